@@ -1,0 +1,113 @@
+package store
+
+import "time"
+
+// Format is the version of the JSON files that this build writes.
+const Format = 1
+
+// Status is an entry's place in the state machine.
+type Status string
+
+// Only a change is history; the other three are stages of a proposal.
+const (
+	StatusChange   Status = "change"
+	StatusProposal Status = "proposal"
+	StatusAccepted Status = "accepted"
+	StatusRejected Status = "rejected"
+)
+
+// Entry is one reviewable unit. It keeps its ID through every status.
+type Entry struct {
+	Format int    `json:"format"`
+	ID     string `json:"id"`
+	Status Status `json:"status"`
+	// Date orders the timeline. Applying a proposal moves it to that moment.
+	Date        time.Time `json:"date"`
+	Title       string    `json:"title"`
+	Explanation string    `json:"explanation"`
+	Unit        Unit      `json:"unit"`
+	Relation    Relation  `json:"relation"`
+	// Author is the git identity of whoever recorded the entry.
+	Author string `json:"author,omitempty"`
+	Origin Origin `json:"origin,omitzero"`
+	// Commit is the stamp: the commit that holds the entry, or empty.
+	Commit string `json:"commit,omitempty"`
+
+	Verified bool `json:"verified"`
+	// Note belongs to the reviewer; no agent writes it.
+	Note string `json:"note"`
+	Test Test   `json:"test"`
+	// DriftSeen identifies the drift that the reviewer acknowledged.
+	DriftSeen string `json:"driftSeen,omitempty"`
+
+	DecidedAt    time.Time `json:"decidedAt,omitzero"`
+	DecisionNote string    `json:"decisionNote,omitempty"`
+	// Relayed says that an agent passed the decision on.
+	Relayed     bool      `json:"relayed,omitempty"`
+	ProposedAt  time.Time `json:"proposedAt,omitzero"`
+	AppliedAt   time.Time `json:"appliedAt,omitzero"`
+	AppliedNote string    `json:"appliedNote,omitempty"`
+
+	// Files is the written code of a change, or the proposed code otherwise.
+	Files []File `json:"files"`
+	// Proposed keeps the proposed code once a proposal is applied.
+	Proposed []File   `json:"proposed,omitempty"`
+	Threads  []Thread `json:"threads,omitempty"`
+}
+
+// Unit names the piece of code that an entry is about, in free text.
+type Unit struct {
+	Type string `json:"type"`
+	Name string `json:"name"`
+}
+
+// RelationType says how a change follows the one before it.
+type RelationType string
+
+// A jump starts a new topic, and so a new commit.
+const (
+	RelationStart        RelationType = "start"
+	RelationContinuation RelationType = "continuation"
+	RelationJump         RelationType = "jump"
+)
+
+// Relation ties a change to the one before it. A jump must have a note.
+type Relation struct {
+	Type RelationType `json:"type"`
+	Note string       `json:"note"`
+}
+
+// TestStatus says whether, and how, something ran an entry's code.
+type TestStatus string
+
+// TestAuto needs a command.
+const (
+	TestUntested TestStatus = "untested"
+	TestAuto     TestStatus = "auto"
+	TestManual   TestStatus = "manual"
+	TestFailing  TestStatus = "failing"
+)
+
+// Test is an entry's test state.
+type Test struct {
+	Status  TestStatus `json:"status"`
+	Command string     `json:"command"`
+	Note    string     `json:"note"`
+	At      time.Time  `json:"at,omitzero"`
+}
+
+// Origin is where an entry was recorded.
+type Origin struct {
+	// Worktree is an absolute path, and empty for an entry from another machine.
+	Worktree string `json:"worktree,omitempty"`
+	Branch   string `json:"branch,omitempty"`
+	// Base is the commit under the entry, and empty before the first commit.
+	Base string `json:"base,omitempty"`
+	// Call fingerprints the request and the files it saw, so that a repeated call is recognised.
+	Call string `json:"call,omitempty"`
+}
+
+// ShortID is the form of an id that lists and agents are given.
+func ShortID(id string) string {
+	return id[:min(len(id), 8)]
+}

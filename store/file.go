@@ -1,0 +1,142 @@
+package store
+
+import "time"
+
+// FileKind is what an entry did to a file.
+type FileKind string
+
+// A renamed file may also be edited; a mode change alone is FileModified.
+const (
+	FileModified FileKind = "modified"
+	FileAdded    FileKind = "added"
+	FileDeleted  FileKind = "deleted"
+	FileRenamed  FileKind = "renamed"
+)
+
+// Content says how much of a file an entry holds.
+type Content string
+
+const (
+	// ContentText is a delta captured from git, held in Hunks.
+	ContentText Content = "text"
+	// ContentBinary and ContentLarge are held by name, size and hash.
+	ContentBinary Content = "binary"
+	ContentLarge  Content = "large"
+	// ContentIgnored and ContentSecret are held by name only.
+	ContentIgnored Content = "ignored"
+	ContentSecret  Content = "secret"
+	// ContentTyped is code given by hand in Before and After, never checked against git.
+	ContentTyped Content = "typed"
+	// ContentProposed is code not yet written: Before and After as given,
+	// and Hunks against the file as it was when proposed.
+	ContentProposed Content = "proposed"
+)
+
+// File is an entry's own delta to one file.
+type File struct {
+	// Path is relative to the repository root, with forward slashes.
+	Path    string   `json:"file"`
+	OldPath string   `json:"oldFile,omitempty"`
+	Kind    FileKind `json:"kind"`
+	Content Content  `json:"content"`
+	// OldMode and Mode are git modes such as "100644", empty on a side where the file is absent.
+	OldMode string `json:"oldMode,omitempty"`
+	Mode    string `json:"mode,omitempty"`
+	Size    int64  `json:"size,omitempty"`
+
+	Added   int `json:"added"`
+	Removed int `json:"removed"`
+	// LineStart and LineEnd span the changed lines on the after side, from 1; 0 where there are none.
+	LineStart int `json:"lineStart"`
+	LineEnd   int `json:"lineEnd"`
+
+	// BeforeHash and AfterHash name the snapshots of the two sides.
+	BeforeHash string `json:"beforeHash,omitempty"`
+	AfterHash  string `json:"afterHash,omitempty"`
+	// HeadHash names the version that HEAD held. While HEAD still holds it, the delta is not committed.
+	HeadHash string `json:"headHash,omitempty"`
+
+	// Approximate says that HEAD moved under earlier entries with a conflict, so the delta may repeat theirs.
+	Approximate bool `json:"approximate,omitempty"`
+	// Overlaps says that the delta rewrites an edit known not to be the agent's.
+	Overlaps bool `json:"overlaps,omitempty"`
+	// Masked says that secrets in the lines were masked on their way through the shared copy.
+	Masked bool `json:"masked,omitempty"`
+
+	Hunks  []Hunk `json:"hunks,omitempty"`
+	Before Text   `json:"before,omitempty"`
+	After  Text   `json:"after,omitempty"`
+
+	Explanations Explanations `json:"explanations,omitzero"`
+}
+
+// SourcePath is the file's name before the entry.
+func (f *File) SourcePath() string {
+	if f.OldPath != "" {
+		return f.OldPath
+	}
+	return f.Path
+}
+
+// Hunk is a run of changed lines with their context.
+type Hunk struct {
+	// OldStart and NewStart number the hunk's first line on each side, from 1.
+	// On a side with no lines they number the line that would follow.
+	OldStart int `json:"oldStart"`
+	NewStart int `json:"newStart"`
+	// Lines each begin with ' ', '-' or '+' and keep their line ending, so a
+	// missing final newline and CRLF need no marker.
+	Lines []Text `json:"lines"`
+}
+
+// Side is one side of a diff.
+type Side string
+
+// The two sides of a diff.
+const (
+	SideBefore Side = "before"
+	SideAfter  Side = "after"
+)
+
+// Explanations holds the per-line explanations of each side.
+type Explanations struct {
+	Before *Explanation `json:"before,omitempty"`
+	After  *Explanation `json:"after,omitempty"`
+}
+
+// Level is how much a generated explanation says.
+type Level string
+
+// The levels, from least to most said.
+const (
+	LevelConcise  Level = "concise"
+	LevelNormal   Level = "normal"
+	LevelExtended Level = "extended"
+)
+
+// Explanation explains lines of one side of a file.
+type Explanation struct {
+	Lines   []LineNote `json:"lines"`
+	Summary string     `json:"summary,omitempty"`
+	Level   Level      `json:"level,omitempty"`
+	// Engine is empty when the explanation came with the entry.
+	Engine string    `json:"engine,omitempty"`
+	Model  string    `json:"model,omitempty"`
+	Usage  Usage     `json:"usage,omitzero"`
+	Date   time.Time `json:"date,omitzero"`
+}
+
+// LineNote explains one line, numbered as in the file's hunks. Typed code
+// has no hunks and counts from LineStart, or from 1 without one.
+type LineNote struct {
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+// Usage is what generating an explanation cost. Zero means not reported.
+type Usage struct {
+	Input  int     `json:"input,omitempty"`
+	Output int     `json:"output,omitempty"`
+	Total  int     `json:"total,omitempty"`
+	USD    float64 `json:"usd,omitempty"`
+}
