@@ -1,0 +1,8 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+// gitCommands lists the commands that turn entries into commits and pull requests.
+func gitCommands(app *App) []*cobra.Command {
+	return []*cobra.Command{}
+}
