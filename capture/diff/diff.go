@@ -1,0 +1,109 @@
+// Package diff compares sequences of lines and writes the result as hunks and
+// patches. Its diffs are minimal wherever that is affordable, always correct,
+// and bounded in time whatever the input.
+package diff
+
+import "strings"
+
+// Edit replaces old[OldStart:OldEnd] with new[NewStart:NewEnd].
+type Edit struct {
+	OldStart, OldEnd int
+	NewStart, NewEnd int
+}
+
+// Removed is the number of old lines that the edit takes away.
+func (e Edit) Removed() int { return e.OldEnd - e.OldStart }
+
+// Added is the number of new lines that the edit brings.
+func (e Edit) Added() int { return e.NewEnd - e.NewStart }
+
+// Lines splits content into lines that keep their endings, so that joining them gives it back.
+func Lines(content string) []string {
+	lines := make([]string, 0, strings.Count(content, "\n")+1)
+	for line := range strings.Lines(content) {
+		lines = append(lines, line)
+	}
+	return lines
+}
+
+// Edits returns the edits that turn before into after, in order and never touching one another.
+func Edits(before, after []string) []Edit {
+	head := 0
+	for head < len(before) && head < len(after) && before[head] == after[head] {
+		head++
+	}
+	tail := 0
+	for tail < len(before)-head && tail < len(after)-head && before[len(before)-1-tail] == after[len(after)-1-tail] {
+		tail++
+	}
+	pairs := commonPairs(before[head:len(before)-tail], after[head:len(after)-tail])
+
+	var edits []Edit
+	oldAt, newAt := head, head
+	gapUpTo := func(oldEnd, newEnd int) {
+		if oldEnd > oldAt || newEnd > newAt {
+			edits = append(edits, Edit{oldAt, oldEnd, newAt, newEnd})
+		}
+		oldAt, newAt = oldEnd+1, newEnd+1
+	}
+	for _, p := range pairs {
+		gapUpTo(head+int(p.a), head+int(p.b))
+	}
+	gapUpTo(len(before)-tail, len(after)-tail)
+	return settle(before, after, edits)
+}
+
+// Match returns, for each line of before, its index in after, or -1 where an edit removes it.
+func Match(beforeLines int, edits []Edit) []int {
+	match := make([]int, beforeLines)
+	at, shift := 0, 0
+	for _, e := range edits {
+		for ; at < e.OldStart; at++ {
+			match[at] = at + shift
+		}
+		for ; at < e.OldEnd; at++ {
+			match[at] = -1
+		}
+		shift = e.NewEnd - e.OldEnd
+	}
+	for ; at < beforeLines; at++ {
+		match[at] = at + shift
+	}
+	return match
+}
+
+// Select applies only some of the edits between before and after. It returns
+// the resulting lines and the same edits, renumbered to count in them.
+func Select(before, after []string, edits []Edit) ([]string, []Edit) {
+	lines := make([]string, 0, len(after))
+	renumbered := make([]Edit, 0, len(edits))
+	at := 0
+	for _, e := range edits {
+		lines = append(lines, before[at:e.OldStart]...)
+		renumbered = append(renumbered, Edit{e.OldStart, e.OldEnd, len(lines), len(lines) + e.Added()})
+		lines = append(lines, after[e.NewStart:e.NewEnd]...)
+		at = e.OldEnd
+	}
+	return append(lines, before[at:]...), renumbered
+}
+
+// Similarity is the share of the larger text's bytes, from 0 to 1, that lie in lines the two have in common.
+func Similarity(a, b []string) float64 {
+	unused := make(map[string]int, len(a))
+	sizeA, sizeB, shared := 0, 0, 0
+	for _, line := range a {
+		unused[line]++
+		sizeA += len(line)
+	}
+	for _, line := range b {
+		sizeB += len(line)
+		if unused[line] > 0 {
+			unused[line]--
+			shared += len(line)
+		}
+	}
+	if sizeA+sizeB == 0 {
+		return 1
+	}
+	return float64(shared) / float64(max(sizeA, sizeB))
+}
