@@ -1,0 +1,184 @@
+package keys
+
+// Action is something the reviewer can do. Its value is its name in the configuration file.
+type Action string
+
+// The actions. The table below describes each.
+const (
+	ShowPending  Action = "pending"
+	ShowHistory  Action = "history"
+	ShowRejected Action = "rejected"
+	ShowGit      Action = "git"
+	ShowProjects Action = "projects"
+	Open         Action = "open"
+	Back         Action = "back"
+	NextPane     Action = "next_pane"
+	Help         Action = "help"
+	Palette      Action = "palette"
+	Refresh      Action = "refresh"
+	Suspend      Action = "suspend"
+	Quit         Action = "quit"
+
+	Down       Action = "down"
+	Up         Action = "up"
+	Left       Action = "left"
+	Right      Action = "right"
+	Top        Action = "top"
+	Bottom     Action = "bottom"
+	HalfDown   Action = "half_page_down"
+	HalfUp     Action = "half_page_up"
+	PageDown   Action = "page_down"
+	PageUp     Action = "page_up"
+	NextEntry  Action = "next_entry"
+	PrevEntry  Action = "previous_entry"
+	NextFile   Action = "next_file"
+	PrevFile   Action = "previous_file"
+	NextHunk   Action = "next_hunk"
+	PrevHunk   Action = "previous_hunk"
+	NextThread Action = "next_comment"
+	PrevThread Action = "previous_comment"
+
+	Mark        Action = "mark"
+	Accept      Action = "accept"
+	Reject      Action = "reject"
+	Reopen      Action = "reopen"
+	MarkApplied Action = "mark_applied"
+	Apply       Action = "apply"
+	Note        Action = "note"
+	Test        Action = "test"
+	Undo        Action = "undo"
+
+	Comment      Action = "comment"
+	Select       Action = "select"
+	Reply        Action = "reply"
+	Delete       Action = "delete_comment"
+	CopyComments Action = "copy_comments"
+
+	Search       Action = "search"
+	NextMatch    Action = "next_match"
+	PrevMatch    Action = "previous_match"
+	Filter       Action = "filter"
+	Explanations Action = "explanations"
+	Explain      Action = "explain"
+	Split        Action = "split"
+	Wrap         Action = "wrap"
+	Fold         Action = "fold"
+	Expand       Action = "expand"
+	Tree         Action = "tree"
+	Why          Action = "why"
+	Edit         Action = "edit"
+	Copy         Action = "copy"
+
+	Commit    Action = "commit"
+	CommitAll Action = "commit_all"
+	Push      Action = "push"
+	Stamp     Action = "stamp"
+	CopyPR    Action = "copy_pr"
+
+	Link     Action = "link"
+	Export   Action = "export"
+	Import   Action = "import"
+	Theme    Action = "theme"
+	Messages Action = "messages"
+	Jobs     Action = "job"
+
+	Submit  Action = "submit"
+	NewLine Action = "new_line"
+	Cancel  Action = "cancel"
+)
+
+func defaults() []Group {
+	return []Group{
+		{"Review", ScopeEntries, []Binding{
+			bind(Mark, "reviewed, and on to the next; dismiss a change, resolve a thread, acknowledge drift", "space"),
+			bind(Accept, "accept the proposal", "a"),
+			bind(Reject, "reject the proposal, with a reason", "x"),
+			bind(Reopen, "reopen a decided proposal", "U"),
+			bind(MarkApplied, "mark the accepted proposal applied", "m"),
+			bind(Apply, "apply the accepted proposal", "A"),
+			bind(Note, "note on the entry; give an unexplained change a reason", "C"),
+			bind(Test, "set the test state, or run the test", "T"),
+		}},
+		{"Comments", ScopeEntries, []Binding{
+			bind(Comment, "comment on the line, the selection or the entry", "c"),
+			bind(Select, "select lines", "v", "V"),
+			bind(Reply, "reply to the thread; give an unexplained change a reason", "r"),
+			bind(Delete, "delete your comment", "d"),
+			bind(NextThread, "next comment", "}"),
+			bind(PrevThread, "previous comment", "{"),
+			bind(CopyComments, "copy all open comments as Markdown", "Y"),
+		}},
+		{"Read", ScopeEntries, []Binding{
+			bind(NextEntry, "next entry", "J"),
+			bind(PrevEntry, "previous entry", "K"),
+			bind(NextFile, "next file", "."),
+			bind(PrevFile, "previous file", ","),
+			bind(NextHunk, "next hunk", "]", ")"),
+			bind(PrevHunk, "previous hunk", "[", "("),
+			bind(Search, "search the list or the code; find a file in the tree", "/"),
+			bind(NextMatch, "next match", "n"),
+			bind(PrevMatch, "previous match", "N"),
+			bind(Filter, "filter History by file, review state or test state", "f"),
+			bind(Explanations, "show or hide per-line explanations", "i"),
+			bind(Explain, "generate per-line explanations", "I"),
+			bind(Split, "split or unified diff", "s"),
+			bind(Wrap, "wrap long lines, or scroll sideways", "w"),
+			bind(Fold, "expand context; fold or unfold a file or folder", "o", "z"),
+			bind(Expand, "show all of the file's context, or only the hunks", "O"),
+			bind(Tree, "show or hide the file tree", "t"),
+			bind(Why, "why this line: its reason and its entry", "b"),
+			bind(Edit, "open the editor at the line; edit your comment", "e"),
+		}},
+		{"Git pane", ScopeGit, []Binding{
+			bind(Commit, "commit the first group", "c"),
+			bind(CommitAll, "commit each group in turn", "C"),
+			bind(Push, "push", "p"),
+			bind(Stamp, "stamp entries with their commits", "s"),
+			bind(CopyPR, "copy the pull request body", "Y"),
+		}},
+		{"Move", ScopeGlobal, []Binding{
+			bind(Down, "down", "j", "down"),
+			bind(Up, "up", "k", "up"),
+			bind(Left, "left: scroll, fold a folder, or back to the list", "h", "left"),
+			bind(Right, "right: scroll, unfold a folder, or into the detail", "l", "right"),
+			bind(Top, "to the top", "g", "home"),
+			bind(Bottom, "to the bottom", "G", "end"),
+			bind(HalfDown, "half a page down", "ctrl+d"),
+			bind(HalfUp, "half a page up", "ctrl+u"),
+			bind(PageDown, "a page down", "pgdown", "ctrl+f"),
+			bind(PageUp, "a page up", "pgup", "ctrl+b"),
+			bind(NextPane, "change pane", "tab", "shift+tab"),
+			bind(Open, "open: the full-file view, a fold, a file, a project", "enter"),
+			bind(Back, "back; clear a selection, search or filter", "esc"),
+		}},
+		{"Everywhere", ScopeGlobal, []Binding{
+			bind(ShowPending, "go to Pending", "1"),
+			bind(ShowHistory, "go to History", "2"),
+			bind(ShowRejected, "go to Rejected", "3"),
+			bind(ShowGit, "go to Git", "4"),
+			bind(ShowProjects, "list the projects", "P"),
+			bind(Undo, "undo the last mark", "u"),
+			bind(Copy, "copy the lines, the order to apply, or the advice's command", "y"),
+			bind(Refresh, "refresh now", "R", "ctrl+r"),
+			bind(Jobs, "show the running or last job: a test, an agent, an import", "ctrl+o"),
+			bind(Messages, "show recent messages and warnings in full", "M"),
+			bind(Link, "link this repository, or relink a moved one", "L"),
+			bind(Export, "export the project", "E"),
+			bind(Import, "import an export into this project"),
+			bind(Theme, "switch theme for this run"),
+			bind(Palette, "command palette", ":"),
+			bind(Help, "show the keys", "?"),
+			bind(Suspend, "suspend to the shell", "ctrl+z"),
+			bind(Quit, "quit", "q"),
+		}},
+		{"While typing", ScopeText, []Binding{
+			bind(Submit, "save", "enter"),
+			bind(NewLine, "new line", "ctrl+j", "alt+enter"),
+			bind(Cancel, "close, keeping the draft", "esc"),
+		}},
+	}
+}
+
+func bind(action Action, help string, keys ...string) Binding {
+	return Binding{Action: action, Help: help, Keys: keys}
+}
