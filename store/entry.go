@@ -1,6 +1,11 @@
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+
+	"code-timeline/store/jsonfile"
+)
 
 // Format is the version of the JSON files that this build writes.
 const Format = 1
@@ -47,12 +52,28 @@ type Entry struct {
 	ProposedAt  time.Time `json:"proposedAt,omitzero"`
 	AppliedAt   time.Time `json:"appliedAt,omitzero"`
 	AppliedNote string    `json:"appliedNote,omitempty"`
+	// Overruled is the status that one person gave a proposal while another applied it.
+	Overruled Status `json:"overruled,omitempty"`
 
 	// Files is the written code of a change, or the proposed code otherwise.
 	Files []File `json:"files"`
 	// Proposed keeps the proposed code once a proposal is applied.
 	Proposed []File   `json:"proposed,omitempty"`
 	Threads  []Thread `json:"threads,omitempty"`
+
+	// Clocks order the revisions of the entry's parts. The timeline keeps them.
+	Clocks Clocks `json:"clocks,omitzero"`
+	// Extra is the members of the entry's file that this build does not know.
+	Extra jsonfile.Extra `json:"-"`
+}
+
+// Clone returns a copy that shares nothing a caller may change.
+func (e *Entry) Clone() *Entry {
+	c := *e
+	c.Files, c.Proposed = cloneFiles(e.Files), cloneFiles(e.Proposed)
+	c.Threads = cloneThreads(e.Threads)
+	c.Extra = slices.Clone(e.Extra)
+	return &c
 }
 
 // Unit names the piece of code that an entry is about, in free text.

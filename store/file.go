@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // FileKind is what an entry did to a file.
 type FileKind string
@@ -78,6 +81,19 @@ func (f *File) SourcePath() string {
 	return f.Path
 }
 
+func cloneFiles(files []File) []File {
+	files = slices.Clone(files)
+	for i := range files {
+		f := &files[i]
+		f.Hunks = slices.Clone(f.Hunks)
+		for h := range f.Hunks {
+			f.Hunks[h].Lines = slices.Clone(f.Hunks[h].Lines)
+		}
+		f.Explanations = Explanations{Before: f.Explanations.Before.clone(), After: f.Explanations.After.clone()}
+	}
+	return files
+}
+
 // Hunk is a run of changed lines with their context.
 type Hunk struct {
 	// OldStart and NewStart number the hunk's first line on each side, from 1.
@@ -124,6 +140,15 @@ type Explanation struct {
 	Model  string    `json:"model,omitempty"`
 	Usage  Usage     `json:"usage,omitzero"`
 	Date   time.Time `json:"date,omitzero"`
+}
+
+func (x *Explanation) clone() *Explanation {
+	if x == nil {
+		return nil
+	}
+	c := *x
+	c.Lines = slices.Clone(x.Lines)
+	return &c
 }
 
 // LineNote explains one line, numbered as in the file's hunks. Typed code

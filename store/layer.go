@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"fmt"
+	"time"
+)
 
 // LayerKind says why an edit is known not to be the agent's.
 type LayerKind string
@@ -19,4 +22,34 @@ type Layer struct {
 	Date   time.Time `json:"date"`
 	Origin Origin    `json:"origin"`
 	File   File      `json:"delta"`
+}
+
+type layersFile struct {
+	versioned
+	Layers []Layer `json:"layers"`
+}
+
+func (f *layersFile) check() error {
+	for i := range f.Layers {
+		if err := checkFile(&f.Layers[i].File); err != nil {
+			return fmt.Errorf("layers[%d].delta.%w", i, err)
+		}
+	}
+	return nil
+}
+
+// Layers returns the layers of every worktree, in the order they were saved.
+func (t *Timeline) Layers() ([]Layer, error) {
+	f, err := load[layersFile](t.folder, layersName)
+	return f.Layers, err
+}
+
+// UpdateLayers replaces the layers with what change makes of them, under the write lock.
+func (t *Timeline) UpdateLayers(change func([]Layer) []Layer) error {
+	return t.write(func() error {
+		return rewrite(t.folder, layersName, func(f *layersFile) error {
+			f.Layers = change(f.Layers)
+			return nil
+		})
+	})
 }

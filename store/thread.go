@@ -1,6 +1,9 @@
 package store
 
-import "time"
+import (
+	"slices"
+	"time"
+)
 
 // Role is who wrote a message.
 type Role string
@@ -18,6 +21,7 @@ type Thread struct {
 	Anchor   Anchor    `json:"anchor,omitzero"`
 	Messages []Message `json:"messages"`
 	Resolved bool      `json:"resolved,omitempty"`
+	Clock    Clock     `json:"clock,omitzero"`
 }
 
 // Message is one turn in a thread.
@@ -27,6 +31,9 @@ type Message struct {
 	Author string    `json:"author,omitempty"`
 	Text   string    `json:"text"`
 	Date   time.Time `json:"date"`
+	// Deleted hides the message. It stays, so that no other copy brings it back.
+	Deleted bool  `json:"deleted,omitempty"`
+	Clock   Clock `json:"clock,omitzero"`
 }
 
 // Anchor pins a thread to lines by their content, so that it can follow them.
@@ -41,4 +48,42 @@ type Anchor struct {
 	Above []Text `json:"above,omitempty"`
 	Quote []Text `json:"quote,omitempty"`
 	Below []Text `json:"below,omitempty"`
+}
+
+// Answered reports whether the thread is unresolved and the agent spoke last.
+func (th Thread) Answered() bool {
+	for _, m := range slices.Backward(th.Messages) {
+		if !m.Deleted {
+			return !th.Resolved && m.Role == RoleAgent
+		}
+	}
+	return false
+}
+
+// VisibleThreads returns the threads without their deleted messages, and without those left empty.
+func (e *Entry) VisibleThreads() []Thread { return visibleThreads(e.Threads) }
+
+func visibleThreads(threads []Thread) []Thread {
+	var visible []Thread
+	for _, th := range threads {
+		if th = th.visible(); len(th.Messages) > 0 {
+			visible = append(visible, th)
+		}
+	}
+	return visible
+}
+
+func (th Thread) visible() Thread {
+	th.Messages = slices.DeleteFunc(slices.Clone(th.Messages), func(m Message) bool { return m.Deleted })
+	return th
+}
+
+func cloneThreads(threads []Thread) []Thread {
+	threads = slices.Clone(threads)
+	for i := range threads {
+		th := &threads[i]
+		th.Messages = slices.Clone(th.Messages)
+		th.Anchor.Above, th.Anchor.Quote, th.Anchor.Below = slices.Clone(th.Anchor.Above), slices.Clone(th.Anchor.Quote), slices.Clone(th.Anchor.Below)
+	}
+	return threads
 }

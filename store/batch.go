@@ -1,0 +1,233 @@
+package store
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"code-timeline/store/jsonfile"
+)
+
+// A batch is written to stagingName, committed by renaming that to
+// committedName, and then moved into place by whoever holds the lock next.
+const (
+	stagingName   = "incoming.tmp"
+	committedName = "incoming"
+)
+
+// Batch is history from elsewhere: an import, the Node tool or a teammate.
+type Batch struct {
+	// Entries have distinct ids. Parts that are not whole apply only to an entry that is here.
+	Entries []Parts
+	// Threads are on unexplained changes.
+	Threads []Thread
+	Runs    []Run
+	// Adjust, if set, may change an entry's parts in the light of the local ones. It is called concurrently.
+	Adjust func(incoming, local Parts) Parts
+	// Progress, if set, hears how many entries are done.
+	Progress func(done, total int)
+}
+
+// Merged counts what a batch did.
+type Merged struct {
+	Added, Updated, Unchanged int
+	// Forgotten counts the entries that were left out because they were forgotten here.
+	Forgotten int
+	Runs      int
+}
+
+// Merge joins a batch with the timeline, all or nothing even if the process
+// dies. It loses no local note or comment, and a second time changes nothing.
+func (t *Timeline) Merge(ctx context.Context, b Batch) (Merged, error) {
+	m := merger{t: t, batch: b}
+	err := t.write(func() error {
+		defer os.RemoveAll(t.path(stagingName))
+		if err := m.stage(ctx); err != nil || len(m.records) == 0 && !m.documents {
+			return err
+		}
+		return t.indexed(func() ([]*indexRecord, error) {
+			if err := t.store.files.Rename(t.path(stagingName), t.path(committedName)); err != nil {
+				return nil, err
+			}
+			if err := t.finishBatch(); err != nil {
+				return nil, fmt.Errorf("%w; the new entries are saved, and appear once that is put right", err)
+			}
+			return m.records, nil
+		})
+	})
+	if err != nil {
+		return Merged{}, err
+	}
+	return m.counts, nil
+}
+
+type merger struct {
+	t     *Timeline
+	batch Batch
+	// prepare makes the staging folder when the first file needs it.
+	prepare   func() error
+	documents bool
+
+	mu      sync.Mutex
+	done    int
+	counts  Merged
+	records []*indexRecord
+}
+
+func (m *merger) stage(ctx context.Context) error {
+	staging := m.t.path(stagingName)
+	if err := os.RemoveAll(staging); err != nil {
+		return err
+	}
+	m.prepare = sync.OnceValue(func() error { return m.t.makeDir(filepath.Join(staging, entriesName)) })
+	forgotten, err := m.t.forgottenIDs(true)
+	if err != nil {
+		return err
+	}
+	group, running := errgroup.WithContext(ctx)
+	// Syncs that wait together share one flush of the disk's journal.
+	group.SetLimit(max(16, runtime.GOMAXPROCS(0)))
+	for i := range m.batch.Entries {
+		if running.Err() != nil {
+			break
+		}
+		if parts := &m.batch.Entries[i]; forgotten[parts.ID] {
+			m.count(&m.counts.Forgotten, nil)
+		} else {
+			group.Go(func() error { return m.stageEntry(*parts) })
+		}
+	}
+	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
+		return err
+	}
+	if err := m.stageDocuments(); err != nil || len(m.records) == 0 && !m.documents {
+		return err
+	}
+	return errors.Join(m.t.store.files.SyncDir(filepath.Join(staging, entriesName)), m.t.store.files.SyncDir(staging))
+}
+
+func (m *merger) count(counter *int, r *indexRecord) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	*counter++
+	if r != nil {
+		m.records = append(m.records, r)
+	}
+	if m.done++; m.batch.Progress != nil {
+		m.batch.Progress(m.done, len(m.batch.Entries))
+	}
+}
+
+func (m *merger) stageEntry(incoming Parts) error {
+	counter, local := &m.counts.Added, Parts{ID: incoming.ID}
+	existing, stored, err := m.t.readEntry(incoming.ID, true)
+	if err == nil {
+		counter, local = &m.counts.Updated, existing.Parts()
+		if m.batch.Adjust != nil {
+			incoming = m.batch.Adjust(incoming, local)
+		}
+	} else if !errors.Is(err, ErrNotFound) {
+		return err
+	}
+	merged := local.Merge(incoming)
+	if !merged.Whole() {
+		m.count(&m.counts.Unchanged, nil)
+		return nil
+	}
+	e := merged.Entry()
+	if err := e.Check(); err != nil {
+		return fmt.Errorf("entry %.80s: %w", e.ID, err)
+	}
+	data, err := jsonfile.Encode(e, e.Extra)
+	if err != nil {
+		return fmt.Errorf("entry %s: %w", e.ID, err)
+	}
+	if bytes.Equal(data, stored) || existing != nil && sameEntry(local, data) {
+		m.count(&m.counts.Unchanged, nil)
+		return nil
+	}
+	path, err := m.stageFile(entryPath(e.ID), data)
+	if err == nil {
+		m.count(counter, newIndexRecord(e, data, markWritten(path)))
+	}
+	return err
+}
+
+// sameEntry sees through the layout of a file that was saved by hand.
+func sameEntry(local Parts, data []byte) bool {
+	e := local.Merge(Parts{}).Entry()
+	own, err := jsonfile.Encode(e, e.Extra)
+	return err == nil && bytes.Equal(own, data)
+}
+
+func (m *merger) stageFile(name string, data []byte) (string, error) {
+	if err := m.prepare(); err != nil {
+		return "", err
+	}
+	path := filepath.Join(m.t.dir, stagingName, name)
+	return path, m.t.store.files.Stage(path, data, fileMode)
+}
+
+func (m *merger) stageDocuments() error {
+	stage := func(name string, data []byte, err error) error {
+		if data != nil {
+			m.documents = true
+			_, err = m.stageFile(name, data)
+		}
+		return err
+	}
+	if len(m.batch.Runs) > 0 {
+		data, err := revise(m.t.folder, runsName, func(f *runsFile) error {
+			m.counts.Runs = f.add(m.batch.Runs...)
+			return nil
+		})
+		if err := stage(runsName, data, err); err != nil {
+			return err
+		}
+	}
+	if len(m.batch.Threads) == 0 {
+		return nil
+	}
+	data, err := revise(m.t.folder, threadsName, func(f *threadsFile) error {
+		f.Threads = mergeThreads(settledThreads(f.Threads), settledThreads(m.batch.Threads))
+		return nil
+	})
+	return stage(threadsName, data, err)
+}
+
+// finishBatch moves a committed batch into place. It can be stopped at any point and run again.
+func (t *Timeline) finishBatch() error {
+	committed := t.path(committedName)
+	if _, err := os.Lstat(committed); err != nil {
+		return nil
+	}
+	if err := errors.Join(t.store.files.SyncDir(t.dir), t.makeDir(t.path(entriesName))); err != nil {
+		return err
+	}
+	for _, sub := range []string{entriesName, "."} {
+		from, to := filepath.Join(committed, sub), t.path(sub)
+		names, err := readNames(from)
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			if name == entriesName {
+				continue
+			}
+			if err := t.store.files.RenameWithBackup(filepath.Join(from, name), filepath.Join(to, name)); err != nil {
+				return err
+			}
+		}
+		if err := t.store.files.SyncDir(to); err != nil {
+			return err
+		}
+	}
+	return os.RemoveAll(committed)
+}

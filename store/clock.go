@@ -1,0 +1,96 @@
+package store
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Clock identifies one revision of one part of an entry. Clocks are totally
+// ordered, so every copy picks the same winner whatever order it merges in.
+type Clock struct {
+	// Tick is the time of the revision in milliseconds, but always above the tick that it replaced.
+	Tick int64
+	// Sum fingerprints the value, so that an edit made by hand is known for a later revision.
+	Sum string
+	// Masked marks a copy with its secrets hidden. It yields to the exact revision.
+	Masked bool
+}
+
+// Clocks holds the clock of each part of an entry. A part without one is as it was first recorded.
+type Clocks struct {
+	Story        Clock        `json:"story,omitzero"`
+	Code         Clock        `json:"code,omitzero"`
+	Verdict      Clock        `json:"verdict,omitzero"`
+	Review       Clock        `json:"review,omitzero"`
+	Test         Clock        `json:"test,omitzero"`
+	Local        Clock        `json:"local,omitzero"`
+	Note         NoteVersions `json:"note,omitzero"`
+	DecisionNote NoteVersions `json:"decisionNote,omitzero"`
+}
+
+// maxTick leaves room to count on from any clock that is read.
+const maxTick = 1 << 60
+
+// MarshalText implements encoding.TextMarshaler.
+func (c Clock) MarshalText() ([]byte, error) {
+	text := fmt.Appendf(nil, "%d-%s", c.Tick, c.Sum)
+	if c.Masked {
+		text = append(text, "-masked"...)
+	}
+	return text, nil
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (c *Clock) UnmarshalText(text []byte) error {
+	rest, masked := strings.CutSuffix(string(text), "-masked")
+	tick, sum, ok := strings.Cut(rest, "-")
+	n, err := strconv.ParseInt(tick, 10, 64)
+	if !ok || err != nil || n > maxTick {
+		return fmt.Errorf("clocks: %.40q is not a clock; delete it", text)
+	}
+	*c = Clock{Tick: n, Sum: sum, Masked: masked}
+	return nil
+}
+
+func (c Clock) compare(other Clock) int {
+	if c.Tick == other.Tick && c.Masked != other.Masked {
+		if c.Masked {
+			return -1
+		}
+		return 1
+	}
+	return cmp.Or(cmp.Compare(c.Tick, other.Tick), cmp.Compare(c.Sum, other.Sum))
+}
+
+// settled returns the clock of a value with this sum. A value that never had a
+// clock starts at first; one that changed behind its clock counts one step.
+func (c Clock) settled(sum string, first int64) Clock {
+	switch c.Sum {
+	case sum:
+		return c
+	case "":
+		return Clock{Tick: max(first, 1), Sum: sum}
+	}
+	return c.next(sum, 0)
+}
+
+// next returns the clock of a revision that follows c and was made at tick.
+func (c Clock) next(sum string, tick int64) Clock {
+	return Clock{Tick: min(max(tick, c.Tick+1), maxTick), Sum: sum, Masked: c.Masked}
+}
+
+func tickOf(t time.Time) int64 { return max(t.UnixMilli(), 0) }
+
+// digest fingerprints the stored form of v.
+func digest(v any) string {
+	h := sha256.New()
+	// A value that cannot be encoded is refused when its entry is saved.
+	_ = json.NewEncoder(h).Encode(v)
+	return hex.EncodeToString(h.Sum(nil)[:6])
+}

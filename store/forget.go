@@ -1,0 +1,111 @@
+package store
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// Forgotten is the outcome of Forget.
+type Forgotten struct {
+	Entry *Entry
+	// AlsoIn names the other entries, layers and files that still hold its lines.
+	AlsoIn []string
+}
+
+type forgottenFile struct {
+	versioned
+	IDs []string `json:"ids"`
+}
+
+func (t *Timeline) forgottenIDs(locked bool) (map[string]bool, error) {
+	doc, err := read[forgottenFile](t.folder, forgottenName, locked)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	ids := make(map[string]bool, len(doc.value.IDs))
+	for _, id := range doc.value.IDs {
+		ids[id] = true
+	}
+	return ids, nil
+}
+
+// Forget removes an entry with its backups, its snapshots and its place in the
+// index, and leaves a tombstone so that no merge brings it back. It waits for
+// captures in progress, so it must not be called inside Exclusive.
+func (t *Timeline) Forget(id string) (Forgotten, error) {
+	id, err := t.resolve(id)
+	if err != nil {
+		return Forgotten{}, err
+	}
+	var f Forgotten
+	err = t.Exclusive(func() error {
+		return t.write(func() (err error) {
+			if f.Entry, _, err = t.readEntry(id, true); err != nil {
+				return err
+			}
+			// The entry's own file goes last, so that a Forget that was cut short can be run again.
+			if err := t.bury(id); err != nil {
+				return err
+			}
+			if f.AlsoIn, err = t.sweep(f.Entry); err != nil {
+				return err
+			}
+			return t.erase(id)
+		})
+	})
+	if err != nil {
+		return Forgotten{}, fmt.Errorf("forget %s: %w", ShortID(id), err)
+	}
+	if o := t.currentObserver(); o != nil {
+		f.AlsoIn = append(f.AlsoIn, o.EntryForgotten(f.Entry)...)
+	}
+	return f, nil
+}
+
+func (t *Timeline) bury(id string) error {
+	return rewrite(t.folder, forgottenName, func(f *forgottenFile) error {
+		if !slices.Contains(f.IDs, id) {
+			f.IDs = append(f.IDs, id)
+		}
+		return nil
+	})
+}
+
+func (t *Timeline) erase(id string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err := t.heal(lockHeld); err != nil {
+		return err
+	}
+	// Earlier records in the index hold the title and the reason, so the whole file goes.
+	err := errors.Join(
+		os.RemoveAll(t.path(stagingName)),
+		removeWithPrefix(t.dir, indexName),
+		removeWithPrefix(t.path(entriesName), id+".json."),
+	)
+	if err != nil {
+		return err
+	}
+	if err := os.Remove(t.path(entryPath(id))); err != nil {
+		return err
+	}
+	t.log.seen = indexHeader{}
+	// Without an index file the next reader makes one.
+	_ = t.log.commit(t.store.files, []*indexRecord{goneRecord(id)})
+	return errors.Join(t.store.files.SyncDir(t.path(entriesName)), t.store.files.SyncDir(t.dir))
+}
+
+func removeWithPrefix(dir, prefix string) error {
+	names, err := readNames(dir)
+	for _, name := range names {
+		if strings.HasPrefix(name, prefix) {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, name)))
+		}
+	}
+	return err
+}

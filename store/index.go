@@ -1,0 +1,208 @@
+package store
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+)
+
+// Summary is what lists and searches need of an entry: everything but its code and comments.
+type Summary struct {
+	ID                 string
+	Status             Status
+	Date               time.Time
+	Title, Explanation string
+	Unit               Unit
+	Relation           Relation
+	Author             string
+	Origin             Origin
+	Commit             string
+	Verified           bool
+	Relayed            bool
+	Note, DecisionNote string
+	Test               Test
+	Files              []FileSummary
+	// OpenThreads counts the unresolved threads, AnsweredThreads those of them where the agent spoke last.
+	OpenThreads, AnsweredThreads int
+	ThreadIDs                    []string
+	// Rev changes whenever the entry's file does. It is empty outside an Index.
+	Rev string
+}
+
+// FileSummary is a File without its code.
+type FileSummary struct {
+	Path, OldPath                      string
+	Kind                               FileKind
+	Content                            Content
+	Added, Removed, LineStart, LineEnd int
+}
+
+// Summary returns the entry's summary.
+func (e *Entry) Summary() *Summary {
+	s := &Summary{
+		ID: e.ID, Status: e.Status, Date: e.Date.UTC(), Title: e.Title, Explanation: e.Explanation, Unit: e.Unit,
+		Relation: e.Relation, Author: e.Author, Origin: e.Origin, Commit: e.Commit, Verified: e.Verified,
+		Relayed: e.Relayed, Note: e.Note, DecisionNote: e.DecisionNote, Test: e.Test,
+	}
+	s.Test.At = s.Test.At.UTC()
+	for i := range e.Files {
+		f := &e.Files[i]
+		s.Files = append(s.Files, FileSummary{
+			Path: f.Path, OldPath: f.OldPath, Kind: f.Kind, Content: f.Content,
+			Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
+		})
+	}
+	for _, th := range e.Threads {
+		s.ThreadIDs = append(s.ThreadIDs, th.ID)
+	}
+	for _, th := range e.VisibleThreads() {
+		if !th.Resolved {
+			s.OpenThreads++
+		}
+		if th.Answered() {
+			s.AnsweredThreads++
+		}
+	}
+	return s
+}
+
+func compareSummaries(a, b *Summary) int {
+	if c := a.Date.Compare(b.Date); c != 0 {
+		return c
+	}
+	return cmp.Compare(a.ID, b.ID)
+}
+
+func (s *Summary) touches(path string) bool {
+	return slices.ContainsFunc(s.Files, func(f FileSummary) bool { return f.Path == path || f.OldPath == path })
+}
+
+// Index is an immutable view of a timeline's summaries. A timeline returns the
+// same one until something changes. What its methods return is shared and must not be modified.
+type Index struct {
+	all []*Summary
+	// base holds lookup tables that later views share; recent holds what changed since they were built.
+	base   *tables
+	recent map[string]*indexRecord
+}
+
+// maxRecent bounds the work that each write and lookup spends on Index.recent.
+const maxRecent = 128
+
+type tables struct {
+	all    []*Summary
+	byID   map[string]*indexRecord
+	byPath func() map[string][]*Summary
+	texts  func() []searchText
+}
+
+// newIndex builds a view from records in the order they were written.
+func newIndex(records []*indexRecord) *Index {
+	t := &tables{byID: make(map[string]*indexRecord, len(records)), all: make([]*Summary, 0, len(records))}
+	for _, r := range records {
+		t.byID[r.ID] = r
+	}
+	superseded := len(t.byID) < len(records)
+	for _, r := range records {
+		if !r.gone && (!superseded || t.byID[r.ID] == r) {
+			t.all = append(t.all, &r.Summary)
+		}
+	}
+	slices.SortFunc(t.all, compareSummaries)
+	t.byPath = sync.OnceValue(t.groupByPath)
+	t.texts = sync.OnceValue(t.searchTexts)
+	return &Index{all: slices.Clip(t.all), base: t}
+}
+
+func (t *tables) groupByPath() map[string][]*Summary {
+	byPath := map[string][]*Summary{}
+	for _, s := range t.all {
+		for _, f := range s.Files {
+			for _, path := range [...]string{f.Path, f.OldPath} {
+				if path == "" {
+					continue
+				}
+				if list := byPath[path]; len(list) == 0 || list[len(list)-1] != s {
+					byPath[path] = append(list, s)
+				}
+			}
+		}
+	}
+	return byPath
+}
+
+// with returns the view after records.
+func (x *Index) with(records []*indexRecord) *Index {
+	if len(records) == 0 {
+		return x
+	}
+	if len(x.recent)+len(records) > maxRecent {
+		return newIndex(append(x.records(), records...))
+	}
+	next := &Index{all: append(make([]*Summary, 0, len(x.all)+len(records)), x.all...), base: x.base, recent: map[string]*indexRecord{}}
+	maps.Copy(next.recent, x.recent)
+	for _, r := range records {
+		if old := next.Find(r.ID); old != nil {
+			i, _ := slices.BinarySearchFunc(next.all, old, compareSummaries)
+			next.all = slices.Delete(next.all, i, i+1)
+		}
+		next.recent[r.ID] = r
+		if !r.gone {
+			next.all = insertSorted(next.all, &r.Summary)
+		}
+	}
+	next.all = slices.Clip(next.all)
+	return next
+}
+
+func insertSorted(list []*Summary, s *Summary) []*Summary {
+	i, _ := slices.BinarySearchFunc(list, s, compareSummaries)
+	return slices.Insert(list, i, s)
+}
+
+func (x *Index) record(id string) *indexRecord {
+	r, ok := x.recent[id]
+	if !ok {
+		r = x.base.byID[id]
+	}
+	if r == nil || r.gone {
+		return nil
+	}
+	return r
+}
+
+func (x *Index) records() []*indexRecord {
+	records := make([]*indexRecord, len(x.all))
+	for i, s := range x.all {
+		records[i] = x.record(s.ID)
+	}
+	return records
+}
+
+// All returns every entry, oldest first, with ties in the order of their ids.
+func (x *Index) All() []*Summary { return x.all }
+
+// Find returns the entry with exactly this id, or nil.
+func (x *Index) Find(id string) *Summary {
+	if r := x.record(id); r != nil {
+		return &r.Summary
+	}
+	return nil
+}
+
+// Touching returns the entries that have path as a file's name or former name, oldest first.
+func (x *Index) Touching(path string) []*Summary {
+	list := x.base.byPath()[path]
+	if len(x.recent) == 0 {
+		return slices.Clip(list)
+	}
+	list = slices.DeleteFunc(slices.Clone(list), func(s *Summary) bool { return x.recent[s.ID] != nil })
+	for _, r := range x.recent {
+		if !r.gone && path != "" && r.touches(path) {
+			list = insertSorted(list, &r.Summary)
+		}
+	}
+	return list
+}

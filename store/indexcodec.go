@@ -1,0 +1,173 @@
+package store
+
+import (
+	"encoding/binary"
+	"io/fs"
+	"time"
+	"unsafe"
+)
+
+// fileStamp tells whether a file changed, without reading it.
+type fileStamp struct{ size, modified int64 }
+
+func stampOf(info fs.FileInfo) fileStamp { return fileStamp{info.Size(), info.ModTime().UnixNano()} }
+
+// indexRecord is an entry's summary as of one version of its file, or the news that the file is gone.
+type indexRecord struct {
+	Summary
+	stamp fileStamp
+	gone  bool
+}
+
+func newIndexRecord(e *Entry, data []byte, stamp fileStamp) *indexRecord {
+	r := &indexRecord{Summary: *e.Summary(), stamp: stamp}
+	r.Rev = Hash(data)[:12]
+	return r
+}
+
+func goneRecord(id string) *indexRecord { return &indexRecord{Summary: Summary{ID: id}, gone: true} }
+
+// texts lists the record's strings in their stored order.
+func (r *indexRecord) texts() [20]*string {
+	return [...]*string{
+		&r.ID, (*string)(&r.Status), &r.Title, &r.Explanation, &r.Unit.Type, &r.Unit.Name,
+		(*string)(&r.Relation.Type), &r.Relation.Note, &r.Author,
+		&r.Origin.Worktree, &r.Origin.Branch, &r.Origin.Base, &r.Origin.Call, &r.Commit, &r.Note, &r.DecisionNote,
+		(*string)(&r.Test.Status), &r.Test.Command, &r.Test.Note, &r.Rev,
+	}
+}
+
+// encoder appends varints and length-prefixed strings.
+type encoder []byte
+
+func (e *encoder) numbers(numbers ...int64) {
+	for _, n := range numbers {
+		*e = binary.AppendUvarint(*e, uint64(n))
+	}
+}
+
+func (e *encoder) text(s string) {
+	e.numbers(int64(len(s)))
+	*e = append(*e, s...)
+}
+
+func bit(b bool) int64 {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+func encodeRecords(records []*indexRecord) []byte {
+	var e encoder
+	for _, r := range records {
+		for _, s := range r.texts() {
+			e.text(*s)
+		}
+		e.numbers(bit(r.gone), bit(r.Verified), bit(r.Relayed), r.stamp.size, r.stamp.modified,
+			r.Date.Unix(), int64(r.Date.Nanosecond()), r.Test.At.Unix(), int64(r.Test.At.Nanosecond()),
+			int64(r.OpenThreads), int64(r.AnsweredThreads), int64(len(r.ThreadIDs)))
+		for _, id := range r.ThreadIDs {
+			e.text(id)
+		}
+		e.numbers(int64(len(r.Files)))
+		for _, f := range r.Files {
+			e.text(f.Path)
+			e.text(f.OldPath)
+			e.text(string(f.Kind))
+			e.text(string(f.Content))
+			e.numbers(int64(f.Added), int64(f.Removed), int64(f.LineStart), int64(f.LineEnd))
+		}
+	}
+	return e
+}
+
+// decoder reads what encoder wrote. After the first fault it yields zeros.
+type decoder struct {
+	data   []byte
+	at     int
+	failed bool
+	// files is handed out in pieces, to spare an allocation for each entry.
+	files []FileSummary
+}
+
+func (d *decoder) number() int64 {
+	if d.at < len(d.data) && d.data[d.at] < 0x80 {
+		d.at++
+		return int64(d.data[d.at-1])
+	}
+	n, size := binary.Uvarint(d.data[d.at:])
+	if size <= 0 {
+		d.failed = true
+		return 0
+	}
+	d.at += size
+	return int64(n)
+}
+
+// length reads a count of things that take at least a byte each.
+func (d *decoder) length() int {
+	n := d.number()
+	if n < 0 || n > int64(len(d.data)-d.at) {
+		d.failed = true
+		return 0
+	}
+	return int(n)
+}
+
+// text points into the data, which nothing may write afterwards.
+func (d *decoder) text() string {
+	n := d.length()
+	if n == 0 {
+		return ""
+	}
+	d.at += n
+	return unsafe.String(&d.data[d.at-n], n)
+}
+
+func (d *decoder) moment() time.Time { return time.Unix(d.number(), d.number()).UTC() }
+
+func (d *decoder) record(r *indexRecord) {
+	for _, s := range r.texts() {
+		*s = d.text()
+	}
+	r.gone, r.Verified, r.Relayed = d.number() != 0, d.number() != 0, d.number() != 0
+	r.stamp = fileStamp{d.number(), d.number()}
+	r.Date, r.Test.At = d.moment(), d.moment()
+	r.OpenThreads, r.AnsweredThreads = int(d.number()), int(d.number())
+	for range d.length() {
+		r.ThreadIDs = append(r.ThreadIDs, d.text())
+	}
+	n := d.length()
+	if n == 0 {
+		return
+	}
+	if n > len(d.files) {
+		d.files = make([]FileSummary, max(n, min(1024, len(d.data)>>9)))
+	}
+	r.Files, d.files = d.files[:n:n], d.files[n:]
+	for i := range r.Files {
+		r.Files[i] = FileSummary{
+			Path: d.text(), OldPath: d.text(), Kind: FileKind(d.text()), Content: Content(d.text()),
+			Added: int(d.number()), Removed: int(d.number()), LineStart: int(d.number()), LineEnd: int(d.number()),
+		}
+	}
+}
+
+// decodeRecords takes ownership of data, which must hold exactly count records.
+func decodeRecords(data []byte, count int) ([]*indexRecord, bool) {
+	const smallestRecord = 32
+	if count < 0 || count > len(data)/smallestRecord {
+		return nil, false
+	}
+	d := decoder{data: data}
+	slab, records := make([]indexRecord, count), make([]*indexRecord, count)
+	for i := range slab {
+		d.record(&slab[i])
+		if d.failed {
+			return nil, false
+		}
+		records[i] = &slab[i]
+	}
+	return records, d.at == len(data)
+}

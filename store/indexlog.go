@@ -1,0 +1,162 @@
+package store
+
+import (
+	"encoding/binary"
+	"errors"
+	"hash/crc32"
+	"io/fs"
+	"math/rand/v2"
+	"os"
+
+	"code-timeline/store/atomicfile"
+)
+
+// indexHeader opens the index file. Records follow it and are only ever
+// appended; rewriting the header is what makes them count.
+type indexHeader struct {
+	Magic [8]byte
+	// Generation changes when the file is written anew, and is never 0.
+	Generation uint64
+	// Size, Count and Sum describe the records.
+	Size  int64
+	Count int64
+	Sum   uint32
+	// Dirty is set while a writer is between the entry files and the index.
+	// With the write lock free, it means that the writer died there.
+	Dirty bool
+}
+
+const (
+	indexMagic = "ctindex1"
+	// headerSize is an indexHeader and its checksum.
+	headerSize = 37 + 4
+)
+
+func (h indexHeader) encode() []byte {
+	data, _ := binary.Append(nil, binary.LittleEndian, h) // Every field has a fixed size.
+	return binary.LittleEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
+}
+
+func readHeader(f *os.File) (h indexHeader, ok bool) {
+	data := make([]byte, headerSize)
+	if _, err := f.ReadAt(data, 0); err != nil {
+		return h, false
+	}
+	n, err := binary.Decode(data, binary.LittleEndian, &h)
+	if err != nil || string(h.Magic[:]) != indexMagic || binary.LittleEndian.Uint32(data[n:]) != crc32.ChecksumIEEE(data[:n]) {
+		return h, false
+	}
+	info, err := f.Stat()
+	return h, err == nil && h.Size >= 0 && h.Size <= info.Size()-headerSize
+}
+
+// covering returns the header after records, encoded as data, were appended.
+func (h indexHeader) covering(data []byte, count int) indexHeader {
+	h.Size += int64(len(data))
+	h.Count += int64(count)
+	h.Sum = crc32.Update(h.Sum, crc32.IEEETable, data)
+	return h
+}
+
+// indexLog follows the index file. It is never synced: it is checked as it is
+// read, and made again from the entries when it fails.
+type indexLog struct {
+	path string
+	// seen describes what has been read into view. It is zero while view does not come from the file.
+	seen indexHeader
+	view *Index
+}
+
+// catchUp reads what other writers appended, and reports whether the file is sound.
+func (l *indexLog) catchUp() bool {
+	if !l.readTail() {
+		l.seen = indexHeader{}
+		return false
+	}
+	return true
+}
+
+func (l *indexLog) readTail() bool {
+	f, err := os.Open(l.path)
+	if err != nil {
+		return false
+	}
+	defer f.Close()
+	h, ok := readHeader(f)
+	if !ok {
+		return false
+	}
+	from := l.seen
+	anew := h.Generation != from.Generation || h.Size < from.Size
+	if anew {
+		from = indexHeader{}
+	}
+	data := make([]byte, h.Size-from.Size)
+	if _, err := f.ReadAt(data, headerSize+from.Size); err != nil || from.covering(data, 0).Sum != h.Sum {
+		return false
+	}
+	records, ok := decodeRecords(data, int(h.Count-from.Count))
+	if !ok {
+		return false
+	}
+	if l.seen = h; anew {
+		l.view = newIndex(records)
+	} else {
+		l.view = l.view.with(records)
+	}
+	return true
+}
+
+// markDirty warns readers that entry files are about to change. If it cannot, it removes the index.
+func (l *indexLog) markDirty() error {
+	l.seen.Dirty = true
+	if l.seen.Generation != 0 && l.patch(l.seen, nil) == nil {
+		return nil
+	}
+	l.seen = indexHeader{}
+	if err := os.Remove(l.path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
+
+// commit adds records to the view and the file, and clears the dirty mark. The caller holds the write lock.
+func (l *indexLog) commit(files atomicfile.Writer, records []*indexRecord) error {
+	live := int64(len(l.view.all))
+	if l.seen.Generation == 0 || l.seen.Count > live+live/4+256 {
+		l.view = l.view.with(records)
+		return l.rewrite(files)
+	}
+	data := encodeRecords(records)
+	h := l.seen.covering(data, len(records))
+	h.Dirty = false
+	l.view = l.view.with(records)
+	if err := l.patch(h, data); err != nil {
+		return err
+	}
+	l.seen = h
+	return nil
+}
+
+// patch writes data at the end of the records that h describes, and then h.
+func (l *indexLog) patch(h indexHeader, data []byte) error {
+	f, err := os.OpenFile(l.path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	if _, err = f.WriteAt(data, headerSize+h.Size-int64(len(data))); err == nil {
+		_, err = f.WriteAt(h.encode(), 0)
+	}
+	return errors.Join(err, f.Close())
+}
+
+// rewrite replaces the file with the view alone.
+func (l *indexLog) rewrite(files atomicfile.Writer) error {
+	data := encodeRecords(l.view.records())
+	h := indexHeader{Magic: [8]byte([]byte(indexMagic)), Generation: rand.Uint64() | 1}.covering(data, len(l.view.all))
+	if err := files.WriteCache(l.path, append(h.encode(), data...), fileMode); err != nil {
+		return err
+	}
+	l.seen = h
+	return nil
+}

@@ -1,0 +1,157 @@
+// Package jsonfile reads JSON as editors and shells really save it, and writes
+// it back for people to read. Members that the Go type does not know, at any
+// depth, survive the round trip.
+package jsonfile
+
+import (
+	"bufio"
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"unicode/utf8"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode/utf32"
+	"golang.org/x/text/transform"
+)
+
+// sniff recognises a byte order mark or, since JSON starts with an ASCII
+// character, the zero bytes around that. It returns nil for plain UTF-8.
+func sniff(head []byte) encoding.Encoding {
+	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
+	switch {
+	case len(head) < 4:
+		return nil
+	case has("\xff\xfe\x00\x00"):
+		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
+	case has("\x00\x00\xfe\xff"):
+		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
+	case has("\xff\xfe"), head[0] != 0 && head[1] == 0:
+		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
+	case has("\xfe\xff"), head[0] == 0 && head[1] != 0:
+		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
+	}
+	return nil
+}
+
+const byteOrderMark = "\xef\xbb\xbf"
+
+// Clean returns data as UTF-8 without a byte order mark.
+func Clean(data []byte) []byte {
+	if enc := sniff(data); enc != nil {
+		if decoded, err := enc.NewDecoder().Bytes(data); err == nil {
+			return decoded
+		}
+	}
+	return bytes.TrimPrefix(data, []byte(byteOrderMark))
+}
+
+// NewReader is Clean for a stream.
+func NewReader(r io.Reader) io.Reader {
+	buffered := bufio.NewReaderSize(r, 64<<10)
+	head, _ := buffered.Peek(4) // A read error comes back at the next read.
+	if enc := sniff(head); enc != nil {
+		return transform.NewReader(buffered, enc.NewDecoder())
+	}
+	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
+		_, _ = buffered.Discard(len(byteOrderMark))
+	}
+	return buffered
+}
+
+// Decode fills the value that v points to, and returns the members it has no
+// place for. An error names the line or the field.
+func Decode(data []byte, v any) (Extra, error) {
+	data = Clean(data)
+	if !utf8.Valid(data) {
+		return nil, fmt.Errorf("line %d is not UTF-8; save the file as UTF-8", lineAt(data, validPrefix(data)))
+	}
+	strict := json.NewDecoder(bytes.NewReader(data))
+	strict.DisallowUnknownFields()
+	if strict.Decode(v) == nil && len(bytes.TrimSpace(data[strict.InputOffset():])) == 0 {
+		return nil, nil
+	}
+	if err := json.Unmarshal(data, v); err != nil {
+		return nil, describe(data, err)
+	}
+	return unknownMembers(data, reflect.TypeOf(v))
+}
+
+// Encode returns v and extra as indented JSON with a final newline.
+func Encode(v any, extra Extra) ([]byte, error) {
+	data, err := Compact(v, extra)
+	if err != nil {
+		return nil, err
+	}
+	out := bytes.NewBuffer(make([]byte, 0, len(data)*3/2))
+	err = json.Indent(out, data, "", "  ")
+	out.WriteByte('\n')
+	return out.Bytes(), err
+}
+
+// Compact is Encode without white space.
+func Compact(v any, extra Extra) ([]byte, error) {
+	var out bytes.Buffer
+	enc := json.NewEncoder(&out)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(v); err != nil {
+		return nil, err
+	}
+	data := bytes.TrimSuffix(out.Bytes(), []byte("\n"))
+	if len(extra) == 0 {
+		return data, nil
+	}
+	return graft(data, extra)
+}
+
+func describe(data []byte, err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		if int(syntax.Offset) >= len(data) && syntax.Error() == "unexpected end of JSON input" {
+			return errors.New("the file is cut short")
+		}
+		return fmt.Errorf("line %d: %w", lineAt(data, int(syntax.Offset)-1), err)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		if wrong.Field == "" {
+			return fmt.Errorf("expected %s, found %s", kindName(wrong.Type), wrong.Value)
+		}
+		return fmt.Errorf("%s: expected %s, found %s", wrong.Field, kindName(wrong.Type), wrong.Value)
+	}
+	return err
+}
+
+func kindName(t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.String:
+		return "text"
+	case reflect.Bool:
+		return "true or false"
+	case reflect.Slice:
+		return "a list"
+	case reflect.Struct, reflect.Map:
+		return "an object"
+	case reflect.Float64:
+		return "a number"
+	}
+	return "a whole number"
+}
+
+func lineAt(data []byte, offset int) int {
+	return 1 + bytes.Count(data[:max(0, min(offset, len(data)))], []byte("\n"))
+}
+
+func validPrefix(data []byte) int {
+	n := 0
+	for n < len(data) {
+		r, size := utf8.DecodeRune(data[n:])
+		if r == utf8.RuneError && size == 1 {
+			break
+		}
+		n += size
+	}
+	return n
+}

@@ -1,0 +1,191 @@
+// Package mask hides keys, tokens and passwords in text that is about to be
+// shared. Masking is deterministic and idempotent, and keeps every line break.
+// It recognises secrets by their form, so it lowers the risk and cannot remove it.
+package mask
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Placeholder stands where a secret was.
+const Placeholder = "[masked]"
+
+// A rule finds one form of secret: the first group of its pattern that matched.
+type rule struct {
+	// hints are lower-case; a line with none of them is not searched.
+	hints   []string
+	pattern func() *regexp.Regexp
+	// accept, if set, tells a secret from code that only mentions one.
+	accept func(value string) bool
+}
+
+func lazy(pattern string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
+}
+
+const secretName = `(?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|private|secret|account|auth|signing|encryption|license)[_-]?key)`
+
+var secretNameHints = []string{"passw", "passphrase", "pwd", "secret", "token", "key"}
+
+var rules = sync.OnceValue(func() []rule {
+	return []rule{
+		{hints: []string{"private key"}, pattern: lazy(`PRIVATE KEY(?: BLOCK)?-----((?:\\[rn]|[A-Za-z0-9+/= ]){16,})`)},
+		{hints: []string{"://"}, pattern: lazy(`://[^\s/:@"'<>]*:([^\s/"'<>]+)@`), accept: isLiteral},
+		{hints: []string{"://"}, pattern: lazy(`://([A-Za-z0-9_-]{20,})@`)},
+		{hints: []string{"hooks.slack.com"}, pattern: lazy(`hooks\.slack\.com/services/([A-Za-z0-9/]{20,})`)},
+		{
+			hints: []string{"akia", "asia", "ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xox", "xapp-", "k_live_", "k_test_", "whsec_", "aiza", "ya29.", "npm_", "pypi-", "hf_", "sg.", "eyj"},
+			pattern: lazy(`\b((?:AKIA|ASIA)[A-Z0-9]{16}|gh[pousr]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|glpat-[\w-]{20,}|(?:xox[a-z]|xapp)-[A-Za-z0-9-]{10,}|` +
+				`(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{10,}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}|` +
+				`SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
+		},
+		{hints: []string{"sk-"}, pattern: lazy(`\b(sk-[\w-]{20,})`), accept: looksRandom},
+		{hints: []string{"bearer ", "basic "}, pattern: lazy(`(?i)\b(?:bearer|basic) +([\w.~+/-]{16,}=*)`), accept: looksRandom},
+		{hints: []string{"key=", "token=", "secret=", "password=", "sig=", "signature="}, pattern: lazy(`(?i)[?&][\w-]*(?:key|token|secret|password|sig|signature)=([^\s&#"'<>)\]]{6,})`), accept: isLiteral},
+		{hints: secretNameHints, pattern: lazy(`(?i)` + secretName + `["']?\]?(?: +string|: *str(?:ing)?)?\s*(?::=|=>|[:=])\s*(?:"([^"\s]{6,})"|'([^'\s]{6,})')`), accept: isQuotedSecret},
+		{hints: secretNameHints, pattern: lazy(`(?i)` + secretName + `\s*[:=]\s*([\w+/~!@#%^*-]{6,}=*)(?:[\s;,"'` + "`" + `]|\.?$|\. )`), accept: looksRandom},
+		{hints: secretNameHints, pattern: lazy(`(?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=([^\s"'` + "`" + `;,()]{6,})`), accept: isLiteral},
+	}
+})
+
+// Text returns s with its secrets replaced, and how many there were.
+func Text(s string) (masked string, count int) {
+	lines, count := Lines(strings.SplitAfter(s, "\n"))
+	if count == 0 {
+		return s, 0
+	}
+	return strings.Join(lines, ""), count
+}
+
+// Lines is Text for text that is already cut into lines. It leaves its argument alone.
+func Lines(lines []string) (masked []string, count int) {
+	masked = slices.Clone(lines)
+	inKey := false
+	for i, line := range lines {
+		if body := keyBody(line, inKey); body != "" {
+			masked[i] = strings.Replace(line, body, Placeholder, 1)
+			if i == 0 || !inKey || !strings.Contains(masked[i-1], Placeholder) {
+				count++
+			}
+			inKey = true
+			continue
+		}
+		if strings.Contains(line, "PRIVATE KEY") {
+			inKey = strings.Contains(line, "-----BEGIN") && !strings.Contains(line, "-----END")
+		} else if !strings.Contains(line, ": ") && strings.TrimSpace(line) != "" {
+			inKey = false // Only headers and blank lines stand inside a key.
+		}
+		var n int
+		masked[i], n = maskLine(line)
+		count += n
+	}
+	return masked, count
+}
+
+// Matches reports whether masked is original, with any stretches of it replaced by Placeholder.
+func Matches(masked, original string) bool {
+	head, rest, found := strings.Cut(masked, Placeholder)
+	if !found {
+		return masked == original
+	}
+	original, ok := strings.CutPrefix(original, head)
+	for ok {
+		var piece string
+		if piece, rest, found = strings.Cut(rest, Placeholder); !found {
+			return len(original) > len(piece) && strings.HasSuffix(original, piece)
+		}
+		_, original, ok = strings.Cut(original, piece)
+	}
+	return false
+}
+
+func maskLine(line string) (string, int) {
+	total := 0
+	// Masking one secret can uncover the form of another, so repeat until nothing changes.
+	for {
+		lower, count := strings.ToLower(line), 0
+		for _, r := range rules() {
+			if slices.ContainsFunc(r.hints, func(hint string) bool { return strings.Contains(lower, hint) }) {
+				var n int
+				line, n = r.apply(line)
+				count += n
+			}
+		}
+		if count == 0 {
+			return line, total
+		}
+		total += count
+	}
+}
+
+func (r rule) apply(line string) (string, int) {
+	var out strings.Builder
+	done, count := 0, 0
+	for _, match := range r.pattern().FindAllStringSubmatchIndex(line, -1) {
+		group := 2
+		for match[group] < 0 {
+			group += 2
+		}
+		start, end := match[group], match[group+1]
+		value := line[start:end]
+		if strings.Contains(value, Placeholder[:len(Placeholder)-1]) || r.accept != nil && !r.accept(value) {
+			continue
+		}
+		out.WriteString(line[done:start] + Placeholder)
+		done = end
+		count++
+	}
+	if count == 0 {
+		return line, 0
+	}
+	return out.String() + line[done:], count
+}
+
+// keyBody returns the base64 of a line of a private key, or "". A hunk may
+// begin in the middle of a key, so a full line counts without its heading.
+func keyBody(line string, inKey bool) string {
+	body := strings.Trim(line, " \t\r\n\"'`,;")
+	body = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(body, " +"), `"'`), `\n`)
+	if !inKey && len(body) != 64 && len(body) != 70 {
+		return ""
+	}
+	if strings.Trim(body, lowers+uppers+digits+"+/=") != "" {
+		return ""
+	}
+	if inKey || strings.ContainsAny(body, lowers) && strings.ContainsAny(body, uppers) && strings.ContainsAny(body, digits) {
+		return body
+	}
+	return ""
+}
+
+const (
+	lowers = "abcdefghijklmnopqrstuvwxyz"
+	uppers = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	digits = "0123456789"
+)
+
+// isLiteral rules out references to a secret kept elsewhere, such as $TOKEN, {{ key }} and %s.
+func isLiteral(value string) bool {
+	verb := value[0] == '%' && (len(value) < 3 || strings.HasSuffix(value, "%") || value[1] == '(')
+	return !verb && !strings.ContainsAny(value[:1], "$<{*") && !strings.Contains(value, "${") && !strings.Contains(value, "{{")
+}
+
+// isQuotedSecret also rules out the name of an environment variable.
+func isQuotedSecret(value string) bool {
+	variable := strings.Contains(value, "_") && strings.Trim(value, uppers+"_") == ""
+	return isLiteral(value) && !variable
+}
+
+// looksRandom tells a generated value from an identifier or a word.
+func looksRandom(value string) bool {
+	if !isLiteral(value) || !strings.ContainsAny(value, lowers+uppers) {
+		return false
+	}
+	if slices.Contains([]string{"uint16", "uint32", "uint64", "float32", "float64", "base64", "sha256"}, value) {
+		return false
+	}
+	return strings.ContainsAny(value, digits) || strings.HasSuffix(value, "=")
+}

@@ -1,0 +1,98 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// NoteVersions is the history of a note. A note gives way only to one whose
+// writer had seen it; notes written side by side are all kept and read as one.
+type NoteVersions struct {
+	Current  []NoteVersion `json:"current,omitempty"`
+	Replaced []string      `json:"replaced,omitempty"`
+}
+
+// NoteVersion is one writing of a note.
+type NoteVersion struct {
+	ID    string `json:"id"`
+	Clock Clock  `json:"clock"`
+	// Text is left out of an entry's file while this is its only current version.
+	Text string `json:"text,omitempty"`
+}
+
+// IsZero reports whether the note was never written.
+func (n NoteVersions) IsZero() bool { return len(n.Current) == 0 && len(n.Replaced) == 0 }
+
+// Text returns the note as it is read.
+func (n NoteVersions) Text() string {
+	var texts []string
+	for _, v := range n.Current {
+		if !slices.Contains(texts, v.Text) {
+			texts = append(texts, v.Text)
+		}
+	}
+	return strings.Join(texts, "\n\n")
+}
+
+// settled returns the versions, each with its text, of a note that now reads text.
+func (n NoteVersions) settled(text string) NoteVersions {
+	if len(n.Current) == 1 && n.Current[0].Clock.Sum == digest(text) {
+		n.Current = []NoteVersion{{ID: n.Current[0].ID, Clock: n.Current[0].Clock, Text: text}}
+		return n
+	}
+	if len(n.Current) != 1 && n.Text() == text {
+		return n
+	}
+	// Every copy that finds this note must give it the same id.
+	seen := n.replace("", "", 0).Replaced
+	return n.replace(text, digest(append(seen, text)), 1)
+}
+
+// written returns the versions after the note was set to text at a given moment.
+func (n NoteVersions) written(text string, at time.Time) NoteVersions {
+	if n.Text() == text {
+		return n
+	}
+	return n.replace(text, fmt.Sprintf("%.13s", NewID()), tickOf(at))
+}
+
+func (n NoteVersions) replace(text, id string, tick int64) NoteVersions {
+	next := NoteVersions{Replaced: slices.Clone(n.Replaced)}
+	for _, v := range n.Current {
+		next.Replaced = append(next.Replaced, v.ID)
+	}
+	slices.Sort(next.Replaced)
+	if text != "" {
+		next.Current = []NoteVersion{{ID: id, Clock: Clock{Tick: tick, Sum: digest(text)}, Text: text}}
+	}
+	return next
+}
+
+// stored drops the text that the entry's own field repeats.
+func (n NoteVersions) stored() NoteVersions {
+	if len(n.Current) == 1 {
+		n.Current = []NoteVersion{{ID: n.Current[0].ID, Clock: Clock{Tick: n.Current[0].Clock.Tick, Sum: digest(n.Current[0].Text), Masked: n.Current[0].Clock.Masked}}}
+	}
+	return n
+}
+
+func (n NoteVersions) merge(other NoteVersions) NoteVersions {
+	replaced := slices.Concat(n.Replaced, other.Replaced)
+	slices.Sort(replaced)
+	replaced = slices.Compact(replaced)
+
+	current := slices.DeleteFunc(slices.Concat(n.Current, other.Current), func(v NoteVersion) bool {
+		_, gone := slices.BinarySearch(replaced, v.ID)
+		return gone
+	})
+	slices.SortFunc(current, func(a, b NoteVersion) int { return cmp.Or(cmp.Compare(a.ID, b.ID), b.Clock.compare(a.Clock)) })
+	current = slices.CompactFunc(current, func(a, b NoteVersion) bool { return a.ID == b.ID })
+	slices.SortStableFunc(current, func(a, b NoteVersion) int { return cmp.Compare(a.Clock.Tick, b.Clock.Tick) })
+	if len(current) == 0 {
+		current = nil
+	}
+	return NoteVersions{Current: current, Replaced: replaced}
+}

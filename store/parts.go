@@ -1,0 +1,230 @@
+package store
+
+import (
+	"cmp"
+	"time"
+
+	"code-timeline/store/jsonfile"
+)
+
+// Parts is an entry cut into the pieces that change independently, or some of
+// those pieces. Merging is idempotent, commutative and associative, so copies
+// that have seen the same revisions are equal.
+type Parts struct {
+	ID           string        `json:"id"`
+	Story        Part[Story]   `json:"story,omitzero"`
+	Code         Part[Code]    `json:"code,omitzero"`
+	Verdict      Part[Verdict] `json:"verdict,omitzero"`
+	Review       Part[Review]  `json:"review,omitzero"`
+	Test         Part[Test]    `json:"test,omitzero"`
+	Note         NoteVersions  `json:"note,omitzero"`
+	DecisionNote NoteVersions  `json:"decisionNote,omitzero"`
+	Threads      []Thread      `json:"threads,omitempty"`
+
+	Local Part[Local]    `json:"-"`
+	Extra jsonfile.Extra `json:"-"`
+}
+
+// Part is a value with its clock. The zero Part is absent, and yields to any other.
+type Part[T any] struct {
+	Clock Clock `json:"clock"`
+	Value T     `json:"value"`
+}
+
+// Story is what an entry says.
+type Story struct {
+	Title       string   `json:"title"`
+	Explanation string   `json:"explanation"`
+	Unit        Unit     `json:"unit"`
+	Relation    Relation `json:"relation"`
+	Author      string   `json:"author,omitempty"`
+}
+
+// Code is an entry's files, and whether they are written.
+type Code struct {
+	Written     bool      `json:"written"`
+	Date        time.Time `json:"date"`
+	Branch      string    `json:"branch,omitempty"`
+	Base        string    `json:"base,omitempty"`
+	ProposedAt  time.Time `json:"proposedAt,omitzero"`
+	AppliedAt   time.Time `json:"appliedAt,omitzero"`
+	AppliedNote string    `json:"appliedNote,omitempty"`
+	Files       []File    `json:"files,omitempty"`
+	Proposed    []File    `json:"proposed,omitempty"`
+}
+
+// Verdict is the decision on a proposal. Status is empty while there is none.
+type Verdict struct {
+	Status    Status    `json:"status,omitempty"`
+	DecidedAt time.Time `json:"decidedAt,omitzero"`
+	Relayed   bool      `json:"relayed,omitempty"`
+}
+
+// Review is what the reviewer has seen.
+type Review struct {
+	Verified  bool   `json:"verified"`
+	DriftSeen string `json:"driftSeen,omitempty"`
+}
+
+// Local is what holds for one clone only.
+type Local struct {
+	Commit   string `json:"commit,omitempty"`
+	Worktree string `json:"worktree,omitempty"`
+	Call     string `json:"call,omitempty"`
+}
+
+// IsZero reports whether the part is absent.
+func (p Part[T]) IsZero() bool { return p.Clock == Clock{} }
+
+// Rewritten returns the same revision with another spelling of its value: masked, or exact again.
+func (p Part[T]) Rewritten(value T, masked bool) Part[T] {
+	return Part[T]{Clock: Clock{Tick: p.Clock.Tick, Sum: digest(value), Masked: masked}, Value: value}
+}
+
+// newPart leaves out a value that is blank and was never anything else.
+func newPart[T any](c Clock, value T, blank bool, first time.Time) Part[T] {
+	if blank && c == (Clock{}) {
+		return Part[T]{}
+	}
+	return Part[T]{Clock: c.settled(digest(value), tickOf(first)), Value: value}
+}
+
+func (p Part[T]) merge(other Part[T]) Part[T] {
+	if other.Clock.compare(p.Clock) > 0 {
+		return other
+	}
+	return p
+}
+
+// follow makes p the revision after earlier, if their values differ.
+func (p *Part[T]) follow(earlier Part[T], tick int64) {
+	if p.Clock.Sum == earlier.Clock.Sum {
+		p.Clock = earlier.Clock
+		return
+	}
+	p.Clock = earlier.Clock.next(p.Clock.Sum, tick)
+}
+
+// Parts cuts the entry into its parts, which share its files.
+func (e *Entry) Parts() Parts {
+	story := Story{Title: e.Title, Explanation: e.Explanation, Unit: e.Unit, Relation: e.Relation, Author: e.Author}
+	code := Code{
+		Written: e.Status == StatusChange, Date: e.Date, Branch: e.Origin.Branch, Base: e.Origin.Base,
+		ProposedAt: e.ProposedAt, AppliedAt: e.AppliedAt, AppliedNote: e.AppliedNote, Files: e.Files, Proposed: e.Proposed,
+	}
+	verdict := Verdict{Status: e.verdictStatus(), DecidedAt: e.DecidedAt, Relayed: e.Relayed}
+	review := Review{Verified: e.Verified, DriftSeen: e.DriftSeen}
+	local := Local{Commit: e.Commit, Worktree: e.Origin.Worktree, Call: e.Origin.Call}
+	var undated time.Time
+	return Parts{
+		ID:           e.ID,
+		Story:        newPart(e.Clocks.Story, story, false, undated),
+		Code:         newPart(e.Clocks.Code, code, false, e.Date),
+		Verdict:      newPart(e.Clocks.Verdict, verdict, verdict == Verdict{}, e.DecidedAt),
+		Review:       newPart(e.Clocks.Review, review, review == Review{}, undated),
+		Test:         newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
+		Local:        newPart(e.Clocks.Local, local, local == Local{}, undated),
+		Note:         e.Clocks.Note.settled(e.Note),
+		DecisionNote: e.Clocks.DecisionNote.settled(e.DecisionNote),
+		Threads:      settledThreads(e.Threads),
+		Extra:        e.Extra,
+	}
+}
+
+func (e *Entry) verdictStatus() Status {
+	status := e.Status
+	if status == StatusChange {
+		status = cmp.Or(e.Overruled, impliedVerdict(e.AppliedAt))
+	}
+	if status == StatusProposal {
+		return ""
+	}
+	return status
+}
+
+// impliedVerdict is the decision that a change stands for.
+func impliedVerdict(appliedAt time.Time) Status {
+	if appliedAt.IsZero() {
+		return StatusProposal
+	}
+	return StatusAccepted
+}
+
+// Whole reports whether the parts are enough to make an entry.
+func (p Parts) Whole() bool { return !p.Story.IsZero() && !p.Code.IsZero() }
+
+// Entry puts whole parts together.
+func (p Parts) Entry() *Entry {
+	story, code, verdict, local := p.Story.Value, p.Code.Value, p.Verdict.Value, p.Local.Value
+	e := &Entry{
+		ID: p.ID, Status: cmp.Or(verdict.Status, StatusProposal), Date: code.Date,
+		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author,
+		Origin: Origin{Worktree: local.Worktree, Branch: code.Branch, Base: code.Base, Call: local.Call}, Commit: local.Commit,
+		Verified: p.Review.Value.Verified, DriftSeen: p.Review.Value.DriftSeen, Note: p.Note.Text(), Test: p.Test.Value,
+		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
+		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
+		Files: code.Files, Proposed: code.Proposed, Threads: p.Threads, Extra: p.Extra,
+		Clocks: p.clocks(),
+	}
+	if code.Written {
+		if e.Status != impliedVerdict(code.AppliedAt) {
+			e.Overruled = e.Status
+		}
+		e.Status = StatusChange
+	}
+	e.fillDefaults()
+	return e
+}
+
+func (p Parts) clocks() Clocks {
+	return Clocks{
+		Story: p.Story.Clock, Code: p.Code.Clock, Verdict: p.Verdict.Clock, Review: p.Review.Clock,
+		Test: p.Test.Clock, Local: p.Local.Clock, Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
+	}
+}
+
+// Merge returns the later revision of each part, and every note and comment of both.
+func (p Parts) Merge(other Parts) Parts {
+	return Parts{
+		ID:           cmp.Or(p.ID, other.ID),
+		Story:        p.Story.merge(other.Story),
+		Code:         p.Code.merge(other.Code),
+		Verdict:      p.Verdict.merge(other.Verdict),
+		Review:       p.Review.merge(other.Review),
+		Test:         p.Test.merge(other.Test),
+		Local:        p.Local.merge(other.Local),
+		Note:         p.Note.merge(other.Note),
+		DecisionNote: p.DecisionNote.merge(other.DecisionNote),
+		Threads:      mergeThreads(p.Threads, other.Threads),
+		Extra:        p.Extra.Union(other.Extra),
+	}
+}
+
+// settle gives every part its clock.
+func (e *Entry) settle() {
+	p := e.Parts()
+	e.Clocks, e.Threads = p.clocks(), p.Threads
+}
+
+// stamp advances the clock of each part that differs from before.
+func (e *Entry) stamp(before *Entry, at time.Time) {
+	old := before.Parts()
+	e.Clocks = old.clocks()
+	if e.Status != StatusChange {
+		e.Overruled = ""
+	}
+	p, tick := e.Parts(), tickOf(at)
+	p.Story.follow(old.Story, tick)
+	p.Verdict.follow(old.Verdict, tick)
+	p.Review.follow(old.Review, tick)
+	p.Test.follow(old.Test, tick)
+	p.Local.follow(old.Local, tick)
+	if p.Code.Value.Written == old.Code.Value.Written {
+		// Explaining a proposal's lines must not outrank a teammate's applying it.
+		tick = 0
+	}
+	p.Code.follow(old.Code, tick)
+	p.Note = old.Note.written(e.Note, at)
+	p.DecisionNote = old.DecisionNote.written(e.DecisionNote, at)
+	e.Clocks, e.Threads = p.clocks(), stampedThreads(old.Threads, e.Threads, at)
+}

@@ -1,0 +1,196 @@
+package store
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// Match is an entry found by Search.
+type Match struct {
+	*Summary
+	Score int
+	// Excerpt is a stretch of the reason on one line, around the first word found there.
+	Excerpt string
+}
+
+// searchFields gives each searched field's score for a hit, and how many hits count.
+var searchFields = [...]struct{ score, hits int }{
+	{10, 1}, // title
+	{6, 1},  // unit
+	{3, 1},  // paths
+	{2, 3},  // reason
+	{4, 1},  // reason for the decision
+	{2, 1},  // the reviewer's note and the jump's
+}
+
+// searchText is an entry's searched fields, folded and joined; ends says where each stops.
+type searchText struct {
+	text string
+	ends [len(searchFields)]int32
+}
+
+func newSearchText(s *Summary) searchText {
+	paths := make([]string, 0, 2*len(s.Files))
+	for _, f := range s.Files {
+		paths = append(paths, f.Path, f.OldPath)
+	}
+	fields := [len(searchFields)][]string{{s.Title}, {s.Unit.Name, s.Unit.Type}, paths, {s.Explanation}, {s.DecisionNote}, {s.Note}}
+	if s.Relation.Type == RelationJump {
+		fields[len(fields)-1] = []string{s.Note, s.Relation.Note}
+	}
+	var t searchText
+	text := make([]byte, 0, 1024)
+	for i, field := range fields {
+		for _, piece := range field {
+			text = append(appendFolded(text, piece), '\n')
+		}
+		t.ends[i] = int32(len(text))
+	}
+	t.text = string(text)
+	return t
+}
+
+func (t *tables) searchTexts() []searchText {
+	texts := make([]searchText, len(t.all))
+	inParallel(len(texts), func(i int) { texts[i] = newSearchText(t.all[i]) })
+	return texts
+}
+
+func (t *searchText) score(word string) int {
+	score, field, hits := 0, 0, 0
+	for at := 0; ; {
+		i := strings.Index(t.text[at:], word)
+		if i < 0 {
+			return score
+		}
+		for at += i; at >= int(t.ends[field]); field++ {
+			hits = 0
+		}
+		score += searchFields[field].score
+		if hits++; hits < searchFields[field].hits {
+			at += len(word)
+		} else {
+			at = int(t.ends[field])
+		}
+	}
+}
+
+// Search ranks the entries that hold any word of query, ignoring case and
+// accents. More words found rank first, then a higher score, then the newer
+// entry. A limit of 0 or less returns them all.
+func (x *Index) Search(query string, limit int) []Match {
+	words := searchWords(query)
+	if len(words) == 0 {
+		return nil
+	}
+	type hit struct {
+		*Summary
+		score int
+	}
+	var hits []hit
+	rank := func(s *Summary, text *searchText) {
+		found, score := 0, 0
+		for _, word := range words {
+			if n := text.score(word); n > 0 {
+				found, score = found+1, score+n
+			}
+		}
+		if found > 0 {
+			// One more word is worth more than any placing of the others.
+			hits = append(hits, hit{s, score + (found-1)*32*len(words)})
+		}
+	}
+	texts := x.base.texts()
+	for i, s := range slices.Backward(x.base.all) {
+		if x.recent[s.ID] == nil {
+			rank(s, &texts[i])
+		}
+	}
+	for _, r := range x.recent {
+		if !r.gone {
+			text := newSearchText(&r.Summary)
+			rank(&r.Summary, &text)
+		}
+	}
+	slices.SortFunc(hits, func(a, b hit) int {
+		if a.score != b.score {
+			return b.score - a.score
+		}
+		return compareSummaries(b.Summary, a.Summary)
+	})
+	if limit > 0 {
+		hits = hits[:min(limit, len(hits))]
+	}
+	matches := make([]Match, len(hits))
+	for i, h := range hits {
+		matches[i] = Match{Summary: h.Summary, Score: h.score, Excerpt: excerpt(h.Explanation, words)}
+	}
+	return matches
+}
+
+// searchWords drops words of one or two letters, unless the query has no others.
+func searchWords(query string) []string {
+	const maxWords = 32
+	var long, short []string
+	for word := range strings.FieldsSeq(fold(query)) {
+		word = cmp.Or(strings.Trim(word, `.,;:!?¿¡"'()`+"`"), word)
+		list := &long
+		if len(word) < 3 {
+			list = &short
+		}
+		if len(*list) < maxWords && !slices.Contains(*list, word) {
+			*list = append(*list, word)
+		}
+	}
+	if len(long) == 0 {
+		return short
+	}
+	return long
+}
+
+func excerpt(reason string, words []string) string {
+	const length, lead = 200, 8
+	fields := strings.Fields(reason)
+	if utf8.RuneCountInString(reason) <= length {
+		return strings.Join(fields, " ")
+	}
+	first := slices.IndexFunc(fields, func(field string) bool {
+		field = fold(field)
+		return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(field, word) })
+	})
+	text := strings.Join(fields[max(0, first-lead):], " ")
+	if first > lead {
+		text = "…" + text
+	}
+	if runes := []rune(text); len(runes) > length {
+		return string(runes[:length-1]) + "…"
+	}
+	return text
+}
+
+// fold returns s in lower case and without accents.
+func fold(s string) string { return string(appendFolded(nil, s)) }
+
+func appendFolded(out []byte, s string) []byte {
+	for i := range len(s) {
+		c := s[i]
+		if c >= utf8.RuneSelf {
+			for _, r := range norm.NFD.String(s[i:]) {
+				if r < 0x300 || r > 0x36f {
+					out = utf8.AppendRune(out, unicode.ToLower(r))
+				}
+			}
+			break
+		}
+		if 'A' <= c && c <= 'Z' {
+			c += 'a' - 'A'
+		}
+		out = append(out, c)
+	}
+	return out
+}

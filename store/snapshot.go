@@ -1,0 +1,82 @@
+package store
+
+import (
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/klauspost/compress/zstd"
+)
+
+// maxSnapshotBytes bounds what a damaged snapshot can make the decoder allocate.
+const maxSnapshotBytes = 16 * MaxFileBytes
+
+var (
+	compressor = sync.OnceValues(func() (*zstd.Encoder, error) {
+		return zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedFastest), zstd.WithEncoderConcurrency(1),
+			zstd.WithWindowSize(1<<18), zstd.WithLowerEncoderMem(true), zstd.WithZeroFrames(true))
+	})
+	decompressor = sync.OnceValues(func() (*zstd.Decoder, error) {
+		return zstd.NewReader(nil, zstd.WithDecoderConcurrency(2), zstd.WithDecoderMaxMemory(maxSnapshotBytes))
+	})
+)
+
+func validHash(hash string) bool {
+	return len(hash) == 2*sha256.Size && strings.Trim(hash, "0123456789abcdef") == ""
+}
+
+func (t *Timeline) snapshotPath(hash string) string {
+	return filepath.Join(t.dir, snapshotsName, hash)
+}
+
+// PutSnapshot keeps content under its Hash. It takes no lock and does not wait
+// for the disk: a snapshot is an aid, and is checked whenever it is read.
+func (t *Timeline) PutSnapshot(content []byte) (hash string, err error) {
+	if t.refusal != nil {
+		return "", t.refusal
+	}
+	hash = Hash(content)
+	path := t.snapshotPath(hash)
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		return hash, nil
+	}
+	encoder, err := compressor()
+	if err != nil {
+		return "", err
+	}
+	if err := t.makeDir(filepath.Dir(path)); err != nil {
+		return "", err
+	}
+	return hash, t.store.files.WriteCache(path, encoder.EncodeAll(content, nil), fileMode)
+}
+
+// Snapshot returns the content with this hash. One that is absent or damaged is ErrNotFound.
+func (t *Timeline) Snapshot(hash string) ([]byte, error) {
+	missing := notFound(fmt.Sprintf("no snapshot has the hash %.70q", hash))
+	if !validHash(hash) || t.refusal != nil {
+		return nil, missing
+	}
+	packed, err := os.ReadFile(t.snapshotPath(hash))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, missing
+	}
+	if err != nil {
+		return nil, fmt.Errorf("read a snapshot: %w", err)
+	}
+	decoder, err := decompressor()
+	if err != nil {
+		return nil, err
+	}
+	content, err := decoder.DecodeAll(packed, []byte{})
+	if err != nil || Hash(content) != hash {
+		// Out of the way, so that the next PutSnapshot can make it again.
+		_ = os.Remove(t.snapshotPath(hash))
+		return nil, missing
+	}
+	return content, nil
+}

@@ -1,0 +1,183 @@
+package store
+
+import (
+	"fmt"
+	"reflect"
+	"time"
+)
+
+// Decision is the reviewer's answer to a proposal.
+type Decision struct {
+	Accept bool
+	// Note is the reason. Without one, the earlier reason stays.
+	Note string
+	// Relayed says that an agent passed the decision on.
+	Relayed bool
+}
+
+// Decide accepts or rejects a proposal, whether or not it was decided before.
+func (t *Timeline) Decide(id string, d Decision) (Revision, error) {
+	return t.Update(id, func(e *Entry) error {
+		if err := e.mustBeProposal(); err != nil {
+			return err
+		}
+		e.Status = StatusRejected
+		if d.Accept {
+			e.Status = StatusAccepted
+		}
+		e.DecidedAt, e.Relayed = now(), d.Relayed
+		if d.Note != "" {
+			e.DecisionNote = d.Note
+		}
+		return nil
+	})
+}
+
+// Reopen makes a decided proposal undecided again. Its reason stays.
+func (t *Timeline) Reopen(id string) (Revision, error) {
+	return t.Update(id, func(e *Entry) error {
+		if err := e.mustBeProposal(); err != nil {
+			return err
+		}
+		e.Status, e.DecidedAt, e.Relayed = StatusProposal, time.Time{}, false
+		return nil
+	})
+}
+
+func (e *Entry) mustBeProposal() error {
+	if e.Status == StatusChange {
+		return fmt.Errorf("%s is a change, not a proposal: its code is already written; review it or comment on it instead", ShortID(e.ID))
+	}
+	return nil
+}
+
+// Review sets or clears a change's reviewed mark and, if note is not nil, replaces the reviewer's note.
+func (t *Timeline) Review(id string, reviewed bool, note *string) (Revision, error) {
+	return t.Update(id, func(e *Entry) error {
+		if reviewed && e.Status != StatusChange {
+			return fmt.Errorf("%s is a proposal, and only a change can be marked reviewed; accept or reject it instead", ShortID(e.ID))
+		}
+		e.Verified = reviewed
+		if note != nil {
+			e.Note = *note
+		}
+		return nil
+	})
+}
+
+// SetNote replaces the reviewer's note.
+func (t *Timeline) SetNote(id, note string) (Revision, error) {
+	return t.Update(id, func(e *Entry) error {
+		e.Note = note
+		return nil
+	})
+}
+
+// TestUpdate changes a test state. An empty or nil field keeps its value.
+type TestUpdate struct {
+	Status        TestStatus
+	Command, Note *string
+}
+
+// SetTest changes an entry's test state and dates it.
+func (t *Timeline) SetTest(id string, u TestUpdate) (Revision, error) {
+	return t.Update(id, func(e *Entry) error {
+		if u.Status != "" {
+			e.Test.Status = u.Status
+		}
+		if u.Command != nil {
+			e.Test.Command = *u.Command
+		}
+		if u.Note != nil {
+			e.Test.Note = *u.Note
+		}
+		e.Test.At = now()
+		return nil
+	})
+}
+
+// Apply turns an accepted proposal into a change that waits for review. It
+// keeps the proposed code and the reviewer's note. Call it inside Update.
+func (e *Entry) Apply(written []File, origin Origin, commit, note string, at time.Time) error {
+	switch id := ShortID(e.ID); e.Status {
+	case StatusChange:
+		return fmt.Errorf("%s is already a change; record further edits as a new entry", id)
+	case StatusProposal:
+		return fmt.Errorf("%s is not accepted yet, and only an accepted proposal can be applied; wait for the reviewer's decision", id)
+	case StatusRejected:
+		return fmt.Errorf("%s was rejected, and only an accepted proposal can be applied; the reviewer must accept it first", id)
+	}
+	if e.ProposedAt.IsZero() {
+		e.ProposedAt = e.Date
+	}
+	e.Status, e.Verified = StatusChange, false
+	e.Proposed, e.Files = e.Files, written
+	e.Origin, e.Commit = origin, commit
+	e.Date, e.AppliedAt, e.AppliedNote = at, at, note
+	return nil
+}
+
+// Undo reverts what r changed, except where someone has written since.
+func (t *Timeline) Undo(r Revision) error {
+	if r.Before == nil || r.After == nil {
+		return nil
+	}
+	_, err := t.Update(r.After.ID, func(e *Entry) error {
+		before, after := r.Before.Clone(), r.After
+		if before.Status != after.Status {
+			if e.Status != after.Status {
+				return fmt.Errorf("cannot undo: the status of %s has since become %s", ShortID(e.ID), e.Status)
+			}
+			if after.Status == StatusChange {
+				// What was added to the written code since has no place on the proposal.
+				e.Files, e.Commit, e.Verified = before.Files, before.Commit, before.Verified
+			}
+		}
+		undoFields(e, before, after)
+		undoThreads(e.Threads, before.Threads, after.Threads)
+		return nil
+	})
+	return err
+}
+
+func undoFields(current, before, after *Entry) {
+	c, b, a := reflect.ValueOf(current).Elem(), reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
+	for i := range c.NumField() {
+		if name := c.Type().Field(i).Name; name == "Threads" || name == "Clocks" || name == "Extra" {
+			continue
+		}
+		// The stored form is what counts: a time loses its zone and a list its emptiness there.
+		written := digest(a.Field(i).Interface())
+		if digest(b.Field(i).Interface()) != written && digest(c.Field(i).Interface()) == written {
+			c.Field(i).Set(b.Field(i))
+		}
+	}
+}
+
+func undoThreads(current, before, after []Thread) {
+	for i := range current {
+		th := &current[i]
+		written := threadByID(after, th.ID)
+		if written == nil {
+			continue
+		}
+		earlier := threadByID(before, th.ID)
+		if earlier == nil {
+			earlier = &Thread{}
+		}
+		if th.Resolved == written.Resolved {
+			th.Resolved = earlier.Resolved
+		}
+		for m := range th.Messages {
+			message := &th.Messages[m]
+			if w := written.message(message.ID); w == nil || w.Text != message.Text || w.Deleted != message.Deleted {
+				continue
+			}
+			if old := earlier.message(message.ID); old != nil {
+				message.Text, message.Deleted = old.Text, old.Deleted
+			} else {
+				message.Deleted = true
+			}
+		}
+	}
+}
