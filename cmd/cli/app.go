@@ -22,6 +22,8 @@ type App struct {
 	repo string // --repo
 	json bool   // --json
 	yes  bool   // --yes
+
+	outErr error // set when Printf could not write
 }
 
 // Interactive reports whether a person can be asked something and shown a screen.
@@ -29,7 +31,7 @@ func (a *App) Interactive() bool {
 	return isTerminal(a.In) && isTerminal(a.Out)
 }
 
-func isTerminal[Stream any](stream Stream) bool {
-	f, ok := any(stream).(*os.File)
+func isTerminal(stream any) bool {
+	f, ok := stream.(*os.File)
 	return ok && term.IsTerminal(int(f.Fd()))
 }

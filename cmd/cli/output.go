@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"bytes"
 	"encoding/json"
 	"fmt"
+	"os"
+	"unicode"
 
 	"github.com/spf13/cobra"
+
+	"code-timeline/tui/text"
 )
 
 // jsonFlag gives a command --json, which Report obeys.
@@ -18,18 +23,89 @@ func (a *App) Report(result any, forPeople func()) error {
 		forPeople()
 		return nil
 	}
-	enc := json.NewEncoder(a.Out)
+	var encoded bytes.Buffer
+	enc := json.NewEncoder(&encoded)
 	enc.SetEscapeHTML(false)
 	enc.SetIndent("", "  ")
-	return enc.Encode(result)
+	if err := enc.Encode(result); err != nil {
+		return err
+	}
+	_, err := a.Out.Write(escapeControls(encoded.Bytes()))
+	return err
 }
 
-// Printf writes part of a result to standard output.
+// escapeControls spells out what JSON allows raw in a string but a terminal
+// would act on. The decoded value is the same.
+func escapeControls(encoded []byte) []byte {
+	acts := func(r rune) bool { return r >= 0x7f && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+	if !bytes.ContainsFunc(encoded, acts) {
+		return encoded
+	}
+	var out bytes.Buffer
+	for _, r := range string(encoded) {
+		if acts(r) {
+			fmt.Fprintf(&out, `\u%04x`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.Bytes()
+}
+
+// Printf writes part of a result to standard output. Its arguments are made
+// inert, and keep their line breaks: pass a title or a path through text.Line.
 func (a *App) Printf(format string, args ...any) {
-	fmt.Fprintf(a.Out, format, args...)
+	if _, err := fmt.Fprintf(a.Out, format, inertArgs(args)...); err != nil {
+		a.outErr = fmt.Errorf("write the result: %w", err)
+	}
 }
 
-// Notef writes one line of progress, advice or warning to standard error.
+// Notef writes one line of progress, advice or warning to standard error, inert like Printf.
 func (a *App) Notef(format string, args ...any) {
-	fmt.Fprintf(a.Err, format+"\n", args...)
+	fmt.Fprintf(a.Err, format+"\n", inertArgs(args)...)
+}
+
+func inertArgs(args []any) []any {
+	cleaned := make([]any, len(args))
+	for i, arg := range args {
+		switch arg.(type) {
+		case int, painted:
+			cleaned[i] = arg
+		default:
+			cleaned[i] = inert{arg}
+		}
+	}
+	return cleaned
+}
+
+// inert formats a value as it would be formatted alone, then cleans the result.
+type inert struct{ value any }
+
+func (i inert) Format(state fmt.State, verb rune) {
+	fmt.Fprint(state, text.Block(fmt.Sprintf(fmt.FormatString(state, verb), i.value)))
+}
+
+// painted is a clean line that may carry a colour.
+type painted string
+
+// ink is a colour of the terminal's own palette, which suits any background.
+type ink string
+
+const (
+	inkNone   ink = ""
+	inkBold   ink = "1"
+	inkFaint  ink = "2"
+	inkRed    ink = "31"
+	inkGreen  ink = "32"
+	inkYellow ink = "33"
+	inkCyan   ink = "36"
+)
+
+// paint cleans one line, and colours it if standard output is a terminal that wants colour.
+func (a *App) paint(colour ink, line string) painted {
+	line = text.Line(line)
+	if colour == inkNone || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || !isTerminal(a.Out) {
+		return painted(line)
+	}
+	return painted("\x1b[" + string(colour) + "m" + line + "\x1b[0m")
 }

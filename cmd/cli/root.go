@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -51,7 +52,7 @@ func (a *App) run(ctx context.Context, root *cobra.Command, args []string) (code
 	if err != nil && !started {
 		err = usageError{err}
 	}
-	return a.exitCode(cmd, err)
+	return a.exitCode(cmd, cmp.Or(err, a.outErr))
 }
 
 func newRootCmd(app *App, name string) *cobra.Command {
