@@ -71,7 +71,7 @@ func clean(s string) string {
 	out.Grow(len(s) + 4*TabWidth)
 	for {
 		field, rest, tab := strings.Cut(s, "\t")
-		field = reveal(field)
+		field = withBase(reveal(field))
 		out.WriteString(field)
 		if !tab {
 			return out.String()
@@ -80,6 +80,18 @@ func clean(s string) string {
 		out.WriteString(Spaces(TabWidth - Width(field)%TabWidth))
 		s = rest
 	}
+}
+
+// withBase gives a leading combining mark something to sit on, or it would
+// join whatever is drawn before it.
+func withBase(s string) string {
+	if s == "" || s[0] < utf8.RuneSelf {
+		return s
+	}
+	if size, _ := Next(" " + s[:min(len(s), utf8.UTFMax)]); size > 1 {
+		return "◌" + s
+	}
+	return s
 }
 
 // reveal replaces each control or invisible character with a name for it.
@@ -112,6 +124,6 @@ func hidden(r rune) bool {
 		// The joiners spell emoji and Persian and Indic words.
 		return false
 	default:
-		return unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp)
+		return unicode.In(r, unicode.Cf, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point)
 	}
 }

@@ -19,6 +19,7 @@ var codeCases = []struct{ name, in, want string }{
 	{"bidi", "a\u202eb\u2066", "a<U+202E>b<U+2066>"},
 	{"zero width", "a\u200bb\u2028", "a<U+200B>b<U+2028>"},
 	{"joined emoji", "👩\u200d💻", "👩\u200d💻"},
+	{"mark with no letter", "\u0301a", "◌\u0301a"},
 	{"tabs", "\ta\tbcde\tf", "    a   bcde    f"},
 	{"tab after wide and combining", "世e\u0301\tx", "世e\u0301 x"},
 	{"Latin-1", "caf\xe9 cr\xe8me", "café crème"},

@@ -23,10 +23,9 @@ const (
 	Italic
 	Underline
 	Reverse
-	Strike
 )
 
-const attrCodes = "123479"
+const attrCodes = "12347"
 
 // Pen is a style for text that is drawn in many small runs, where Lip Gloss
 // would cost too much. The zero Pen draws plain text.
