@@ -31,6 +31,8 @@ type Batch struct {
 	Runs    []Run
 	// Adjust, if set, may change an entry's parts in the light of the local ones. It is called concurrently.
 	Adjust func(incoming, local Parts) Parts
+	// Lenient makes a local entry that cannot be read a warning instead of the batch's failure.
+	Lenient bool
 	// Progress, if set, hears how many entries are done.
 	Progress func(done, total int)
 }
@@ -40,7 +42,9 @@ type Merged struct {
 	Added, Updated, Unchanged int
 	// Forgotten counts the entries that were left out because they were forgotten here.
 	Forgotten int
-	Runs      int
+	// Unreadable counts those that a lenient batch had to leave out.
+	Unreadable int
+	Runs       int
 }
 
 // Merge joins a batch with the timeline, all or nothing even if the process
@@ -128,12 +132,18 @@ func (m *merger) count(counter *int, r *indexRecord) {
 func (m *merger) stageEntry(incoming Parts) error {
 	counter, local := &m.counts.Added, Parts{ID: incoming.ID}
 	existing, stored, err := m.t.readEntry(incoming.ID, true)
-	if err == nil {
+	switch {
+	case err == nil:
 		counter, local = &m.counts.Updated, existing.Parts()
 		if m.batch.Adjust != nil {
 			incoming = m.batch.Adjust(incoming, local)
 		}
-	} else if !errors.Is(err, ErrNotFound) {
+	case errors.Is(err, ErrNotFound):
+	case m.batch.Lenient:
+		m.t.warnUnreadable(err)
+		m.count(&m.counts.Unreadable, nil)
+		return nil
+	default:
 		return err
 	}
 	merged := local.Merge(incoming)

@@ -22,7 +22,7 @@ type Clock struct {
 	Masked bool
 }
 
-// Clocks holds the clock of each part of an entry. A part without one is as it was first recorded.
+// Clocks holds the clock of each part of an entry. A part without one is as it was dated recorded.
 type Clocks struct {
 	Story        Clock        `json:"story,omitzero"`
 	Code         Clock        `json:"code,omitzero"`
@@ -33,6 +33,9 @@ type Clocks struct {
 	Note         NoteVersions `json:"note,omitzero"`
 	DecisionNote NoteVersions `json:"decisionNote,omitzero"`
 }
+
+// Equal reports whether both describe the same revisions.
+func (c Clocks) Equal(other Clocks) bool { return digest(c) == digest(other) }
 
 // maxTick leaves room to count on from any clock that is read.
 const maxTick = 1 << 60
@@ -68,16 +71,13 @@ func (c Clock) compare(other Clock) int {
 	return cmp.Or(cmp.Compare(c.Tick, other.Tick), cmp.Compare(c.Sum, other.Sum))
 }
 
-// settled returns the clock of a value with this sum. A value that never had a
-// clock starts at first; one that changed behind its clock counts one step.
-func (c Clock) settled(sum string, first int64) Clock {
-	switch c.Sum {
-	case sum:
+// settled returns the clock of a value with this sum. A value that has no clock,
+// or changed behind it, counts one step, or moves to its own date if that is later.
+func (c Clock) settled(sum string, dated int64) Clock {
+	if c.Sum == sum {
 		return c
-	case "":
-		return Clock{Tick: max(first, 1), Sum: sum}
 	}
-	return c.next(sum, 0)
+	return c.next(sum, dated)
 }
 
 // next returns the clock of a revision that follows c and was made at tick.

@@ -23,6 +23,11 @@ type NoteVersion struct {
 	Text string `json:"text,omitempty"`
 }
 
+// Rewritten returns the same version with another spelling of its text.
+func (v NoteVersion) Rewritten(text string, masked bool) NoteVersion {
+	return NoteVersion{ID: v.ID, Clock: Clock{Tick: v.Clock.Tick, Sum: digest(text), Masked: masked}, Text: text}
+}
+
 // IsZero reports whether the note was never written.
 func (n NoteVersions) IsZero() bool { return len(n.Current) == 0 && len(n.Replaced) == 0 }
 
@@ -74,7 +79,9 @@ func (n NoteVersions) replace(text, id string, tick int64) NoteVersions {
 // stored drops the text that the entry's own field repeats.
 func (n NoteVersions) stored() NoteVersions {
 	if len(n.Current) == 1 {
-		n.Current = []NoteVersion{{ID: n.Current[0].ID, Clock: Clock{Tick: n.Current[0].Clock.Tick, Sum: digest(n.Current[0].Text), Masked: n.Current[0].Clock.Masked}}}
+		only := n.Current[0].Rewritten(n.Current[0].Text, n.Current[0].Clock.Masked)
+		only.Text = ""
+		n.Current = []NoteVersion{only}
 	}
 	return n
 }
@@ -95,4 +102,11 @@ func (n NoteVersions) merge(other NoteVersions) NoteVersions {
 		current = nil
 	}
 	return NoteVersions{Current: current, Replaced: replaced}
+}
+
+func (n NoteVersions) beyond(known NoteVersions) NoteVersions {
+	if digest(known.merge(n)) == digest(known.merge(NoteVersions{})) {
+		return NoteVersions{}
+	}
+	return n
 }

@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"reflect"
 	"time"
 
 	"code-timeline/store/jsonfile"
@@ -94,6 +95,13 @@ func (p Part[T]) merge(other Part[T]) Part[T] {
 		return other
 	}
 	return p
+}
+
+func (p Part[T]) beyond(known Part[T]) Part[T] {
+	if p.Clock.compare(known.Clock) > 0 {
+		return p
+	}
+	return Part[T]{}
 }
 
 // follow makes p the revision after earlier, if their values differ.
@@ -198,6 +206,19 @@ func (p Parts) Merge(other Parts) Parts {
 		Threads:      mergeThreads(p.Threads, other.Threads),
 		Extra:        p.Extra.Union(other.Extra),
 	}
+}
+
+// Beyond returns those of p's parts that would change known, and whether there are any.
+func (p Parts) Beyond(known Parts) (Parts, bool) {
+	news := Parts{
+		Story: p.Story.beyond(known.Story), Code: p.Code.beyond(known.Code), Verdict: p.Verdict.beyond(known.Verdict),
+		Review: p.Review.beyond(known.Review), Test: p.Test.beyond(known.Test), Local: p.Local.beyond(known.Local),
+		Note: p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
+		Threads: threadsBeyond(p.Threads, known.Threads),
+	}
+	found := !reflect.ValueOf(news).IsZero()
+	news.ID = p.ID
+	return news, found
 }
 
 // settle gives every part its clock.

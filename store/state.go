@@ -25,17 +25,22 @@ func statePath(name string) string {
 	return filepath.Join(stateName, filepath.Join(parts...)+".json")
 }
 
-// ReadState returns a small named value kept outside any timeline, or the zero
-// value if there is none. A name is like "review/shop".
-func ReadState[T any](s *Store, name string) (T, error) {
-	f, err := load[stateFile[T]](s.folder, statePath(name))
+// Scope is where state is kept: a *Store, or a *Timeline for state that must go when its entries do.
+type Scope interface{ home() *folder }
+
+func (f *folder) home() *folder { return f }
+
+// ReadState returns a small named value that is no part of the history, or the
+// zero value if there is none. A name is like "review/shop".
+func ReadState[T any](s Scope, name string) (T, error) {
+	f, err := load[stateFile[T]](s.home(), statePath(name))
 	return f.State, err
 }
 
-// UpdateState changes a named value under the store's lock.
-func UpdateState[T any](s *Store, name string, change func(*T)) error {
-	return s.locked(func() error {
-		return rewrite(s.folder, statePath(name), func(f *stateFile[T]) error {
+// UpdateState changes a named value under the scope's write lock.
+func UpdateState[T any](s Scope, name string, change func(*T)) error {
+	return s.home().locked(func() error {
+		return rewrite(s.home(), statePath(name), func(f *stateFile[T]) error {
 			change(&f.State)
 			return nil
 		})

@@ -197,7 +197,8 @@ func (s *sweeper) otherFiles() []string {
 				return nil
 			}
 			data, _ := os.ReadFile(path)
-			if slices.ContainsFunc(needles, func(needle []byte) bool { return bytes.Contains(data, needle) }) {
+			// A PDF's text is compressed, so it may hold anything.
+			if filepath.Ext(path) == ".pdf" || slices.ContainsFunc(needles, func(needle []byte) bool { return bytes.Contains(data, needle) }) {
 				found = append(found, path)
 			}
 			return nil

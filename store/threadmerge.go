@@ -115,3 +115,23 @@ func mergeThreads(a, b []Thread) []Thread {
 	slices.SortStableFunc(merged, func(x, y Thread) int { return x.started().Compare(y.started()) })
 	return merged
 }
+
+// threadsBeyond returns the threads that would change known, each with only the messages that would.
+func threadsBeyond(threads, known []Thread) []Thread {
+	var news []Thread
+	for _, th := range threads {
+		old := threadByID(known, th.ID)
+		if old == nil {
+			news = append(news, th)
+			continue
+		}
+		th.Messages = slices.DeleteFunc(slices.Clone(th.Messages), func(m Message) bool {
+			was := old.message(m.ID)
+			return was != nil && m.Clock.compare(was.Clock) <= 0
+		})
+		if len(th.Messages) > 0 || th.Clock.compare(old.Clock) > 0 {
+			news = append(news, th)
+		}
+	}
+	return news
+}

@@ -112,10 +112,18 @@ func memberName(m *hujson.ObjectMember) string {
 }
 
 func elementKeys(list *hujson.Array) []string {
-	keys := make([]string, len(list.Elements))
-	seen := map[string]int{}
+	names := make([]string, len(list.Elements))
 	for i := range list.Elements {
-		name := identity(&list.Elements[i])
+		names[i] = identity(&list.Elements[i])
+	}
+	return ElementKeys(names)
+}
+
+// ElementKeys returns how Member.In names the elements of a list, given the "id" or "file" of each.
+func ElementKeys(names []string) []string {
+	keys := make([]string, len(names))
+	seen := map[string]int{}
+	for i, name := range names {
 		keys[i] = name + "#" + strconv.Itoa(seen[name])
 		seen[name]++
 	}

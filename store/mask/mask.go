@@ -63,14 +63,15 @@ func Text(s string) (masked string, count int) {
 // Lines is Text for text that is already cut into lines. It leaves its argument alone.
 func Lines(lines []string) (masked []string, count int) {
 	masked = slices.Clone(lines)
-	inKey := false
+	// A key counts once, however many lines it has.
+	inKey, counted := false, false
 	for i, line := range lines {
 		if body := keyBody(line, inKey); body != "" {
 			masked[i] = strings.Replace(line, body, Placeholder, 1)
-			if i == 0 || !inKey || !strings.Contains(masked[i-1], Placeholder) {
+			if !counted {
 				count++
 			}
-			inKey = true
+			inKey, counted = true, true
 			continue
 		}
 		if strings.Contains(line, "PRIVATE KEY") {
@@ -78,6 +79,7 @@ func Lines(lines []string) (masked []string, count int) {
 		} else if !strings.Contains(line, ": ") && strings.TrimSpace(line) != "" {
 			inKey = false // Only headers and blank lines stand inside a key.
 		}
+		counted = false
 		var n int
 		masked[i], n = maskLine(line)
 		count += n

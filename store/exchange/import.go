@@ -1,0 +1,298 @@
+package exchange
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"code-timeline/store"
+)
+
+// MaxImportBytes is the size of the largest import.
+const MaxImportBytes = 512 << 20
+
+var errTooLarge = errors.New("over the limit of 512 MiB for an import; split it into several files")
+
+// Progress hears of a long run: its stage, and how many entries are done. total is 0 while unknown.
+type Progress func(stage string, done, total int)
+
+// Archive is history that has been read and found sound, and is not yet imported.
+type Archive struct {
+	// Project is the project it came from. RepoPath is empty if nothing says where that was.
+	Project store.Project
+	// Notices are for the user.
+	Notices []string
+
+	entries []store.Parts
+	threads []store.Thread
+	runs    []store.Run
+}
+
+// archiveReader gathers documents into an Archive, within one size limit.
+type archiveReader struct {
+	ctx      context.Context
+	progress Progress
+	archive  Archive
+	left     int64
+	// positions maps an id to its place in archive.entries.
+	positions map[string]int
+}
+
+func newArchiveReader(ctx context.Context, progress Progress) *archiveReader {
+	if progress == nil {
+		progress = func(string, int, int) {}
+	}
+	return &archiveReader{ctx: ctx, progress: progress, left: MaxImportBytes, positions: map[string]int{}}
+}
+
+// Read validates the export that r yields. An error names the entry and the field.
+func Read(ctx context.Context, r io.Reader, progress Progress) (*Archive, error) {
+	reader := newArchiveReader(ctx, progress)
+	env, err := reader.document(r)
+	if err == nil && env.format == nodeIndexFormat {
+		err = errors.New("this is only an index; give the path of its folder")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &reader.archive, nil
+}
+
+// ReadPath is Read for a file, for a .code-timeline folder of either tool, or for a repository that has one.
+func ReadPath(ctx context.Context, path string, progress Progress) (*Archive, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	info, err := os.Stat(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s does not exist; give a file that `ct export` wrote", path)
+	} else if err != nil {
+		return nil, err
+	}
+	reader, dir := newArchiveReader(ctx, progress), filepath.Dir(path)
+	if info.IsDir() {
+		if dir = path; isPlainDir(filepath.Join(path, MirrorDir)) {
+			dir = filepath.Join(path, MirrorDir)
+		}
+		err = reader.folder(dir)
+	} else {
+		err = reader.file(path)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if filepath.Base(dir) == MirrorDir {
+		reader.archive.Project.RepoPath = cmp.Or(reader.archive.Project.RepoPath, filepath.Dir(dir))
+	}
+	return &reader.archive, nil
+}
+
+func (a *archiveReader) folder(dir string) error {
+	found := false
+	// The first of these that exists is the Node tool's whole history.
+	for _, name := range []string{"index.json", "history.json", "history.v1.json"} {
+		if found = isPlainFile(filepath.Join(dir, name)); found {
+			if err := a.file(filepath.Join(dir, name)); err != nil {
+				return err
+			}
+			break
+		}
+	}
+	records := filepath.Join(dir, recordsName)
+	if isPlainDir(records) {
+		return a.records(records)
+	}
+	if !found {
+		return fmt.Errorf("%s holds no history; give an exported file or a %s folder", dir, MirrorDir)
+	}
+	return nil
+}
+
+func (a *archiveReader) records(dir string) error {
+	shards, err := listShards(dir)
+	if err != nil {
+		return err
+	}
+	for _, shard := range shards {
+		names, err := listRecords(filepath.Join(dir, shard.Name()))
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			r, size, err := readRecord(filepath.Join(dir, shard.Name(), name))
+			if a.left -= size; a.left < 0 {
+				err = fmt.Errorf("%s: %w", dir, errTooLarge)
+			}
+			if err = cmp.Or(err, a.ctx.Err()); err != nil {
+				return err
+			}
+			a.add(r.Parts)
+		}
+	}
+	return nil
+}
+
+func (a *archiveReader) file(path string) error {
+	env, err := a.open(path)
+	if err != nil || env.format != nodeIndexFormat {
+		return err
+	}
+	// The index's own paths are untrusted, and add nothing to what the folder says.
+	dir := filepath.Join(filepath.Dir(path), "entries")
+	var files []fs.DirEntry
+	if isPlainDir(dir) {
+		if files, err = os.ReadDir(dir); err != nil {
+			return err
+		}
+	}
+	for _, file := range files {
+		if file.Type().IsRegular() && strings.HasSuffix(file.Name(), ".json") {
+			if _, err := a.open(filepath.Join(dir, file.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	for _, listed := range env.indexed {
+		if _, found := a.positions[listed.ID]; !found {
+			return fmt.Errorf("%s lists the entry %.64q, which is not in %s; restore its file or remove it from the list", path, listed.ID, dir)
+		}
+	}
+	return nil
+}
+
+func (a *archiveReader) open(path string) (*envelope, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer f.Close()
+	if info, err := f.Stat(); err == nil && info.Size() > a.left {
+		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
+	env, err := a.document(f)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return env, nil
+}
+
+// budgetReader fails once more than left bytes have been read.
+type budgetReader struct {
+	io.Reader
+	left *int64
+}
+
+func (b budgetReader) Read(p []byte) (int, error) {
+	n, err := b.Reader.Read(p)
+	if *b.left -= int64(n); *b.left < 0 {
+		return 0, errTooLarge
+	}
+	return n, err
+}
+
+func (a *archiveReader) document(r io.Reader) (*envelope, error) {
+	before := len(a.archive.entries)
+	env, err := readEnvelope(a.ctx, budgetReader{r, &a.left}, decoded.vet, func(n int) { a.progress("Reading", before+n, 0) })
+	switch {
+	case err != nil:
+		return nil, err
+	case env.format == "":
+		return nil, fmt.Errorf("format: missing; expected %q, as `ct export` writes", ExportFormat)
+	case !env.listed:
+		return nil, errors.New("changes: missing; expected a list of entries")
+	}
+	if a.archive.Project == (store.Project{}) {
+		a.archive.Project = env.project
+	}
+	a.archive.Notices = append(a.archive.Notices, env.placeUndated()...)
+	for i, el := range env.entries {
+		if el.err != nil {
+			return nil, el.err
+		}
+		if first, twice := a.positions[el.ID]; twice && first >= before {
+			return nil, fmt.Errorf("entry %d (id %s): id: entry %d has the same one; remove either", i+1, el.ID, first-before+1)
+		}
+		a.add(el.parts())
+	}
+	for i, w := range env.runs {
+		r, err := w.run()
+		if err != nil {
+			return nil, fmt.Errorf("runs[%d].%w", i, err)
+		}
+		a.archive.runs = append(a.archive.runs, r)
+	}
+	a.archive.threads = append(a.archive.threads, env.threads...)
+	return env, store.CheckThreads(env.threads)
+}
+
+func (a *archiveReader) add(p store.Parts) {
+	if i, known := a.positions[p.ID]; known {
+		a.archive.entries[i] = a.archive.entries[i].Merge(p)
+		return
+	}
+	a.positions[p.ID] = len(a.archive.entries)
+	a.archive.entries = append(a.archive.entries, p)
+}
+
+// Imported is the outcome of an import.
+type Imported struct {
+	ProjectID string `json:"projectId"`
+	// Imported counts the new entries, Updated the known ones that gained something.
+	Imported int `json:"imported"`
+	Updated  int `json:"updated"`
+	// Skipped counts the entries that brought nothing new, and those in Forgotten.
+	Skipped   int      `json:"skipped"`
+	Forgotten int      `json:"forgotten"`
+	Runs      int      `json:"runs"`
+	Notices   []string `json:"notices,omitempty"`
+}
+
+// MergeInto joins the archive with a project's history, all or nothing. progress may be nil.
+func (a *Archive) MergeInto(ctx context.Context, st *store.Store, p store.Project, progress Progress) (Imported, error) {
+	return a.merge(ctx, st, p, a.entries, progress)
+}
+
+// Restore imports the archive as the project of the repository at repoPath. A
+// project that is new is private, and is listed only once it is whole.
+func (a *Archive) Restore(ctx context.Context, st *store.Store, repoPath string, progress Progress) (Imported, error) {
+	from := a.Project
+	p, err := st.Reserve(store.Project{Name: from.Name, RepoPath: repoPath, GithubRemote: from.GithubRemote, CreatedAt: from.CreatedAt})
+	if err != nil {
+		return Imported{}, err
+	}
+	entries := slices.Clone(a.entries)
+	for i := range entries {
+		if local := entries[i].Local; local.Value.Worktree != "" && local.Value.Worktree == from.RepoPath {
+			local.Value.Worktree = repoPath
+			entries[i].Local = local.Rewritten(local.Value, local.Clock.Masked)
+		}
+	}
+	result, err := a.merge(ctx, st, p, entries, progress)
+	if err == nil {
+		_, err = st.Link(store.Project{ID: p.ID, RepoPath: repoPath})
+	}
+	return result, err
+}
+
+func (a *Archive) merge(ctx context.Context, st *store.Store, p store.Project, entries []store.Parts, progress Progress) (Imported, error) {
+	batch := store.Batch{Entries: entries, Threads: a.threads, Runs: a.runs, Adjust: unmasker(p.RepoPath)}
+	if progress != nil {
+		batch.Progress = func(done, total int) { progress("Saving", done, total) }
+	}
+	m, err := st.Timeline(p.ID).Merge(ctx, batch)
+	if err != nil {
+		return Imported{}, err
+	}
+	return Imported{
+		ProjectID: p.ID, Imported: m.Added, Updated: m.Updated, Skipped: m.Unchanged + m.Forgotten,
+		Forgotten: m.Forgotten, Runs: m.Runs, Notices: a.Notices,
+	}, nil
+}

@@ -1,0 +1,280 @@
+package exchange
+
+import (
+	"path"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+
+	"code-timeline/store"
+	"code-timeline/store/mask"
+)
+
+// masker makes parts fit to share: no secrets, and no paths of this machine.
+type masker struct {
+	// root is the repository's folder. If it is empty, paths are left as they are.
+	root    string
+	secrets int
+	changed bool
+}
+
+// masked returns a masked copy of p, and how many secrets it hid.
+func masked(p store.Parts, root string) (store.Parts, int) {
+	m := &masker{root: root}
+	maskPart(m, &p.Story, func(s *store.Story) { m.prose(storyTexts(s)...) })
+	maskPart(m, &p.Test, func(t *store.Test) { m.prose(&t.Command, &t.Note) })
+	maskPart(m, &p.Code, func(c *store.Code) {
+		m.prose(&c.AppliedNote)
+		c.Files, c.Proposed = m.files(c.Files), m.files(c.Proposed)
+	})
+	m.note(&p.Note)
+	m.note(&p.DecisionNote)
+	p.Threads = slices.Clone(p.Threads)
+	for i := range p.Threads {
+		m.thread(&p.Threads[i])
+	}
+	return p, m.secrets
+}
+
+func storyTexts(s *store.Story) []*string {
+	return []*string{&s.Title, &s.Explanation, &s.Unit.Type, &s.Unit.Name, &s.Relation.Note}
+}
+
+// changes reports whether fn masked anything.
+func (m *masker) changes(fn func()) bool {
+	outer := m.changed
+	m.changed = false
+	fn()
+	inner := m.changed
+	m.changed = outer || inner
+	return inner
+}
+
+func maskPart[T any](m *masker, p *store.Part[T], hide func(*T)) {
+	if value := p.Value; m.changes(func() { hide(&value) }) {
+		*p = p.Rewritten(value, true)
+	}
+}
+
+func (m *masker) found(secrets int) {
+	m.secrets += secrets
+	m.changed = m.changed || secrets > 0
+}
+
+func (m *masker) prose(texts ...*string) {
+	for _, text := range texts {
+		hidden, n := mask.Text(m.withoutRoot(*text))
+		m.found(n)
+		m.changed = m.changed || hidden != *text
+		*text = hidden
+	}
+}
+
+// withoutRoot writes "." for the repository's folder, where that stands as a whole path.
+func (m *masker) withoutRoot(text string) string {
+	if len(m.root) < 2 || !strings.Contains(text, m.root) {
+		return text
+	}
+	inName := func(c byte) bool { return c == '-' || c == '_' || store.ValidID(string(c)) }
+	pieces := strings.Split(text, m.root)
+	var out strings.Builder
+	out.WriteString(pieces[0])
+	for i, after := range pieces[1:] {
+		if before := pieces[i]; before != "" && inName(before[len(before)-1]) || after != "" && inName(after[0]) {
+			out.WriteString(m.root + after)
+		} else {
+			out.WriteString("." + after)
+		}
+	}
+	return out.String()
+}
+
+// path shortens the absolute names that the Node tool and typed code allow.
+func (m *masker) path(name *string) {
+	slashed := strings.ReplaceAll(*name, `\`, "/")
+	if absolute := path.IsAbs(slashed) || strings.Index(slashed, ":/") == 1; !absolute || m.root == "" {
+		return
+	}
+	m.changed = true
+	if inside, ok := strings.CutPrefix(slashed, filepath.ToSlash(m.root)+"/"); ok && inside != "" {
+		*name = inside
+	} else {
+		*name = "../" + path.Base(slashed)
+	}
+}
+
+// lines masks lines of code, leaving the first skip bytes of each alone.
+func (m *masker) lines(lines []store.Text, skip int) []store.Text {
+	plain := make([]string, len(lines))
+	for i, line := range lines {
+		plain[i] = string(line[skip:])
+	}
+	hidden, n := mask.Lines(plain)
+	if n == 0 {
+		return lines
+	}
+	m.found(n)
+	lines = slices.Clone(lines)
+	for i := range lines {
+		lines[i] = lines[i][:skip] + store.Text(hidden[i])
+	}
+	return lines
+}
+
+func (m *masker) files(files []store.File) []store.File {
+	files = slices.Clone(files)
+	for i := range files {
+		f := &files[i]
+		m.code(f)
+		f.Explanations = store.Explanations{Before: m.explanation(f.Explanations.Before), After: m.explanation(f.Explanations.After)}
+	}
+	return files
+}
+
+func (m *masker) code(f *store.File) {
+	m.path(&f.Path)
+	m.path(&f.OldPath)
+	hid := m.changes(func() {
+		f.Hunks = slices.Clone(f.Hunks)
+		for i := range f.Hunks {
+			f.Hunks[i].Lines = m.lines(f.Hunks[i].Lines, 1)
+		}
+		for _, side := range []*store.Text{&f.Before, &f.After} {
+			hidden, n := mask.Text(string(*side))
+			*side = store.Text(hidden)
+			m.found(n)
+		}
+	})
+	if hid {
+		// A hash of the whole file would let a short password be guessed.
+		f.Masked, f.BeforeHash, f.AfterHash, f.HeadHash = true, "", "", ""
+	}
+}
+
+func (m *masker) explanation(x *store.Explanation) *store.Explanation {
+	if x == nil {
+		return nil
+	}
+	hidden := *x
+	hidden.Lines = slices.Clone(x.Lines)
+	m.prose(&hidden.Summary)
+	for i := range hidden.Lines {
+		m.prose(&hidden.Lines[i].Text)
+	}
+	return &hidden
+}
+
+func (m *masker) note(n *store.NoteVersions) {
+	n.Current = slices.Clone(n.Current)
+	for i, v := range n.Current {
+		if text := v.Text; m.changes(func() { m.prose(&text) }) {
+			n.Current[i] = v.Rewritten(text, true)
+		}
+	}
+}
+
+func (m *masker) thread(th *store.Thread) {
+	a := th.Anchor
+	hid := m.changes(func() {
+		m.path(&a.Path)
+		a.Above, a.Quote, a.Below = m.lines(a.Above, 0), m.lines(a.Quote, 0), m.lines(a.Below, 0)
+	})
+	if hid {
+		*th = th.Rewritten(a, true)
+	}
+	th.Messages = slices.Clone(th.Messages)
+	for i, message := range th.Messages {
+		if text := message.Text; m.changes(func() { m.prose(&text) }) {
+			th.Messages[i] = message.Rewritten(text, true)
+		}
+	}
+}
+
+// unmasker returns a store.Batch.Adjust for the repository at root. A teammate
+// can only revise the masked copy; this puts back what their revision left alone,
+// so that the exact text is not lost where it was written.
+func unmasker(root string) func(incoming, local store.Parts) store.Parts {
+	return func(in, local store.Parts) store.Parts {
+		m := &masker{root: root}
+		unmaskPart(&in.Story, local.Story, func(s, own *store.Story) { m.restore(storyTexts(s), storyTexts(own)) })
+		unmaskPart(&in.Test, local.Test, func(t, own *store.Test) {
+			m.restore([]*string{&t.Command, &t.Note}, []*string{&own.Command, &own.Note})
+		})
+		unmaskPart(&in.Code, local.Code, func(c, own *store.Code) {
+			m.restore([]*string{&c.AppliedNote}, []*string{&own.AppliedNote})
+			exact := slices.Concat(own.Files, own.Proposed)
+			c.Files, c.Proposed = m.restoreFiles(c.Files, exact), m.restoreFiles(c.Proposed, exact)
+		})
+		in.Threads = slices.Clone(in.Threads)
+		for i := range in.Threads {
+			if at := slices.IndexFunc(local.Threads, func(own store.Thread) bool { return own.ID == in.Threads[i].ID }); at >= 0 {
+				m.restoreThread(&in.Threads[i], local.Threads[at])
+			}
+		}
+		return in
+	}
+}
+
+func replacesExact(incoming, local store.Clock) bool {
+	return incoming.Masked && !local.Masked && local.Sum != "" && incoming.Tick > local.Tick
+}
+
+func unmaskPart[T any](in *store.Part[T], local store.Part[T], restore func(value, own *T)) {
+	if value := in.Value; replacesExact(in.Clock, local.Clock) {
+		if restore(&value, &local.Value); !reflect.DeepEqual(value, in.Value) {
+			*in = in.Rewritten(value, false)
+		}
+	}
+}
+
+// restore replaces each text by its own counterpart, if that is what it was masked from.
+func (m *masker) restore(texts, own []*string) {
+	for i, text := range texts {
+		hidden := *own[i]
+		if m.prose(&hidden); hidden == *text {
+			*text = *own[i]
+		}
+	}
+}
+
+func (m *masker) restoreFiles(files, exact []store.File) []store.File {
+	byPath := map[string][]int{}
+	hidden := m.files(exact)
+	for i := range hidden {
+		byPath[hidden[i].Path] = append(byPath[hidden[i].Path], i)
+	}
+	files = slices.Clone(files)
+	for i, f := range files {
+		for _, at := range byPath[f.Path] {
+			candidate, restored := hidden[at], exact[at]
+			if !reflect.DeepEqual(candidate.Explanations.Before, f.Explanations.Before) {
+				restored.Explanations.Before = f.Explanations.Before
+			}
+			if !reflect.DeepEqual(candidate.Explanations.After, f.Explanations.After) {
+				restored.Explanations.After = f.Explanations.After
+			}
+			if candidate.Explanations = f.Explanations; reflect.DeepEqual(candidate, f) {
+				files[i] = restored
+				break
+			}
+		}
+	}
+	return files
+}
+
+func (m *masker) restoreThread(th *store.Thread, own store.Thread) {
+	if replacesExact(th.Clock, own.Clock) {
+		*th = th.Rewritten(own.Anchor, false)
+	}
+	th.Messages = slices.Clone(th.Messages)
+	for i, message := range th.Messages {
+		for _, exact := range own.Messages {
+			if text := message.Text; exact.ID == message.ID && replacesExact(message.Clock, exact.Clock) {
+				if m.restore([]*string{&text}, []*string{&exact.Text}); text != message.Text {
+					th.Messages[i] = message.Rewritten(text, false)
+				}
+			}
+		}
+	}
+}

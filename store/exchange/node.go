@@ -1,0 +1,167 @@
+package exchange
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"code-timeline/store"
+	"code-timeline/store/atomicfile"
+)
+
+// nodeCursor identifies the versions of the Node tool's files that were last taken in whole.
+type nodeCursor struct {
+	Changes string `json:"changes"`
+	Runs    string `json:"runs"`
+}
+
+const (
+	nodeCursorName = "node"
+	// nodeClocksName keeps the clocks that the Node tool's entries were given, so
+	// that what it changes later is known for a later revision.
+	nodeClocksName = "node-clocks"
+)
+
+// SyncNode takes in what the Node tool has written for a project in the same
+// data folder since the last call. It never writes that tool's files, and turns
+// what it cannot read into store warnings. When nothing changed it only looks at file times.
+func SyncNode(ctx context.Context, st *store.Store, projectID string) error {
+	t := st.Timeline(projectID)
+	if t.Dir() == "" {
+		return nil
+	}
+	changes, runs := filepath.Join(t.Dir(), "changes.json"), filepath.Join(t.Dir(), "qa.json")
+	now := nodeCursor{Changes: nodeVersion(changes), Runs: nodeVersion(runs)}
+	if now == (nodeCursor{}) {
+		return nil
+	}
+	// A cursor that cannot be read only means that everything is looked at again.
+	seen, _ := store.ReadState[nodeCursor](t, nodeCursorName)
+	if now == seen {
+		return nil
+	}
+	s := nodeSync{ctx: ctx, store: st, whole: true}
+	batch := store.Batch{Lenient: true}
+	var clocks map[string]store.Clocks
+	if now.Changes != seen.Changes {
+		clocks, _ = store.ReadState[map[string]store.Clocks](t, nodeClocksName)
+		batch.Entries, clocks = s.entries(changes, clocks)
+	}
+	if now.Runs != seen.Runs {
+		batch.Runs = s.runs(runs)
+	}
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	merged, err := t.Merge(ctx, batch)
+	if err == nil && len(batch.Entries) > 0 && merged.Unreadable == 0 {
+		err = store.UpdateState(t, nodeClocksName, func(kept *map[string]store.Clocks) { *kept = clocks })
+	}
+	// A problem is met again, and named again, until it is put right.
+	if err == nil && s.whole && merged.Unreadable == 0 {
+		err = store.UpdateState(t, nodeCursorName, func(kept *nodeCursor) { *kept = now })
+	}
+	if err != nil {
+		return fmt.Errorf("take in the Node tool's history: %w", err)
+	}
+	return nil
+}
+
+// nodeVersion is empty when neither a file nor its backup exists.
+func nodeVersion(path string) string {
+	for _, name := range []string{path, path + atomicfile.BackupSuffix} {
+		if info, err := os.Stat(name); err == nil {
+			return fmt.Sprintf("%d-%d", info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	return ""
+}
+
+type nodeSync struct {
+	ctx   context.Context
+	store *store.Store
+	// whole says that nothing had to be left out.
+	whole bool
+}
+
+func (s *nodeSync) leaveOut(path string, err error) {
+	s.whole = false
+	s.store.Warn(fmt.Sprintf("the Node tool's %s: %v; correct the file to see all of it", path, err))
+}
+
+// read falls back on the backup, as the Node tool does.
+func (s *nodeSync) read(path string) *envelope {
+	for _, name := range []string{path, path + atomicfile.BackupSuffix} {
+		f, err := os.Open(name)
+		if err == nil {
+			var env *envelope
+			env, err = readEnvelope(s.ctx, f, adopt, nil)
+			if f.Close(); err == nil {
+				return env
+			}
+		}
+		if !errors.Is(err, fs.ErrNotExist) && s.ctx.Err() == nil {
+			s.leaveOut(name, err)
+		}
+	}
+	return &envelope{}
+}
+
+// adopt mends what the Node tool lets through unchecked and the store does not.
+func adopt(d decoded) error {
+	if d.ID != "" && !store.ValidID(d.ID) {
+		d.ID = store.Hash([]byte(d.ID))[:32]
+	}
+	if known := []store.TestStatus{store.TestUntested, store.TestAuto, store.TestManual, store.TestFailing}; !slices.Contains(known, d.Test.Status) {
+		d.Test.Status, d.Test.Note = store.TestUntested, fmt.Sprintf("(%s) %s", d.Test.Status, d.Test.Note)
+	}
+	return d.Check()
+}
+
+// entries returns the entries that differ from their clocks, and the new clocks.
+func (s *nodeSync) entries(path string, clocks map[string]store.Clocks) ([]store.Parts, map[string]store.Clocks) {
+	if clocks == nil {
+		clocks = map[string]store.Clocks{}
+	}
+	env := s.read(path)
+	for _, notice := range env.placeUndated() {
+		s.store.Warn(fmt.Sprintf("the Node tool's %s: %s", path, notice))
+	}
+	var changed []store.Parts
+	taken := map[string]bool{}
+	for _, el := range env.entries {
+		if el.err != nil {
+			s.leaveOut(path, el.err)
+			continue
+		}
+		if taken[el.ID] {
+			continue // The Node tool itself only ever finds the first.
+		}
+		taken[el.ID] = true
+		earlier, known := clocks[el.ID]
+		if known {
+			el.Clocks = earlier
+		}
+		parts := el.parts()
+		if clocks[el.ID] = parts.Entry().Clocks; !known || !earlier.Equal(clocks[el.ID]) {
+			changed = append(changed, parts)
+		}
+	}
+	return changed, clocks
+}
+
+func (s *nodeSync) runs(path string) []store.Run {
+	var runs []store.Run
+	for i, w := range s.read(path).runs {
+		if r, err := w.run(); err != nil {
+			s.leaveOut(path, fmt.Errorf("runs[%d].%w", i, err))
+		} else {
+			runs = append(runs, r)
+		}
+	}
+	return runs
+}

@@ -1,0 +1,130 @@
+package exchange
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"code-timeline/store"
+	"code-timeline/store/jsonfile"
+)
+
+const (
+	// MirrorDir is the folder, at the root of a repository, that holds the shared history.
+	MirrorDir   = ".code-timeline"
+	recordsName = "records"
+)
+
+// record is one file of the mirror: those parts of one entry that its folder
+// did not hold yet. A record has a random name and is never edited, which is
+// why no merge or rebase can conflict over it.
+type record struct {
+	Format int `json:"format"`
+	// Masked counts the secrets that were hidden.
+	Masked int `json:"masked,omitempty"`
+	store.Parts
+}
+
+// shardOf spreads the records over folders, whose times then tell where something arrived.
+func shardOf(id string) string { return store.Hash([]byte(id))[:2] }
+
+func newRecordName(id string) string {
+	return fmt.Sprintf("%s.%.12s.json", id, strings.ReplaceAll(store.NewID(), "-", ""))
+}
+
+// recordID returns the entry that a file name belongs to, or "" if it is no record's.
+func recordID(name string) string {
+	id, rest, _ := strings.Cut(name, ".")
+	if tag, ok := strings.CutSuffix(rest, ".json"); !ok || !store.ValidID(id) || !store.ValidID(tag) {
+		return ""
+	}
+	return id
+}
+
+// RecordOwner returns the entry that a repository path is a record of, or "".
+func RecordOwner(repoPath string) string {
+	id := recordID(path.Base(repoPath))
+	if id == "" || path.Dir(repoPath) != path.Join(MirrorDir, recordsName, shardOf(id)) {
+		return ""
+	}
+	return id
+}
+
+// A clone can put a symbolic link anywhere in the mirror, so only plain files and folders count.
+func isPlainDir(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.IsDir()
+}
+
+func isPlainFile(path string) bool {
+	info, err := os.Lstat(path)
+	return err == nil && info.Mode().IsRegular()
+}
+
+func listShards(dir string) ([]fs.DirEntry, error) {
+	shards, err := os.ReadDir(dir)
+	return slices.DeleteFunc(shards, func(d fs.DirEntry) bool { return !d.IsDir() }), unlessGone(err)
+}
+
+// listRecords returns the sorted names of the records that belong in a shard.
+func listRecords(shard string) ([]string, error) {
+	files, err := os.ReadDir(shard)
+	var names []string
+	for _, f := range files {
+		if id := recordID(f.Name()); id != "" && f.Type().IsRegular() && shardOf(id) == filepath.Base(shard) {
+			names = append(names, f.Name())
+		}
+	}
+	return names, unlessGone(err)
+}
+
+// unlessGone forgives git for removing something in the middle of a read.
+func unlessGone(err error) error {
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func readRecord(path string) (r record, size int64, err error) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return r, 0, err
+	}
+	if size = info.Size(); size > MaxImportBytes {
+		return r, size, fmt.Errorf("%s: %w", path, errTooLarge)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return r, size, err
+	}
+	r, err = decodeRecord(data, recordID(info.Name()))
+	if r.Format > store.Format {
+		return r, size, &store.NewerFormatError{Path: path, Format: r.Format}
+	}
+	if err != nil {
+		return r, size, fmt.Errorf("%s is damaged (%w); restore it from git or delete it", path, err)
+	}
+	return r, size, nil
+}
+
+func decodeRecord(data []byte, id string) (r record, err error) {
+	if _, err := jsonfile.Decode(data, &r); err != nil {
+		return r, err
+	}
+	if r.Format < 1 {
+		return r, errors.New("format: missing")
+	}
+	if r.ID != id {
+		return r, fmt.Errorf("id: %.64q is not the one in the file's name", r.ID)
+	}
+	if r.Verdict.Value.Status == store.StatusChange {
+		return r, errors.New("verdict: a decision is accepted or rejected")
+	}
+	return r, r.Entry().Check()
+}
