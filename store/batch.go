@@ -131,7 +131,7 @@ func (m *merger) count(counter *int, r *indexRecord) {
 
 func (m *merger) stageEntry(incoming Parts) error {
 	counter, local := &m.counts.Added, Parts{ID: incoming.ID}
-	existing, stored, err := m.t.readEntry(incoming.ID, true)
+	existing, stored, err := m.t.readSettled(incoming.ID, true)
 	switch {
 	case err == nil:
 		counter, local = &m.counts.Updated, existing.Parts()

@@ -221,9 +221,29 @@ func (p Parts) Beyond(known Parts) (Parts, bool) {
 	return news, found
 }
 
-// settle gives every part its clock.
-func (e *Entry) settle() {
+// settle gives every part its clock. A part that changed behind its clock was
+// edited by hand, and is dated saved, the time of the entry's file.
+func (e *Entry) settle(saved time.Time) {
 	p := e.Parts()
+	date := func(settled *Clock, stored Clock) {
+		if *settled != stored && !saved.IsZero() {
+			settled.Tick = max(settled.Tick, tickOf(saved))
+		}
+	}
+	date(&p.Story.Clock, e.Clocks.Story)
+	date(&p.Verdict.Clock, e.Clocks.Verdict)
+	date(&p.Review.Clock, e.Clocks.Review)
+	date(&p.Test.Clock, e.Clocks.Test)
+	date(&p.Local.Clock, e.Clocks.Local)
+	if p.Code.Value.Written {
+		date(&p.Code.Clock, e.Clocks.Code)
+	}
+	for i, th := range e.Threads {
+		date(&p.Threads[i].Clock, th.Clock)
+		for n, m := range th.Messages {
+			date(&p.Threads[i].Messages[n].Clock, m.Clock)
+		}
+	}
 	e.Clocks, e.Threads = p.clocks(), p.Threads
 }
 

@@ -106,6 +106,20 @@ func (t *Timeline) readEntry(id string, locked bool) (*Entry, []byte, error) {
 	return e, doc.data, nil
 }
 
+// readSettled is readEntry for callers that compare revisions.
+func (t *Timeline) readSettled(id string, locked bool) (*Entry, []byte, error) {
+	e, data, err := t.readEntry(id, locked)
+	if err != nil {
+		return nil, nil, err
+	}
+	info, err := os.Stat(t.path(entryPath(id)))
+	if err != nil {
+		return nil, nil, entryNotFound(id)
+	}
+	e.settle(info.ModTime())
+	return e, data, nil
+}
+
 func (e *Entry) fillDefaults() {
 	e.Format = Format
 	e.Test.Status = cmp.Or(e.Test.Status, TestUntested)
@@ -172,6 +186,12 @@ func (t *Timeline) Get(idOrPrefix string) (*Entry, error) {
 	return e, err
 }
 
+// Settled returns the entry with exactly this id, fit to send elsewhere: an edit made by hand has its clock.
+func (t *Timeline) Settled(id string) (*Entry, error) {
+	e, _, err := t.readSettled(id, false)
+	return e, err
+}
+
 // Add validates and saves a new entry. It fills in the format and the clocks, and
 // where they are empty the id, status, date, test status and relation type.
 func (t *Timeline) Add(e *Entry) error {
@@ -194,7 +214,7 @@ func (t *Timeline) Add(e *Entry) error {
 			e.Date = now()
 		}
 		e.fillDefaults()
-		e.settle()
+		e.settle(time.Time{})
 		return t.saveEntry(e)
 	})
 	if err == nil {
@@ -231,7 +251,7 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 	var r Revision
 	changed := false
 	err = t.write(func() (err error) {
-		if r.Before, _, err = t.readEntry(id, true); err != nil {
+		if r.Before, _, err = t.readSettled(id, true); err != nil {
 			return err
 		}
 		r.After = r.Before.Clone()

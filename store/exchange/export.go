@@ -49,18 +49,16 @@ func Export(ctx context.Context, out io.Writer, p store.Project, t *store.Timeli
 		if err := errors.Join(w.err, ctx.Err()); err != nil {
 			return Exported{}, err
 		}
-		e, err := t.Get(s.ID)
+		e, err := t.Settled(s.ID)
 		if errors.Is(err, store.ErrNotFound) {
 			continue // Forgotten since the scan.
 		}
 		if err != nil {
 			return Exported{}, err
 		}
-		// Through its parts, so that an edit made by hand leaves with a clock.
-		parts := e.Parts().Merge(store.Parts{})
-		w.value(separator, 2, toWire(parts.Entry()), e.Extra)
+		w.value(separator, 2, toWire(e), e.Extra)
 		separator = ",\n    "
-		_, secrets := masked(parts, "")
+		_, secrets := masked(e.Parts(), "")
 		result.Entries, result.Secrets = result.Entries+1, result.Secrets+secrets
 		if progress != nil {
 			progress(i+1, len(index.All()))

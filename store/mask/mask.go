@@ -26,7 +26,7 @@ func lazy(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
 
-const secretName = `(?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|private|secret|account|auth|signing|encryption|license)[_-]?key)`
+const secretName = `(?:passw(?:or)?d|passphrase|pwd|secret|token|(?:api|access|private|secret|account|auth|signing|encryption|license)[_-]?key(?:_base)?)`
 
 var secretNameHints = []string{"passw", "passphrase", "pwd", "secret", "token", "key"}
 
