@@ -1,0 +1,129 @@
+package code
+
+import (
+	"fmt"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+// note is an explanation of one line, or under a heading of the file.
+type note struct {
+	side store.Side
+	text string
+}
+
+// thread is a comment thread at its place on the page.
+type thread struct {
+	*capture.PlacedThread
+	// start and end are the numbers of the lines that it is drawn at, or 0 away from them.
+	start, end int
+	// adrift says that its file is not on the page.
+	adrift bool
+	// opened shows a resolved thread in full.
+	opened bool
+}
+
+// attachNotes hangs the delta's explanations on their lines and returns how
+// many there are. One whose line is not at hand goes under the heading.
+func (f *file) attachNotes() (count int) {
+	if f.delta == nil {
+		return 0
+	}
+	f.notes = map[int][]note{}
+	attach := func(at int, side store.Side, prefix, said string) {
+		if said = strings.TrimSpace(text.Block(said)); said != "" {
+			f.notes[at] = append(f.notes[at], note{side, prefix + said})
+			count++
+		}
+	}
+	explain := func(e *store.Explanation, side store.Side, summaryPrefix, lineName string) {
+		if e == nil {
+			return
+		}
+		attach(heading, side, summaryPrefix, e.Summary)
+		for _, n := range e.Lines {
+			if at := f.findRecorded(side, n.Line); at != none {
+				attach(at, side, "", n.Text)
+			} else {
+				attach(heading, side, fmt.Sprintf(lineName, n.Line), n.Text)
+			}
+		}
+	}
+	explain(f.delta.Explanations.Before, store.SideBefore, "Before: ", "Line %d before the change: ")
+	explain(f.delta.Explanations.After, store.SideAfter, "", "Line %d as recorded: ")
+	return count
+}
+
+func (p *Page) attachThread(t *thread) {
+	if len(t.Thread.Messages) == 0 {
+		return
+	}
+	p.allThreads = append(p.allThreads, t)
+	var home *file
+	for _, f := range p.files {
+		if !f.isAbout(t) {
+			continue
+		}
+		if side, span, first, last := f.locate(t); last != none {
+			t.start, t.end = span.LineStart, max(span.LineEnd, span.LineStart)
+			f.attachThread(t, last)
+			for i := first; i <= last && !t.Thread.Resolved; i++ {
+				f.commented[i] = f.commented[i] || f.lines[i].number(side) > 0
+			}
+			return
+		}
+		if home == nil {
+			home = f
+		}
+	}
+	if home != nil {
+		home.attachThread(t, heading)
+	} else {
+		t.adrift = true
+		p.threads = append(p.threads, t)
+	}
+}
+
+func (f *file) isAbout(t *thread) bool {
+	for _, name := range [...]string{t.Thread.Anchor.Path, t.Now.Path, t.Recorded.Path} {
+		if name != "" && (name == f.path || f.delta != nil && name == f.delta.Path) {
+			return true
+		}
+	}
+	return false
+}
+
+// locate finds a thread's first and last line. Last is none if they are not in this section.
+func (f *file) locate(t *thread) (side store.Side, span capture.Span, first, last int) {
+	side, span, find := store.SideAfter, t.Recorded, f.findRecorded
+	switch onRemoved := t.Thread.Anchor.Side == store.SideBefore; {
+	case onRemoved && t.Recorded.LineStart == 0 && t.EntryID == "":
+		side, span = store.SideBefore, capture.Span{LineStart: t.Thread.Anchor.LineStart, LineEnd: t.Thread.Anchor.LineEnd}
+	case onRemoved:
+		side = store.SideBefore
+	case f.mode == modeProposal && f.findRecorded(side, span.LineStart) != none:
+	case t.Outdated && f.mode != modeDiff:
+		return side, span, none, none
+	case f.mode != modeDiff || t.EntryID == "" && !t.Outdated:
+		// The after side of an unexplained change is today's file.
+		side, span, find = f.todaySide(), t.Now, f.find
+	}
+	first, last = find(side, span.LineStart), find(side, max(span.LineEnd, span.LineStart))
+	if first == none || last == none {
+		first, last = max(first, last), max(first, last)
+	}
+	return side, span, first, last
+}
+
+func (f *file) attachThread(t *thread, at int) {
+	if f.threads == nil {
+		f.threads, f.commented = map[int][]*thread{}, map[int]bool{}
+	}
+	f.threads[at] = append(f.threads[at], t)
+	f.folded = f.folded && t.Thread.Resolved
+}
+
+func (t *thread) shownWhole() bool { return !t.Thread.Resolved || t.opened }

@@ -1,0 +1,228 @@
+package code
+
+import (
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/tui/code/syntax"
+	"code-timeline/tui/theme"
+)
+
+const (
+	// sliceLines is how many lines one background job classifies, and so how
+	// long newly visible rows can be kept waiting.
+	sliceLines = 400
+	// lookAround is how far beyond the screen the visible rows are coloured.
+	lookAround = 16
+)
+
+// accuracy says how a line was coloured.
+type accuracy uint8
+
+const (
+	uncolored accuracy = iota
+	// guessed lines were read without what comes before them, so may be wrong inside a long comment.
+	guessed
+	exact
+)
+
+// coloring holds a file's syntax colours. The rows on screen are guessed
+// first, and then a sweep reads both sides from the top, a slice at a time.
+type coloring struct {
+	path  string
+	lines []line
+
+	spans    [][]syntax.Span
+	accuracy []accuracy
+	// started and finished count jobs, of which one runs at a time.
+	started, finished int
+	// sweep is lent to the running job. It is nil before the first, and empty after the last.
+	sweep []*pass
+}
+
+// pass reads consecutive lines of one side.
+type pass struct {
+	lines   []int
+	before  bool
+	scanner *syntax.Scanner
+}
+
+type coloredLine struct {
+	index int
+	spans []syntax.Span
+}
+
+// coloredMsg carries the result of one job.
+type coloredMsg struct {
+	of       *coloring
+	job      int
+	lines    []coloredLine
+	accuracy accuracy
+	sweep    []*pass
+}
+
+func newColoring(f *file) *coloring {
+	return &coloring{path: f.path, lines: f.lines, spans: make([][]syntax.Span, len(f.lines)), accuracy: make([]accuracy, len(f.lines))}
+}
+
+// Update takes the viewer's own messages and ignores the rest. It returns the
+// next job of colouring, if any, so call it after anything that may have
+// changed what is on screen.
+func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
+	if done, ok := msg.(coloredMsg); ok {
+		done.apply()
+	}
+	if v.page == nil || v.theme.Depth < theme.Colors16 {
+		return nil
+	}
+	var unswept *coloring
+	visible := v.visibleLines()
+	for _, in := range visible {
+		if c := in.file.colors; c.started > c.finished {
+			return nil
+		}
+	}
+	for _, in := range visible {
+		c := in.file.colors
+		if len(c.lines) > sliceLines/4 && slices.ContainsFunc(in.lines, func(i int) bool { return c.accuracy[i] == uncolored }) {
+			return c.guess(in.file.surroundings(in.lines))
+		}
+		if unswept == nil && (c.sweep == nil || len(c.sweep) > 0) {
+			unswept = c
+		}
+	}
+	if unswept == nil {
+		return nil
+	}
+	return unswept.advance()
+}
+
+func (m coloredMsg) apply() {
+	c := m.of
+	if m.job <= c.finished {
+		return // Another viewer was given the message first.
+	}
+	c.finished = m.job
+	for _, l := range m.lines {
+		if m.accuracy > c.accuracy[l.index] {
+			c.spans[l.index], c.accuracy[l.index] = l.spans, m.accuracy
+		}
+	}
+	if m.accuracy == exact {
+		c.sweep = m.sweep
+	}
+}
+
+type visibleIn struct {
+	file  *file
+	lines []int
+}
+
+func (v *Viewer) visibleLines() []visibleIn {
+	var visible []visibleIn
+	for _, p := range v.screen() {
+		it := v.item(p)
+		if it.kind != itemCode {
+			continue
+		}
+		if f := v.page.files[p.file]; len(visible) == 0 || visible[len(visible)-1].file != f {
+			visible = append(visible, visibleIn{file: f})
+		}
+		for _, c := range it.cells {
+			if in := &visible[len(visible)-1]; c.line != none {
+				in.lines = append(in.lines, c.line)
+			}
+		}
+	}
+	return visible
+}
+
+// surroundings adds to some lines the shown ones near them, and sorts them.
+func (f *file) surroundings(lines []int) []int {
+	for _, edge := range [...]struct{ from, step int }{{slices.Min(lines), -1}, {slices.Max(lines), 1}} {
+		for n := 1; n <= lookAround; n++ {
+			i := edge.from + n*edge.step
+			if _, hidden := f.gapAt(i); hidden || i < 0 || i >= len(f.lines) {
+				break
+			}
+			lines = append(lines, i)
+		}
+	}
+	slices.Sort(lines)
+	return slices.Compact(lines)
+}
+
+func (c *coloring) guess(lines []int) tea.Cmd {
+	c.started++
+	job := c.started
+	return func() tea.Msg {
+		colored, _ := c.run(c.passes(lines), 2*len(lines))
+		return coloredMsg{of: c, job: job, lines: colored, accuracy: guessed}
+	}
+}
+
+func (c *coloring) advance() tea.Cmd {
+	c.started++
+	job, sweep := c.started, c.sweep
+	return func() tea.Msg {
+		if sweep == nil {
+			all := make([]int, len(c.lines))
+			for i := range all {
+				all[i] = i
+			}
+			sweep = c.passes(all)
+		}
+		colored, rest := c.run(sweep, sliceLines)
+		return coloredMsg{of: c, job: job, lines: colored, accuracy: exact, sweep: rest}
+	}
+}
+
+// passes splits sorted lines into the sides of each unbroken run. A before side
+// ends with its last removed line, since unchanged lines are coloured as after.
+func (c *coloring) passes(lines []int) []*pass {
+	passes := []*pass{}
+	before, after, needed := []int(nil), []int(nil), 0
+	for n, i := range lines {
+		kind := c.lines[i].kind
+		if kind == context || kind == added {
+			after = append(after, i)
+		}
+		if kind == context || kind == removed {
+			before = append(before, i)
+		}
+		if kind == removed {
+			needed = len(before)
+		}
+		if kind == unknown || n+1 == len(lines) || lines[n+1] != i+1 {
+			passes = append(passes, &pass{lines: after}, &pass{lines: before[:needed], before: true})
+			before, after, needed = nil, nil, 0
+		}
+	}
+	return passes
+}
+
+// run classifies up to budget lines and returns the passes that are left. It
+// reads only what never changes, and so may run beside the viewer.
+func (c *coloring) run(passes []*pass, budget int) (colored []coloredLine, rest []*pass) {
+	language := syntax.ForFile(c.path, c.lines[0].text)
+	for len(passes) > 0 && budget > 0 {
+		p := passes[0]
+		if len(p.lines) == 0 {
+			passes[0], passes = nil, passes[1:]
+			continue
+		}
+		if p.scanner == nil {
+			texts := make([]string, len(p.lines))
+			for n, i := range p.lines {
+				texts[n] = c.lines[i].text
+			}
+			p.scanner = language.Scan(texts)
+		}
+		if i, spans := p.lines[0], p.scanner.Next(); !p.before || c.lines[i].kind == removed {
+			colored = append(colored, coloredLine{i, spans})
+		}
+		p.lines, budget = p.lines[1:], budget-1
+	}
+	return colored, passes
+}

@@ -1,0 +1,113 @@
+// Package code draws a document of diffs or whole files, with its reason,
+// per-line explanations and comment threads, and keeps a cursor in it.
+//
+// Prepare does the work that grows with the document and belongs in a tea.Cmd.
+// After that a Viewer only ever lays out and draws the rows on screen, and
+// colours them in the background. No row is wider than the viewer, and nothing
+// in a Document but its caller's own Rows can reach the terminal as a control.
+package code
+
+import (
+	"fmt"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/code/prose"
+	"code-timeline/tui/theme"
+)
+
+// Rows draws styled rows of the caller's own. It is called again when the layout changes.
+type Rows func(width int, th *theme.Theme) []string
+
+// Document is what a viewer shows, from top to bottom. Every part is optional.
+type Document struct {
+	// Key identifies the document across reloads, which keep the reader's place.
+	Key    string
+	Header Rows
+	// Reason is untrusted Markdown.
+	Reason  string
+	Remarks Rows
+	Files   []File
+	// Threads are drawn at their lines, or else under their file's heading, or else under the reason.
+	Threads []capture.PlacedThread
+}
+
+// File is one file of a document: a diff, or with View the whole file.
+type File struct {
+	// Delta is nil for a whole file that the entry did not touch.
+	Delta *store.File
+	// Before and After are the delta's two sides in full, if known. They let context expand.
+	Before, After []string
+	View          *capture.FileView
+	// Label tells two versions of one file apart.
+	Label string
+}
+
+// Page is a prepared document. It belongs to the one viewer that shows it.
+type Page struct {
+	key             string
+	header, remarks Rows
+	reason          []prose.Line
+	threads         []*thread // on no file of the page
+	allThreads      []*thread
+	files           []*file
+	notes           int
+}
+
+// Prepare turns a document into a page, for any width and theme. It is safe
+// for concurrent use, and keeps pointers into d, which must not change after.
+func Prepare(d Document) *Page {
+	p := &Page{key: d.Key, header: d.Header, remarks: d.Remarks, reason: prose.Render(d.Reason)}
+	for _, source := range d.Files {
+		for i, f := range sections(source) {
+			f.key = fmt.Sprintf("%s\x00%s\x00%d", f.path, source.Label, f.mode)
+			if i == 0 {
+				p.notes += f.attachNotes()
+			}
+			p.files = append(p.files, f)
+		}
+	}
+	for i := range d.Threads {
+		p.attachThread(&thread{PlacedThread: &d.Threads[i]})
+	}
+	for _, f := range p.files {
+		f.collapse()
+	}
+	return p
+}
+
+// sections returns what is drawn for one File. Where the entry's lines have no
+// place in today's file, the recorded diff comes first and the file after it.
+func sections(source File) []*file {
+	delta, view := source.Delta, source.View
+	switch {
+	case view == nil && delta == nil:
+		return nil
+	case view == nil:
+		return []*file{newDiff(source)}
+	case delta == nil:
+		return []*file{newWhole(source)}
+	}
+	why := whyNotInPlace(delta, view)
+	if why == "" {
+		return []*file{newWhole(source)}
+	}
+	recorded := newDiff(source)
+	recorded.tags = append(recorded.tags, tag{text: "as recorded"})
+	recorded.banners = append([]tag{{text: why, warn: true}}, recorded.banners...)
+	if len(view.Lines) == 0 || delta.Kind == store.FileDeleted && view.Source != capture.ViewDisk {
+		return []*file{recorded}
+	}
+	bare := *view
+	bare.Own, bare.Removed, bare.Proposed = nil, nil, nil
+	today := newWhole(File{View: &bare})
+	if view.Source == capture.ViewDisk {
+		today.tags = append(today.tags, tag{text: "current file"})
+	}
+	return []*file{recorded, today}
+}
+
+// hasHead reports whether anything comes before the first file.
+func (p *Page) hasHead() bool {
+	return p.header != nil || p.remarks != nil || len(p.reason) > 0 || len(p.threads) > 0 || len(p.files) == 0
+}

@@ -1,0 +1,289 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/capture/diff"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+// mode says what a file's two columns of line numbers count.
+type mode uint8
+
+const (
+	// modeDiff: the two sides of the recorded delta.
+	modeDiff mode = iota
+	// modeToday: new counts today's file, and old the recorded before side of removed lines.
+	modeToday
+	// modeProposal: old counts today's file, and new the file as it would become.
+	modeProposal
+)
+
+type lineKind uint8
+
+const (
+	context lineKind = iota
+	added
+	removed
+	// unknown stands for the lines between two hunks when the whole file is not at hand.
+	unknown
+)
+
+// none is the index of no line.
+const none = -1
+
+type line struct {
+	raw  string // as in the file
+	text string // as drawn
+	// old and new are 0 on a side that lacks the line.
+	old, new int32
+	pair     int32 // index in file.pairs
+	kind     lineKind
+}
+
+func (l *line) changed() bool { return l.kind == added || l.kind == removed }
+
+// file is one section of a page. Its lines never change once it is prepared.
+type file struct {
+	key, path string
+	mode      mode
+	delta     *store.File
+	blame     []capture.Blame
+	tags      []tag // beside the path
+	banners   []tag // under it
+
+	lines   []line
+	pairs   []pair
+	changes []int // the first line of each run of changed lines
+	digits  int   // of the highest line number
+	// twoSided says that lines are both added and removed, so that a split shows more.
+	twoSided bool
+	// renumber maps recorded line numbers to this section's. Nil keeps them.
+	renumber map[store.Side]map[int]int
+
+	// The attachments of each line, and of the heading.
+	notes     map[int][]note
+	threads   map[int][]*thread
+	commented map[int]bool
+
+	folded bool
+	hidden []gap
+	colors *coloring
+}
+
+func newDiff(source File) *file {
+	f := &file{path: source.Delta.Path, delta: source.Delta}
+	hunks := diff.FileHunks(f.delta)
+	if len(hunks) > 0 && (!f.fill(hunks, source.Before) || source.After != nil && !f.leaves(source.After)) {
+		f.lines = nil
+		f.join(hunks)
+	}
+	f.index()
+	f.describeDiff(source)
+	return f
+}
+
+func newWhole(source File) *file {
+	view := source.View
+	f := &file{path: view.Path, delta: source.Delta, blame: view.Blame, mode: modeToday}
+	if len(view.Proposed) > 0 && f.delta != nil && f.fill(view.Proposed, view.Lines) {
+		f.mode, f.renumber = modeProposal, renumberProposal(diff.FileHunks(f.delta), f.lines)
+	} else {
+		f.lines = nil
+		f.overlay(view)
+		f.renumber = map[store.Side]map[int]int{store.SideAfter: view.Now}
+		if view.Now == nil {
+			f.renumber[store.SideAfter] = map[int]int{}
+		}
+	}
+	f.index()
+	f.describeWhole(source)
+	return f
+}
+
+func (f *file) add(kind lineKind, raw string, oldLine, newLine int) {
+	shown := raw
+	if oldLine == 1 || newLine == 1 {
+		shown = strings.TrimPrefix(raw, text.BOM)
+	}
+	f.lines = append(f.lines, line{raw: raw, text: text.Code(shown), old: int32(oldLine), new: int32(newLine), kind: kind})
+}
+
+// addHunk returns the numbers of the lines that follow the hunk.
+func (f *file) addHunk(h store.Hunk) (oldLine, newLine int) {
+	oldLine, newLine = max(h.OldStart, 1), max(h.NewStart, 1)
+	for _, marked := range h.Lines {
+		raw := string(marked[min(1, len(marked)):])
+		switch {
+		case strings.HasPrefix(string(marked), "+"):
+			f.add(added, raw, 0, newLine)
+			newLine++
+		case strings.HasPrefix(string(marked), "-"):
+			f.add(removed, raw, oldLine, 0)
+			oldLine++
+		default:
+			f.add(context, raw, oldLine, newLine)
+			oldLine, newLine = oldLine+1, newLine+1
+		}
+	}
+	return oldLine, newLine
+}
+
+// join lays out hunks alone.
+func (f *file) join(hunks []store.Hunk) {
+	next := 0
+	for i, h := range hunks {
+		if i > 0 && h.OldStart != next {
+			f.lines = append(f.lines, line{kind: unknown})
+		}
+		next, _ = f.addHunk(h)
+	}
+}
+
+// fill lays out hunks within the whole before side, and reports whether they really apply to it.
+func (f *file) fill(hunks []store.Hunk, before []string) bool {
+	size := len(before)
+	for _, h := range hunks {
+		size += len(h.Lines)
+	}
+	f.lines = make([]line, 0, size)
+	oldLine, newLine := 1, 1
+	upTo := func(end int) {
+		for ; oldLine < end && oldLine <= len(before); oldLine, newLine = oldLine+1, newLine+1 {
+			f.add(context, before[oldLine-1], oldLine, newLine)
+		}
+	}
+	for _, h := range hunks {
+		if upTo(h.OldStart); h.OldStart != oldLine || h.NewStart != newLine {
+			return false
+		}
+		oldLine, newLine = f.addHunk(h)
+	}
+	upTo(len(before) + 1)
+	return f.sideEquals(added, before)
+}
+
+func (f *file) leaves(after []string) bool { return f.sideEquals(removed, after) }
+
+// sideEquals reports whether the lines, less those of one kind, are exactly want.
+func (f *file) sideEquals(without lineKind, want []string) bool {
+	for i := range f.lines {
+		if l := &f.lines[i]; l.kind != without {
+			if len(want) == 0 || want[0] != l.raw {
+				return false
+			}
+			want = want[1:]
+		}
+	}
+	return len(want) == 0
+}
+
+// overlay lays out today's file with the entry's own lines marked and its removed lines in place.
+func (f *file) overlay(view *capture.FileView) {
+	runs := slices.SortedStableFunc(slices.Values(view.Removed), func(a, b capture.RemovedRun) int { return a.Above - b.Above })
+	f.lines = make([]line, 0, len(view.Lines)+len(runs))
+	for n := 1; ; n++ {
+		atEnd := n > len(view.Lines)
+		for ; len(runs) > 0 && (runs[0].Above <= n || atEnd); runs = runs[1:] {
+			for i, raw := range runs[0].Lines {
+				f.add(removed, raw, runs[0].OldStart+i, 0)
+			}
+		}
+		if atEnd {
+			return
+		}
+		kind := context
+		if _, own := slices.BinarySearch(view.Own, n); own {
+			kind = added
+		}
+		f.add(kind, view.Lines[n-1], 0, n)
+	}
+}
+
+// renumberProposal follows a proposal's changed lines, in order, to where they fit today.
+func renumberProposal(recorded []store.Hunk, today []line) map[store.Side]map[int]int {
+	var then file
+	then.join(recorded)
+	follow := func(kind lineKind, side store.Side) map[int]int {
+		numbers, next := map[int]int{}, 0
+		for _, l := range then.lines {
+			if l.kind != kind {
+				continue
+			}
+			i := slices.IndexFunc(today[next:], func(t line) bool { return t.kind == kind && t.text == l.text })
+			if i < 0 {
+				break
+			}
+			numbers[l.number(side)] = today[next+i].number(side)
+			next += i + 1
+		}
+		return numbers
+	}
+	return map[store.Side]map[int]int{
+		store.SideBefore: follow(removed, store.SideBefore),
+		store.SideAfter:  follow(added, store.SideAfter),
+	}
+}
+
+func (l *line) number(side store.Side) int {
+	if side == store.SideBefore {
+		return int(l.old)
+	}
+	return int(l.new)
+}
+
+// todaySide is the side whose numbers are those of the file on disk, or the nearest thing to them.
+func (f *file) todaySide() store.Side {
+	if f.mode == modeProposal {
+		return store.SideBefore
+	}
+	return store.SideAfter
+}
+
+// find returns the index of the line that has a number on a side, or none.
+func (f *file) find(side store.Side, number int) int {
+	for i := range f.lines {
+		if number > 0 && f.lines[i].number(side) == number {
+			return i
+		}
+	}
+	return none
+}
+
+// findRecorded is find for a number as the entry recorded it.
+func (f *file) findRecorded(side store.Side, number int) int {
+	if numbers := f.renumber[side]; numbers != nil {
+		number = numbers[number]
+	}
+	return f.find(side, number)
+}
+
+// recordedNumber undoes the renumbering of findRecorded, or returns 0.
+func (f *file) recordedNumber(side store.Side, number int) int {
+	if f.renumber[side] == nil {
+		return number
+	}
+	for recorded, now := range f.renumber[side] {
+		if now == number {
+			return recorded
+		}
+	}
+	return 0
+}
+
+// author returns the entry that wrote a line of today's file, or nil.
+func (f *file) author(l *line) *store.Summary {
+	number := l.number(f.todaySide())
+	i, _ := slices.BinarySearchFunc(f.blame, number, func(b capture.Blame, n int) int { return b.LineEnd - n })
+	if i < len(f.blame) && f.blame[i].LineStart <= number {
+		return f.blame[i].Entry
+	}
+	return nil
+}
+
+func (f *file) proposed() bool {
+	return f.delta != nil && f.delta.Content == store.ContentProposed
+}

@@ -1,0 +1,136 @@
+package code
+
+import (
+	"strconv"
+	"strings"
+
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+const separator = " · "
+
+func (v *Viewer) layOutHeading(f *file) []item {
+	row, overflow := v.headingRow(f)
+	items := []item{{kind: itemHeading, rows: []textRow{row}, right: v.width}}
+	banners := overflow
+	if !f.folded {
+		banners = append(banners, f.banners...)
+	}
+	for _, b := range banners {
+		it := item{kind: itemText}
+		for _, s := range text.Wrap(b.text, min(v.width-4, readingWidth)) {
+			it.rows = append(it.rows, textRow{}.plus("  "+s, v.tagPen(b)))
+		}
+		items = append(items, it)
+	}
+	if f.folded {
+		return items
+	}
+	for n := range f.notes[heading] {
+		if v.notes {
+			items = append(items, v.noteItem(&f.notes[heading][n], heading, 2, v.width-1))
+		}
+	}
+	return append(items, v.threadItems(f.threads[heading], heading, 2)...)
+}
+
+// headingRow draws a file's path, tags and counts, and returns what did not fit, for rows of its own.
+func (v *Viewer) headingRow(f *file) (row textRow, overflow []tag) {
+	pens := &v.theme.Pens
+	arrow := "▾ "
+	if f.folded {
+		arrow = "▸ "
+	}
+	counts := v.counts(f)
+	room := v.width - 3 - text.Width(counts.text)
+	name := text.Line(f.path)
+	if whole := name; text.Width(name) > room-2 {
+		name = text.TruncateLeft(name, room-2)
+		overflow = append(overflow, tag{text: whole})
+	}
+	folder := strings.LastIndexByte(name, '/') + 1
+	row = row.plus(arrow, pens.Faint).plus(name[:folder], pens.Muted).plus(name[folder:], theme.Pen{Attr: theme.Bold})
+
+	lead := "  "
+	add := func(s string, pen theme.Pen) bool {
+		fits := text.Width(row.text+lead+s) <= room
+		if fits {
+			row, lead = row.plus(lead, pens.Faint).plus(s, pen), separator
+		}
+		return fits
+	}
+	for _, t := range f.tags {
+		if !add(t.text, v.tagPen(t)) {
+			overflow = append(overflow, t)
+		}
+	}
+	if hint := v.hint(f); hint != "" {
+		add(hint, pens.Faint)
+	}
+	return row.plus(text.Spaces(room+1-text.Width(row.text)), theme.Pen{}).join(counts), overflow
+}
+
+func (v *Viewer) hint(f *file) string {
+	count := 0
+	for _, notes := range f.notes {
+		count += len(notes)
+	}
+	switch {
+	case f.folded && v.options.ToggleKey != "":
+		return v.options.ToggleKey + " unfolds"
+	case count == 0 || v.notes || f.folded:
+		return ""
+	case v.options.NotesKey != "":
+		return v.options.NotesKey + " shows " + text.Count(count, "explanation")
+	default:
+		return text.Count(count, "explanation")
+	}
+}
+
+func (v *Viewer) counts(f *file) (row textRow) {
+	if f.delta == nil {
+		return row
+	}
+	if f.delta.Added > 0 {
+		row = row.plus(" +"+strconv.Itoa(f.delta.Added), v.changePens(f, &line{kind: added}).Sign)
+	}
+	if f.delta.Removed > 0 {
+		row = row.plus(" −"+strconv.Itoa(f.delta.Removed), v.theme.Pens.Removed.Sign)
+	}
+	return row
+}
+
+func (v *Viewer) tagPen(t tag) theme.Pen {
+	if t.warn {
+		return v.theme.Pens.Warn
+	}
+	return v.theme.Pens.Muted
+}
+
+func (v *Viewer) gapItem(f *file, lines int, enclosing string, expands bool) item {
+	pens := &v.theme.Pens
+	row := textRow{}.plus(text.Spaces(v.geometry(f).gutter-3)+"⋯ ", pens.Accent)
+	if lines > 0 {
+		row = row.plus(text.Count(lines, "unchanged line"), pens.Faint)
+	}
+	if key := v.options.ToggleKey; expands && key != "" {
+		row = row.plus(separator+key+" expands", pens.Faint)
+	}
+	if enclosing != "" {
+		row = row.plus("   "+text.Truncate(strings.TrimRight(enclosing, " {"), v.width-5-text.Width(row.text)), pens.Muted)
+	}
+	return item{kind: itemGap, rows: []textRow{row}, right: v.width}
+}
+
+// unknownLines counts the lines that line i stands for, or returns 0 for typed code, whose numbers are made up.
+func (f *file) unknownLines(i int) int {
+	if i == 0 || i+1 == len(f.lines) || len(f.delta.Hunks) == 0 {
+		return 0
+	}
+	above, below := &f.lines[i-1], &f.lines[i+1]
+	if above.new == 0 || below.new == 0 {
+		return 0
+	}
+	return int(below.new - above.new - 1)
+}

@@ -1,0 +1,245 @@
+package code
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"code-timeline/capture"
+	"code-timeline/capture/diff"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+// tag is clean text about a file.
+type tag struct {
+	text string
+	warn bool
+}
+
+func (f *file) tag(label string)      { f.tags = append(f.tags, tag{text: text.Line(label)}) }
+func (f *file) banner(message string) { f.banners = append(f.banners, tag{text: message}) }
+
+func (f *file) caution(label, message string) {
+	f.tags = append(f.tags, tag{text: label, warn: true})
+	f.banners = append(f.banners, tag{text: message, warn: true})
+}
+
+func (f *file) describeDiff(source File) {
+	if source.Label != "" {
+		f.tag(source.Label)
+	} else if f.proposed() {
+		f.tag("proposed")
+	}
+	f.describeDelta()
+	f.describeContent(f.delta.Content, f.delta.Size)
+	if kind := f.machineMade(); kind != "" {
+		f.tag(kind)
+		f.folded = source.View == nil
+	}
+	switch {
+	case f.delta.Content == store.ContentBinary || f.delta.Content == store.ContentLarge:
+		f.folded = source.View == nil
+	case len(f.lines) == 0 && len(f.banners) == 0 && (f.delta.Kind == store.FileAdded || f.delta.Kind == store.FileDeleted):
+		f.tag("empty")
+	case len(f.lines) == 0 && len(f.banners) == 0:
+		f.tag("content unchanged")
+	}
+}
+
+func (f *file) describeWhole(source File) {
+	view := source.View
+	if f.mode == modeProposal {
+		f.caution("proposal, not written", "This is the file as it is now. Lines marked + are proposed and not written; lines marked - would go.")
+	}
+	if f.delta != nil {
+		if f.delta.Path != view.Path {
+			f.tag("recorded as " + f.delta.Path)
+		}
+		f.describeDelta()
+	}
+	f.describeContent(view.Content, 0)
+	switch {
+	case view.Source == capture.ViewSnapshot:
+		f.caution("from the snapshot", "The file is gone from disk. This is how the entry left it.")
+	case view.Source == capture.ViewCommit:
+		f.caution("from the commit", "The file is gone from disk. This is how it was committed.")
+	case len(f.lines) == 0 && len(f.banners) == 0 && view.Source == capture.ViewNone:
+		f.banner("The file is not on disk, and no copy of it is kept.")
+	case len(f.lines) == 0 && len(f.banners) == 0:
+		f.tag("empty")
+	}
+}
+
+// whyNotInPlace says why an entry's lines cannot be marked in the whole file, or returns "".
+func whyNotInPlace(delta *store.File, view *capture.FileView) string {
+	switch {
+	case view.Misfit != "":
+		return "The proposal no longer fits: " + strings.TrimSuffix(text.Line(view.Misfit), ".") + ". This is the code as proposed."
+	case !view.Gone && len(view.Own)+len(view.Removed)+len(view.Proposed) > 0, len(diff.FileHunks(delta)) == 0:
+		return ""
+	case delta.Kind == store.FileDeleted:
+		return "This entry deleted the file. These are the lines that it held."
+	case view.Source == capture.ViewNone:
+		return "The file is gone, and no copy of it is kept. This is the diff as it was recorded."
+	case view.Gone:
+		return "This entry's lines are gone from the file. This is the diff as it was recorded."
+	default:
+		return "This entry's lines were not found in the file. This is the diff as it was recorded."
+	}
+}
+
+func (f *file) describeDelta() {
+	d := f.delta
+	switch {
+	case d.Kind == store.FileAdded:
+		f.tag("new file")
+	case d.Kind == store.FileDeleted:
+		f.tag("deleted")
+	case d.OldPath != "" && d.OldPath != d.Path:
+		f.tag("renamed from " + d.OldPath)
+	}
+	if label := modeLabel(d.OldMode, d.Mode); label != "" {
+		f.tag(label)
+	}
+	if f.onlyLineEndings() {
+		f.tag("line endings only")
+	}
+	if d.Approximate {
+		f.caution("approximate", "HEAD moved under earlier entries and conflicted with them, so this diff may repeat their lines.")
+	}
+	if d.Overlaps {
+		f.caution("overlaps your edit", "This change rewrites an edit that is known not to be the agent's.")
+	}
+	if d.Masked {
+		f.tag("secrets masked")
+	}
+}
+
+func modeLabel(before, after string) string {
+	names := map[string]string{"100755": "executable", "120000": "symlink", "160000": "submodule"}
+	switch {
+	case before != "" && after != "" && before != after:
+		return "mode " + before + " → " + after
+	case after == "100755" && before == after:
+		return ""
+	case after == "":
+		return names[before]
+	default:
+		return names[after]
+	}
+}
+
+func (f *file) describeContent(content store.Content, size int64) {
+	switch content {
+	case store.ContentBinary:
+		f.tag("binary")
+		f.banner("A binary file is recorded by name, size and hash.")
+	case store.ContentLarge:
+		f.tag("too large")
+		f.banner("A file over " + byteSize(store.MaxFileBytes) + " is recorded by name, size and hash.")
+	case store.ContentIgnored:
+		f.tag("name only")
+		f.banner("Git ignores this file, so its content is not recorded.")
+	case store.ContentSecret:
+		f.tag("name only")
+		f.banner("Files like this one hold secrets, so its content is not recorded.")
+	case store.ContentTyped:
+		f.tags = append(f.tags, tag{text: "typed by hand, not from git", warn: true})
+	}
+	if size > 0 && (content == store.ContentBinary || content == store.ContentLarge) {
+		f.tag(byteSize(size))
+	}
+}
+
+func byteSize(n int64) string {
+	switch {
+	case n < 1<<10:
+		return text.Count(int(n), "byte")
+	case n < 1<<20:
+		return fmt.Sprintf("%.0f KiB", float64(n)/(1<<10))
+	default:
+		return strings.Replace(fmt.Sprintf("%.1f MiB", float64(n)/(1<<20)), ".0 ", " ", 1)
+	}
+}
+
+// machineMade names the kind of a file that nobody reads line by line, or returns "".
+func (f *file) machineMade() string {
+	name := path.Base(f.path)
+	endsIn := func(suffixes ...string) bool {
+		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
+	}
+	switch {
+	case len(f.lines) == 0:
+		return ""
+	case endsIn(".lock", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl", ".lockfile", "npm-shrinkwrap.json", "Package.resolved"),
+		name == "go.sum", name == "go.work.sum":
+		return "lock file"
+	case endsIn(".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".Designer.cs"):
+		return "generated"
+	}
+	// A marker that this very delta adds to an existing file must not hide the delta.
+	for _, l := range f.lines[:min(len(f.lines), 10)] {
+		marked := strings.Contains(l.text, "@generated") || strings.Contains(l.text, "Code generated") && strings.Contains(l.text, "DO NOT EDIT")
+		if marked && max(l.old, l.new) <= 10 && (l.kind != added || f.delta.Kind == store.FileAdded) {
+			return "generated"
+		}
+	}
+	return ""
+}
+
+func (f *file) onlyLineEndings() bool {
+	for i := range f.lines {
+		if l := &f.lines[i]; l.changed() {
+			mate := f.mate(i)
+			if mate == nil || ending(l.raw) == ending(mate.raw) || strings.TrimRight(l.raw, "\r\n") != strings.TrimRight(mate.raw, "\r\n") {
+				return false
+			}
+		}
+	}
+	return len(f.changes) > 0
+}
+
+const noFinalNewline = "no final newline"
+
+func ending(raw string) string {
+	switch {
+	case strings.HasSuffix(raw, "\r\n"):
+		return "CRLF"
+	case strings.HasSuffix(raw, "\n"):
+		return "LF"
+	default:
+		return noFinalNewline
+	}
+}
+
+// unseen names what is special about a changed line but does not show in its text.
+func (f *file) unseen(i int) string {
+	l, mate := &f.lines[i], f.mate(i)
+	if !l.changed() {
+		return ""
+	}
+	var facts []string
+	end := ending(l.raw)
+	if end == noFinalNewline || mate != nil && ending(mate.raw) != end && ending(mate.raw) != noFinalNewline {
+		facts = append(facts, end)
+	}
+	if mate == nil {
+		return strings.Join(facts, ", ")
+	}
+	if strings.HasPrefix(l.raw, text.BOM) && !strings.HasPrefix(mate.raw, text.BOM) {
+		facts = append(facts, "BOM")
+	}
+	if l.text == mate.text && strings.Count(l.raw, "\t") > strings.Count(mate.raw, "\t") {
+		facts = append(facts, "tabs")
+	}
+	if !utf8.ValidString(l.raw) && utf8.ValidString(mate.raw) {
+		facts = append(facts, "not UTF-8")
+	}
+	if l.text != mate.text && strings.TrimRight(l.text, " ") == mate.text {
+		facts = append(facts, "trailing space")
+	}
+	return strings.Join(facts, ", ")
+}

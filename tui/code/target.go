@@ -1,0 +1,181 @@
+package code
+
+import (
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// Kind is the kind of thing that the cursor is on.
+type Kind int
+
+// OnText is anything above the first file; OnFile is a heading or a label under it.
+const (
+	OnText Kind = iota
+	OnFile
+	OnGap
+	OnLine
+	OnNote
+	OnThread
+)
+
+// Target is what the cursor is on.
+type Target struct {
+	Kind Kind
+	// Path is the file's name: today's in a whole file, else as recorded.
+	Path   string
+	Delta  *store.File
+	Folded bool
+	// Side, LineStart and LineEnd are the selected lines, or the cursor's, and 0 away from any.
+	// They count in the entry's diff if Recorded, and otherwise in today's file.
+	Side               store.Side
+	LineStart, LineEnd int
+	Recorded           bool
+	// Line is the nearest line on the after side of a diff, or in today's file.
+	Line      int
+	Selecting bool
+	// Blame is the entry that wrote the cursor's line of a whole file.
+	Blame   *store.Summary
+	Thread  *capture.PlacedThread
+	Message *store.Message
+}
+
+// Target returns what the cursor is on.
+func (v *Viewer) Target() Target {
+	if v.page == nil {
+		return Target{}
+	}
+	it, f := v.item(v.at()), v.file()
+	t := Target{Selecting: v.anchor != none}
+	if f != nil {
+		t.Kind, t.Path, t.Delta, t.Folded, t.Line = OnFile, f.path, f.delta, f.folded, f.nearestNumber(v.cursor.line)
+		if lines := v.selection(); len(lines) > 0 {
+			t.span(f, lines)
+			t.Blame = f.author(&f.lines[v.cursorLine()])
+		}
+	}
+	switch {
+	case it.kind == itemCode || t.Selecting:
+		t.Kind = OnLine
+	case it.kind == itemGap:
+		t.Kind = OnGap
+	case it.kind == itemNote:
+		t.Kind = OnNote
+	case it.kind == itemMessage:
+		t.Kind, t.Thread, t.Message = OnThread, it.thread.PlacedThread, &it.thread.Thread.Messages[it.message]
+	}
+	return t
+}
+
+// span numbers lines on the side that has them: today's or the after side if any is there.
+func (t *Target) span(f *file, lines []int) {
+	side, other := store.SideAfter, store.SideBefore
+	if f.mode == modeProposal && !slices.ContainsFunc(lines, func(i int) bool { return f.lines[i].kind == added }) {
+		side = store.SideBefore
+	}
+	numbers := f.numbers(lines, side)
+	if len(numbers) == 0 {
+		side, numbers = other, f.numbers(lines, other)
+	}
+	t.Side, t.Recorded = side, f.mode == modeDiff || side != f.todaySide()
+	if !t.Recorded {
+		t.Side = store.SideAfter
+	} else if f.mode == modeProposal {
+		numbers = f.numbers(slices.DeleteFunc(lines, func(i int) bool { return f.lines[i].kind != added }), side)
+	}
+	if len(numbers) == 0 {
+		return
+	}
+	t.LineStart, t.LineEnd = numbers[0], numbers[len(numbers)-1]
+	if t.Recorded {
+		t.LineStart, t.LineEnd = f.recordedNumber(side, t.LineStart), f.recordedNumber(side, t.LineEnd)
+	}
+}
+
+func (f *file) numbers(lines []int, side store.Side) []int {
+	var numbers []int
+	for _, i := range lines {
+		if n := f.lines[i].number(side); n > 0 {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+// nearestNumber returns today's number for line i, or for the closest line that has one.
+func (f *file) nearestNumber(i int) int {
+	if i == heading && len(f.changes) > 0 && f.mode == modeDiff {
+		i = f.changes[0]
+	}
+	for _, dir := range [...]int{1, -1} {
+		for k := max(min(i, len(f.lines)-1), 0); k >= 0 && k < len(f.lines); k += dir {
+			if n := f.lines[k].number(f.todaySide()); n > 0 {
+				return n
+			}
+		}
+	}
+	return 0
+}
+
+// cursorLine is the cursor's line, or the line that its note or message belongs to.
+func (v *Viewer) cursorLine() int {
+	if it := v.item(v.at()); it.kind == itemNote || it.kind == itemMessage {
+		return it.line
+	}
+	return v.cursor.line
+}
+
+// isSelected reports whether line i of the cursor's file is selected. A split selects on one side.
+func (v *Viewer) isSelected(f *file, i int) bool {
+	if v.anchor == none {
+		return false
+	}
+	a, b, at := v.order(f, v.anchor), v.order(f, v.cursor.line), v.order(f, i)
+	kind := f.lines[i].kind
+	onSide := !v.isSplit(f) || kind == context || i == v.anchor || (kind == removed) == (v.side == store.SideBefore)
+	return min(a, b) <= at && at <= max(a, b) && onSide && kind != unknown
+}
+
+// selection returns the selected lines, or else the cursor's if it is on one.
+func (v *Viewer) selection() []int {
+	f := v.file()
+	if v.anchor == none {
+		if i := v.cursorLine(); i != heading && i < len(f.lines) && v.item(v.at()).kind != itemGap {
+			return []int{i}
+		}
+		return nil
+	}
+	var lines []int
+	for i := range f.lines {
+		if v.isSelected(f, i) {
+			lines = append(lines, i)
+		}
+	}
+	return lines
+}
+
+// Copy returns the selected lines as they are in the file, or else what the
+// cursor is on: a line, an explanation, a message or a path. A selection of
+// both removed and present lines gives the present ones.
+func (v *Viewer) Copy() string {
+	switch t := v.Target(); t.Kind {
+	case OnThread:
+		return t.Message.Text
+	case OnNote:
+		return v.item(v.at()).note.text
+	case OnLine:
+		f, lines := v.file(), v.selection()
+		anyPresent := len(f.numbers(lines, store.SideAfter)) > 0
+		var out strings.Builder
+		for _, i := range lines {
+			if f.lines[i].kind != removed || !anyPresent {
+				out.WriteString(f.lines[i].raw)
+			}
+		}
+		return out.String()
+	default:
+		return t.Path
+	}
+}
