@@ -10,6 +10,9 @@ import (
 // fileStamp tells whether a file changed, without reading it.
 type fileStamp struct{ size, modified int64 }
 
+// missingFile is the stamp of no file.
+var missingFile = fileStamp{size: -1}
+
 func stampOf(info fs.FileInfo) fileStamp { return fileStamp{info.Size(), info.ModTime().UnixNano()} }
 
 // indexRecord is an entry's summary as of one version of its file, or the news that the file is gone.

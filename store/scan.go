@@ -148,12 +148,12 @@ func (t *Timeline) staleEntries() (stale, leftovers []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	view, prefix := t.log.view, t.path(entriesName)+string(filepath.Separator)
+	view, dir := t.log.view, openStamper(t.path(entriesName))
+	defer dir.close()
 	current := make([]bool, len(ids))
 	inParallel(len(ids), func(i int) {
 		if r := view.record(ids[i]); r != nil {
-			info, err := os.Stat(prefix + ids[i] + ".json")
-			current[i] = err == nil && stampOf(info) == r.stamp
+			current[i] = dir.stamp(ids[i]+".json") == r.stamp
 		}
 	})
 	for i, id := range ids {

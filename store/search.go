@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
@@ -88,49 +89,55 @@ func (x *Index) Search(query string, limit int) []Match {
 	if len(words) == 0 {
 		return nil
 	}
-	type hit struct {
-		*Summary
-		score int
-	}
-	var hits []hit
-	rank := func(s *Summary, text *searchText) {
-		found, score := 0, 0
-		for _, word := range words {
-			if n := text.score(word); n > 0 {
-				found, score = found+1, score+n
-			}
-		}
-		if found > 0 {
-			// One more word is worth more than any placing of the others.
-			hits = append(hits, hit{s, score + (found-1)*32*len(words)})
+	// A hit is its score above its position, so that sorting numbers ranks them.
+	var hits []uint64
+	for position, text := range x.searchTexts() {
+		if score := text.rank(words); score > 0 {
+			hits = append(hits, uint64(score)<<32|uint64(position))
 		}
 	}
-	texts := x.base.texts()
-	for i, s := range slices.Backward(x.base.all) {
-		if x.recent[s.ID] == nil {
-			rank(s, &texts[i])
-		}
-	}
-	for _, r := range x.recent {
-		if !r.gone {
-			text := newSearchText(&r.Summary)
-			rank(&r.Summary, &text)
-		}
-	}
-	slices.SortFunc(hits, func(a, b hit) int {
-		if a.score != b.score {
-			return b.score - a.score
-		}
-		return compareSummaries(b.Summary, a.Summary)
-	})
+	slices.Sort(hits)
+	slices.Reverse(hits)
 	if limit > 0 {
 		hits = hits[:min(limit, len(hits))]
 	}
 	matches := make([]Match, len(hits))
-	for i, h := range hits {
-		matches[i] = Match{Summary: h.Summary, Score: h.score, Excerpt: excerpt(h.Explanation, words)}
+	for i, hit := range hits {
+		s := x.all[uint32(hit)]
+		matches[i] = Match{Summary: s, Score: int(hit >> 32), Excerpt: excerpt(s.Explanation, words)}
 	}
 	return matches
+}
+
+// searchTexts yields each entry's position in All and its text.
+func (x *Index) searchTexts() iter.Seq2[int, *searchText] {
+	return func(yield func(int, *searchText) bool) {
+		texts, next := x.base.texts(), 0
+		for position, s := range x.all {
+			var text *searchText
+			if next < len(texts) && x.base.all[next] == s || x.recent[s.ID] == nil {
+				// Entries that have not changed are in the same order as in the base.
+				next += slices.Index(x.base.all[next:], s) + 1
+				text = &texts[next-1]
+			} else {
+				text = new(newSearchText(s))
+			}
+			if !yield(position, text) {
+				return
+			}
+		}
+	}
+}
+
+func (t *searchText) rank(words []string) int {
+	found, score := 0, 0
+	for _, word := range words {
+		if n := t.score(word); n > 0 {
+			found, score = found+1, score+n
+		}
+	}
+	// One more word is worth more than any placing of the others.
+	return score + max(found-1, 0)*32*len(words)
 }
 
 // searchWords drops words of one or two letters, unless the query has no others.

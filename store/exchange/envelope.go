@@ -44,8 +44,8 @@ type element struct {
 }
 
 // readEnvelope streams a document and decodes its entries on every core.
-// judge is called concurrently on each, and its error becomes the element's.
-func readEnvelope(ctx context.Context, r io.Reader, judge func(decoded) error, progress func(entries int)) (*envelope, error) {
+// judge is called concurrently on each, and its error becomes the element's. progress, if not nil, is called once for each.
+func readEnvelope(ctx context.Context, r io.Reader, judge func(decoded) error, progress func()) (*envelope, error) {
 	reader := envelopeReader{ctx: ctx, json: json.NewDecoder(jsonfile.NewReader(r)), judge: judge, progress: progress}
 	reader.workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	err := reader.read()
@@ -69,7 +69,7 @@ type envelopeReader struct {
 	ctx      context.Context
 	json     *json.Decoder
 	judge    func(decoded) error
-	progress func(entries int)
+	progress func()
 	workers  errgroup.Group
 }
 
@@ -187,7 +187,7 @@ func (r *envelopeReader) entry() error {
 		return nil
 	})
 	if r.progress != nil {
-		r.progress(position)
+		r.progress()
 	}
 	return nil
 }

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -41,6 +42,7 @@ type archiveReader struct {
 	progress Progress
 	archive  Archive
 	left     int64
+	read     int
 	// positions maps an id to its place in archive.entries.
 	positions map[string]int
 }
@@ -56,10 +58,13 @@ func newArchiveReader(ctx context.Context, progress Progress) *archiveReader {
 func Read(ctx context.Context, r io.Reader, progress Progress) (*Archive, error) {
 	reader := newArchiveReader(ctx, progress)
 	env, err := reader.document(r)
-	if err == nil && env.format == nodeIndexFormat {
-		err = errors.New("this is only an index; give the path of its folder")
-	}
 	if err != nil {
+		return nil, err
+	}
+	if env.format == nodeIndexFormat {
+		return nil, errors.New("this is only an index; give the path of its folder")
+	}
+	if err := reader.accept(env); err != nil {
 		return nil, err
 	}
 	return &reader.archive, nil
@@ -142,28 +147,53 @@ func (a *archiveReader) records(dir string) error {
 
 func (a *archiveReader) file(path string) error {
 	env, err := a.open(path)
-	if err != nil || env.format != nodeIndexFormat {
+	if err != nil {
 		return err
 	}
-	// The index's own paths are untrusted, and add nothing to what the folder says.
-	dir := filepath.Join(filepath.Dir(path), "entries")
-	var files []fs.DirEntry
-	if isPlainDir(dir) {
-		if files, err = os.ReadDir(dir); err != nil {
+	if env.format == nodeIndexFormat {
+		if err := a.gather(env, filepath.Join(filepath.Dir(path), "entries")); err != nil {
 			return err
 		}
 	}
+	if err := a.accept(env); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
+}
+
+// gather fills a Node index with the entries in dir, in the index's order. The
+// index's own paths are untrusted, and add nothing to what the folder says.
+func (a *archiveReader) gather(index *envelope, dir string) error {
+	files, err := os.ReadDir(dir)
+	if err = unlessGone(err); err != nil {
+		return err
+	}
+	unlisted := map[string]*element{}
 	for _, file := range files {
-		if file.Type().IsRegular() && strings.HasSuffix(file.Name(), ".json") {
-			if _, err := a.open(filepath.Join(dir, file.Name())); err != nil {
-				return err
+		if !isPlainDir(dir) || !file.Type().IsRegular() || !strings.HasSuffix(file.Name(), ".json") {
+			continue
+		}
+		path := filepath.Join(dir, file.Name())
+		env, err := a.open(path)
+		if err != nil {
+			return err
+		}
+		for _, el := range env.entries {
+			if el.err != nil {
+				return fmt.Errorf("%s: %w", path, el.err)
 			}
+			unlisted[el.ID] = el
 		}
 	}
-	for _, listed := range env.indexed {
-		if _, found := a.positions[listed.ID]; !found {
-			return fmt.Errorf("%s lists the entry %.64q, which is not in %s; restore its file or remove it from the list", path, listed.ID, dir)
+	for _, listed := range index.indexed {
+		if unlisted[listed.ID] == nil {
+			return fmt.Errorf("index.json lists the entry %.64q, which is not in %s; restore its file or remove it from the list", listed.ID, dir)
 		}
+		index.entries = append(index.entries, unlisted[listed.ID])
+		delete(unlisted, listed.ID)
+	}
+	for _, id := range slices.Sorted(maps.Keys(unlisted)) {
+		index.entries = append(index.entries, unlisted[id])
 	}
 	return nil
 }
@@ -199,8 +229,10 @@ func (b budgetReader) Read(p []byte) (int, error) {
 }
 
 func (a *archiveReader) document(r io.Reader) (*envelope, error) {
-	before := len(a.archive.entries)
-	env, err := readEnvelope(a.ctx, budgetReader{r, &a.left}, decoded.vet, func(n int) { a.progress("Reading", before+n, 0) })
+	env, err := readEnvelope(a.ctx, budgetReader{r, &a.left}, decoded.vet, func() {
+		a.read++
+		a.progress("Reading", a.read, 0)
+	})
 	switch {
 	case err != nil:
 		return nil, err
@@ -209,28 +241,29 @@ func (a *archiveReader) document(r io.Reader) (*envelope, error) {
 	case !env.listed:
 		return nil, errors.New("changes: missing; expected a list of entries")
 	}
-	if a.archive.Project == (store.Project{}) {
-		a.archive.Project = env.project
-	}
-	a.archive.Notices = append(a.archive.Notices, env.placeUndated()...)
+	return env, nil
+}
+
+// accept makes env the archive's content, if all of it is sound.
+func (a *archiveReader) accept(env *envelope) error {
+	a.archive = Archive{Project: env.project, Notices: env.placeUndated(), threads: env.threads}
 	for i, el := range env.entries {
 		if el.err != nil {
-			return nil, el.err
+			return el.err
 		}
-		if first, twice := a.positions[el.ID]; twice && first >= before {
-			return nil, fmt.Errorf("entry %d (id %s): id: entry %d has the same one; remove either", i+1, el.ID, first-before+1)
+		if first, twice := a.positions[el.ID]; twice {
+			return fmt.Errorf("entry %d (id %s): id: entry %d has the same one; remove either", i+1, el.ID, first+1)
 		}
 		a.add(el.parts())
 	}
 	for i, w := range env.runs {
 		r, err := w.run()
 		if err != nil {
-			return nil, fmt.Errorf("runs[%d].%w", i, err)
+			return fmt.Errorf("runs[%d].%w", i, err)
 		}
 		a.archive.runs = append(a.archive.runs, r)
 	}
-	a.archive.threads = append(a.archive.threads, env.threads...)
-	return env, store.CheckThreads(env.threads)
+	return store.CheckThreads(env.threads)
 }
 
 func (a *archiveReader) add(p store.Parts) {

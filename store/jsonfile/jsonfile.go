@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
+	"strings"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -76,7 +78,7 @@ func Decode(data []byte, v any) (Extra, error) {
 		return nil, nil
 	}
 	if err := json.Unmarshal(data, v); err != nil {
-		return nil, describe(data, err)
+		return nil, describe(data, reflect.TypeOf(v), err)
 	}
 	return unknownMembers(data, reflect.TypeOf(v))
 }
@@ -108,7 +110,7 @@ func Compact(v any, extra Extra) ([]byte, error) {
 	return graft(data, extra)
 }
 
-func describe(data []byte, err error) error {
+func describe(data []byte, t reflect.Type, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		if int(syntax.Offset) >= len(data) && syntax.Error() == "unexpected end of JSON input" {
 			return errors.New("the file is cut short")
@@ -116,12 +118,30 @@ func describe(data []byte, err error) error {
 		return fmt.Errorf("line %d: %w", lineAt(data, int(syntax.Offset)-1), err)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		if wrong.Field == "" {
+		embedded := map[string]bool{}
+		embeddedNames(t, embedded, map[reflect.Type]bool{})
+		// The path also names embedded structs, which the document knows nothing of.
+		path := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(name string) bool { return name == "" || embedded[name] })
+		if len(path) == 0 {
 			return fmt.Errorf("expected %s, found %s", kindName(wrong.Type), wrong.Value)
 		}
-		return fmt.Errorf("%s: expected %s, found %s", wrong.Field, kindName(wrong.Type), wrong.Value)
+		return fmt.Errorf("%s: expected %s, found %s", strings.Join(path, "."), kindName(wrong.Type), wrong.Value)
 	}
 	return err
+}
+
+func embeddedNames(t reflect.Type, names map[string]bool, seen map[reflect.Type]bool) {
+	for t.Kind() == reflect.Pointer || t.Kind() == reflect.Slice {
+		t = t.Elem()
+	}
+	if t.Kind() != reflect.Struct || seen[t] {
+		return
+	}
+	seen[t] = true
+	for f := range t.Fields() {
+		names[f.Name] = names[f.Name] || f.Anonymous
+		embeddedNames(f.Type, names, seen)
+	}
 }
 
 func kindName(t reflect.Type) string {
