@@ -131,8 +131,10 @@ func (v *Viewer) toggle() bool {
 		}
 		v.cursor.line = f.expand(g)
 	default:
+		if it.kind != itemHeading {
+			v.jump(position{spot: spot{v.cursor.file, heading}})
+		}
 		f.folded, v.anchor = !f.folded, none
-		v.jump(position{spot: spot{v.cursor.file, heading}})
 	}
 	v.relayout()
 	return true

@@ -87,6 +87,7 @@ func (fr *frame) textRow(p position, it *item) {
 	case it.kind == itemHeading:
 		back = fr.pens.Surface
 	}
+	c.fill(it.bar, theme.Pen{})
 	if it.left == 0 && it.right == fr.width {
 		fr.bar(em, back)
 	} else {

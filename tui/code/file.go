@@ -203,29 +203,38 @@ func (f *file) overlay(view *capture.FileView) {
 	}
 }
 
-// renumberProposal follows a proposal's changed lines, in order, to where they fit today.
+// renumberProposal follows a proposal's changed lines, in order, to where they
+// fit today, and with each the unchanged lines that still surround it.
 func renumberProposal(recorded []store.Hunk, today []line) map[store.Side]map[int]int {
 	var then file
 	then.join(recorded)
-	follow := func(kind lineKind, side store.Side) map[int]int {
-		numbers, next := map[int]int{}, 0
-		for _, l := range then.lines {
-			if l.kind != kind {
-				continue
+	numbers := map[store.Side]map[int]int{store.SideBefore: {}, store.SideAfter: {}}
+	follow := func(from, to int) bool {
+		same := from >= 0 && from < len(then.lines) && to >= 0 && to < len(today) &&
+			then.lines[from].kind == today[to].kind && then.lines[from].text == today[to].text
+		for side := range numbers {
+			if same && then.lines[from].number(side) > 0 {
+				numbers[side][then.lines[from].number(side)] = today[to].number(side)
 			}
-			i := slices.IndexFunc(today[next:], func(t line) bool { return t.kind == kind && t.text == l.text })
-			if i < 0 {
-				break
-			}
-			numbers[l.number(side)] = today[next+i].number(side)
-			next += i + 1
 		}
-		return numbers
+		return same
 	}
-	return map[store.Side]map[int]int{
-		store.SideBefore: follow(removed, store.SideBefore),
-		store.SideAfter:  follow(added, store.SideAfter),
+	to := 0
+	for from := range then.lines {
+		if !then.lines[from].changed() {
+			continue
+		}
+		for to < len(today) && !follow(from, to) {
+			to++
+		}
+		for _, dir := range [...]int{-1, 1} {
+			for d := dir; from+d >= 0 && from+d < len(then.lines) && !then.lines[from+d].changed() && follow(from+d, to+d); {
+				d += dir
+			}
+		}
+		to++
 	}
+	return numbers
 }
 
 func (l *line) number(side store.Side) int {

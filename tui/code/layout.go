@@ -42,6 +42,8 @@ type item struct {
 	rows  []textRow
 	// left and right bound the background of rows, in cells after the cursor's column.
 	left, right int
+	// bar is the cursor's column.
+	bar int
 
 	line    int // the line that a note or a message belongs to
 	note    *note
@@ -255,7 +257,9 @@ func (v *Viewer) layOutLine(f *file, i int) []item {
 			// In a split, an unchanged line has each side's note under that side.
 			if note := &f.notes[i][n]; g.second == 0 || (note.side == store.SideAfter) == (half == 1) || lines[0] != lines[1] {
 				left := half*g.second + g.gutter - 1
-				items = append(items, v.noteItem(note, i, left, left+g.code+1))
+				it := v.noteItem(note, i, left, left+g.code+1)
+				it.bar = min(half*g.second, it.left)
+				items = append(items, it)
 			}
 		}
 	}

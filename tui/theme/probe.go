@@ -1,7 +1,6 @@
 package theme
 
 import (
-	"bytes"
 	"io"
 	"os"
 	"runtime"
@@ -11,13 +10,8 @@ import (
 	"github.com/charmbracelet/x/ansi"
 )
 
-const (
-	// patience is how long Ask listens. Nothing waits on it, so it can allow for a slow link.
-	patience     = time.Second
-	answerPrefix = "\x1b]11;"
-	// maxAnswer bounds what is held back while an answer is incomplete.
-	maxAnswer = 48
-)
+// patience is how long Ask listens. Nothing waits on it, so it can allow for a slow link.
+const patience = time.Second
 
 // BackgroundMsg reports the terminal's background.
 type BackgroundMsg struct{ Dark bool }
@@ -59,78 +53,5 @@ func (p *Probe) Ask() tea.Msg {
 		return BackgroundMsg{Dark: dark}
 	case <-time.After(patience):
 		return nil
-	}
-}
-
-// filteredInput is a terminal's input less its answers about the background.
-// It keeps the methods by which Bubble Tea recognises and polls a terminal.
-type filteredInput struct {
-	file    *os.File
-	answers chan bool
-	held    []byte // the start of an answer that a read cut short
-}
-
-func (f *filteredInput) Fd() uintptr                 { return f.file.Fd() }
-func (f *filteredInput) Name() string                { return f.file.Name() }
-func (f *filteredInput) Close() error                { return f.file.Close() }
-func (f *filteredInput) Write(b []byte) (int, error) { return f.file.Write(b) }
-
-func (f *filteredInput) Read(b []byte) (int, error) {
-	held := copy(b, f.held)
-	n, err := f.file.Read(b[held:])
-	return len(f.filter(b[:held+n])), err
-}
-
-// filter removes answers from data in place, and returns the keys.
-func (f *filteredInput) filter(data []byte) []byte {
-	f.held = f.held[:0]
-	keys := data[:0]
-	for {
-		start := bytes.Index(data, []byte(answerPrefix[:2]))
-		if start < 0 {
-			return append(keys, data...)
-		}
-		keys, data = append(keys, data[:start]...), data[start:]
-		color, size, possible := scanAnswer(data)
-		switch {
-		case size > 0:
-			f.report(color)
-			data = data[size:]
-		case possible:
-			f.held = append(f.held, data...)
-			return keys
-		default:
-			keys, data = append(keys, data[:2]...), data[2:]
-		}
-	}
-}
-
-// scanAnswer returns the colour and size of the answer that starts data, or
-// else whether more bytes could still make it one.
-func scanAnswer(data []byte) (color string, size int, possible bool) {
-	if !bytes.HasPrefix(data, []byte(answerPrefix)) {
-		return "", 0, bytes.HasPrefix([]byte(answerPrefix), data)
-	}
-	for i := len(answerPrefix); i < min(len(data), maxAnswer); i++ {
-		switch {
-		case data[i] == ansi.BEL:
-			return string(data[len(answerPrefix):i]), i + 1, false
-		case data[i] == '\\' && data[i-1] == ansi.ESC:
-			return string(data[len(answerPrefix) : i-1]), i + 1, false
-		}
-	}
-	return "", 0, len(data) < maxAnswer
-}
-
-func (f *filteredInput) report(answer string) {
-	color := ansi.XParseColor(answer)
-	if color == nil {
-		return
-	}
-	r, g, b, _ := color.RGBA()
-	luma := (299*r + 587*g + 114*b) / 1000
-	select {
-	case f.answers <- luma < 0x8000:
-	default:
 	}
 }

@@ -66,15 +66,22 @@ func TestProbeKeepsKeysTypedAroundTheAnswer(t *testing.T) {
 	}
 }
 
-func TestAnswerCutAcrossReadsIsNotTyped(t *testing.T) {
-	// A read that ends on the escape byte itself is the escape key.
-	for cut := 2; cut < len(blackAnswer); cut++ {
-		f := &filteredInput{answers: make(chan bool, 1)}
-		keys := string(f.filter([]byte("a" + blackAnswer[:cut])))
-		keys += string(f.filter([]byte(string(f.held) + blackAnswer[cut:] + "\x1b[Ab")))
-		if keys != "a\x1b[Ab" || len(f.answers) != 1 || !<-f.answers {
-			t.Errorf("cut at %d: keys %q", cut, keys)
+func TestInputCutAcrossReadsArrivesWhole(t *testing.T) {
+	for sent, want := range map[string]string{blackAnswer: "", whiteAnswer: "", "\x1b[<65;10;12M": "\x1b[<65;10;12M", "\x1b[Ma!!": "\x1b[Ma!!", "🙂": "🙂"} {
+		for cut := 1; cut < len(sent); cut++ {
+			f := &filteredInput{answers: make(chan bool, 1)}
+			first := string(f.filter([]byte("a"+sent[:cut]), true))
+			second := string(f.filter([]byte(string(f.held)+sent[cut:]+"b"), false))
+			if first != "a" || second != want+"b" || (want == "") != (len(f.answers) == 1) {
+				t.Errorf("%q cut at %d arrives as %q, %q", sent, cut, first, second)
+			}
 		}
+	}
+}
+
+func TestEscapeKeyIsNotHeldBack(t *testing.T) {
+	if keys := new(filteredInput).filter([]byte("\x1b"), false); string(keys) != "\x1b" {
+		t.Errorf("got %q", keys)
 	}
 }
 
@@ -84,8 +91,8 @@ func FuzzFilter(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		in := &filteredInput{answers: make(chan bool, 1)}
-		keys := in.filter(bytes.Clone(data))
-		if len(in.held) >= maxAnswer {
+		keys := in.filter(bytes.Clone(data), true)
+		if len(in.held) >= maxHeld {
 			t.Fatalf("holds %d bytes", len(in.held))
 		}
 		if !bytes.Contains(data, []byte(answerPrefix)) && !bytes.Equal(append(keys, in.held...), data) {
