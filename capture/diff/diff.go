@@ -17,6 +17,13 @@ func (e Edit) Removed() int { return e.OldEnd - e.OldStart }
 // Added is the number of new lines that the edit brings.
 func (e Edit) Added() int { return e.NewEnd - e.NewStart }
 
+// Span returns the edit's first and last line, from 1, in a new side of the
+// given length. A removal has the line that follows it, or else the last.
+func (e Edit) Span(lines int) (first, last int) {
+	first = min(e.NewStart+1, lines)
+	return first, max(first, e.NewEnd)
+}
+
 // Lines splits content into lines that keep their endings, so that joining them gives it back.
 func Lines(content string) []string {
 	lines := make([]string, 0, strings.Count(content, "\n")+1)

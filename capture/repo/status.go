@@ -59,6 +59,15 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 	return status, nil
 }
 
+// Deleted lists the files of a commit that are not on disk. It is cheaper than Status.
+func (r *Repo) Deleted(ctx context.Context, commit string) ([]string, error) {
+	if commit == "" {
+		return nil, nil
+	}
+	out, err := r.Git(ctx, "diff-index", "-z", "--name-only", "--no-renames", "--diff-filter=D", "--ignore-submodules", commit, "--")
+	return records(out), err
+}
+
 func parseStatus(out []byte) Status {
 	var s Status
 	for _, record := range records(out) {

@@ -67,14 +67,14 @@ type change struct {
 }
 
 // Make weaves in edits that were found in Read(Everything). It returns a
-// stroke for each, nil where the edit was there already.
+// stroke for each that was not there already.
 func (w *Weave) Make(owner int, edits []*Placement) []*Stroke {
-	strokes := make([]*Stroke, len(edits))
+	var strokes []*Stroke
 	var changes []change
-	for i, pl := range edits {
+	for _, pl := range edits {
 		if remove, insert := pl.forward(); len(remove)+len(insert) > 0 {
-			strokes[i] = &Stroke{Owner: owner}
-			changes = append(changes, change{strokes[i], remove, insert})
+			stroke := &Stroke{Owner: owner}
+			strokes, changes = append(strokes, stroke), append(changes, change{stroke, remove, insert})
 		}
 	}
 	w.apply(changes)
@@ -131,8 +131,8 @@ func (w *Weave) apply(changes []change) {
 }
 
 // Reformat takes over from target the changes of white space alone that fall
-// in lines of the strokes that own allows, as those strokes' own work.
-func (w *Weave) Reformat(target []string, own func(*Stroke) bool) {
+// in the lines of strokes, as those strokes' own work.
+func (w *Weave) Reformat(target []string) {
 	lines, strokes := w.Read(Everything)
 	var changes []change
 	for _, block := range diff.Edits(lines, target) {
@@ -146,7 +146,7 @@ func (w *Weave) Reformat(target []string, own func(*Stroke) bool) {
 			}
 			var newest *Stroke
 			for _, s := range touched {
-				if s != nil && own(s) && (newest == nil || s.Owner > newest.Owner) {
+				if s != nil && (newest == nil || s.Owner > newest.Owner) {
 					newest = s
 				}
 			}

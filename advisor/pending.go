@@ -1,0 +1,80 @@
+// Package advisor works out what to do next: what waits on the reviewer, and
+// what to commit, stamp and push. It prints nothing.
+package advisor
+
+import (
+	"context"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// Pending is all that waits on the reviewer. Each list of entries is oldest first.
+type Pending struct {
+	Proposals, Accepted, Unreviewed, Failing []*store.Summary
+	// Answered lists the entries with a thread in which the agent spoke last.
+	Answered    []*store.Summary
+	Drifted     []capture.Drift
+	Comments    []capture.PlacedThread
+	Unexplained []capture.Unexplained
+	// Survey is nil if the repository is gone, or was not looked at.
+	Survey *capture.Survey
+}
+
+// Waiting returns the part of Pending that needs no repository.
+func Waiting(index *store.Index) *Pending {
+	p := &Pending{}
+	for _, s := range index.All() {
+		switch {
+		case s.Status == store.StatusProposal:
+			p.Proposals = append(p.Proposals, s)
+		case s.Status == store.StatusAccepted:
+			p.Accepted = append(p.Accepted, s)
+		case s.Status == store.StatusChange && !s.Verified:
+			p.Unreviewed = append(p.Unreviewed, s)
+		}
+		if s.Test.Status == store.TestFailing && s.Status != store.StatusRejected {
+			p.Failing = append(p.Failing, s)
+		}
+		if s.AnsweredThreads > 0 {
+			p.Answered = append(p.Answered, s)
+		}
+	}
+	return p
+}
+
+// LoadPending refreshes the workspace and returns what waits in it.
+func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
+	var p *Pending
+	if w.Repo == nil {
+		index, err := w.Refresh(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p = Waiting(index)
+	} else {
+		survey, err := w.Survey(ctx)
+		if err != nil {
+			return nil, err
+		}
+		p = Waiting(survey.Index)
+		p.Survey, p.Drifted, p.Unexplained = survey, survey.Drifted, survey.Unexplained
+	}
+	var err error
+	p.Comments, err = w.OpenThreads(ctx)
+	return p, err
+}
+
+// Count is the number of things that wait. An entry counts once, whatever its reasons.
+func (p *Pending) Count() int {
+	entries := map[string]bool{}
+	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.Failing, p.Answered} {
+		for _, s := range list {
+			entries[s.ID] = true
+		}
+	}
+	for _, d := range p.Drifted {
+		entries[d.Entry.ID] = true
+	}
+	return len(entries) + len(p.Unexplained)
+}

@@ -1,0 +1,156 @@
+package capture
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/ledger"
+	"code-timeline/store"
+)
+
+// maxQuoted bounds the lines that a comment quotes; it still spans the rest.
+const maxQuoted = 200
+
+// CommentRequest is a reviewer's comment.
+type CommentRequest struct {
+	// EntryID is empty for a comment on an unexplained change.
+	EntryID string
+	// Span is zero for a comment on the whole entry.
+	Span
+	// Side is SideBefore for removed lines, which are numbered as in the diff.
+	Side store.Side
+	// Recorded says that Span counts in the entry's diff, not in today's file.
+	Recorded bool
+	Text     string
+}
+
+// Comment starts a thread, pinned to its lines by their content.
+func (w *Workspace) Comment(ctx context.Context, req CommentRequest) (store.Thread, error) {
+	var e *store.Entry
+	var err error
+	if req.EntryID != "" {
+		if e, err = w.Timeline.Get(req.EntryID); err != nil {
+			return store.Thread{}, err
+		}
+		req.EntryID = e.ID
+	}
+	anchor := store.Anchor{Path: req.Path}
+	if req.LineStart > 0 {
+		if anchor, err = w.anchor(ctx, e, req); err != nil {
+			return store.Thread{}, err
+		}
+	}
+	message := store.Message{Role: store.RoleReviewer, Text: req.Text}
+	if w.Repo != nil {
+		message.Author, _ = w.Repo.Identity(ctx) // A comment is worth more than its signature.
+	}
+	return w.Timeline.AddThread(req.EntryID, anchor, message)
+}
+
+func (w *Workspace) anchor(ctx context.Context, e *store.Entry, req CommentRequest) (store.Anchor, error) {
+	a := store.Anchor{Path: req.Path, LineStart: req.LineStart, LineEnd: max(req.LineStart, req.LineEnd)}
+	if req.Side == store.SideBefore {
+		a.Side = store.SideBefore
+	}
+	var sources []numbered
+	if e != nil {
+		sources = w.recordedLines(e, a.Path, a.Side)
+	}
+	// Today's file comes first unless the numbers are the diff's; a proposal's new file has only its diff.
+	if e == nil || !req.Recorded && a.Side != store.SideBefore {
+		today, err := w.linesToday(ctx, e, a)
+		if err != nil {
+			return a, err
+		}
+		if today.hidden {
+			return a, nil
+		}
+		sources = append([]numbered{today}, sources...)
+	}
+	for _, source := range sources {
+		first := slices.IndexFunc(source.numbers, func(n int) bool { return n >= a.LineStart })
+		if first < 0 || source.numbers[first] > a.LineEnd {
+			continue
+		}
+		last, _ := slices.BinarySearch(source.numbers, a.LineEnd+1)
+		a.LineStart, a.LineEnd = source.numbers[first], source.numbers[last-1]
+		last = min(last, first+maxQuoted)
+		a.Above = texts(source.lines[max(first-diff.Context, 0):first])
+		a.Quote, a.Below = texts(source.lines[first:last]), texts(source.lines[last:min(last+diff.Context, len(source.lines))])
+		return a, nil
+	}
+	return a, fmt.Errorf("%s has no line %d; give a line that the file has", a.Path, a.LineStart)
+}
+
+// numbered is some or all of a file's lines, in order, each with its number.
+type numbered struct {
+	lines   []string
+	numbers []int
+	// hidden says that the file is there but that its content is not ct's to keep.
+	hidden bool
+}
+
+func allNumbered(lines []string) numbered {
+	n := numbered{lines: lines, numbers: make([]int, len(lines))}
+	for i := range lines {
+		n.numbers[i] = i + 1
+	}
+	return n
+}
+
+// recordedLines returns one side of each of an entry's deltas to a path.
+func (w *Workspace) recordedLines(e *store.Entry, path string, side store.Side) []numbered {
+	var sources []numbered
+	for i := range e.Files {
+		f := &e.Files[i]
+		if f.Path != path {
+			continue
+		}
+		switch before, after, whole := ledger.Sides(w.Timeline, f); {
+		case whole && side == store.SideBefore:
+			sources = append(sources, allNumbered(before))
+		case whole:
+			sources = append(sources, allNumbered(after))
+		default:
+			lines, numbers := recordedSide(diff.FileHunks(f), side)
+			sources = append(sources, numbered{lines: lines, numbers: numbers})
+		}
+	}
+	return sources
+}
+
+// linesToday returns the file on disk, or for removed lines of an unexplained change, the file before it.
+func (w *Workspace) linesToday(ctx context.Context, e *store.Entry, a store.Anchor) (numbered, error) {
+	if w.Repo == nil {
+		return numbered{}, nil
+	}
+	m, err := w.following(ctx, e)
+	if err != nil {
+		return numbered{}, err
+	}
+	ignored, err := m.Disk.Ignored(ctx, slices.DeleteFunc([]string{a.Path}, func(p string) bool { return !m.Repo.Inside(p) }))
+	if err != nil {
+		return numbered{}, err
+	}
+	account, err := m.Account(ctx, m.Group(a.Path), ledger.ForBaseline)
+	if err != nil {
+		return numbered{}, err
+	}
+	v := account.OnTop(account.Today(a.Path))
+	if a.Side == store.SideBefore {
+		v = account.Baseline(a.Path, ledger.Preexisting).Version
+	}
+	lines := allNumbered(v.Lines)
+	lines.hidden = v.Opaque() || ignored[a.Path]
+	return lines, nil
+}
+
+func texts(lines []string) []store.Text {
+	converted := make([]store.Text, len(lines))
+	for i, line := range lines {
+		converted[i] = store.Text(line)
+	}
+	return converted
+}

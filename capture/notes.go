@@ -1,0 +1,118 @@
+package capture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// attachNotes gives each line note to the delta that holds its line.
+func (w *Workspace) attachNotes(r *repo.Repo, req *Request, deltas []*delta) error {
+	numbering := map[*delta]func(LineNote) int{}
+	for _, note := range req.LineNotes {
+		candidates, err := w.deltasNamed(r, note.Path, deltas)
+		if err != nil {
+			return err
+		}
+		if strings.TrimSpace(note.Text) == "" {
+			return fmt.Errorf("lineNotes: the note on %s:%d has no text; write it or leave it out", candidates[0].Path, note.Line)
+		}
+		placed := false
+		for _, d := range candidates {
+			if numbering[d] == nil {
+				numbering[d] = d.numbering()
+			}
+			if line := numbering[d](note); line > 0 && !placed {
+				x := d.explanation()
+				x.Lines, placed = append(x.Lines, store.LineNote{Line: line, Text: note.Text}), true
+			}
+		}
+		if !placed {
+			return fmt.Errorf("lineNotes: %s has no line %d in this entry; %s", candidates[0].Path, note.Line, candidates[0].numberingHint())
+		}
+	}
+	for name, summary := range req.Summaries {
+		if candidates, err := w.deltasNamed(r, name, deltas); err == nil && summary != "" {
+			candidates[0].explanation().Summary = summary
+		}
+	}
+	for d := range numbering {
+		if x := d.Explanations.After; x != nil {
+			slices.SortStableFunc(x.Lines, func(a, b store.LineNote) int { return cmp.Compare(a.Line, b.Line) })
+		}
+	}
+	return nil
+}
+
+func (w *Workspace) deltasNamed(r *repo.Repo, name string, deltas []*delta) ([]*delta, error) {
+	if name == "" && len(deltas) == 1 {
+		return deltas, nil
+	}
+	path, _ := w.resolve(r, name)
+	named := slices.DeleteFunc(slices.Clone(deltas), func(d *delta) bool { return d.Path != path })
+	if len(named) == 0 {
+		return nil, fmt.Errorf("lineNotes: %q is not one of the entry's files; add it to files or leave the note out", name)
+	}
+	return named, nil
+}
+
+func (d *delta) explanation() *store.Explanation {
+	if d.Explanations.After == nil {
+		d.Explanations.After = &store.Explanation{Lines: []store.LineNote{}, Date: time.Now().UTC()}
+	}
+	return d.Explanations.After
+}
+
+// numbering returns a function from a note's own line number to the delta's, which is 0 if it has no such line.
+func (d *delta) numbering() func(LineNote) int {
+	var onDisk []int
+	if d.Content == store.ContentText {
+		onDisk = diff.Match(len(d.top.Lines), diff.Edits(d.top.Lines, d.after.Lines))
+	}
+	return func(note LineNote) int {
+		given := len(diff.Lines(string(d.After)))
+		switch start := max(d.LineStart, 1); {
+		case note.Line < 1:
+			return 0
+		case d.Content == store.ContentProposed || d.Content == store.ContentTyped:
+			if d.Content == store.ContentTyped && !note.InFragment && note.Line >= start && note.Line < start+given {
+				return note.Line
+			}
+			if note.Line > given {
+				return 0
+			}
+			return start + note.Line - 1
+		case d.Content != store.ContentText:
+			return note.Line
+		case note.InFragment:
+			return fragmentLine(d.Hunks, note.Line)
+		case note.Line > len(onDisk):
+			return 0
+		}
+		return onDisk[note.Line-1] + 1
+	}
+}
+
+func fragmentLine(hunks []store.Hunk, n int) int {
+	for _, h := range hunks {
+		_, after, _ := diff.Split(h)
+		if n <= len(after) {
+			return h.NewStart + max(n, 1) - 1
+		}
+		n -= len(after) + 1
+	}
+	return 0
+}
+
+func (d *delta) numberingHint() string {
+	if d.Content == store.ContentProposed {
+		return "count lines from 1 within after"
+	}
+	return "count lines as in the file on disk; the entry changes lines " + Span{d.Path, d.LineStart, d.LineEnd}.lines()
+}

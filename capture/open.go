@@ -1,0 +1,158 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// Open returns the workspace that ref names: a project id, or a path in any of
+// a project's working trees. An empty ref is cwd. It starts no process.
+func Open(st *store.Store, ref, cwd string) (*Workspace, error) {
+	if store.ValidID(ref) {
+		p, err := st.Project(ref)
+		if err == nil {
+			return newWorkspace(st, p, worktreeOf(p, cwd)), nil
+		}
+		if !errors.Is(err, store.ErrNotFound) || !isDir(filepath.Join(cwd, ref)) {
+			return nil, err
+		}
+	}
+	path := ref
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(cwd, path)
+	}
+	return openPath(st, path)
+}
+
+func openPath(st *store.Store, path string) (*Workspace, error) {
+	projects, err := st.Projects()
+	if err != nil {
+		return nil, err
+	}
+	innermost, err := repo.Discover(path)
+	for r := innermost; r != nil; r = superproject(r) {
+		for _, p := range projects {
+			if sameRepository(p, r) {
+				return newWorkspace(st, p, r), nil
+			}
+		}
+	}
+	for _, p := range projects {
+		if err != nil && (path == p.RepoPath || strings.HasPrefix(path, p.RepoPath+string(filepath.Separator))) {
+			return newWorkspace(st, p, nil), nil
+		}
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%w at %s; run ct inside one, or name a project from `ct projects`", ErrNoRepository, path)
+	}
+	return nil, unlinked(innermost, projects)
+}
+
+// unlinked also offers a project whose repository is gone, since this may be where it went.
+func unlinked(r *repo.Repo, projects []store.Project) error {
+	hint := ""
+	for _, p := range projects {
+		if !isDir(p.RepoPath) {
+			hint = fmt.Sprintf(", or `ct link %s --path .` if it is the repository that was at %s", p.ID, p.RepoPath)
+		}
+	}
+	return fmt.Errorf("the repository %s %w; run `ct link` in it%s", r.MainRoot(), ErrUnlinked, hint)
+}
+
+// superproject returns the repository that r is a submodule of, or nil.
+func superproject(r *repo.Repo) *repo.Repo {
+	outer, err := repo.Discover(filepath.Dir(r.Root))
+	if err != nil || outer.Root == r.Root {
+		return nil
+	}
+	if strings.HasPrefix(r.GitDir, outer.CommonDir+string(filepath.Separator)) && r.GitDir == r.CommonDir {
+		return outer
+	}
+	return nil
+}
+
+func sameRepository(p store.Project, r *repo.Repo) bool {
+	home := homeOf(p)
+	return home != nil && home.CommonDir == r.CommonDir
+}
+
+// homeOf opens the working tree that a project was linked with, or returns nil.
+func homeOf(p store.Project) *repo.Repo {
+	root, err := filepath.EvalSymlinks(p.RepoPath)
+	if err != nil {
+		return nil
+	}
+	r, _ := repo.At(root)
+	return r
+}
+
+// worktreeOf prefers the project's working tree that cwd is in.
+func worktreeOf(p store.Project, cwd string) *repo.Repo {
+	if cwd != "" {
+		if r, err := repo.Discover(cwd); err == nil && sameRepository(p, r) {
+			return r
+		}
+	}
+	return homeOf(p)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
+func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
+	return &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
+}
+
+// Browse opens a repository that has no project. Its timeline is empty and refuses writes.
+func Browse(st *store.Store, dir string) (*Workspace, error) {
+	r, err := discover(dir)
+	if err != nil {
+		return nil, err
+	}
+	p := store.Project{Name: filepath.Base(r.MainRoot()), RepoPath: r.MainRoot(), StorageMode: store.StoragePrivate}
+	return &Workspace{Store: st, Project: p, Timeline: store.Unlinked(), Repo: r}, nil
+}
+
+func discover(path string) (*repo.Repo, error) {
+	r, err := repo.Discover(path)
+	if err != nil {
+		return nil, fmt.Errorf("%w at %s; run `git init` there first, or give the path of a repository", ErrNoRepository, path)
+	}
+	return r, nil
+}
+
+// Link returns the workspace of the repository that holds p.RepoPath, with a
+// new project if it has none. The fields that p gives replace the stored ones.
+func Link(ctx context.Context, st *store.Store, p store.Project) (*Workspace, error) {
+	r, err := discover(p.RepoPath)
+	if err != nil {
+		return nil, err
+	}
+	head, err := r.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	projects, err := st.Projects()
+	if err != nil {
+		return nil, err
+	}
+	p.RepoPath, p.LinkedUnborn = r.MainRoot(), head.Commit == ""
+	for _, known := range projects {
+		if p.ID == "" && sameRepository(known, r) {
+			p.ID, p.RepoPath = known.ID, known.RepoPath
+		}
+	}
+	if p, err = st.Link(p); err != nil {
+		return nil, err
+	}
+	return newWorkspace(st, p, r), nil
+}

@@ -1,0 +1,139 @@
+package capture
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/diff"
+)
+
+// nearby is how many lines from an edit a lone lineStart may be.
+const nearby = 3
+
+// selectEdits returns the edits that the ranges ask for. A pure insertion is
+// cut to a range; a replacement is taken whole.
+func selectEdits(before, after []string, edits []diff.Edit, ranges []Span) ([]diff.Edit, error) {
+	if len(ranges) == 0 {
+		return edits, nil
+	}
+	edits = slices.Clone(edits)
+	for i := range edits {
+		edits[i] = slideInto(before, after, edits, i, ranges)
+	}
+	// wanted marks the lines of after that a range covers, and taken the edits that go whole.
+	wanted, taken := make([]bool, len(after)), make([]bool, len(edits))
+	for _, r := range ranges {
+		if r.LineEnd == 0 {
+			i := nearestEdit(edits, r.LineStart, len(after))
+			if i < 0 {
+				return edits, nil
+			}
+			taken[i] = true
+			continue
+		}
+		touched := touchedEdits(edits, r, len(after))
+		if len(touched) == 0 {
+			return nil, fmt.Errorf("%s touches no unrecorded edit; those are at lines %s", r, listLines(spansOf(r.Path, edits, len(after))))
+		}
+		for _, i := range touched {
+			taken[i] = taken[i] || edits[i].Removed() > 0
+		}
+		for line := r.LineStart; line <= min(r.LineEnd, len(after)); line++ {
+			wanted[line-1] = true
+		}
+	}
+	var selected []diff.Edit
+	for i, e := range edits {
+		if taken[i] {
+			selected = append(selected, e)
+		} else {
+			selected = append(selected, wantedRuns(e, wanted)...)
+		}
+	}
+	return selected, nil
+}
+
+// slideInto moves an insertion among repeated lines to where a range names it, if it can go there.
+func slideInto(before, after []string, edits []diff.Edit, i int, ranges []Span) diff.Edit {
+	covered := func(e diff.Edit) int {
+		most := 0
+		for _, r := range ranges {
+			most = max(most, min(e.NewEnd, r.LineEnd)-max(e.NewStart, r.LineStart-1))
+		}
+		return most
+	}
+	best := edits[i]
+	up, down := diff.Slack(before, after, edits, i)
+	for shift := -up; shift <= down; shift++ {
+		if moved := edits[i].Shifted(shift); covered(moved) > covered(best) {
+			best = moved
+		}
+	}
+	return best
+}
+
+func wantedRuns(e diff.Edit, wanted []bool) []diff.Edit {
+	var runs []diff.Edit
+	for line := e.NewStart; line < e.NewEnd; line++ {
+		switch {
+		case !wanted[line]:
+		case line > e.NewStart && wanted[line-1]:
+			runs[len(runs)-1].NewEnd++
+		default:
+			runs = append(runs, diff.Edit{OldStart: e.OldStart, OldEnd: e.OldStart, NewStart: line, NewEnd: line + 1})
+		}
+	}
+	return runs
+}
+
+// touchedEdits lists the edits in a range. A removal has no line of its own: it
+// goes by the line after it or, if the range touches nothing else, the line before.
+func touchedEdits(edits []diff.Edit, r Span, lines int) []int {
+	var touched, following []int
+	for i, e := range edits {
+		first, last := e.Span(lines)
+		switch {
+		case lines == 0 || first <= r.LineEnd && last >= r.LineStart:
+			touched = append(touched, i)
+		case e.Added() == 0 && (e.NewStart == r.LineEnd || e.NewStart == lines && r.LineStart > lines):
+			following = append(following, i)
+		}
+	}
+	if len(touched) == 0 {
+		return following
+	}
+	return touched
+}
+
+func nearestEdit(edits []diff.Edit, line, lines int) int {
+	nearest, least := -1, nearby+1
+	for i, e := range edits {
+		first, last := e.Span(lines)
+		if distance := max(first-line, line-last, 0); distance < least {
+			nearest, least = i, distance
+		}
+	}
+	return nearest
+}
+
+func spansOf(path string, edits []diff.Edit, lines int) []Span {
+	spans := make([]Span, len(edits))
+	for i, e := range edits {
+		spans[i].Path = path
+		spans[i].LineStart, spans[i].LineEnd = e.Span(lines)
+	}
+	return spans
+}
+
+func listLines(spans []Span) string {
+	const most = 20
+	var list []string
+	for _, s := range spans[:min(len(spans), most)] {
+		list = append(list, s.lines())
+	}
+	if len(spans) > most {
+		list = append(list, fmt.Sprintf("and %d more", len(spans)-most))
+	}
+	return strings.Join(list, ", ")
+}

@@ -1,0 +1,158 @@
+package capture
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// Request describes a change to record or to propose.
+type Request struct {
+	Title, Explanation string
+	Unit               store.Unit
+	Relation           store.Relation
+	Files              []FileRequest
+	LineNotes          []LineNote
+	// Summaries holds, by path, a sentence that sums up a file's line notes.
+	Summaries map[string]string
+	// Commit names the commit that already holds the change.
+	Commit string
+	Test   store.Test
+	// Date is now if zero. It is moved up if that would put the entry before one it builds on.
+	Date time.Time
+	// ByReviewer lets the entry claim edits that are known not to be the agent's.
+	ByReviewer bool
+}
+
+// FileRequest names a file: relative to the repository's root, or absolute.
+type FileRequest struct {
+	Path string
+	// LineStart and LineEnd count lines on disk; 0 means not given.
+	LineStart, LineEnd int
+	// Before and After are code given by hand.
+	Before, After *string
+}
+
+// LineNote explains one line: counted on disk for a change, and within After for a proposal.
+type LineNote struct {
+	Path string
+	Line int
+	Text string
+	// InFragment counts the line within the after side of the hunks, with a line between each two.
+	InFragment bool
+}
+
+// entry returns the request as an entry without code, once it has passed every check that needs no repository.
+func (req *Request) entry(status store.Status) (*store.Entry, error) {
+	e := &store.Entry{
+		Status: status, Title: strings.TrimSpace(req.Title), Explanation: req.Explanation,
+		Unit: req.Unit, Relation: req.Relation, Test: req.Test, Date: req.Date,
+	}
+	if e.Test.Status != "" && e.Test.At.IsZero() {
+		e.Test.At = time.Now().UTC()
+	}
+	if err := e.Validate(); err != nil {
+		return nil, err
+	}
+	if len(req.Files) == 0 {
+		return nil, errors.New("files: missing; name at least one file")
+	}
+	return e, checkFiles(req.Files)
+}
+
+func checkFiles(files []FileRequest) error {
+	if len(files) > store.MaxFiles {
+		return fmt.Errorf("files: %d is over the limit of 2,000 files in one entry; record them as several entries", len(files))
+	}
+	for _, f := range files {
+		switch {
+		case f.Path == "":
+			return errors.New("file: missing; every item of files needs one")
+		case f.LineStart < 0 || f.LineEnd < 0 || f.LineEnd > 0 && f.LineEnd < f.LineStart:
+			return fmt.Errorf("%s: lines %d-%d are not a range; lines count from 1 and lineEnd is not before lineStart", f.Path, f.LineStart, f.LineEnd)
+		case len(text(f.Before)) > store.MaxFileBytes || len(text(f.After)) > store.MaxFileBytes:
+			return fmt.Errorf("%s: before or after is over the limit of 5 MiB; give only the lines that change", f.Path)
+		}
+	}
+	return nil
+}
+
+func text(s *string) string {
+	if s == nil {
+		return ""
+	}
+	return *s
+}
+
+// worktreeFor returns the root of the working tree that a request's files are
+// in. An agent may work in another of the repository's than its server started in.
+func (w *Workspace) worktreeFor(files []FileRequest) string {
+	if w.Repo == nil || len(files) == 0 {
+		return ""
+	}
+	dir := filepath.Dir(w.absolute(files[0].Path))
+	for !isDir(dir) && filepath.Dir(dir) != dir {
+		dir = filepath.Dir(dir)
+	}
+	if r, err := repo.Discover(dir); err == nil {
+		return r.Root
+	}
+	return ""
+}
+
+func (w *Workspace) absolute(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return w.Repo.Abs(name)
+}
+
+// resolve turns a requested name into a path in the working tree r.
+func (w *Workspace) resolve(r *repo.Repo, name string) (string, error) {
+	if r.Root != w.Repo.Root {
+		if path, err := r.Rel(w.absolute(name), ""); err == nil {
+			return path, nil
+		}
+	}
+	return r.Rel(name, "")
+}
+
+// target is a file to capture, with all the ranges that were asked for; none means all of it.
+type target struct {
+	path   string
+	ranges []Span
+	typed  []FileRequest
+}
+
+func (w *Workspace) targets(r *repo.Repo, files []FileRequest) ([]*target, error) {
+	var targets []*target
+	byPath, whole := map[string]*target{}, map[string]bool{}
+	for _, f := range files {
+		path, err := w.resolve(r, f.Path)
+		if err != nil {
+			return nil, err
+		}
+		t := byPath[path]
+		if t == nil {
+			t = &target{path: path}
+			byPath[path], targets = t, append(targets, t)
+		}
+		if f.After != nil && text(f.After)+text(f.Before) != "" {
+			t.typed = append(t.typed, f)
+		}
+		if f.LineStart == 0 && f.LineEnd > 0 {
+			f.LineStart = 1
+		}
+		if whole[path] = whole[path] || f.LineStart == 0; whole[path] {
+			t.ranges = nil
+		} else {
+			t.ranges = append(t.ranges, Span{path, f.LineStart, f.LineEnd})
+		}
+	}
+	return targets, nil
+}

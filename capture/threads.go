@@ -1,0 +1,143 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+
+	"code-timeline/capture/ledger"
+	"code-timeline/capture/trace"
+	"code-timeline/store"
+)
+
+// PlacedThread is a thread with its lines found again.
+type PlacedThread struct {
+	store.ThreadRef
+	// Now is where the lines are today, or where they last were if Outdated.
+	Now Span
+	// Recorded is where they are in the entry's diff, and zero if outside it.
+	Recorded Span
+	Outdated bool
+}
+
+// Threads places the visible threads of an entry, or with a nil entry those on unexplained changes.
+func (w *Workspace) Threads(ctx context.Context, e *store.Entry) ([]PlacedThread, error) {
+	var refs []store.ThreadRef
+	if e != nil {
+		for _, th := range e.VisibleThreads() {
+			refs = append(refs, store.ThreadRef{EntryID: e.ID, Thread: th})
+		}
+		return w.place(ctx, refs, func(string) *store.Entry { return e })
+	}
+	threads, err := w.Timeline.LooseThreads()
+	if err != nil {
+		return nil, err
+	}
+	for _, th := range threads {
+		refs = append(refs, store.ThreadRef{Thread: th})
+	}
+	return w.place(ctx, refs, func(string) *store.Entry { return nil })
+}
+
+// OpenThreads places every unresolved thread, oldest first.
+func (w *Workspace) OpenThreads(ctx context.Context) ([]PlacedThread, error) {
+	refs, err := w.Timeline.OpenThreads()
+	if err != nil {
+		return nil, err
+	}
+	return w.place(ctx, refs, func(id string) *store.Entry {
+		e, _ := w.Timeline.Get(id) // A loose thread has none.
+		return e
+	})
+}
+
+func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry func(id string) *store.Entry) ([]PlacedThread, error) {
+	placed := make([]PlacedThread, len(refs))
+	files := todaysFiles{workspace: w, moments: map[string]*ledger.Moment{}}
+	for i, ref := range refs {
+		a := ref.Thread.Anchor
+		p := &placed[i]
+		p.ThreadRef, p.Now = ref, Span{a.Path, a.LineStart, a.LineEnd}
+		if len(a.Quote) == 0 {
+			continue
+		}
+		e := entry(ref.EntryID)
+		p.Recorded = w.inDiff(e, a)
+		path, lines, err := files.read(ctx, e, a.Path)
+		if err != nil {
+			return nil, err
+		}
+		first, last, found := follow(a, lines)
+		if p.Now.Path = path; len(lines) > 0 {
+			p.Now.LineStart, p.Now.LineEnd = first, last
+		}
+		// Removed lines and proposed ones are not expected in the file.
+		expected := a.Side != store.SideBefore && (e == nil || e.Status == store.StatusChange || p.Recorded.Path == "")
+		p.Outdated = !found && expected
+	}
+	return placed, nil
+}
+
+// inDiff finds a comment's lines in an entry's diff.
+func (w *Workspace) inDiff(e *store.Entry, a store.Anchor) Span {
+	if e == nil {
+		return Span{}
+	}
+	for _, f := range e.Files {
+		// A comment made in today's file carries today's name, which an entry of one file cannot mistake.
+		if f.Path != a.Path && len(e.Files) > 1 {
+			continue
+		}
+		for _, source := range w.recordedLines(e, f.Path, a.Side) {
+			if first, last, found := follow(a, source.lines); found {
+				return Span{f.Path, source.numbers[first-1], source.numbers[last-1]}
+			}
+		}
+	}
+	return Span{}
+}
+
+func follow(a store.Anchor, lines []string) (first, last int, found bool) {
+	first, last, found = trace.Follow(plain(a.Above), plain(a.Quote), plain(a.Below), a.LineStart, lines)
+	if len(a.Quote) == maxQuoted {
+		last = min(max(last, first+a.LineEnd-a.LineStart), len(lines))
+	}
+	return first, last, found
+}
+
+// todaysFiles reads commented files from the working trees that their entries were recorded in.
+type todaysFiles struct {
+	workspace *Workspace
+	moments   map[string]*ledger.Moment
+}
+
+func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (today string, lines []string, err error) {
+	if t.workspace.Repo == nil {
+		return path, nil, nil
+	}
+	root := cmp.Or(e, &store.Entry{}).Origin.Worktree
+	if t.moments[root] == nil {
+		if t.moments[root], err = t.workspace.now(ctx, root); err != nil {
+			return "", nil, err
+		}
+	}
+	m := t.moments[root]
+	if !m.Repo.Stamp(path).Exists() {
+		if err := m.FollowRenames(ctx, m.Index.Touching(path)); err != nil {
+			return "", nil, err
+		}
+		if account, err := m.Account(ctx, m.Group(path), ledger.ForBlame); err == nil {
+			path = account.Today(path)
+		}
+	}
+	// A file that cannot be read leaves its comments where they were.
+	top, _ := m.Top(ctx, path)
+	return path, top.Lines, ctx.Err()
+}
+
+func plain(lines []store.Text) []string {
+	converted := make([]string, len(lines))
+	for i, line := range lines {
+		converted[i] = string(line)
+	}
+	return converted
+}

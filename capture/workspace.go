@@ -1,0 +1,126 @@
+// Package capture turns a working tree into entries, and finds those entries
+// in it again. An entry holds its own delta: the file as last accounted for,
+// against the file on disk. Only Apply writes into the working tree.
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+
+	"code-timeline/capture/ledger"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+var (
+	// ErrUnlinked reports a repository that has no project.
+	ErrUnlinked = errors.New("is not linked")
+	// ErrNoRepository reports that there is no repository where one is needed.
+	ErrNoRepository = errors.New("no git repository")
+)
+
+// Workspace is a project's timeline beside one of its working trees. It is
+// safe for concurrent use, and worth keeping for what it caches.
+type Workspace struct {
+	Store    *store.Store
+	Project  store.Project
+	Timeline *store.Timeline
+	// Repo is nil if the repository has been moved or deleted.
+	Repo *repo.Repo
+
+	mu      sync.Mutex
+	books   map[string]*ledger.Book
+	reports reportCache
+}
+
+// Span is a run of lines in a file, counted from 1. Zeros stand for the whole file.
+type Span struct {
+	Path               string
+	LineStart, LineEnd int
+}
+
+// String writes the span as FILE, FILE:A or FILE:A-B.
+func (s Span) String() string {
+	if s.LineStart == 0 {
+		return s.Path
+	}
+	return s.Path + ":" + s.lines()
+}
+
+func (s Span) lines() string {
+	if s.LineEnd <= s.LineStart {
+		return fmt.Sprint(s.LineStart)
+	}
+	return fmt.Sprintf("%d-%d", s.LineStart, s.LineEnd)
+}
+
+// Linked reports whether the workspace has a project, and so can be written to.
+func (w *Workspace) Linked() bool { return w.Project.ID != "" }
+
+// NeedRepo returns an error that says how to relink if the repository is gone.
+func (w *Workspace) NeedRepo() error {
+	if w.Repo != nil {
+		return nil
+	}
+	return fmt.Errorf("%w at %s any more; if it has moved, relink it with `ct link %s --path NEW_PATH`",
+		ErrNoRepository, w.Project.RepoPath, w.Project.ID)
+}
+
+// RelPath turns a file's name into its path in the repository. A relative name
+// starts from cwd, or from the root if cwd is empty or outside the repository.
+func (w *Workspace) RelPath(name, cwd string) (string, error) {
+	if err := w.NeedRepo(); err != nil {
+		return "", err
+	}
+	if cwd != "" {
+		if _, err := w.Repo.Rel("file", cwd); err != nil {
+			cwd = ""
+		}
+	}
+	return w.Repo.Rel(name, cwd)
+}
+
+func (w *Workspace) book(r *repo.Repo) *ledger.Book {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	if w.books == nil {
+		w.books = map[string]*ledger.Book{}
+	}
+	if w.books[r.Root] == nil {
+		w.books[r.Root] = ledger.NewBook(r, w.Timeline, fmt.Sprint(w.Project.ID, w.Project.CreatedAt.UnixNano()))
+	}
+	return w.books[r.Root]
+}
+
+// now returns the present moment in the working tree at root if that is one
+// of the repository's, and otherwise in the workspace's own.
+func (w *Workspace) now(ctx context.Context, root string) (*ledger.Moment, error) {
+	if err := w.NeedRepo(); err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(w.Repo.GitDir); err != nil {
+		return nil, (&Workspace{Project: w.Project}).NeedRepo()
+	}
+	index, err := w.Timeline.Index()
+	if err != nil {
+		return nil, err
+	}
+	book := w.book(w.Repo)
+	if other := book.Sibling(root); other != nil {
+		book = w.book(other)
+	}
+	return book.Now(ctx, index)
+}
+
+// WorktreeOf returns the root of the working tree that an entry was recorded
+// in while that exists, and otherwise the workspace's own.
+func (w *Workspace) WorktreeOf(e *store.Entry) (string, error) {
+	if err := w.NeedRepo(); err != nil {
+		return "", err
+	}
+	return cmp.Or(w.book(w.Repo).Sibling(e.Origin.Worktree), w.Repo).Root, nil
+}
