@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"code-timeline/capture/legible"
 )
 
 // TabWidth is the distance between tab stops, in cells.
@@ -64,9 +66,7 @@ func printableASCII(s string) bool {
 }
 
 func clean(s string) string {
-	if !utf8.ValidString(s) {
-		s = decodeLegacy(s)
-	}
+	s = legible.Decode(s)
 	var out strings.Builder
 	out.Grow(len(s) + 4*TabWidth)
 	for {

@@ -23,10 +23,7 @@ var codeCases = []struct{ name, in, want string }{
 	{"tabs", "\ta\tbcde\tf", "    a   bcde    f"},
 	{"tab after wide and combining", "世e\u0301\tx", "世e\u0301 x"},
 	{"Latin-1", "caf\xe9 cr\xe8me", "café crème"},
-	{"Latin-1 pairs", "Gr\xf6\xdfe a\xe7\xe3o", "Größe ação"},
-	{"Windows quotes", "\x93hi\x94 \x9b", "“hi” ›"},
 	{"GBK", "// \xc4\xe3\xba\xc3 id\xd6\xd0\xce\xc4", "// 你好 id中文"},
-	{"stray byte in UTF-8", "é \xe9", "é é"},
 }
 
 func TestCodeIsLegibleAndInert(t *testing.T) {

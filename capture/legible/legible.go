@@ -1,4 +1,6 @@
-package text
+// Package legible turns the bytes of a file in an older encoding into text to
+// show. It is a guess for display, and is never applied to what is stored.
+package legible
 
 import (
 	"strings"
@@ -8,9 +10,12 @@ import (
 	"golang.org/x/text/encoding/simplifiedchinese"
 )
 
-// decodeLegacy reads text that is not UTF-8 as GBK where it looks like that,
-// and otherwise reads each stray byte as Windows-1252, which includes Latin-1.
-func decodeLegacy(s string) string {
+// Decode returns s as valid UTF-8. Text that is not is read as GBK where it looks
+// like that, and otherwise each stray byte as Windows-1252, which includes Latin-1.
+func Decode(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
 	if looksLikeGBK(s) {
 		decoded, err := simplifiedchinese.GBK.NewDecoder().String(s)
 		if err == nil && !strings.ContainsRune(decoded, utf8.RuneError) {
