@@ -1,0 +1,171 @@
+package report
+
+import (
+	"fmt"
+	"html/template"
+	"strings"
+
+	"code-timeline/advisor/report/markup"
+	"code-timeline/capture/diff"
+	"code-timeline/store"
+)
+
+// fileView is one file's diff with what was said about its lines. Its text is masked.
+type fileView struct {
+	Path, OldPath  string
+	Added, Removed int
+	Remarks        []string
+	Summaries      []string
+	Hunks          [][]row
+	// Strays explain lines that the diff does not show.
+	Strays []strayNote
+
+	byLine map[sideLine]*row
+}
+
+type sideLine struct {
+	before bool
+	line   int
+}
+
+type strayNote struct{ Place, Text string }
+
+// row is one line of a diff. Old or New is 0 on the side that lacks it.
+type row struct {
+	Sign     string
+	Old, New int
+	Text     string
+	// Unended marks a last line that has no newline.
+	Unended bool
+	Notes   []string
+	Threads []threadView
+	// Code is Text in colour, for the page alone.
+	Code template.HTML
+}
+
+func (d *Document) file(f *store.File) *fileView {
+	v := &fileView{
+		Path: d.path(f.Path), OldPath: d.path(f.OldPath), Added: f.Added, Removed: f.Removed,
+		Remarks: remarks(f),
+	}
+	for _, h := range diff.FileHunks(f) {
+		if len(h.Lines) > 0 {
+			v.Hunks = append(v.Hunks, d.rows(h, f.Content == store.ContentText))
+		}
+	}
+	d.explain(v, store.SideBefore, f.Explanations.Before)
+	d.explain(v, store.SideAfter, f.Explanations.After)
+	return v
+}
+
+// path keeps a name's spaces as they are, unlike masker.line.
+func (d *Document) path(name string) string {
+	return strings.ReplaceAll(markup.Visible(d.secrets.text(name)), "\n", "␊")
+}
+
+// rows numbers a hunk's lines. exact says that a missing newline is a fact about the file.
+func (d *Document) rows(h store.Hunk, exact bool) []row {
+	rows := make([]row, len(h.Lines))
+	texts := make([]string, len(h.Lines))
+	oldLine, newLine, crlf, lf := h.OldStart, h.NewStart, false, false
+	for i, line := range h.Lines {
+		r := &rows[i]
+		switch {
+		case strings.HasPrefix(string(line), "-"):
+			r.Sign, r.Old = "-", oldLine
+			oldLine++
+		case strings.HasPrefix(string(line), "+"):
+			r.Sign, r.New = "+", newLine
+			newLine++
+		default:
+			r.Sign, r.Old, r.New = " ", oldLine, newLine
+			oldLine++
+			newLine++
+		}
+		text, ended := strings.CutSuffix(string(line[min(1, len(line)):]), "\n")
+		texts[i], r.Unended = strings.ReplaceAll(text, "\n", "␊"), exact && !ended
+		if ended {
+			carriage := strings.HasSuffix(text, "\r")
+			crlf, lf = crlf || carriage, lf || !carriage
+		}
+	}
+	// The hunk is masked whole, because a private key runs over many lines.
+	for i, text := range strings.SplitN(d.secrets.text(strings.Join(texts, "\n")), "\n", len(rows)) {
+		// Where endings are mixed they may be the very change, so they show.
+		if crlf && !lf {
+			text = strings.TrimSuffix(text, "\r")
+		}
+		rows[i].Text = markup.Visible(text)
+	}
+	return rows
+}
+
+// row finds a line of one side, or returns nil if the diff does not show it.
+func (v *fileView) row(side store.Side, line int) *row {
+	if v.byLine == nil {
+		v.byLine = map[sideLine]*row{}
+		for _, hunk := range v.Hunks {
+			for i := range hunk {
+				v.byLine[sideLine{true, hunk[i].Old}] = &hunk[i]
+				v.byLine[sideLine{false, hunk[i].New}] = &hunk[i]
+			}
+		}
+	}
+	if line == 0 {
+		return nil
+	}
+	return v.byLine[sideLine{side == store.SideBefore, line}]
+}
+
+func (d *Document) explain(v *fileView, side store.Side, x *store.Explanation) {
+	if x == nil {
+		return
+	}
+	if strings.TrimSpace(x.Summary) != "" {
+		summary := d.secrets.text(x.Summary)
+		if side == store.SideBefore {
+			summary = "Before: " + summary
+		}
+		v.Summaries = append(v.Summaries, summary)
+	}
+	for _, n := range x.Lines {
+		text := d.secrets.text(n.Text)
+		if r := v.row(side, n.Line); r != nil {
+			r.Notes = append(r.Notes, text)
+		} else {
+			v.Strays = append(v.Strays, strayNote{lineLabel(side, n.Line), text})
+		}
+	}
+}
+
+func lineLabel(side store.Side, line int) string {
+	if side == store.SideBefore {
+		return fmt.Sprintf("Old line %d", line)
+	}
+	return fmt.Sprintf("Line %d", line)
+}
+
+// remarks say what a diff alone would not.
+func remarks(f *store.File) []string {
+	var list []string
+	for _, remark := range []struct {
+		applies bool
+		text    string
+	}{
+		{f.Kind == store.FileAdded, "new file"},
+		{f.Kind == store.FileDeleted, "deleted"},
+		{f.OldMode != "" && f.Mode != "" && f.OldMode != f.Mode, markup.Line("mode " + f.OldMode + " → " + f.Mode)},
+		{f.Content == store.ContentBinary, fmt.Sprintf("binary, %d bytes", f.Size)},
+		{f.Content == store.ContentLarge, fmt.Sprintf("too large to show, %d bytes", f.Size)},
+		{f.Content == store.ContentIgnored, "ignored by git, recorded by name only"},
+		{f.Content == store.ContentSecret, "may hold secrets, recorded by name only"},
+		{f.Content == store.ContentTyped, "as given, not checked against git"},
+		{f.Approximate, "approximate, may repeat earlier entries"},
+		{f.Overlaps, "overlaps an edit that was not the agent's"},
+	} {
+		if remark.applies {
+			list = append(list, remark.text)
+		}
+	}
+	return list
+}

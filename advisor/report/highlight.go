@@ -1,0 +1,145 @@
+package report
+
+import (
+	"html"
+	"html/template"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+)
+
+const (
+	// maxColouredLine is the longest line given to a lexer. Longer ones are data or minified code.
+	maxColouredLine = 1000
+	// Some inputs make a lexer backtrack. A side of a hunk that overruns this allowance, some fifty
+	// times the usual cost, is left plain from there on.
+	lexAllowance        = time.Second
+	lexAllowancePerLine = 2 * time.Millisecond
+)
+
+// highlight fills in the Code of a file's rows.
+func highlight(f *fileView) {
+	if len(f.Hunks) == 0 {
+		return
+	}
+	lexer := lexerFor(f.Path)
+	for _, hunk := range f.Hunks {
+		// Each side is lexed apart, or a removed line that opens a string would colour the added ones.
+		var before, after []*row
+		for i := range hunk {
+			r := &hunk[i]
+			r.Code = template.HTML(html.EscapeString(r.Text))
+			if len(r.Text) > maxColouredLine {
+				continue
+			}
+			if r.Sign != "+" {
+				before = append(before, r)
+			}
+			if r.Sign != "-" {
+				after = append(after, r)
+			}
+		}
+		if lexer == nil {
+			continue
+		}
+		if slices.ContainsFunc(before, func(r *row) bool { return r.Sign == "-" }) {
+			colour(lexer, before)
+		}
+		colour(lexer, after)
+	}
+}
+
+func colour(lexer chroma.Lexer, rows []*row) {
+	var source strings.Builder
+	for _, r := range rows {
+		source.WriteString(r.Text + "\n")
+	}
+	next, err := lexer.Tokenise(nil, source.String())
+	if err != nil {
+		return
+	}
+	deadline := time.Now().Add(lexAllowance + time.Duration(len(rows))*lexAllowancePerLine)
+	var code, plain strings.Builder
+	for token := next(); token != chroma.EOF && time.Now().Before(deadline); token = next() {
+		for piece := range strings.Lines(token.Value) {
+			text, ended := strings.CutSuffix(piece, "\n")
+			plain.WriteString(text)
+			if class := tokenClass(token.Type); class != "" && text != "" {
+				code.WriteString(`<span class="` + class + `">` + html.EscapeString(text) + "</span>")
+			} else {
+				code.WriteString(html.EscapeString(text))
+			}
+			if !ended {
+				continue
+			}
+			// A lexer can drop or repeat text. Colour is never worth a wrong line.
+			if len(rows) == 0 || plain.String() != rows[0].Text {
+				return
+			}
+			rows[0].Code, rows = template.HTML(code.String()), rows[1:]
+			code.Reset()
+			plain.Reset()
+		}
+	}
+}
+
+// tokenClass names the style sheet's class for a kind of token, or "" for plain text.
+func tokenClass(t chroma.TokenType) string {
+	switch {
+	case t == chroma.KeywordType, t == chroma.NameClass, t.InSubCategory(chroma.NameBuiltin):
+		return "t"
+	case t.InCategory(chroma.Keyword), t == chroma.OperatorWord, t.InSubCategory(chroma.CommentPreproc):
+		return "k"
+	case t.InCategory(chroma.Comment):
+		return "c"
+	case t.InSubCategory(chroma.LiteralNumber), t == chroma.NameConstant, t == chroma.NameAttribute:
+		return "n"
+	case t.InCategory(chroma.Literal):
+		return "s"
+	case t == chroma.NameFunction, t == chroma.NameDecorator, t == chroma.NameTag, t == chroma.GenericHeading, t == chroma.GenericSubheading:
+		return "f"
+	}
+	return ""
+}
+
+// lexerCache spares lexers.Match, which costs milliseconds a call.
+var lexerCache struct {
+	sync.Mutex
+	byName map[string]chroma.Lexer
+}
+
+// namePatterns are the lexers' file patterns that look at more than an extension, such as CMakeLists.txt.
+var namePatterns = sync.OnceValue(func() (patterns []string) {
+	for _, lexer := range lexers.GlobalLexerRegistry.Lexers {
+		for _, pattern := range slices.Concat(lexer.Config().Filenames, lexer.Config().AliasFilenames) {
+			if extension, ok := strings.CutPrefix(pattern, "*."); !ok || strings.Contains(extension, ".") {
+				patterns = append(patterns, pattern)
+			}
+		}
+	}
+	return patterns
+})
+
+// lexerFor returns nil for a kind of file that has no lexer.
+func lexerFor(file string) chroma.Lexer {
+	name := path.Base(file)
+	if !slices.ContainsFunc(namePatterns(), func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok }) {
+		name = "file" + path.Ext(name)
+	}
+	lexerCache.Lock()
+	defer lexerCache.Unlock()
+	lexer, known := lexerCache.byName[name]
+	if !known {
+		if lexerCache.byName == nil {
+			lexerCache.byName = map[string]chroma.Lexer{}
+		}
+		lexer = lexers.Match(name)
+		lexerCache.byName[name] = lexer
+	}
+	return lexer
+}
