@@ -1,0 +1,163 @@
+package cost
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+type codexUsage struct {
+	Input     int `json:"input_tokens"`
+	Output    int `json:"output_tokens"`
+	Reasoning int `json:"reasoning_output_tokens"`
+}
+
+type codexRecord struct {
+	Timestamp, Type string
+	Payload         struct {
+		Type, Role, Name, Namespace, Arguments, Input string
+
+		ForkedFrom string `json:"forked_from_id"`
+		Parent     string `json:"parent_thread_id"`
+		CallID     string `json:"call_id"`
+		ResponseID string `json:"response_id"`
+		Output     json.RawMessage
+		Action     json.RawMessage
+		Content    []struct{ Text string }
+		Usage      codexUsage
+		Info       *struct {
+			Total codexUsage `json:"total_token_usage"`
+			Last  codexUsage `json:"last_token_usage"`
+		}
+	}
+}
+
+// readCodex goes by name, which is by time, so that a parent comes before the
+// forks that replay its counts. A thread that is also archived is read once.
+func (l *ledger) readCodex(ctx context.Context, home string) {
+	name := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".zst") }
+	paths := append(l.transcripts(filepath.Join(home, "sessions")), l.transcripts(filepath.Join(home, "archived_sessions"))...)
+	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(name(a), name(b)) })
+	totals := map[codexUsage]bool{}
+	for _, path := range slices.CompactFunc(paths, func(a, b string) bool { return name(a) == name(b) }) {
+		if ctx.Err() == nil {
+			thread := &codexThread{ledger: l, name: name(path), totals: totals}
+			l.readFile(ctx, path, thread.line)
+		}
+	}
+}
+
+// codexThread reads one rollout file, in which usage follows the items it paid for.
+type codexThread struct {
+	*ledger
+	name string
+	// totals holds every running total met so far, in any thread.
+	totals map[codexUsage]bool
+
+	forked bool
+	// recorded says that the file has a usage record for each response, which beats the running total.
+	recorded bool
+	total    *codexUsage
+	// open gathers items until their usage arrives; last is the response before it.
+	open response
+	last *response
+}
+
+func (t *codexThread) line(line []byte) {
+	var record codexRecord
+	// A field of another type is left zero and the rest are filled.
+	_ = json.Unmarshal(line, &record)
+	switch p := &record.Payload; {
+	case record.Type == "session_meta":
+		t.forked = t.forked || p.ForkedFrom != "" || p.Parent != ""
+	case record.Type == "response_item":
+		t.item(&record)
+	case record.Type == "token_usage_record":
+		t.usageRecord(&record)
+	case p.Type == "token_count" && p.Info != nil:
+		t.count(&record)
+	}
+}
+
+var scriptedCall = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`mcp__code_timeline__\w+`)
+})
+
+func (t *codexThread) item(record *codexRecord) {
+	p := &record.Payload
+	name := p.Name
+	if p.Namespace != "" {
+		name = p.Namespace + "__" + name
+	}
+	// In code mode the calls are inside a script, whose size is all that can be known.
+	scripted := p.Type == "custom_tool_call" && p.Name != "apply_patch" && scriptedCall().MatchString(p.Input)
+	if scripted {
+		name = scriptedCall().FindString(p.Input)
+	}
+	switch tool, ours := ctTool(name); {
+	case strings.HasSuffix(p.Type, "_output"):
+		// Codex does not mark a failed call, but its reply has no id.
+		if c := t.calls[p.CallID]; c != nil {
+			t.noteReply(p.CallID, p.Output, !c.scripted && !replyID().Match(p.Output))
+		}
+	case ours:
+		c := newCall(tool, []byte(p.Arguments+p.Input))
+		c.scripted = scripted
+		t.calls[p.CallID], t.open.calls = c, append(t.open.calls, c)
+	case p.Type != "message":
+		t.open.otherBytes += len(p.Name) + len(p.Arguments) + len(p.Input) + len(p.Action)
+	case p.Role == "assistant":
+		for _, part := range p.Content {
+			t.open.otherBytes += len(part.Text)
+		}
+	}
+}
+
+// count takes a running total. These repeat, so only a difference is a response.
+func (t *codexThread) count(record *codexRecord) {
+	total, usage := record.Payload.Info.Total, record.Payload.Info.Last
+	previous, replayed := t.total, t.forked && t.totals[total]
+	t.total, t.totals[total] = &total, true
+	switch {
+	case t.recorded || previous != nil && total == *previous:
+		return
+	case replayed:
+		t.open = response{}
+		return
+	case previous != nil && total.Output >= previous.Output:
+		usage = codexUsage{Output: total.Output - previous.Output, Reasoning: total.Reasoning - previous.Reasoning}
+	case previous == nil && !t.forked:
+		usage = total
+	}
+	t.close(record, usage)
+}
+
+func (t *codexThread) usageRecord(record *codexRecord) {
+	id, usage := record.Payload.ResponseID, record.Payload.Usage
+	first := !t.recorded
+	t.recorded = true
+	switch {
+	case id != "" && t.byID[id] != nil:
+		if t.byID[id].conversation != t.name {
+			t.open = response{} // A fork replays its parent's items too.
+		}
+		return
+	case first && t.last != nil && t.last.output == usage.Output && t.open.otherBytes+len(t.open.calls) == 0:
+		// The running total has just reported this same response.
+	default:
+		t.close(record, usage)
+	}
+	t.byID[id] = t.last
+}
+
+func (t *codexThread) close(record *codexRecord, usage codexUsage) {
+	r := t.open
+	r.conversation, r.at, r.final = t.name, parseTime(record.Timestamp), true
+	r.output, r.reasoning = plausible(usage.Output), plausible(usage.Reasoning)
+	t.responses, t.last, t.open = append(t.responses, &r), &r, response{}
+}

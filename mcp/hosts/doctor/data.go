@@ -1,0 +1,88 @@
+package doctor
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"code-timeline/advisor/proc"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/store/atomicfile"
+)
+
+func (x *exam) projects() {
+	projects, err := x.Store.Projects()
+	switch {
+	case err != nil:
+		x.add(Problem, "projects", err.Error(), "correct the file, or move it away and run ct link in each repository")
+	case len(projects) == 0:
+		x.add(Warning, "projects", "no repository is linked", "run ct init in one")
+	}
+	for _, p := range projects {
+		x.project(p)
+	}
+	// The store names each damaged file that the checks above came across.
+	for _, warning := range x.Store.Warnings() {
+		x.add(Problem, "files", warning, "do as it says, then run ct doctor again")
+	}
+}
+
+func (x *exam) project(p store.Project) {
+	const subject = "project"
+	timeline := x.Store.Timeline(p.ID)
+	index, err := timeline.Scan()
+	if err != nil {
+		x.add(Problem, subject, p.ID+": "+err.Error(), "make "+timeline.Dir()+" readable")
+		return
+	}
+	_, layersErr := timeline.Layers()
+	_, threadsErr := timeline.LooseThreads()
+	_, runsErr := timeline.Runs()
+	for _, err := range []error{layersErr, threadsErr, runsErr} {
+		if err != nil {
+			x.Store.Warn(err.Error())
+		}
+	}
+	switch w, err := capture.Open(x.Store, p.ID, ""); {
+	case err != nil:
+		x.add(Problem, subject, p.ID+": "+err.Error(), "correct that, or run ct unlink "+p.ID)
+	case w.Repo == nil:
+		x.add(Problem, subject, fmt.Sprintf("%s: no repository at %s", p.ID, p.RepoPath),
+			fmt.Sprintf("ct link %s --path NEW_PATH if it has moved, else ct unlink %[1]s", p.ID))
+	default:
+		x.add(OK, subject, fmt.Sprintf("%s: %s, entries: %d", p.ID, p.RepoPath, len(index.All())), "")
+		x.roots = append(x.roots, w.Repo.Root)
+	}
+}
+
+// leftovers finds what crashes and recoveries left in the data folder, the Node tool's too.
+func (x *exam) leftovers() {
+	dir := x.Store.Dir()
+	// A folder that cannot be read has been reported by the checks that needed it.
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() {
+			return nil
+		}
+		path := filepath.Join(dir, name)
+		remove := "rm " + proc.Quote(path)
+		original := strings.TrimSuffix(path, atomicfile.BackupSuffix)
+		switch ext := filepath.Ext(name); {
+		case ext == store.CorruptSuffix || ext == ".corrupto":
+			x.add(Problem, "files", path+" was damaged and set aside", "copy out anything you miss, then "+remove)
+		case ext == atomicfile.TempSuffix || ext == ".lock":
+			x.add(Warning, "files", path+" belongs to a write that has not ended", "if it is still there in a minute, "+remove)
+		case original != path && missing(original):
+			x.add(Problem, "files", path+" is the backup of a file that is gone",
+				fmt.Sprintf("cp %s %s to bring it back, or %s", proc.Quote(path), proc.Quote(original), remove))
+		}
+		return nil
+	})
+}
+
+func missing(path string) bool {
+	_, err := os.Lstat(path)
+	return err != nil
+}

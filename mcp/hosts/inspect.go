@@ -1,0 +1,104 @@
+package hosts
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+
+	"code-timeline/advisor/agent"
+	"code-timeline/mcp/hosts/settings"
+)
+
+// State is what a host's files say about ct.
+type State struct {
+	// Registration is nil if the host has no server of ct's name.
+	Registration *Registration
+	// Complete says that installing again would add nothing but, perhaps, a different path.
+	Complete bool
+	// HookPrograms holds the program of each hook found, and MissingHooks the events without one.
+	HookPrograms, MissingHooks []string
+	// Err names the files that could not be read.
+	Err error
+}
+
+// Registered reports whether the host runs some copy of ct.
+func (st State) Registered() bool { return st.Registration != nil && st.Registration.Ours }
+
+// Inspect reads the host's files. It runs nothing.
+func (s Setup) Inspect(h Host) State {
+	var st State
+	st.Err = inspectFile(h, h.File, func(doc settings.Document) (err error) {
+		st.Registration, err = readRegistration(doc, h.entryKey(doc), s.Binary)
+		if st.Registered() {
+			before, same := doc.Text(), s
+			same.Binary.Path = st.Registration.Command[0]
+			st.Complete = same.register(h, doc) == nil && doc.Text() == before
+		}
+		return err
+	})
+	if h.HooksFile == "" {
+		return st
+	}
+	st.Err = errors.Join(st.Err, inspectFile(h, h.HooksFile, func(doc settings.Document) error {
+		if h.Name == Claude {
+			if !doc.Standard() {
+				return fmt.Errorf("%s takes no comments or trailing commas there, and ignores the file", h.Title)
+			}
+			i, _ := indexIn(doc, allowKey(), allowRule)
+			st.Complete = st.Complete && i >= 0
+		}
+		for _, event := range hookEvents() {
+			found, err := event.find(doc, s.Binary)
+			if err != nil {
+				return err
+			}
+			if len(found) == 0 {
+				st.MissingHooks = append(st.MissingHooks, event.name)
+			}
+			for _, hook := range found {
+				st.HookPrograms = append(st.HookPrograms, hook.program)
+			}
+		}
+		return nil
+	}))
+	return st
+}
+
+func inspectFile(h Host, file string, inspect func(settings.Document) error) error {
+	_, doc, err := h.open(file)
+	if err != nil {
+		return err
+	}
+	if err := inspect(doc); err != nil {
+		return fmt.Errorf("%s: %w", file, err)
+	}
+	return nil
+}
+
+// Override is another program's entry that a host prefers to ct's in one repository.
+type Override struct {
+	File         string
+	Registration *Registration
+}
+
+// Overrides lists the entries of narrower scope that hide ct from the host in the repository at root.
+func (s Setup) Overrides(h Host, root string) []Override {
+	local := map[Name]string{
+		Claude: ".mcp.json", Codex: ".codex/config.toml", Cursor: ".cursor/mcp.json",
+		Gemini: ".gemini/settings.json", VSCode: ".vscode/mcp.json", OpenCode: "opencode.json",
+	}
+	var overrides []Override
+	look := func(file string, scope settings.Key) {
+		if _, doc, err := h.open(file); err == nil {
+			key := scope.With(h.servers.With(agent.ServerName)...)
+			if r, _ := readRegistration(doc, key, s.Binary); r != nil && !r.Ours {
+				overrides = append(overrides, Override{file, r})
+			}
+		}
+	}
+	look(filepath.Join(root, local[h.Name]), nil)
+	if h.Name == Claude {
+		look(h.File, settings.Key{"projects", filepath.ToSlash(root)})
+	}
+	return overrides
+}
