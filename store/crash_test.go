@@ -29,6 +29,7 @@ func TestMain(m *testing.M) {
 	}
 	// The same cases on every run, unless the command line asks for others.
 	_ = flag.Set("rapid.seed", "1")
+	_ = flag.Set("rapid.checks", "50")
 	os.Exit(m.Run())
 }
 

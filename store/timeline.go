@@ -46,8 +46,11 @@ type Observer interface {
 	EntryForgotten(*Entry) []string
 }
 
-// Observe sets the timeline's one observer; nil removes it.
-func (t *Timeline) Observe(o Observer) { t.observer.Store(&o) }
+// Observe makes o the timeline's observer unless it has one, and returns the one it has.
+func (t *Timeline) Observe(o Observer) Observer {
+	t.observer.CompareAndSwap(nil, &o)
+	return t.currentObserver()
+}
 
 func (t *Timeline) currentObserver() Observer {
 	if o := t.observer.Load(); o != nil {

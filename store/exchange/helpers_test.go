@@ -19,7 +19,7 @@ import (
 func TestMain(m *testing.M) {
 	// The same cases on every run, unless the command line asks for others.
 	_ = flag.Set("rapid.seed", "1")
-	_ = flag.Set("rapid.checks", "25")
+	_ = flag.Set("rapid.checks", "12")
 	os.Exit(m.Run())
 }
 

@@ -288,6 +288,28 @@ type Imported struct {
 	Notices   []string `json:"notices,omitempty"`
 }
 
+// String sums the import up for a person.
+func (i Imported) String() string {
+	var parts []string
+	add := func(n int, one, many string) {
+		if n == 1 {
+			many = one
+		}
+		if n > 0 {
+			parts = append(parts, fmt.Sprint(n, " ", many))
+		}
+	}
+	add(i.Imported, "new entry", "new entries")
+	add(i.Updated, "updated", "updated")
+	add(i.Runs, "QA run", "QA runs")
+	if len(parts) == 0 {
+		parts = append(parts, "nothing new")
+	}
+	add(i.Skipped-i.Forgotten, "already here", "already here")
+	add(i.Forgotten, "left out as forgotten", "left out as forgotten")
+	return strings.Join(parts, ", ")
+}
+
 // MergeInto joins the archive with a project's history, all or nothing. progress may be nil.
 func (a *Archive) MergeInto(ctx context.Context, st *store.Store, p store.Project, progress Progress) (Imported, error) {
 	return a.merge(ctx, st, p, a.entries, progress)

@@ -107,9 +107,11 @@ func (m *Mirror) Publish(e *store.Entry, belongs bool) (Published, error) {
 	if err != nil {
 		return Published{}, err
 	}
-	if err := atomicfile.Write(filepath.Join(dir, newRecordName(e.ID)), data, 0o644); err != nil {
+	name := newRecordName(e.ID)
+	if err := atomicfile.Write(filepath.Join(dir, name), data, 0o644); err != nil {
 		return Published{}, err
 	}
+	m.skipOwn(dir, name)
 	return Published{Written: true, Masked: r.Masked}, nil
 }
 

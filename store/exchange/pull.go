@@ -84,6 +84,19 @@ func (m *Mirror) advance(scans []shardScan) {
 	m.cursor = cursor
 }
 
+// skipOwn spares the next Pull a shard whose only news is the record just published.
+func (m *Mirror) skipOwn(dir, name string) {
+	names, err := listRecords(dir)
+	others := slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if shard := filepath.Base(dir); err == nil && m.cursor[shard].Names == fingerprint(others) {
+		m.cursor[shard] = shardCursor{Names: fingerprint(names)}
+	}
+}
+
+func fingerprint(names []string) string { return store.Hash([]byte(strings.Join(names, "/")))[:16] }
+
 type shardScan struct {
 	shard   string
 	cursor  shardCursor
@@ -121,7 +134,7 @@ func (m *Mirror) scanShard(ctx context.Context, scan *shardScan, info fs.FileInf
 	if err != nil {
 		return err
 	}
-	if scan.cursor.Names = store.Hash([]byte(strings.Join(names, "/")))[:16]; scan.cursor.Names == m.cursor[scan.shard].Names {
+	if scan.cursor.Names = fingerprint(names); scan.cursor.Names == m.cursor[scan.shard].Names {
 		return nil
 	}
 	byEntry := map[string][]string{}
