@@ -21,6 +21,7 @@ func TestDocuments(t *testing.T) {
 	s := storyShop(t)
 
 	t.Run("Markdown", func(t *testing.T) {
+		s := &shop{s.Workspace, t, s.repo}
 		got, result := s.export(report.FormatMarkdown, report.Filter{})
 		got = regexp.MustCompile("`[0-9a-f]{8}`").ReplaceAllString(got, "`ID`")
 		got = regexp.MustCompile(`\d+ \w{3} \d{4}, \d\d:\d\d`).ReplaceAllString(got, "DATE")
@@ -36,6 +37,7 @@ func TestDocuments(t *testing.T) {
 	})
 
 	t.Run("the page puts remarks under their lines", func(t *testing.T) {
+		s := &shop{s.Workspace, t, s.repo}
 		page, _ := s.export(report.FormatHTML, report.Filter{})
 		rest := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page[strings.Index(page, "<main>"):], "")
 		for _, want := range []string{
@@ -51,6 +53,7 @@ func TestDocuments(t *testing.T) {
 	})
 
 	t.Run("narrowed", func(t *testing.T) {
+		s := &shop{s.Workspace, t, s.repo}
 		for _, c := range []struct {
 			branch, from, to string
 			entries          int
@@ -71,6 +74,7 @@ func TestDocuments(t *testing.T) {
 	})
 
 	t.Run("without its repository", func(t *testing.T) {
+		s := &shop{s.Workspace, t, s.repo}
 		s.ok(nil, os.RemoveAll(s.repo.Dir))
 		s.reopen()
 		if got, result := s.export(report.FormatHTML, report.Filter{}); result.Entries != 5 || !strings.Contains(got, "Half up or half even?") {

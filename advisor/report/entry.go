@@ -95,7 +95,7 @@ func badges(e *store.Entry) []badge {
 }
 
 func (d *Document) facts(e *store.Entry) []string {
-	facts := []string{moment(e.Date), e.Author}
+	facts := []string{moment(e.Date), personName(e.Author)}
 	if e.Unit.Name != "" {
 		facts = append(facts, e.Unit.Type+" "+e.Unit.Name)
 	}
@@ -178,11 +178,19 @@ func (d *Document) thread(th store.Thread) threadView {
 	}
 	v.Quote = markup.Visible(d.secrets.text(strings.Join(quote, "\n")))
 	for _, m := range th.Messages {
-		who := cmp.Or(m.Author, "Reviewer")
+		who := cmp.Or(personName(m.Author), "Reviewer")
 		if m.Role == store.RoleAgent {
 			who = "Agent"
 		}
 		v.Messages = append(v.Messages, messageView{d.secrets.line(who), moment(m.Date), d.secrets.text(m.Text)})
 	}
 	return v
+}
+
+// personName is a git identity without its address.
+func personName(identity string) string {
+	if i := strings.LastIndex(identity, " <"); i > 0 && strings.HasSuffix(identity, ">") {
+		return identity[:i]
+	}
+	return identity
 }

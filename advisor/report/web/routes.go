@@ -98,7 +98,6 @@ func (s site) page(out io.Writer, r request) error {
 		Whole:    link(path, s.token, nil),
 		JSON:     link(path+"/export.json", s.token, nil),
 		Markdown: link(path+"/export.md", s.token, narrowing),
-		PR:       link(path+"/pr.md", s.token, nil),
 		Token:    s.token, Branch: r.filter.Branch, From: query.Get("from"), To: query.Get("to"), Branches: branches,
 	})
 }

@@ -108,7 +108,7 @@ func TestAnotherHostNeedsTheTokenAndEveryLinkCarriesIt(t *testing.T) {
 	}
 	_, page := fetch(t, "GET", origin+"/p/shop?branch=main&token="+token, "")
 	links := regexp.MustCompile(`href="(/[^"]*)"`).FindAllStringSubmatch(page, -1)
-	if len(links) != 5 || !strings.Contains(page, `name="token" value="`+token) {
+	if len(links) != 4 || !strings.Contains(page, `name="token" value="`+token) {
 		t.Fatalf("links %q, or the form lacks the token", links)
 	}
 	for _, l := range links {
