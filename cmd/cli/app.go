@@ -9,6 +9,8 @@ import (
 	"os"
 
 	"golang.org/x/term"
+
+	"code-timeline/store"
 )
 
 // App is what every command is handed. It opens nothing until asked, so help
@@ -23,6 +25,7 @@ type App struct {
 	json bool   // --json
 	yes  bool   // --yes
 
+	store  *store.Store
 	outErr error // set when Printf could not write
 }
 

@@ -67,3 +67,21 @@ func (c choice[T]) Set(word string) error {
 	*c.target = T(word)
 	return nil
 }
+
+// atLeastOne accepts one or more of the named argument.
+func atLeastOne(name string) cobra.PositionalArgs {
+	return func(_ *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return usagef("missing %s", name)
+		}
+		return nil
+	}
+}
+
+// requireFlags makes leaving out any of the named flags a usage mistake.
+func requireFlags(cmd *cobra.Command, names ...string) {
+	for _, name := range names {
+		// Marking fails only for a flag that was never declared.
+		cobra.CheckErr(cmd.MarkFlagRequired(name))
+	}
+}

@@ -26,7 +26,7 @@ func (a *App) Confirm(ctx context.Context, question string) error {
 	if !isTerminal(a.In) || !isTerminal(a.Err) {
 		return usagef("%s There is no terminal to ask on; pass --yes to go ahead", question)
 	}
-	fmt.Fprintf(a.Err, "%s [y/N] ", question)
+	fmt.Fprintf(a.Err, "%s [y/N] ", inert{question})
 	answer := make(chan string, 1)
 	go func() { answer <- readLine(a.In) }()
 	select {

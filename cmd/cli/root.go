@@ -49,6 +49,7 @@ func (a *App) run(ctx context.Context, root *cobra.Command, args []string) (code
 	}
 	root.SetArgs(args)
 	cmd, err := root.ExecuteContextC(ctx)
+	a.printWarnings()
 	if err != nil && !started {
 		err = usageError{err}
 	}
@@ -56,6 +57,7 @@ func (a *App) run(ctx context.Context, root *cobra.Command, args []string) (code
 }
 
 func newRootCmd(app *App, name string) *cobra.Command {
+	const upkeep = "Upkeep"
 	root := &cobra.Command{
 		Use:   name,
 		Short: "Review what coding agents changed, with the reason beside each diff",
@@ -69,11 +71,14 @@ then to the current directory. ID is an entry id or its first 4 or more characte
   ct init     # link this repository and connect your agents
   ct          # review`,
 		Args:                       knownCommand,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return runStatus(cmd.Context(), app, "") },
+		Version:                    readBuildInfo().Version,
 		SilenceErrors:              true,
 		SilenceUsage:               true,
 		SuggestionsMinimumDistance: 2,
 	}
+	app.jsonFlag(root)
+	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
 	root.SetIn(app.In)
 	root.SetOut(app.Out)
 	root.SetErr(app.Err)
@@ -81,9 +86,13 @@ then to the current directory. ID is an entry id or its first 4 or more characte
 	root.PersistentFlags().StringVar(&app.repo, "repo", "", "act on the project at this `path` instead of the current directory")
 
 	addGroup(root, "Review", reviewCommands(app))
+	addGroup(root, "Projects", []*cobra.Command{newDemoCmd(app), newLinkCmd(app), newUnlinkCmd(app), newProjectsCmd(app), newShowCmd(app)})
 	addGroup(root, "Git", gitCommands(app))
-	addGroup(root, "Agents", agentCommands(app))
+	addGroup(root, "Agents", append(agentCommands(app), newMCPCmd(app)))
 	addGroup(root, "Documents and backups", append(printCommands(app), exchangeCommands(app)...))
+	addGroup(root, upkeep, []*cobra.Command{newForgetCmd(app), newVersionCmd(app)})
+	root.SetHelpCommandGroupID(upkeep)
+	root.SetCompletionCommandGroupID(upkeep)
 	return root
 }
 

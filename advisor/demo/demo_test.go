@@ -1,0 +1,133 @@
+package demo_test
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"code-timeline/advisor"
+	"code-timeline/advisor/demo"
+	"code-timeline/store"
+)
+
+// hostileConfig would stop or change the demo if git were allowed to read it.
+const hostileConfig = `[commit]
+	gpgSign = true
+[gpg]
+	program = false
+[core]
+	autocrlf = true
+[init]
+	defaultBranch = trunk
+[user]
+	useConfigOnly = true
+`
+
+func write(t *testing.T, path, content string) {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func titles(entries []*store.Summary) []string {
+	var list []string
+	for _, e := range entries {
+		list = append(list, e.Title)
+	}
+	return list
+}
+
+func TestDemoTellsItsStoryWhateverTheUsersGitConfig(t *testing.T) {
+	home := t.TempDir()
+	t.Setenv("HOME", home)
+	t.Setenv("XDG_CONFIG_HOME", filepath.Join(home, ".config"))
+	write(t, filepath.Join(home, ".gitconfig"), hostileConfig)
+	write(t, filepath.Join(home, ".config", "git", "ignore"), "*.csv\n*_test.go\n")
+
+	dir := filepath.Join(t.TempDir(), "new folder")
+	w, err := demo.Build(t.Context(), dir, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	pending, err := advisor.LoadPending(t.Context(), w)
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := map[string][]string{
+		"proposals": titles(pending.Proposals), "accepted": titles(pending.Accepted), "unreviewed": titles(pending.Unreviewed),
+		"failing": titles(pending.Failing), "answered": titles(pending.Answered),
+	}
+	for _, u := range pending.Unexplained {
+		got["unexplained"] = append(got["unexplained"], u.Path)
+	}
+	for _, d := range pending.Drifted {
+		got["drifted"] = append(got["drifted"], d.Entry.Title)
+	}
+	for _, e := range pending.Survey.Index.All() {
+		if e.Commit != "" {
+			got["committed"] = append(got["committed"], e.Title)
+		}
+		for _, f := range e.Files {
+			if f.Added == 0 {
+				t.Errorf("%q holds no lines of %s (%s)", e.Title, f.Path, f.Content)
+			}
+		}
+	}
+	want := map[string][]string{
+		"proposals":   {"Cache the tax table"},
+		"accepted":    {"Reject negative quantities"},
+		"unreviewed":  {"Round once, on the total", "Take the discount off before tax", "Log the order id at checkout", "Document the log fields"},
+		"failing":     {"Log the order id at checkout"},
+		"answered":    {"Round once, on the total"},
+		"unexplained": {"cart/tax.go"},
+		"committed":   {"Merge repeated items into one line", "Read the tax rates from a table"},
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Errorf("the story differs (-want +got):\n%s", diff)
+	}
+	if git := pending.Survey.Git; git.Branch != "main" || git.Ahead != 2 {
+		t.Errorf("on %s, %d ahead; want main, 2 ahead", git.Branch, git.Ahead)
+	}
+	if _, err := w.PlanApply(t.Context(), pending.Accepted[0].ID); err != nil {
+		t.Errorf("the accepted proposal does not fit: %v", err)
+	}
+
+	again, err := demo.Build(t.Context(), dir, time.Now())
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := again.Timeline.Get(pending.Accepted[0].ID); err != nil {
+		t.Errorf("a second run did not open the same demo: %v", err)
+	}
+}
+
+func TestDemoLeavesAFolderInUseAlone(t *testing.T) {
+	dir := t.TempDir()
+	mine := filepath.Join(dir, "shop", "go.mod")
+	write(t, mine, "mine")
+	if _, err := demo.Build(t.Context(), dir, time.Now()); err == nil || !strings.Contains(err.Error(), "not empty") {
+		t.Errorf("Build() = %v, want a refusal", err)
+	}
+	if content, _ := os.ReadFile(mine); string(content) != "mine" {
+		t.Errorf("the user's file now holds %q", content)
+	}
+}
+
+func TestFailedDemoLeavesTheFolderEmptyForTheNextTry(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("PATH", dir)
+	if _, err := demo.Build(t.Context(), dir, time.Now()); err == nil || !strings.Contains(err.Error(), "git is not on PATH") {
+		t.Errorf("Build() = %v, want it to name git", err)
+	}
+	if left, _ := os.ReadDir(dir); len(left) > 0 {
+		t.Errorf("left behind: %v", left)
+	}
+}

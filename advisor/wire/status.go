@@ -1,0 +1,120 @@
+package wire
+
+import (
+	"strings"
+
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// Status is what is pending in a project. A list that is set to nil is left out.
+type Status struct {
+	Proposals   []Ref     `json:"proposals,omitzero"`
+	Accepted    []Ref     `json:"accepted,omitzero"`
+	Unreviewed  []Ref     `json:"unreviewed,omitzero"`
+	Failing     []Ref     `json:"failing,omitzero"`
+	Drifted     []Ref     `json:"drifted,omitzero"`
+	Comments    []Comment `json:"comments,omitzero"`
+	Unexplained []Span    `json:"unexplained,omitzero"`
+	// Git is left out when the repository is gone.
+	Git *Git `json:"git,omitempty"`
+}
+
+// Ref names an entry.
+type Ref struct {
+	ID    string `json:"id"`
+	Title string `json:"title"`
+	// DecisionNote is what the reviewer said on accepting a proposal.
+	DecisionNote string `json:"decisionNote,omitempty"`
+}
+
+// Span is a run of unexplained lines. Both numbers are 0 for a file that has no lines to show.
+type Span struct {
+	File      string `json:"file"`
+	LineStart int    `json:"lineStart"`
+	LineEnd   int    `json:"lineEnd"`
+	// Preexisting says that the edit was there before the agent's conversation began.
+	Preexisting bool `json:"preexisting,omitempty"`
+}
+
+// Git is the state of the working tree.
+type Git struct {
+	Branch string `json:"branch"`
+	Clean  bool   `json:"clean"`
+	Ahead  int    `json:"ahead"`
+	Behind int    `json:"behind,omitempty"`
+	// Operation is a merge, rebase or the like that is under way.
+	Operation string `json:"operation,omitempty"`
+}
+
+// Comment is a thread: the reviewer's comment and what followed it.
+type Comment struct {
+	ID string `json:"id"`
+	// ChangeID is empty for a comment on an unexplained change.
+	ChangeID  string    `json:"changeId"`
+	File      string    `json:"file"`
+	LineStart int       `json:"lineStart"`
+	LineEnd   int       `json:"lineEnd"`
+	Text      string    `json:"text"`
+	Quote     string    `json:"quote,omitempty"`
+	Replies   []Message `json:"replies,omitempty"`
+	// Answered says that the agent spoke last, so the reviewer is next.
+	Answered bool `json:"answered,omitempty"`
+	Resolved bool `json:"resolved,omitempty"`
+	// Outdated says that the quoted lines are no longer in the file.
+	Outdated bool `json:"outdated,omitempty"`
+}
+
+// Message is a turn in a thread after the first.
+type Message struct {
+	Role store.Role `json:"role"`
+	Text string     `json:"text"`
+}
+
+// NewStatus gives what is pending, with every list present.
+func NewStatus(p *advisor.Pending, form IDForm) Status {
+	ref := func(e *store.Summary) Ref { return Ref{ID: form(e.ID), Title: e.Title} }
+	status := Status{
+		Proposals: each(p.Proposals, ref),
+		Accepted: each(p.Accepted, func(e *store.Summary) Ref {
+			return Ref{ID: form(e.ID), Title: e.Title, DecisionNote: e.DecisionNote}
+		}),
+		Unreviewed: each(p.Unreviewed, ref),
+		Failing:    each(p.Failing, ref),
+		Drifted:    each(p.Drifted, func(d capture.Drift) Ref { return ref(d.Entry) }),
+		Comments:   each(p.Comments, func(t capture.PlacedThread) Comment { return placedComment(t, form) }),
+		Unexplained: each(p.Unexplained, func(u capture.Unexplained) Span {
+			return Span{File: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd, Preexisting: u.Preexisting}
+		}),
+	}
+	if p.Survey != nil {
+		git := p.Survey.Git
+		status.Git = &Git{Branch: git.Branch, Clean: git.Clean(), Ahead: git.Ahead, Behind: git.Behind, Operation: string(git.Operation)}
+	}
+	return status
+}
+
+// NewComment gives a thread at the lines where it was written.
+func NewComment(entryID string, t store.Thread, form IDForm) Comment {
+	comment := Comment{
+		ID: form(t.ID), ChangeID: form(entryID), File: t.Anchor.Path, LineStart: t.Anchor.LineStart, LineEnd: t.Anchor.LineEnd,
+		Answered: t.Answered(), Resolved: t.Resolved,
+		Quote: strings.Join(each(t.Anchor.Quote, func(line store.Text) string { return strings.TrimRight(string(line), "\r\n") }), "\n"),
+	}
+	if len(t.Messages) > 0 {
+		comment.Text = t.Messages[0].Text
+		comment.Replies = each(t.Messages[1:], func(m store.Message) Message { return Message{Role: m.Role, Text: m.Text} })
+	}
+	return comment
+}
+
+// placedComment gives a thread at the lines where it is today.
+func placedComment(t capture.PlacedThread, form IDForm) Comment {
+	comment := NewComment(t.EntryID, t.Thread, form)
+	comment.Outdated = t.Outdated
+	if t.Now.Path != "" {
+		comment.File, comment.LineStart, comment.LineEnd = t.Now.Path, t.Now.LineStart, t.Now.LineEnd
+	}
+	return comment
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+func newAddCmd(app *App) *cobra.Command {
+	var request capture.Request
+	cmd := &cobra.Command{
+		Use:   "add --title T --why W FILE[:A-B]...",
+		Short: "Record a change and its reason from a shell",
+		Long: `Record a change and its reason. The code is captured from git: each file gives
+the edits that no earlier entry holds, or only those within a range of its lines.`,
+		Example: `  ct add --title "Round once" --why "Rounding each line lost cents." cart/total.go
+  ct add --title "Log the order id" --why "Support needs it." --jump "On to logging" order.go:40-52`,
+		Args: atLeastOne("FILE"),
+		RunE: func(cmd *cobra.Command, files []string) error {
+			if cmd.Flags().Changed("jump") {
+				request.Relation.Type = store.RelationJump
+			}
+			return runAdd(cmd.Context(), app, request, files)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&request.Title, "title", "", "what changed, in one `line`")
+	flags.StringVar(&request.Explanation, "why", "", "the `reason`, in Markdown")
+	flags.StringVar(&request.Relation.Note, "jump", "", "start a new topic, with a `note` that says why")
+	flags.StringVar(&request.Commit, "commit", "", "take the code from this `commit`")
+	flags.StringVar(&request.Unit.Type, "unit-type", "", "the `kind` of code changed, such as func")
+	flags.StringVar(&request.Unit.Name, "unit-name", "", "the `name` of the code changed")
+	flags.BoolVar(&request.ByReviewer, "claim", false, "also take edits that were dismissed, or there before an agent began")
+	requireFlags(cmd, "title", "why")
+	app.jsonFlag(cmd)
+	return cmd
+}
+
+func runAdd(ctx context.Context, app *App, request capture.Request, files []string) error {
+	w, err := app.Workspace("")
+	if err != nil {
+		return err
+	}
+	for _, file := range files {
+		span, err := locate(w, file)
+		if err != nil {
+			return err
+		}
+		request.Files = append(request.Files, capture.FileRequest{Path: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
+	}
+	recorded, err := w.Record(ctx, request)
+	if err != nil {
+		return err
+	}
+	e, did := recorded.Entry, "Recorded"
+	if recorded.Repeated {
+		did = "Already recorded as"
+	}
+	err = app.Report(wire.NewSummary(e.Summary(), wire.FullID), func() {
+		app.Printf("%s %s  %s\n", did, app.shortID(e.ID), text.Line(e.Title))
+		for i := range e.Files {
+			app.Printf("  %s  %s\n", text.Line(e.Files[i].Path), text.Line(fileFacts(&e.Files[i])))
+		}
+	})
+	for _, span := range recorded.Remaining {
+		app.Notef("Still unexplained: %s", text.Line(location(span.Path, span.LineStart, span.LineEnd)))
+	}
+	return err
+}

@@ -1,0 +1,177 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/capture/diff"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+func newEntryCmd(app *App) *cobra.Command {
+	var patch bool
+	cmd := &cobra.Command{
+		Use:               "entry [P] ID",
+		Short:             "Show one entry with its reason, code and comments",
+		Example:           "  ct entry 3f1a\n  ct entry 3f1a --patch | git apply --reverse",
+		Args:              projectAnd("ID"),
+		ValidArgsFunction: app.completeEntry,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, e, err := app.entry(cmd.Context(), args)
+			if err != nil {
+				return err
+			}
+			if patch {
+				return app.printPatch(e)
+			}
+			entry := wire.NewEntry(e, wire.FullID)
+			return app.Report(entry, func() { app.printEntry(e, entry.Comments) })
+		},
+	}
+	cmd.Flags().BoolVar(&patch, "patch", false, "print only the delta, as git apply takes it")
+	app.jsonFlag(cmd)
+	cmd.MarkFlagsMutuallyExclusive("patch", "json")
+	return cmd
+}
+
+// printPatch writes exact bytes to a file or a pipe, and inert text to a terminal.
+func (a *App) printPatch(e *store.Entry) error {
+	for i := range e.Files {
+		if f := &e.Files[i]; f.Content != store.ContentText && len(diff.FileHunks(f)) == 0 {
+			a.Notef("warning: the patch holds no lines of %s (%s)", f.Path, f.Content)
+		}
+	}
+	patch := diff.Patch(e.Files)
+	if isTerminal(a.Out) {
+		a.Printf("%s", patch)
+		return nil
+	}
+	_, err := io.WriteString(a.Out, patch)
+	return err
+}
+
+func (a *App) printEntry(e *store.Entry, comments []wire.Comment) {
+	a.Printf("%s  %s\n", a.paint(inkBold, e.Title), a.marks(e.Summary()))
+	a.printField("Id", e.ID)
+	a.printField("Date", e.Date.Local().Format(dateLayout))
+	a.printField("Author", e.Author)
+	a.printField("Branch", e.Origin.Branch)
+	a.printField("Unit", e.Unit.Type, e.Unit.Name)
+	if e.Relation.Type == store.RelationJump {
+		a.printField("Jump", e.Relation.Note)
+	}
+	a.printField("Test", testLine(e.Test))
+	a.printField("Decision", e.DecisionNote)
+	a.printField("Applied", e.AppliedNote)
+	a.printField("Note", e.Note)
+	a.Printf("\n")
+	a.printIndented(e.Explanation)
+	for i := range e.Files {
+		a.printFile(&e.Files[i])
+	}
+	for _, c := range comments {
+		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
+		a.printIndented(string(store.RoleReviewer) + ": " + c.Text)
+		for _, reply := range c.Replies {
+			a.printIndented(string(reply.Role) + ": " + reply.Text)
+		}
+	}
+}
+
+// printField prints a labelled value, and nothing for an empty one.
+func (a *App) printField(label string, words ...string) {
+	const labelCells = 11
+	if value := strings.TrimSpace(strings.Join(words, " ")); value != "" {
+		a.Printf("%s%s\n", a.paint(inkFaint, text.Fit(label, labelCells)), strings.ReplaceAll(text.Block(value), "\n", "\n"+text.Spaces(labelCells)))
+	}
+}
+
+func testLine(t store.Test) string {
+	line := string(t.Status)
+	if t.Command != "" {
+		line += ": " + t.Command
+	}
+	if t.Note != "" {
+		line += "\n" + t.Note
+	}
+	return line
+}
+
+func (a *App) printFile(f *store.File) {
+	a.Printf("\n%s  %s\n", a.paint(inkBold, f.Path), text.Line(fileFacts(f)))
+	before, after := notesByLine(f.Explanations.Before), notesByLine(f.Explanations.After)
+	for i, hunk := range diff.FileHunks(f) {
+		if i > 0 {
+			a.Printf("%s\n", a.paint(inkFaint, "          ⋯"))
+		}
+		oldLine, newLine := hunk.OldStart, hunk.NewStart
+		for _, line := range hunk.Lines {
+			sign, code := line[:1], text.Code(string(line[1:]))
+			switch sign {
+			case "-":
+				a.printCode(inkRed, fmt.Sprintf("%5d       - %s", oldLine, code), before[oldLine])
+				oldLine++
+			case "+":
+				a.printCode(inkGreen, fmt.Sprintf("      %5d + %s", newLine, code), after[newLine])
+				newLine++
+			default:
+				a.printCode(inkNone, fmt.Sprintf("%5d %5d   %s", oldLine, newLine, code), cmp.Or(after[newLine], before[oldLine]))
+				oldLine, newLine = oldLine+1, newLine+1
+			}
+		}
+	}
+}
+
+func (a *App) printCode(colour ink, row, note string) {
+	a.Printf("%s\n", a.paint(colour, row))
+	if note != "" {
+		a.Printf("%s\n", a.paint(inkCyan, "              └ "+note))
+	}
+}
+
+func notesByLine(explanation *store.Explanation) map[int]string {
+	notes := map[int]string{}
+	if explanation != nil {
+		for _, note := range explanation.Lines {
+			notes[note.Line] = note.Text
+		}
+	}
+	return notes
+}
+
+// fileFacts gives a file's counts, and whatever sets it apart from an ordinary edit.
+func fileFacts(f *store.File) string {
+	facts := []string{fmt.Sprintf("+%d -%d", f.Added, f.Removed)}
+	switch f.Kind {
+	case store.FileRenamed:
+		facts = append(facts, "renamed from "+f.OldPath)
+	case store.FileAdded, store.FileDeleted:
+		facts = append(facts, string(f.Kind))
+	}
+	if f.OldMode != "" && f.Mode != "" && f.OldMode != f.Mode {
+		facts = append(facts, "mode "+f.OldMode+" to "+f.Mode)
+	}
+	switch f.Content {
+	case store.ContentTyped:
+		facts = append(facts, "typed by hand, not checked against git")
+	case store.ContentProposed:
+		facts = append(facts, "proposed, not written")
+	case store.ContentBinary, store.ContentLarge:
+		facts = append(facts, fmt.Sprintf("%s, %s", f.Content, text.Count(int(f.Size), "byte")))
+	case store.ContentIgnored, store.ContentSecret:
+		facts = append(facts, string(f.Content)+", recorded by name only")
+	}
+	if f.Approximate {
+		facts = append(facts, "approximate")
+	}
+	if f.Overlaps {
+		facts = append(facts, "overlaps an edit that was not the agent's")
+	}
+	return strings.Join(facts, ", ")
+}

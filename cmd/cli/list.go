@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+const dateLayout = "2006-01-02 15:04"
+
+// reportList prints the newest limit entries with a status, oldest first; 0 means all.
+func (a *App) reportList(index *store.Index, status store.Status, limit uint, whenEmpty string) error {
+	entries := wire.WithStatus(index, status)
+	if limit > 0 && limit < uint(len(entries)) {
+		entries = entries[len(entries)-int(limit):]
+	}
+	return a.Report(wire.NewSummaries(entries, wire.FullID), func() {
+		if len(entries) == 0 {
+			a.Notef("%s", whenEmpty)
+		}
+		for _, e := range entries {
+			if e.Status == store.StatusChange && e.Relation.Type == store.RelationJump {
+				a.Printf("%s\n", a.paint(inkCyan, "↳ jump: "+e.Relation.Note))
+			}
+			a.printRow(e)
+			if e.Status != store.StatusChange && e.DecisionNote != "" {
+				a.printIndented(e.DecisionNote)
+			}
+		}
+	})
+}
+
+func (a *App) printRow(e *store.Summary) {
+	a.Printf("%s  %s  %s  %s\n", a.shortID(e.ID), a.paint(inkFaint, e.Date.Local().Format(dateLayout)), text.Line(e.Title), a.marks(e))
+}
+
+func (a *App) shortID(id string) painted {
+	return a.paint(inkYellow, store.ShortID(id))
+}
+
+// marks says in words where an entry stands.
+func (a *App) marks(e *store.Summary) painted {
+	words, colour := []string{string(e.Status)}, inkFaint
+	if e.Status == store.StatusChange {
+		if words[0] = "to review"; e.Verified {
+			words[0] = "reviewed"
+		}
+	}
+	if e.Relayed && e.Status != store.StatusChange {
+		words = append(words, "relayed by an agent")
+	}
+	if e.Test.Status == store.TestFailing {
+		words, colour = append(words, "failing"), inkRed
+	}
+	if e.Commit != "" {
+		words = append(words, "in "+store.ShortID(e.Commit))
+	}
+	return a.paint(colour, fmt.Sprintf("(%s)", strings.Join(words, ", ")))
+}
+
+func (a *App) printIndented(block string) {
+	for line := range strings.SplitSeq(text.Block(strings.TrimSpace(block)), "\n") {
+		a.Printf("%s\n", strings.TrimRight("    "+line, " "))
+	}
+}
+
+// reportChanged prints what a command did to an entry; under --json, the entry as it now is.
+func (a *App) reportChanged(did string, e *store.Entry) error {
+	return a.Report(wire.NewSummary(e.Summary(), wire.FullID), func() {
+		a.Printf("%s %s  %s\n", did, a.shortID(e.ID), text.Line(e.Title))
+	})
+}
+
+// given returns a flag's value if it was set, so that an empty value can clear a field.
+func given(cmd *cobra.Command, flag string, value string) *string {
+	if !cmd.Flags().Changed(flag) {
+		return nil
+	}
+	return &value
+}

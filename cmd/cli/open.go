@@ -1,0 +1,91 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// Store returns the user's store. Its warnings are printed when the command ends.
+func (a *App) Store() (*store.Store, error) {
+	if a.store == nil {
+		dir, _, err := store.DefaultDir()
+		if err != nil {
+			return nil, err
+		}
+		a.store = store.Open(dir)
+	}
+	return a.store, nil
+}
+
+// Workspace opens the project that [P] names; "" means --repo, then the current directory.
+func (a *App) Workspace(ref string) (*capture.Workspace, error) {
+	st, err := a.Store()
+	if err != nil {
+		return nil, err
+	}
+	cwd, err := workingDir()
+	if err != nil {
+		return nil, err
+	}
+	return capture.Open(st, cmp.Or(ref, a.repo), cwd)
+}
+
+// Refreshed opens a project like Workspace, and takes in hand edits and what a
+// pull or the Node tool brought. A command that reads entries starts here.
+func (a *App) Refreshed(ctx context.Context, ref string) (*capture.Workspace, *store.Index, error) {
+	w, err := a.Workspace(ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	index, err := w.Refresh(ctx)
+	return w, index, err
+}
+
+// entry opens the project and the entry that "[P] ID" names.
+func (a *App) entry(ctx context.Context, args []string) (*capture.Workspace, *store.Entry, error) {
+	ref, rest := splitProject(args, 1)
+	w, _, err := a.Refreshed(ctx, ref)
+	if err != nil {
+		return nil, nil, err
+	}
+	entry, err := w.Timeline.Get(rest[0])
+	return w, entry, err
+}
+
+// repoPath turns a FILE argument into a repository path. It counts from the
+// current directory, or from the root when that is outside the repository.
+func repoPath(w *capture.Workspace, file string) (string, error) {
+	cwd, err := workingDir()
+	if err != nil {
+		return "", err
+	}
+	path, err := w.RelPath(file, cwd)
+	if err == nil {
+		return path, nil
+	}
+	if _, outside := w.RelPath("any-file", cwd); outside != nil {
+		return w.RelPath(file, "")
+	}
+	return "", err
+}
+
+func workingDir() (string, error) {
+	cwd, err := os.Getwd()
+	if err != nil {
+		return "", fmt.Errorf("find the current directory: %w; change to one that exists", err)
+	}
+	return cwd, nil
+}
+
+func (a *App) printWarnings() {
+	if a.store != nil {
+		for _, warning := range a.store.Warnings() {
+			a.Notef("warning: %s", warning)
+		}
+	}
+}

@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/tui/text"
+)
+
+func newProjectsCmd(app *App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "projects",
+		Short:             "List the linked projects with their counts",
+		Example:           "  ct projects\n  ct projects --json",
+		Args:              cobra.ExactArgs(0),
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			st, err := app.Store()
+			if err != nil {
+				return err
+			}
+			projects, err := wire.Projects(cmd.Context(), st)
+			if err != nil {
+				return err
+			}
+			return app.Report(projects, func() {
+				if len(projects) == 0 {
+					app.Notef("No projects in %s yet. Run 'ct init' in a repository, or try 'ct demo'.", st.Dir())
+				}
+				app.printProjects(projects)
+			})
+		},
+	}
+	app.jsonFlag(cmd)
+	return cmd
+}
+
+func (a *App) printProjects(projects []wire.Project) {
+	idCells, pathCells := 0, 0
+	for _, p := range projects {
+		idCells, pathCells = max(idCells, text.Width(text.Line(p.ID))), max(pathCells, text.Width(text.Line(p.RepoPath)))
+	}
+	for _, p := range projects {
+		a.Printf("%s  %s  %s\n", a.paint(inkBold, text.Fit(text.Line(p.ID), idCells)), text.Fit(text.Line(p.RepoPath), pathCells), text.Line(projectCounts(p)))
+	}
+	for _, p := range projects {
+		if p.Missing {
+			a.noteMissing(p.ID, p.RepoPath)
+		}
+	}
+}
+
+func projectCounts(p wire.Project) string {
+	if p.Error != "" {
+		return p.Error
+	}
+	counts := []string{text.Count(p.Changes, "change")}
+	for _, c := range []struct {
+		n    int
+		what string
+	}{{p.Proposals, "to decide"}, {p.Accepted, "to write"}, {p.Unreviewed, "to review"}, {p.Failing, "failing"}} {
+		if c.n > 0 {
+			counts = append(counts, fmt.Sprintf("%d %s", c.n, c.what))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
+
+func (a *App) noteMissing(id, repoPath string) {
+	a.Notef("warning: there is no repository at %s. If it moved, run 'ct link %s --path NEW'.", text.Line(repoPath), id)
+}

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor"
+	"code-timeline/advisor/wire"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+func newStatusCmd(app *App) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "status [P]",
+		Aliases: []string{"estado"},
+		Short:   "Show what is pending",
+		Long: `Show what is pending: proposals to decide, accepted ones to write, changes to
+review, failing tests, drift, open comments and lines that no entry explains.`,
+		Example:           "  ct status\n  ct status --json | jq '.unexplained[].file'",
+		Args:              projectAnd(),
+		ValidArgsFunction: app.completeProject,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			ref, _ := splitProject(args, 0)
+			return runStatus(cmd.Context(), app, ref)
+		},
+	}
+	app.jsonFlag(cmd)
+	return cmd
+}
+
+func runStatus(ctx context.Context, app *App, ref string) error {
+	w, _, err := app.Refreshed(ctx, ref)
+	if err != nil {
+		return err
+	}
+	pending, err := advisor.LoadPending(ctx, w)
+	if err != nil {
+		return err
+	}
+	if w.Repo == nil {
+		app.noteMissing(w.Project.ID, w.Project.RepoPath)
+	}
+	return app.Report(wire.NewStatus(pending, wire.FullID), func() {
+		status := wire.NewStatus(pending, store.ShortID)
+		app.Printf("%s%s\n", app.paint(inkBold, w.Project.Name), gitLine(status.Git))
+		app.printRefs("To decide", inkBold, status.Proposals)
+		app.printRefs("To write", inkBold, status.Accepted)
+		app.printRefs("To review", inkBold, status.Unreviewed)
+		app.printRefs("Failing", inkRed, status.Failing)
+		app.printRefs("Drifted", inkBold, status.Drifted)
+		app.printOpenComments(status.Comments)
+		app.printUnexplained(status.Unexplained)
+		if pending.Count() == 0 && len(status.Comments) == 0 && len(status.Unexplained) == 0 {
+			app.Printf("\nNothing is pending.\n")
+		}
+	})
+}
+
+func gitLine(git *wire.Git) string {
+	if git == nil {
+		return ""
+	}
+	parts := []string{" on " + cmp.Or(git.Branch, "a detached HEAD")}
+	if git.Operation != "" {
+		parts = append(parts, git.Operation+" under way")
+	}
+	if git.Ahead > 0 {
+		parts = append(parts, fmt.Sprintf("%d ahead", git.Ahead))
+	}
+	if git.Behind > 0 {
+		parts = append(parts, fmt.Sprintf("%d behind", git.Behind))
+	}
+	if !git.Clean {
+		parts = append(parts, "with uncommitted changes")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (a *App) printHeading(title string, colour ink, count int) {
+	if count > 0 {
+		a.Printf("\n%s\n", a.paint(colour, fmt.Sprintf("%s (%d)", title, count)))
+	}
+}
+
+func (a *App) printRefs(title string, colour ink, refs []wire.Ref) {
+	a.printHeading(title, colour, len(refs))
+	for _, ref := range refs {
+		a.Printf("  %s  %s\n", a.shortID(ref.ID), text.Line(ref.Title))
+	}
+}
+
+func (a *App) printOpenComments(comments []wire.Comment) {
+	const shownCells = 100
+	a.printHeading("Open comments", inkBold, len(comments))
+	for _, c := range comments {
+		a.Printf("  %s  %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)), text.Truncate(text.Line(c.Text), shownCells))
+	}
+}
+
+func commentPlace(c wire.Comment) string {
+	place := cmp.Or(location(c.File, c.LineStart, c.LineEnd), "on "+store.ShortID(c.ChangeID))
+	switch {
+	case c.Resolved:
+		return place + " (resolved)"
+	case c.Answered:
+		return place + " (answered)"
+	}
+	return place
+}
+
+func (a *App) printUnexplained(spans []wire.Span) {
+	a.printHeading("Unexplained", inkBold, len(spans))
+	for _, span := range spans {
+		line := text.Line(location(span.File, span.LineStart, span.LineEnd))
+		if span.Preexisting {
+			line += " (there before the agent began)"
+		}
+		a.Printf("  %s\n", line)
+	}
+}

@@ -1,0 +1,164 @@
+package mcp
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"time"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/store"
+)
+
+const (
+	defaultListLimit   = 30
+	defaultSearchLimit = 5
+	// excerptBytes is how much of a reason a list gives; get_change has the rest.
+	excerptBytes = 300
+	shownFiles   = 5
+)
+
+// summary is an entry in a list: no code, and nothing that is at its default.
+type summary struct {
+	ID           string           `json:"id"`
+	Status       store.Status     `json:"status"`
+	Date         string           `json:"date"`
+	Title        string           `json:"title"`
+	Explanation  string           `json:"explanation"`
+	Files        []string         `json:"files"`
+	Jump         string           `json:"jump,omitempty"`
+	Test         store.TestStatus `json:"test,omitempty"`
+	Verified     bool             `json:"verified,omitempty"`
+	Commit       string           `json:"commit,omitempty"`
+	DecisionNote string           `json:"decisionNote,omitempty"`
+}
+
+func summarize(e *store.Summary) summary {
+	s := summary{
+		ID: store.ShortID(e.ID), Status: e.Status, Date: e.Date.UTC().Format(time.DateOnly), Title: clip(e.Title, 4*store.MaxTitle),
+		Explanation: clip(e.Explanation, excerptBytes), Verified: e.Verified, Commit: store.ShortID(e.Commit),
+		DecisionNote: clip(e.DecisionNote, excerptBytes),
+	}
+	for _, f := range e.Files[:min(len(e.Files), shownFiles)] {
+		s.Files = append(s.Files, clip(f.Path, excerptBytes))
+	}
+	if len(e.Files) > shownFiles {
+		s.Files = append(s.Files, fmt.Sprintf("+%d more", len(e.Files)-shownFiles))
+	}
+	if e.Relation.Type == store.RelationJump {
+		s.Jump = clip(e.Relation.Note, excerptBytes)
+	}
+	if e.Test.Status != store.TestUntested {
+		s.Test = e.Test.Status
+	}
+	return s
+}
+
+type listArgs struct {
+	inProject
+	Limit  int `json:"limit,omitempty" desc:"Default 30"`
+	Offset int `json:"offset,omitempty" desc:"Skip this many of the newest"`
+}
+
+type listProposalsArgs struct {
+	listArgs
+	Status store.Status `json:"status,omitempty" enum:"proposal=pending,accepted,rejected"`
+}
+
+func (s *server) listChanges(ctx context.Context, args listArgs) ([]json.RawMessage, error) {
+	return s.list(ctx, args, store.StatusChange)
+}
+
+func (s *server) listProposals(ctx context.Context, args listProposalsArgs) ([]json.RawMessage, error) {
+	return s.list(ctx, args.listArgs, cmp.Or(args.Status, store.StatusProposal))
+}
+
+// list gives summaries, oldest first. Where it stops short of what was asked
+// for, a last element says how to go on.
+func (s *server) list(ctx context.Context, args listArgs, status store.Status) ([]json.RawMessage, error) {
+	_, index, err := s.refreshed(ctx, args.inProject)
+	if err != nil {
+		return nil, err
+	}
+	older := wire.WithStatus(index, status)
+	older = older[:max(len(older)-args.Offset, 0)]
+	items, size := []json.RawMessage{}, 0
+	for len(older) > 0 && len(items) < cmp.Or(args.Limit, defaultListLimit) {
+		item, err := compact(summarize(older[len(older)-1]))
+		if err != nil {
+			return nil, err
+		}
+		if size += len(item) + len(","); size > pageBytes && len(items) > 0 {
+			break
+		}
+		items, older = append(items, item), older[:len(older)-1]
+	}
+	slices.Reverse(items)
+	if len(older) == 0 || len(items) == args.Limit {
+		return items, nil
+	}
+	note, err := compact(more{fmt.Sprintf("%d older entries are left out; call again with offset=%d.", len(older), args.Offset+len(items))})
+	return append(items, note), err
+}
+
+type searchArgs struct {
+	inProject
+	paged
+	Query string `json:"query" alias:"consulta"`
+	Limit int    `json:"limit,omitempty"`
+}
+
+func (s *server) search(ctx context.Context, args searchArgs) ([]summary, error) {
+	_, index, err := s.refreshed(ctx, args.inProject)
+	if err != nil {
+		return nil, err
+	}
+	found := []summary{}
+	for _, match := range index.Search(args.Query, cmp.Or(args.Limit, defaultSearchLimit)) {
+		item := summarize(match.Summary)
+		if len(match.Explanation) > excerptBytes {
+			item.Explanation = cmp.Or(match.Excerpt, item.Explanation)
+		}
+		found = append(found, item)
+	}
+	return found, nil
+}
+
+type getChangeArgs struct {
+	onEntry
+	paged
+}
+
+func (s *server) getChange(ctx context.Context, args getChangeArgs) (wire.Entry, error) {
+	w, _, err := s.refreshed(ctx, args.inProject)
+	if err != nil {
+		return wire.Entry{}, err
+	}
+	entry, err := w.Timeline.Get(args.ChangeID)
+	if err != nil {
+		return wire.Entry{}, err
+	}
+	return wire.NewEntry(entry, store.ShortID), nil
+}
+
+type whyArgs struct {
+	inProject
+	paged
+	File string `json:"file"`
+	Line int    `json:"line,omitempty"`
+}
+
+func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Blame, error) {
+	w, _, err := s.refreshed(ctx, args.inProject)
+	if err != nil {
+		return nil, err
+	}
+	path, err := w.RelPath(args.File, "")
+	if err != nil {
+		return nil, err
+	}
+	blames, err := w.Why(ctx, path, args.Line)
+	return wire.NewBlames(blames, store.ShortID), err
+}

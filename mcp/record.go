@@ -1,0 +1,238 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// recordReplyBytes is the budget for the reply to recording one file.
+const recordReplyBytes = 150
+
+type described struct {
+	Title       string `json:"title"`
+	Explanation string `json:"explanation" desc:"Why, not what. Markdown"`
+	UnitType    string `json:"unitType,omitempty" desc:"e.g. func"`
+	UnitName    string `json:"unitName,omitempty"`
+	Date        string `json:"date,omitempty" node:"only"`
+}
+
+func (d described) request() (capture.Request, error) {
+	request := capture.Request{Title: d.Title, Explanation: d.Explanation, Unit: store.Unit{Type: d.UnitType, Name: d.UnitName}}
+	if d.Date == "" {
+		return request, nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateOnly} {
+		if date, err := time.Parse(layout, d.Date); err == nil {
+			request.Date = date
+			return request, nil
+		}
+	}
+	return request, fmt.Errorf("date %q is not like 2026-01-31T09:30:00Z; leave it out for now", clip(d.Date, 60))
+}
+
+type writtenFile struct {
+	File      string  `json:"file"`
+	LineStart int     `json:"lineStart,omitempty" desc:"Only to take part of the file's edits"`
+	LineEnd   int     `json:"lineEnd,omitempty"`
+	Before    *string `json:"before,omitempty"`
+	After     *string `json:"after,omitempty" desc:"Only for code git cannot see"`
+}
+
+type proposedFile struct {
+	File      string  `json:"file"`
+	LineStart int     `json:"lineStart,omitempty" desc:"Where, if before is absent or ambiguous"`
+	LineEnd   int     `json:"lineEnd,omitempty"`
+	Before    *string `json:"before,omitempty" desc:"Exact code to replace"`
+	After     *string `json:"after"`
+}
+
+type appliedFile struct {
+	File      string  `json:"file"`
+	LineStart int     `json:"lineStart,omitempty"`
+	LineEnd   int     `json:"lineEnd,omitempty"`
+	Before    *string `json:"before,omitempty" node:"only"`
+	After     *string `json:"after,omitempty" node:"only"`
+}
+
+// fileRequests serves the three kinds of file, which differ only in what the model is told.
+func fileRequests[File writtenFile | proposedFile | appliedFile](files []File) []capture.FileRequest {
+	var requests []capture.FileRequest
+	for _, file := range files {
+		f := writtenFile(file)
+		requests = append(requests, capture.FileRequest{Path: f.File, LineStart: f.LineStart, LineEnd: f.LineEnd, Before: f.Before, After: f.After})
+	}
+	return requests
+}
+
+type lineNote struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
+}
+
+func lineNotes(notes []lineNote) []capture.LineNote {
+	var converted []capture.LineNote
+	for _, n := range notes {
+		converted = append(converted, capture.LineNote{Path: n.File, Line: n.Line, Text: n.Text})
+	}
+	return converted
+}
+
+// nodeExplanation counts its lines within the recorded fragment, not in the file.
+type nodeExplanation struct {
+	File  string `json:"file"`
+	Lines []struct {
+		Line int    `json:"n"`
+		Text string `json:"que"`
+	} `json:"lineas,omitempty"`
+	Summary string `json:"resumen,omitempty"`
+}
+
+type testState struct {
+	Status  store.TestStatus `json:"status" enum:"untested,auto,manual,failing" node:"optional"`
+	Command *string          `json:"command,omitempty"`
+	Note    *string          `json:"note,omitempty"`
+}
+
+type addChangeArgs struct {
+	inProject
+	described
+	Files        []writtenFile      `json:"files"`
+	RelationType store.RelationType `json:"relationType,omitempty" enum:"start,continuation,jump" desc:"jump: a new topic; needs relationNote"`
+	RelationNote string             `json:"relationNote,omitempty"`
+	Commit       string             `json:"commit,omitempty" desc:"If already committed"`
+	Test         testState          `json:"test,omitempty"`
+	LineNotes    []lineNote         `json:"lineNotes,omitempty" desc:"line as in the file on disk"`
+	NodeNotes    []nodeExplanation  `json:"explicaLineas,omitempty" node:"only"`
+}
+
+func (a addChangeArgs) request() (capture.Request, error) {
+	request, err := a.described.request()
+	request.Files, request.LineNotes, request.Commit = fileRequests(a.Files), lineNotes(a.LineNotes), a.Commit
+	request.Relation = store.Relation{Type: a.RelationType, Note: a.RelationNote}
+	request.Test = store.Test{Status: a.Test.Status, Command: orEmpty(a.Test.Command), Note: orEmpty(a.Test.Note)}
+	request.Summaries = map[string]string{}
+	for _, explanation := range a.NodeNotes {
+		if explanation.Summary != "" {
+			request.Summaries[explanation.File] = explanation.Summary
+		}
+		for _, n := range explanation.Lines {
+			request.LineNotes = append(request.LineNotes, capture.LineNote{Path: explanation.File, Line: n.Line, Text: n.Text, InFragment: true})
+		}
+	}
+	return request, err
+}
+
+func orEmpty(text *string) string {
+	if text == nil {
+		return ""
+	}
+	return *text
+}
+
+type idReply struct {
+	ID string `json:"id"`
+}
+
+type recordedReply struct {
+	ID    string         `json:"id"`
+	Files []recordedFile `json:"files"`
+}
+
+type recordedFile struct {
+	File    string `json:"file,omitempty"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+	// Content is given when the file is not an ordinary diff.
+	Content store.Content `json:"content,omitempty"`
+	// Unexplained lists the ranges of this file that still have no entry.
+	Unexplained string `json:"unexplained,omitempty"`
+}
+
+func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedReply, error) {
+	request, err := args.request()
+	if err != nil {
+		return recordedReply{}, err
+	}
+	w, err := s.workspace(args.inProject)
+	if err != nil {
+		return recordedReply{}, err
+	}
+	recorded, err := w.Record(ctx, request)
+	if err != nil {
+		return recordedReply{}, err
+	}
+	reply := recordedReply{ID: store.ShortID(recorded.Entry.ID)}
+	for _, f := range recorded.Entry.Files {
+		file := recordedFile{File: f.Path, Added: f.Added, Removed: f.Removed, Unexplained: ranges(recorded.Remaining, f.Path)}
+		if f.Content != store.ContentText {
+			file.Content = f.Content
+		}
+		reply.Files = append(reply.Files, file)
+	}
+	// The caller knows which one file it named, so a long path is what gives way.
+	if len(reply.Files) == 1 && sizeOf(reply) > recordReplyBytes {
+		reply.Files[0].File = ""
+	}
+	return reply, nil
+}
+
+// ranges lists the first few spans in a file, such as "8-11,40".
+func ranges(spans []capture.Span, path string) string {
+	const shown = 3
+	var listed []string
+	for _, span := range spans {
+		if span.Path == path {
+			listed = append(listed, wire.Lines(span.LineStart, span.LineEnd))
+		}
+	}
+	if len(listed) > shown {
+		listed = append(listed[:shown], fmt.Sprintf("+%d more", len(listed)-shown))
+	}
+	return strings.Join(listed, ",")
+}
+
+type proposeChangeArgs struct {
+	inProject
+	described
+	Files     []proposedFile `json:"files"`
+	LineNotes []lineNote     `json:"lineNotes,omitempty" desc:"line counted within after"`
+}
+
+type proposedReply struct {
+	ID      string      `json:"id"`
+	Similar []rejection `json:"similarRejected,omitempty"`
+}
+
+type rejection struct {
+	ID     string `json:"id"`
+	Title  string `json:"title"`
+	Reason string `json:"reason"`
+}
+
+func (s *server) proposeChange(ctx context.Context, args proposeChangeArgs) (proposedReply, error) {
+	request, err := args.request()
+	if err != nil {
+		return proposedReply{}, err
+	}
+	request.Files, request.LineNotes = fileRequests(args.Files), lineNotes(args.LineNotes)
+	w, _, err := s.refreshed(ctx, args.inProject)
+	if err != nil {
+		return proposedReply{}, err
+	}
+	proposal, err := w.Propose(ctx, request)
+	if err != nil {
+		return proposedReply{}, err
+	}
+	reply := proposedReply{ID: store.ShortID(proposal.Entry.ID)}
+	for _, e := range proposal.Similar {
+		reply.Similar = append(reply.Similar, rejection{ID: store.ShortID(e.ID), Title: e.Title, Reason: clip(e.DecisionNote, excerptBytes)})
+	}
+	return reply, nil
+}

@@ -1,0 +1,83 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+
+	"code-timeline/advisor"
+	"code-timeline/advisor/wire"
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// How much of each list status shows. Comments and accepted proposals are the
+// agent's work, so they are paged and never left out.
+const (
+	shownEntries     = 20
+	shownUnexplained = 50
+	shownQuoteBytes  = 1_000
+)
+
+type statusArgs struct {
+	inProject
+	paged
+}
+
+type statusReply struct {
+	wire.Status
+	// Omitted counts what each list left out.
+	Omitted map[string]int `json:"omitted,omitempty"`
+	Hint    string         `json:"hint,omitempty"`
+	// Projects is given instead of a status when the server was not started in a project.
+	Projects []wire.Project `json:"projects,omitempty"`
+}
+
+func (s *server) status(ctx context.Context, args statusArgs) (statusReply, error) {
+	w, _, err := s.refreshed(ctx, args.inProject)
+	if args.ProjectID == "" && (errors.Is(err, capture.ErrUnlinked) || errors.Is(err, capture.ErrNoRepository)) {
+		hint := err.Error() + s.nextStep(err)
+		projects, err := wire.Projects(ctx, s.Store)
+		return statusReply{Hint: hint, Projects: projects}, err
+	}
+	if err != nil {
+		return statusReply{}, err
+	}
+	pending, err := advisor.LoadPending(ctx, w)
+	if err != nil {
+		return statusReply{}, err
+	}
+	return bounded(wire.NewStatus(pending, store.ShortID)), nil
+}
+
+func bounded(status wire.Status) statusReply {
+	r := statusReply{Status: status, Omitted: map[string]int{}}
+	r.Accepted = keepLast(&r, "accepted", r.Accepted, len(r.Accepted))
+	r.Comments = keepLast(&r, "comments", r.Comments, len(r.Comments))
+	r.Proposals = keepLast(&r, "proposals", r.Proposals, shownEntries)
+	r.Unreviewed = keepLast(&r, "unreviewed", r.Unreviewed, shownEntries)
+	r.Failing = keepLast(&r, "failing", r.Failing, shownEntries)
+	r.Drifted = keepLast(&r, "drifted", r.Drifted, shownEntries)
+	r.Unexplained = keepLast(&r, "unexplained", r.Unexplained, shownUnexplained)
+	for i := range r.Comments {
+		r.Comments[i].Quote = clip(r.Comments[i].Quote, shownQuoteBytes)
+	}
+	if len(r.Omitted) > 0 {
+		r.Hint = "Long lists show their last items; `ct status --json` has them all."
+		if r.Omitted["proposals"]+r.Omitted["unreviewed"] > 0 {
+			r.Hint += " list_changes and list_proposals page with offset."
+		}
+	}
+	return r
+}
+
+// keepLast shortens a list, and gives nil for an empty one so that it is left out.
+func keepLast[T any](r *statusReply, name string, list []T, n int) []T {
+	switch {
+	case len(list) == 0:
+		return nil
+	case len(list) > n:
+		r.Omitted[name] = len(list) - n
+		return list[len(list)-n:]
+	}
+	return list
+}

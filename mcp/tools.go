@@ -1,0 +1,62 @@
+package mcp
+
+// tools lists every tool. Each word of a description is paid for in every
+// conversation, so tests hold the list to a budget.
+func tools() []tool {
+	return append(coreTools(), furtherTools()...)
+}
+
+func coreTools() []tool {
+	return []tool{
+		handledBy(tool{name: "status", core: true, readOnly: true,
+			description: "Call first. What waits: accepted proposals to write, comments to answer, failing tests, unexplained lines to record.",
+		}, (*server).status),
+		handledBy(tool{name: "add_change", core: true,
+			description: "Record code you ALREADY WROTE. Name the files; the diff comes from git. For unwritten code use propose_change.",
+		}, (*server).addChange),
+		handledBy(tool{name: "propose_change", core: true,
+			description: "Suggest code you have NOT written, for the user to accept or reject. Do not edit the files. For written code use add_change.",
+		}, (*server).proposeChange),
+		handledBy(tool{name: "mark_applied", core: true,
+			description: "After writing an accepted proposal, call this instead of add_change.",
+		}, (*server).markApplied),
+		handledBy(tool{name: "set_test", core: true,
+			description: "Say how an entry was tested. auto means that command passed.",
+		}, (*server).setTest),
+		handledBy(tool{name: "get_change", core: true, readOnly: true,
+			description: "One entry with its code and comments.",
+		}, (*server).getChange),
+		handledBy(tool{name: "search", core: true, readOnly: true,
+			description: "Find past changes and rejected proposals by words or path. Use before proposing.",
+		}, (*server).search),
+		handledBy(tool{name: "reply", core: true,
+			description: "Answer a reviewer's comment from status.",
+		}, (*server).reply),
+	}
+}
+
+func furtherTools() []tool {
+	return []tool{
+		handledBy(tool{name: "why", readOnly: true,
+			description: "The entries and reasons behind a file's lines as they are today. Use before changing code that looks odd.",
+		}, (*server).why),
+		handledBy(tool{name: "list_changes", readOnly: true,
+			description: "The newest written changes, oldest first, without code.",
+		}, (*server).listChanges),
+		handledBy(tool{name: "list_proposals", readOnly: true,
+			description: "Proposals, oldest first, without code: undecided by default.",
+		}, (*server).listProposals),
+		handledBy(tool{name: "decide_proposal",
+			description: "Relay the user's explicit decision on a proposal. Never decide yourself; the entry shows that you relayed it.",
+		}, (*server).decideProposal),
+		handledBy(tool{name: "list_projects", readOnly: true,
+			description: "The linked projects, with counts.",
+		}, (*server).listProjects),
+		handledBy(tool{name: "get_project", readOnly: true,
+			description: "One project: its repository, storage mode and counts.",
+		}, (*server).getProject),
+		handledBy(tool{name: "link_project",
+			description: "Link a git repository so that changes can be recorded. Linking again returns the same project.",
+		}, (*server).linkProject),
+	}
+}

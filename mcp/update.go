@@ -1,0 +1,82 @@
+package mcp
+
+import (
+	"context"
+	"errors"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// onEntry is embedded in the arguments of a tool that acts on one entry.
+type onEntry struct {
+	inProject
+	ChangeID string `json:"changeId" alias:"id"`
+}
+
+// update runs one change to an entry and answers with its id.
+func (s *server) update(ctx context.Context, p inProject, change func(*capture.Workspace) (store.Revision, error)) (idReply, error) {
+	w, _, err := s.refreshed(ctx, p)
+	if err != nil {
+		return idReply{}, err
+	}
+	revision, err := change(w)
+	if err != nil {
+		return idReply{}, err
+	}
+	return idReply{ID: store.ShortID(revision.After.ID)}, nil
+}
+
+type markAppliedArgs struct {
+	onEntry
+	Files  []appliedFile `json:"files,omitempty" desc:"Only if not those proposed"`
+	Commit string        `json:"commit,omitempty"`
+	Note   string        `json:"note,omitempty"`
+}
+
+func (s *server) markApplied(ctx context.Context, args markAppliedArgs) (idReply, error) {
+	return s.update(ctx, args.inProject, func(w *capture.Workspace) (store.Revision, error) {
+		return w.MarkApplied(ctx, args.ChangeID, capture.Applied{Files: fileRequests(args.Files), Commit: args.Commit, Note: args.Note})
+	})
+}
+
+type setTestArgs struct {
+	onEntry
+	testState
+}
+
+func (s *server) setTest(ctx context.Context, args setTestArgs) (idReply, error) {
+	if args.testState == (testState{}) {
+		return idReply{}, errors.New("status is required; call again with it")
+	}
+	return s.update(ctx, args.inProject, func(w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.SetTest(args.ChangeID, store.TestUpdate{Status: args.Status, Command: args.Command, Note: args.Note})
+	})
+}
+
+type decideArgs struct {
+	onEntry
+	Decision string `json:"decision" enum:"accept=accepted,reject=rejected"`
+	Note     string `json:"note,omitempty" desc:"The user's reason"`
+}
+
+func (s *server) decideProposal(ctx context.Context, args decideArgs) (idReply, error) {
+	return s.update(ctx, args.inProject, func(w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Decide(args.ChangeID, store.Decision{Accept: args.Decision == "accept", Note: args.Note, Relayed: true})
+	})
+}
+
+type replyArgs struct {
+	inProject
+	CommentID string `json:"commentId"`
+	Text      string `json:"text"`
+}
+
+func (s *server) reply(ctx context.Context, args replyArgs) (idReply, error) {
+	w, _, err := s.refreshed(ctx, args.inProject)
+	if err != nil {
+		return idReply{}, err
+	}
+	thread, err := w.Timeline.Reply(args.CommentID, store.Message{Role: store.RoleAgent, Text: args.Text})
+	return idReply{ID: store.ShortID(thread.Thread.ID)}, err
+}
