@@ -18,3 +18,23 @@ test *flags:
 lint:
     go vet ./...
     golangci-lint run ./...
+
+# Open the example project in the reviewer
+demo:
+    go run ./cmd/ct demo
+
+# Rewrite the generated references and the MCP tool snapshots
+docs:
+    go test ./cmd/cli ./mcp -run 'Reference|Snapshots' -update
+
+# Fuzz one target, for example: just fuzz ./mcp FuzzArguments
+fuzz package target time="1m":
+    go test {{ package }} -run '^$' -fuzz '^{{ target }}$' -fuzztime {{ time }}
+
+# Build the release archives into dist/, for all six targets or those named
+dist *targets:
+    go run ./cmd/dist {{ targets }}
+
+# Run everything that CI runs
+ci:
+    .ci/run
