@@ -44,11 +44,11 @@ func TestEmptyCodeIsNotMissingCode(t *testing.T) {
 func TestBadArgumentIsNamed(t *testing.T) {
 	const text = `{"title":"T","explanation":"E",`
 	for arguments, want := range map[string]string{
-		`[1]`:                                 "the arguments must be an object",
-		`{"explanation":"E","files":["a"]}`:   "title is required",
-		`{"title":{},"files":["a"]}`:          "title must be a string",
-		text + `"files":[{"lineStart":1}]}`:   "files[0].file is required",
-		text + `"files":"[{\"file\":\"a\","}`: "files[0] must be an object",
+		`[1]`:                                                 "the arguments must be an object",
+		`{"explanation":"E","files":["a"]}`:                   "title is required",
+		`{"title":{},"files":["a"]}`:                          "title must be a string",
+		text + `"files":[{"lineStart":1}]}`:                   "files[0].file is required",
+		text + `"files":"[{\"file\":\"a\","}`:                 "files[0] must be an object",
 		text + `"files":["a",{"file":"b","lineEnd":"soon"}]}`: "files[1].lineEnd must be a whole number",
 		text + `"files":[{"file":"b","lineEnd":-1}]}`:         "files[0].lineEnd must be a whole number",
 		text + `"files":[{"file":"b","lineEnd":1e30}]}`:       "files[0].lineEnd must be a whole number",

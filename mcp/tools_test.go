@@ -49,16 +49,16 @@ func TestRefusalsNameTheCauseAndRecordNothing(t *testing.T) {
 	s.edit(3)
 	s.repo.Write("../outside.txt", "not the project's\n")
 	for members, want := range map[string]string{
-		`"title":" "`:                                    "title",
-		`"explanation":""`:                               "explanation",
-		`"relationType":"jump"`:                          "relationNote",
-		`"test":{"status":"auto"}`:                       "command",
-		`"files":[]`:                                     "file",
-		`"files":["missing.go"]`:                         "missing.go",
-		`"files":["../outside.txt"]`:                     "outside",
-		`"files":[".git/config"]`:                        ".git",
-		`"date":"yesterday"`:                             "date",
-		`"projectId":"nowhere"`:                          "nowhere",
+		`"title":" "`:                "title",
+		`"explanation":""`:           "explanation",
+		`"relationType":"jump"`:      "relationNote",
+		`"test":{"status":"auto"}`:   "command",
+		`"files":[]`:                 "file",
+		`"files":["missing.go"]`:     "missing.go",
+		`"files":["../outside.txt"]`: "outside",
+		`"files":[".git/config"]`:    ".git",
+		`"date":"yesterday"`:         "date",
+		`"projectId":"nowhere"`:      "nowhere",
 		`"files":[{"file":"cart/total.go","lineStart":30,"lineEnd":31}]`: "3",
 	} {
 		s.refused("add_change", with(aChange, members), want)

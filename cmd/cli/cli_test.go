@@ -15,7 +15,9 @@ import (
 
 const hostile = "a\x1b[2J\u009b\u202e\x7f\rb"
 
-func acts(r rune) bool { return r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) }
+func acts(r rune) bool {
+	return r != '\n' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+}
 
 func TestPrintedTextIsInertWhateverItsType(t *testing.T) {
 	type named string

@@ -17,7 +17,6 @@ var update = flag.Bool("update", false, "rewrite docs/commands.md")
 
 // listedCommands gives the commands that help shows, in its order.
 func listedCommands(root *cobra.Command) []*cobra.Command {
-	root.InitDefaultCompletionCmd()
 	var listed []*cobra.Command
 	for _, group := range root.Groups() {
 		for _, cmd := range root.Commands() {

@@ -93,6 +93,7 @@ then to the current directory. ID is an entry id or its first 4 or more characte
 	addGroup(root, upkeep, []*cobra.Command{newForgetCmd(app), newVersionCmd(app)})
 	root.SetHelpCommandGroupID(upkeep)
 	root.SetCompletionCommandGroupID(upkeep)
+	addCompletionCmd(root)
 	return root
 }
 
