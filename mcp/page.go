@@ -10,8 +10,10 @@ import (
 const (
 	// MaxReplyBytes bounds the text of every reply, errors included.
 	MaxReplyBytes = 24_000
-	// pageBytes leaves room for closing brackets and the note about what follows.
-	pageBytes = MaxReplyBytes - 400
+	// warningBytes is the part of a reply that is kept free for a warning.
+	warningBytes = 800
+	// pageBytes also leaves room for closing brackets and the note about what follows.
+	pageBytes = MaxReplyBytes - warningBytes - 400
 	// wholeBytes is the size up to which a value moves to the next page rather than being cut.
 	wholeBytes = 2_000
 )
@@ -46,11 +48,24 @@ func pageOf(reply []byte, number int, canPage bool) ([]byte, error) {
 	if canPage {
 		note = fmt.Sprintf("Page %d of %d; a reply holds 24 KB. Call again with page=%d: cut lists and texts go on there.", number, len(pages), number+1)
 	}
-	page := pages[number-1]
-	if body, isArray := bytes.CutSuffix(page, []byte("]")); isArray {
-		return fmt.Appendf(body, `,{"more":%q}]`, note), nil
+	return annotate(pages[number-1], "more", note), nil
+}
+
+// annotate adds a last member to an object, or a last element with that member
+// to an array. A note that would pass the bound is left out.
+func annotate(reply []byte, key, note string) []byte {
+	addition, err := compact(map[string]string{key: note})
+	if err != nil || len(reply)+len(addition) >= MaxReplyBytes {
+		return reply
 	}
-	return fmt.Appendf(page[:len(page)-1], `,"more":%q}`, note), nil
+	body, closing := string(reply[:len(reply)-1]), string(reply[len(reply)-1:])
+	if closing == "}" {
+		addition = addition[1 : len(addition)-1]
+	}
+	if len(body) > 1 {
+		body += ","
+	}
+	return []byte(body + string(addition) + closing)
 }
 
 // paginate cuts a compact JSON object or array into pages of the same shape,
@@ -58,7 +73,7 @@ func pageOf(reply []byte, number int, canPage bool) ([]byte, error) {
 // on the next page, and an object that is cut repeats its first member, which
 // in every reply says what the object is: an id or a file.
 func paginate(reply []byte) ([][]byte, error) {
-	if len(reply) <= MaxReplyBytes {
+	if len(reply) <= MaxReplyBytes-warningBytes {
 		return [][]byte{reply}, nil
 	}
 	var p pager

@@ -12,6 +12,7 @@ import (
 	"io"
 	"reflect"
 	"runtime/debug"
+	"strings"
 	"sync"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
@@ -128,12 +129,18 @@ func (t tool) definition() *sdk.Tool {
 func (s *server) handler(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		text, err := s.call(ctx, t, call.Params.Arguments)
-		for _, warning := range s.Store.Warnings() {
+		// Few people read a server's log, so the agent is told too, and can pass it on.
+		warning := strings.Join(s.Store.Warnings(), "\n")
+		if warning != "" {
 			s.Warn(warning)
+			warning = clip(warning, warningBytes*3/4)
 		}
-		if err != nil {
+		switch {
+		case err != nil:
 			// Hosts cut an error at about 11,000 characters; its next step comes last.
-			text = []byte(clip(err.Error(), 8_000) + s.nextStep(err))
+			text = []byte(strings.TrimSpace(clip(err.Error(), 8_000) + s.nextStep(err) + "\n" + warning))
+		case warning != "":
+			text = annotate(text, "warning", warning)
 		}
 		return &sdk.CallToolResult{IsError: err != nil, Content: []sdk.Content{&sdk.TextContent{Text: string(text)}}}, nil
 	}

@@ -2,6 +2,7 @@ package mcp
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -201,4 +202,18 @@ func TestNodeNamesAndArgumentsStillWork(t *testing.T) {
 	s.call("estado", `{"projectId":"shop"}`, id)
 	s.call("buscar", `{"consulta":"redondear"}`, id)
 	s.call("set_test", `{"changeId":"`+e.ID+`","note":"Only a note"}`, id)
+}
+
+func TestDamagedEntryIsNamedOnceAndHidesNoOther(t *testing.T) {
+	s := newShop(t)
+	s.edit(3)
+	broken := s.stored(s.id("add_change", aChange))
+	sound := s.id("propose_change", aProposal)
+	if err := os.WriteFile(filepath.Join(s.w.Timeline.Dir(), "entries", broken.ID+".json"), []byte(`{"id":`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	s.call("list_proposals", `{}`, sound, `{"warning":"`, broken.ID)
+	if again := s.call("list_proposals", `{}`, sound); strings.Contains(again, "warning") {
+		t.Errorf("warned again: %s", again)
+	}
 }
