@@ -188,7 +188,7 @@ func ranges(spans []capture.Span, path string) string {
 	const shown = 3
 	var listed []string
 	for _, span := range spans {
-		if span.Path == path {
+		if span.Path == path && span.LineStart > 0 {
 			listed = append(listed, wire.Lines(span.LineStart, span.LineEnd))
 		}
 	}

@@ -33,7 +33,7 @@ type statusReply struct {
 }
 
 func (s *server) status(ctx context.Context, args statusArgs) (statusReply, error) {
-	w, _, err := s.refreshed(ctx, args.inProject)
+	w, err := s.workspace(args.inProject)
 	if args.ProjectID == "" && (errors.Is(err, capture.ErrUnlinked) || errors.Is(err, capture.ErrNoRepository)) {
 		hint := err.Error() + s.nextStep(err)
 		projects, err := wire.Projects(ctx, s.Store)
@@ -46,7 +46,11 @@ func (s *server) status(ctx context.Context, args statusArgs) (statusReply, erro
 	if err != nil {
 		return statusReply{}, err
 	}
-	return bounded(wire.NewStatus(pending, store.ShortID)), nil
+	reply := bounded(wire.NewStatus(pending, store.ShortID))
+	if gone := w.NeedRepo(); gone != nil {
+		reply.Hint = gone.Error()
+	}
+	return reply, nil
 }
 
 func bounded(status wire.Status) statusReply {

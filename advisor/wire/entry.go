@@ -5,8 +5,6 @@
 package wire
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
 	"time"
 
@@ -152,10 +150,7 @@ func WithStatus(index *store.Index, status store.Status) []*store.Summary {
 
 // Lines writes a range of lines as "8" or "8-11".
 func Lines(start, end int) string {
-	if end <= start {
-		return strconv.Itoa(start)
-	}
-	return fmt.Sprintf("%d-%d", start, end)
+	return strings.TrimPrefix(capture.Span{LineStart: start, LineEnd: end}.String(), ":")
 }
 
 // each converts a list, and never returns nil.

@@ -20,10 +20,8 @@ type Project struct {
 	Accepted     int               `json:"accepted"`
 	Unreviewed   int               `json:"unreviewed"`
 	Failing      int               `json:"failing"`
-	// Missing says that the repository is no longer at RepoPath.
-	Missing bool `json:"missing,omitempty"`
-	// Error says why the counts could not be read.
-	Error string `json:"error,omitempty"`
+	// Warning says that the repository is gone or the entries cannot be read, and what to do.
+	Warning string `json:"warning,omitempty"`
 }
 
 func newProject(p store.Project) Project {
@@ -33,10 +31,12 @@ func newProject(p store.Project) Project {
 // LoadProject counts the entries of a workspace's project.
 func LoadProject(ctx context.Context, w *capture.Workspace) Project {
 	project := newProject(w.Project)
-	project.Missing = w.Repo == nil
+	if gone := w.NeedRepo(); gone != nil {
+		project.Warning = gone.Error()
+	}
 	index, err := w.Refresh(ctx)
 	if err != nil {
-		project.Error = err.Error()
+		project.Warning = err.Error()
 		return project
 	}
 	waiting := advisor.Waiting(index)
@@ -46,15 +46,15 @@ func LoadProject(ctx context.Context, w *capture.Workspace) Project {
 	return project
 }
 
-// Projects lists every linked project. One that cannot be read carries its
-// error and does not hide the others.
+// Projects lists every linked project. One that cannot be read carries a
+// warning and does not hide the others.
 func Projects(ctx context.Context, st *store.Store) ([]Project, error) {
 	linked, err := st.Projects()
 	return each(linked, func(p store.Project) Project {
 		w, err := capture.Open(st, p.ID, p.RepoPath)
 		if err != nil {
 			project := newProject(p)
-			project.Error = err.Error()
+			project.Warning = err.Error()
 			return project
 		}
 		return LoadProject(ctx, w)

@@ -68,7 +68,7 @@ func runAdd(ctx context.Context, app *App, request capture.Request, files []stri
 		}
 	})
 	for _, span := range recorded.Remaining {
-		app.Notef("Still unexplained: %s", text.Line(location(span.Path, span.LineStart, span.LineEnd)))
+		app.Notef("Still unexplained: %s", text.Line(span.String()))
 	}
 	return err
 }

@@ -23,12 +23,12 @@ func newEntryCmd(app *App) *cobra.Command {
 		Args:              projectAnd("ID"),
 		ValidArgsFunction: app.completeEntry,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, e, err := app.entry(cmd.Context(), args)
+			w, e, err := app.entry(cmd.Context(), args)
 			if err != nil {
 				return err
 			}
 			if patch {
-				return app.printPatch(e)
+				return app.printPatch(e, w.Patch(cmd.Context(), e))
 			}
 			entry := wire.NewEntry(e, wire.FullID)
 			return app.Report(entry, func() { app.printEntry(e, entry.Comments) })
@@ -41,13 +41,12 @@ func newEntryCmd(app *App) *cobra.Command {
 }
 
 // printPatch writes exact bytes to a file or a pipe, and inert text to a terminal.
-func (a *App) printPatch(e *store.Entry) error {
+func (a *App) printPatch(e *store.Entry, patch string) error {
 	for i := range e.Files {
-		if f := &e.Files[i]; f.Content != store.ContentText && len(diff.FileHunks(f)) == 0 {
+		if f := &e.Files[i]; f.Content == store.ContentLarge || f.Content == store.ContentIgnored || f.Content == store.ContentSecret {
 			a.Notef("warning: the patch holds no lines of %s (%s)", f.Path, f.Content)
 		}
 	}
-	patch := diff.Patch(e.Files)
 	if isTerminal(a.Out) {
 		a.Printf("%s", patch)
 		return nil

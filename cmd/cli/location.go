@@ -5,7 +5,6 @@ import (
 	"strconv"
 	"strings"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 )
 
@@ -35,16 +34,17 @@ func parseLocation(arg string) (capture.Span, error) {
 // locate resolves a FILE[:A-B] argument within a workspace.
 func locate(w *capture.Workspace, arg string) (capture.Span, error) {
 	span, err := parseLocation(arg)
+	if err != nil {
+		return span, err
+	}
+	cwd, err := workingDir()
 	if err == nil {
-		span.Path, err = repoPath(w, span.Path)
+		span.Path, err = w.RelPath(span.Path, cwd)
 	}
 	return span, err
 }
 
 // location writes a place as parseLocation reads it.
 func location(path string, lineStart, lineEnd int) string {
-	if lineStart == 0 {
-		return path
-	}
-	return path + ":" + wire.Lines(lineStart, lineEnd)
+	return capture.Span{Path: path, LineStart: lineStart, LineEnd: lineEnd}.String()
 }

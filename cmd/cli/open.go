@@ -57,23 +57,6 @@ func (a *App) entry(ctx context.Context, args []string) (*capture.Workspace, *st
 	return w, entry, err
 }
 
-// repoPath turns a FILE argument into a repository path. It counts from the
-// current directory, or from the root when that is outside the repository.
-func repoPath(w *capture.Workspace, file string) (string, error) {
-	cwd, err := workingDir()
-	if err != nil {
-		return "", err
-	}
-	path, err := w.RelPath(file, cwd)
-	if err == nil {
-		return path, nil
-	}
-	if _, outside := w.RelPath("any-file", cwd); outside != nil {
-		return w.RelPath(file, "")
-	}
-	return "", err
-}
-
 func workingDir() (string, error) {
 	cwd, err := os.Getwd()
 	if err != nil {

@@ -47,16 +47,13 @@ func (a *App) printProjects(projects []wire.Project) {
 		a.Printf("%s  %s  %s\n", a.paint(inkBold, text.Fit(text.Line(p.ID), idCells)), text.Fit(text.Line(p.RepoPath), pathCells), text.Line(projectCounts(p)))
 	}
 	for _, p := range projects {
-		if p.Missing {
-			a.noteMissing(p.ID, p.RepoPath)
+		if p.Warning != "" {
+			a.Notef("warning: %s: %s", p.ID, p.Warning)
 		}
 	}
 }
 
 func projectCounts(p wire.Project) string {
-	if p.Error != "" {
-		return p.Error
-	}
 	counts := []string{text.Count(p.Changes, "change")}
 	for _, c := range []struct {
 		n    int
@@ -67,8 +64,4 @@ func projectCounts(p wire.Project) string {
 		}
 	}
 	return strings.Join(counts, ", ")
-}
-
-func (a *App) noteMissing(id, repoPath string) {
-	a.Notef("warning: there is no repository at %s. If it moved, run 'ct link %s --path NEW'.", text.Line(repoPath), id)
 }

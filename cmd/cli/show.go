@@ -20,8 +20,8 @@ func newShowCmd(app *App) *cobra.Command {
 				return err
 			}
 			project := wire.LoadProject(cmd.Context(), w)
-			if project.Missing {
-				app.noteMissing(project.ID, project.RepoPath)
+			if project.Warning != "" {
+				app.Notef("warning: %s", project.Warning)
 			}
 			// Scripts written for the Node tool parse this command's output as JSON.
 			app.json = app.json || cmd.Root().Name() == secondName

@@ -34,7 +34,7 @@ review, failing tests, drift, open comments and lines that no entry explains.`,
 }
 
 func runStatus(ctx context.Context, app *App, ref string) error {
-	w, _, err := app.Refreshed(ctx, ref)
+	w, err := app.Workspace(ref)
 	if err != nil {
 		return err
 	}
@@ -42,8 +42,8 @@ func runStatus(ctx context.Context, app *App, ref string) error {
 	if err != nil {
 		return err
 	}
-	if w.Repo == nil {
-		app.noteMissing(w.Project.ID, w.Project.RepoPath)
+	if gone := w.NeedRepo(); gone != nil {
+		app.Notef("warning: %v", gone)
 	}
 	return app.Report(wire.NewStatus(pending, wire.FullID), func() {
 		status := wire.NewStatus(pending, store.ShortID)
@@ -55,7 +55,7 @@ func runStatus(ctx context.Context, app *App, ref string) error {
 		app.printRefs("Drifted", inkBold, status.Drifted)
 		app.printOpenComments(status.Comments)
 		app.printUnexplained(status.Unexplained)
-		if pending.Count() == 0 && len(status.Comments) == 0 && len(status.Unexplained) == 0 {
+		if pending.Count() == 0 && len(status.Comments) == 0 {
 			app.Printf("\nNothing is pending.\n")
 		}
 	})

@@ -10,6 +10,7 @@ import (
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/tui/text"
 )
 
 type testOptions struct {
@@ -70,14 +71,24 @@ func runTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry
 	if command == "" {
 		return errors.New("the entry has no test command; give one with --command")
 	}
-	app.Notef("$ %s", command)
+	dir, err := w.WorktreeOf(e)
+	if err != nil {
+		return err
+	}
+	app.Notef("In %s\n$ %s", text.Line(dir), command)
 	if err := app.Confirm(ctx, "Run this command?"); err != nil {
 		return err
 	}
 	if _, err := setTest(w, e, update); err != nil {
 		return err
 	}
-	revision, err := advisor.RunTest(ctx, w, e.ID, app.Err)
+	run, err := advisor.PlanTest(w, e.ID)
+	if err != nil {
+		return err
+	}
+	// An agent may have set another command while the question was open.
+	run.Command, run.Dir = command, dir
+	revision, err := run.Run(ctx, app.Err)
 	if err != nil {
 		return err
 	}

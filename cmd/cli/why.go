@@ -50,7 +50,7 @@ func runWhy(ctx context.Context, app *App, arg string) error {
 	}), wire.FullID)
 	return app.Report(blames, func() {
 		if len(blames) == 0 {
-			app.Notef("No entry wrote %s. 'git blame' may know more.", text.Line(location(span.Path, span.LineStart, span.LineEnd)))
+			app.Notef("No entry wrote %s. 'git blame' may know more.", text.Line(span.String()))
 		}
 		app.printBlames(span.Path, blames)
 	})
