@@ -16,8 +16,8 @@ const recordReplyBytes = 150
 
 type described struct {
 	Title       string `json:"title"`
-	Explanation string `json:"explanation" desc:"Why, not what. Markdown"`
-	UnitType    string `json:"unitType,omitempty" desc:"e.g. func"`
+	Explanation string `json:"explanation" desc:"Why, not what"`
+	UnitType    string `json:"unitType,omitempty"`
 	UnitName    string `json:"unitName,omitempty"`
 	Date        string `json:"date,omitempty" node:"only"`
 }
@@ -38,7 +38,7 @@ func (d described) request() (capture.Request, error) {
 
 type writtenFile struct {
 	File      string  `json:"file"`
-	LineStart int     `json:"lineStart,omitempty" desc:"Only to take part of the file's edits"`
+	LineStart int     `json:"lineStart,omitempty" desc:"To take only some edits"`
 	LineEnd   int     `json:"lineEnd,omitempty"`
 	Before    *string `json:"before,omitempty"`
 	After     *string `json:"after,omitempty" desc:"Only for code git cannot see"`
@@ -46,7 +46,7 @@ type writtenFile struct {
 
 type proposedFile struct {
 	File      string  `json:"file"`
-	LineStart int     `json:"lineStart,omitempty" desc:"Where, if before is absent or ambiguous"`
+	LineStart int     `json:"lineStart,omitempty" desc:"Unless before is unique"`
 	LineEnd   int     `json:"lineEnd,omitempty"`
 	Before    *string `json:"before,omitempty" desc:"Exact code to replace"`
 	After     *string `json:"after"`

@@ -23,10 +23,8 @@ func TestRecordingHoldsEachEditOnce(t *testing.T) {
 
 	first := `{"title":"Round once","explanation":"Cents drifted.","files":[{"file":"cart/total.go","lineStart":3,"lineEnd":3}],
 		"lineNotes":[{"file":"cart/total.go","line":3,"text":"Keeps the fraction."}],"test":{"status":"auto","command":"go test"}}`
-	id := s.id("add_change", first)
-	if got, want := s.call("add_change", first), `{"id":"`+id+`","files":[{"file":"cart/total.go","added":1,"removed":1,"unexplained":"20"}]}`; got != want {
-		t.Errorf("the same call again gave %s, want %s", got, want)
-	}
+	id := s.id("add_change", first, `","files":[{"file":"cart/total.go","added":1,"removed":1,"unexplained":"20"}]}`)
+	s.call("add_change", first, id)
 	second := s.id("add_change", `{"title":"Log","explanation":"Support.","relationType":"jump","relationNote":"To logging","files":[`+
 		strconv.Quote(s.repo.Path("cart/total.go"))+`]}`)
 
