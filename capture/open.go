@@ -6,14 +6,17 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"code-timeline/capture/repo"
 	"code-timeline/store"
+	"code-timeline/store/exchange"
 )
 
 // Open returns the workspace that ref names: a project id, or a path in any of
-// a project's working trees. An empty ref is cwd. It starts no process.
+// a project's working trees. An empty ref is cwd. It starts no process. A clone
+// that carries a shared history is linked on the spot.
 func Open(st *store.Store, ref, cwd string) (*Workspace, error) {
 	if store.ValidID(ref) {
 		p, err := st.Project(ref)
@@ -52,7 +55,23 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%w at %s; run ct inside one, or name a project from `ct projects`", ErrNoRepository, path)
 	}
+	if isFreshClone(st, innermost, projects) {
+		p, err := st.Link(store.Project{RepoPath: innermost.MainRoot(), StorageMode: store.StorageVersioned})
+		if err != nil {
+			return nil, err
+		}
+		return newWorkspace(st, p, innermost), nil
+	}
 	return nil, unlinked(innermost, projects)
+}
+
+// isFreshClone reports whether r carries a shared history and may be linked without asking.
+func isFreshClone(st *store.Store, r *repo.Repo, projects []store.Project) bool {
+	// Linking would take r for this project's repository, moved, and start sharing a private history.
+	namesake := func(p store.Project) bool {
+		return p.StorageMode == store.StoragePrivate && strings.EqualFold(p.Name, filepath.Base(r.MainRoot())) && !isDir(p.RepoPath)
+	}
+	return exchange.HasMirror(r.Root) && !st.IsUnlinked(r.MainRoot()) && !slices.ContainsFunc(projects, namesake)
 }
 
 // unlinked also offers a project whose repository is gone, since this may be where it went.
@@ -109,7 +128,13 @@ func isDir(path string) bool {
 }
 
 func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
-	return &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
+	w := &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
+	if r != nil {
+		sharerOf(st, p.ID).home.Store(r)
+	}
+	// A command that only writes must see a teammate's or the Node tool's entries too.
+	w.pull(context.Background())
+	return w
 }
 
 // Browse opens a repository that has no project. Its timeline is empty and refuses writes.
@@ -131,7 +156,8 @@ func discover(path string) (*repo.Repo, error) {
 }
 
 // Link returns the workspace of the repository that holds p.RepoPath, with a
-// new project if it has none. The fields that p gives replace the stored ones.
+// new project if it has none. The fields that p gives replace the stored ones,
+// and asking for versioned storage also shares the history so far.
 func Link(ctx context.Context, st *store.Store, p store.Project) (*Workspace, error) {
 	r, err := discover(p.RepoPath)
 	if err != nil {
@@ -146,13 +172,21 @@ func Link(ctx context.Context, st *store.Store, p store.Project) (*Workspace, er
 		return nil, err
 	}
 	p.RepoPath, p.LinkedUnborn = r.MainRoot(), head.Commit == ""
+	share := p.StorageMode == store.StorageVersioned
 	for _, known := range projects {
 		if p.ID == "" && sameRepository(known, r) {
 			p.ID, p.RepoPath = known.ID, known.RepoPath
 		}
 	}
+	if p.ID == "" && p.StorageMode == "" && isFreshClone(st, r, projects) {
+		p.StorageMode = store.StorageVersioned
+	}
 	if p, err = st.Link(p); err != nil {
 		return nil, err
 	}
-	return newWorkspace(st, p, r), nil
+	w := newWorkspace(st, p, r)
+	if share {
+		err = w.shareHistory(ctx)
+	}
+	return w, err
 }

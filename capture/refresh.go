@@ -4,12 +4,40 @@ import (
 	"context"
 
 	"code-timeline/store"
+	"code-timeline/store/exchange"
 )
 
-// Refresh returns the index after looking for what ct did not write itself, such as hand edits.
+// Refresh returns the index after looking for what ct did not write itself:
+// hand edits, the Node tool's entries, and what a pull brought.
 func (w *Workspace) Refresh(ctx context.Context) (*store.Index, error) {
-	if err := ctx.Err(); err != nil {
+	if _, err := w.TakeIn(ctx); err != nil {
 		return nil, err
 	}
 	return w.Timeline.Scan()
+}
+
+// TakeIn is Refresh without the look for hand edits, so its cost does not grow
+// with the history. A source that cannot be taken in becomes a store warning,
+// and what is here still opens.
+func (w *Workspace) TakeIn(ctx context.Context) (*store.Index, error) {
+	w.pull(ctx)
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	return w.Timeline.Index()
+}
+
+func (w *Workspace) pull(ctx context.Context) {
+	if !w.Linked() {
+		return
+	}
+	warn := func(err error) {
+		if err != nil && ctx.Err() == nil {
+			w.Store.Warn(err.Error())
+		}
+	}
+	warn(exchange.SyncNode(ctx, w.Store, w.Project.ID))
+	if w.Repo != nil {
+		warn(sharerOf(w.Store, w.Project.ID).mirror(w.Repo.Root).Pull(ctx))
+	}
 }

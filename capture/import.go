@@ -1,0 +1,99 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+	"code-timeline/store/exchange"
+)
+
+// ImportRequest says what to import, and into which project.
+type ImportRequest struct {
+	// Path is an export or a .code-timeline folder. In, if set, is read instead.
+	Path string
+	In   io.Reader
+	// Merge names a project to merge into, as Open takes it.
+	Merge string
+	// Repo, without Merge, is the repository that the history belongs to. It defaults to the one that the export names.
+	Repo string
+	// Cwd is where relative paths start.
+	Cwd      string
+	Progress exchange.Progress
+}
+
+// Import validates history from elsewhere and merges it in, all or nothing.
+// A repository that has no project yet gets a private one.
+func Import(ctx context.Context, st *store.Store, req ImportRequest) (exchange.Imported, error) {
+	result, err := req.run(ctx, st)
+	if err != nil {
+		return result, err
+	}
+	w, err := Open(st, result.ProjectID, req.Cwd)
+	if err != nil {
+		return result, err
+	}
+	if err := errors.Join(w.NeedRepo(), w.shareHistory(ctx)); err != nil {
+		result.Notices = append(result.Notices, err.Error())
+	}
+	return result, nil
+}
+
+func (req ImportRequest) run(ctx context.Context, st *store.Store) (exchange.Imported, error) {
+	var none exchange.Imported
+	if req.Merge != "" {
+		w, err := Open(st, req.Merge, req.Cwd)
+		if err != nil {
+			return none, err
+		}
+		archive, err := req.read(ctx)
+		if err != nil {
+			return none, err
+		}
+		return archive.MergeInto(ctx, st, w.Project, req.Progress)
+	}
+	if req.Repo != "" && !isDir(req.abs(req.Repo)) {
+		return none, fmt.Errorf("%s is not a folder; give the path of the repository", req.abs(req.Repo))
+	}
+	archive, err := req.read(ctx)
+	if err != nil {
+		return none, err
+	}
+	path := archive.Project.RepoPath
+	if req.Repo != "" {
+		path = req.abs(req.Repo)
+	}
+	if !filepath.IsAbs(path) {
+		return none, errors.New("this history does not say where its repository is; give that with --repo, or a project with --merge")
+	}
+	if r, err := repo.Discover(path); err == nil && isDir(path) {
+		path = r.MainRoot()
+	}
+	return archive.Restore(ctx, st, path, req.Progress)
+}
+
+func (req ImportRequest) read(ctx context.Context) (archive *exchange.Archive, err error) {
+	switch {
+	case req.In != nil:
+		archive, err = exchange.Read(ctx, req.In, req.Progress)
+	case req.Path == "":
+		err = errors.New("no file was named; give one that `ct export` wrote")
+	default:
+		archive, err = exchange.ReadPath(ctx, req.abs(req.Path), req.Progress)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("nothing was imported: %w", err)
+	}
+	return archive, nil
+}
+
+func (req ImportRequest) abs(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(req.Cwd, path)
+}
