@@ -131,8 +131,8 @@ type getChangeArgs struct {
 	paged
 }
 
-func (s *server) getChange(ctx context.Context, args getChangeArgs) (wire.Entry, error) {
-	w, _, err := s.refreshed(ctx, args.inProject)
+func (s *server) getChange(_ context.Context, args getChangeArgs) (wire.Entry, error) {
+	w, err := s.workspace(args.inProject)
 	if err != nil {
 		return wire.Entry{}, err
 	}

@@ -222,7 +222,7 @@ func (s *server) proposeChange(ctx context.Context, args proposeChangeArgs) (pro
 		return proposedReply{}, err
 	}
 	request.Files, request.LineNotes = fileRequests(args.Files), lineNotes(args.LineNotes)
-	w, _, err := s.refreshed(ctx, args.inProject)
+	w, err := s.workspace(args.inProject)
 	if err != nil {
 		return proposedReply{}, err
 	}

@@ -17,6 +17,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
+	"code-timeline/advisor/report/web"
 	"code-timeline/capture"
 	"code-timeline/store"
 )
@@ -52,12 +53,14 @@ type Options struct {
 // Serve answers one host until in ends or ctx is cancelled.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error {
 	s := &server{Options: opts, workspaces: map[workspaceKey]*capture.Workspace{}}
+	defer s.printView.Close()
 	return s.protocol(tools()).Run(ctx, newLineTransport(in, out))
 }
 
 // server is the state that calls share. They run concurrently.
 type server struct {
 	Options
+	printView web.Handle
 
 	mu         sync.Mutex
 	workspaces map[workspaceKey]*capture.Workspace
@@ -164,7 +167,7 @@ func (s *server) nextStep(err error) string {
 	case errors.Is(err, capture.ErrNoRepository):
 		return ". Pass the absolute path of your repository as projectId"
 	case errors.Is(err, store.ErrNotFound):
-		return ". The status and search tools give ids"
+		return ". The status and search tools give ids too"
 	}
 	return ""
 }

@@ -58,5 +58,14 @@ func furtherTools() []tool {
 		handledBy(tool{name: "link_project",
 			description: "Link a git repository so that changes can be recorded. Linking again returns the same project.",
 		}, (*server).linkProject),
+		handledBy(tool{name: "exchange_project",
+			description: "Export the history to a file (json is the backup), or import a backup. Never replaces an unrelated file.",
+		}, (*server).exchangeProject),
+		handledBy(tool{name: "render_timeline",
+			description: "Write the printable history as one HTML file.",
+		}, (*server).renderTimeline),
+		handledBy(tool{name: "web",
+			description: "Serve the printable history on 127.0.0.1. Reviewing is done in a terminal, with `ct review`.",
+		}, (*server).web),
 	}
 }

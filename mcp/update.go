@@ -15,8 +15,8 @@ type onEntry struct {
 }
 
 // update runs one change to an entry and answers with its id.
-func (s *server) update(ctx context.Context, p inProject, change func(*capture.Workspace) (store.Revision, error)) (idReply, error) {
-	w, _, err := s.refreshed(ctx, p)
+func (s *server) update(p inProject, change func(*capture.Workspace) (store.Revision, error)) (idReply, error) {
+	w, err := s.workspace(p)
 	if err != nil {
 		return idReply{}, err
 	}
@@ -35,7 +35,7 @@ type markAppliedArgs struct {
 }
 
 func (s *server) markApplied(ctx context.Context, args markAppliedArgs) (idReply, error) {
-	return s.update(ctx, args.inProject, func(w *capture.Workspace) (store.Revision, error) {
+	return s.update(args.inProject, func(w *capture.Workspace) (store.Revision, error) {
 		return w.MarkApplied(ctx, args.ChangeID, capture.Applied{Files: fileRequests(args.Files), Commit: args.Commit, Note: args.Note})
 	})
 }
@@ -45,11 +45,11 @@ type setTestArgs struct {
 	testState
 }
 
-func (s *server) setTest(ctx context.Context, args setTestArgs) (idReply, error) {
+func (s *server) setTest(_ context.Context, args setTestArgs) (idReply, error) {
 	if args.testState == (testState{}) {
 		return idReply{}, errors.New("status is required; call again with it")
 	}
-	return s.update(ctx, args.inProject, func(w *capture.Workspace) (store.Revision, error) {
+	return s.update(args.inProject, func(w *capture.Workspace) (store.Revision, error) {
 		return w.Timeline.SetTest(args.ChangeID, store.TestUpdate{Status: args.Status, Command: args.Command, Note: args.Note})
 	})
 }
@@ -60,8 +60,8 @@ type decideArgs struct {
 	Note     string `json:"note,omitempty" desc:"The user's reason"`
 }
 
-func (s *server) decideProposal(ctx context.Context, args decideArgs) (idReply, error) {
-	return s.update(ctx, args.inProject, func(w *capture.Workspace) (store.Revision, error) {
+func (s *server) decideProposal(_ context.Context, args decideArgs) (idReply, error) {
+	return s.update(args.inProject, func(w *capture.Workspace) (store.Revision, error) {
 		return w.Timeline.Decide(args.ChangeID, store.Decision{Accept: args.Decision == "accept", Note: args.Note, Relayed: true})
 	})
 }
@@ -72,8 +72,8 @@ type replyArgs struct {
 	Text      string `json:"text"`
 }
 
-func (s *server) reply(ctx context.Context, args replyArgs) (idReply, error) {
-	w, _, err := s.refreshed(ctx, args.inProject)
+func (s *server) reply(_ context.Context, args replyArgs) (idReply, error) {
+	w, err := s.workspace(args.inProject)
 	if err != nil {
 		return idReply{}, err
 	}

@@ -39,8 +39,7 @@ func (s *server) workspace(p inProject) (*capture.Workspace, error) {
 	return s.workspaces[key], nil
 }
 
-// refreshed is for tools that read: it also takes in hand edits and what a
-// pull or the Node tool brought.
+// refreshed is for tools that list: it also looks at every entry for hand edits.
 func (s *server) refreshed(ctx context.Context, p inProject) (*capture.Workspace, *store.Index, error) {
 	w, err := s.workspace(p)
 	if err != nil {

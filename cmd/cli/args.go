@@ -68,6 +68,14 @@ func (c choice[T]) Set(word string) error {
 	return nil
 }
 
+// noArgs accepts no argument.
+func noArgs(_ *cobra.Command, args []string) error {
+	if len(args) > 0 {
+		return usagef("unexpected argument %q", args[0])
+	}
+	return nil
+}
+
 // atLeastOne accepts one or more of the named argument.
 func atLeastOne(name string) cobra.PositionalArgs {
 	return func(_ *cobra.Command, args []string) error {

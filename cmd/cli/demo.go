@@ -35,7 +35,7 @@ in the reviewer. It has a store of its own, so nothing of yours is touched.
 Without --dir it lives in a temporary folder, which is removed when the reviewer
 closes. With --no-ui, or with no terminal, it is kept and its paths are printed.`,
 		Example:           "  ct demo\n  ct demo --dir /tmp/ct-demo --no-ui",
-		Args:              cobra.ExactArgs(0),
+		Args:              noArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return runDemo(cmd.Context(), app, opts) },
 	}

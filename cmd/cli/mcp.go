@@ -17,7 +17,7 @@ func newMCPCmd(app *App) *cobra.Command {
 		Long: `Serve the tools that agents record with, over MCP on standard input and output.
 An agent's host starts this command; 'ct init' registers it.`,
 		Example:           "  ct mcp\n  ct mcp --tools core",
-		Args:              cobra.ExactArgs(0),
+		Args:              noArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return runMCP(cmd.Context(), app, tools == "core")

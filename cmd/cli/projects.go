@@ -15,7 +15,7 @@ func newProjectsCmd(app *App) *cobra.Command {
 		Use:               "projects",
 		Short:             "List the linked projects with their counts",
 		Example:           "  ct projects\n  ct projects --json",
-		Args:              cobra.ExactArgs(0),
+		Args:              noArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			st, err := app.Store()

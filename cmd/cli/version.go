@@ -48,7 +48,7 @@ func newVersionCmd(app *App) *cobra.Command {
 		Use:               "version",
 		Short:             "Show which build this is",
 		Example:           "  ct version",
-		Args:              cobra.ExactArgs(0),
+		Args:              noArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			build := readBuildInfo()

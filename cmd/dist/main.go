@@ -79,7 +79,7 @@ func build(dir, target string) (string, error) {
 		return "", fmt.Errorf("%q is not a target such as linux/amd64", target)
 	}
 	binary := filepath.Join(dir, system+"-"+arch+exeSuffix(system))
-	cmd := exec.Command("go", "build", "-trimpath", "-ldflags=-s -w", "-o", binary, "./cmd/ct")
+	cmd := exec.Command("go", "build", "-trimpath", "-buildvcs=true", "-ldflags=-s -w", "-o", binary, "./cmd/ct")
 	cmd.Env = append(os.Environ(), "CGO_ENABLED=0", "GOOS="+system, "GOARCH="+arch)
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build %s: %w\n%s", target, err, output)
