@@ -1,0 +1,41 @@
+package cli
+
+import (
+	"github.com/spf13/cobra"
+)
+
+func newInitCmd(app *App) *cobra.Command {
+	var (
+		opts      setupOptions
+		versioned bool
+	)
+	cmd := &cobra.Command{
+		Use:   "init",
+		Short: "Link this repository and connect your agents to it",
+		Long: `Link this repository, register ct's MCP server with the agents found, add the
+hooks to Claude Code and Codex, and keep a short block of instructions in
+AGENTS.md or CLAUDE.md. The plan is shown first. A second run changes nothing.`,
+		Example: `  ct init
+  ct init --dry-run
+  ct init --agent claude,cursor --versioned --yes`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			setup, selected, err := opts.open(app)
+			if err != nil {
+				return err
+			}
+			cwd, err := workingDir()
+			if err != nil {
+				return err
+			}
+			plan, err := setup.PlanInit(app.repo, cwd, selected, versioned)
+			if err != nil {
+				return err
+			}
+			return opts.carryOut(cmd.Context(), app, plan, "Ready. Let an agent work here, then run ct to review what it did.")
+		},
+	}
+	cmd.Flags().BoolVar(&versioned, "versioned", false, "share the history through .code-timeline/ in the repository")
+	opts.declare(app, cmd)
+	return cmd
+}

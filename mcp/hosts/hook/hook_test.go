@@ -1,0 +1,129 @@
+package hook_test
+
+import (
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"code-timeline/capture"
+	"code-timeline/capture/repo/repotest"
+	"code-timeline/mcp/hosts/hook"
+	"code-timeline/store"
+)
+
+type scene struct {
+	t    *testing.T
+	repo *repotest.Repo
+	w    *capture.Workspace
+}
+
+func newScene(t *testing.T) scene {
+	s := scene{t: t, repo: repotest.New(t)}
+	s.repo.Write("a.txt", "one\ntwo\nthree\n")
+	s.repo.Commit("Start")
+	var err error
+	s.w, err = capture.Link(t.Context(), store.Open(t.TempDir()), store.Project{RepoPath: s.repo.Dir})
+	s.must(err)
+	return s
+}
+
+func (s scene) must(err error) {
+	s.t.Helper()
+	if err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+func (s scene) start(source string) hook.Output {
+	out, err := hook.Start(s.t.Context(), s.w.Store, hook.Input{SessionID: "s1", Cwd: s.repo.Dir, Source: source})
+	s.must(err)
+	return out
+}
+
+func (s scene) stop(session string, active bool) hook.Output {
+	out, err := hook.Stop(s.t.Context(), s.w.Store, hook.Input{SessionID: session, Cwd: s.repo.Dir, StopHookActive: active})
+	s.must(err)
+	return out
+}
+
+func TestStartTellsOfAcceptedProposalsAndUnansweredComments(t *testing.T) {
+	s := newScene(t)
+	p, err := s.w.Propose(t.Context(), capture.Request{Title: `Say "new"`, Explanation: "Why.", Files: []capture.FileRequest{{Path: "b.txt", After: new("new\n")}}})
+	s.must(err)
+	if out := s.start("startup"); out != (hook.Output{}) {
+		t.Errorf("an undecided proposal gave %+v", out)
+	}
+	_, err = s.w.Timeline.Decide(p.Entry.ID, store.Decision{Accept: true})
+	s.must(err)
+	thread, err := s.w.Comment(t.Context(), capture.CommentRequest{EntryID: p.Entry.ID, Text: "Line one\n" + strings.Repeat("long ", 5000)})
+	s.must(err)
+
+	text := s.start("startup").Context.Text
+	if !strings.Contains(text, store.ShortID(p.Entry.ID)+` "Say \"new\""`) || !strings.Contains(text, `"Line one\nlong`) || len(text) > 600 {
+		t.Errorf("got %s", text)
+	}
+	_, err = s.w.Timeline.Reply(thread.ID, store.Message{Role: store.RoleAgent, Text: "Done."})
+	s.must(err)
+	if text := s.start("startup").Context.Text; strings.Contains(text, "comments") {
+		t.Errorf("an answered comment is still listed: %s", text)
+	}
+}
+
+func TestStopAsksOnceAndOnlyAboutTheAgentsLines(t *testing.T) {
+	s := newScene(t)
+	s.repo.Write("mine.txt", "the user's\n")
+	s.start("startup")
+	s.repo.Write("a.txt", "one\nTWO\nthree\n")
+	s.start("compact") // The conversation goes on, so the edit stays the agent's.
+
+	if out := s.stop("s1", true); out.Decision != "" {
+		t.Errorf("a turn that a hook already prolonged got %+v", out)
+	}
+	if out := s.stop("s1", false); out.Decision != "block" || !strings.Contains(out.Reason, "a.txt:2") || strings.Contains(out.Reason, "mine.txt") {
+		t.Errorf("got %+v", out)
+	}
+	if out := s.stop("s1", false); out.Decision != "" {
+		t.Errorf("asked twice: %+v", out)
+	}
+	s.repo.Write("b.txt", "more\n")
+	if out := s.stop("s1", false); !strings.Contains(out.Reason, "b.txt") {
+		t.Errorf("a later edit got %+v", out)
+	}
+}
+
+func TestWhatCannotBeRememberedIsNotAsked(t *testing.T) {
+	s := newScene(t)
+	s.repo.Write("a.txt", "changed\n")
+	s.must(os.WriteFile(filepath.Join(s.w.Store.Dir(), "state"), nil, 0o600))
+	if out, err := hook.Stop(t.Context(), s.w.Store, hook.Input{Cwd: s.repo.Dir}); err == nil || out != (hook.Output{}) {
+		t.Errorf("got %+v, %v", out, err)
+	}
+}
+
+func TestInputIsReadWithoutWaitingForThePipeToClose(t *testing.T) {
+	r, w := io.Pipe()
+	defer w.Close()
+	go func() { _, _ = io.WriteString(w, "\ufeff"+`{"session_id":"s1","transcript_path":null}`) }()
+	if in, err := hook.ReadInput(t.Context(), r); err != nil || in.SessionID != "s1" {
+		t.Errorf("got %+v, %v", in, err)
+	}
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := hook.ReadInput(ctx, r); err == nil {
+		t.Error("a silent pipe read as an event")
+	}
+}
+
+func FuzzReadInput(f *testing.F) {
+	for _, seed := range []string{"", "null", "[1]", `{"cwd":7,"stop_hook_active":true}`, `{"source":"clear"}x`, "\xff\xfe{\x00}\x00"} {
+		f.Add(seed)
+	}
+	f.Fuzz(func(t *testing.T, input string) {
+		if in, err := hook.ReadInput(t.Context(), strings.NewReader(input)); err != nil && in != (hook.Input{}) {
+			t.Fatalf("half an event came with %v: %+v", err, in)
+		}
+	})
+}

@@ -1,0 +1,84 @@
+package hook
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// maxConversations is how many are remembered in each project.
+const maxConversations = 100
+
+// conversation is what the stop hook has already said in one.
+type conversation struct {
+	ID string `json:"id"`
+	// Asked holds the keys of the unexplained changes that the agent was last asked to record.
+	Asked   []string `json:"asked,omitempty"`
+	Advised bool     `json:"advised,omitempty"`
+}
+
+// memory lists a project's conversations, the latest last.
+type memory struct {
+	Conversations []conversation `json:"conversations"`
+}
+
+func memoryName(w *capture.Workspace) string { return "hooks/" + w.Project.ID }
+
+func recall(w *capture.Workspace, id string) (conversation, error) {
+	m, err := store.ReadState[memory](w.Store, memoryName(w))
+	if i := slices.IndexFunc(m.Conversations, func(c conversation) bool { return c.ID == id }); i >= 0 {
+		return m.Conversations[i], err
+	}
+	return conversation{ID: id}, err
+}
+
+// say gives out only once c is saved, since what is not remembered would be said again.
+func say(w *capture.Workspace, c conversation, out Output) (Output, error) {
+	err := store.UpdateState(w.Store, memoryName(w), func(m *memory) {
+		all := append(slices.DeleteFunc(m.Conversations, func(old conversation) bool { return old.ID == c.ID }), c)
+		m.Conversations = all[max(0, len(all)-maxConversations):]
+	})
+	if err != nil {
+		return Output{}, err
+	}
+	return out, nil
+}
+
+// Stop asks the agent to record the lines that it left unexplained, if it has
+// not been asked about them. Otherwise it lets the turn end and, the first time
+// there is any, shows the user the git advice.
+func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
+	w, err := open(st, in)
+	if w == nil {
+		return Output{}, err
+	}
+	c, err := recall(w, in.SessionID)
+	if err != nil {
+		return Output{}, err
+	}
+	survey, err := w.Survey(ctx)
+	if err != nil {
+		return Output{}, err
+	}
+	own := slices.DeleteFunc(slices.Clone(survey.Unexplained), func(u capture.Unexplained) bool { return u.Preexisting })
+	asked := map[string]bool{}
+	for _, key := range c.Asked {
+		asked[key] = true
+	}
+	if !in.StopHookActive && slices.ContainsFunc(own, func(u capture.Unexplained) bool { return !asked[u.Key()] }) {
+		c.Asked = nil
+		for _, u := range own {
+			c.Asked = append(c.Asked, u.Key())
+		}
+		return say(w, c, Output{Decision: "block", Reason: request(own)})
+	}
+	return Output{}, nil
+}
+
+func request(lines []capture.Unexplained) string {
+	return "Code Timeline has no entry for these changes: " + list(lines, func(u capture.Unexplained) string { return quoted(u.Span.String()) }) +
+		". Record those that you made with the code-timeline tool add_change, one entry for each reason, or with mark_applied" +
+		" if they carry out an accepted proposal. Leave any that are not yours. This is asked once."
+}
