@@ -153,10 +153,11 @@ func (w *Workspace) shareHistory(ctx context.Context) error {
 			if err := running.Err(); err != nil {
 				return err
 			}
-			e, err := w.Timeline.Settled(summary.ID)
+			parts, err := w.Timeline.Parts(summary.ID)
 			if err != nil {
 				return err
 			}
+			e := parts.Entry()
 			// A teammate's entry is in git already, on whichever branch it came with.
 			elsewhere := unmerged[e.Origin.Branch] || e.Commit == "" && len(s.worktrees(e)) > 1 || e.Origin.Worktree == "" && !fromNodeTool(e)
 			if elsewhere && !mirror.Held(e.ID).Whole() {

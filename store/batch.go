@@ -97,7 +97,7 @@ func (m *merger) stage(ctx context.Context) error {
 	}
 	group, running := errgroup.WithContext(ctx)
 	// Syncs that wait together share one flush of the disk's journal.
-	group.SetLimit(max(16, runtime.GOMAXPROCS(0)))
+	group.SetLimit(max(8, runtime.GOMAXPROCS(0)))
 	for i := range m.batch.Entries {
 		if running.Err() != nil {
 			break
@@ -130,11 +130,11 @@ func (m *merger) count(counter *int, r *indexRecord) {
 }
 
 func (m *merger) stageEntry(incoming Parts) error {
-	counter, local := &m.counts.Added, Parts{ID: incoming.ID}
-	existing, stored, err := m.t.readSettled(incoming.ID, true)
+	counter := &m.counts.Added
+	_, local, err := m.t.readSettled(incoming.ID, true)
 	switch {
 	case err == nil:
-		counter, local = &m.counts.Updated, existing.Parts()
+		counter = &m.counts.Updated
 		if m.batch.Adjust != nil {
 			incoming = m.batch.Adjust(incoming, local)
 		}
@@ -159,7 +159,7 @@ func (m *merger) stageEntry(incoming Parts) error {
 	if err != nil {
 		return fmt.Errorf("entry %s: %w", e.ID, err)
 	}
-	if bytes.Equal(data, stored) || existing != nil && sameEntry(local, data) {
+	if local.Whole() && sameEntry(local, data) {
 		m.count(&m.counts.Unchanged, nil)
 		return nil
 	}

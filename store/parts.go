@@ -46,6 +46,7 @@ type Code struct {
 	Written     bool      `json:"written"`
 	Date        time.Time `json:"date"`
 	Branch      string    `json:"branch,omitempty"`
+	Base        string    `json:"base,omitempty"`
 	ProposedAt  time.Time `json:"proposedAt,omitzero"`
 	AppliedAt   time.Time `json:"appliedAt,omitzero"`
 	AppliedNote string    `json:"appliedNote,omitempty"`
@@ -69,7 +70,6 @@ type Review struct {
 // Local is what holds for one clone only.
 type Local struct {
 	Commit   string `json:"commit,omitempty"`
-	Base     string `json:"base,omitempty"`
 	Worktree string `json:"worktree,omitempty"`
 	Call     string `json:"call,omitempty"`
 }
@@ -117,12 +117,12 @@ func (p *Part[T]) follow(earlier Part[T], tick int64) {
 func (e *Entry) Parts() Parts {
 	story := Story{Title: e.Title, Explanation: e.Explanation, Unit: e.Unit, Relation: e.Relation, Author: e.Author}
 	code := Code{
-		Written: e.Status == StatusChange, Date: e.Date, Branch: e.Origin.Branch,
+		Written: e.Status == StatusChange, Date: e.Date, Branch: e.Origin.Branch, Base: e.Origin.Base,
 		ProposedAt: e.ProposedAt, AppliedAt: e.AppliedAt, AppliedNote: e.AppliedNote, Files: e.Files, Proposed: e.Proposed,
 	}
 	verdict := Verdict{Status: e.verdictStatus(), DecidedAt: e.DecidedAt, Relayed: e.Relayed}
 	review := Review{Verified: e.Verified, DriftSeen: e.DriftSeen}
-	local := Local{Commit: e.Commit, Base: e.Origin.Base, Worktree: e.Origin.Worktree, Call: e.Origin.Call}
+	local := Local{Commit: e.Commit, Worktree: e.Origin.Worktree, Call: e.Origin.Call}
 	var undated time.Time
 	return Parts{
 		ID:           e.ID,
@@ -167,7 +167,7 @@ func (p Parts) Entry() *Entry {
 	e := &Entry{
 		ID: p.ID, Status: cmp.Or(verdict.Status, StatusProposal), Date: code.Date,
 		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author,
-		Origin: Origin{Worktree: local.Worktree, Branch: code.Branch, Base: local.Base, Call: local.Call}, Commit: local.Commit,
+		Origin: Origin{Worktree: local.Worktree, Branch: code.Branch, Base: code.Base, Call: local.Call}, Commit: local.Commit,
 		Verified: p.Review.Value.Verified, DriftSeen: p.Review.Value.DriftSeen, Note: p.Note.Text(), Test: p.Test.Value,
 		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
 		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
@@ -221,9 +221,9 @@ func (p Parts) Beyond(known Parts) (Parts, bool) {
 	return news, found
 }
 
-// settle gives every part its clock. A part that changed behind its clock was
+// settle gives every part its clock, and returns the parts. One that changed behind its clock was
 // edited by hand, and is dated saved, the time of the entry's file.
-func (e *Entry) settle(saved time.Time) {
+func (e *Entry) settle(saved time.Time) Parts {
 	p := e.Parts()
 	date := func(settled *Clock, stored Clock) {
 		if *settled != stored && !saved.IsZero() {
@@ -245,11 +245,11 @@ func (e *Entry) settle(saved time.Time) {
 		}
 	}
 	e.Clocks, e.Threads = p.clocks(), p.Threads
+	return p
 }
 
-// stamp advances the clock of each part that differs from before.
-func (e *Entry) stamp(before *Entry, at time.Time) {
-	old := before.Parts()
+// stamp advances the clock of each part that differs from old.
+func (e *Entry) stamp(old Parts, at time.Time) {
 	e.Clocks = old.clocks()
 	if e.Status != StatusChange {
 		e.Overruled = ""

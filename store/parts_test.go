@@ -43,7 +43,7 @@ func edit(t *rapid.T, e *Entry, at time.Time) *Entry {
 		m.Text, m.Deleted = word, word == ""
 	}
 	if rapid.IntRange(0, 4).Draw(t, "by hand") > 0 {
-		next.stamp(e, at)
+		next.stamp(e.Parts(), at)
 	}
 	return next
 }
@@ -110,12 +110,12 @@ func twoCopies(t *testing.T, e *Entry) (a, b *Timeline, exchange func() *Entry) 
 	a, b = newTestTimeline(t), newTestTimeline(t)
 	added(t, a, e)
 	send := func(from, to *Timeline) {
-		must(to.Merge(t.Context(), Batch{Entries: []Parts{must(from.Settled(e.ID))(t).Parts()}}))(t)
+		must(to.Merge(t.Context(), Batch{Entries: []Parts{must(from.Parts(e.ID))(t)}}))(t)
 	}
 	exchange = func() *Entry {
 		send(a, b)
 		send(b, a)
-		same(t, must(a.Settled(e.ID))(t), must(b.Settled(e.ID))(t))
+		same(t, must(a.Parts(e.ID))(t), must(b.Parts(e.ID))(t))
 		return must(a.Get(e.ID))(t)
 	}
 	exchange()

@@ -3,6 +3,7 @@ package store
 import (
 	"bytes"
 	"encoding/json"
+	"strings"
 	"unicode/utf8"
 )
 
@@ -16,6 +17,9 @@ type encodedText struct {
 
 // MarshalJSON implements json.Marshaler.
 func (t Text) MarshalJSON() ([]byte, error) {
+	if quoted, ok := quotePlain(t); ok {
+		return quoted, nil
+	}
 	if !utf8.ValidString(string(t)) {
 		return json.Marshal(encodedText{Base64: []byte(t)})
 	}
@@ -28,6 +32,10 @@ func (t Text) MarshalJSON() ([]byte, error) {
 
 // UnmarshalJSON implements json.Unmarshaler.
 func (t *Text) UnmarshalJSON(data []byte) error {
+	if text, ok := unquotePlain(data); ok {
+		*t = text
+		return nil
+	}
 	if bytes.HasPrefix(data, []byte("{")) {
 		var encoded encodedText
 		err := json.Unmarshal(data, &encoded)
@@ -35,4 +43,46 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	return json.Unmarshal(data, (*string)(t))
+}
+
+// Nearly every line of code is ASCII with at most these escapes. Starting an
+// encoder or a decoder for each line is most of what an entry costs otherwise.
+const plainRaw, plainEscaped = "\n\t\r\"\\", `ntr"\`
+
+func quotePlain(t Text) ([]byte, bool) {
+	out := append(make([]byte, 0, len(t)+12), '"')
+	for _, c := range []byte(t) {
+		if c >= ' ' && c < utf8.RuneSelf && c != '"' && c != '\\' {
+			out = append(out, c)
+		} else if i := strings.IndexByte(plainRaw, c); i >= 0 {
+			out = append(out, '\\', plainEscaped[i])
+		} else {
+			return nil, false
+		}
+	}
+	return append(out, '"'), true
+}
+
+// unquotePlain takes valid JSON.
+func unquotePlain(data []byte) (Text, bool) {
+	if len(data) < 2 || data[0] != '"' {
+		return "", false
+	}
+	var out strings.Builder
+	out.Grow(len(data) - 2)
+	for at := 1; at < len(data)-1; at++ {
+		c := data[at]
+		if c == '\\' {
+			at++
+			i := strings.IndexByte(plainEscaped, data[at])
+			if i < 0 {
+				return "", false
+			}
+			c = plainRaw[i]
+		} else if c >= utf8.RuneSelf {
+			return "", false
+		}
+		out.WriteByte(c)
+	}
+	return Text(out.String()), true
 }

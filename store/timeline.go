@@ -110,17 +110,16 @@ func (t *Timeline) readEntry(id string, locked bool) (*Entry, []byte, error) {
 }
 
 // readSettled is readEntry for callers that compare revisions.
-func (t *Timeline) readSettled(id string, locked bool) (*Entry, []byte, error) {
-	e, data, err := t.readEntry(id, locked)
+func (t *Timeline) readSettled(id string, locked bool) (*Entry, Parts, error) {
+	e, _, err := t.readEntry(id, locked)
 	if err != nil {
-		return nil, nil, err
+		return nil, Parts{}, err
 	}
 	info, err := os.Stat(t.path(entryPath(id)))
 	if err != nil {
-		return nil, nil, entryNotFound(id)
+		return nil, Parts{}, entryNotFound(id)
 	}
-	e.settle(info.ModTime())
-	return e, data, nil
+	return e, e.settle(info.ModTime()), nil
 }
 
 func (e *Entry) fillDefaults() {
@@ -189,10 +188,10 @@ func (t *Timeline) Get(idOrPrefix string) (*Entry, error) {
 	return e, err
 }
 
-// Settled returns the entry with exactly this id, fit to send elsewhere: an edit made by hand has its clock.
-func (t *Timeline) Settled(id string) (*Entry, error) {
-	e, _, err := t.readSettled(id, false)
-	return e, err
+// Parts returns the entry with exactly this id, fit to send elsewhere: an edit made by hand has its clock.
+func (t *Timeline) Parts(id string) (Parts, error) {
+	_, parts, err := t.readSettled(id, false)
+	return parts, err
 }
 
 // Add validates and saves a new entry. It fills in the format and the clocks, and
@@ -254,7 +253,8 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 	var r Revision
 	changed := false
 	err = t.write(func() (err error) {
-		if r.Before, _, err = t.readSettled(id, true); err != nil {
+		var old Parts
+		if r.Before, old, err = t.readSettled(id, true); err != nil {
 			return err
 		}
 		r.After = r.Before.Clone()
@@ -271,7 +271,7 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 			return err
 		}
 		r.After.fillDefaults()
-		r.After.stamp(r.Before, now())
+		r.After.stamp(old, now())
 		return t.saveEntry(r.After)
 	})
 	if err != nil {

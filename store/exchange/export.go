@@ -3,12 +3,17 @@ package exchange
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
+	"slices"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"code-timeline/store"
 	"code-timeline/store/jsonfile"
@@ -25,7 +30,7 @@ type Exported struct {
 	Secrets int
 }
 
-// Export streams a project's whole history to out, one entry in memory at a
+// Export streams a project's whole history to out, a few entries in memory at a
 // time. progress may be nil. An entry that cannot be read is a store warning.
 func Export(ctx context.Context, out io.Writer, p store.Project, t *store.Timeline, progress func(done, total int)) (Exported, error) {
 	index, indexErr := t.Scan()
@@ -35,42 +40,74 @@ func Export(ctx context.Context, out io.Writer, p store.Project, t *store.Timeli
 		return Exported{}, err
 	}
 	w := jsonWriter{out: bufio.NewWriterSize(out, 64<<10)}
-	w.value("{\n  \"format\": ", 1, ExportFormat, nil)
-	w.value(",\n  \"exportedAt\": ", 1, time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), nil)
-	w.value(",\n  \"project\": ", 1, struct {
+	w.value("{\n  \"format\": ", ExportFormat)
+	w.value(",\n  \"exportedAt\": ", time.Now().UTC().Format("2006-01-02T15:04:05.000Z"))
+	w.value(",\n  \"project\": ", struct {
 		store.Project
 		GithubRemote *string `json:"githubRemote"`
-	}{p, unlessZero(p.GithubRemote)}, nil)
+	}{p, unlessZero(p.GithubRemote)})
 	w.text(",\n  \"changes\": [")
 
 	result := Exported{Secrets: looseSecrets(p, runs, threads)}
 	separator := "\n    "
-	for i, s := range index.All() {
-		if err := errors.Join(w.err, ctx.Err()); err != nil {
+	for chunk := range slices.Chunk(index.All(), 32) {
+		entries, err := encodeEntries(t, chunk)
+		if err := errors.Join(err, w.err, ctx.Err()); err != nil {
 			return Exported{}, err
 		}
-		e, err := t.Settled(s.ID)
-		if errors.Is(err, store.ErrNotFound) {
-			continue // Forgotten since the scan.
-		}
-		if err != nil {
-			return Exported{}, err
-		}
-		w.value(separator, 2, toWire(e), e.Extra)
-		separator = ",\n    "
-		_, secrets := masked(e.Parts(), "")
-		result.Entries, result.Secrets = result.Entries+1, result.Secrets+secrets
-		if progress != nil {
-			progress(i+1, len(index.All()))
+		for _, e := range entries {
+			w.text(separator + e.json)
+			separator = ",\n    "
+			result.Entries, result.Secrets = result.Entries+1, result.Secrets+e.secrets
+			if progress != nil {
+				progress(result.Entries, len(index.All()))
+			}
 		}
 	}
-	w.value("\n  ],\n  \"threads\": ", 1, append([]store.Thread{}, threads...), nil)
-	w.value(",\n  \"runs\": ", 1, append([]store.Run{}, runs...), nil)
+	w.value("\n  ],\n  \"threads\": ", append([]store.Thread{}, threads...))
+	w.value(",\n  \"runs\": ", append([]store.Run{}, runs...))
 	w.text("\n}\n")
 	if err := errors.Join(w.err, w.out.Flush()); err != nil {
 		return Exported{}, fmt.Errorf("write the export: %w", err)
 	}
 	return result, nil
+}
+
+type encodedEntry struct {
+	json    string
+	secrets int
+}
+
+// encodeEntries works on every core, and leaves out an entry that was forgotten meanwhile.
+func encodeEntries(t *store.Timeline, summaries []*store.Summary) ([]encodedEntry, error) {
+	entries := make([]encodedEntry, len(summaries))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, s := range summaries {
+		group.Go(func() error {
+			parts, err := t.Parts(s.ID)
+			if errors.Is(err, store.ErrNotFound) {
+				return nil
+			} else if err != nil {
+				return err
+			}
+			_, entries[i].secrets = masked(parts, "")
+			entries[i].json, err = indented(toWire(parts.Entry()), parts.Extra, "    ")
+			return err
+		})
+	}
+	err := group.Wait()
+	return slices.DeleteFunc(entries, func(e encodedEntry) bool { return e.json == "" }), err
+}
+
+func indented(v any, extra jsonfile.Extra, margin string) (string, error) {
+	data, err := jsonfile.Compact(v, extra)
+	if err != nil {
+		return "", err
+	}
+	var out bytes.Buffer
+	err = json.Indent(&out, data, margin, "  ")
+	return out.String(), err
 }
 
 func looseSecrets(p store.Project, runs []store.Run, threads []store.Thread) int {
@@ -88,9 +125,8 @@ func looseSecrets(p store.Project, runs []store.Run, threads []store.Thread) int
 
 // jsonWriter writes an indented document piece by piece, and keeps its first error.
 type jsonWriter struct {
-	out    *bufio.Writer
-	buffer bytes.Buffer
-	err    error
+	out *bufio.Writer
+	err error
 }
 
 func (w *jsonWriter) text(s string) {
@@ -99,16 +135,8 @@ func (w *jsonWriter) text(s string) {
 	}
 }
 
-func (w *jsonWriter) value(lead string, depth int, v any, extra jsonfile.Extra) {
-	if w.text(lead); w.err != nil {
-		return
-	}
-	var data []byte
-	if data, w.err = jsonfile.Compact(v, extra); w.err != nil {
-		return
-	}
-	w.buffer.Reset()
-	if w.err = json.Indent(&w.buffer, data, "    "[:2*depth], "  "); w.err == nil {
-		_, w.err = w.buffer.WriteTo(w.out)
-	}
+func (w *jsonWriter) value(lead string, v any) {
+	text, err := indented(v, nil, "  ")
+	w.err = cmp.Or(w.err, err)
+	w.text(lead + text)
 }

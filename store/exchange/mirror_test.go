@@ -79,7 +79,7 @@ func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 	root, secret := a.project.RepoPath, "postgres://app:hunter2@db"
 	e := a.add(t, "Connect to "+secret, store.Text("+dsn := `"+secret+"`\n"))
 	must(a.Update(e.ID, func(e *store.Entry) error {
-		e.Commit, e.Origin = "5ta3b", store.Origin{Worktree: root, Branch: "main", Base: "ba5e0", Call: "ca11x"}
+		e.Commit, e.Origin = "5ta3b", store.Origin{Worktree: root, Branch: "main", Call: "ca11x"}
 		e.Note, e.Test = secret, store.Test{Status: store.TestAuto, Command: "cd " + root + " && DB=" + secret + " go test"}
 		e.Files[0].AfterHash = "ha5h0"
 		e.Files = append(e.Files, store.File{Path: filepath.Join(root, "in.go")}, store.File{Path: "/home/user/out.go"})
@@ -89,7 +89,7 @@ func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 	exact := must(a.Get(e.ID))(t)
 	same(t, Published{Written: true, Masked: 6}, a.publish(t))
 	same(t, 6, a.mirror().Held(e.ID).Masked)
-	for _, private := range []string{"hunter2", filepath.ToSlash(root), "/home/user", "5ta3b", "ba5e0", "ca11x", "ha5h0"} {
+	for _, private := range []string{"hunter2", filepath.ToSlash(root), "/home/user", "5ta3b", "ca11x", "ha5h0"} {
 		if record := fmt.Sprint(tree(t, root)); strings.Contains(record, private) {
 			t.Errorf("%q is in %s", private, record)
 		}
