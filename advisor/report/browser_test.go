@@ -19,7 +19,7 @@ import (
 )
 
 // need skips a test for want of a program, except in CI, where the program must be there.
-func need(t *testing.T, err error) {
+func need(t testing.TB, err error) {
 	t.Helper()
 	if err != nil && os.Getenv("CI") == "true" {
 		t.Fatalf("CI must install what this test needs: %v", err)
@@ -50,6 +50,7 @@ func TestPageInRealBrowser(t *testing.T) {
 			options = append(options, chromedp.Flag(name, value))
 		}
 	}
+	options = append(options, chromedp.Flag("host-resolver-rules", "MAP * ^NOTFOUND, EXCLUDE "+web.DefaultHost))
 	ctx, stop := chromedp.NewExecAllocator(t.Context(), options...)
 	defer stop()
 	ctx, closeTab := chromedp.NewContext(ctx)

@@ -167,7 +167,13 @@ func (d *Document) stream(ctx context.Context, out io.Writer, entries []*store.S
 		var workers errgroup.Group
 		workers.SetLimit(runtime.GOMAXPROCS(0))
 		for i, s := range batch {
-			workers.Go(func() error {
+			workers.Go(func() (err error) {
+				// No caller could recover a panic in this goroutine, and a server would die of it.
+				defer func() {
+					if cause := recover(); cause != nil {
+						err = fmt.Errorf("draw entry %s: %v", store.ShortID(s.ID), cause)
+					}
+				}()
 				if err := ctx.Err(); err != nil {
 					return err
 				}

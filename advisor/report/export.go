@@ -52,8 +52,10 @@ type ExportRequest struct {
 	// Overwrite allows replacing a file that is not an earlier export.
 	Overwrite bool
 	Filter    Filter
-	// Progress, if set, is told how many entries have been written. A PDF is printed after the last.
+	// Progress, if set, is told how many entries have been written.
 	Progress func(done, total int)
+	// Printing, if set, is told when the browser starts on a PDF, which takes most of the time.
+	Printing func(browser string)
 }
 
 // Exported says what Export wrote.
@@ -169,7 +171,7 @@ func write(ctx context.Context, w *capture.Workspace, format Format, req ExportR
 	case FormatHTML:
 		err = d.WriteHTML(ctx, out, nil)
 	default:
-		err = d.writePDF(ctx, out)
+		err = d.writePDF(ctx, out, req.Printing)
 	}
 	return d.cover.Entries, d.secrets.total(), err
 }

@@ -164,6 +164,21 @@ func (h *heapWatch) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
+// BenchmarkPDF is apart and smaller, because the browser needs far longer than ct does.
+func BenchmarkPDF(b *testing.B) {
+	_, err := report.FindBrowser()
+	need(b, err)
+	for _, n := range []int{100, 1_000} {
+		b.Run(fmt.Sprint(n), func(b *testing.B) {
+			s := newShop(b, "Shop")
+			s.addChanges(n)
+			for b.Loop() {
+				s.export(report.FormatPDF, report.Filter{})
+			}
+		})
+	}
+}
+
 // BenchmarkExport shows how time and memory grow: compare µs/entry and peak-MB between the two sizes.
 func BenchmarkExport(b *testing.B) {
 	for _, n := range []int{1_000, 10_000} {

@@ -47,14 +47,21 @@ func highlight(f *fileView) {
 		if lexer == nil {
 			continue
 		}
-		if slices.ContainsFunc(before, func(r *row) bool { return r.Sign == "-" }) {
-			colour(lexer, before)
+		// Context takes its colour from the after side.
+		for len(before) > 0 && before[len(before)-1].Sign != "-" {
+			before = before[:len(before)-1]
 		}
+		colour(lexer, before)
 		colour(lexer, after)
 	}
 }
 
 func colour(lexer chroma.Lexer, rows []*row) {
+	if len(rows) == 0 {
+		return
+	}
+	// Chroma reports a fault in a lexer's rules by panicking. The remaining rows then stay plain.
+	defer func() { _ = recover() }()
 	var source strings.Builder
 	for _, r := range rows {
 		source.WriteString(r.Text + "\n")

@@ -58,7 +58,7 @@ func browserFlags(profile string) []string {
 		"--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic",
 		"--disable-extensions", "--disable-breakpad", "--no-proxy-server", "--no-pings",
 		// The flags above leave a few calls home. With this one, no name resolves.
-		"--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1",
+		"--host-resolver-rules=MAP * ^NOTFOUND",
 		// Otherwise the desktop may ask for the password of its key ring.
 		"--password-store=basic", "--use-mock-keychain",
 	}
@@ -69,7 +69,7 @@ func browserFlags(profile string) []string {
 	return flags
 }
 
-func (d *Document) writePDF(ctx context.Context, out io.Writer) error {
+func (d *Document) writePDF(ctx context.Context, out io.Writer, printing func(browser string)) error {
 	browser, err := findBrowser()
 	if err != nil {
 		return err
@@ -85,6 +85,9 @@ func (d *Document) writePDF(ctx context.Context, out io.Writer) error {
 	page, printed := filepath.Join(dir, "timeline.html"), filepath.Join(dir, "timeline.pdf")
 	if err := writeInto(page, os.O_CREATE, func(out io.Writer) error { return d.WriteHTML(ctx, out, nil) }); err != nil {
 		return err
+	}
+	if printing != nil {
+		printing(browser)
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(page), "/")}
 	args := append(browserFlags(filepath.Join(dir, "profile")),

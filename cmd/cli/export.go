@@ -99,6 +99,7 @@ func (opts *exportOptions) request(app *App) (report.ExportRequest, error) {
 		return report.ExportRequest{}, usagef("%w", err)
 	}
 	req := report.ExportRequest{Format: opts.format, Path: opts.out, Filter: filter, Progress: exportProgress(app)}
+	req.Printing = func(browser string) { app.Notef("Printing through %s", browser) }
 	if opts.out == "-" {
 		if opts.format == report.FormatPDF && isTerminal(app.Out) {
 			return req, usagef("a PDF cannot be shown in a terminal; name a file with --out")
