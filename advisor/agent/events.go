@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"slices"
 	"strings"
 
 	"code-timeline/store"
@@ -168,8 +169,9 @@ func (w *tailWriter) Write(p []byte) (int, error) {
 	return len(p), nil
 }
 
-// lastLines is where programs say why they stopped.
+// lastLines is where programs say why they stopped, once their warnings are left out.
 func (w *tailWriter) lastLines() string {
 	lines := strings.Split(strings.TrimSpace(string(w.tail)), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "WARNING") })
 	return strings.Join(lines[max(0, len(lines)-3):], "\n")
 }

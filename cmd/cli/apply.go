@@ -4,7 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -133,6 +136,8 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 	}
 	app.Notef("%s is writing %s in %s. Ctrl+C stops it.", engine.Title(), strings.Join(paths, ", "), job.Dir)
 	job.Timeout = opts.timeout
+	ctx, release := outliveAgent(ctx)
+	defer release()
 	applied, err := job.Run(ctx, func(line string) { app.Notef("  %s", line) })
 	noteUsage(app, applied.Usage)
 	if errors.Is(err, context.Canceled) {
@@ -145,6 +150,12 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 		return app.reportChanged("Applied", applied.Entry)
 	}
 	return app.Report(applyResult{Entry: wire.NewEntry(applied.Entry, wire.FullID), Report: applied.Report, Usage: applied.Usage}, nil)
+}
+
+// outliveAgent turns every signal, a second ctrl+c or a closed terminal too, into
+// a cancellation. An agent is in a session of its own, and would work on if ct died first.
+func outliveAgent(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func noteUsage(app *App, usage store.Usage) {

@@ -62,6 +62,8 @@ func runExplain(ctx context.Context, app *App, args []string, req agent.ExplainR
 		return err
 	}
 	req.EntryID, req.Progress = e.ID, func(line string) { app.Notef("%s", text.Line(line)) }
+	ctx, release := outliveAgent(ctx)
+	defer release()
 	done, err := agent.Explain(ctx, w, req)
 	if len(done.Files) == 0 {
 		noteUsage(app, done.Usage)

@@ -5,10 +5,8 @@ import (
 	"context"
 	"encoding/json"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 )
 
 type codexUsage struct {
@@ -46,8 +44,7 @@ func (l *ledger) readCodex(ctx context.Context, home string) {
 	totals := map[codexUsage]bool{}
 	for _, path := range slices.CompactFunc(paths, func(a, b string) bool { return name(a) == name(b) }) {
 		if ctx.Err() == nil {
-			thread := &codexThread{ledger: l, name: name(path), totals: totals}
-			l.readFile(ctx, path, thread.line)
+			l.readFile(ctx, path, l.newThread(name(path), totals).line)
 		}
 	}
 }
@@ -58,6 +55,8 @@ type codexThread struct {
 	name string
 	// totals holds every running total met so far, in any thread.
 	totals map[codexUsage]bool
+	// scripts holds the ct calls in each script, by the script's call id.
+	scripts map[string][]*call
 
 	forked bool
 	// recorded says that the file has a usage record for each response, which beats the running total.
@@ -66,6 +65,10 @@ type codexThread struct {
 	// open gathers items until their usage arrives; last is the response before it.
 	open response
 	last *response
+}
+
+func (l *ledger) newThread(name string, totals map[codexUsage]bool) *codexThread {
+	return &codexThread{ledger: l, name: name, totals: totals, scripts: map[string][]*call{}}
 }
 
 func (t *codexThread) line(line []byte) {
@@ -84,31 +87,24 @@ func (t *codexThread) line(line []byte) {
 	}
 }
 
-var scriptedCall = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`mcp__code_timeline__\w+`)
-})
-
 func (t *codexThread) item(record *codexRecord) {
 	p := &record.Payload
 	name := p.Name
 	if p.Namespace != "" {
 		name = p.Namespace + "__" + name
 	}
-	// In code mode the calls are inside a script, whose size is all that can be known.
-	scripted := p.Type == "custom_tool_call" && p.Name != "apply_patch" && scriptedCall().MatchString(p.Input)
-	if scripted {
-		name = scriptedCall().FindString(p.Input)
-	}
 	switch tool, ours := ctTool(name); {
 	case strings.HasSuffix(p.Type, "_output"):
 		// Codex does not mark a failed call, but its reply has no id.
-		if c := t.calls[p.CallID]; c != nil {
-			t.noteReply(p.CallID, p.Output, !c.scripted && !replyID().Match(p.Output))
-		}
+		t.noteReply(p.CallID, p.Output, !replyID().Match(p.Output))
+		noteScriptOutput(t.scripts[p.CallID], p.Output)
 	case ours:
-		c := newCall(tool, []byte(p.Arguments+p.Input))
-		c.scripted = scripted
+		c := newCall(tool, []byte(p.Arguments))
 		t.calls[p.CallID], t.open.calls = c, append(t.open.calls, c)
+	case p.Type == "custom_tool_call" && p.Name != "apply_patch":
+		calls, otherBytes := scriptedCalls(p.Input)
+		t.scripts[p.CallID], t.open.calls = calls, append(t.open.calls, calls...)
+		t.open.otherBytes += otherBytes
 	case p.Type != "message":
 		t.open.otherBytes += len(p.Name) + len(p.Arguments) + len(p.Input) + len(p.Action)
 	case p.Role == "assistant":

@@ -151,18 +151,24 @@ func TestCodexUsageRecordsReplaceTheTotalInEitherOrder(t *testing.T) {
 	}
 }
 
+// In this script the first call takes 30 bytes and the two to ct 70 and 51.
+const codexScript = `{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"c1","input":"tools.exec_command({cmd:'ls'})tools.mcp__code_timeline__add_change({title:'Log',explanation:'Why.'})tools.mcp__code_timeline__set_test({changeId:'a1'})"}}
+{"type":"response_item","payload":{"type":"custom_tool_call_output","call_id":"c1","output":[{"text":"{\"id\":\"77aa01bc\"} {\"id\":\"a1\"}"}]}}
+`
+
 func TestCallsInsideAScriptAreEstimated(t *testing.T) {
-	script := `{"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"c1","input":"await tools.mcp__code_timeline__status({})"}}` + "\n"
-	r := measure(t, time.Time{}, map[string]string{codexFile: script + counted(20, 20, 0)})
-	equal(t, []ToolCost{{"status", Tokens{Calls: 1, Estimated: 20}}}, r.Tools)
+	r := measure(t, time.Time{}, map[string]string{codexFile: codexScript + counted(151, 151, 0)})
+	equal(t, []ToolCost{{"add_change", Tokens{Calls: 1, Estimated: 70}}, {"set_test", Tokens{Calls: 1, Estimated: 51}}}, r.Tools)
+	equal(t, []EntryCost{{"77aa01bc", "Log", Tokens{Calls: 1, Estimated: 70}, 70.0 / 151}}, r.Entries)
 }
 
 func FuzzTranscript(f *testing.F) {
 	f.Add(claudeSession)
+	f.Add(codexScript + counted(9, 9, 0))
 	f.Add(codexSession + recorded("r1", -5) + counted(3, 9, 70))
 	f.Fuzz(func(t *testing.T, transcript string) {
 		l := newLedger()
-		thread := &codexThread{ledger: l, totals: map[codexUsage]bool{}}
+		thread := l.newThread("t", map[codexUsage]bool{})
 		for line := range strings.Lines(transcript) {
 			l.claudeLine([]byte(line), "s", false)
 			thread.line([]byte(line))

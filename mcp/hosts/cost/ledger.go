@@ -55,7 +55,7 @@ type call struct {
 	// entry is the short id of the entry that it made or names.
 	entry, title string
 	failed       bool
-	// scripted says that bytes is that of a script, which may do more than call ct.
+	// scripted says that it was found in a script, where its size is a guess.
 	scripted bool
 }
 
