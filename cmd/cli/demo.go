@@ -66,6 +66,9 @@ func runDemo(ctx context.Context, app *App, opts demoOptions) (err error) {
 	if err := os.Setenv("CODE_TIMELINE_DATA", w.Store.Dir()); err != nil {
 		return err
 	}
+	if review {
+		return runReviewer(ctx, app, w.Store, w)
+	}
 	result := demoResult{ProjectID: w.Project.ID, RepoPath: w.Project.RepoPath, DataDir: w.Store.Dir()}
 	return app.Report(result, func() {
 		app.Printf("The demo is ready. To use it from this shell:\n\n  export CODE_TIMELINE_DATA=%s\n  cd %s\n  ct status\n\n",

@@ -5,7 +5,7 @@ import "github.com/spf13/cobra"
 // reviewCommands lists the commands that read and mark entries.
 func reviewCommands(app *App) []*cobra.Command {
 	return []*cobra.Command{
-		newStatusCmd(app), newChangesCmd(app), newProposalsCmd(app), newSearchCmd(app), newEntryCmd(app), newWhyCmd(app),
+		newReviewCmd(app), newStatusCmd(app), newChangesCmd(app), newProposalsCmd(app), newSearchCmd(app), newEntryCmd(app), newWhyCmd(app),
 		newAddCmd(app), newDecideCmd(app), newAppliedCmd(app), newReviewedCmd(app), newCommentCmd(app), newTestCmd(app),
 	}
 }

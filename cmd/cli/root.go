@@ -71,7 +71,7 @@ then to the current directory. ID is an entry id or its first 4 or more characte
   ct init     # link this repository and connect your agents
   ct          # review`,
 		Args:                       knownCommand,
-		RunE:                       func(cmd *cobra.Command, _ []string) error { return runStatus(cmd.Context(), app, "") },
+		RunE:                       func(cmd *cobra.Command, _ []string) error { return runPlain(cmd.Context(), app) },
 		Version:                    readBuildInfo().Version,
 		SilenceErrors:              true,
 		SilenceUsage:               true,

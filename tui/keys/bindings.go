@@ -10,6 +10,7 @@ const (
 	ShowRejected Action = "rejected"
 	ShowGit      Action = "git"
 	ShowProjects Action = "projects"
+	ShowRuns     Action = "qa_runs"
 	Open         Action = "open"
 	Back         Action = "back"
 	NextPane     Action = "next_pane"
@@ -115,7 +116,6 @@ func defaults() []Group {
 			bind(PrevFile, "previous file", ","),
 			bind(NextHunk, "next hunk", "]", ")"),
 			bind(PrevHunk, "previous hunk", "[", "("),
-			bind(Search, "search the list or the code; find a file in the tree", "/"),
 			bind(NextMatch, "next match", "n"),
 			bind(PrevMatch, "previous match", "N"),
 			bind(Filter, "filter History by file, review state or test state", "f"),
@@ -147,6 +147,7 @@ func defaults() []Group {
 			bind(HalfUp, "half a page up", "ctrl+u"),
 			bind(PageDown, "a page down", "pgdown", "ctrl+f"),
 			bind(PageUp, "a page up", "pgup", "ctrl+b"),
+			bind(Search, "search the list or the code; find a file in the tree", "/"),
 			bind(NextPane, "change pane", "tab", "shift+tab"),
 			bind(Open, "open: the full-file view, a fold, a file, a project", "enter"),
 			bind(Back, "back; clear a selection, search or filter", "esc"),
@@ -157,6 +158,7 @@ func defaults() []Group {
 			bind(ShowRejected, "go to Rejected", "3"),
 			bind(ShowGit, "go to Git", "4"),
 			bind(ShowProjects, "list the projects", "P"),
+			bind(ShowRuns, "list the QA runs", "Q"),
 			bind(Undo, "undo the last mark", "u"),
 			bind(Copy, "copy the lines, the order to apply, or the advice's command", "y"),
 			bind(Refresh, "refresh now", "R", "ctrl+r"),

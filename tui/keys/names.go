@@ -68,3 +68,12 @@ func parseKey(name string, scope Scope) (string, error) {
 	}
 	return Name(msg), nil
 }
+
+// EditsWords reports whether a key with alt is one that text inputs use to move or delete by word.
+func EditsWords(msg tea.KeyMsg) bool {
+	switch msg.String() {
+	case "alt+b", "alt+f", "alt+d", "alt+left", "alt+right", "alt+backspace", "alt+delete":
+		return true
+	}
+	return false
+}

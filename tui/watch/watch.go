@@ -22,18 +22,20 @@ const (
 	// statEvery paces the stat of tracked files; blindEvery replaces it where the system gives no events.
 	statEvery  = time.Second
 	blindEvery = 200 * time.Millisecond
-	maxTracked = 64
 	// A full look waits costFactor times as long as it takes, which holds it to 0.25% of a core.
 	costFactor = 400
 	minPace    = 3 * time.Second
 	maxPace    = 5 * time.Minute
 )
 
+// MaxFiles is how many files a Target should name, for their stats to stay cheap.
+const MaxFiles = 64
+
 // Target is what to watch.
 type Target struct {
 	// StoreDir is the project's folder in the store, and GitDir the worktree's git folder. Either may be empty.
 	StoreDir, GitDir string
-	// Files are absolute paths whose edits should show promptly, most wanted first.
+	// Files are absolute paths whose edits should show promptly.
 	Files []string
 	// Cost is how long the last full look took.
 	Cost time.Duration
@@ -53,7 +55,6 @@ func New() *Watcher {
 
 // Aim replaces the target. It never blocks and does no I/O.
 func (w *Watcher) Aim(t Target) {
-	t.Files = t.Files[:min(len(t.Files), maxTracked)]
 	w.mu.Lock()
 	w.target = t
 	w.mu.Unlock()

@@ -1,0 +1,92 @@
+package act
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/pane"
+)
+
+// OpenEditor opens the user's editor on today's file. If recorded is set, line
+// counts in the entry's diff and is followed to where it is now.
+func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int, recorded bool) pane.Effect {
+	return pane.Wait{Label: "Opening the editor", Do: func(ctx context.Context) pane.Effect {
+		view, err := w.View(ctx, entry, path)
+		if err != nil {
+			return pane.Fail(err)
+		}
+		if view.Source != capture.ViewDisk {
+			return pane.Say("%s is not in the working tree, so there is nothing to edit.", path)
+		}
+		if recorded {
+			line = LineToday(view, line)
+		}
+		editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
+		return pane.Exec{Cmd: editorCommand(editor, view.AbsPath, max(line, 1)), Done: func(err error) pane.Effect {
+			if err != nil {
+				return pane.Fail(fmt.Errorf("the editor (%s) failed: %w; set VISUAL or EDITOR to the one you use", editor, err))
+			}
+			return nil
+		}}
+	}}
+}
+
+// LineToday follows a line of an entry's after side to today's file, by the nearest line that is still there.
+func LineToday(view *capture.FileView, line int) int {
+	from, found := 0, false
+	distance := func(n int) int { return max(n-line, line-n) }
+	for n := range view.Now {
+		if !found || distance(n) < distance(from) || distance(n) == distance(from) && n < from {
+			from, found = n, true
+		}
+	}
+	if found {
+		line += view.Now[from] - from
+	}
+	return max(min(line, len(view.Lines)), 1)
+}
+
+func defaultEditor() string {
+	if runtime.GOOS == "windows" {
+		return "notepad"
+	}
+	return "vi"
+}
+
+// editorCommand runs editor as git does, through the shell, with the file only ever as an argument.
+func editorCommand(editor, file string, line int) *exec.Cmd {
+	args := editorArguments(editor, file, strconv.Itoa(line))
+	if _, err := os.Stat(editor); err == nil && filepath.IsAbs(editor) {
+		return exec.Command(editor, args...)
+	}
+	if runtime.GOOS == "windows" {
+		words := strings.Fields(editor)
+		return exec.Command(words[0], append(words[1:], args...)...)
+	}
+	return exec.Command("sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...)
+}
+
+func editorArguments(editor, file, line string) []string {
+	for word := range strings.FieldsSeq(editor) {
+		switch strings.TrimSuffix(filepath.Base(strings.Trim(word, `"'`)), ".exe") {
+		case "code", "code-insiders", "codium", "cursor", "windsurf":
+			return []string{"--goto", file + ":" + line}
+		case "hx", "helix", "subl", "zed", "zeditor":
+			return []string{file + ":" + line}
+		case "idea", "goland", "pycharm", "webstorm", "kate", "mate":
+			return []string{"--line", line, file}
+		case "notepad":
+			return []string{file}
+		}
+	}
+	return []string{"+" + line, file}
+}

@@ -1,0 +1,256 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/session"
+	"code-timeline/tui/text"
+)
+
+// markMeaning is what the mark key would do, in the footer's words.
+type markMeaning string
+
+const (
+	markNothing     markMeaning = ""
+	markResolve     markMeaning = "resolve"
+	markUnresolve   markMeaning = "reopen thread"
+	markDismiss     markMeaning = "dismiss"
+	markReviewed    markMeaning = "reviewed"
+	markAcknowledge markMeaning = "acknowledge"
+	markUnreviewed  markMeaning = "not reviewed"
+)
+
+func meaningOfMark(f Focus) markMeaning {
+	switch thread := f.thread(); {
+	case thread != nil && thread.Thread.Resolved:
+		return markUnresolve
+	case thread != nil:
+		return markResolve
+	case f.Change != nil:
+		return markDismiss
+	case f.Is(store.StatusChange) && !f.Entry.Verified:
+		return markReviewed
+	case f.Entry != nil && f.Entry.AnsweredThreads > 0:
+		return markResolve
+	case f.Drift != nil:
+		return markAcknowledge
+	case f.Is(store.StatusChange):
+		return markUnreviewed
+	}
+	return markNothing
+}
+
+func mark(env *pane.Env, f Focus) pane.Effect {
+	var save pane.Save
+	switch meaning := meaningOfMark(f); meaning {
+	case markResolve, markUnresolve:
+		if thread := f.thread(); thread != nil {
+			return resolve([]capture.PlacedThread{*thread}, meaning == markResolve)
+		}
+		save = resolve(answered(f.Threads), true)
+	case markDismiss:
+		save = dismiss(*f.Change)
+	case markAcknowledge:
+		save = revise("Acknowledged the drift of "+f.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+			return w.AcknowledgeDrift(*f.Drift)
+		})
+		save.Survey = true
+	case markReviewed:
+		save = review(f.Subject, true, "Reviewed ")
+	case markUnreviewed:
+		return review(f.Subject, false, "No longer reviewed: ")
+	default:
+		return pane.Say("Only written code is marked reviewed. A proposal is accepted (%s) or rejected (%s).",
+			env.Keys.Press(keys.Accept), env.Keys.Press(keys.Reject))
+	}
+	save.Then = f.Advance
+	return save
+}
+
+func review(s Subject, reviewed bool, done string) pane.Save {
+	return revise(done+s.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Review(s.Entry.ID, reviewed, nil)
+	})
+}
+
+func dismiss(change capture.Unexplained) pane.Save {
+	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		layer, err := w.Dismiss(ctx, change)
+		return pane.Saved{
+			Text: "Dismissed " + SpanLabel(change.Span) + " until its lines change",
+			Undo: func() error { return w.Undismiss(layer) },
+		}, err
+	}}
+}
+
+func isProposal(f Focus) bool { return f.Entry != nil && f.Entry.Status != store.StatusChange }
+
+func notAProposal(env *pane.Env, f Focus) pane.Effect {
+	if f.Change != nil {
+		return pane.Say("This is not a proposal: %s gives it a reason, %s dismisses it.", env.Keys.Press(keys.Reply), env.Keys.Press(keys.Mark))
+	}
+	return pane.Say("This is not a proposal: its code is already written. %s asks the agent for a change.", env.Keys.Press(keys.Comment))
+}
+
+func accept(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case !isProposal(f):
+		return notAProposal(env, f)
+	case f.Is(store.StatusAccepted):
+		return pane.Say("Already accepted: %s writes it, %s marks it applied.", env.Keys.Press(keys.Apply), env.Keys.Press(keys.MarkApplied))
+	}
+	return revise("Accepted "+f.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Decide(f.Entry.ID, store.Decision{Accept: true})
+	})
+}
+
+func reject(env *pane.Env, f Focus) pane.Effect {
+	if !isProposal(f) {
+		return notAProposal(env, f)
+	}
+	reason := ""
+	if f.Is(store.StatusRejected) {
+		reason = f.Entry.DecisionNote
+	}
+	return write(env, session.Target{Purpose: session.ForRejection, Label: f.quoted(), EntryID: f.Entry.ID}, reason)
+}
+
+func saveRejection(t session.Target, reason string) pane.Save {
+	return revise("Rejected "+t.Label, func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Decide(t.EntryID, store.Decision{Note: reason})
+	})
+}
+
+func reopen(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case !isProposal(f):
+		return notAProposal(env, f)
+	case f.Is(store.StatusProposal):
+		return pane.Say("This proposal is not decided yet.")
+	}
+	return revise("Reopened "+f.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Reopen(f.Entry.ID)
+	})
+}
+
+// unlessAccepted returns why the focus cannot be applied, or nil if it can.
+func unlessAccepted(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case !isProposal(f):
+		return notAProposal(env, f)
+	case !f.Is(store.StatusAccepted):
+		return pane.Say("Only an accepted proposal can be applied: %s accepts it.", env.Keys.Press(keys.Accept))
+	}
+	return nil
+}
+
+func markApplied(env *pane.Env, f Focus) pane.Effect {
+	if refusal := unlessAccepted(env, f); refusal != nil {
+		return refusal
+	}
+	notWritten := errors.New("its code is not in the working tree yet; " + env.Keys.Press(keys.Apply) + " writes it")
+	save := revise("Applied "+f.quoted()+"; it now waits for review", func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		revision, err := w.MarkApplied(ctx, f.Entry.ID, capture.Applied{})
+		if errors.Is(err, capture.ErrNotWritten) {
+			err = notWritten
+		}
+		return revision, err
+	})
+	save.Survey = true
+	return save
+}
+
+func note(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case f.Change != nil:
+		return giveReason(env, f)
+	case f.Entry == nil:
+		return pane.Say("A note belongs to an entry, and none is selected.")
+	}
+	return write(env, session.Target{Purpose: session.ForNote, Label: f.quoted(), EntryID: f.Entry.ID}, f.Entry.Note)
+}
+
+func saveNote(t session.Target, note string) pane.Save {
+	done := "Saved your note on "
+	if note == "" {
+		done = "Removed your note on "
+	}
+	return revise(done+t.Label, func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.SetNote(t.EntryID, note)
+	})
+}
+
+func giveReason(env *pane.Env, f Focus) pane.Effect {
+	return write(env, session.Target{Purpose: session.ForReason, Label: f.Title(), Span: f.Change.Span, ChangeKey: f.Change.Key()}, "")
+}
+
+func saveReason(t session.Target, answer string) pane.Save {
+	title, reason := titleAndReason(answer)
+	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		change, err := changeNow(ctx, w, t)
+		if err == nil && change == nil {
+			err = errors.New(t.Label + " is no longer unexplained: it was recorded or reverted while you typed")
+		}
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		recorded, err := w.Record(ctx, capture.Request{Title: title, Explanation: reason, ByReviewer: true, Files: []capture.FileRequest{change.Request()}})
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		saved := pane.Saved{Text: "Recorded " + quote(title), After: pane.Reveal{Key: recorded.Entry.ID}}
+		if !recorded.Repeated {
+			saved.Undo = func() error { return takeBack(w, recorded.Entry) }
+		}
+		return saved, nil
+	}}
+}
+
+// changeNow finds the unexplained change that a draft was begun on: by its content, else by its lines. It is nil if gone.
+func changeNow(ctx context.Context, w *capture.Workspace, t session.Target) (*capture.Unexplained, error) {
+	survey, err := w.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var overlapping *capture.Unexplained
+	for _, u := range survey.Unexplained {
+		if u.Key() == t.ChangeKey {
+			return &u, nil
+		}
+		if u.Path == t.Span.Path && u.LineStart <= t.Span.LineEnd && t.Span.LineStart <= u.LineEnd {
+			overlapping = &u
+		}
+	}
+	return overlapping, nil
+}
+
+// takeBack removes an entry that the reviewer just recorded, unless someone has written on it since.
+func takeBack(w *capture.Workspace, recorded *store.Entry) error {
+	now, err := w.Timeline.Get(recorded.ID)
+	if err != nil {
+		return err
+	}
+	if len(now.VisibleThreads()) > 0 || now.Note != "" {
+		return errors.New("it has gained a note or a comment; ct forget " + store.ShortID(now.ID) + " removes it with them")
+	}
+	_, err = w.Timeline.Forget(now.ID)
+	return err
+}
+
+const maxTitleWidth = 100
+
+// titleAndReason takes the first line as the title and the rest as the reason. One line alone is both.
+func titleAndReason(answer string) (title, reason string) {
+	first, rest, _ := strings.Cut(answer, "\n")
+	first, rest = strings.TrimSpace(first), strings.TrimSpace(rest)
+	if title = text.Truncate(first, maxTitleWidth); title != first || rest == "" {
+		return title, answer
+	}
+	return title, rest
+}

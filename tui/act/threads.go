@@ -1,0 +1,258 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"strings"
+
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/code"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/session"
+	"code-timeline/tui/text"
+)
+
+func comment(env *pane.Env, f Focus) pane.Effect {
+	if f.thread() != nil && !f.At.Selecting {
+		return reply(env, f)
+	}
+	t := session.Target{Purpose: session.ForComment, Label: f.quoted()}
+	if f.Entry != nil {
+		t.EntryID = f.Entry.ID
+	}
+	switch at := f.At; {
+	case at.Path != "" && at.LineStart > 0:
+		t.Span, t.Side, t.Recorded = capture.Span{Path: at.Path, LineStart: at.LineStart, LineEnd: at.LineEnd}, at.Side, at.Recorded
+		if at.Side != store.SideBefore && (f.Entry == nil || !at.Recorded) {
+			t.Recorded = false
+			if at.Kind == code.OnLine {
+				t.Quote = store.Text(f.Lines)
+			}
+		}
+	case f.Change != nil:
+		t.Span, t.ChangeKey = f.Change.Span, f.Change.Key()
+	case at.Path != "":
+		t.Span.Path = at.Path
+	}
+	if t.Span.Path != "" {
+		t.Label = SpanLabel(t.Span)
+	}
+	if t.Side == store.SideBefore {
+		t.Label += " (removed)"
+	}
+	return write(env, t, "")
+}
+
+func saveComment(t session.Target, answer string) pane.Save {
+	return pane.Save{Survey: t.EntryID == "", Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		request := capture.CommentRequest{EntryID: t.EntryID, Span: t.Span, Side: t.Side, Recorded: t.Recorded, Text: answer}
+		var err error
+		switch {
+		case t.Quote != "":
+			err = followLines(ctx, w, &request, string(t.Quote))
+		case t.ChangeKey != "":
+			err = followChange(ctx, w, &request, t)
+		}
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		thread, err := w.Comment(ctx, request)
+		return pane.Saved{
+			Text: "Commented on " + t.Label,
+			Undo: func() error { return w.Timeline.DeleteMessage(thread.ID, thread.Messages[0].ID) },
+		}, err
+	}}
+}
+
+// followChange moves a comment to where its unexplained change is now, or else onto the whole file.
+func followChange(ctx context.Context, w *capture.Workspace, request *capture.CommentRequest, t session.Target) error {
+	change, err := changeNow(ctx, w, t)
+	if request.LineStart, request.LineEnd = 0, 0; change != nil && change.Kind != store.FileDeleted {
+		request.Span = change.Span
+	}
+	return err
+}
+
+// followLines moves a comment to where its lines are now: the file may have changed
+// while it was typed. If they are gone, it goes on the file and quotes them.
+func followLines(ctx context.Context, w *capture.Workspace, request *capture.CommentRequest, quote string) (err error) {
+	var entry *store.Entry
+	if request.EntryID != "" {
+		if entry, err = w.Timeline.Get(request.EntryID); err != nil {
+			return err
+		}
+	}
+	view, err := w.View(ctx, entry, request.Path)
+	if err != nil {
+		return err
+	}
+	lines := strings.Split(strings.TrimSuffix(quote, "\n"), "\n")
+	if start := nearest(view.Lines, lines, request.LineStart); start > 0 {
+		request.LineStart, request.LineEnd = start, start+request.LineEnd-request.LineStart
+		return nil
+	}
+	request.LineStart, request.LineEnd = 0, 0
+	request.Text += "\n\nOn these lines, which have since changed:\n\n    " + text.Block(strings.Join(lines, "\n    "))
+	return nil
+}
+
+// nearest returns the line, from 1, at which quote stands in file closest to near; 0 if nowhere.
+func nearest(file, quote []string, near int) int {
+	best := 0
+	for start := 0; start+len(quote) <= len(file); start++ {
+		same := 0
+		for same < len(quote) && strings.TrimRight(file[start+same], "\r\n") == strings.TrimRight(quote[same], "\r") {
+			same++
+		}
+		if same == len(quote) && (best == 0 || start+1-near < near-best) {
+			best = start + 1
+		}
+	}
+	return best
+}
+
+func threadTarget(purpose session.Purpose, thread *capture.PlacedThread) session.Target {
+	anchor := thread.Thread.Anchor
+	label := SpanLabel(capture.Span{Path: anchor.Path, LineStart: anchor.LineStart, LineEnd: anchor.LineEnd})
+	if anchor.Path == "" {
+		label = "the entry"
+	}
+	return session.Target{Purpose: purpose, Label: label, EntryID: thread.EntryID, ThreadID: thread.Thread.ID}
+}
+
+func answered(threads []capture.PlacedThread) []capture.PlacedThread {
+	var waiting []capture.PlacedThread
+	for _, t := range threads {
+		if t.Thread.Answered() {
+			waiting = append(waiting, t)
+		}
+	}
+	return waiting
+}
+
+func reply(env *pane.Env, f Focus) pane.Effect {
+	thread := f.thread()
+	if waiting := answered(f.Threads); thread == nil && f.Change == nil && len(waiting) == 1 {
+		thread = &waiting[0]
+	}
+	switch {
+	case thread != nil:
+		return write(env, threadTarget(session.ForReply, thread), "")
+	case f.Change != nil:
+		return giveReason(env, f)
+	}
+	return noThread(env)
+}
+
+func noThread(env *pane.Env) pane.Effect {
+	return pane.Say("The cursor is not on a comment: %s goes to the next one.", env.Keys.Press(keys.NextThread))
+}
+
+func saveReply(t session.Target, answer string) pane.Save {
+	return pane.Save{Survey: t.EntryID == "", Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		message := store.Message{ID: store.NewID(), Role: store.RoleReviewer, Text: answer}
+		if w.Repo != nil {
+			message.Author, _ = w.Repo.Identity(ctx) // A reply needs no name.
+		}
+		_, err := w.Timeline.Reply(t.ThreadID, message)
+		return pane.Saved{Text: "Replied on " + t.Label, Undo: func() error { return w.Timeline.DeleteMessage(t.ThreadID, message.ID) }}, err
+	}}
+}
+
+// OnOwnMessage reports whether the cursor is on something that the reviewer wrote.
+func (f Focus) OnOwnMessage() bool {
+	return f.At.Thread != nil && f.At.Message != nil && f.At.Message.Role == store.RoleReviewer
+}
+
+// EditMessage rewrites the reviewer's message under the cursor.
+func EditMessage(env *pane.Env, f Focus) pane.Effect {
+	t := threadTarget(session.ForEdit, f.At.Thread)
+	t.MessageID = f.At.Message.ID
+	return write(env, t, f.At.Message.Text)
+}
+
+func saveEdit(t session.Target, answer string) pane.Save {
+	return pane.Save{Survey: t.EntryID == "", Do: func(_ context.Context, w *capture.Workspace) (pane.Saved, error) {
+		before, err := messageText(w.Timeline, t)
+		if err == nil {
+			err = w.Timeline.EditMessage(t.ThreadID, t.MessageID, answer)
+		}
+		return pane.Saved{
+			Text: "Edited your comment on " + t.Label,
+			Undo: func() error { return w.Timeline.EditMessage(t.ThreadID, t.MessageID, before) },
+		}, err
+	}}
+}
+
+func messageText(timeline *store.Timeline, t session.Target) (string, error) {
+	threads, err := timeline.LooseThreads()
+	if t.EntryID != "" {
+		var entry *store.Entry
+		if entry, err = timeline.Get(t.EntryID); err == nil {
+			threads = entry.VisibleThreads()
+		}
+	}
+	if err != nil {
+		return "", err
+	}
+	for _, thread := range threads {
+		for _, m := range thread.Messages {
+			if m.ID == t.MessageID {
+				return m.Text, nil
+			}
+		}
+	}
+	return "", errors.New("that comment has been deleted; write a new one")
+}
+
+func deleteMessage(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case f.At.Thread == nil:
+		return noThread(env)
+	case !f.OnOwnMessage():
+		return pane.Say("Only your own messages can be deleted. %s resolves the thread.", env.Keys.Press(keys.Mark))
+	}
+	t, message := threadTarget(session.ForEdit, f.At.Thread), f.At.Message.ID
+	return pane.Save{Survey: t.EntryID == "", Do: func(_ context.Context, w *capture.Workspace) (pane.Saved, error) {
+		return pane.Saved{
+			Text: "Deleted your comment on " + t.Label,
+			Undo: func() error { return w.Timeline.RestoreMessage(t.ThreadID, message) },
+		}, w.Timeline.DeleteMessage(t.ThreadID, message)
+	}}
+}
+
+func resolve(threads []capture.PlacedThread, resolved bool) pane.Save {
+	set := func(w *capture.Workspace, to bool) error {
+		for _, t := range threads {
+			if err := w.Timeline.Resolve(t.Thread.ID, to); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	done := "Reopened "
+	if resolved {
+		done = "Resolved "
+	}
+	loose := len(threads) > 0 && threads[0].EntryID == ""
+	return pane.Save{Survey: loose, Do: func(_ context.Context, w *capture.Workspace) (pane.Saved, error) {
+		return pane.Saved{Text: done + text.Count(len(threads), "thread"), Undo: func() error { return set(w, !resolved) }}, set(w, resolved)
+	}}
+}
+
+// CopyComments copies every open comment of the project as Markdown.
+func CopyComments(w *capture.Workspace) pane.Effect {
+	return pane.Wait{Label: "Gathering comments", Do: func(ctx context.Context) pane.Effect {
+		threads, err := w.OpenThreads(ctx)
+		switch {
+		case err != nil:
+			return pane.Fail(err)
+		case len(threads) == 0:
+			return pane.Say("There are no open comments to copy.")
+		}
+		return pane.Copy{Text: advisor.CommentsMarkdown(threads), What: text.Count(len(threads), "open comment") + " as Markdown"}
+	}}
+}

@@ -1,0 +1,126 @@
+package tui
+
+import (
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/tui/act"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/review"
+	"code-timeline/tui/theme"
+)
+
+// anywhere holds the root's actions that need no project, and inProject those that do.
+var (
+	anywhere = map[keys.Action]func(*model) pane.Effect{
+		keys.Quit: (*model).quit, keys.Suspend: (*model).suspend, keys.Refresh: (*model).refresh,
+		keys.Palette: (*model).palette, keys.Theme: (*model).themeMenu, keys.ShowProjects: (*model).showProjects,
+		keys.Jobs:     (*model).showJob,
+		keys.Help:     func(m *model) pane.Effect { return dialog.Help(m.env, m.active.Scope()) },
+		keys.Messages: func(m *model) pane.Effect { return m.footer.Messages() },
+	}
+	inProject = map[keys.Action]func(*model) pane.Effect{
+		keys.ShowPending:  func(m *model) pane.Effect { return m.showTab(review.Pending) },
+		keys.ShowHistory:  func(m *model) pane.Effect { return m.showTab(review.History) },
+		keys.ShowRejected: func(m *model) pane.Effect { return m.showTab(review.Rejected) },
+		keys.Undo:         func(m *model) pane.Effect { return m.project.undo() },
+		keys.ShowRuns:     func(m *model) pane.Effect { return act.ShowRuns(m.env, m.project.shown.Runs) },
+		keys.Link:         func(m *model) pane.Effect { return act.Link(m.env, m.project.workspace()) },
+		keys.Export:       func(m *model) pane.Effect { return act.Export(m.env, m.project.workspace()) },
+		keys.Import:       func(m *model) pane.Effect { return act.Import(m.env, m.project.workspace()) },
+	}
+)
+
+func isGlobal(action keys.Action) bool { return anywhere[action] != nil || inProject[action] != nil }
+
+// do gives an action to the pane, and then to the root.
+func (m *model) do(action keys.Action) pane.Effect {
+	if effect, ok := m.active.Do(action); ok {
+		return effect
+	}
+	switch {
+	case anywhere[action] != nil:
+		return anywhere[action](m)
+	case m.project == nil:
+		return pane.Say("Open a project first.")
+	case inProject[action] != nil:
+		return inProject[action](m)
+	case action == keys.Back:
+		m.active = m.project.review
+		return nil
+	}
+	return pane.Say("That does nothing here. %s shows the keys that do.", m.env.Keys.Press(keys.Help))
+}
+
+func (m *model) showTab(tab review.Tab) pane.Effect {
+	m.project.review.ShowTab(tab)
+	m.active = m.project.review
+	return nil
+}
+
+func (m *model) showProjects() pane.Effect {
+	m.active = m.projects
+	if m.project == nil {
+		return m.projects.Reload("")
+	}
+	return m.projects.Reload(m.project.workspace().Project.ID)
+}
+
+func (m *model) showJob() pane.Effect {
+	if m.job == nil {
+		return pane.Say("No job has run yet.")
+	}
+	return pane.Show{Dialog: m.job}
+}
+
+func (m *model) refresh() pane.Effect {
+	var effects pane.All
+	if m.active == m.projects {
+		effects = append(effects, m.showProjects())
+	}
+	if m.project != nil {
+		effects = append(effects, m.project.feed.refresh())
+	}
+	return effects
+}
+
+func (m *model) palette() pane.Effect {
+	var drafts []dialog.Choice
+	if m.project != nil {
+		drafts = act.Drafts(m.env)
+	}
+	return dialog.Palette(m.env, m.active.Scope(), drafts)
+}
+
+func (m *model) themeMenu() pane.Effect {
+	choices, current := make([]dialog.Choice, len(theme.Names)), 0
+	for i, name := range theme.Names {
+		choices[i] = dialog.Choice{Label: name, Effect: pane.Call(func() pane.Effect {
+			m.setTheme(name, m.dark)
+			return pane.Say("To keep it, put theme = %q in the settings file.", name)
+		})}
+		if name == m.settings.Theme {
+			current = i
+		}
+	}
+	return dialog.Choose(m.env, "Theme", current, choices...)
+}
+
+func (m *model) suspend() pane.Effect {
+	m.commands = append(m.commands, tea.Suspend)
+	return nil
+}
+
+func (m *model) quit() pane.Effect {
+	if !m.jobRunning() {
+		return m.exit()
+	}
+	return dialog.Confirm(m.env, "Quit?", "“"+m.job.Title()+"” is still running. Quitting cancels it.", "", "quit", pane.Call(m.exit))
+}
+
+func (m *model) exit() pane.Effect {
+	m.input.held = nil
+	m.commands = append(m.commands, tea.Quit)
+	return nil
+}

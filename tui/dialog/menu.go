@@ -1,0 +1,203 @@
+package dialog
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/sahilm/fuzzy"
+
+	"code-timeline/tui/keys"
+	"code-timeline/tui/list"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+const (
+	minMenuWidth = 44
+	maxMenuWidth = 96
+	maxMenuRows  = 16
+)
+
+// Choice is one thing that a dialog offers. Its texts are untrusted.
+type Choice struct {
+	// Key picks the choice at once in a menu or a pager.
+	Key          string
+	Label, Aside string
+	// Alias is another name by which a picker finds the choice.
+	Alias  string
+	Effect pane.Effect
+}
+
+type menuRow struct {
+	Choice
+	id string
+}
+
+func (r menuRow) Key() string { return r.id }
+
+type menuRows []menuRow
+
+func (r menuRows) Len() int            { return len(r) }
+func (r menuRows) String(i int) string { return r[i].Label + " " + r[i].Alias }
+
+// Menu offers choices, by their keys or through a fuzzy filter.
+type Menu struct {
+	env           *pane.Env
+	title         string
+	all           menuRows
+	rows          list.List[menuRow]
+	filter        *field
+	natural       int
+	width, height int
+}
+
+// Choose returns the effect that opens a short menu, with the cursor on the choice at start.
+func Choose(env *pane.Env, title string, start int, choices ...Choice) pane.Effect {
+	m := newMenu(env, title, choices)
+	m.rows.Select(strconv.Itoa(start))
+	return pane.Show{Dialog: m}
+}
+
+// Pick returns the effect that opens a menu which narrows as its user types.
+func Pick(env *pane.Env, title string, choices []Choice) pane.Effect {
+	m := newMenu(env, title, choices)
+	filter := newField(env, " › ")
+	m.filter = &filter
+	return pane.Show{Dialog: m}
+}
+
+func newMenu(env *pane.Env, title string, choices []Choice) *Menu {
+	m := &Menu{env: env, title: text.Line(title), natural: minMenuWidth}
+	for i, c := range choices {
+		c.Label, c.Aside = text.Line(c.Label), text.Line(c.Aside)
+		m.all = append(m.all, menuRow{c, strconv.Itoa(i)})
+		m.natural = max(m.natural, text.Width(c.Label)+text.Width(c.Aside)+11)
+	}
+	m.natural = min(max(m.natural, text.Width(m.title)+6), maxMenuWidth)
+	m.rows.SetRows(m.all)
+	return m
+}
+
+// above is the number of rows between the border and the choices.
+func (m *Menu) above() int {
+	if m.filter != nil {
+		return 1
+	}
+	return 0
+}
+
+// Layout implements pane.Dialog.
+func (m *Menu) Layout(width, height int) int {
+	m.width = min(m.natural, width)
+	m.height = min(min(max(len(m.all), 1), maxMenuRows)+2+m.above(), height)
+	m.rows.SetHeight(m.height - 2 - m.above())
+	if m.filter != nil {
+		m.filter.setWidth(m.width - 3)
+	}
+	return 0
+}
+
+// Typing implements pane.Dialog.
+func (m *Menu) Typing() bool { return m.filter != nil }
+
+// Key implements pane.Dialog.
+func (m *Menu) Key(key tea.KeyMsg) (pane.Effect, bool) {
+	name, scope := keys.Name(key), keys.ScopeText
+	if m.filter == nil {
+		scope = keys.ScopeGlobal
+		if i := slices.IndexFunc(m.all, func(r menuRow) bool { return r.Choice.Key == name }); i >= 0 {
+			return m.all[i].Effect, true
+		}
+	}
+	switch action, _ := m.env.Keys.Lookup(scope, name); {
+	case action == keys.Open || action == keys.Submit:
+		return m.pick()
+	case action == keys.Back || action == keys.Cancel || action == keys.Quit:
+		return nil, true
+	case arrow(key) != 0:
+		m.rows.Move(arrow(key))
+	case m.filter == nil:
+		m.rows.Do(action)
+	case m.filter.key(key):
+		m.narrow(strings.TrimSpace(m.filter.input.Value()))
+	}
+	return nil, false
+}
+
+func (m *Menu) pick() (pane.Effect, bool) {
+	row, ok := m.rows.Current()
+	return row.Effect, ok
+}
+
+// narrow ranks a choice named by the query first, then those that contain it, then looser matches.
+func (m *Menu) narrow(query string) {
+	rows := m.all
+	if query != "" {
+		var named, containing, loose menuRows
+		for _, match := range fuzzy.FindFrom(query, m.all) {
+			switch row := m.all[match.Index]; {
+			case strings.EqualFold(row.Alias, query):
+				named = append(named, row)
+			case strings.Contains(strings.ToLower(match.Str), strings.ToLower(query)):
+				containing = append(containing, row)
+			default:
+				loose = append(loose, row)
+			}
+		}
+		rows = slices.Concat(named, containing, loose)
+	}
+	m.rows.SetRows(rows)
+	m.rows.Do(keys.Top)
+}
+
+// Mouse implements pane.Dialog.
+func (m *Menu) Mouse(event tea.MouseMsg) (pane.Effect, bool) {
+	if rows := pane.Wheel(event); rows != 0 {
+		m.rows.Move(rows)
+	}
+	if !pane.Clicked(event) {
+		return nil, false
+	}
+	if outside(event, m.width, m.height) {
+		return nil, true
+	}
+	if hit, _ := m.rows.Click(event.Y - 1 - m.above()); hit {
+		return m.pick()
+	}
+	return nil, false
+}
+
+func outside(event tea.MouseMsg, width, height int) bool {
+	return event.X < 0 || event.X >= width || event.Y < 0 || event.Y >= height
+}
+
+// Hints implements pane.Dialog.
+func (m *Menu) Hints() []keys.Hint {
+	if m.filter != nil {
+		return []keys.Hint{keys.Offer(keys.Submit, "choose"), {Key: "↑↓", Label: "move"}, keys.Offer(keys.Cancel, "close")}
+	}
+	return []keys.Hint{keys.Offer(keys.Open, "choose"), {Key: "↑↓", Label: "move"}, keys.Offer(keys.Back, "close")}
+}
+
+// View implements pane.Dialog.
+func (m *Menu) View() []string {
+	th := m.env.Theme
+	rows := m.rows.View(func(r menuRow, selected bool) string {
+		label := th.Text.Render(r.Label)
+		if r.Choice.Key != "" {
+			label = th.Key.Render(r.Choice.Key) + "  " + label
+		}
+		aside := text.Truncate(r.Aside, max(m.width-text.Width(label)-7, m.width/4))
+		return m.env.Row(" "+label, th.Muted.Render(aside), m.width-2, selected, true)
+	})
+	if len(rows) == 0 {
+		rows = []string{th.Muted.Render("  Nothing matches.")}
+	}
+	if m.filter != nil {
+		rows = append([]string{m.filter.input.View()}, rows...)
+	}
+	return th.Frame(theme.Frame{Title: th.Strong.Render(m.title), Width: m.width, Height: m.height, Focused: true}, rows)
+}

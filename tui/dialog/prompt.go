@@ -1,0 +1,172 @@
+package dialog
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/bubbles/cursor"
+	"github.com/charmbracelet/bubbles/textarea"
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/session"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+const maxPromptRows = 10
+
+// Question describes a Prompt.
+type Question struct {
+	Title, Placeholder string
+	// Verb says in the footer what submitting does.
+	Verb    string
+	Initial string
+	// Draft, if set, is where the text is kept from the first key until it is saved.
+	Draft session.Target
+	// Required refuses an empty answer.
+	Required bool
+	// Submit is given the answer, and the effect that brings the prompt back should saving it fail.
+	Submit func(answer string, reopen pane.Effect) pane.Effect
+}
+
+// Prompt asks for text. It docks under the pane, so what is being written about stays in view.
+type Prompt struct {
+	env           *pane.Env
+	question      Question
+	area          textarea.Model
+	styled        *theme.Theme
+	initial       string
+	restored      bool
+	width, height int
+}
+
+// Ask returns the effect that opens a prompt.
+func Ask(env *pane.Env, q Question) pane.Effect {
+	p := &Prompt{env: env, question: q, area: textarea.New()}
+	p.area.Prompt, p.area.ShowLineNumbers, p.area.Placeholder = "", false, q.Placeholder
+	p.area.CharLimit, p.area.MaxHeight, p.area.MaxWidth = 0, 0, 0
+	p.area.KeyMap.Paste.SetEnabled(false) // It would run a clipboard tool; the terminal's own paste arrives as text.
+	p.area.KeyMap.InsertNewline.SetEnabled(false)
+	p.area.Cursor.SetMode(cursor.CursorStatic)
+	p.area.SetValue(q.Initial)
+	p.initial = p.area.Value()
+	if p.hasDraft() {
+		if draft := env.Session.Draft(q.Draft); draft != "" {
+			p.area.SetValue(draft)
+			p.restored = true
+		}
+	}
+	return p.open()
+}
+
+func (p *Prompt) open() pane.Effect {
+	p.setWriting(p.question.Draft)
+	return pane.Show{Dialog: p}
+}
+
+func (p *Prompt) hasDraft() bool { return p.question.Draft != session.Target{} }
+
+func (p *Prompt) setWriting(t session.Target) {
+	if p.hasDraft() {
+		p.env.Session.SetWriting(t)
+	}
+}
+
+// Layout implements pane.Dialog.
+func (p *Prompt) Layout(width, height int) int {
+	if th := p.env.Theme; th != p.styled {
+		p.styled = th
+		p.area.FocusedStyle = textarea.Style{Text: th.Text, CursorLine: th.Text, Placeholder: th.Muted, EndOfBuffer: th.Faint}
+		p.area.Cursor.Style, p.area.Cursor.TextStyle = th.Cursor, th.Text
+		p.area.Focus()
+	}
+	inner := max(width-4, 2)
+	// The spare row takes the cursor when a line wraps, so the text does not scroll before the box grows.
+	rows := len(text.Wrap(text.Block(p.area.Value()), inner-1)) + 1
+	rows = max(min(rows, maxPromptRows, height/2-1), 1)
+	if width != p.width || rows+2 != p.height {
+		p.width, p.height = width, rows+2
+		p.area.SetWidth(inner)
+		p.area.SetHeight(rows)
+		p.follow()
+	}
+	return p.height
+}
+
+// follow scrolls to the cursor. The text area scrolls only within what it last drew.
+func (p *Prompt) follow() {
+	p.area.View()
+	p.area, _ = p.area.Update(nil)
+}
+
+// Typing implements pane.Dialog.
+func (p *Prompt) Typing() bool { return true }
+
+// Key implements pane.Dialog.
+func (p *Prompt) Key(key tea.KeyMsg) (pane.Effect, bool) {
+	switch action, _ := p.env.Keys.Lookup(keys.ScopeText, keys.Name(key)); {
+	case action == keys.Submit:
+		return p.submit()
+	case action == keys.Cancel:
+		p.setWriting(session.Target{})
+		if p.hasDraft() && p.env.Session.Draft(p.question.Draft) != "" {
+			return pane.Say("Not saved. The draft is kept: the same key brings it back."), true
+		}
+		return nil, true
+	case action == keys.NewLine:
+		p.area.InsertRune('\n')
+	case key.Type == tea.KeyCtrlX:
+		p.area.Reset()
+	case key.Type == tea.KeyTab:
+		p.area.InsertRune('\t')
+	case key.Paste:
+		p.area.InsertString(strings.ReplaceAll(string(key.Runes), "\r\n", "\n"))
+	default:
+		p.area, _ = p.area.Update(key)
+	}
+	p.follow()
+	p.keepDraft()
+	return nil, false
+}
+
+func (p *Prompt) keepDraft() {
+	if !p.hasDraft() {
+		return
+	}
+	draft := p.area.Value()
+	if draft == p.initial {
+		draft = ""
+	}
+	p.env.Session.SetDraft(p.question.Draft, draft)
+}
+
+func (p *Prompt) submit() (pane.Effect, bool) {
+	answer := strings.TrimSpace(p.area.Value())
+	if answer == "" && p.question.Required {
+		return pane.Say("Type something first, or close with %s.", p.env.Keys.Press(keys.Cancel)), false
+	}
+	p.setWriting(session.Target{})
+	return p.question.Submit(answer, pane.Call(p.open)), true
+}
+
+// Mouse implements pane.Dialog.
+func (p *Prompt) Mouse(tea.MouseMsg) (pane.Effect, bool) { return nil, false }
+
+// Hints implements pane.Dialog.
+func (p *Prompt) Hints() []keys.Hint {
+	return []keys.Hint{
+		keys.Offer(keys.Submit, p.question.Verb), keys.Offer(keys.NewLine, "new line"),
+		keys.Offer(keys.Cancel, "close"), {Key: "ctrl+x", Label: "clear"},
+	}
+}
+
+// View implements pane.Dialog.
+func (p *Prompt) View() []string {
+	th := p.env.Theme
+	frame := theme.Frame{Title: th.Strong.Render(text.Line(p.question.Title)), Width: p.width, Height: p.height, Focused: true}
+	if p.restored {
+		frame.Status = th.Warn.Render("draft restored")
+	}
+	return th.Frame(frame, pane.Indent(" ", strings.Split(p.area.View(), "\n")))
+}

@@ -1,0 +1,178 @@
+package tui
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/capture"
+	"code-timeline/tui/job"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+)
+
+type waitedMsg struct{ effect pane.Effect }
+
+type execEndedMsg struct {
+	done func(error) pane.Effect
+	err  error
+}
+
+// crashMsg reports a panic in the background.
+type crashMsg struct{ err error }
+
+func (m *model) perform(effect pane.Effect) {
+	switch e := effect.(type) {
+	case pane.All:
+		for _, each := range e {
+			m.perform(each)
+		}
+	case pane.Call:
+		m.perform(e())
+	case pane.Press:
+		m.input.held = slices.Insert(m.input.held, 0, tea.Msg(e))
+	case pane.Show:
+		m.dialogs.Push(e.Dialog)
+	case pane.Notice:
+		m.notify(e)
+	case pane.Load:
+		m.start(m.ctx, e)
+	case pane.Wait:
+		m.wait(e)
+	case pane.Save:
+		m.perform(m.project.save(e))
+	case pane.Job:
+		m.startJob(e)
+	case pane.Exec:
+		m.commands = append(m.commands, m.host.exec(e.Cmd, func(err error) tea.Msg { return execEndedMsg{e.Done, err} }))
+	case pane.Copy:
+		m.copy(e)
+	case pane.Reveal:
+		m.project.review.Reveal(e.Key)
+	case pane.Switch:
+		m.perform(m.switchTo(e.ProjectID))
+	}
+}
+
+func (m *model) notify(n pane.Notice) {
+	m.footer.Say(n)
+	if n.Level == pane.Failure {
+		// What was typed ahead counted on a success.
+		m.input.held = slices.DeleteFunc(m.input.held, func(event tea.Msg) bool {
+			key, ok := event.(tea.KeyMsg)
+			return !ok || key.Type != tea.KeyCtrlC
+		})
+	}
+}
+
+// start runs work in the background. Bubble Tea would print a panic there onto
+// the screen that it is about to clear, so it comes back as a message.
+func (m *model) start(ctx context.Context, load pane.Load) {
+	m.commands = append(m.commands, func() (msg tea.Msg) {
+		defer func() {
+			if p := recover(); p != nil {
+				msg = crashMsg{fmt.Errorf("internal error: %v\n%s", p, debug.Stack())}
+			}
+		}()
+		return load(ctx)
+	})
+}
+
+func (m *model) wait(w pane.Wait) {
+	ctx, cancel := context.WithCancel(m.ctx)
+	m.input.waiting, m.input.cancel = w.Label, cancel
+	m.start(ctx, func(ctx context.Context) tea.Msg {
+		defer cancel()
+		effect := w.Do(ctx)
+		if ctx.Err() != nil {
+			effect = pane.Say("Cancelled.")
+		}
+		return waitedMsg{effect}
+	})
+}
+
+func (m *model) waited(msg waitedMsg) {
+	m.input.waiting, m.input.cancel = "", nil
+	m.perform(msg.effect)
+}
+
+func (m *model) copy(c pane.Copy) {
+	toClipboard := m.host.copy
+	m.perform(pane.Wait{Label: "Copying", Do: func(ctx context.Context) pane.Effect {
+		if err := toClipboard(ctx, c.Text); err != nil {
+			return pane.Fail(fmt.Errorf("copy %s: %w", c.What, err))
+		}
+		return pane.Notice{Level: pane.Success, Text: "Copied " + c.What}
+	}})
+}
+
+func (m *model) jobRunning() bool { return m.job != nil && m.job.Running() }
+
+func (m *model) stillRunning() pane.Effect {
+	return pane.Say("“%s” is still running: %s shows or cancels it.", m.job.Title(), m.env.Keys.Press(keys.Jobs))
+}
+
+func (m *model) startJob(spec pane.Job) {
+	if m.jobRunning() {
+		m.perform(m.stillRunning())
+		return
+	}
+	var run pane.Effect
+	m.job, run = job.Start(m.env, spec, m.project.workspace())
+	m.perform(run)
+	if spec.Watch {
+		m.dialogs.Push(m.job)
+	}
+}
+
+func (m *model) jobDone(msg job.DoneMsg) {
+	m.footer.Say(m.job.Finish(msg))
+	if m.dialogs.Top() == pane.Dialog(m.job) {
+		m.footer.Clear() // The dialog says it.
+	}
+	m.project.remember(msg.Saved, "", true)
+	m.perform(m.project.feed.wrote(m.project.workspace(), true))
+}
+
+func (m *model) switchTo(id string) pane.Effect {
+	current, st := m.project, m.store
+	closeCurrent := func() error { return nil }
+	switch {
+	case current != nil && current.workspace().Project.ID == id:
+		m.active = current.review
+		return nil
+	case m.jobRunning():
+		return m.stillRunning()
+	case current != nil:
+		closeCurrent = m.leaver()
+	}
+	return pane.Wait{Label: "Opening the project", Do: func(context.Context) pane.Effect {
+		if err := closeCurrent(); err != nil {
+			return pane.Fail(err)
+		}
+		w, err := capture.Open(st, id, "")
+		if err != nil {
+			return pane.Fail(err)
+		}
+		o, err := readProject(w)
+		if err != nil {
+			return pane.Fail(err)
+		}
+		return pane.Call(func() pane.Effect { return pane.All{m.open(o), m.project.feed.refresh()} })
+	}}
+}
+
+// leaver returns a function that saves the open project's session as it is now.
+func (m *model) leaver() func() error {
+	s, linked, place := m.project.session, m.project.workspace().Linked(), m.place()
+	return func() error { return leave(s, linked, place) }
+}
+
+func (m *model) open(o opened) pane.Effect {
+	m.project, m.job = newProject(m.env, m.settings, o), nil
+	m.active = m.project.review
+	return m.project.greet(o.warning)
+}

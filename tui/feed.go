@@ -1,0 +1,183 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/pane"
+)
+
+type indexReadMsg struct {
+	feed      *feed
+	workspace *capture.Workspace
+	seq       int
+	index     *store.Index
+	runs      []store.Run
+	warnings  []string
+	err       error
+}
+
+type surveyedMsg struct {
+	feed *feed
+	seq  int
+	// workspace replaces the feed's if the repository was linked or found again meanwhile.
+	workspace *capture.Workspace
+	pending   *advisor.Pending
+	cost      time.Duration
+	err       error
+}
+
+// feed keeps a project's data fresh at two speeds. The index is read at once,
+// so that an entry shows as it is recorded; the survey of the working tree
+// follows, one at a time.
+type feed struct {
+	data *pane.Data
+	// cost is how long the last survey took.
+	cost time.Duration
+
+	seq                     int
+	indexShown, surveyShown int
+	// indexDue and surveyDue number the loads that will show the reviewer's own last write.
+	indexDue, surveyDue int
+	surveying           int
+	again               bool
+	problem             string
+}
+
+func newFeed(w *capture.Workspace) (*feed, error) {
+	index, err := w.Timeline.Index()
+	if err != nil {
+		return nil, err
+	}
+	return &feed{data: pane.NewData(w, index)}, nil
+}
+
+// behind reports whether the data does not yet show the reviewer's own last write.
+func (f *feed) behind() bool { return f.indexShown < f.indexDue || f.surveyShown < f.surveyDue }
+
+// refresh looks at everything again.
+func (f *feed) refresh() pane.Effect {
+	if f.surveying > 0 {
+		f.again = true
+		return f.readIndex()
+	}
+	return pane.All{f.readIndex(), f.survey()}
+}
+
+// wrote reloads what a write changed.
+func (f *feed) wrote(w *capture.Workspace, survey bool) pane.Effect {
+	if w != f.data.Workspace {
+		f.data, survey = f.data.WithWorkspace(w), true
+	}
+	effects := pane.All{f.readIndex()}
+	f.indexDue = f.seq
+	if survey {
+		effects = append(effects, f.survey())
+		f.surveyDue = f.seq
+	}
+	return effects
+}
+
+func (f *feed) readIndex() pane.Effect {
+	f.seq++
+	msg := indexReadMsg{feed: f, workspace: f.data.Workspace, seq: f.seq}
+	return pane.Load(func(context.Context) tea.Msg {
+		var indexErr, runsErr error
+		msg.index, indexErr = msg.workspace.Timeline.Index()
+		msg.runs, runsErr = msg.workspace.Timeline.Runs()
+		msg.err, msg.warnings = errors.Join(indexErr, runsErr), msg.workspace.Store.Warnings()
+		return msg
+	})
+}
+
+func (f *feed) survey() pane.Effect {
+	f.seq++
+	f.surveying++
+	f.again = false
+	msg := surveyedMsg{feed: f, seq: f.seq, workspace: f.data.Workspace}
+	return pane.Load(func(ctx context.Context) tea.Msg {
+		start := time.Now()
+		msg.workspace = reopened(msg.workspace)
+		msg.pending, msg.err = advisor.LoadPending(ctx, msg.workspace)
+		msg.cost = time.Since(start)
+		return msg
+	})
+}
+
+// reopened notices that an unlinked repository was linked, or that a lost one is back.
+func reopened(w *capture.Workspace) *capture.Workspace {
+	if w.Linked() && w.Repo != nil {
+		return w
+	}
+	dir := w.Project.RepoPath
+	if w.Repo != nil {
+		dir = w.Repo.Root
+	}
+	if again, err := capture.Open(w.Store, w.Project.ID, dir); err == nil && again.Repo != nil {
+		return again
+	}
+	return w
+}
+
+func (f *feed) update(msg tea.Msg) pane.Effect {
+	switch msg := msg.(type) {
+	case indexReadMsg:
+		if msg.feed == f {
+			return f.indexRead(msg)
+		}
+	case surveyedMsg:
+		if msg.feed == f {
+			return f.surveyed(msg)
+		}
+	}
+	return nil
+}
+
+func (f *feed) indexRead(msg indexReadMsg) pane.Effect {
+	var effects pane.All
+	for _, warning := range msg.warnings {
+		effects = append(effects, pane.Notice{Level: pane.Warning, Text: warning})
+	}
+	if msg.seq < f.indexShown {
+		return effects
+	}
+	f.indexShown = msg.seq
+	if msg.index != nil && msg.workspace == f.data.Workspace && (msg.index != f.data.Index || !slices.Equal(msg.runs, f.data.Runs)) {
+		f.data = f.data.WithIndex(msg.index, msg.runs)
+	}
+	return append(effects, f.report(msg.err))
+}
+
+func (f *feed) surveyed(msg surveyedMsg) pane.Effect {
+	f.surveying--
+	var effects pane.All
+	if msg.seq > f.surveyShown {
+		f.surveyShown, f.cost = msg.seq, msg.cost
+		f.data = f.data.WithWorkspace(msg.workspace).WithSurvey(msg.pending)
+		// The survey also takes in hand edits and what a pull brought, which only the index lists.
+		effects = pane.All{f.report(msg.err), f.readIndex()}
+		if msg.err == nil {
+			f.problem = ""
+		}
+	}
+	if f.again && f.surveying == 0 {
+		effects = append(effects, f.survey())
+	}
+	return effects
+}
+
+// report says once what keeps going wrong.
+func (f *feed) report(err error) pane.Effect {
+	if err == nil || err.Error() == f.problem {
+		return nil
+	}
+	f.problem = err.Error()
+	return pane.Notice{Level: pane.Warning, Text: f.problem}
+}

@@ -1,0 +1,231 @@
+package tui
+
+import (
+	"context"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/store"
+	"code-timeline/tui/bar"
+	"code-timeline/tui/config"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/job"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/projects"
+	"code-timeline/tui/review"
+	"code-timeline/tui/session"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+	"code-timeline/tui/watch"
+)
+
+// firstLookAfter keeps git off the processor until the first frame is out.
+const firstLookAfter = 15 * time.Millisecond
+
+// host is what the model needs of the process around it.
+type host struct {
+	after func(d time.Duration, msg tea.Msg) tea.Cmd
+	exec  func(cmd *exec.Cmd, done tea.ExecCallback) tea.Cmd
+	copy  func(ctx context.Context, text string) error
+	aim   func(watch.Target)
+	// background asks the terminal whether it is dark. It may be nil.
+	background tea.Cmd
+}
+
+// changedMsg reports that the store or the working tree may have changed.
+type changedMsg struct{}
+
+// model is the root. It holds the size, the focus and the dialogs, and routes; the panes do the rest.
+type model struct {
+	ctx      context.Context
+	host     host
+	store    *store.Store
+	settings config.Config
+	env      *pane.Env
+	dark     bool
+
+	width, height int
+	active        pane.Pane
+	// project is nil until one is opened.
+	project  *project
+	projects *projects.Pane
+	dialogs  dialog.Stack
+	footer   *bar.Footer
+	job      *job.Job
+	input    input
+	aimed    aim
+
+	// commands gathers the background work that one Update starts.
+	commands []tea.Cmd
+	crash    error
+}
+
+// aim is what the watcher's target was last made from.
+type aim struct {
+	data  *pane.Data
+	files []string
+}
+
+func (m *model) Init() tea.Cmd {
+	m.commands = append(m.commands, m.host.background, m.host.after(firstLookAfter, changedMsg{}))
+	return m.finish(nil)
+}
+
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case tea.WindowSizeMsg:
+		m.resize(msg.Width, msg.Height)
+	case tea.KeyMsg:
+		m.key(msg)
+	case tea.MouseMsg:
+		m.mouse(msg)
+	case changedMsg, tea.FocusMsg:
+		m.perform(m.refresh())
+	case tea.ResumeMsg:
+		m.resume()
+	case theme.BackgroundMsg:
+		m.setTheme(m.settings.Theme, msg.Dark)
+	case waitedMsg:
+		m.waited(msg)
+	case slowMsg:
+		m.input.slow = msg.hold == m.input.holds
+	case execEndedMsg:
+		m.resume()
+		m.perform(msg.done(msg.err))
+	case job.DoneMsg:
+		m.jobDone(msg)
+	case crashMsg:
+		m.crash = msg.err
+		return m, tea.Quit
+	}
+	return m, m.finish(msg)
+}
+
+// finish lets every part see the message, replays the input that can now be
+// answered, and returns the background work that all this started.
+func (m *model) finish(msg tea.Msg) tea.Cmd {
+	m.broadcast(msg)
+	for m.replay() {
+		m.broadcast(nil)
+	}
+	if m.project != nil {
+		m.perform(m.project.flush(m.place))
+		m.aimWatcher()
+	}
+	m.noteHold()
+	commands := m.commands
+	m.commands = nil
+	return tea.Batch(commands...)
+}
+
+func (m *model) broadcast(msg tea.Msg) {
+	if m.project != nil {
+		m.perform(m.project.update(msg))
+	}
+	m.layout()
+	for _, p := range m.panes() {
+		m.perform(p.Update(msg))
+	}
+	if m.job != nil {
+		m.perform(m.job.Progress(msg))
+	}
+	m.layout()
+	m.perform(m.dialogs.Update(msg))
+}
+
+func (m *model) panes() []pane.Pane {
+	if m.project == nil {
+		return []pane.Pane{m.projects}
+	}
+	return []pane.Pane{m.projects, m.project.review}
+}
+
+// resize ignores the size of 0 that a terminal reports when it has none.
+func (m *model) resize(width, height int) {
+	if width > 0 && height > 0 {
+		m.width, m.height = width, height
+	}
+}
+
+func (m *model) layout() {
+	m.active.Layout(m.width, m.dialogs.Layout(m.width, max(m.height-2, 0)))
+}
+
+func (m *model) aimWatcher() {
+	now := aim{m.project.shown, m.project.review.Files()}
+	if now.data != m.aimed.data || !slices.Equal(now.files, m.aimed.files) {
+		m.aimed = now
+		m.host.aim(m.project.target())
+	}
+}
+
+func (m *model) place() session.Place {
+	return m.project.review.Place()
+}
+
+func (m *model) setTheme(name string, dark bool) {
+	if name != m.settings.Theme || dark != m.dark {
+		m.settings.Theme, m.dark = name, dark
+		m.env.Theme = theme.New(name, dark, m.env.Theme.Depth)
+	}
+}
+
+// resume follows another program's use of the terminal, which leaves the mouse off and may have edited files.
+func (m *model) resume() {
+	if m.settings.Mouse {
+		m.commands = append(m.commands, tea.EnableMouseCellMotion)
+	}
+	m.perform(m.refresh())
+}
+
+func (m *model) View() string {
+	rows := append([]string{text.Fit(m.header().String(), m.width)}, m.dialogs.Over(m.active.View())...)
+	above, footer := m.footer.Draw(m.offers(), m.width)
+	// A long notice covers the foot of the pane, never a prompt docked there.
+	end := len(rows) - m.dialogs.Docked()
+	above = above[:min(len(above), max(end-1, 0))]
+	for i, row := range above {
+		rows[end-len(above)+i] = text.Fit(row, m.width)
+	}
+	rows = append(rows, text.Fit(footer.String(), m.width))
+	return strings.Join(rows[:min(len(rows), m.height)], "\n")
+}
+
+var tabActions = [...]keys.Action{review.Pending: keys.ShowPending, review.History: keys.ShowHistory, review.Rejected: keys.ShowRejected}
+
+func (m *model) header() bar.Bar {
+	h := bar.Header{Warnings: m.footer.Unseen()}
+	if p := m.project; p != nil {
+		h.Data = p.shown
+		if m.active == p.review {
+			h.Active = tabActions[p.review.Tab()]
+		}
+	}
+	if m.jobRunning() {
+		h.Job = m.job.Clock()
+	}
+	return h.Draw(m.env, m.width)
+}
+
+func (m *model) offers() bar.Offers {
+	if top := m.dialogs.Top(); top != nil {
+		return bar.Offers{Hints: top.Hints()}
+	}
+	o := bar.Offers{Hints: m.active.Hints(), Pinned: []keys.Hint{keys.Offer(keys.Help, "keys")}}
+	if m.project != nil && len(m.project.steps) > 0 {
+		o.Pinned = slices.Insert(o.Pinned, 0, keys.Offer(keys.Undo, "undo"))
+	}
+	if m.jobRunning() {
+		o.Activity = strings.TrimSuffix(m.job.Title()+": "+m.job.Latest(), ": ")
+		o.Hints = slices.Insert(o.Hints, 0, keys.Offer(keys.Jobs, "watch or cancel"))
+	}
+	if m.input.slow && m.holding() {
+		o.Activity = m.input.label()
+	}
+	return o
+}

@@ -1,0 +1,63 @@
+package pane
+
+import (
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// Data is a project as last seen. It is never changed once handed out.
+type Data struct {
+	Workspace *capture.Workspace
+	Index     *store.Index
+	Pending   *advisor.Pending
+	// Looks counts the looks at the working tree. While it is 0, Pending holds only what the index knows.
+	Looks int
+	// Runs are the QA runs, oldest first.
+	Runs   []store.Run
+	Counts Counts
+}
+
+// Counts is the size of each list.
+type Counts struct{ Pending, History, Rejected int }
+
+// NewData returns what the index alone says of a project.
+func NewData(w *capture.Workspace, index *store.Index) *Data {
+	return Data{Workspace: w, Pending: &advisor.Pending{}}.WithIndex(index, nil)
+}
+
+// WithWorkspace returns the data under another workspace of the same repository.
+func (d Data) WithWorkspace(w *capture.Workspace) *Data {
+	d.Workspace = w
+	return &d
+}
+
+// WithIndex returns the data with newer entries and runs.
+func (d Data) WithIndex(index *store.Index, runs []store.Run) *Data {
+	d.Index, d.Runs, d.Counts = index, runs, Counts{}
+	for _, entry := range index.All() {
+		switch entry.Status {
+		case store.StatusChange:
+			d.Counts.History++
+		case store.StatusRejected:
+			d.Counts.Rejected++
+		}
+	}
+	return d.join(*advisor.Waiting(index), d.Pending)
+}
+
+// WithSurvey returns the data after a look at the working tree; surveyed is nil if the look failed.
+func (d Data) WithSurvey(surveyed *advisor.Pending) *Data {
+	d.Looks++
+	if surveyed == nil {
+		return &d
+	}
+	return d.join(*d.Pending, surveyed)
+}
+
+// join takes the entries from one Pending and what needs git from the other, which may be older.
+func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
+	entries.Drifted, entries.Comments, entries.Unexplained, entries.Survey = git.Drifted, git.Comments, git.Unexplained, git.Survey
+	d.Pending, d.Counts.Pending = &entries, entries.Count()
+	return &d
+}

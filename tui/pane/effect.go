@@ -1,0 +1,142 @@
+package pane
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/capture"
+	"code-timeline/tui/keys"
+)
+
+// Effect is something for the root to do; nil is nothing. Effects are carried
+// out at once and in order, so a key typed right behind one sees its result.
+type Effect interface{ isEffect() }
+
+// All is several effects.
+type All []Effect
+
+// Call runs on the interface's goroutine, where it may touch panes.
+type Call func() Effect
+
+// Press performs an action as if its key were pressed.
+type Press keys.Action
+
+// Show puts a dialog on top.
+type Show struct{ Dialog Dialog }
+
+// Load runs in the background. Its message goes to every pane.
+type Load func(ctx context.Context) tea.Msg
+
+// Wait runs in the background while keys are held back, and then its effect is carried out.
+type Wait struct {
+	// Label says what is going on, should it take long.
+	Label string
+	Do    func(ctx context.Context) Effect
+}
+
+// Save is a quick write. Keys are held back until the screen shows its result.
+// In an unlinked repository, the root links it first.
+type Save struct {
+	Do func(ctx context.Context, w *capture.Workspace) (Saved, error)
+	// Survey says that the write changes what is unexplained, drifted or commented.
+	Survey bool
+	// Then follows a success at once, and Else a failure.
+	Then, Else Effect
+}
+
+// Saved is the result of a Save or a Job.
+type Saved struct {
+	Text string
+	// Undo reverts the write; nil if it needs no place in the undo history.
+	Undo func() error
+	// After follows once the lists show the write.
+	After Effect
+	// Workspace is set by a Save that relinked the project.
+	Workspace *capture.Workspace
+}
+
+// Job is slow work that can be watched and cancelled. One runs at a time.
+type Job struct {
+	Title string
+	// Watch opens the output at once.
+	Watch bool
+	// Do may return an Undo and an After along with an error.
+	Do func(ctx context.Context, w *capture.Workspace, output io.Writer) (Saved, error)
+}
+
+// Exec hands the terminal to a program until it ends.
+type Exec struct {
+	Cmd  *exec.Cmd
+	Done func(error) Effect
+}
+
+// Copy puts Text on the clipboard. What names it in the notice.
+type Copy struct{ Text, What string }
+
+// Reveal selects the entry or change with this key.
+type Reveal struct{ Key string }
+
+// Switch opens the project with this id.
+type Switch struct{ ProjectID string }
+
+// Level is the tone of a notice.
+type Level int
+
+// The tones of a notice.
+const (
+	Info Level = iota
+	Success
+	Warning
+	Failure
+)
+
+// Notice is a sentence for the footer. It is untrusted text.
+type Notice struct {
+	Level Level
+	Text  string
+}
+
+// Say returns a plain notice, such as why a key does nothing here.
+func Say(format string, args ...any) Notice {
+	return Notice{Info, fmt.Sprintf(format, args...)}
+}
+
+// Fail returns the notice for an error.
+func Fail(err error) Notice { return Notice{Failure, err.Error()} }
+
+// Prepare waits for load, and gives its result to then on the interface's goroutine. An error is shown instead.
+func Prepare[T any](label string, load func(context.Context) (T, error), then func(T) Effect) Effect {
+	return Wait{Label: label, Do: func(ctx context.Context) Effect {
+		result, err := load(ctx)
+		if err != nil {
+			return Fail(err)
+		}
+		return Call(func() Effect { return then(result) })
+	}}
+}
+
+// Background wraps a Bubble Tea command, which may be nil.
+func Background(cmd tea.Cmd) Effect {
+	if cmd == nil {
+		return nil
+	}
+	return Load(func(context.Context) tea.Msg { return cmd() })
+}
+
+func (All) isEffect()    {}
+func (Call) isEffect()   {}
+func (Press) isEffect()  {}
+func (Show) isEffect()   {}
+func (Load) isEffect()   {}
+func (Wait) isEffect()   {}
+func (Save) isEffect()   {}
+func (Job) isEffect()    {}
+func (Exec) isEffect()   {}
+func (Copy) isEffect()   {}
+func (Reveal) isEffect() {}
+func (Switch) isEffect() {}
+func (Notice) isEffect() {}

@@ -1,0 +1,204 @@
+package review
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/act"
+	"code-timeline/tui/code"
+	"code-timeline/tui/keys"
+)
+
+// Whole files are loaded for context and colour up to this many files and lines; past it, diffs stand alone.
+const (
+	maxFilesWithSides = 60
+	maxLinesOfSides   = 250_000
+)
+
+// request is everything that a load reads from the model.
+type request struct {
+	workspace *capture.Workspace
+	keys      *keys.Map
+	subject   act.Subject
+	// path is set for the full-file view.
+	path  string
+	facts facts
+}
+
+// facts is what the heading says of an entry beyond the entry itself.
+type facts struct {
+	state capture.State
+	drift *capture.Drift
+}
+
+// content is a subject as loaded. Two equal contents draw the same page.
+type content struct {
+	entry   *store.Entry
+	change  *capture.Unexplained
+	facts   facts
+	files   []code.File
+	threads []capture.PlacedThread
+}
+
+// load reads a subject. An entry's detail needs no git process unless it has comments.
+func (q request) load(ctx context.Context) (*content, error) {
+	c := &content{change: q.subject.Change, facts: q.facts}
+	var err error
+	if q.subject.Entry != nil {
+		if c.entry, err = q.workspace.Timeline.Get(q.subject.Entry.ID); err != nil {
+			return nil, err
+		}
+	}
+	var deltas []store.File
+	switch {
+	case c.entry != nil:
+		deltas = c.entry.Files
+	case c.change != nil:
+		delta, err := q.workspace.UnexplainedFile(ctx, *c.change)
+		if err != nil {
+			return nil, err
+		}
+		deltas = []store.File{delta}
+	}
+	path := q.path
+	if path == "" && q.subject.Thread != nil {
+		path = q.subject.Thread.Now.Path
+	}
+	if path == "" {
+		c.files = q.diffs(c.entry, deltas)
+	} else if c.files, err = q.wholeFile(ctx, c, deltas, path); err != nil {
+		return nil, err
+	}
+	c.threads, err = q.threads(ctx, c, path)
+	return c, err
+}
+
+func (q request) diffs(entry *store.Entry, deltas []store.File) []code.File {
+	files, lines := make([]code.File, len(deltas)), 0
+	for i := range deltas {
+		f := &files[i]
+		f.Delta = &deltas[i]
+		if entry != nil && i < maxFilesWithSides && lines < maxLinesOfSides {
+			if before, after, ok := q.workspace.Sides(entry, f.Delta); ok {
+				f.Before, f.After, lines = before, after, lines+len(after)
+			}
+		}
+	}
+	if entry == nil {
+		return files
+	}
+	for i := range entry.Proposed {
+		proposed := &entry.Proposed[i]
+		if !slices.ContainsFunc(deltas, func(written store.File) bool { return sameEdit(&written, proposed) }) {
+			files = append(files, code.File{Delta: proposed, Label: "as proposed"})
+		}
+	}
+	return files
+}
+
+func sameEdit(a, b *store.File) bool {
+	return a.Path == b.Path && slices.Equal(changedLines(a), changedLines(b))
+}
+
+func changedLines(f *store.File) []store.Text {
+	var lines []store.Text
+	for _, hunk := range f.Hunks {
+		for _, line := range hunk.Lines {
+			if line != "" && line[0] != ' ' {
+				lines = append(lines, line)
+			}
+		}
+	}
+	return lines
+}
+
+func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File, path string) ([]code.File, error) {
+	view, err := q.workspace.View(ctx, c.entry, path)
+	if err != nil {
+		return nil, err
+	}
+	file := code.File{View: view}
+	if i := slices.IndexFunc(deltas, func(f store.File) bool { return f.Path == path }); i >= 0 {
+		file.Delta = &deltas[i]
+		if c.entry != nil {
+			file.Before, file.After, _ = q.workspace.Sides(c.entry, file.Delta)
+		} else {
+			file.View = highlighted(*view, file.Delta)
+		}
+	}
+	return []code.File{file}, nil
+}
+
+// highlighted marks an unexplained delta in its file. Its after side is the file on disk, so the numbers are today's.
+func highlighted(view capture.FileView, delta *store.File) *capture.FileView {
+	view.Now = map[int]int{}
+	for _, hunk := range delta.Hunks {
+		oldLine, newLine := hunk.OldStart, hunk.NewStart
+		for _, line := range hunk.Lines {
+			if line[0] == '-' {
+				if last := len(view.Removed) - 1; last < 0 || view.Removed[last].Above != newLine {
+					view.Removed = append(view.Removed, capture.RemovedRun{Above: newLine, OldStart: oldLine})
+				}
+				run := &view.Removed[len(view.Removed)-1]
+				run.Lines, oldLine = append(run.Lines, string(line[1:])), oldLine+1
+				continue
+			}
+			if line[0] == '+' {
+				view.Own = append(view.Own, newLine)
+			} else {
+				oldLine++
+			}
+			view.Now[newLine] = newLine
+			newLine++
+		}
+	}
+	return &view
+}
+
+// threads returns the subject's threads, narrowed to a file where only one shows.
+func (q request) threads(ctx context.Context, c *content, path string) ([]capture.PlacedThread, error) {
+	if c.entry != nil && len(c.entry.Threads) == 0 {
+		return nil, nil
+	}
+	threads, err := q.workspace.Threads(ctx, c.entry)
+	if path == "" && c.change != nil {
+		path = c.change.Path
+	}
+	return slices.DeleteFunc(threads, func(t capture.PlacedThread) bool {
+		anchored := t.Thread.Anchor.Path
+		if c.entry == nil && t.Thread.Resolved {
+			return true // With no entry to be the record of, it would stay on the file for ever.
+		}
+		return path != "" && anchored != "" && anchored != path && t.Now.Path != c.today(path)
+	}), err
+}
+
+// today returns the name that the shown file has now.
+func (c *content) today(path string) string {
+	if view := c.view(); view != nil {
+		return view.Path
+	}
+	return path
+}
+
+func (c *content) view() *capture.FileView {
+	if len(c.files) == 1 {
+		return c.files[0].View
+	}
+	return nil
+}
+
+func (q request) document(key string, c *content) code.Document {
+	d := code.Document{Key: key, Files: c.files, Threads: c.threads}
+	if q.path != "" {
+		return d
+	}
+	h := heading{keys: q.keys, content: c, title: q.subject.Title()}
+	d.Header, d.Remarks = h.header, h.remarks
+	if c.entry != nil {
+		d.Reason = c.entry.Explanation
+	}
+	return d
+}

@@ -1,0 +1,332 @@
+package review
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/store"
+	"code-timeline/tui/act"
+	"code-timeline/tui/code"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+	"code-timeline/tui/tree"
+)
+
+// treeBesideAt is the width from which the tree can stand beside the file.
+const treeBesideAt = 60
+
+type filesCollectedMsg struct {
+	view  *fileView
+	from  collection
+	files []*tree.File
+}
+
+// collection is what the tree's files were gathered from.
+type collection struct {
+	data     *pane.Data
+	proposal *store.Summary
+}
+
+// fileView is the full-file view: the tree, the entry's reason, and the file.
+type fileView struct {
+	env  *pane.Env
+	file reader
+	tree *tree.Tree
+	// treeWhenWide and treeWhenNarrow say whether the tree shows while it does not have the focus.
+	treeWhenWide, treeWhenNarrow bool
+	inTree                       bool
+	collected                    collection
+	collecting                   bool
+
+	width, treeWidth, reasonRows int
+}
+
+// pathsOf lists a subject's files by the names that it knows them by.
+func pathsOf(s act.Subject) []string {
+	switch {
+	case s.Change != nil:
+		return []string{s.Change.Path}
+	case s.Thread != nil:
+		return []string{s.Thread.Now.Path}
+	case s.Entry == nil:
+		return nil
+	}
+	var paths []string
+	for _, f := range s.Entry.Files {
+		if !slices.Contains(paths, f.Path) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// open shows a subject in the file that it calls path, or else in its first.
+func (v *fileView) open(s act.Subject, path string) {
+	if paths := pathsOf(s); len(paths) > 0 && !slices.Contains(paths, path) {
+		path = v.formerName(s, path, paths)
+	}
+	v.file.open(s, path)
+}
+
+// formerName finds which of an entry's paths was later renamed to path; failing that, its first.
+func (v *fileView) formerName(s act.Subject, path string, paths []string) string {
+	names := []string{path}
+	for i := 0; i < len(names) && s.Entry != nil; i++ {
+		for _, entry := range v.file.data.Index.Touching(names[i]) {
+			for _, f := range entry.Files {
+				if f.Path == names[i] && f.OldPath != "" && !slices.Contains(names, f.OldPath) {
+					names = append(names, f.OldPath)
+				}
+			}
+		}
+		if slices.Contains(paths, names[i]) {
+			return names[i]
+		}
+	}
+	return paths[0]
+}
+
+// follow takes in new data. The file stays on screen even if its subject is gone.
+func (v *fileView) follow(data *pane.Data) {
+	r := &v.file
+	if data != r.data {
+		before := r.subject
+		r.data, r.subject = data, find(data, before.Key())
+		if before.Change != nil && r.subject.Change == nil {
+			r.subject = successor(data, before.Change.Span)
+		}
+	}
+	if r.showing() {
+		v.tree.SetOpen(r.content.today(r.path), r.subject.Key())
+	}
+}
+
+func (v *fileView) update(msg tea.Msg) pane.Effect {
+	if msg, ok := msg.(filesCollectedMsg); ok && msg.view == v {
+		v.collecting, v.collected = false, msg.from
+		v.tree.SetFiles(msg.files)
+	}
+	return v.file.update(msg)
+}
+
+func (v *fileView) sync() pane.Effect {
+	want := collection{data: v.file.data}
+	if s := v.file.subject; !s.Is(store.StatusChange) {
+		want.proposal = s.Entry
+	}
+	if v.collecting || v.collected == want {
+		return v.file.sync()
+	}
+	v.collecting = true
+	return pane.All{v.file.sync(), pane.Load(func(context.Context) tea.Msg {
+		return filesCollectedMsg{view: v, from: want, files: tree.Collect(want.data, want.proposal)}
+	})}
+}
+
+func (v *fileView) treeShown() *bool {
+	if v.width >= sideBySideAt {
+		return &v.treeWhenWide
+	}
+	return &v.treeWhenNarrow
+}
+
+func (v *fileView) layout(width, height int) {
+	v.width, v.treeWidth, v.reasonRows = width, 0, 0
+	switch {
+	case width < treeBesideAt && v.inTree:
+		v.treeWidth = width
+	case width >= treeBesideAt && (v.inTree || *v.treeShown()):
+		v.treeWidth = min(max(width/4, 28), 44)
+	}
+	if height >= glimpseAt {
+		v.reasonRows = 2 + min(height/11, 3)
+	}
+	v.tree.SetSize(v.treeWidth, height)
+	if v.treeWidth < width {
+		v.file.layout(width-v.treeWidth, height-v.reasonRows, !v.inTree)
+	}
+}
+
+func (v *fileView) view() []string {
+	if v.treeWidth == v.width {
+		return v.tree.View(true)
+	}
+	th, r := v.env.Theme, &v.file
+	count := ""
+	if paths := pathsOf(r.subject); len(paths) > 1 {
+		count = fmt.Sprintf(" · file %d/%d", slices.Index(paths, r.path)+1, len(paths))
+	}
+	path := r.path
+	if r.showing() {
+		path = r.content.today(path)
+	}
+	title := th.Strong.Render(text.TruncateLeft(text.Line(path), max(r.width-6-text.Width(count), 1))) + th.Muted.Render(count)
+	rows := append(v.reason(), r.view(title, !v.inTree)...)
+	if v.treeWidth == 0 {
+		return rows
+	}
+	return pane.Beside(v.tree.View(v.inTree), rows)
+}
+
+// reason draws the strip that keeps the entry's reason in sight while its file scrolls.
+func (v *fileView) reason() []string {
+	th, s, width, height := v.env.Theme, v.file.subject, v.file.width, max(v.reasonRows-2, 0)
+	frame := theme.Frame{Width: width, Height: v.reasonRows}
+	if s.Key() != "" {
+		frame.Title = sign(v.env, s) + " " + th.Strong.Render(s.Title())
+	}
+	style, reason := th.Muted, "No entry is selected for this file."
+	switch {
+	case s.Entry != nil:
+		style, reason = th.Text, s.Entry.Explanation
+		parts := []string{stateLabel(th, s.Entry.Status, s.Entry.Verified)}
+		if v.file.drift() != nil {
+			parts = append(parts, th.Warn.Render("≠ drift"))
+		}
+		if s.Is(store.StatusChange) {
+			parts = append(parts, testLabel(th, s.Entry.Test))
+		}
+		frame.Status = strings.Join(append(parts, th.Muted.Render(pane.Ago(v.env.Now(), s.Entry.Date))), th.Faint.Render(" · "))
+	case s.Change != nil:
+		reason, frame.Status = "No entry explains the highlighted lines.", th.Warn.Render("? unexplained")
+	case s.Thread != nil:
+		reason = "A comment on lines that belong to no entry."
+	}
+	reason = strings.ReplaceAll(reason, "\n- ", " • ")
+	rows := text.Wrap(strings.Join(strings.Fields(clip(reason, width*(height+1))), " "), max(width-4, 1))
+	if len(rows) > height && height > 0 {
+		rows[height-1] = text.Truncate(rows[height-1]+" "+rows[height]+"…", max(width-4, 1))
+	}
+	for i := range rows[:min(len(rows), height)] {
+		rows[i] = " " + style.Render(rows[i])
+	}
+	return th.Frame(frame, rows)
+}
+
+func (v *fileView) ready(action keys.Action) bool {
+	return v.collected.data != nil && v.file.ready(action)
+}
+
+func (v *fileView) do(action keys.Action, advance pane.Effect) (pane.Effect, bool) {
+	switch {
+	case action == keys.NextPane:
+		v.inTree = !v.inTree
+	case action == keys.Tree:
+		*v.treeShown() = v.treeWidth == 0
+		v.inTree = v.treeWidth == 0 && v.width < sideBySideAt
+	case action == keys.NextFile:
+		return v.stepFile(1), true
+	case action == keys.PrevFile:
+		return v.stepFile(-1), true
+	case v.inTree && action == keys.Search:
+		return v.findFile(), true
+	case v.inTree && action == keys.Open:
+		v.choose()
+	case v.inTree && v.tree.Do(action):
+	case action == keys.Open:
+		if unfolds(v.file.focus(true).At) {
+			v.file.viewer.Do(code.Toggle)
+		}
+	default:
+		return v.file.do(action, !v.inTree, advance)
+	}
+	return nil, true
+}
+
+// back undoes one step of narrowing, and reports whether there was one.
+func (v *fileView) back() bool {
+	switch {
+	case v.tree.Filtered():
+		v.tree.Filter("")
+	case v.inTree:
+		v.inTree = false
+	default:
+		return v.file.viewer.Cancel()
+	}
+	return true
+}
+
+func (v *fileView) stepFile(direction int) pane.Effect {
+	paths := pathsOf(v.file.subject)
+	at := slices.Index(paths, v.file.path) + direction
+	if at < 0 || at >= len(paths) {
+		return pane.Say("No other file of this entry that way. %s opens the tree.", v.env.Keys.Press(keys.NextPane))
+	}
+	v.open(v.file.subject, paths[at])
+	return nil
+}
+
+func (v *fileView) findFile() pane.Effect {
+	return dialog.Find(v.env, dialog.Query{
+		Subject: "file names",
+		Step:    v.tree.Move,
+		Change:  func(query string) string { return text.Count(v.tree.Filter(query), "file") },
+		Done: pane.Call(func() pane.Effect {
+			if v.tree.Filtered() {
+				v.choose()
+				v.tree.Filter("")
+			}
+			return nil
+		}),
+	})
+}
+
+// choose opens the node under the tree's cursor. A file opens with the current
+// entry if that touched it, else with its unexplained lines or its newest entry.
+func (v *fileView) choose() {
+	node, ok := v.tree.Current()
+	if !ok || node.File == nil {
+		v.tree.Do(keys.Fold)
+		return
+	}
+	s, entries := v.file.subject, node.File.Entries
+	switch {
+	case node.Entry != nil:
+		s = act.Subject{Entry: node.Entry}
+	case slices.ContainsFunc(entries, func(e *store.Summary) bool { return e.ID == s.Key() }):
+	case node.File.Unexplained != nil:
+		s = act.Subject{Change: node.File.Unexplained}
+	default:
+		s = act.Subject{Entry: entries[len(entries)-1]}
+	}
+	v.open(s, node.File.Path)
+	v.inTree = false
+}
+
+func (v *fileView) mouse(event tea.MouseMsg) {
+	if event.X >= v.treeWidth {
+		if event.Y > v.reasonRows || !pane.Clicked(event) {
+			pane.ViewerMouse(v.file.viewer, event, v.treeWidth+1, v.reasonRows+1)
+		}
+		v.inTree = v.inTree && !pane.Clicked(event)
+		return
+	}
+	if rows := pane.Wheel(event); rows != 0 {
+		v.tree.Move(rows)
+	}
+	if pane.Clicked(event) && v.tree.Click(event.Y) {
+		v.inTree = true
+		v.choose()
+	}
+}
+
+func (v *fileView) hints() []keys.Hint {
+	if v.inTree {
+		return []keys.Hint{
+			keys.Offer(keys.Open, "open"), keys.Offer(keys.Search, "find a file"), keys.Offer(keys.Fold, "fold"),
+			keys.Offer(keys.NextPane, "code"), keys.Offer(keys.Tree, "hide the tree"),
+		}
+	}
+	own := []keys.Hint{keys.Offer(keys.Back, "back"), keys.Offer(keys.NextEntry, "next entry"), keys.Offer(keys.Why, "why")}
+	if v.treeWidth == 0 {
+		own = append(own, keys.Offer(keys.Tree, "tree"))
+	}
+	return append(v.file.hints(true, own...), keys.Offer(keys.NextHunk, "next hunk"), keys.Offer(keys.Search, "search"))
+}

@@ -1,0 +1,403 @@
+package review
+
+import (
+	"cmp"
+	"context"
+	"reflect"
+	"strings"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/act"
+	"code-timeline/tui/code"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+// version numbers a load. A result is shown only if its page is still the one wanted.
+type version struct {
+	page, subject, rev, drift string
+	looks                     int
+}
+
+type loadedMsg struct {
+	reader  *reader
+	version version
+	content *content
+	// page is nil if the content is what the reader already shows.
+	page *code.Page
+	err  error
+}
+
+type driftCheckedMsg struct {
+	reader  *reader
+	version version
+	drift   *capture.Drift
+}
+
+// reader keeps a code viewer showing one subject. It runs one load at a time,
+// so scrolling through a list loads where the cursor rests, not all that it passed.
+type reader struct {
+	env            *pane.Env
+	viewer         *code.Viewer
+	notesByDefault bool
+
+	data    *pane.Data
+	subject act.Subject
+	// path is the file of the full-file view, and page identifies what is wanted on screen.
+	path, page string
+	// arrive runs once the page has loaded.
+	arrive func()
+
+	shown   version
+	content *content
+	err     error
+	loading bool
+
+	checked  version
+	oldDrift *capture.Drift
+	checking bool
+
+	width, height int
+}
+
+// open turns to a subject. Opening the page that is showing keeps the place in it.
+func (r *reader) open(s act.Subject, path string) {
+	page := s.Key() + "\x00" + path
+	if page != r.page {
+		r.page, r.arrive = page, nil
+	}
+	r.subject, r.path = s, path
+}
+
+// forget empties the reader, so that the next page starts afresh and nothing stale shows meanwhile.
+func (r *reader) forget() {
+	r.viewer.Show(nil)
+	r.page, r.shown, r.content = "", version{}, nil
+}
+
+// onArrival runs f once the wanted page shows, which may be now.
+func (r *reader) onArrival(f func()) {
+	if r.showing() {
+		f()
+	} else {
+		r.arrive = f
+	}
+}
+
+func (r *reader) drift() *capture.Drift {
+	if r.subject.Entry == nil {
+		return nil
+	}
+	if d := driftOf(r.data, r.subject.Entry.ID); d != nil {
+		return d
+	}
+	if r.checked.subject == r.subject.Key() && r.checked.rev == r.subject.Entry.Rev {
+		return r.oldDrift
+	}
+	return nil
+}
+
+func (r *reader) wanted() version {
+	v := version{page: r.page, subject: r.subject.Key(), looks: r.data.Looks}
+	if r.subject.Entry != nil {
+		v.rev = r.subject.Entry.Rev
+	}
+	if d := r.drift(); d != nil {
+		v.drift = d.Key
+	}
+	return v
+}
+
+func (r *reader) blank() bool { return r.subject.Key() == "" && r.path == "" }
+
+// ready reports whether an action may run. Moving needs only the right page; anything else needs it up to date.
+func (r *reader) ready(action keys.Action) bool {
+	if _, moves := pane.ViewerAction(action); moves && action != keys.NextThread && action != keys.PrevThread {
+		return r.blank() || r.shown.page == r.page
+	}
+	return r.blank() || r.shown == r.wanted()
+}
+
+func (r *reader) update(msg tea.Msg) pane.Effect {
+	switch msg := msg.(type) {
+	case loadedMsg:
+		if msg.reader == r {
+			r.loaded(msg)
+		}
+	case driftCheckedMsg:
+		if msg.reader == r {
+			r.checking, r.checked, r.oldDrift = false, msg.version, msg.drift
+		}
+	}
+	r.applyNotes()
+	return pane.Background(r.viewer.Update(msg))
+}
+
+// applyNotes shows or hides the explanations as the session remembers them for the entry.
+func (r *reader) applyNotes() {
+	if shown := r.env.Session.Explained(r.shown.subject, r.notesByDefault); shown != r.viewer.NotesShown() {
+		r.viewer.ShowNotes(shown)
+	}
+}
+
+// sync starts whatever load the subject calls for.
+func (r *reader) sync() pane.Effect {
+	switch want := r.wanted(); {
+	case r.loading || r.blank():
+		return nil
+	case r.shown != want:
+		return r.load(want)
+	}
+	return r.checkDrift()
+}
+
+func (r *reader) load(v version) pane.Load {
+	r.loading = true
+	q := request{workspace: r.data.Workspace, keys: r.env.Keys, subject: r.subject, path: r.path, facts: facts{state: capture.StateUnknown, drift: r.drift()}}
+	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
+		q.facts.state = survey.State(r.subject.Entry.ID)
+	}
+	var showing *content
+	if r.shown.page == v.page {
+		showing = r.content
+	}
+	return func(ctx context.Context) tea.Msg {
+		msg := loadedMsg{reader: r, version: v}
+		if msg.content, msg.err = q.load(ctx); msg.err != nil {
+			return msg
+		}
+		if reflect.DeepEqual(msg.content, showing) {
+			msg.content = showing
+		} else {
+			msg.page = code.Prepare(q.document(v.page, msg.content))
+		}
+		return msg
+	}
+}
+
+func (r *reader) loaded(msg loadedMsg) {
+	r.loading = false
+	if msg.version.page != r.page || msg.page == nil && msg.err == nil && msg.content != r.content {
+		return
+	}
+	r.shown, r.content, r.err = msg.version, msg.content, msg.err
+	if msg.page != nil {
+		r.viewer.Show(msg.page)
+	}
+	r.applyNotes()
+	if arrive := r.arrive; arrive != nil && msg.err == nil {
+		r.arrive = nil
+		arrive()
+	}
+}
+
+// checkDrift asks after an entry too old for the survey to have looked at.
+func (r *reader) checkDrift() pane.Effect {
+	v := r.wanted()
+	v.drift = ""
+	if r.checking || r.checked == v || r.content == nil || r.data.Pending.Survey == nil ||
+		!r.subject.Is(store.StatusChange) || r.content.facts.state == capture.StateLive {
+		return nil
+	}
+	r.checking = true
+	w, entry := r.data.Workspace, r.content.entry
+	return pane.Load(func(ctx context.Context) tea.Msg {
+		drift, err := w.DriftOf(ctx, entry)
+		// A repository that cannot be read is reported by the survey.
+		if err != nil || drift != nil && drift.Key == entry.DriftSeen {
+			drift = nil
+		}
+		return driftCheckedMsg{reader: r, version: v, drift: drift}
+	})
+}
+
+func (r *reader) showing() bool {
+	return !r.blank() && r.content != nil && r.shown.page == r.page
+}
+
+// focus describes the subject to an action; inCode adds the cursor.
+func (r *reader) focus(inCode bool) act.Focus {
+	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Drift: r.drift()}
+	if r.showing() {
+		f.Threads = r.content.threads
+		if inCode {
+			f.At = r.viewer.Target()
+		}
+	}
+	return f
+}
+
+// do performs what is the same in the detail and the full-file view.
+func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.Effect, bool) {
+	f := r.focus(inCode)
+	f.Advance = advance
+	if f.At.Kind == code.OnLine {
+		f.Lines = r.viewer.Copy()
+	}
+	if effect, ok := act.Do(r.env, action, f); ok {
+		if f.At.Selecting && action == keys.Comment {
+			r.viewer.Cancel()
+		}
+		return effect, true
+	}
+	move, moves := pane.ViewerAction(action)
+	handler := readerActions[action]
+	switch {
+	case !moves && handler == nil:
+		return nil, false
+	case !r.showing():
+		return pane.Say("Nothing is selected."), true
+	case moves:
+		return r.move(action, move), true
+	}
+	return handler(r, f), true
+}
+
+var readerActions = map[keys.Action]func(*reader, act.Focus) pane.Effect{
+	keys.Explanations: (*reader).toggleExplanations, keys.Search: (*reader).search,
+	keys.Edit: (*reader).edit, keys.Copy: (*reader).copy,
+}
+
+var deadEnds = map[keys.Action]string{
+	keys.NextHunk: "No further hunk.", keys.PrevHunk: "No earlier hunk.", keys.NextFile: "No further file.", keys.PrevFile: "No earlier file.",
+	keys.NextThread: "No further comment.", keys.PrevThread: "No earlier comment.", keys.NextMatch: "No match.", keys.PrevMatch: "No match.",
+	keys.Select: "Move onto a line of code to select from it.", keys.Fold: "Nothing to fold or expand here.", keys.Expand: "No more context to show.",
+}
+
+func (r *reader) move(action keys.Action, move code.Action) pane.Effect {
+	if !r.viewer.Do(move) && deadEnds[action] != "" {
+		return pane.Say("%s", deadEnds[action])
+	}
+	return nil
+}
+
+func (r *reader) toggleExplanations(f act.Focus) pane.Effect {
+	if r.viewer.NoteCount() == 0 {
+		return pane.Say("No per-line explanations here. %s generates them for an entry.", r.env.Keys.Press(keys.Explain))
+	}
+	r.env.Session.SetExplained(f.Key(), !r.viewer.NotesShown())
+	return nil
+}
+
+func (r *reader) search(act.Focus) pane.Effect {
+	start := r.viewer.Place()
+	return dialog.Find(r.env, dialog.Query{
+		Subject: "the code",
+		Change: func(query string) string {
+			r.viewer.Restore(start)
+			return text.Count(r.viewer.Search(query), "result")
+		},
+		Step: func(direction int) {
+			if direction > 0 {
+				r.viewer.Do(code.NextMatch)
+			} else {
+				r.viewer.Do(code.PrevMatch)
+			}
+		},
+	})
+}
+
+// location returns the cursor's file and line, or else the subject's first change.
+func (r *reader) location(f act.Focus) (path string, line int) {
+	if f.At.Path != "" && f.At.Line > 0 {
+		return f.At.Path, f.At.Line
+	}
+	for _, file := range r.content.files {
+		if file.Delta != nil && (f.At.Path == "" || f.At.Path == file.Delta.Path) {
+			return file.Delta.Path, file.Delta.LineStart
+		}
+	}
+	if f.Thread != nil {
+		return f.Thread.Now.Path, f.Thread.Now.LineStart
+	}
+	return cmp.Or(f.At.Path, r.path), 0
+}
+
+func (r *reader) edit(f act.Focus) pane.Effect {
+	if f.OnOwnMessage() {
+		return act.EditMessage(r.env, f)
+	}
+	path, line := r.location(f)
+	if path == "" {
+		return pane.Say("This entry has no file to edit.")
+	}
+	recorded := r.path == "" || f.At.Line == 0
+	return act.OpenEditor(r.data.Workspace, r.content.entry, cmp.Or(r.path, path), line, recorded)
+}
+
+func (r *reader) copy(f act.Focus) pane.Effect {
+	inText := f.At.Kind == code.OnText && !f.At.Selecting
+	switch {
+	case inText && f.Is(store.StatusAccepted):
+		return act.CopyOrder(f)
+	case inText && f.Entry != nil:
+		return pane.Copy{Text: f.Entry.Title + " (" + store.ShortID(f.Entry.ID) + ")\n\n" + f.Entry.Explanation + "\n", What: "the title and the reason"}
+	case inText:
+		return pane.Copy{Text: f.Title(), What: "the place"}
+	}
+	copied := r.viewer.Copy()
+	if f.At.Selecting {
+		r.viewer.Cancel()
+	}
+	return pane.Copy{Text: copied, What: text.Count(strings.Count(strings.TrimSuffix(copied, "\n"), "\n")+1, "line")}
+}
+
+// hints lists the keys for the subject, around those of the view that holds the reader.
+func (r *reader) hints(inCode bool, own ...keys.Hint) []keys.Hint {
+	f := r.focus(inCode)
+	hints := act.Hints(f)
+	if f.At.Selecting {
+		return hints
+	}
+	if f.At.Kind == code.OnGap {
+		hints = append(hints, keys.Offer(keys.Fold, "expand"))
+	}
+	hints = append(hints, own...)
+	if f.At.Thread == nil && f.Thread == nil {
+		hints = append(hints, keys.Offer(keys.Comment, "comment"))
+	}
+	if r.showing() && r.viewer.NoteCount() > 0 {
+		hints = append(hints, keys.Offer(keys.Explanations, "explanations"))
+	}
+	if f.At.Kind == code.OnLine {
+		hints = append(hints, keys.Offer(keys.Select, "select"), keys.Offer(keys.Edit, "editor"))
+	}
+	if f.Is(store.StatusChange) {
+		hints = append(hints, keys.Offer(keys.Test, "test"))
+	}
+	if f.Entry != nil {
+		hints = append(hints, keys.Offer(keys.Note, "note"))
+	}
+	return hints
+}
+
+func (r *reader) layout(width, height int, focused bool) {
+	r.width, r.height = width, height
+	r.viewer.SetTheme(r.env.Theme)
+	r.viewer.SetSize(max(width-2, 1), max(height-2, 1))
+	r.viewer.SetFocus(focused)
+}
+
+func (r *reader) view(title string, focused bool) []string {
+	th := r.env.Theme
+	frame := theme.Frame{Title: title, Width: r.width, Height: r.height, Focused: focused}
+	switch {
+	case r.shown.page != r.page:
+		// The last page stays up for the moment that the next takes to load, which spares a flicker.
+		frame.Status = th.Muted.Render("loading…")
+		if r.content == nil {
+			return th.Frame(frame, nil)
+		}
+	case r.err != nil:
+		return th.Frame(frame, r.env.Empty(r.width-2, r.height-2, "This cannot be shown", r.err.Error()))
+	case r.viewer.Status() != "":
+		frame.Status = th.Muted.Render(r.viewer.Status())
+	}
+	return th.Frame(frame, r.viewer.Rows())
+}

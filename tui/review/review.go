@@ -1,0 +1,342 @@
+// Package review owns the pane in which entries are read: Pending, History and
+// Rejected beside the detail, and the full-file view. New data never moves the
+// cursor off what it is on.
+package review
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/store"
+	"code-timeline/tui/act"
+	"code-timeline/tui/code"
+	"code-timeline/tui/config"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/session"
+	"code-timeline/tui/tree"
+)
+
+// Pane shows either the browser or the full-file view.
+type Pane struct {
+	env     *pane.Env
+	data    *pane.Data
+	browser browser
+	files   fileView
+	inFile  bool
+	// unmet is a saved place that only the first look at the working tree can find. Any input drops it.
+	unmet *session.Place
+}
+
+// New returns the pane at a saved place.
+func New(env *pane.Env, settings config.Config, data *pane.Data, place session.Place) *Pane {
+	newReader := func() reader {
+		viewer := code.New(env.Theme, env.ViewerOptions(settings.Layout, settings.Wrap))
+		return reader{env: env, viewer: viewer, notesByDefault: settings.Explanations, data: data}
+	}
+	p := &Pane{
+		env: env, data: data,
+		browser: browser{env: env, detail: newReader()},
+		files:   fileView{env: env, file: newReader(), tree: tree.New(env), treeWhenWide: settings.Tree},
+	}
+	for tab := range p.browser.lists {
+		p.browser.lists[tab] = entryList{env: env, tab: Tab(tab), saved: place.Selected[tab]}
+	}
+	if !p.restore(place) {
+		p.unmet = &place
+	}
+	return p
+}
+
+// restore goes to a saved place, and reports whether all of it was found.
+func (p *Pane) restore(place session.Place) bool {
+	b := &p.browser
+	b.tab = Tab(min(max(place.Tab, int(Pending)), int(Rejected)))
+	b.list().use(p.data)
+	found := b.list().rows.Select(place.Selected[b.tab])
+	b.follow(p.data)
+	if found {
+		b.inDetail = place.InDetail
+		b.detail.onArrival(func() { b.detail.viewer.Restore(place.Detail) })
+	}
+	if place.FileSubject == "" {
+		return found
+	}
+	s := find(p.data, place.FileSubject)
+	if p.inFile = s.Key() != ""; p.inFile {
+		p.files.file.data = p.data
+		p.files.open(s, place.FilePath)
+		p.files.file.onArrival(func() { p.files.file.viewer.Restore(place.File) })
+	}
+	return found && p.inFile
+}
+
+// Place returns where the reviewer is.
+func (p *Pane) Place() session.Place {
+	if p.unmet != nil {
+		return *p.unmet
+	}
+	b := &p.browser
+	place := session.Place{Tab: int(b.tab), InDetail: b.inDetail}
+	for tab := range b.lists {
+		place.Selected[tab] = cmp.Or(b.lists[tab].rows.CurrentKey(), b.lists[tab].saved)
+	}
+	if b.detail.showing() {
+		place.Detail = b.detail.viewer.Place()
+	}
+	if r := &p.files.file; p.inFile {
+		place.FileSubject, place.FilePath, place.File = r.subject.Key(), r.path, r.viewer.Place()
+	}
+	return place
+}
+
+// Preload loads what is selected before the program starts, so that the first frame shows it. It blocks.
+func (p *Pane) Preload(ctx context.Context) {
+	if r := &p.browser.detail; !p.inFile && !r.blank() {
+		r.update(r.load(r.wanted())(ctx))
+	}
+}
+
+// SetData takes in a new look at the project.
+func (p *Pane) SetData(data *pane.Data) {
+	p.data = data
+	if p.unmet != nil && data.Looks > 0 {
+		p.restore(*p.unmet)
+		p.unmet = nil
+	}
+	p.follow()
+}
+
+func (p *Pane) follow() {
+	p.browser.follow(p.data)
+	if p.inFile {
+		p.files.follow(p.data)
+	}
+}
+
+func (p *Pane) reader() *reader {
+	if p.inFile {
+		return &p.files.file
+	}
+	return &p.browser.detail
+}
+
+// Tab returns the list in use.
+func (p *Pane) Tab() Tab { return p.browser.tab }
+
+// ShowTab turns to a list.
+func (p *Pane) ShowTab(tab Tab) {
+	p.closeFile()
+	p.unmet, p.browser.tab, p.browser.inDetail = nil, tab, false
+	p.follow()
+}
+
+// Selected returns the key of the subject on screen, or "".
+func (p *Pane) Selected() string { return p.reader().subject.Key() }
+
+// Files returns the repository paths on screen.
+func (p *Pane) Files() []string {
+	if r := p.reader(); p.inFile && r.showing() {
+		return []string{r.content.today(r.path)}
+	}
+	return pathsOf(p.reader().subject)
+}
+
+// Reveal goes to the subject with this key, changing list if it has to.
+func (p *Pane) Reveal(key string) {
+	s := find(p.data, key)
+	switch b := &p.browser; {
+	case s.Key() == "" || key == p.Selected():
+	case p.inFile:
+		p.files.open(s, p.files.file.path)
+	case !b.list().rows.Select(key):
+		b.tab = Pending
+		if s.Is(store.StatusChange) {
+			b.tab = History
+		} else if s.Is(store.StatusRejected) {
+			b.tab = Rejected
+		}
+		b.list().filter, b.list().data = filter{}, nil
+		b.list().use(p.data)
+		b.list().rows.Select(key)
+	}
+	p.follow()
+}
+
+// Scope implements pane.Pane.
+func (p *Pane) Scope() keys.Scope { return keys.ScopeEntries }
+
+// Layout implements pane.Pane.
+func (p *Pane) Layout(width, height int) {
+	if p.inFile {
+		p.files.layout(width, height)
+	} else {
+		p.browser.layout(width, height)
+	}
+}
+
+// Update implements pane.Pane.
+func (p *Pane) Update(msg tea.Msg) pane.Effect {
+	effects := pane.All{p.browser.detail.update(msg), p.files.update(msg)}
+	p.follow()
+	if p.inFile {
+		return append(effects, p.files.sync())
+	}
+	return append(effects, p.browser.detail.sync())
+}
+
+// Ready implements pane.Pane.
+func (p *Pane) Ready(action keys.Action) bool {
+	if p.inFile {
+		return p.files.ready(action)
+	}
+	return p.browser.ready(action)
+}
+
+// Do implements pane.Pane.
+func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
+	p.unmet = nil
+	defer p.follow()
+	switch {
+	case action == keys.CopyComments:
+		return act.CopyComments(p.data.Workspace), true
+	case action == keys.Filter:
+		p.ShowTab(History)
+		return p.browser.list().filterMenu(), true
+	case action == keys.Why:
+		return p.why(), true
+	case p.inFile:
+		return p.doInFile(action)
+	case action == keys.Open && unfolds(p.browser.detail.focus(p.browser.inDetail).At):
+		return p.browser.do(keys.Fold)
+	case action == keys.Open:
+		return p.openFile(), true
+	case action == keys.Tree:
+		effect := p.openFile()
+		p.files.inTree = true
+		return effect, true
+	}
+	return p.browser.do(action)
+}
+
+func unfolds(at code.Target) bool { return at.Kind == code.OnGap || at.Folded }
+
+func (p *Pane) doInFile(action keys.Action) (pane.Effect, bool) {
+	switch action {
+	case keys.Back:
+		if !p.files.back() {
+			p.closeFile()
+		}
+		return nil, true
+	case keys.NextEntry:
+		return p.walk(1), true
+	case keys.PrevEntry:
+		return p.walk(-1), true
+	}
+	return p.files.do(action, pane.Call(func() pane.Effect {
+		if !p.stepList(1) && p.browser.tab == History {
+			p.walk(1)
+		}
+		return nil
+	}))
+}
+
+func (p *Pane) openFile() pane.Effect {
+	detail, file := &p.browser.detail, &p.files.file
+	if len(pathsOf(detail.subject)) == 0 {
+		return pane.Say("There is no file to open.")
+	}
+	at := detail.focus(p.browser.inDetail).At
+	p.inFile, p.files.inTree, file.data = true, false, p.data
+	file.viewer.SetOptions(detail.viewer.Options())
+	file.forget()
+	p.files.open(detail.subject, at.Path)
+	if at.Line > 0 && at.Kind != code.OnFile {
+		file.onArrival(func() {
+			if view := file.content.view(); !file.viewer.GoTo(view.Path, act.LineToday(view, at.Line)) {
+				file.viewer.GoTo(view.Path, 0)
+			}
+		})
+	}
+	return nil
+}
+
+func (p *Pane) closeFile() {
+	if !p.inFile {
+		return
+	}
+	p.inFile = false
+	p.browser.detail.viewer.SetOptions(p.files.file.viewer.Options())
+	p.browser.list().rows.Select(p.files.file.subject.Key())
+}
+
+// walk moves through the history from a change, and through the list from anything else.
+func (p *Pane) walk(direction int) pane.Effect {
+	end := map[int]string{1: "last", -1: "first"}[direction]
+	s := p.files.file.subject
+	if !s.Is(store.StatusChange) || p.browser.tab == History && p.browser.list().filter.String() != "" {
+		return stepped(p.stepList(direction), end, p.browser.tab)
+	}
+	all := p.data.Index.All()
+	for i := slices.Index(all, s.Entry) + direction; i >= 0 && i < len(all); i += direction {
+		if all[i].Status == store.StatusChange && len(all[i].Files) > 0 {
+			p.files.open(act.Subject{Entry: all[i]}, p.files.file.path)
+			return nil
+		}
+	}
+	return stepped(false, end, History)
+}
+
+// stepList opens the row next to the file's subject in the list, or the list's own row if the subject is not in it.
+func (p *Pane) stepList(direction int) bool {
+	l := p.browser.list()
+	if l.rows.Select(p.files.file.subject.Key()) && !l.rows.Step(direction) || l.rows.CurrentKey() == "" {
+		return false
+	}
+	p.files.open(l.current(), p.files.file.path)
+	return true
+}
+
+func (p *Pane) why() pane.Effect {
+	if !p.inFile && !p.browser.inDetail {
+		return pane.Say("Move onto a line of code to see why it is there: %s opens the file.", p.env.Keys.Press(keys.Open))
+	}
+	return p.reader().why(func(entry *store.Summary, path string, line int) pane.Effect {
+		if file := &p.files.file; p.inFile {
+			p.files.open(find(p.data, entry.ID), path)
+			file.onArrival(func() { file.viewer.GoTo(path, line) })
+			return nil
+		}
+		return pane.Reveal{Key: entry.ID}
+	})
+}
+
+// Mouse implements pane.Pane.
+func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
+	p.unmet = nil
+	defer p.follow()
+	if !p.inFile {
+		return p.browser.mouse(event)
+	}
+	p.files.mouse(event)
+	return nil
+}
+
+// Hints implements pane.Pane.
+func (p *Pane) Hints() []keys.Hint {
+	if p.inFile {
+		return p.files.hints()
+	}
+	return p.browser.hints()
+}
+
+// View implements pane.Pane.
+func (p *Pane) View() []string {
+	if p.inFile {
+		return p.files.view()
+	}
+	return p.browser.view()
+}
