@@ -10,9 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"code-timeline/store/atomicfile"
-	"code-timeline/store/jsonfile"
 )
 
 // StorageMode says where a project's history is kept.
@@ -127,48 +124,6 @@ func (s *Store) knownProjects(locked bool) (known []projectFile, taken map[strin
 	}
 	slices.SortFunc(known, func(a, b projectFile) int { return cmp.Compare(a.ID, b.ID) })
 	return known, taken, nil
-}
-
-// nodeProjects reads the registry of a Node tool that shares the folder.
-func (s *Store) nodeProjects() []Project {
-	path := s.path("projects.json")
-	projects, err := readNodeProjects(path)
-	if err == nil {
-		return projects
-	}
-	if !errors.Is(err, fs.ErrNotExist) {
-		s.Warn(fmt.Sprintf("the Node tool's %s cannot be read (%v); its backup is used if there is one: correct the file", path, err))
-	}
-	projects, _ = readNodeProjects(path + atomicfile.BackupSuffix)
-	return projects
-}
-
-func readNodeProjects(path string) ([]Project, error) {
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return nil, err
-	}
-	var registry struct {
-		Projects []struct {
-			Project
-			CreatedAt string `json:"createdAt"`
-		} `json:"projects"`
-	}
-	if _, err := jsonfile.Decode(data, &registry); err != nil {
-		return nil, err
-	}
-	var projects []Project
-	for _, listed := range registry.Projects {
-		p := listed.Project
-		p.CreatedAt, _ = time.Parse(time.RFC3339, listed.CreatedAt)
-		if p.StorageMode != StorageVersioned {
-			p.StorageMode = StoragePrivate
-		}
-		if ValidID(p.ID) && p.RepoPath != "" {
-			projects = append(projects, p)
-		}
-	}
-	return projects, nil
 }
 
 // Link returns the project of p.RepoPath, creating it if need be. The fields

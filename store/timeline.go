@@ -123,7 +123,7 @@ func (t *Timeline) readSettled(id string, locked bool) (*Entry, Parts, error) {
 }
 
 func (e *Entry) fillDefaults() {
-	e.Format = Format
+	e.Format, e.Date = Format, e.Date.UTC()
 	e.Test.Status = cmp.Or(e.Test.Status, TestUntested)
 	e.Relation.Type = cmp.Or(e.Relation.Type, RelationContinuation)
 }

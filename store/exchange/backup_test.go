@@ -183,8 +183,12 @@ func TestABadImportNamesTheEntryAndTheField(t *testing.T) {
 		"format: missing":                    `{"name": "a package"}`,
 		"changes: missing":                   `{"format": "code-timeline/v1"}`,
 		"expected a JSON object":             `[]`,
-		"not valid JSON":                     "# Shop\n",
-		"something follows":                  good + good,
+		second + "proposedAt: \"soon\"":      last(`"verified"`, `"proposedAt": "soon", "verified"`),
+		second + "decidedAt":                 last(`"verified"`, `"decidedAt": "soon", "verified"`),
+		second + "its text is not UTF-8":     last("Second", "Caf\xe9"),
+		fmt.Sprintf("line %d is not", 1+strings.Count(good[:strings.Index(good, "Second")], "\n")): last(`"Second"`, `Second`),
+		"line 1 is not valid JSON": "# Shop\n",
+		"something follows":        good + good,
 	} {
 		_, err := Read(t.Context(), strings.NewReader(bad), nil)
 		holds(t, fmt.Sprint(err), want)

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
+	"unicode/utf8"
 
 	"code-timeline/store"
 	"code-timeline/store/jsonfile"
@@ -16,7 +16,9 @@ import (
 // incoming is a wireEntry with the fields that only some versions of the Node tool write.
 type incoming struct {
 	wireEntry
-	Date json.RawMessage `json:"date"`
+	Date      json.RawMessage `json:"date"`
+	DecidedAt string          `json:"decidedAt"`
+	AppliedAt string          `json:"appliedAt"`
 
 	// The earliest entries hold one file, and hold it themselves.
 	File      string   `json:"file"`
@@ -44,6 +46,9 @@ type decoded struct {
 
 // decodeEntry converts one element of "changes". It leaves the judging to its caller.
 func decodeEntry(raw []byte) (decoded, error) {
+	if !utf8.Valid(raw) {
+		return decoded{}, errors.New("its text is not UTF-8; save the file as UTF-8")
+	}
 	var in incoming
 	extra, err := jsonfile.Decode(raw, &in)
 	if in.Format > store.Format {
@@ -56,14 +61,18 @@ func decodeEntry(raw []byte) (decoded, error) {
 	d := decoded{Entry: e, fromNode: e.Format == 0}
 	e.Format, e.Extra = store.Format, extra
 	e.Commit, e.DecisionNote, e.Test = orZero(in.Commit), in.DecisionNote, in.Test.Test
-	e.Test.At, _ = parseDate(in.Test.At)
+	if err := errors.Join(
+		optionalDate("test.at", in.Test.At, &e.Test.At), optionalDate("decidedAt", in.DecidedAt, &e.DecidedAt), optionalDate("appliedAt", in.AppliedAt, &e.AppliedAt),
+	); err != nil && !d.fromNode {
+		return decoded{}, err
+	}
 	e.Test.Status = cmp.Or(e.Test.Status, store.TestUntested)
 	e.Relation.Type = cmp.Or(e.Relation.Type, store.RelationContinuation)
 
 	var dated bool
 	if e.Date, dated = decodeDate(in.Date); !dated {
 		if !d.fromNode {
-			return decoded{}, fmt.Errorf("date: %.60s is not a date such as \"2026-01-31T09:00:00Z\"", cmp.Or(string(in.Date), "nothing"))
+			return decoded{}, notADate("date", strings.Trim(string(in.Date), `"`))
 		}
 		d.undated = true
 		if len(in.Date) > 0 {
@@ -108,115 +117,11 @@ func decodeFiles(e *store.Entry, files []wireFile) {
 	e.Extra = e.Extra.Union(languages)
 }
 
-// fillFromNode keeps the Node tool's fragments as they are. They are cut short
-// and carry no exact line numbers, so they cannot stand for a captured delta.
-func (w *wireFile) fillFromNode(f *store.File, status store.Status, captured string) {
-	f.Kind, f.Content = store.FileModified, store.ContentTyped
-	if status != store.StatusChange {
-		f.Content = store.ContentProposed
-	}
-	f.LineStart = lineNumber(orZero(w.LineStart))
-	if f.LineStart > 0 {
-		f.LineEnd = max(f.LineStart, lineNumber(orZero(w.LineEnd)))
-	}
-	f.Before, f.After = store.Text(orZero(w.Before)), store.Text(w.After)
-	_, notBinary := fmt.Sscanf(w.After, nodeBinary, &f.Size)
-	switch {
-	case w.After == nodeDeleted:
-		f.Kind, f.After = store.FileDeleted, ""
-	case w.After == nodeBinaryDeleted:
-		f.Kind, f.Content, f.After = store.FileDeleted, store.ContentBinary, ""
-	case notBinary == nil && w.After == fmt.Sprintf(nodeBinary, f.Size):
-		f.Content, f.After = store.ContentBinary, ""
-	case captured == "archivo nuevo", f.Before == "" && f.LineStart == 0:
-		f.Kind = store.FileAdded
-	}
-	f.Added, f.Removed = countChanges(string(f.Before), string(f.After))
-	f.Explanations = store.Explanations{Before: w.Explicaciones.Before.explanation(f.LineStart), After: w.Explicaciones.After.explanation(f.LineStart)}
-}
-
-// placeholder is the Node tool's "after", which may not be empty, for a file with no code on that side.
-func placeholder(f *store.File) string {
-	binary := f.Content == store.ContentBinary
-	switch {
-	case binary && f.Kind == store.FileDeleted:
-		return nodeBinaryDeleted
-	case binary:
-		return fmt.Sprintf(nodeBinary, f.Size)
-	case f.Kind == store.FileDeleted:
-		return nodeDeleted
-	}
-	return "(no lines recorded)"
-}
-
-// lineNumber makes a line of whatever number the Node tool's caller gave.
-func lineNumber(n float64) int { return int(max(0, min(n, 1e9))) }
-
 func extraText(extra jsonfile.Extra, in []string, name string) (text string) {
 	if i := slices.IndexFunc(extra, func(m jsonfile.Member) bool { return m.Name == name && slices.Equal(m.In, in) }); i >= 0 {
 		_ = json.Unmarshal(extra[i].Value, &text) // Anything but text is only carried along.
 	}
 	return text
-}
-
-// countChanges compares two fragments by their longest common run of lines.
-func countChanges(before, after string) (added, removed int) {
-	split := func(s string) []string {
-		if s == "" {
-			return nil
-		}
-		return strings.Split(strings.TrimSuffix(s, "\n"), "\n")
-	}
-	a, b := split(before), split(after)
-	for len(a) > 0 && len(b) > 0 && a[0] == b[0] {
-		a, b = a[1:], b[1:]
-	}
-	for len(a) > 0 && len(b) > 0 && a[len(a)-1] == b[len(b)-1] {
-		a, b = a[:len(a)-1], b[:len(b)-1]
-	}
-	// The Node tool cuts what it captures at 400 lines; far beyond that, all lines count as changed.
-	if len(a)*len(b) > 1<<20 {
-		return len(b), len(a)
-	}
-	common := make([]int, len(b)+1)
-	for _, line := range a {
-		diagonal := 0
-		for j := range b {
-			best := max(common[j], common[j+1])
-			if line == b[j] {
-				best = diagonal + 1
-			}
-			diagonal, common[j+1] = common[j+1], best
-		}
-	}
-	return len(b) - common[len(b)], len(a) - common[len(b)]
-}
-
-func decodeDate(raw json.RawMessage) (time.Time, bool) {
-	var text string
-	if json.Unmarshal(raw, &text) == nil {
-		return parseDate(text)
-	}
-	var milliseconds int64
-	err := json.Unmarshal(raw, &milliseconds)
-	date := time.UnixMilli(milliseconds).UTC()
-	return date, err == nil && date.Year() > 1970 && date.Year() < 10000
-}
-
-// parseDate reads the unambiguous ways to write a date. One without a zone is UTC.
-func parseDate(text string) (time.Time, bool) {
-	layouts := [...]string{
-		time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05", "2006-01-02T15:04Z07:00", "2006-01-02T15:04",
-		"2006-01-02 15:04:05Z07:00", "2006-01-02 15:04:05 -0700", time.DateTime, "2006-01-02 15:04", time.DateOnly, "2006/01/02",
-		time.RFC1123Z, time.RFC1123, "Mon Jan 2 15:04:05 2006 -0700", "Jan 2, 2006", "January 2, 2006", "2 Jan 2006",
-	}
-	for _, layout := range layouts {
-		if date, err := time.Parse(layout, strings.TrimSpace(text)); err == nil {
-			_, unwritable := date.MarshalText()
-			return date, unwritable == nil
-		}
-	}
-	return time.Time{}, false
 }
 
 // vet applies the rules for new entries. A backup of what a store already held
@@ -277,11 +182,8 @@ type wireRun struct {
 func (w wireRun) run() (store.Run, error) {
 	r := w.Run
 	r.Result = ParseResult(string(r.Result))
-	var dated bool
-	if r.At, dated = parseDate(w.At); !dated {
-		return r, fmt.Errorf("at: %.60q is not a date", w.At)
-	}
-	return r, r.Check()
+	err := optionalDate("at", w.At, &r.At)
+	return r, cmp.Or(err, r.Check())
 }
 
 // ParseResult reads a QA result in either tool's words. Run.Check refuses any other.

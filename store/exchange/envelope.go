@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -46,7 +47,8 @@ type element struct {
 // readEnvelope streams a document and decodes its entries on every core.
 // judge is called concurrently on each, and its error becomes the element's. progress, if not nil, is called once for each.
 func readEnvelope(ctx context.Context, r io.Reader, judge func(decoded) error, progress func()) (*envelope, error) {
-	reader := envelopeReader{ctx: ctx, json: json.NewDecoder(jsonfile.NewReader(r)), judge: judge, progress: progress}
+	lines := &lineCounter{Reader: jsonfile.NewReader(r)}
+	reader := envelopeReader{ctx: ctx, json: json.NewDecoder(lines), judge: judge, progress: progress}
 	reader.workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	err := reader.read()
 	_ = reader.workers.Wait() // Workers report through their elements.
@@ -56,12 +58,34 @@ func readEnvelope(ctx context.Context, r io.Reader, judge func(decoded) error, p
 	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
 		err = errors.New("the file is empty or cut short")
 	} else if _, syntax := errors.AsType[*json.SyntaxError](err); syntax {
-		err = fmt.Errorf("not valid JSON: %w", err)
+		return nil, fmt.Errorf("line %d is not valid JSON: %w", lines.failedAt(reader.json, err), err)
 	}
 	if n := len(reader.entries); n > 0 {
 		err = fmt.Errorf("after entry %d: %w", n, err)
 	}
 	return nil, err
+}
+
+// lineCounter counts the line breaks that pass through it.
+type lineCounter struct {
+	io.Reader
+	breaks int
+}
+
+func (c *lineCounter) Read(p []byte) (int, error) {
+	n, err := c.Reader.Read(p)
+	c.breaks += bytes.Count(p[:n], []byte("\n"))
+	return n, err
+}
+
+// failedAt returns the line of a syntax error. The decoder stops at the start
+// of the value that holds it, so that value is checked once more on its own.
+func (c *lineCounter) failedAt(decoder *json.Decoder, failure error) int {
+	unread, _ := io.ReadAll(decoder.Buffered()) // It is in memory.
+	if again, ok := errors.AsType[*json.SyntaxError](json.Unmarshal(unread, new(json.RawMessage))); ok && again.Error() == failure.Error() {
+		unread = unread[max(again.Offset-1, 0):]
+	}
+	return 1 + c.breaks - bytes.Count(unread, []byte("\n"))
 }
 
 type envelopeReader struct {

@@ -204,9 +204,6 @@ func (a *archiveReader) open(path string) (*envelope, error) {
 		return nil, err
 	}
 	defer f.Close()
-	if info, err := f.Stat(); err == nil && info.Size() > a.left {
-		return nil, fmt.Errorf("%s: %w", path, errTooLarge)
-	}
 	env, err := a.document(f)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
@@ -229,6 +226,11 @@ func (b budgetReader) Read(p []byte) (int, error) {
 }
 
 func (a *archiveReader) document(r io.Reader) (*envelope, error) {
+	if f, ok := r.(fs.File); ok {
+		if info, err := f.Stat(); err == nil && info.Size() > a.left {
+			return nil, errTooLarge
+		}
+	}
 	env, err := readEnvelope(a.ctx, budgetReader{r, &a.left}, decoded.vet, func() {
 		a.read++
 		a.progress("Reading", a.read, 0)

@@ -13,10 +13,11 @@ import (
 	"code-timeline/store/atomicfile"
 )
 
-// nodeCursor identifies the versions of the Node tool's files that were last taken in whole.
+// nodeCursor says how the Node tool's files were when they were last taken in.
 type nodeCursor struct {
-	Changes string `json:"changes"`
-	Runs    string `json:"runs"`
+	Versions [2]string `json:"versions"`
+	// Problems are named again until they are put right.
+	Problems []string `json:"problems,omitempty"`
 }
 
 const (
@@ -30,67 +31,60 @@ const (
 // data folder since the last call. It never writes that tool's files, and turns
 // what it cannot read into store warnings. When nothing changed it only looks at file times.
 func SyncNode(ctx context.Context, st *store.Store, projectID string) error {
+	dir := st.NodeDir(projectID)
+	if dir == "" {
+		return nil
+	}
+	s := nodeSync{ctx: ctx, store: st, changes: filepath.Join(dir, "changes.json"), qa: filepath.Join(dir, "qa.json")}
+	if s.Versions = [2]string{nodeVersion(s.changes), nodeVersion(s.qa)}; s.Versions == [2]string{} {
+		return nil
+	}
 	t := st.Timeline(projectID)
-	if t.Dir() == "" {
-		return nil
-	}
-	changes, runs := filepath.Join(t.Dir(), "changes.json"), filepath.Join(t.Dir(), "qa.json")
-	now := nodeCursor{Changes: nodeVersion(changes), Runs: nodeVersion(runs)}
-	if now == (nodeCursor{}) {
-		return nil
-	}
 	// A cursor that cannot be read only means that everything is looked at again.
-	seen, _ := store.ReadState[nodeCursor](t, nodeCursorName)
-	if now == seen {
-		return nil
-	}
-	s := nodeSync{ctx: ctx, store: st, whole: true}
-	batch := store.Batch{Lenient: true}
-	var clocks map[string]store.Clocks
-	if now.Changes != seen.Changes {
-		clocks, _ = store.ReadState[map[string]store.Clocks](t, nodeClocksName)
-		batch.Entries, clocks = s.entries(changes, clocks)
-	}
-	if now.Runs != seen.Runs {
-		batch.Runs = s.runs(runs)
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	merged, err := t.Merge(ctx, batch)
-	if err == nil && len(batch.Entries) > 0 && merged.Unreadable == 0 {
-		err = store.UpdateState(t, nodeClocksName, func(kept *map[string]store.Clocks) { *kept = clocks })
-	}
-	// A problem is met again, and named again, until it is put right.
-	if err == nil && s.whole && merged.Unreadable == 0 {
-		err = store.UpdateState(t, nodeCursorName, func(kept *nodeCursor) { *kept = now })
-	}
-	if err != nil {
+	if seen, _ := store.ReadState[nodeCursor](t, nodeCursorName); seen.Versions == s.Versions {
+		s.nodeCursor = seen
+	} else if err := s.takeIn(t); err != nil {
 		return fmt.Errorf("take in the Node tool's history: %w", err)
 	}
+	for _, problem := range s.Problems {
+		st.Warn(problem)
+	}
 	return nil
+}
+
+func (s *nodeSync) takeIn(t *store.Timeline) error {
+	clocks, _ := store.ReadState[map[string]store.Clocks](t, nodeClocksName)
+	batch := store.Batch{Lenient: true, Runs: s.runs(s.qa)}
+	batch.Entries, clocks = s.entries(s.changes, clocks)
+	merged, err := t.Merge(s.ctx, batch)
+	if err != nil || merged.Unreadable > 0 {
+		return err
+	}
+	if err := store.UpdateState(t, nodeClocksName, func(kept *map[string]store.Clocks) { *kept = clocks }); err != nil {
+		return err
+	}
+	return store.UpdateState(t, nodeCursorName, func(kept *nodeCursor) { *kept = s.nodeCursor })
 }
 
 // nodeVersion is empty when neither a file nor its backup exists.
 func nodeVersion(path string) string {
 	for _, name := range []string{path, path + atomicfile.BackupSuffix} {
 		if info, err := os.Stat(name); err == nil {
-			return fmt.Sprintf("%d-%d", info.Size(), info.ModTime().UnixNano())
+			return fmt.Sprintf("%d-%d-%o", info.Size(), info.ModTime().UnixNano(), info.Mode().Perm())
 		}
 	}
 	return ""
 }
 
 type nodeSync struct {
-	ctx   context.Context
-	store *store.Store
-	// whole says that nothing had to be left out.
-	whole bool
+	ctx         context.Context
+	store       *store.Store
+	changes, qa string
+	nodeCursor
 }
 
 func (s *nodeSync) leaveOut(path string, err error) {
-	s.whole = false
-	s.store.Warn(fmt.Sprintf("the Node tool's %s: %v; correct the file to see all of it", path, err))
+	s.Problems = append(s.Problems, fmt.Sprintf("the Node tool's %s: %v; correct the file to see all of it", path, err))
 }
 
 // read falls back on the backup, as the Node tool does.

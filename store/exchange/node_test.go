@@ -109,6 +109,18 @@ func TestBothToolsWorkSideBySide(t *testing.T) {
 	same(t, "Settled.", must(s.Get("earliest"))(t).Note)
 }
 
+func TestAnIDThatBothToolsChoseNamesTwoProjects(t *testing.T) {
+	st := store.Open(t.TempDir())
+	must(st.Link(store.Project{Name: "Library", RepoPath: t.TempDir()}))(t)
+	ok(t, os.CopyFS(st.Dir(), os.DirFS("testdata/node")))
+	entries := map[string]int{}
+	for _, p := range must(st.Projects())(t) {
+		ok(t, SyncNode(t.Context(), st, p.ID))
+		entries[p.ID] = len(must(st.Timeline(p.ID).Index())(t).All())
+	}
+	same(t, map[string]int{"library": 0, "library-node": 5}, entries)
+}
+
 func TestDamagedNodeFilesAreNamedAndHideNothingElse(t *testing.T) {
 	good := string(must(os.ReadFile("testdata/node/" + nodeChanges))(t))
 	for want, c := range map[string]struct {

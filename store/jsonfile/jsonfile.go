@@ -13,6 +13,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding"
@@ -116,6 +117,13 @@ func describe(data []byte, t reflect.Type, err error) error {
 			return errors.New("the file is cut short")
 		}
 		return fmt.Errorf("line %d: %w", lineAt(data, int(syntax.Offset)-1), err)
+	}
+	if date, ok := errors.AsType[*time.ParseError](err); ok {
+		// The error says nothing of its place, so look for the member that holds the value.
+		before, _, _ := bytes.Cut(data, []byte(`"`+date.Value+`"`))
+		before = bytes.TrimRight(before, "\": \t\r\n")
+		name := before[bytes.LastIndexByte(before, '"')+1:]
+		return fmt.Errorf("%.40s: %.60q is not a date such as \"2026-01-31T09:00:00Z\"", name, date.Value)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		embedded := map[string]bool{}
