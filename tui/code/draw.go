@@ -193,12 +193,13 @@ func (fr *frame) bodyPen(f *file, i int, em emphasis) theme.Pen {
 		return theme.Pen{Attr: theme.Bold}.Over(change.Cursor).Over(change.Line)
 	case em == current:
 		return change.Cursor.Over(change.Line)
-	case fr.dimmed(f, i, em) && change.Line.FG == (theme.Color{}):
-		return fr.pens.Faint.Over(change.Line)
-	case fr.dimmed(f, i, em):
-		return theme.Pen{Attr: theme.Dim}.Over(change.Line)
-	default:
+	case !fr.dimmed(f, i, em):
 		return change.Line
+	case change.Line.BG != (theme.Color{}):
+		// The faintest text would not be legible on a tint.
+		return fr.pens.Muted.Over(change.Line)
+	default:
+		return change.Line.Over(fr.pens.Faint)
 	}
 }
 

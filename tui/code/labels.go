@@ -51,7 +51,9 @@ func (f *file) describeDiff(source File) {
 
 func (f *file) describeWhole(source File) {
 	view := source.View
-	if f.mode == modeProposal {
+	if f.mode == modeProposal && view.Source == capture.ViewNone {
+		f.caution("proposal, not written", "This file does not exist yet. Its lines are proposed and not written.")
+	} else if f.mode == modeProposal {
 		f.caution("proposal, not written", "This is the file as it is now. Lines marked + are proposed and not written; lines marked - would go.")
 	}
 	if f.delta != nil {
@@ -80,6 +82,8 @@ func whyNotInPlace(delta *store.File, view *capture.FileView) string {
 		return "The proposal no longer fits: " + strings.TrimSuffix(text.Line(view.Misfit), ".") + ". This is the code as proposed."
 	case !view.Gone && len(view.Own)+len(view.Removed)+len(view.Proposed) > 0, len(diff.FileHunks(delta)) == 0:
 		return ""
+	case delta.Content == store.ContentProposed:
+		return "The proposal would change nothing in the file as it is now. This is the code as proposed."
 	case delta.Kind == store.FileDeleted:
 		return "This entry deleted the file. These are the lines that it held."
 	case view.Source == capture.ViewNone:

@@ -71,7 +71,7 @@ func darkPalette() palette {
 		function:  shade{0x8fbcff, 111, none},
 		literal:   shade{0xdcc48c, 186, yellow},
 		number:    shade{0xffab7a, 216, yellow},
-		comment:   shade{0x939db0, 248, none},
+		comment:   shade{0x939db0, 249, none},
 	}
 }
 
