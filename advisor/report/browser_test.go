@@ -120,15 +120,19 @@ func TestPDFInRealBrowser(t *testing.T) {
 		t.Errorf("%d characters of the long line were printed, or a button was", n)
 	}
 	sheets := strings.Split(strings.TrimSuffix(string(text), "\f"), "\f")
+	titles := 0
 	for i, sheet := range sheets {
 		if !strings.Contains(sheet, fmt.Sprintf("Page %d of %d", i+1, len(sheets))) {
 			t.Errorf("sheet %d has no number", i+1)
 		}
 		for _, title := range regexp.MustCompile(`(?m)^\s*Title(\d\d) {10,}`).FindAllStringSubmatch(sheet, -1) {
-			if !strings.Contains(sheet, "Reason"+title[1]) {
+			if titles++; !strings.Contains(sheet, "Reason"+title[1]) {
 				t.Errorf("Title%s is stranded at the foot of sheet %d", title[1], i+1)
 			}
 		}
+	}
+	if titles != 12 {
+		t.Errorf("found %d of the 12 titles", titles)
 	}
 	if !regexp.MustCompile(`/MediaBox \[0 0 59[45]\.?\d* 84[12]\.?\d*\]`).MatchString(s.read(req.Path)) {
 		t.Error("the paper is not A4")

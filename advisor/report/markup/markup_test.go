@@ -28,7 +28,7 @@ var blockCases = []struct{ name, in, want string }{
 	{"an indexed call", "handlers[i](req)", `handlers\[i\](req)`},
 	{"a link definition", "[a]: https://example.invalid", `\[a\]: https://example.invalid`},
 	{"an entity", "&#27; and &lt;", `\&#27; and \&lt;`},
-	{"control characters", "a\x1b[2J\u202eb\r\nc\xe9", "a␛\\[2J‹U+202E›b\nc‹E9›"},
+	{"control characters", "a\x1b[2J\u202eb\r\nc\xe9", "a␛\\[2J‹U+202E›b\ncé"},
 	{"a table", "a|b\n-|-\n`x\\|<i>`|<b>", "| a | b |\n| --- | --- |\n| `x\\|<i>` | \\<b> |"},
 	{"endless nesting", strings.Repeat(">", 200) + "x", "```\n" + strings.Repeat(">", 200) + "x\n```"},
 	{"endless marks", strings.Repeat("[a](", 2000), "```\n" + strings.Repeat("[a](", 2000) + "\n```"},

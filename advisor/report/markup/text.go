@@ -11,21 +11,21 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"code-timeline/capture/legible"
 )
 
 // Visible replaces what a reader could not see, or a terminal would obey, with
 // a printable stand-in: ␛ for a control character, ‹U+202E› for one that
-// reorders text, ‹E9› for a byte that is not UTF-8. Tabs and newlines stay.
+// reorders text. Latin-1 and GBK are decoded. Tabs and newlines stay.
 func Visible(s string) string {
-	if !strings.ContainsFunc(s, func(r rune) bool { return r == utf8.RuneError || hidden(r) }) {
+	s = legible.Decode(s)
+	if !strings.ContainsFunc(s, hidden) {
 		return s
 	}
 	var out strings.Builder
-	for len(s) > 0 {
-		r, size := utf8.DecodeRuneInString(s)
+	for _, r := range s {
 		switch {
-		case r == utf8.RuneError && size == 1:
-			fmt.Fprintf(&out, "‹%02X›", s[0])
 		case !hidden(r):
 			out.WriteRune(r)
 		case r < ' ':
@@ -33,7 +33,6 @@ func Visible(s string) string {
 		default:
 			fmt.Fprintf(&out, "‹U+%04X›", r)
 		}
-		s = s[size:]
 	}
 	return out.String()
 }
