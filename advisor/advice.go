@@ -1,0 +1,173 @@
+package advisor
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"code-timeline/advisor/message"
+	"code-timeline/capture"
+	"code-timeline/capture/repo"
+)
+
+const (
+	// longRun is how many uncommitted entries on the main branch call for a branch of their own.
+	longRun = 3
+	// maxBriefMessage is the longest message that Brief keeps whole, and maxBriefDrift the drift items it keeps.
+	maxBriefMessage = 200
+	maxBriefDrift   = maxNamed
+)
+
+// ItemID names a kind of advice.
+type ItemID string
+
+// The kinds of advice, in the order they are given.
+const (
+	ItemOperation   ItemID = "operation"
+	ItemConflict    ItemID = "conflict"
+	ItemInterrupted ItemID = "interrupted"
+	ItemSplit       ItemID = "split"
+	ItemInseparable ItemID = "inseparable"
+	ItemCommit      ItemID = "commit"
+	ItemFailing     ItemID = "failing"
+	ItemUnreviewed  ItemID = "unreviewed"
+	ItemUnexplained ItemID = "unexplained"
+	ItemDetached    ItemID = "detached"
+	ItemBranch      ItemID = "branch"
+	ItemDrift       ItemID = "drift"
+	ItemRecords     ItemID = "records"
+	ItemStamp       ItemID = "stamp"
+	ItemPush        ItemID = "push"
+	ItemAccepted    ItemID = "accepted"
+	ItemUnborn      ItemID = "unborn"
+)
+
+// Level says how much an item matters.
+type Level string
+
+// A warning is something that is going wrong; a hint is a next step.
+const (
+	LevelWarning Level = "warning"
+	LevelHint    Level = "hint"
+)
+
+// Action names the use case that carries an item out.
+type Action string
+
+// An item with no action has only its command.
+const (
+	ActionCommit      Action = "commit"
+	ActionCommitAll   Action = "commit-all"
+	ActionPush        Action = "push"
+	ActionStamp       Action = "stamp"
+	ActionAcknowledge Action = "acknowledge"
+)
+
+// Advice is what to do next in git.
+type Advice struct {
+	// Branch is empty when HEAD is detached.
+	Branch string `json:"branch"`
+	// Items has the most pressing first, and is empty if there is nothing to do.
+	Items []Item `json:"items"`
+}
+
+// Item is one piece of advice. Its text holds no control characters.
+type Item struct {
+	ID    ItemID `json:"id"`
+	Level Level  `json:"level"`
+	Title string `json:"title"`
+	// Detail may have several lines.
+	Detail string `json:"detail,omitempty"`
+	// Message is the message of the commit that is advised.
+	Message string `json:"message,omitempty"`
+	// Command is quoted for a POSIX shell, to be run at the repository's root.
+	Command string `json:"command"`
+	Action  Action `json:"-"`
+	// Drift is what ActionAcknowledge would acknowledge.
+	Drift *capture.Drift `json:"-"`
+}
+
+// situation is all that advice is drawn from.
+type situation struct {
+	*capture.Survey
+	groups      []*group
+	style       message.Style
+	onTrunk     bool
+	interrupted bool
+	// push is nil if there is nothing to push.
+	push *Push
+}
+
+// Advise says what to do next in git, and changes nothing. With a nil survey it makes its own.
+func Advise(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Advice, error) {
+	s, err := surveyed(ctx, w, s)
+	if err != nil {
+		return nil, err
+	}
+	now, err := look(ctx, w, s)
+	if err != nil {
+		return nil, err
+	}
+	items := slices.Concat(now.state(), now.commits(), now.risks(), now.branch(), now.drift(), now.upkeep())
+	return &Advice{Branch: s.Git.Branch, Items: append([]Item{}, items...)}, nil
+}
+
+// look asks git only what the survey leaves open, and asks it all at once.
+func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situation, error) {
+	now := &situation{Survey: s, interrupted: w.Repo.Interrupted(ctx)}
+	var asks errgroup.Group
+	if len(s.Live) > 0 && canCommit(s.Git) == nil {
+		asks.Go(func() (err error) {
+			now.groups, err = composeGroups(ctx, s)
+			return err
+		})
+		asks.Go(func() (err error) {
+			now.style, err = styleOf(ctx, w.Repo, s.Git.Commit)
+			return err
+		})
+	}
+	if len(s.Live) >= longRun && s.Git.Branch != "" {
+		asks.Go(func() error {
+			trunk, err := w.Repo.Trunk(ctx)
+			now.onTrunk = trunk.Name == s.Git.Branch
+			return err
+		})
+	}
+	if mayPush(s.Git) {
+		asks.Go(func() (err error) {
+			if now.push, err = PlanPush(ctx, w, s); errors.Is(err, ErrNothingToPush) {
+				return nil
+			}
+			return err
+		})
+	}
+	return now, asks.Wait()
+}
+
+func mayPush(status repo.Status) bool {
+	return status.Operation == "" && (status.Upstream == "" || status.Ahead > 0)
+}
+
+// Brief is the advice for an agent, which pays for each byte and wrote the
+// reasons itself: a long message is cut to its subject, and much drift to the newest.
+func (a *Advice) Brief() *Advice {
+	brief := &Advice{Branch: a.Branch, Items: []Item{}}
+	drifted := 0
+	for _, item := range a.Items {
+		if len(item.Message) > maxBriefMessage {
+			item.Message = message.Subject(item.Message)
+		}
+		if item.ID == ItemDrift {
+			if drifted++; drifted > maxBriefDrift {
+				continue
+			}
+		}
+		brief.Items = append(brief.Items, item)
+	}
+	if older := drifted - maxBriefDrift; older > 0 {
+		brief.Items = append(brief.Items, warning(ItemDrift, counted(older, "older entry has", "older entries have")+" drifted too", "", "ct advice"))
+	}
+	return brief
+}

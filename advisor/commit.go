@@ -1,0 +1,215 @@
+package advisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/advisor/message"
+	"code-timeline/capture"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// ErrInseparable reports groups that were not committed because other edits are tangled with theirs.
+var ErrInseparable = errors.New("cannot be separated from other edits")
+
+// Committed is what Commit did. It is meaningful beside an error too.
+type Committed struct {
+	Commits []MadeCommit
+	// Notices are things the user should know, such as what a hook changed.
+	Notices []string
+}
+
+// MadeCommit is a commit and the ids of the entries in it.
+type MadeCommit struct {
+	Commit, Subject string
+	Entries         []string
+}
+
+// Commit makes a plan's commits in turn and stamps their entries. It stops at
+// the first that fails; a *repo.RefusedError holds a hook's output. It never
+// writes into the working tree, and staged work stays staged. progress, which
+// may be nil, is given each line that git and its hooks print.
+func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progress func(line string)) (Committed, error) {
+	run := &commitRun{w: w, head: plan.Head, progress: progress}
+	ready := slices.DeleteFunc(slices.Clone(plan.Commits), func(c *PlannedCommit) bool { return len(c.Obstacles) > 0 })
+	var err error
+	if len(ready) > 0 || plan.Interrupted {
+		err = run.all(ctx, ready, plan.Interrupted)
+	}
+	if err == nil {
+		err = plan.Blocked()
+	}
+	return run.Committed, err
+}
+
+// Blocked returns an ErrInseparable that names the lines if the plan skips any group, and otherwise nil.
+func (p *CommitPlan) Blocked() error {
+	var lines []string
+	for _, c := range p.Commits {
+		lines = append(lines, c.Obstacles...)
+	}
+	if len(lines) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s\nGive those edits a reason with `ct add` or undo them, or commit by hand and run `ct stamp`",
+		counted(len(p.Commits)-p.Ready(), "group", "groups"), ErrInseparable, strings.Join(lines, "\n  "))
+}
+
+type commitRun struct {
+	Committed
+	w        *capture.Workspace
+	head     repo.Head
+	progress func(string)
+}
+
+func (run *commitRun) all(ctx context.Context, commits []*PlannedCommit, interrupted bool) error {
+	if slices.ContainsFunc(commits, func(c *PlannedCommit) bool { return c.Subject() == "" }) {
+		return errors.New("the commit message is empty; write a subject and try again")
+	}
+	committer, err := run.w.Repo.Committer(ctx)
+	if err != nil {
+		return err
+	}
+	defer committer.Close()
+	if interrupted {
+		run.notef("The index has caught up with the commit of an interrupted run.")
+		if _, err := Stamp(ctx, run.w, false); err != nil {
+			return err
+		}
+	}
+	watch, err := watchTree(ctx, run.w.Repo, commits)
+	if err != nil {
+		return err
+	}
+	if err := canCommit(watch.status); err != nil {
+		return err
+	}
+	err = run.series(ctx, committer, commits)
+	// A hook that refuses may well have rewritten files first.
+	changed, watchErr := watch.changed(context.WithoutCancel(ctx), run.head.Commit)
+	if len(changed) > 0 {
+		run.notef("A hook, or another program, changed the working tree during the commit: %s.", listPaths(changed))
+	}
+	return errors.Join(err, watchErr)
+}
+
+func (run *commitRun) series(ctx context.Context, committer *repo.Committer, commits []*PlannedCommit) error {
+	for i, c := range commits {
+		altered, err := run.one(ctx, committer, c)
+		if err != nil {
+			return err
+		}
+		// A later commit's files were worked out before the hook's edit, and would undo it.
+		for _, later := range commits[i+1:] {
+			if j := slices.IndexFunc(later.files, func(f repo.NewFile) bool { return slices.Contains(altered, f.Path) }); j >= 0 {
+				return fmt.Errorf("stopped, because a hook committed its own version of %s, which %q also changes; run `ct commit` again",
+					pathName(later.files[j].Path), later.Subject())
+			}
+		}
+	}
+	return nil
+}
+
+// one makes a commit and returns the paths that a hook altered in it.
+func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *PlannedCommit) (altered []string, err error) {
+	for path, planned := range c.onDisk {
+		if run.w.Repo.Stamp(path) != planned {
+			return nil, fmt.Errorf("%s has changed since the commit was planned; look at it again", pathName(path))
+		}
+	}
+	text, secrets := message.Clean(c.Message)
+	if secrets > 0 {
+		run.notef("%s masked in the message.", counted(secrets, "secret was", "secrets were"))
+	}
+	drafts, err := draftsOf(run.w.Timeline, c.Entries)
+	if err != nil {
+		return nil, err
+	}
+	made, err := committer.Commit(ctx, repo.CommitRequest{Parent: run.head, Files: c.files, Message: text, Drafts: drafts, Progress: run.progress})
+	if made.ID == "" {
+		return nil, err
+	}
+	run.head.Commit = made.ID
+	done := MadeCommit{Commit: made.ID, Subject: message.Subject(text)}
+	for _, e := range c.Entries {
+		done.Entries = append(done.Entries, e.ID)
+	}
+	run.Commits = append(run.Commits, done)
+	if len(made.Altered) > 0 {
+		run.notef("A hook changed what commit %.8s holds: %s.", made.ID, listPaths(made.Altered))
+	}
+	if len(made.Contested) > 0 {
+		run.notef("You had staged other text for lines of commit %.8s, and it is still staged: %s.", made.ID, listPaths(made.Contested))
+	}
+	if stampErr := run.stamp(context.WithoutCancel(ctx), c, made); stampErr != nil {
+		err = errors.Join(err, fmt.Errorf("commit %.8s was made, but its entries are not all stamped; run `ct stamp`: %w", made.ID, stampErr))
+	}
+	return made.Altered, err
+}
+
+func (run *commitRun) stamp(ctx context.Context, c *PlannedCommit, made repo.Made) error {
+	if slices.ContainsFunc(c.files, func(f repo.NewFile) bool { return slices.Contains(made.Altered, f.Path) }) {
+		// Only their content can now say which entries the commit holds.
+		_, err := Stamp(ctx, run.w, false)
+		return err
+	}
+	stamps := make([]capture.Stamp, len(c.Entries))
+	for i, e := range c.Entries {
+		stamps[i] = capture.Stamp{Entry: e, Commit: made.ID}
+	}
+	return run.w.SaveStamps(stamps)
+}
+
+func (run *commitRun) notef(format string, args ...any) {
+	run.Notices = append(run.Notices, fmt.Sprintf(format, args...))
+}
+
+func listPaths(paths []string) string {
+	names := make([]string, len(paths))
+	for i, path := range paths {
+		names[i] = pathName(path)
+	}
+	return strings.Join(names, ", ")
+}
+
+// draftsOf collects what the entries wrote in each file, under the name it ends up with.
+func draftsOf(timeline *store.Timeline, entries []*store.Summary) (map[string]repo.Draft, error) {
+	drafts := map[string]repo.Draft{}
+	former := formerNames(entries)
+	for _, s := range entries {
+		e, err := timeline.Get(s.ID)
+		if err != nil {
+			return nil, fmt.Errorf("the entries have changed since the commit was planned; look at it again: %w", err)
+		}
+		for _, f := range e.Files {
+			draft, known := drafts[f.SourcePath()]
+			if !known {
+				draft = repo.Draft{Lines: map[string]bool{}, Versions: map[string]bool{}}
+			}
+			draft.OldPath = former[f.Path]
+			addDraft(draft, &f)
+			drafts[f.Path] = draft
+		}
+	}
+	return drafts, nil
+}
+
+func addDraft(draft repo.Draft, f *store.File) {
+	_, inHead, _ := strings.Cut(f.HeadHash, ":")
+	draft.Versions[inHead] = true
+	// A text file's snapshot may also hold edits of the user's, unless the entries alone made it.
+	if f.Content == store.ContentBinary || f.Kind == store.FileAdded || draft.Versions[f.BeforeHash] {
+		draft.Versions[f.AfterHash] = true
+	}
+	for _, h := range f.Hunks {
+		for _, line := range h.Lines {
+			if added, ok := strings.CutPrefix(string(line), "+"); ok {
+				draft.Lines[added] = true
+			}
+		}
+	}
+}

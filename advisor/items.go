@@ -1,0 +1,211 @@
+package advisor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/advisor/message"
+	"code-timeline/capture"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+func warning(id ItemID, title, detail, command string) Item {
+	return Item{ID: id, Level: LevelWarning, Title: title, Detail: detail, Command: command}
+}
+
+func hint(id ItemID, title, detail, command string) Item {
+	return Item{ID: id, Level: LevelHint, Title: title, Detail: detail, Command: command}
+}
+
+func (item Item) doing(action Action) Item {
+	item.Action = action
+	return item
+}
+
+// state reports what must be settled before anything can be committed.
+func (s *situation) state() []Item {
+	conflicts := slices.DeleteFunc(slices.Clone(s.Git.Changes), func(c repo.Change) bool { return !c.Conflicted })
+	detail := ""
+	if len(conflicts) > 0 {
+		detail = "Resolve " + named(conflicts, ", ", func(c repo.Change) string { return pathName(c.Path) })
+	}
+	switch {
+	case s.Git.Operation != "":
+		return []Item{warning(ItemOperation, "A "+s.Git.Operation+" is under way; finish it before committing", detail, finishing(s.Git.Operation))}
+	case len(conflicts) > 0:
+		return []Item{warning(ItemConflict, counted(len(conflicts), "file has a conflict", "files have conflicts"), detail, "git status")}
+	case s.interrupted:
+		return []Item{warning(ItemInterrupted, "A commit was interrupted, and the index is behind it", "", "ct commit").doing(ActionCommit)}
+	}
+	return nil
+}
+
+func (s *situation) commits() []Item {
+	if len(s.groups) == 0 {
+		return nil
+	}
+	var items []Item
+	var obstacles []capture.Obstacle
+	for _, g := range s.groups {
+		obstacles = append(obstacles, g.obstacles...)
+	}
+	if len(s.groups) > 1 {
+		items = append(items, s.split(len(obstacles) == 0))
+	}
+	if len(obstacles) > 0 {
+		detail := named(describeObstacles(obstacles), "\n", func(line string) string { return line })
+		items = append(items, warning(ItemInseparable, "Some entries cannot be separated from other edits", detail, "ct commit --all --dry-run"))
+	}
+	if first := s.groups[0]; !first.blocked() {
+		item := hint(ItemCommit, "Time to commit "+counted(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
+		text, secrets := message.Write(first.entries, s.style)
+		if item.Message = strings.TrimSuffix(text, "\n"); secrets > 0 {
+			item.Detail = counted(secrets, "secret is", "secrets are") + " masked in the message"
+		}
+		items = append(items, item)
+	}
+	return items
+}
+
+func (s *situation) split(separable bool) Item {
+	verdict := "They can be separated."
+	if shared := sharedFiles(s.groups); !separable {
+		verdict = "They cannot all be separated."
+	} else if len(shared) > 0 {
+		verdict = "They can be separated, though they share " + named(shared, ", ", pathName) + "."
+	}
+	number := 0
+	list := named(s.groups, "\n", func(g *group) string {
+		number++
+		return fmt.Sprintf("%d. %s (%s)", number, shortTitle(g.entries[0]), counted(len(g.entries), "entry", "entries"))
+	})
+	return warning(ItemSplit, fmt.Sprintf("This is %d commits, not one", len(s.groups)), list+"\n"+verdict, "ct commit --all").doing(ActionCommitAll)
+}
+
+func sharedFiles(groups []*group) []string {
+	var shared []string
+	seen := map[string]int{}
+	for _, g := range groups {
+		for _, f := range g.files {
+			if seen[f.Path]++; seen[f.Path] == 2 {
+				shared = append(shared, f.Path)
+			}
+		}
+	}
+	return shared
+}
+
+// risks reports what is wrong with the work that is about to be committed.
+func (s *situation) risks() []Item {
+	var items []Item
+	if failing := where(s.Live, isFailing); len(failing) > 0 {
+		command := shellLine("ct", "entry", entryID(failing[0]))
+		if failing[0].Test.Command != "" {
+			command = shellLine("ct", "test", entryID(failing[0]), "--run")
+		}
+		items = append(items, warning(ItemFailing, counted(len(failing), "uncommitted entry has", "uncommitted entries have")+" failing tests", named(failing, "\n", entryName), command))
+	}
+	if n := len(where(s.Live, isUnreviewed)); n > 0 {
+		items = append(items, hint(ItemUnreviewed, counted(n, "uncommitted entry is", "uncommitted entries are")+" unreviewed", "", "ct review"))
+	}
+	// During a merge or the like, the other side's lines are uncommitted and nobody's to explain.
+	if n := len(s.Unexplained); n > 0 && s.Git.Operation == "" {
+		items = append(items, warning(ItemUnexplained, counted(n, "change has", "changes have")+" no entry", unexplainedNames(s.Unexplained), addCommand(s.Unexplained[0])))
+	}
+	return items
+}
+
+// addCommand is the command that gives a change its reason, with words to fill in.
+func addCommand(u capture.Unexplained) string {
+	request := u.Request()
+	target := capture.Span{Path: request.Path, LineStart: request.LineStart, LineEnd: request.LineEnd}.String()
+	if pathName(target) != target {
+		return "ct review" // No quoting makes this name safe to paste.
+	}
+	args := []string{"add", "--title", "TITLE", "--why", "REASON"}
+	if u.Preexisting {
+		args = append(args, "--claim")
+	}
+	if strings.HasPrefix(target, "-") {
+		args = append(args, "--")
+	}
+	return shellLine("ct", append(args, target)...)
+}
+
+func (s *situation) branch() []Item {
+	name := "topic"
+	if len(s.Live) > 0 {
+		name = message.Branch(s.Live[0].Title)
+	}
+	command := shellLine("git", "switch", "-c", name)
+	switch {
+	case s.Git.Operation != "":
+	case s.Git.Branch == "":
+		return []Item{warning(ItemDetached, "HEAD is detached; commits made here are on no branch", "", command)}
+	case s.onTrunk:
+		return []Item{hint(ItemBranch, fmt.Sprintf("%d uncommitted entries on %s; give them a branch", len(s.Live), pathName(s.Git.Branch)), "", command)}
+	}
+	return nil
+}
+
+// drift has an item for each entry, newest first, so that each can be acknowledged.
+func (s *situation) drift() []Item {
+	var items []Item
+	for _, d := range slices.Backward(s.Drifted) {
+		title := fmt.Sprintf("%s of “%s” reverted or rewritten with no entry", counted(d.Lines, "line", "lines"), shortTitle(d.Entry))
+		item := warning(ItemDrift, title, named(d.Spans, ", ", spanName), shellLine("ct", "advice", "--acknowledge", entryID(d.Entry))).doing(ActionAcknowledge)
+		item.Drift = &d
+		items = append(items, item)
+	}
+	return items
+}
+
+func (s *situation) upkeep() []Item {
+	var items []Item
+	if n := len(uncommittedRecords(s.Survey, nil).loose); n > 0 && len(s.groups) == 0 && canCommit(s.Git) == nil {
+		items = append(items, hint(ItemRecords, counted(n, "record", "records")+" of the shared history to commit", "", "ct commit").doing(ActionCommit))
+	}
+	if n := len(s.Unstamped); n > 0 {
+		items = append(items, hint(ItemStamp, counted(n, "entry is", "entries are")+" committed but not stamped", "", "ct stamp").doing(ActionStamp))
+	}
+	if s.push != nil {
+		items = append(items, pushItem(s.push))
+	}
+	if accepted := where(s.Index.All(), func(e *store.Summary) bool { return e.Status == store.StatusAccepted }); len(accepted) > 0 {
+		title := counted(len(accepted), "accepted proposal is", "accepted proposals are") + " not written"
+		items = append(items, hint(ItemAccepted, title, named(accepted, "\n", entryName), shellLine("ct", "apply", entryID(accepted[0]))))
+	}
+	if s.Git.Commit == "" {
+		items = append(items, hint(ItemUnborn, "There are no commits yet", "", "ct commit"))
+	}
+	return items
+}
+
+func pushItem(p *Push) Item {
+	title := counted(p.Commits, "commit is", "commits are") + " not pushed to " + pathName(p.Target)
+	if p.Behind > 0 {
+		return warning(ItemPush, title, "It has "+counted(p.Behind, "commit", "commits")+" that this branch lacks, so git would refuse", "git pull --rebase")
+	}
+	return hint(ItemPush, title, "", pathName(p.Line)).doing(ActionPush)
+}
+
+// Acknowledge stops raising the drift that an entry has now.
+func Acknowledge(ctx context.Context, w *capture.Workspace, id string) (*capture.Drift, error) {
+	e, err := w.Timeline.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	s, err := w.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	i := slices.IndexFunc(s.Drifted, func(d capture.Drift) bool { return d.Entry.ID == e.ID })
+	if i < 0 {
+		return nil, fmt.Errorf("entry %s has no drift to acknowledge; `ct advice` lists those that do", store.ShortID(e.ID))
+	}
+	_, err = w.AcknowledgeDrift(s.Drifted[i])
+	return &s.Drifted[i], err
+}

@@ -1,0 +1,181 @@
+package advisor
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/advisor/message"
+	"code-timeline/capture"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// ErrNothingToCommit reports a working tree in which no entry waits for a commit.
+var ErrNothingToCommit = errors.New("nothing to commit")
+
+// CommitPlan is the commits that Commit would make. It holds their content,
+// so what is committed is what was shown, whatever is edited meanwhile.
+type CommitPlan struct {
+	// Head is where the first commit goes.
+	Head    repo.Head
+	Commits []*PlannedCommit
+	// Later counts the groups that the plan leaves for another time.
+	Later int
+	// Signed says that git will sign, and so may ask for a passphrase on the terminal.
+	Signed bool
+	// Interrupted says that Commit will first finish the work of one that was killed.
+	Interrupted bool
+}
+
+// PlannedCommit is one group's commit.
+type PlannedCommit struct {
+	// Entries is empty for a commit of shared records alone.
+	Entries []*store.Summary
+	// Message may be changed before Commit.
+	Message string
+	// Files is the commit's diff, without its Records.
+	Files []store.File
+	// Records counts the files of the shared history that go along.
+	Records int
+	// Obstacles names the lines that keep the group from being committed. With any, Commit skips it.
+	Obstacles []string
+	Warnings  []string
+
+	files []repo.NewFile
+	// onDisk holds the state of the files that will be read only when the commit is made.
+	onDisk map[string]repo.Stamp
+}
+
+// Ready counts the commits that can be made.
+func (p *CommitPlan) Ready() int {
+	ready := 0
+	for _, c := range p.Commits {
+		if len(c.Obstacles) == 0 {
+			ready++
+		}
+	}
+	return ready
+}
+
+// PlanCommits plans a commit for the first group of uncommitted entries, or
+// one for each. It changes nothing. With a nil survey it makes its own.
+func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, all bool) (*CommitPlan, error) {
+	s, err := surveyed(ctx, w, s)
+	if err != nil {
+		return nil, err
+	}
+	if err := canCommit(s.Git); err != nil {
+		return nil, err
+	}
+	groups, err := composeGroups(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	style, err := styleOf(ctx, w.Repo, s.Git.Commit)
+	if err != nil {
+		return nil, err
+	}
+	plan := &CommitPlan{Head: s.Git.Head, Signed: w.Repo.Signs(ctx), Interrupted: w.Repo.Interrupted(ctx)}
+	records := uncommittedRecords(s, groups)
+	if !all && len(groups) > 1 {
+		groups, plan.Later = groups[:1], len(groups)-1
+	}
+	head := w.Repo.Tree(s.Git.Commit)
+	for _, g := range groups {
+		c, err := planGroup(ctx, w.Repo, head, g, style)
+		if err != nil {
+			return nil, err
+		}
+		plan.Commits = append(plan.Commits, c)
+	}
+	if err := records.join(ctx, w, plan, style); err != nil {
+		return nil, err
+	}
+	if len(plan.Commits) == 0 && !plan.Interrupted {
+		return nil, nothingToCommit(s)
+	}
+	return plan, nil
+}
+
+// canCommit refuses the states in which git commit would conclude something else.
+func canCommit(status repo.Status) error {
+	if status.Operation != "" {
+		return fmt.Errorf("a %s is under way; finish it with `%s`, then commit", status.Operation, finishing(status.Operation))
+	}
+	if i := slices.IndexFunc(status.Changes, func(c repo.Change) bool { return c.Conflicted }); i >= 0 {
+		return fmt.Errorf("%s has a conflict; resolve it and `git add` it, then commit", pathName(status.Changes[i].Path))
+	}
+	return nil
+}
+
+func finishing(operation string) string {
+	if operation == "bisect" {
+		return "git bisect reset"
+	}
+	return "git " + operation + " --continue"
+}
+
+func nothingToCommit(s *capture.Survey) error {
+	switch {
+	case len(s.Unexplained) > 0:
+		return fmt.Errorf("%w: no entry explains %s; give a reason with `ct add` or in `ct review`", ErrNothingToCommit, unexplainedNames(s.Unexplained))
+	case len(s.Live) > 0:
+		return fmt.Errorf("%w: the uncommitted entries cancel out", ErrNothingToCommit)
+	}
+	return fmt.Errorf("%w: no entry is uncommitted", ErrNothingToCommit)
+}
+
+func unexplainedNames(list []capture.Unexplained) string {
+	return named(list, ", ", func(u capture.Unexplained) string { return spanName(u.Span) })
+}
+
+func styleOf(ctx context.Context, r *repo.Repo, head string) (message.Style, error) {
+	subjects, err := r.Subjects(ctx, head, message.Sample)
+	return message.StyleOf(subjects), err
+}
+
+func planGroup(ctx context.Context, r *repo.Repo, head *repo.Tree, g *group, style message.Style) (*PlannedCommit, error) {
+	text, secrets := message.Write(g.entries, style)
+	c := &PlannedCommit{Entries: g.entries, Message: text, Obstacles: describeObstacles(g.obstacles), onDisk: map[string]repo.Stamp{}}
+	c.Warnings = warningsFor(g, secrets)
+	var changes []fileChange
+	for _, step := range g.files {
+		change, err := changeOf(ctx, head, step)
+		if err != nil {
+			return nil, err
+		}
+		if change.after.LargeID != "" {
+			c.Obstacles = append(c.Obstacles, pathName(step.Path)+": it goes back to a version that is too large for ct to hold")
+		}
+		if step.FromDisk {
+			c.onDisk[step.Path] = r.Stamp(step.Path)
+		}
+		changes = append(changes, change)
+		c.files = append(c.files, repo.NewFile{Path: step.Path, Mode: change.after.Mode, Data: change.after.Data, FromDisk: step.FromDisk})
+	}
+	c.Files = preview(changes, g.entries)
+	return c, nil
+}
+
+func warningsFor(g *group, secrets int) []string {
+	var warnings []string
+	if failing := where(g.entries, isFailing); len(failing) > 0 {
+		warnings = append(warnings, "Tests are failing: "+named(failing, "; ", entryName))
+	}
+	if n := len(where(g.entries, isUnreviewed)); n > 0 {
+		warnings = append(warnings, counted(n, "entry is", "entries are")+" not reviewed")
+	}
+	if secrets > 0 {
+		warnings = append(warnings, counted(secrets, "secret is", "secrets are")+" masked in the message; the code is committed as it is")
+	}
+	if len(g.omitted) > 0 {
+		warnings = append(warnings, "Left out because they may hold secrets: "+named(g.omitted, ", ", pathName))
+	}
+	return warnings
+}
+
+// Subject is the first line of the message.
+func (c *PlannedCommit) Subject() string { return strings.TrimSpace(message.Subject(c.Message)) }

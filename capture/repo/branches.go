@@ -1,0 +1,122 @@
+package repo
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// Subjects returns the subjects of the newest n commits under head that are not merges.
+func (r *Repo) Subjects(ctx context.Context, head string, n int) ([]string, error) {
+	if head == "" {
+		return nil, nil
+	}
+	out, err := r.Git(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--format=%s", "-n", strconv.Itoa(n), head, "--")
+	return records(out), err
+}
+
+// Trunk is the repository's main branch.
+type Trunk struct {
+	// Name is empty if no branch looks like the main one.
+	Name string
+	// Refs holds those of the remote's and the local branch that exist, in that order.
+	Refs []string
+}
+
+// Trunk finds the main branch: origin's default one, else the first of the usual names.
+func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
+	const remote, local = "refs/remotes/origin/", "refs/heads/"
+	out, err := r.Git(ctx, "for-each-ref", "--format=%(refname) %(symref)", remote, local)
+	if err != nil {
+		return Trunk{}, err
+	}
+	targets := map[string]string{}
+	for line := range strings.Lines(string(out)) {
+		name, target, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
+		targets[name] = target
+	}
+	for _, name := range []string{strings.TrimPrefix(targets[remote+"HEAD"], remote), "main", "master", "trunk"} {
+		refs := slices.DeleteFunc([]string{remote + name, local + name}, func(ref string) bool {
+			_, exists := targets[ref]
+			return !exists
+		})
+		if len(refs) > 0 {
+			return Trunk{Name: name, Refs: refs}, nil
+		}
+	}
+	return Trunk{}, nil
+}
+
+// MergeBase returns the newest commit that head shares with any of the others, or "" if there is none.
+// All are whole ids or full ref names.
+func (r *Repo) MergeBase(ctx context.Context, head string, others ...string) (string, error) {
+	out, err := r.Git(ctx, append([]string{"merge-base", head}, others...)...)
+	if exitedWith(err, 1) {
+		return "", nil
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+// Destination is where a branch is pushed.
+type Destination struct {
+	// Remote is empty if the repository has none, or several and no setting that chooses.
+	Remote, Branch string
+	// Followed says that the local branch has this one as its upstream.
+	Followed bool
+}
+
+// Destination reads git's configuration for where a branch goes. That is the
+// branch of the same name unless push.default says upstream, so that work
+// started from origin/main is not sent onto it.
+func (r *Repo) Destination(ctx context.Context, branch string) (Destination, error) {
+	out, err := r.Git(ctx, "config", "-z", "--get-regexp", `^(remote|branch|push)\.`)
+	if exitedWith(err, 1) {
+		return Destination{}, nil
+	}
+	return parseDestination(out, branch), err
+}
+
+func parseDestination(config []byte, branch string) Destination {
+	values := map[string]string{}
+	var remotes []string
+	for _, record := range records(config) {
+		key, value, _ := strings.Cut(record, "\n")
+		values[key] = value
+		if rest, ok := strings.CutPrefix(key, "remote."); ok && strings.HasSuffix(rest, ".url") {
+			remotes = append(remotes, strings.TrimSuffix(rest, ".url"))
+		}
+	}
+	followed, merge := values["branch."+branch+".remote"], strings.TrimPrefix(values["branch."+branch+".merge"], "refs/heads/")
+	if followed == "." {
+		followed = "" // The upstream is another local branch.
+	}
+	d := Destination{Branch: branch, Remote: cmp.Or(values["branch."+branch+".pushremote"], values["remote.pushdefault"], followed)}
+	switch remotes = slices.Compact(remotes); {
+	case d.Remote != "":
+	case slices.Contains(remotes, "origin"):
+		d.Remote = "origin"
+	case len(remotes) == 1:
+		d.Remote = remotes[0]
+	default:
+		return Destination{}
+	}
+	if d.Remote == followed && merge != "" && values["push.default"] == "upstream" {
+		d.Branch = merge
+	}
+	d.Followed = d.Remote == followed && d.Branch == merge
+	return d
+}
+
+// Unpushed counts the commits under head that no remote is known to hold, up to limit.
+func (r *Repo) Unpushed(ctx context.Context, head string, limit int) (int, error) {
+	out, err := r.Git(ctx, "rev-list", "-n", strconv.Itoa(limit), head, "--not", "--remotes", "--")
+	return len(strings.Fields(string(out))), err
+}
+
+// Signs reports whether git signs commits here, and so may ask for a passphrase on the terminal.
+func (r *Repo) Signs(ctx context.Context) bool {
+	out, err := r.Git(ctx, "config", "--type=bool", "commit.gpgSign")
+	return err == nil && strings.TrimSpace(string(out)) == "true"
+}

@@ -1,0 +1,218 @@
+package repo
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"code-timeline/capture/diff"
+	"code-timeline/store"
+)
+
+// Draft describes the versions that a committed file went through, so that
+// one of them found in the index is not taken for the user's own staged work.
+type Draft struct {
+	// Lines holds the lines that were written on the way.
+	Lines map[string]bool
+	// Versions holds the store.Hash of whole earlier versions.
+	Versions map[string]bool
+	// OldPath is the name that the file had in the parent, if it was another.
+	OldPath string
+}
+
+// storeFiles writes the files' content as objects and returns them as update-index -z --index-info reads them.
+func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) {
+	settings, err := r.config(ctx)
+	if err != nil {
+		return "", err
+	}
+	nothing := strings.Repeat("0", 40)
+	if settings.sha256 {
+		nothing = strings.Repeat("0", 64)
+	}
+	var listing, sources strings.Builder
+	var held []NewFile
+	for _, f := range files {
+		switch {
+		case f.Mode == "":
+			listing.WriteString(indexLine("0", nothing, f.Path))
+		case f.Mode == ModeSubmodule:
+			listing.WriteString(indexLine(f.Mode, strings.TrimSpace(strings.TrimPrefix(string(f.Data), "Subproject commit ")), f.Path))
+		case f.FromDisk:
+			id, err := Output(ctx, r.Command(ctx, "hash-object", "-w", "--", f.Path))
+			if err != nil {
+				return "", err
+			}
+			listing.WriteString(indexLine(f.Mode, strings.TrimSpace(string(id)), f.Path))
+		default:
+			source := r.scratch("blob" + strconv.Itoa(len(held)))
+			if err := os.WriteFile(source, f.Data, 0o600); err != nil {
+				return "", err
+			}
+			held = append(held, f)
+			sources.WriteString(source + "\n")
+		}
+	}
+	if len(held) == 0 {
+		return listing.String(), nil
+	}
+	cmd := r.Command(ctx, "hash-object", "-w", "--no-filters", "--stdin-paths")
+	cmd.Stdin = strings.NewReader(sources.String())
+	out, err := Output(ctx, cmd)
+	ids := strings.Fields(string(out))
+	if err != nil || len(ids) != len(held) {
+		return "", fmt.Errorf("store %d files: %w", len(held), err)
+	}
+	for i, f := range held {
+		listing.WriteString(indexLine(f.Mode, ids[i], f.Path))
+	}
+	return listing.String(), nil
+}
+
+func indexLine(mode, id, path string) string { return mode + " " + id + "\t" + path + "\x00" }
+
+// rawChange is one path's two sides in git's raw diff format. A side with no file has a mode of zeros.
+type rawChange struct {
+	path          string
+	before, after treeEntry
+}
+
+func (e treeEntry) absent() bool { return strings.Trim(e.mode, "0") == "" }
+
+func parseRaw(out []byte) []rawChange {
+	var changes []rawChange
+	for fields := records(out); len(fields) >= 2; fields = fields[2:] {
+		if head := strings.Fields(strings.TrimPrefix(fields[0], ":")); len(head) == 5 {
+			changes = append(changes, rawChange{fields[1], treeEntry{head[0], head[2]}, treeEntry{head[1], head[3]}})
+		}
+	}
+	return changes
+}
+
+// restage moves the user's index from one commit to the next. What was staged
+// against the first is then staged against the second. It returns the paths
+// where both had changed the same lines.
+func (r *Repo) restage(ctx context.Context, from, to string, drafts map[string]Draft) (contested []string, err error) {
+	args := []string{"diff-tree", "--raw", "-r", "-z", "--no-renames", "--no-commit-id", "--ignore-submodules=none", "--root"}
+	made, err := r.Git(ctx, append(args, slices.DeleteFunc([]string{from, to}, func(id string) bool { return id == "" })...)...)
+	if err != nil {
+		return nil, err
+	}
+	out, err := r.Git(ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", to, "--")
+	if err != nil {
+		return nil, err
+	}
+	inIndex := map[string]treeEntry{}
+	for _, c := range parseRaw(out) {
+		inIndex[c.path] = c.after
+	}
+	var listing strings.Builder
+	var merged []NewFile
+	parent := r.Tree(from)
+	for _, c := range parseRaw(made) {
+		switch staged, differs := inIndex[c.path]; {
+		case !differs:
+		case staged == c.before:
+			listing.WriteString(indexLine(c.after.mode, c.after.id, c.path))
+		default:
+			file, whole, err := r.mergeStaged(ctx, parent, c, staged, drafts[c.path])
+			if err != nil {
+				return nil, err
+			}
+			if !whole {
+				contested = append(contested, c.path)
+			}
+			if file != nil {
+				merged = append(merged, *file)
+			}
+		}
+	}
+	mergedListing, err := r.storeFiles(ctx, merged)
+	if err != nil {
+		return nil, err
+	}
+	return contested, r.updateIndex(ctx, listing.String()+mergedListing)
+}
+
+func (r *Repo) updateIndex(ctx context.Context, listing string) error {
+	if listing == "" {
+		return nil
+	}
+	awaitGone(filepath.Join(r.GitDir, "index.lock"))
+	cmd := r.Command(ctx, "update-index", "-z", "--index-info")
+	cmd.Stdin = strings.NewReader(listing)
+	if _, err := Output(ctx, cmd); err != nil {
+		return err
+	}
+	// This only spares git from reading the files again, so its failure does no harm.
+	_, _ = Output(ctx, r.Command(ctx, "update-index", "-q", "--refresh"))
+	return nil
+}
+
+// mergeStaged returns what the index should hold for a path that was both staged
+// and committed, or nil to leave it. whole is false if part of the commit had to give way.
+func (r *Repo) mergeStaged(ctx context.Context, parent *Tree, c rawChange, entry treeEntry, draft Draft) (file *NewFile, whole bool, err error) {
+	source := c.path
+	if c.before.absent() && draft.OldPath != "" {
+		source = draft.OldPath
+	}
+	base, err := parent.Read(ctx, source)
+	if err != nil {
+		return nil, false, err
+	}
+	staged, err := r.blobOf(entry)
+	if err != nil {
+		return nil, false, err
+	}
+	made, err := r.blobOf(c.after)
+	if err != nil {
+		return nil, false, err
+	}
+	disk, err := r.Worktree(parent).Read(ctx, c.path)
+	if err != nil {
+		return nil, false, err
+	}
+	file = &NewFile{Path: c.path, Mode: staged.Mode}
+	if staged.Mode == base.Mode || base.Mode == "" || made.Mode == "" {
+		file.Mode = made.Mode
+	}
+	switch {
+	case staged.Mode == disk.Mode && staged.LargeID == disk.LargeID && slices.Equal(staged.Data, disk.Data):
+		return nil, true, nil // The user staged all there is.
+	case staged.Mode == "" || staged.LargeID != "" || made.LargeID != "":
+		return nil, false, nil
+	case draft.Versions[store.Hash(staged.Data)]:
+		file.Data = made.Data
+		return file, true, nil
+	case made.Mode == "" || !base.mergeable() || !staged.mergeable() || !made.mergeable():
+		return nil, false, nil
+	}
+	lines := func(b Blob) []string { return diff.Lines(string(b.Data)) }
+	m := merge{base: lines(base), staged: lines(staged), made: lines(made), disk: "\n" + string(disk.Data), drafted: draft.Lines}
+	text, whole := m.run()
+	file.Data = []byte(text)
+	return file, whole, nil
+}
+
+func (r *Repo) blobOf(e treeEntry) (Blob, error) {
+	switch {
+	case e.absent():
+		return Blob{}, nil
+	case e.mode == ModeSubmodule:
+		return submoduleBlob(e.id), nil
+	}
+	found, err := r.objects.read(e.id, store.MaxFileBytes)
+	blob := Blob{Mode: e.mode, Size: found.size, Data: found.data}
+	if found.size > store.MaxFileBytes {
+		blob.LargeID = e.id
+	}
+	return blob, err
+}
+
+func (b Blob) mergeable() bool {
+	return b.LargeID == "" && !b.Binary() && b.Mode != ModeSymlink && b.Mode != ModeSubmodule
+}
