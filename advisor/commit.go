@@ -123,7 +123,7 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 	}
 	text, secrets := message.Clean(c.Message)
 	if secrets > 0 {
-		run.notef("%s masked in the message.", counted(secrets, "secret was", "secrets were"))
+		run.notef("%s.", maskedInMessage(secrets))
 	}
 	drafts, err := draftsOf(run.w.Timeline, c.Entries)
 	if err != nil {

@@ -63,7 +63,7 @@ func (s *situation) commits() []Item {
 		item := hint(ItemCommit, "Time to commit "+counted(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
 		text, secrets := message.Write(first.entries, s.style)
 		if item.Message = strings.TrimSuffix(text, "\n"); secrets > 0 {
-			item.Detail = counted(secrets, "secret is", "secrets are") + " masked in the message"
+			item.Detail = maskedInMessage(secrets)
 		}
 		items = append(items, item)
 	}

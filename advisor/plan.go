@@ -169,7 +169,7 @@ func warningsFor(g *group, secrets int) []string {
 		warnings = append(warnings, counted(n, "entry is", "entries are")+" not reviewed")
 	}
 	if secrets > 0 {
-		warnings = append(warnings, counted(secrets, "secret is", "secrets are")+" masked in the message; the code is committed as it is")
+		warnings = append(warnings, maskedInMessage(secrets))
 	}
 	if len(g.omitted) > 0 {
 		warnings = append(warnings, "Left out because they may hold secrets: "+named(g.omitted, ", ", pathName))
@@ -179,3 +179,11 @@ func warningsFor(g *group, secrets int) []string {
 
 // Subject is the first line of the message.
 func (c *PlannedCommit) Subject() string { return strings.TrimSpace(message.Subject(c.Message)) }
+
+// SetMessage replaces the message with the user's own, masked as it will be committed.
+func (c *PlannedCommit) SetMessage(text string) {
+	text, secrets := message.Clean(text)
+	if c.Message = text; secrets > 0 {
+		c.Warnings = append(c.Warnings, maskedInMessage(secrets))
+	}
+}

@@ -97,7 +97,12 @@ func (c fileChange) describe(f *store.File, secret bool) {
 		f.Content = store.ContentBinary
 	default:
 		before, after := diff.Lines(string(c.before.Data)), diff.Lines(string(c.after.Data))
-		f.Content, f.Hunks = store.ContentText, diff.Hunks(before, after, diff.Edits(before, after))
+		edits := diff.Edits(before, after)
+		f.Content, f.Hunks = store.ContentText, diff.Hunks(before, after, edits)
 		f.Added, f.Removed = diff.Count(f.Hunks)
+		if len(edits) > 0 {
+			f.LineStart, _ = edits[0].Span(len(after))
+			_, f.LineEnd = edits[len(edits)-1].Span(len(after))
+		}
 	}
 }

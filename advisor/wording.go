@@ -50,3 +50,7 @@ func pathName(path string) string {
 }
 
 func spanName(s capture.Span) string { return pathName(s.String()) }
+
+func maskedInMessage(secrets int) string {
+	return counted(secrets, "secret is", "secrets are") + " masked in the message"
+}

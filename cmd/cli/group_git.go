@@ -4,5 +4,5 @@ import "github.com/spf13/cobra"
 
 // gitCommands lists the commands that turn entries into commits and pull requests.
 func gitCommands(app *App) []*cobra.Command {
-	return []*cobra.Command{}
+	return []*cobra.Command{newAdviceCmd(app), newCommitCmd(app), newStampCmd(app), newPRCmd(app), newCheckCmd(app)}
 }

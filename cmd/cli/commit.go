@@ -1,0 +1,173 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor"
+	"code-timeline/advisor/wire"
+	"code-timeline/capture/diff"
+	"code-timeline/tui/text"
+)
+
+type commitOptions struct {
+	project            string
+	all, dryRun, patch bool
+	message            string
+	hasMessage         bool
+}
+
+// commitResult lists the planned commits; those that were made have their id.
+type commitResult struct {
+	DryRun  bool          `json:"dryRun"`
+	Commits []groupCommit `json:"commits"`
+	// Later counts the groups that were not asked for.
+	Later   int      `json:"later"`
+	Notices []string `json:"notices"`
+}
+
+type groupCommit struct {
+	Commit    *string     `json:"commit"`
+	Subject   string      `json:"subject"`
+	Message   string      `json:"message"`
+	Entries   []string    `json:"entries"`
+	Files     []wire.File `json:"files"`
+	Records   int         `json:"records,omitempty"`
+	Obstacles []string    `json:"obstacles,omitempty"`
+	Warnings  []string    `json:"warnings,omitempty"`
+	Patch     string      `json:"patch,omitempty"`
+}
+
+func newCommitCmd(app *App) *cobra.Command {
+	var opts commitOptions
+	cmd := &cobra.Command{
+		Use:   "commit [P]",
+		Short: "Commit the first group of entries, with a message written from their reasons",
+		Long: `Commit the first group of uncommitted entries, or with --all each group in turn.
+A jump starts a new group. A commit holds exactly its group's lines, also in a
+file that another group changed. Unexplained edits, untracked files and staged
+work stay as they are. It goes through git, so hooks and signing apply.`,
+		Example:           "  ct commit --all --dry-run --patch\n  ct commit\n  ct commit --all --yes",
+		Args:              projectAnd(),
+		ValidArgsFunction: app.completeProject,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.project, _ = splitProject(args, 0)
+			if opts.hasMessage = cmd.Flags().Changed("message"); opts.hasMessage && opts.all {
+				return usagef("--message is for one commit; leave out --all")
+			}
+			return runCommit(cmd.Context(), app, opts)
+		},
+	}
+	flags := cmd.Flags()
+	flags.BoolVar(&opts.all, "all", false, "commit every group, each on its own")
+	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "show the commits and make none")
+	flags.BoolVarP(&opts.patch, "patch", "p", false, "show each commit's diff too")
+	flags.StringVarP(&opts.message, "message", "m", "", "use this `text` as the message")
+	app.yesFlag(cmd)
+	app.jsonFlag(cmd)
+	return cmd
+}
+
+func runCommit(ctx context.Context, app *App, opts commitOptions) error {
+	w, err := app.Workspace(opts.project)
+	if err != nil {
+		return err
+	}
+	plan, err := advisor.PlanCommits(ctx, w, nil, opts.all)
+	if err != nil {
+		return err
+	}
+	if opts.hasMessage && len(plan.Commits) > 0 {
+		plan.Commits[0].SetMessage(opts.message)
+	}
+	if !app.json {
+		printCommitPlan(app, plan, opts.patch)
+	}
+	if opts.dryRun || plan.Ready() == 0 && !plan.Interrupted {
+		return errors.Join(app.Report(newCommitResult(plan, advisor.Committed{}, opts), func() {}), plan.Blocked())
+	}
+	if err := app.Confirm(ctx, commitQuestion(plan)); err != nil {
+		return err
+	}
+	done, failure := advisor.Commit(ctx, w, plan, func(line string) { app.Notef("%s", line) })
+	for _, notice := range done.Notices {
+		app.Notef("%s", notice)
+	}
+	return errors.Join(failure, app.Report(newCommitResult(plan, done, opts), func() {
+		for _, c := range done.Commits {
+			app.Printf("Committed %s  %s\n", app.shortID(c.Commit), text.Line(c.Subject))
+		}
+	}))
+}
+
+func commitQuestion(plan *advisor.CommitPlan) string {
+	switch ready := plan.Ready(); ready {
+	case 0:
+		return "Finish the commit that was interrupted?"
+	case 1:
+		return "Make this commit?"
+	default:
+		return fmt.Sprintf("Make these %d commits?", ready)
+	}
+}
+
+func printCommitPlan(app *App, plan *advisor.CommitPlan, patch bool) {
+	for i, c := range plan.Commits {
+		heading, colour := fmt.Sprintf("Commit %d of %d", i+1, len(plan.Commits)+plan.Later), inkBold
+		if len(c.Obstacles) > 0 {
+			heading, colour = heading+": cannot be separated from other edits", inkRed
+		}
+		app.Printf("%s\n", app.paint(colour, heading))
+		printBlock(app, "  │ ", c.Message)
+		for f := range c.Files {
+			app.Printf("  %s  %s\n", text.Line(c.Files[f].Path), text.Line(fileFacts(&c.Files[f])))
+		}
+		if c.Records > 0 {
+			app.Printf("  .code-timeline/  shared records: %d\n", c.Records)
+		}
+		for _, warning := range c.Warnings {
+			app.Printf("  %s\n", app.paint(inkYellow, "! "+warning))
+		}
+		if patch {
+			app.Printf("\n%s", diff.Patch(c.Files))
+		}
+		app.Printf("\n")
+	}
+	if plan.Later > 0 {
+		app.Notef("The other groups stay uncommitted; --all takes each in turn.")
+	}
+	if plan.Head.Branch == "" {
+		app.Notef("warning: HEAD is detached, so commits made here are on no branch")
+	}
+}
+
+func newCommitResult(plan *advisor.CommitPlan, done advisor.Committed, opts commitOptions) commitResult {
+	result := commitResult{DryRun: opts.dryRun, Commits: []groupCommit{}, Later: plan.Later, Notices: append([]string{}, done.Notices...)}
+	made := done.Commits
+	for _, c := range plan.Commits {
+		g := groupCommit{
+			Subject: c.Subject(), Message: c.Message, Entries: []string{}, Files: []wire.File{},
+			Records: c.Records, Obstacles: c.Obstacles, Warnings: c.Warnings,
+		}
+		for _, e := range c.Entries {
+			g.Entries = append(g.Entries, e.ID)
+		}
+		for _, f := range c.Files {
+			g.Files = append(g.Files, wire.File{
+				File: f.Path, OldFile: f.OldPath, Kind: f.Kind, Content: f.Content,
+				Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
+			})
+		}
+		if opts.patch {
+			g.Patch = diff.Patch(c.Files)
+		}
+		if len(c.Obstacles) == 0 && len(made) > 0 {
+			g.Commit, made = &made[0].Commit, made[1:]
+		}
+		result.Commits = append(result.Commits, g)
+	}
+	return result
+}

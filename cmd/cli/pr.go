@@ -1,0 +1,68 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor/report"
+)
+
+type prOptions struct {
+	project, base, out string
+}
+
+func newPRCmd(app *App) *cobra.Command {
+	var opts prOptions
+	cmd := &cobra.Command{
+		Use:   "pr [P]",
+		Short: "Write a pull request's text from this branch's entries",
+		Long: `Write what this branch changes, why, and how it was tested, as Markdown, with
+warnings for failing tests, unreviewed entries and unexplained lines. Secrets are
+masked. It publishes nothing.`,
+		Example:           "  ct pr\n  ct pr --base release --out pr.md\n  ct pr | gh pr create --title 'Round once' --body-file -",
+		Args:              projectAnd(),
+		ValidArgsFunction: app.completeProject,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			opts.project, _ = splitProject(args, 0)
+			return runPR(cmd.Context(), app, opts)
+		},
+	}
+	cmd.Flags().StringVar(&opts.base, "base", "", "the `branch` or commit to compare with (default: $GITHUB_BASE_REF, else the main branch)")
+	cmd.Flags().StringVarP(&opts.out, "out", "o", "", "write the text to this `file`")
+	app.yesFlag(cmd)
+	app.jsonFlag(cmd)
+	return cmd
+}
+
+func runPR(ctx context.Context, app *App, opts prOptions) error {
+	w, err := app.Workspace(opts.project)
+	if err != nil {
+		return err
+	}
+	pr, err := report.PullRequest(ctx, w, opts.base)
+	if err != nil {
+		return err
+	}
+	if notice := pr.Notice(); notice != "" {
+		app.Notef("%s", notice)
+	}
+	if opts.out == "" || opts.out == "-" {
+		return app.Report(pr, func() { _, app.outErr = io.WriteString(app.Out, pr.Body) })
+	}
+	if err = pr.Save(opts.out, app.yes); errors.Is(err, report.ErrExists) {
+		if !app.Interactive() {
+			return fmt.Errorf("%w; choose another --out, or pass --yes to overwrite it", err)
+		}
+		if err = app.Confirm(ctx, err.Error()+". Overwrite it?"); err == nil {
+			err = pr.Save(opts.out, true)
+		}
+	}
+	if err != nil {
+		return err
+	}
+	return app.Report(pr, func() { app.Printf("%s\n", opts.out) })
+}
