@@ -39,7 +39,8 @@ func TestDocuments(t *testing.T) {
 	t.Run("the page puts remarks under their lines", func(t *testing.T) {
 		s := &shop{s.Workspace, t, s.repo}
 		page, _ := s.export(report.FormatHTML, report.Filter{})
-		rest := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page[strings.Index(page, "<main>"):], "")
+		_, page, _ = strings.Cut(page, "<main>")
+		rest := regexp.MustCompile(`<[^>]*>`).ReplaceAllString(page, "")
 		for _, want := range []string{
 			"✗ fail · staging", "make e2e", "README.md:2", "Cache the tax table", "Refuse negative quantities",
 			"sum += item.Price * item.Qty", "Keeps the fraction", "return sum", "return round(sum)", "Half up or half even?", "Half even, as",

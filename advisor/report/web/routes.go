@@ -43,6 +43,7 @@ func routes(st *store.Store, token string) http.Handler {
 	mux.Handle("/p/{id}/{$}", s.project(typeHTML, s.page))
 	mux.Handle("/p/{id}/export.md", s.project(typeText, markdown))
 	mux.Handle("/p/{id}/export.json", s.project(typeJSON, backup))
+	mux.Handle("/p/{id}/pr.md", s.project(typeText, pullRequest))
 	return mux
 }
 
@@ -98,6 +99,7 @@ func (s site) page(out io.Writer, r request) error {
 		Whole:    link(path, s.token, nil),
 		JSON:     link(path+"/export.json", s.token, nil),
 		Markdown: link(path+"/export.md", s.token, narrowing),
+		PR:       link(path+"/pr.md", s.token, nil),
 		Token:    s.token, Branch: r.filter.Branch, From: query.Get("from"), To: query.Get("to"), Branches: branches,
 	})
 }
@@ -109,6 +111,15 @@ func markdown(out io.Writer, r request) error {
 
 func backup(out io.Writer, r request) error {
 	_, err := report.Export(r.Context(), r.workspace, report.ExportRequest{Format: report.FormatJSON, Out: out})
+	return err
+}
+
+func pullRequest(out io.Writer, r request) error {
+	pr, err := report.PullRequest(r.Context(), r.workspace, r.URL.Query().Get("base"))
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(out, pr.Body)
 	return err
 }
 

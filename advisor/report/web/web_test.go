@@ -75,6 +75,8 @@ func TestRoutesAndGuards(t *testing.T) {
 		{"GET", "p/shop?branch=other", "", 200, "No changes recorded."},
 		{"GET", "p/shop/export.md?to=2001-01-01", "", 200, "## History (0)"},
 		{"GET", "p/shop/export.json", "", 200, "code-timeline/v1"},
+		{"GET", "p/shop/pr.md", "", 200, "It says more."},
+		{"GET", "p/shop/pr.md?base=nowhere", "", 500, "nowhere"},
 		{"GET", "p/shop?from=soon", "", 400, "YYYY-MM-DD"},
 		{"GET", "p/shop?from=2026-02-02&to=2026-02-01", "", 400, "is after"},
 		{"GET", "p/nope", "", 404, "no such project"},
@@ -108,7 +110,7 @@ func TestAnotherHostNeedsTheTokenAndEveryLinkCarriesIt(t *testing.T) {
 	}
 	_, page := fetch(t, "GET", origin+"/p/shop?branch=main&token="+token, "")
 	links := regexp.MustCompile(`href="(/[^"]*)"`).FindAllStringSubmatch(page, -1)
-	if len(links) != 4 || !strings.Contains(page, `name="token" value="`+token) {
+	if len(links) != 5 || !strings.Contains(page, `name="token" value="`+token) {
 		t.Fatalf("links %q, or the form lacks the token", links)
 	}
 	for _, l := range links {
