@@ -53,16 +53,21 @@ func NewJob(w *capture.Workspace, id string, engine Engine) (*Job, error) {
 	if err != nil {
 		return nil, err
 	}
-	j := &Job{Engine: engine, Timeout: ApplyTimeout, w: w, proposal: e}
+	j := &Job{Engine: engine, Timeout: ApplyTimeout, proposal: e}
 	if j.Prompt, err = Order(e); err != nil {
 		return nil, err
 	}
-	if err := w.NeedRepo(); err != nil {
+	// Like a direct apply, the job works in the working tree that the proposal was made for.
+	if j.Dir, err = w.WorktreeOf(e); err != nil {
 		return nil, err
 	}
-	j.Dir = w.Repo.Root
+	if j.w = w; j.Dir != w.Repo.Root {
+		if j.w, err = capture.Open(w.Store, w.Project.ID, j.Dir); err != nil {
+			return nil, err
+		}
+	}
 	for _, f := range e.Files {
-		if _, err := w.RelPath(f.Path, ""); err != nil {
+		if _, err := j.w.RelPath(f.Path, ""); err != nil {
 			return nil, err
 		}
 	}

@@ -120,6 +120,24 @@ func TestAFailedApplyLeavesTheProposalAcceptedAndSaysWhy(t *testing.T) {
 	}
 }
 
+func TestAProposalIsWrittenInItsOwnWorktree(t *testing.T) {
+	s := newScene(t)
+	s.Install("claude", writeIt+claudeSays("Done."))
+	other, dir := s, filepath.Join(t.TempDir(), "other")
+	s.repo.Git("worktree", "add", "-q", dir)
+	var err error
+	other.w, err = capture.Open(s.w.Store, "", dir)
+	must(t, err)
+	_, id := other.job(t, agent.Claude)
+
+	job, err := agent.NewJob(s.w, id, agent.Claude)
+	must(t, err)
+	_, err = job.Run(t.Context(), nil)
+	must(t, err)
+	s.wantStatus(t, id, store.StatusChange)
+	contains(t, s.repo.Read("a.txt"), "two")
+}
+
 func TestHalfAProposalIsNotApplied(t *testing.T) {
 	s := newScene(t)
 	s.Install("claude", writeIt+claudeSays("Done."))

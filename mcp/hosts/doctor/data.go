@@ -70,7 +70,7 @@ func (x *exam) leftovers() {
 		remove := "rm " + proc.Quote(path)
 		original := strings.TrimSuffix(path, atomicfile.BackupSuffix)
 		switch ext := filepath.Ext(name); {
-		case ext == store.CorruptSuffix || ext == ".corrupto":
+		case ext == store.CorruptSuffix || ext == ".corrupto": //nolint:misspell // The Node tool's suffix.
 			x.add(Problem, "files", path+" was damaged and set aside", "copy out anything you miss, then "+remove)
 		case ext == atomicfile.TempSuffix || ext == ".lock":
 			x.add(Warning, "files", path+" belongs to a write that has not ended", "if it is still there in a minute, "+remove)

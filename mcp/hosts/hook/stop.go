@@ -78,7 +78,7 @@ func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
 }
 
 func request(lines []capture.Unexplained) string {
-	return "Code Timeline has no entry for these changes: " + list(lines, func(u capture.Unexplained) string { return quoted(u.Span.String()) }) +
+	return "Code Timeline has no entry for these changes: " + list(lines, func(u capture.Unexplained) string { return quoted(u.String()) }) +
 		". Record those that you made with the code-timeline tool add_change, one entry for each reason, or with mark_applied" +
 		" if they carry out an accepted proposal. Leave any that are not yours. This is asked once."
 }
