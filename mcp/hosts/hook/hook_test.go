@@ -94,6 +94,22 @@ func TestStopAsksOnceAndOnlyAboutTheAgentsLines(t *testing.T) {
 	}
 }
 
+func TestAdviceIsShownOncePerConversation(t *testing.T) {
+	s := newScene(t)
+	if out := s.stop("s1", false); out != (hook.Output{}) {
+		t.Errorf("a clean tree gave %+v", out)
+	}
+	s.repo.Write("a.txt", "one\nTWO\nthree\n")
+	_, err := s.w.Record(t.Context(), capture.Request{Title: "Shout", Explanation: "Why.", Files: []capture.FileRequest{{Path: "a.txt"}}})
+	s.must(err)
+	for i, session := range []string{"s1", "s2", "s1"} {
+		out := s.stop(session, false)
+		if shown := strings.Contains(strings.ToLower(out.SystemMessage), "commit"); shown != (i < 2) || out.Decision != "" {
+			t.Errorf("stop %d gave %+v", i+1, out)
+		}
+	}
+}
+
 func TestWhatCannotBeRememberedIsNotAsked(t *testing.T) {
 	s := newScene(t)
 	s.repo.Write("a.txt", "changed\n")

@@ -3,7 +3,9 @@ package hook
 import (
 	"context"
 	"slices"
+	"strings"
 
+	"code-timeline/advisor"
 	"code-timeline/capture"
 	"code-timeline/store"
 )
@@ -74,7 +76,23 @@ func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
 		}
 		return say(w, c, Output{Decision: "block", Reason: request(own)})
 	}
-	return Output{}, nil
+	if c.Advised {
+		return Output{}, nil
+	}
+	advice, err := advisor.Advise(ctx, w, survey)
+	if err != nil || len(advice.Items) == 0 {
+		return Output{}, err
+	}
+	c.Advised = true
+	return say(w, c, Output{SystemMessage: summary(advice)})
+}
+
+func summary(advice *advisor.Advice) string {
+	lines := []string{"Code Timeline (ct advice has the commands):"}
+	for _, item := range advice.Items[:min(len(advice.Items), maxNamed)] {
+		lines = append(lines, "- "+item.Title)
+	}
+	return strings.Join(lines, "\n")
 }
 
 func request(lines []capture.Unexplained) string {
