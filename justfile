@@ -26,6 +26,7 @@ demo:
 # Rewrite the generated references and the MCP tool snapshots
 docs:
     go test ./cmd/cli ./mcp -run 'Reference|Snapshots' -update
+    go test ./tui/keys -update
 
 # Fuzz one target, for example: just fuzz ./mcp FuzzArguments
 fuzz package target time="1m":

@@ -104,8 +104,7 @@ func (s *server) list(ctx context.Context, args listArgs, status store.Status) (
 }
 
 type searchArgs struct {
-	inProject
-	paged
+	pagedProject
 	Query string `json:"query" alias:"consulta"`
 	Limit int    `json:"limit,omitempty"`
 }
@@ -144,8 +143,7 @@ func (s *server) getChange(_ context.Context, args getChangeArgs) (wire.Entry, e
 }
 
 type whyArgs struct {
-	inProject
-	paged
+	pagedProject
 	File string `json:"file"`
 	Line int    `json:"line,omitempty"`
 }

@@ -18,11 +18,6 @@ const (
 	shownQuoteBytes  = 1_000
 )
 
-type statusArgs struct {
-	inProject
-	paged
-}
-
 type statusReply struct {
 	wire.Status
 	// Omitted counts what each list left out.
@@ -32,7 +27,7 @@ type statusReply struct {
 	Projects []wire.Project `json:"projects,omitempty"`
 }
 
-func (s *server) status(ctx context.Context, args statusArgs) (statusReply, error) {
+func (s *server) status(ctx context.Context, args pagedProject) (statusReply, error) {
 	w, err := s.workspace(args.inProject)
 	if args.ProjectID == "" && (errors.Is(err, capture.ErrUnlinked) || errors.Is(err, capture.ErrNoRepository)) {
 		hint := err.Error() + s.nextStep(err)
@@ -63,7 +58,11 @@ func bounded(status wire.Status) statusReply {
 	r.Drifted = keepLast(&r, "drifted", r.Drifted, shownEntries)
 	r.Unexplained = keepLast(&r, "unexplained", r.Unexplained, shownUnexplained)
 	for i := range r.Comments {
-		r.Comments[i].Quote = clip(r.Comments[i].Quote, shownQuoteBytes)
+		c := &r.Comments[i]
+		c.Quote, c.Author = clip(c.Quote, shownQuoteBytes), ""
+		for j := range c.Replies {
+			c.Replies[j].Author = ""
+		}
 	}
 	if len(r.Omitted) > 0 {
 		r.Hint = "Long lists show their last items; `ct status --json` has them all."

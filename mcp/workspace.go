@@ -13,6 +13,12 @@ type inProject struct {
 	ProjectID string `json:"projectId,omitempty"`
 }
 
+// pagedProject is inProject for a tool whose reply can outgrow a page.
+type pagedProject struct {
+	inProject
+	paged
+}
+
 // workspaceKey changes when a project is relinked, renamed or shared, and
 // differs between its worktrees.
 type workspaceKey struct {

@@ -57,6 +57,7 @@ type Comment struct {
 	LineStart int       `json:"lineStart"`
 	LineEnd   int       `json:"lineEnd"`
 	Text      string    `json:"text"`
+	Author    string    `json:"author,omitempty"`
 	Quote     string    `json:"quote,omitempty"`
 	Replies   []Message `json:"replies,omitempty"`
 	// Answered says that the agent spoke last, so the reviewer is next.
@@ -68,8 +69,9 @@ type Comment struct {
 
 // Message is a turn in a thread after the first.
 type Message struct {
-	Role store.Role `json:"role"`
-	Text string     `json:"text"`
+	Role   store.Role `json:"role"`
+	Text   string     `json:"text"`
+	Author string     `json:"author,omitempty"`
 }
 
 // NewStatus gives what is pending, with every list present.
@@ -103,8 +105,8 @@ func NewComment(entryID string, t store.Thread, form IDForm) Comment {
 		Quote: strings.Join(each(t.Anchor.Quote, func(line store.Text) string { return strings.TrimRight(string(line), "\r\n") }), "\n"),
 	}
 	if len(t.Messages) > 0 {
-		comment.Text = t.Messages[0].Text
-		comment.Replies = each(t.Messages[1:], func(m store.Message) Message { return Message{Role: m.Role, Text: m.Text} })
+		comment.Text, comment.Author = t.Messages[0].Text, t.Messages[0].Author
+		comment.Replies = each(t.Messages[1:], func(m store.Message) Message { return Message{Role: m.Role, Text: m.Text, Author: m.Author} })
 	}
 	return comment
 }

@@ -76,11 +76,16 @@ func (a *App) printEntry(e *store.Entry, comments []wire.Comment) {
 	}
 	for _, c := range comments {
 		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
-		a.printIndented(string(store.RoleReviewer) + ": " + c.Text)
+		a.printMessage(wire.Message{Role: store.RoleReviewer, Author: c.Author, Text: c.Text})
 		for _, reply := range c.Replies {
-			a.printIndented(string(reply.Role) + ": " + reply.Text)
+			a.printMessage(reply)
 		}
 	}
+}
+
+func (a *App) printMessage(m wire.Message) {
+	a.Printf("  %s\n", a.paint(inkFaint, strings.TrimSpace(string(m.Role)+" "+m.Author)))
+	a.printIndented(m.Text)
 }
 
 // printField prints a labelled value, and nothing for an empty one.

@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime/debug"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -51,9 +52,20 @@ func (a *App) run(ctx context.Context, root *cobra.Command, args []string) (code
 	cmd, err := root.ExecuteContextC(ctx)
 	a.printWarnings()
 	if err != nil && !started {
-		err = usageError{err}
+		cmd, err = meant(cmd, args), usageError{err}
 	}
 	return a.exitCode(cmd, cmp.Or(err, a.outErr))
+}
+
+// meant finds the command that a mistaken call was for. Cobra takes the word
+// after an unknown leading flag for its value, and so blames the root.
+func meant(blamed *cobra.Command, args []string) *cobra.Command {
+	first := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
+	if blamed.HasParent() || first < 0 {
+		return blamed
+	}
+	cmd, _, _ := blamed.Find(args[first:])
+	return cmd
 }
 
 func newRootCmd(app *App, name string) *cobra.Command {
