@@ -2,6 +2,7 @@ package code
 
 import (
 	"slices"
+	"sync/atomic"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -36,7 +37,8 @@ type coloring struct {
 	spans    [][]syntax.Span
 	accuracy []accuracy
 	// started and finished count jobs, of which one runs at a time.
-	started, finished int
+	started  atomic.Int64
+	finished int64
 	// sweep is lent to the running job. It is nil before the first, and empty after the last.
 	sweep []*pass
 }
@@ -56,7 +58,7 @@ type coloredLine struct {
 // coloredMsg carries the result of one job.
 type coloredMsg struct {
 	of       *coloring
-	job      int
+	job      int64
 	lines    []coloredLine
 	accuracy accuracy
 	sweep    []*pass
@@ -79,7 +81,7 @@ func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
 	var unswept *coloring
 	visible := v.visibleLines()
 	for _, in := range visible {
-		if c := in.file.colors; c.started > c.finished {
+		if c := in.file.colors; c.started.Load() > c.finished {
 			return nil
 		}
 	}
@@ -153,19 +155,30 @@ func (f *file) surroundings(lines []int) []int {
 	return slices.Compact(lines)
 }
 
-func (c *coloring) guess(lines []int) tea.Cmd {
-	c.started++
-	job := c.started
+// job offers work as the next job. It counts as started only once it runs, so
+// that a command which is dropped, or offered twice, does no harm.
+func (c *coloring) job(work func() coloredMsg) tea.Cmd {
+	number := c.finished + 1
 	return func() tea.Msg {
-		colored, _ := c.run(c.passes(lines), 2*len(lines))
-		return coloredMsg{of: c, job: job, lines: colored, accuracy: guessed}
+		if !c.started.CompareAndSwap(number-1, number) {
+			return nil
+		}
+		done := work()
+		done.of, done.job = c, number
+		return done
 	}
 }
 
+func (c *coloring) guess(lines []int) tea.Cmd {
+	return c.job(func() coloredMsg {
+		colored, _ := c.run(c.passes(lines), 2*len(lines))
+		return coloredMsg{lines: colored, accuracy: guessed}
+	})
+}
+
 func (c *coloring) advance() tea.Cmd {
-	c.started++
-	job, sweep := c.started, c.sweep
-	return func() tea.Msg {
+	sweep := c.sweep
+	return c.job(func() coloredMsg {
 		if sweep == nil {
 			all := make([]int, len(c.lines))
 			for i := range all {
@@ -174,8 +187,8 @@ func (c *coloring) advance() tea.Cmd {
 			sweep = c.passes(all)
 		}
 		colored, rest := c.run(sweep, sliceLines)
-		return coloredMsg{of: c, job: job, lines: colored, accuracy: exact, sweep: rest}
-	}
+		return coloredMsg{lines: colored, accuracy: exact, sweep: rest}
+	})
 }
 
 // passes splits sorted lines into the sides of each unbroken run. A before side

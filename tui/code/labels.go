@@ -54,7 +54,7 @@ func (f *file) describeWhole(source File) {
 	if f.mode == modeProposal && view.Source == capture.ViewNone {
 		f.caution("proposal, not written", "This file does not exist yet. Its lines are proposed and not written.")
 	} else if f.mode == modeProposal {
-		f.caution("proposal, not written", "This is the file as it is now. Lines marked + are proposed and not written; lines marked - would go.")
+		f.caution("current file, proposal not written", "This is the file as it is now. Lines marked + are proposed and not written; lines marked - would go.")
 	}
 	if f.delta != nil {
 		if f.delta.Path != view.Path {

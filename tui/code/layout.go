@@ -300,18 +300,29 @@ func (v *Viewer) cell(f *file, i, width int) cell {
 	return c
 }
 
-// wrap cuts the text into rows, after a space where one is near the edge. No byte is left out.
+// wrap cuts the text into rows. No byte is left out.
 func (c *cell) wrap(width int) {
 	for start := 0; start < len(c.text) || len(c.rows) == 0; {
-		end := start + prefix(c.text[start:], width)
-		if space := strings.LastIndexByte(c.text[start:end], ' ') + 1; end < len(c.text) && space > (end-start)*2/3 {
-			if size, _ := text.Next(c.text[start+space-1:]); size == 1 {
-				end = start + space
+		rest := c.text[start:]
+		size := prefix(rest, width)
+		if size < len(rest) {
+			size = niceBreak(rest, size)
+		}
+		c.rows = append(c.rows, extent{start, start + size})
+		start += size
+	}
+}
+
+// niceBreak moves a break back to just after a space, or else punctuation, if there is one near.
+func niceBreak(s string, limit int) int {
+	for _, after := range [...]string{" ", "([{,;."} {
+		if i := strings.LastIndexAny(s[:limit], after); i >= limit*2/3 {
+			if size, _ := text.Next(s[i:]); size == 1 {
+				return i + 1
 			}
 		}
-		c.rows = append(c.rows, extent{start, end})
-		start = end
 	}
+	return limit
 }
 
 // scroll keeps the one row that starts at a column.

@@ -175,12 +175,15 @@ func (v *Viewer) at() position {
 // top returns the first row on screen, and the cursor's distance from it. That
 // is the wanted distance, unless the page would then not fill the screen.
 func (v *Viewer) top() (position, int) {
-	y := v.cursorRow
+	y, cursor := v.cursorRow, v.at()
 	if y == comfortable {
+		// The start of the page, with its labels, is worth a lower cursor.
 		y = v.height / 3
+		if _, toStart := v.walk(cursor, -2*y); -toStart < 2*y {
+			y = -toStart
+		}
 	}
 	y = max(min(y, v.height-1), 0)
-	cursor := v.at()
 	_, below := v.walk(cursor, max(v.height-1-y, 0))
 	top, above := v.walk(cursor, -max(v.height-1-below, 0))
 	return top, -above

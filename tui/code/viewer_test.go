@@ -229,12 +229,14 @@ func TestVisibleRowsAreColoredFirstAndCorrectedLater(t *testing.T) {
 	view := &capture.FileView{Path: "a.go", Source: capture.ViewDisk, Lines: change("", "", "/*\n"+numbered(600, nil)+"*/\n").After}
 	v := openIn(theme.New("dark", true, theme.TrueColor), Document{Files: []File{{View: view}}}, 80, 24)
 	v.GoTo("a.go", 500)
-	job := v.Update(nil)
-	if v.Update(nil) != nil {
+	v.Update(nil) // A caller may drop a command.
+	job, twin := v.Update(nil), v.Update(nil)
+	done := job()
+	if twin() != nil || v.Update(nil) != nil {
 		t.Error("a second job started beside the first")
 	}
 	colors := v.page.files[0].colors
-	if job = v.Update(job()); len(colors.spans[499]) < 2 || colors.spans[100] != nil {
+	if job = v.Update(done); len(colors.spans[499]) < 2 || colors.spans[100] != nil {
 		t.Errorf("the first job coloured %v on screen and %v off it", colors.spans[499], colors.spans[100])
 	}
 	for job != nil {

@@ -31,7 +31,7 @@ func changedWords(before, after string) (inBefore, inAfter []extent) {
 	for _, e := range inBefore {
 		shared -= visibleLength(before[e.start:e.end])
 	}
-	if 5*shared < 2*min(visibleLength(before), visibleLength(after)) || 5*shared < max(visibleLength(before), visibleLength(after)) {
+	if 2*shared < min(visibleLength(before), visibleLength(after)) || 4*shared < max(visibleLength(before), visibleLength(after)) {
 		return nil, nil
 	}
 	return inBefore, inAfter
