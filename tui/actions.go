@@ -24,6 +24,7 @@ var (
 		keys.ShowPending:  func(m *model) pane.Effect { return m.showTab(review.Pending) },
 		keys.ShowHistory:  func(m *model) pane.Effect { return m.showTab(review.History) },
 		keys.ShowRejected: func(m *model) pane.Effect { return m.showTab(review.Rejected) },
+		keys.ShowGit:      (*model).showGit,
 		keys.Undo:         func(m *model) pane.Effect { return m.project.undo() },
 		keys.ShowRuns:     func(m *model) pane.Effect { return act.ShowRuns(m.env, m.project.shown.Runs) },
 		keys.Link:         func(m *model) pane.Effect { return act.Link(m.env, m.project.workspace()) },
@@ -50,12 +51,24 @@ func (m *model) do(action keys.Action) pane.Effect {
 		m.active = m.project.review
 		return nil
 	}
+	// The palette offers every action, also those of a pane that is not on screen.
+	for _, p := range m.panes() {
+		if scope := m.env.Keys.ScopeOf(action); p != m.active && scope != keys.ScopeGlobal && p.Scope() == scope {
+			m.active = p
+			return pane.Press(action)
+		}
+	}
 	return pane.Say("That does nothing here. %s shows the keys that do.", m.env.Keys.Press(keys.Help))
 }
 
 func (m *model) showTab(tab review.Tab) pane.Effect {
 	m.project.review.ShowTab(tab)
 	m.active = m.project.review
+	return nil
+}
+
+func (m *model) showGit() pane.Effect {
+	m.active = m.project.git
 	return nil
 }
 

@@ -16,9 +16,9 @@ import (
 
 type waitedMsg struct{ effect pane.Effect }
 
-type execEndedMsg struct {
-	done func(error) pane.Effect
-	err  error
+type handedBackMsg struct {
+	saved pane.Saved
+	err   error
 }
 
 // crashMsg reports a panic in the background.
@@ -46,8 +46,8 @@ func (m *model) perform(effect pane.Effect) {
 		m.perform(m.project.save(e))
 	case pane.Job:
 		m.startJob(e)
-	case pane.Exec:
-		m.commands = append(m.commands, m.host.exec(e.Cmd, func(err error) tea.Msg { return execEndedMsg{e.Done, err} }))
+	case pane.Handover:
+		m.handOver(e)
 	case pane.Copy:
 		m.copy(e)
 	case pane.Reveal:
@@ -99,6 +99,26 @@ func (m *model) waited(msg waitedMsg) {
 	m.perform(msg.effect)
 }
 
+func (m *model) handOver(run pane.Handover) {
+	ctx := m.ctx
+	m.input.handedOver = true
+	m.commands = append(m.commands, m.host.lend(func(terminal pane.Terminal) tea.Msg {
+		saved, err := run(ctx, terminal)
+		return handedBackMsg{saved, err}
+	}))
+}
+
+func (m *model) handedBack(msg handedBackMsg) {
+	m.input.handedOver = false
+	m.restoreMouse()
+	if msg.err != nil {
+		m.notify(pane.Fail(msg.err))
+	} else if msg.saved.Text != "" {
+		m.notify(pane.Notice{Level: pane.Success, Text: msg.saved.Text})
+	}
+	m.perform(m.project.finished(msg.saved))
+}
+
 func (m *model) copy(c pane.Copy) {
 	toClipboard := m.host.copy
 	m.perform(pane.Wait{Label: "Copying", Do: func(ctx context.Context) pane.Effect {
@@ -133,8 +153,7 @@ func (m *model) jobDone(msg job.DoneMsg) {
 	if m.dialogs.Top() == pane.Dialog(m.job) {
 		m.footer.Clear() // The dialog says it.
 	}
-	m.project.remember(msg.Saved, "", true)
-	m.perform(m.project.feed.wrote(m.project.workspace(), true))
+	m.perform(m.project.finished(msg.Saved))
 }
 
 func (m *model) switchTo(id string) pane.Effect {
@@ -174,5 +193,8 @@ func (m *model) leaver() func() error {
 func (m *model) open(o opened) pane.Effect {
 	m.project, m.job = newProject(m.env, m.settings, o), nil
 	m.active = m.project.review
+	if o.session.Place().Git {
+		m.active = m.project.git
+	}
 	return m.project.greet(o.warning)
 }

@@ -30,6 +30,8 @@ type input struct {
 	// waiting labels the Wait under way, and cancel ends it.
 	waiting string
 	cancel  context.CancelFunc
+	// handedOver is set while another program has the terminal.
+	handedOver bool
 	// holds numbers the holds, so that a late slowMsg is not taken for the current one's.
 	holds      int
 	on, slow   bool
@@ -44,7 +46,7 @@ func (in *input) label() string {
 }
 
 func (m *model) busy() bool {
-	return m.input.cancel != nil || m.project != nil && m.project.busy()
+	return m.input.cancel != nil || m.input.handedOver || m.project != nil && m.project.busy()
 }
 
 func (m *model) holding() bool { return m.busy() || len(m.input.held) > 0 }

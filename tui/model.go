@@ -2,7 +2,6 @@ package tui
 
 import (
 	"context"
-	"os/exec"
 	"slices"
 	"strings"
 	"time"
@@ -30,9 +29,10 @@ const firstLookAfter = 15 * time.Millisecond
 // host is what the model needs of the process around it.
 type host struct {
 	after func(d time.Duration, msg tea.Msg) tea.Cmd
-	exec  func(cmd *exec.Cmd, done tea.ExecCallback) tea.Cmd
-	copy  func(ctx context.Context, text string) error
-	aim   func(watch.Target)
+	// lend leaves the screen while run has the terminal, and then sends what it returns.
+	lend func(run func(pane.Terminal) tea.Msg) tea.Cmd
+	copy func(ctx context.Context, text string) error
+	aim  func(watch.Target)
 	// background asks the terminal whether it is dark. It may be nil.
 	background tea.Cmd
 }
@@ -87,16 +87,16 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	case changedMsg, tea.FocusMsg:
 		m.perform(m.refresh())
 	case tea.ResumeMsg:
-		m.resume()
+		m.restoreMouse()
+		m.perform(m.refresh())
 	case theme.BackgroundMsg:
 		m.setTheme(m.settings.Theme, msg.Dark)
 	case waitedMsg:
 		m.waited(msg)
 	case slowMsg:
 		m.input.slow = msg.hold == m.input.holds
-	case execEndedMsg:
-		m.resume()
-		m.perform(msg.done(msg.err))
+	case handedBackMsg:
+		m.handedBack(msg)
 	case job.DoneMsg:
 		m.jobDone(msg)
 	case crashMsg:
@@ -142,7 +142,7 @@ func (m *model) panes() []pane.Pane {
 	if m.project == nil {
 		return []pane.Pane{m.projects}
 	}
-	return []pane.Pane{m.projects, m.project.review}
+	return []pane.Pane{m.projects, m.project.review, m.project.git}
 }
 
 // resize ignores the size of 0 that a terminal reports when it has none.
@@ -165,7 +165,9 @@ func (m *model) aimWatcher() {
 }
 
 func (m *model) place() session.Place {
-	return m.project.review.Place()
+	place := m.project.review.Place()
+	place.Git = m.active == m.project.git
+	return place
 }
 
 func (m *model) setTheme(name string, dark bool) {
@@ -175,12 +177,11 @@ func (m *model) setTheme(name string, dark bool) {
 	}
 }
 
-// resume follows another program's use of the terminal, which leaves the mouse off and may have edited files.
-func (m *model) resume() {
+// restoreMouse follows another program's use of the terminal: Bubble Tea turns the mouse off for it, and not on again.
+func (m *model) restoreMouse() {
 	if m.settings.Mouse {
 		m.commands = append(m.commands, tea.EnableMouseCellMotion)
 	}
-	m.perform(m.refresh())
 }
 
 func (m *model) View() string {
@@ -202,8 +203,12 @@ func (m *model) header() bar.Bar {
 	h := bar.Header{Warnings: m.footer.Unseen()}
 	if p := m.project; p != nil {
 		h.Data = p.shown
-		if m.active == p.review {
+		h.Advice, h.AdviceCount = p.git.Summary()
+		switch m.active {
+		case p.review:
 			h.Active = tabActions[p.review.Tab()]
+		case p.git:
+			h.Active = keys.ShowGit
 		}
 	}
 	if m.jobRunning() {

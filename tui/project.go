@@ -13,6 +13,7 @@ import (
 	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/config"
+	"code-timeline/tui/gitpane"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/review"
@@ -46,13 +47,14 @@ type project struct {
 	feed    *feed
 	session *session.Session
 	review  *review.Pane
+	git     *gitpane.Pane
 	// shown is the data that the panes were last given.
 	shown *pane.Data
 
 	steps  []step
 	saving bool
 	// after waits for the lists to show the last write.
-	after pane.Effect
+	after pane.All
 
 	flushing, flushFailed bool
 }
@@ -76,7 +78,7 @@ func newProject(env *pane.Env, settings config.Config, o opened) *project {
 	env.Session = o.session
 	return &project{
 		env: env, feed: o.feed, session: o.session, shown: o.feed.data,
-		review: review.New(env, settings, o.feed.data, o.session.Place()),
+		review: review.New(env, settings, o.feed.data, o.session.Place()), git: gitpane.New(env, o.feed.data),
 	}
 }
 
@@ -116,6 +118,7 @@ func (p *project) update(msg tea.Msg) pane.Effect {
 		}
 		p.shown = data
 		p.review.SetData(data)
+		p.git.SetData(data)
 	}
 	if !p.busy() {
 		effects, p.after = append(effects, p.after), nil
@@ -157,9 +160,15 @@ func (p *project) saved(msg savedMsg) pane.Effect {
 	return pane.All{reload, pane.Notice{Level: pane.Success, Text: msg.saved.Text}, msg.save.Then}
 }
 
+// finished takes in the result of a job or a handover, which may have changed anything.
+func (p *project) finished(saved pane.Saved) pane.Effect {
+	p.remember(saved, "", true)
+	return p.feed.wrote(p.workspace(), true)
+}
+
 // remember keeps what a write leaves to do: its undo, and what follows once it shows.
 func (p *project) remember(saved pane.Saved, subject string, survey bool) {
-	p.after = saved.After
+	p.after = append(p.after, saved.After)
 	if saved.Undo != nil {
 		p.steps = append(p.steps[max(len(p.steps)-maxUndo, 0):], step{saved.Text, subject, saved.Undo, survey})
 	}

@@ -8,8 +8,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
-	"os/exec"
 	"os/signal"
 	"sync/atomic"
 	"syscall"
@@ -57,13 +57,9 @@ func Run(ctx context.Context, o Options) error {
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},
-		exec: func(cmd *exec.Cmd, done tea.ExecCallback) tea.Cmd {
-			handedOver.Store(true)
-			cmd.Stdin, cmd.Stdout = o.In, o.Out
-			return tea.ExecProcess(cmd, func(err error) tea.Msg {
-				handedOver.Store(false)
-				return done(err)
-			})
+		lend: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
+			l := &loan{run: run, terminal: pane.Terminal{In: o.In, Out: o.Out}, active: &handedOver}
+			return tea.Exec(l, l.ended)
 		},
 		copy:       clipboard.Clipboard{Terminal: o.Out, Getenv: os.Getenv}.Copy,
 		aim:        watcher.Aim,
@@ -92,6 +88,33 @@ func Run(ctx context.Context, o Options) error {
 	_, err := program.Run()
 	cancel()
 	return errors.Join(failure(err), m.close())
+}
+
+// loan is a tea.ExecCommand that runs a function. It ignores the streams that
+// Bubble Tea offers, because other programs need the terminal's own files.
+type loan struct {
+	run      func(pane.Terminal) tea.Msg
+	terminal pane.Terminal
+	active   *atomic.Bool
+	result   tea.Msg
+}
+
+func (l *loan) SetStdin(io.Reader)  {}
+func (l *loan) SetStdout(io.Writer) {}
+func (l *loan) SetStderr(io.Writer) {}
+
+func (l *loan) Run() error {
+	l.active.Store(true)
+	l.result = l.run(l.terminal)
+	return nil
+}
+
+func (l *loan) ended(err error) tea.Msg {
+	l.active.Store(false)
+	if l.result == nil {
+		return handedBackMsg{err: err}
+	}
+	return l.result
 }
 
 func quitOnSignal(ctx context.Context, signals <-chan os.Signal, handedOver *atomic.Bool, program *tea.Program) {

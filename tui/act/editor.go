@@ -31,12 +31,14 @@ func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int,
 			line = LineToday(view, line)
 		}
 		editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
-		return pane.Exec{Cmd: editorCommand(editor, view.AbsPath, max(line, 1)), Done: func(err error) pane.Effect {
-			if err != nil {
-				return pane.Fail(fmt.Errorf("the editor (%s) failed: %w; set VISUAL or EDITOR to the one you use", editor, err))
+		return pane.Handover(func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
+			cmd := editorCommand(editor, view.AbsPath, max(line, 1))
+			cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal.In, terminal.Out, terminal.Out
+			if err := cmd.Run(); err != nil {
+				return pane.Saved{}, fmt.Errorf("the editor (%s) failed: %w; set VISUAL or EDITOR to the one you use", editor, err)
 			}
-			return nil
-		}}
+			return pane.Saved{}, nil
+		})
 	}}
 }
 

@@ -57,10 +57,7 @@ func mark(env *pane.Env, f Focus) pane.Effect {
 	case markDismiss:
 		save = dismiss(*f.Change)
 	case markAcknowledge:
-		save = revise("Acknowledged the drift of "+f.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-			return w.AcknowledgeDrift(*f.Drift)
-		})
-		save.Survey = true
+		save = Acknowledge(*f.Drift)
 	case markReviewed:
 		save = review(f.Subject, true, "Reviewed ")
 	case markUnreviewed:
@@ -70,6 +67,15 @@ func mark(env *pane.Env, f Focus) pane.Effect {
 			env.Keys.Press(keys.Accept), env.Keys.Press(keys.Reject))
 	}
 	save.Then = f.Advance
+	return save
+}
+
+// Acknowledge stops a drift from being raised.
+func Acknowledge(drift capture.Drift) pane.Save {
+	save := revise("Acknowledged the drift of "+quote(drift.Entry.Title), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.AcknowledgeDrift(drift)
+	})
+	save.Survey = true
 	return save
 }
 

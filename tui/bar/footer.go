@@ -51,10 +51,10 @@ func (f *Footer) Messages() pane.Effect {
 	}
 	f.unseen = 0
 	kept := slices.Clone(f.kept)
-	return dialog.Tell(f.env, dialog.Sheet{Title: "Messages", Width: 110, Rows: func(width int, _ *theme.Theme) []string {
+	return dialog.Tell(f.env, dialog.Sheet{Title: "Messages", Width: 110, Rows: func(width int, th *theme.Theme) []string {
 		var rows []string
 		for _, n := range slices.Backward(kept) {
-			rows = append(rows, f.env.NoticeRows(n, width)...)
+			rows = append(rows, n.Rows(th, width)...)
 		}
 		return rows
 	}})
@@ -72,7 +72,7 @@ type Offers struct {
 func (f *Footer) Draw(o Offers, width int) (above []string, row Bar) {
 	pinned := f.hints(o.Pinned, width)
 	room := width - pinned.width()
-	switch rows := f.env.NoticeRows(f.notice, width-2); {
+	switch rows := f.notice.Rows(f.env.Theme, width-2); {
 	case f.notice.Text == "" && o.Activity != "":
 		row = Bar{{" " + f.env.Theme.Accent.Render(text.Truncate(o.Activity, room/2)) + " ", keys.Jobs}}
 	case f.notice.Text == "":

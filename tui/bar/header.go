@@ -48,8 +48,11 @@ type Header struct {
 	Data *pane.Data
 	// Active is the action that shows the pane on screen.
 	Active keys.Action
-	// Git is the advice in a few words, and Job the clock of a running job.
-	Git, Job string
+	// Advice is the most pressing of AdviceCount items of git advice.
+	Advice      string
+	AdviceCount int
+	// Job is the clock of a running job.
+	Job      string
 	Warnings int
 }
 
@@ -58,13 +61,17 @@ type detail int
 
 const (
 	everything detail = iota
+	oneRun
 	shortAdvice
+	noAdvice
 	shortBadges
 	shortNames
 	signsOnly
 	bareTabs
 	leastDetail
 )
+
+const shortAdviceWidth = 19
 
 // Draw lays the header out in width cells.
 func (h Header) Draw(env *pane.Env, width int) Bar {
@@ -73,7 +80,7 @@ func (h Header) Draw(env *pane.Env, width int) Bar {
 	}
 	for d := everything; ; d++ {
 		left, right := slices.Concat(h.identity(env, d), h.tabs(env, d)), h.badges(env, d)
-		if gap := width - left.width() - right.width(); gap >= 2 || gap >= 0 && len(right) == 0 || d == leastDetail {
+		if gap := width - left.width() - right.width(); gap > 0 || d == leastDetail {
 			return slices.Concat(left, Bar{{text: text.Spaces(max(gap, 0))}}, right)
 		}
 	}
@@ -121,6 +128,9 @@ func (h Header) tabs(env *pane.Env, d detail) Bar {
 		{keys.ShowPending, "Pending", fmt.Sprint(counts.Pending)}, {keys.ShowHistory, "History", fmt.Sprint(counts.History)},
 		{keys.ShowRejected, "Rejected", fmt.Sprint(counts.Rejected)}, {keys.ShowGit, "Git", ""},
 	}
+	if h.AdviceCount > 0 {
+		tabs[len(tabs)-1].count = fmt.Sprint(h.AdviceCount)
+	}
 	var bar Bar
 	for _, tab := range tabs {
 		key, label := env.Keys.Key(tab.action), strings.TrimSpace(tab.name+" "+tab.count)
@@ -137,10 +147,12 @@ func (h Header) tabs(env *pane.Env, d detail) Bar {
 		}
 		bar = append(bar, segment{label, tab.action})
 	}
-	if h.Git != "" && d < shortAdvice {
-		bar = append(bar, segment{th.Accent.Render(text.Line(h.Git)) + " ", keys.ShowGit})
-	} else if h.Git != "" {
-		bar = append(bar, segment{th.Accent.Render("•"), keys.ShowGit})
+	if h.Advice != "" && d < noAdvice {
+		advice := text.Line(h.Advice)
+		if d == shortAdvice {
+			advice = text.Truncate(advice, shortAdviceWidth)
+		}
+		bar = append(bar, segment{th.Muted.Render(" → " + advice), keys.ShowGit})
 	}
 	return bar
 }

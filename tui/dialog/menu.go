@@ -122,7 +122,7 @@ func (m *Menu) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	case m.filter == nil:
 		m.rows.Do(action)
 	case m.filter.key(key):
-		m.narrow(strings.TrimSpace(m.filter.input.Value()))
+		m.narrow(strings.ToLower(strings.TrimSpace(m.filter.input.Value())))
 	}
 	return nil, false
 }
@@ -132,22 +132,27 @@ func (m *Menu) pick() (pane.Effect, bool) {
 	return row.Effect, ok
 }
 
-// narrow ranks a choice named by the query first, then those that contain it, then looser matches.
+// narrow ranks the choices that the query names first, then those that contain it, then looser matches.
 func (m *Menu) narrow(query string) {
 	rows := m.all
 	if query != "" {
-		var named, containing, loose menuRows
-		for _, match := range fuzzy.FindFrom(query, m.all) {
-			switch row := m.all[match.Index]; {
-			case strings.EqualFold(row.Alias, query):
+		var named, begun, containing, rest, loose menuRows
+		for i, row := range m.all {
+			switch {
+			case row.Alias == query:
 				named = append(named, row)
-			case strings.Contains(strings.ToLower(match.Str), strings.ToLower(query)):
+			case strings.HasPrefix(row.Alias, query):
+				begun = append(begun, row)
+			case strings.Contains(strings.ToLower(m.all.String(i)), query):
 				containing = append(containing, row)
 			default:
-				loose = append(loose, row)
+				rest = append(rest, row)
 			}
 		}
-		rows = slices.Concat(named, containing, loose)
+		for _, match := range fuzzy.FindFrom(query, rest) {
+			loose = append(loose, rest[match.Index])
+		}
+		rows = slices.Concat(named, begun, containing, loose)
 	}
 	m.rows.SetRows(rows)
 	m.rows.Do(keys.Top)

@@ -26,6 +26,8 @@ type Question struct {
 	Draft session.Target
 	// Required refuses an empty answer.
 	Required bool
+	// Closed, if set, follows when the prompt is closed without an answer.
+	Closed pane.Effect
 	// Submit is given the answer, and the effect that brings the prompt back should saving it fail.
 	Submit func(answer string, reopen pane.Effect) pane.Effect
 }
@@ -110,10 +112,10 @@ func (p *Prompt) Key(key tea.KeyMsg) (pane.Effect, bool) {
 		return p.submit()
 	case action == keys.Cancel:
 		p.setWriting(session.Target{})
-		if p.hasDraft() && p.env.Session.Draft(p.question.Draft) != "" {
+		if p.question.Closed == nil && p.hasDraft() && p.env.Session.Draft(p.question.Draft) != "" {
 			return pane.Say("Not saved. The draft is kept: the same key brings it back."), true
 		}
-		return nil, true
+		return p.question.Closed, true
 	case action == keys.NewLine:
 		p.area.InsertRune('\n')
 	case key.Type == tea.KeyCtrlX:

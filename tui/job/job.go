@@ -216,7 +216,7 @@ func (j *Job) View() []string {
 	var rows []string
 	switch {
 	case !j.Running() && j.bottom == 0:
-		rows = append(make([]string, min(len(j.lines), 1)), j.env.NoticeRows(*j.result, j.width-4)...)
+		rows = append(make([]string, min(len(j.lines), 1)), j.result.Rows(th, j.width-4)...)
 	case j.Running() && j.cancelled:
 		frame.Status = th.Warn.Render("cancelling…")
 	case j.Running():

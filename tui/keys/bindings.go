@@ -70,11 +70,12 @@ const (
 	Edit         Action = "edit"
 	Copy         Action = "copy"
 
-	Commit    Action = "commit"
-	CommitAll Action = "commit_all"
-	Push      Action = "push"
-	Stamp     Action = "stamp"
-	CopyPR    Action = "copy_pr"
+	Commit      Action = "commit"
+	CommitAll   Action = "commit_all"
+	Push        Action = "push"
+	Stamp       Action = "stamp"
+	Acknowledge Action = "acknowledge"
+	CopyPR      Action = "copy_pr"
 
 	Link     Action = "link"
 	Export   Action = "export"
@@ -134,6 +135,7 @@ func defaults() []Group {
 			bind(CommitAll, "commit each group in turn", "C"),
 			bind(Push, "push", "p"),
 			bind(Stamp, "stamp entries with their commits", "s"),
+			bind(Acknowledge, "acknowledge the drift", "space"),
 			bind(CopyPR, "copy the pull request body", "Y"),
 		}},
 		{"Move", ScopeGlobal, []Binding{
@@ -149,7 +151,7 @@ func defaults() []Group {
 			bind(PageUp, "a page up", "pgup", "ctrl+b"),
 			bind(Search, "search the list or the code; find a file in the tree", "/"),
 			bind(NextPane, "change pane", "tab", "shift+tab"),
-			bind(Open, "open: the full-file view, a fold, a file, a project", "enter"),
+			bind(Open, "open: the full-file view, a fold, a file, a project; carry out an advice", "enter"),
 			bind(Back, "back; clear a selection, search or filter", "esc"),
 		}},
 		{"Everywhere", ScopeGlobal, []Binding{

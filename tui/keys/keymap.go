@@ -89,6 +89,12 @@ func (m *Map) Key(action Action) string {
 	return ""
 }
 
+// ScopeOf returns where an action holds.
+func (m *Map) ScopeOf(action Action) Scope {
+	_, scope := m.find(action)
+	return scope
+}
+
 // Press says how to reach an action, for use inside a sentence.
 func (m *Map) Press(action Action) string {
 	if key := m.Key(action); key != "" {

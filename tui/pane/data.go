@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"slices"
+
 	"code-timeline/advisor"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -11,6 +13,9 @@ type Data struct {
 	Workspace *capture.Workspace
 	Index     *store.Index
 	Pending   *advisor.Pending
+	// Loose are the open threads outside entries that need a row of their own:
+	// the agent has answered, or their unexplained change is gone.
+	Loose []*capture.PlacedThread
 	// Looks counts the looks at the working tree. While it is 0, Pending holds only what the index knows.
 	Looks int
 	// Runs are the QA runs, oldest first.
@@ -58,6 +63,13 @@ func (d Data) WithSurvey(surveyed *advisor.Pending) *Data {
 // join takes the entries from one Pending and what needs git from the other, which may be older.
 func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
 	entries.Drifted, entries.Comments, entries.Unexplained, entries.Survey = git.Drifted, git.Comments, git.Unexplained, git.Survey
-	d.Pending, d.Counts.Pending = &entries, entries.Count()
+	d.Loose = nil
+	for i, thread := range git.Comments {
+		inFile := func(u capture.Unexplained) bool { return u.Path == thread.Now.Path }
+		if thread.EntryID == "" && (thread.Thread.Answered() || !slices.ContainsFunc(git.Unexplained, inFile)) {
+			d.Loose = append(d.Loose, &git.Comments[i])
+		}
+	}
+	d.Pending, d.Counts.Pending = &entries, entries.Count()+len(d.Loose)
 	return &d
 }

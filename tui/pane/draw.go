@@ -9,6 +9,7 @@ import (
 
 	"code-timeline/store"
 	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
 )
 
 // Row lays out one line of a list, with the cursor's mark in its first cell.
@@ -120,16 +121,16 @@ func (e *Env) Mark(entry *store.Summary) string {
 	}
 }
 
-// NoticeRows draws a notice behind the sign of its level.
-func (e *Env) NoticeRows(n Notice, width int) []string {
-	sign, style := "", e.Theme.Text
+// Rows draws the notice behind the sign of its level.
+func (n Notice) Rows(th *theme.Theme, width int) []string {
+	sign, style := "", th.Text
 	switch n.Level {
 	case Success:
-		sign, style = "✓ ", e.Theme.Good
+		sign, style = "✓ ", th.Good
 	case Warning:
-		sign, style = "⚠ ", e.Theme.Warn
+		sign, style = "⚠ ", th.Warn
 	case Failure:
-		sign, style = "✗ ", e.Theme.Bad
+		sign, style = "✗ ", th.Bad
 	}
 	return Indent(style.Render(sign), Paragraph(style, n.Text, width-text.Width(sign)))
 }

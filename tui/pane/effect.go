@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os/exec"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -48,7 +47,7 @@ type Save struct {
 	Then, Else Effect
 }
 
-// Saved is the result of a Save or a Job.
+// Saved is the result of a Save, a Job or a Handover.
 type Saved struct {
 	Text string
 	// Undo reverts the write; nil if it needs no place in the undo history.
@@ -68,10 +67,13 @@ type Job struct {
 	Do func(ctx context.Context, w *capture.Workspace, output io.Writer) (Saved, error)
 }
 
-// Exec hands the terminal to a program until it ends.
-type Exec struct {
-	Cmd  *exec.Cmd
-	Done func(error) Effect
+// Handover leaves the screen and lends the terminal to a function, for an editor or a password prompt.
+type Handover func(ctx context.Context, terminal Terminal) (Saved, error)
+
+// Terminal is the user's terminal, in its ordinary mode.
+type Terminal struct {
+	In  io.Reader
+	Out io.Writer
 }
 
 // Copy puts Text on the clipboard. What names it in the notice.
@@ -127,16 +129,16 @@ func Background(cmd tea.Cmd) Effect {
 	return Load(func(context.Context) tea.Msg { return cmd() })
 }
 
-func (All) isEffect()    {}
-func (Call) isEffect()   {}
-func (Press) isEffect()  {}
-func (Show) isEffect()   {}
-func (Load) isEffect()   {}
-func (Wait) isEffect()   {}
-func (Save) isEffect()   {}
-func (Job) isEffect()    {}
-func (Exec) isEffect()   {}
-func (Copy) isEffect()   {}
-func (Reveal) isEffect() {}
-func (Switch) isEffect() {}
-func (Notice) isEffect() {}
+func (All) isEffect()      {}
+func (Call) isEffect()     {}
+func (Press) isEffect()    {}
+func (Show) isEffect()     {}
+func (Load) isEffect()     {}
+func (Wait) isEffect()     {}
+func (Save) isEffect()     {}
+func (Job) isEffect()      {}
+func (Handover) isEffect() {}
+func (Copy) isEffect()     {}
+func (Reveal) isEffect()   {}
+func (Switch) isEffect()   {}
+func (Notice) isEffect()   {}

@@ -117,8 +117,8 @@ func find(data *pane.Data, key string) act.Subject {
 			return s
 		}
 	}
-	for i := range data.Pending.Comments {
-		if s := (act.Subject{Thread: &data.Pending.Comments[i]}); s.Key() == key {
+	for _, thread := range data.Loose {
+		if s := (act.Subject{Thread: thread}); s.Key() == key {
 			return s
 		}
 	}
@@ -184,10 +184,8 @@ func (b *builder) pending(data *pane.Data) {
 		b.add(act.Subject{Change: &p.Unexplained[i]})
 	}
 	b.heading = "Comments outside entries"
-	for i := range p.Comments {
-		if p.Comments[i].EntryID == "" {
-			b.add(act.Subject{Thread: &p.Comments[i]})
-		}
+	for _, thread := range data.Loose {
+		b.add(act.Subject{Thread: thread})
 	}
 }
 

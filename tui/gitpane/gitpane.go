@@ -1,0 +1,188 @@
+// Package gitpane owns the Git pane: the advice, and the keys that commit, push,
+// stamp and copy the pull request body. Nothing changes the repository until
+// what it will do has been shown and agreed to.
+package gitpane
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/tui/act"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/list"
+	"code-timeline/tui/pane"
+)
+
+type advisedMsg struct {
+	pane   *Pane
+	survey *capture.Survey
+	advice *advisor.Advice
+	err    error
+}
+
+type item struct{ advisor.Item }
+
+func (i item) Key() string {
+	if i.Drift != nil {
+		return string(i.ID) + i.Drift.Entry.ID
+	}
+	return string(i.ID)
+}
+
+// Pane shows the advice. It keeps it fresh while hidden too, for the header.
+type Pane struct {
+	env  *pane.Env
+	data *pane.Data
+	// advised is the survey that the items came from.
+	advised *capture.Survey
+	loading bool
+	err     error
+	items   list.List[item]
+
+	inDetail bool
+	// detailTop is the first row of the detail on screen.
+	detailTop int
+	boxes     boxes
+}
+
+// New returns the pane.
+func New(env *pane.Env, data *pane.Data) *Pane { return &Pane{env: env, data: data} }
+
+// SetData takes in a new look at the project.
+func (p *Pane) SetData(data *pane.Data) { p.data = data }
+
+// Summary returns the most pressing advice, and how many items there are.
+func (p *Pane) Summary() (first string, count int) {
+	if items := p.items.Rows(); len(items) > 0 {
+		return items[0].Title, len(items)
+	}
+	return "", 0
+}
+
+// Scope implements pane.Pane.
+func (p *Pane) Scope() keys.Scope { return keys.ScopeGit }
+
+// Update implements pane.Pane.
+func (p *Pane) Update(msg tea.Msg) pane.Effect {
+	if msg, ok := msg.(advisedMsg); ok && msg.pane == p {
+		p.loading, p.advised, p.err = false, msg.survey, msg.err
+		var items []item
+		for i := 0; msg.err == nil && i < len(msg.advice.Items); i++ {
+			items = append(items, item{msg.advice.Items[i]})
+		}
+		p.items.SetRows(items)
+	}
+	w, survey := p.data.Workspace, p.data.Pending.Survey
+	if p.loading || survey == nil || survey == p.advised {
+		return nil
+	}
+	p.loading = true
+	return pane.Load(func(ctx context.Context) tea.Msg {
+		advice, err := advisor.Advise(ctx, w, survey)
+		return advisedMsg{p, survey, advice, err}
+	})
+}
+
+// Ready implements pane.Pane.
+func (p *Pane) Ready(keys.Action) bool {
+	return p.data.Looks > 0 && (p.data.Pending.Survey == nil || p.advised == p.data.Pending.Survey)
+}
+
+var commands = map[keys.Action]func(*pane.Env, *capture.Workspace) pane.Effect{
+	keys.Commit:    func(env *pane.Env, w *capture.Workspace) pane.Effect { return commit(env, w, false) },
+	keys.CommitAll: func(env *pane.Env, w *capture.Workspace) pane.Effect { return commit(env, w, true) },
+	keys.Push:      push, keys.Stamp: stamp, keys.CopyPR: copyPR,
+}
+
+// remedies holds the key that carries out each kind of advice, and the footer's word for it.
+var remedies = map[advisor.Action]keys.Hint{
+	advisor.ActionCommit: keys.Offer(keys.Commit, "commit"), advisor.ActionCommitAll: keys.Offer(keys.CommitAll, "commit each group"),
+	advisor.ActionPush: keys.Offer(keys.Push, "push"), advisor.ActionStamp: keys.Offer(keys.Stamp, "stamp"),
+	advisor.ActionAcknowledge: keys.Offer(keys.Acknowledge, "acknowledge"),
+}
+
+// Do implements pane.Pane.
+func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
+	if command := commands[action]; command != nil {
+		return command(p.env, p.data.Workspace), true
+	}
+	current, _ := p.items.Current()
+	switch action {
+	case keys.Copy:
+		if current.Command == "" {
+			return pane.Say("There is no command to copy."), true
+		}
+		return pane.Copy{Text: current.Command, What: "the command"}, true
+	case keys.Acknowledge:
+		if current.Drift == nil {
+			return pane.Say("Only drift can be acknowledged."), true
+		}
+		return act.Acknowledge(*current.Drift), true
+	case keys.Open:
+		if remedy, ok := remedies[current.Action]; ok {
+			return pane.Press(remedy.Action), true
+		}
+		return pane.Say("That is for you to run: %s copies its command.", p.env.Keys.Press(keys.Copy)), true
+	case keys.NextPane, keys.Left, keys.Right:
+		p.inDetail = action == keys.Right || action == keys.NextPane && !p.inDetail
+		return nil, true
+	case keys.Back:
+		handled := p.inDetail
+		p.inDetail = false
+		return nil, handled
+	}
+	rows, moves := list.Distance(action, p.boxes.detail.height-2, len(p.detail())+len(p.items.Rows()))
+	p.move(rows, p.inDetail)
+	return nil, moves
+}
+
+func (p *Pane) move(rows int, inDetail bool) {
+	if inDetail {
+		p.detailTop = max(min(p.detailTop+rows, len(p.detail())-(p.boxes.detail.height-2)), 0)
+	} else if rows != 0 {
+		p.items.Move(rows)
+		p.detailTop = 0
+	}
+}
+
+// Mouse implements pane.Pane.
+func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
+	overDetail := event.X >= p.boxes.advice.width || !p.boxes.wide && event.Y >= p.boxes.advice.height
+	rows := pane.Wheel(event)
+	if !overDetail {
+		rows = min(max(rows, -1), 1)
+	}
+	p.move(rows, overDetail)
+	if pane.Clicked(event) {
+		if p.inDetail = overDetail; !overDetail {
+			p.items.Click(event.Y - 1)
+			p.detailTop = 0
+		}
+	}
+	return nil
+}
+
+// Hints implements pane.Pane.
+func (p *Pane) Hints() []keys.Hint {
+	var hints []keys.Hint
+	current, ok := p.items.Current()
+	if remedy, has := remedies[current.Action]; has {
+		hints = append(hints, remedy)
+	}
+	if ok {
+		hints = append(hints, keys.Offer(keys.Copy, "copy command"))
+	}
+	for _, action := range []advisor.Action{advisor.ActionCommit, advisor.ActionPush} {
+		if action != current.Action {
+			hints = append(hints, remedies[action])
+		}
+	}
+	hints = append(hints, keys.Offer(keys.CopyPR, "PR body"))
+	if current.Action != advisor.ActionStamp {
+		hints = append(hints, remedies[advisor.ActionStamp])
+	}
+	return hints
+}

@@ -1,0 +1,169 @@
+package tui
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+
+	"code-timeline/advisor/demo"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/config"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden screens")
+
+// home closes whatever is open and goes to the top of Pending.
+func (r *reviewer) home() *reviewer { return r.press("esc", "esc", "1", "g") }
+
+func TestGoldenScreens(t *testing.T) {
+	t.Parallel()
+	now := time.Date(2026, 3, 4, 12, 0, 0, 0, time.UTC)
+	w := must(demo.Build(t.Context(), filepath.Join(t.TempDir(), "demo"), now))
+	r := loadReviewer(t, w.Store, w, config.Default())
+	r.m.env.Now = func() time.Time { return now }
+	r.run(r.m.Init())
+	// Ids and commits differ from run to run, and a thread's age follows the real clock.
+	ids, ages := regexp.MustCompile(`\b[0-9a-f]{7,8}\b`), regexp.MustCompile(`(?m)^(.*(?:reviewer|agent|you|Reviewer|Agent|You) · ).*$`)
+	for _, c := range []struct {
+		name          string
+		width, height int
+		keys          string
+	}{
+		{"pending", 120, 30, ""},
+		{"pending-narrow", 80, 24, "j j j"},
+		{"detail-narrow", 80, 24, "j j j tab i"},
+		{"history-wide", 160, 36, "2 k k"},
+		{"rejected", 120, 24, "3"},
+		{"unexplained", 120, 24, "G"},
+		{"file", 120, 32, "j j j enter"},
+		{"comment-narrow", 80, 24, "j j j enter v j j c"},
+		{"test-menu", 80, 24, "j j j T"},
+		{"help", 160, 48, "?"},
+		{"palette", 80, 24, ": comm"},
+		{"git", 120, 30, "4"},
+		{"commit-narrow", 80, 24, "4 c"},
+	} {
+		screen := r.resize(c.width, c.height).press(strings.Fields(c.keys)...).screen()
+		screen = ids.ReplaceAllStringFunc(screen, func(id string) string { return strings.Repeat("0", len(id)) })
+		golden(t, c.name, ages.ReplaceAllString(screen, "$1")+"\n")
+		r.home()
+	}
+}
+
+func golden(t *testing.T, name, screen string) {
+	t.Helper()
+	path := filepath.Join("testdata", name+".txt")
+	if *update {
+		if err := os.WriteFile(path, []byte(screen), 0o644); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if diff := cmp.Diff(string(must(os.ReadFile(path))), screen); diff != "" {
+		t.Errorf("%s differs; if that is meant, run go test ./tui -update\n%s", path, diff)
+	}
+}
+
+// awkwardShop has wide characters, escape sequences and great length in every field.
+func awkwardShop(t *testing.T) *shop {
+	const awkward = "日本語 👩‍💻 e\u0301\t\x1b]0;owned\a\x1b[2J\u009b31m "
+	s, path := newShop(t), "目录/\x1b[31m 😀 a long name that goes on and on.txt"
+	s.w = must(capture.Link(t.Context(), s.store, store.Project{Name: "店 \x1b[2J" + strings.Repeat("shop", 10), RepoPath: s.Dir}))
+	s.propose(awkward, "cart/tax.txt", "tax 05\n", awkward+"\n")
+	s.Write(path, strings.Repeat(awkward, 40)+"\n")
+	id := s.recordFiles(strings.Repeat(awkward, 4), []string{path}, jump(awkward), func(r *capture.Request) {
+		r.Explanation, r.Unit = strings.Repeat(awkward, 12), store.Unit{Type: awkward, Name: awkward}
+		r.Test = store.Test{Status: store.TestFailing, Command: awkward, Note: awkward}
+	})
+	must(s.w.Comment(t.Context(), capture.CommentRequest{EntryID: id, Text: awkward}))
+	must(s.w.Timeline.SetNote(id, awkward))
+	must(s.w.Timeline.AddRun(store.Run{Result: store.RunFail, Environment: awkward, Command: awkward, Detail: awkward}))
+	s.Write("未\x1b[5m.txt", awkward)
+	return s
+}
+
+func TestEveryScreenFitsEverySizeAndStaysInert(t *testing.T) {
+	needsShell(t)
+	t.Parallel()
+	r := awkwardShop(t).review()
+	r.m.env.Theme = theme.New("dark", true, theme.TrueColor)
+	colour := regexp.MustCompile("\x1b\\[[0-9;]*m")
+	sizes := [][2]int{{1, 1}, {3, 3}, {20, 5}, {21, 6}, {33, 9}, {59, 17}, {60, 18}, {80, 24}, {99, 19}, {100, 5}, {101, 31}, {160, 48}, {250, 70}}
+	for _, path := range []string{
+		"", "j", "j tab", "G", "2", "3", "j enter", "j enter tab", "j enter b", "j enter / 本", "j c 日本語😀", "j T", "j T r", "j space u",
+		"?", ":", "2 f", "Q", "M", "P", "4", "4 tab G", "4 c", "4 p",
+	} {
+		r.resize(120, 32).press(strings.Fields(path)...)
+		for _, size := range sizes {
+			view := r.resize(size[0], size[1]).m.View()
+			where := fmt.Sprintf("after %q at %dx%d", path, size[0], size[1])
+			rows := strings.Split(view, "\n")
+			equal(t, "the height "+where, len(rows), size[1])
+			for _, row := range rows {
+				if text.Width(row) != size[0] || strings.ContainsAny(colour.ReplaceAllString(row, ""), "\x1b\a\t\r\u009b") {
+					t.Fatalf("%s, this row is %d wide or holds a control character: %q", where, text.Width(row), row)
+				}
+			}
+		}
+		r.home()
+	}
+}
+
+func TestThePlaceIsKeptThroughATinyWindow(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.record("First", "cart/tax.txt", "tax 05", "five")
+	s.record("Second", "cart/total.txt", "total 40", "forty")
+	r := s.review().press("j", "enter", "jjj", "c", "A draft")
+	r.resize(20, 5).resize(120, 32).cursorOn("total 43").shows("A draft").press("esc", "esc").cursorOn("Second")
+}
+
+func TestEveryActionHasAHandler(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	r := s.review()
+	for _, group := range keys.Default().Groups() {
+		for _, b := range group.Bindings {
+			var p pane.Pane = r.m.project.review
+			if group.Scope == keys.ScopeGit {
+				p = r.m.project.git
+			}
+			// The effects are not carried out, so nothing is written or started.
+			if _, handled := p.Do(b.Action); !handled && !isGlobal(b.Action) && group.Scope != keys.ScopeText {
+				t.Errorf("nothing handles %s", b.Action)
+			}
+			r.home()
+		}
+	}
+}
+
+func BenchmarkKeyInALongHistory(b *testing.B) {
+	s := newShop(b)
+	model := s.entry(s.record("Round once", "cart/total.txt", "total 10", "ten"))
+	var batch store.Batch
+	for i := range 10_000 {
+		e := model.Clone()
+		e.ID, e.Date, e.Origin = store.NewID(), model.Date.Add(-time.Duration(i+1)*time.Minute), store.Origin{}
+		batch.Entries = append(batch.Entries, e.Parts())
+	}
+	must(s.w.Timeline.Merge(b.Context(), batch))
+	r := s.review().resize(160, 48).press("2")
+	r.m.env.Theme = theme.New("dark", true, theme.TrueColor)
+	presses := keyMessages("k", "j")
+	for i := 0; b.Loop(); i++ {
+		r.send(presses[i%2])
+		r.m.View()
+	}
+}
