@@ -92,7 +92,7 @@ func NewStatus(p *advisor.Pending, form IDForm) Status {
 	}
 	if p.Survey != nil {
 		git := p.Survey.Git
-		status.Git = &Git{Branch: git.Branch, Clean: git.Clean(), Ahead: git.Ahead, Behind: git.Behind, Operation: string(git.Operation)}
+		status.Git = &Git{Branch: git.Branch, Clean: git.Clean(), Ahead: git.Ahead, Behind: git.Behind, Operation: git.Operation}
 	}
 	return status
 }

@@ -27,7 +27,7 @@ agent sees the comment and its lines in its status, and answers in the thread.`,
 		},
 	}
 	cmd.Flags().StringVar(&opts.at, "at", "", "the lines, as `FILE:A-B`")
-	cmd.Flags().StringVar(&opts.text, "text", "", "the `comment`, in Markdown")
+	cmd.Flags().StringVar(&opts.text, "text", "", "the `comment`")
 	requireFlags(cmd, "text")
 	app.jsonFlag(cmd)
 	return cmd
