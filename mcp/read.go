@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"code-timeline/advisor/wire"
@@ -110,6 +112,9 @@ type searchArgs struct {
 }
 
 func (s *server) search(ctx context.Context, args searchArgs) ([]summary, error) {
+	if strings.TrimSpace(args.Query) == "" {
+		return nil, errors.New("query is empty; give words from a title, a reason or a path")
+	}
 	_, index, err := s.refreshed(ctx, args.inProject)
 	if err != nil {
 		return nil, err

@@ -63,6 +63,7 @@ func TestRefusalsNameTheCauseAndRecordNothing(t *testing.T) {
 		s.refused("add_change", with(aChange, members), want)
 	}
 	s.refused("get_change", on("ffffffff"), "ffffffff", "search")
+	s.refused("search", `{"query":" "}`, "query")
 	s.refused("set_test", on("ffffffff"), "status is required")
 	s.call("list_changes", `{}`, `[]`)
 }

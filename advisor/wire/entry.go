@@ -73,7 +73,7 @@ type File struct {
 // NewSummary gives an entry as lists show it.
 func NewSummary(e *store.Summary, form IDForm) Entry {
 	entry := Entry{
-		ID: form(e.ID), Status: e.Status, Date: e.Date.UTC(), Title: e.Title, Explanation: e.Explanation,
+		ID: form(e.ID), Status: e.Status, Date: e.Date.UTC().Truncate(time.Millisecond), Title: e.Title, Explanation: e.Explanation,
 		Unit: e.Unit, Relation: e.Relation, Author: e.Author, Branch: e.Origin.Branch,
 		Verified: e.Verified, Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed,
 		Test: Test{Status: e.Test.Status, Command: e.Test.Command, Note: e.Test.Note},

@@ -106,6 +106,7 @@ then to the current directory. ID is an entry id or its first 4 or more characte
 	root.SetHelpCommandGroupID(upkeep)
 	root.SetCompletionCommandGroupID(upkeep)
 	addCompletionCmd(root)
+	addHelpCmd(root)
 	return root
 }
 
