@@ -1,0 +1,178 @@
+package capture_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// wantStamps saves the stamps that are found, and compares them with a summary such as "e1 COMMIT; e2 unsure".
+func (s *shop) wantStamps(want string) {
+	s.t.Helper()
+	stamps := must(s.w.FindStamps(s.t.Context()))
+	var parts []string
+	for _, stamp := range stamps {
+		if stamp.Doubt != "" {
+			stamp.Commit += "unsure"
+		}
+		parts = append(parts, stamp.Entry.Title+" "+stamp.Commit)
+	}
+	equal(s.t, "stamps", strings.Join(parts, "; "), want)
+	check(s.w.SaveStamps(stamps))
+}
+
+// composed returns the content of each file that a commit of the entries would change.
+func (s *shop) composed(entries ...*store.Summary) map[string]string {
+	s.t.Helper()
+	c := must(s.survey().Compose(s.t.Context(), entries))
+	equal(s.t, "obstacles", fmt.Sprint(c.Obstacles), "[]")
+	files := map[string]string{}
+	for _, f := range c.Files {
+		files[f.Path] = string(f.Data)
+	}
+	return files
+}
+
+func (s *shop) wantObstacle(want string) {
+	s.t.Helper()
+	survey := s.survey()
+	obstacles := must(survey.Compose(s.t.Context(), survey.Live)).Obstacles
+	if len(obstacles) != 1 || !strings.Contains(obstacles[0].Reason, want) {
+		s.t.Fatalf("obstacles %+v, want one with %q", obstacles, want)
+	}
+}
+
+func TestWhyAndStampsSurviveRewrittenHistory(t *testing.T) {
+	s := newShop(t)
+	s.Git("switch", "-qc", "topic")
+	s.change(10, "first\nsecond\n")
+	s.record("a.txt")
+	s.wantStamps("e1 " + s.Commit("One"))
+	s.Git("commit", "-q", "--amend", "-m", "One, reworded")
+	s.wantStamps("e1 " + s.Git("rev-parse", "HEAD"))
+	s.Replace("a.txt", "second\n", "third\n")
+	s.record("a.txt")
+	s.wantStamps("e2 " + s.Commit("Two"))
+
+	s.Git("switch", "-q", "main")
+	s.change(1, "above\nline 1\n")
+	s.Commit("Upstream")
+	s.wantStamps("")
+	s.Git("rebase", "-q", "main", "topic")
+	s.wantWhy("a.txt", "11-11 e1; 12-12 e2")
+	s.wantStamps("e1 " + s.Git("rev-parse", "HEAD~") + "; e2 " + s.Git("rev-parse", "HEAD"))
+
+	s.Git("switch", "-q", "main")
+	s.Git("merge", "-q", "--squash", "topic")
+	squash := s.Commit("Squash")
+	s.wantStamps("e1 " + squash + "; e2 " + squash)
+
+	s.Git("mv", "a.txt", "b.txt")
+	s.wantWhy("b.txt", "11-11 e1; 12-12 e2")
+	s.wantSurvey("unexplained a.txt>b.txt")
+	s.Commit("Rename")
+	s.wantWhy("b.txt", "11-11 e1; 12-12 e2")
+	s.wantSurvey("")
+}
+
+func TestAStampIsLeftEmptyWhenUnsure(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "one\ntwo\nthree\n")
+	s.record("a.txt")
+	s.Replace("a.txt", "two\n", "tweaked\n")
+	s.Commit("Tweaked")
+	s.wantStamps("e1 unsure")
+}
+
+func TestAnUndoneCommitMakesItsEntriesLiveAgain(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "one\n")
+	s.record("a.txt")
+	s.wantStamps("e1 " + s.Commit("One"))
+	s.Git("reset", "-q", "HEAD~")
+	s.wantSurvey("live e1")
+	s.wantStamps("e1 unsure")
+	s.wantStamps("")
+}
+
+func TestTwoTopicsInOneFileComposeApart(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "first\n")
+	first := s.record("a.txt").Summary()
+	s.change(11, "second\n")
+	second := s.record("a.txt").Summary()
+	s.change(12, "stray\n")
+	equal(t, "the second alone", s.composed(second)["a.txt"], strings.Replace(numbered(30), "line 11\n", "second\n", 1))
+	equal(t, "both", s.composed(first, second)["a.txt"], strings.Replace(s.Read("a.txt"), "stray", "line 12", 1))
+
+	s.Replace("a.txt", "first\n", "third\n")
+	third := s.record("a.txt:10-10").Summary()
+	equal(t, "rests on the first", must(s.survey().Compose(t.Context(), []*store.Summary{third})).Obstacles[0].Unselected, true)
+	s.Replace("a.txt", "second\n", "by hand\n")
+	s.wantObstacle("unexplained edit has rewritten")
+}
+
+func TestTheViewFindsLinesWhereTheyAreNow(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "first\nsecond\n")
+	e := s.record("a.txt")
+	show := func() string {
+		v := must(s.w.View(t.Context(), e, "a.txt"))
+		return fmt.Sprint(v.Path, " ", v.Source == capture.ViewDisk, v.Own, v.Removed, v.Now[11], v.Gone)
+	}
+	s.change(1, "above\nline 1\n")
+	equal(t, "after an edit", show(), "a.txt true [11 12] [{11 10 [line 10\n]}] 12 false")
+
+	block := "line 9\nfirst\nsecond\nline 11\n"
+	s.Write("a.txt", strings.Replace(s.Read("a.txt"), block, "", 1)+block)
+	moved := "a.txt true [30 31] [{30 10 [line 10\n]}] 31 false"
+	equal(t, "after a move", show(), moved)
+	s.record("a.txt")
+	equal(t, "after a recorded move", show(), moved)
+
+	check(os.Rename(s.Path("a.txt"), s.Path("b.txt")))
+	equal(t, "after a rename", show(), "b"+moved[1:])
+	s.record("b.txt")
+	s.Replace("b.txt", "first\nsecond\n", "other\n")
+	equal(t, "gone", must(s.w.View(t.Context(), e, "a.txt")).Gone, true)
+	s.Remove("b.txt")
+	equal(t, "with the file gone", show(), "b.txt false [10 11] [{10 10 [line 10\n]}] 11 false")
+}
+
+func TestCommentsFollowTheirLines(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "first\nsecond\n")
+	e := s.record("a.txt")
+	s.change(1, "above\nline 1\n")
+	comment := func(req capture.CommentRequest) error {
+		req.EntryID, req.Text = e.ID, "Why?"
+		_, err := s.w.Comment(t.Context(), req)
+		return err
+	}
+	check(comment(capture.CommentRequest{Span: capture.Span{Path: "a.txt", LineStart: 11, LineEnd: 12}}))
+	check(comment(capture.CommentRequest{Span: capture.Span{Path: "a.txt", LineStart: 10}, Side: store.SideBefore, Recorded: true}))
+	wantError(t, comment(capture.CommentRequest{Span: capture.Span{Path: "a.txt", LineStart: 99}}), "no line 99")
+	places := func() string {
+		var out string
+		for _, p := range must(s.w.OpenThreads(t.Context())) {
+			out += fmt.Sprint(p.Now, p.Recorded, p.Outdated, "; ")
+		}
+		return out
+	}
+	s.change(2, "more\nline 2\n")
+	s.Git("mv", "a.txt", "b.txt")
+	equal(t, "moved", places(), "b.txt:12-13 a.txt:10-11 false; b.txt:12 a.txt:10 false; ")
+	s.Replace("b.txt", "first\nsecond\n", "rewritten\n")
+	equal(t, "rewritten", places(), "b.txt:12 a.txt:10-11 true; b.txt:12 a.txt:10 false; ")
+}
+
+func TestACommentNeverQuotesASecretFile(t *testing.T) {
+	s := newShop(t)
+	s.Write(".env", "PASSWORD=hunter2\n")
+	thread := must(s.w.Comment(t.Context(), capture.CommentRequest{Span: capture.Span{Path: ".env", LineStart: 1}, Text: "Why?"}))
+	equal(t, "quoted lines", len(thread.Anchor.Quote), 0)
+}
