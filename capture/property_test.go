@@ -9,6 +9,7 @@ import (
 	"strings"
 	"testing"
 
+	"code-timeline/capture"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/repo/repotest"
 	"code-timeline/store"
@@ -19,11 +20,12 @@ var seeds = flag.Int("seeds", 12, "how many random histories the property test p
 // history plays random work on a repository, recording all of it.
 type history struct {
 	*shop
-	rng     *rand.Rand
-	files   []string
-	serial  int
-	stashes int
-	branch  int
+	rng       *rand.Rand
+	files     []string
+	hunkLines map[string]bool
+	serial    int
+	stashes   int
+	branch    int
 	// uncommitted is the entries since HEAD last moved or the tree was put aside; broken says that older ones came back.
 	uncommitted []*store.Entry
 	broken      bool
@@ -36,7 +38,7 @@ func TestCaptureIsExact(t *testing.T) {
 	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
-			h := &history{rng: rand.New(rand.NewPCG(uint64(seed), 0)), files: []string{"a.txt", "dir/b.txt"}}
+			h := &history{rng: rand.New(rand.NewPCG(uint64(seed), 0)), files: []string{"a.txt", "dir/b.txt"}, hunkLines: map[string]bool{}}
 			r := repotest.New(t)
 			for _, file := range h.files {
 				r.Write(file, strings.Join(h.lines(25), ""))
@@ -47,7 +49,7 @@ func TestCaptureIsExact(t *testing.T) {
 			for range 20 {
 				steps[h.rng.IntN(len(steps))]()
 				if survey := h.survey(); len(survey.Unexplained)+len(survey.Drifted) > 0 {
-					t.Fatalf("unexplained %v, drifted %+v", survey.Unexplained, survey.Drifted)
+					t.Fatalf("unexplained %v, drifted %v", survey.Unexplained, titlesOf(survey.Drifted))
 				}
 			}
 			h.checkChain()
@@ -81,8 +83,27 @@ func (h *history) edit() {
 		lines = diff.Lines(before)
 		lines = slices.Delete(lines, min(at, len(lines)-1), min(at+1+h.rng.IntN(3), len(lines)))
 	}
+	if h.ambiguous(file, diff.Lines(before), lines) {
+		return
+	}
 	h.Write(file, strings.Join(lines, ""))
 	h.recordAs(file, before, h.Read(file))
+}
+
+// ambiguous reports an edit that content cannot tell from git's own doing: it
+// brings back a line that an entry removed, as a checkout would, or removes one
+// that an entry removed elsewhere, as applying a stash would.
+func (h *history) ambiguous(file string, before, after []string) bool {
+	for _, e := range diff.Edits(before, after) {
+		lines := after[e.NewStart:e.NewEnd]
+		if e.Added() == 0 {
+			lines = before[e.OldStart:e.OldEnd]
+		}
+		if slices.ContainsFunc(lines, func(line string) bool { return h.hunkLines[file+"-"+line] }) {
+			return true
+		}
+	}
+	return false
 }
 
 // twoTopics makes two far-apart edits and records them by range, the lower first.
@@ -106,6 +127,11 @@ func (h *history) recordAs(file, before, after string) {
 	h.t.Log(e.Title, "\n", diff.Patch(e.Files))
 	equal(h.t, "the patch of "+e.Title, patched(h.t, before, e.Files[0].Hunks), after)
 	h.uncommitted = append(h.uncommitted, e)
+	for _, hunk := range e.Files[0].Hunks {
+		for _, line := range hunk.Lines {
+			h.hunkLines[e.Files[0].Path+string(line)] = true
+		}
+	}
 }
 
 // patched applies hunks strictly: every line must be where the hunk says.
@@ -181,4 +207,11 @@ func (h *history) switchBranch() {
 	h.t.Log("new branch")
 	h.branch++
 	h.Git("switch", "-qc", fmt.Sprint("topic", h.branch))
+}
+
+func titlesOf(drifted []capture.Drift) (titles []string) {
+	for _, d := range drifted {
+		titles = append(titles, fmt.Sprint(d.Entry.Title, d.Spans))
+	}
+	return titles
 }

@@ -93,11 +93,11 @@ func (f *stampFinder) find(ctx context.Context, s *store.Summary) (*Stamp, error
 	arrived, inPart := map[string]bool{}, false
 	for _, commit := range slices.Backward(commits) {
 		for _, path := range paths {
-			share, err := f.holdings[path].Share(commit, s.ID, path)
+			most, all, err := f.holdings[path].Holds(commit, s.ID, path)
 			if err != nil {
 				return nil, err
 			}
-			if inPart = inPart || share > 0; share == 1 {
+			if inPart = inPart || most; all {
 				arrived[path] = true
 			}
 		}
@@ -135,7 +135,7 @@ func (f *stampFinder) confirm(ctx context.Context, s *store.Summary, id string, 
 		return nil, err
 	}
 	for _, path := range paths {
-		if share, err := f.holdings[path].Share(commit.Parent, s.ID, path); err != nil || share < 1 {
+		if _, all, err := f.holdings[path].Holds(commit.Parent, s.ID, path); err != nil || !all {
 			return &Stamp{Entry: s, Commit: id}, err
 		}
 	}

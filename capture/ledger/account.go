@@ -23,7 +23,7 @@ const (
 	Dropped Fate = iota
 	// Parked: on another branch, in another working tree or in a stash.
 	Parked
-	// Void: undone by later live deltas, so that no commit will ever hold it.
+	// Void: it cancels out with other deltas, so that no commit will ever hold it.
 	Void
 	// Committed: in the base, or in a commit under it.
 	Committed
@@ -75,7 +75,7 @@ type Account struct {
 	base, top *peeler
 	bases     map[string]*Version
 	tops      map[string]*Version
-	held      map[string]map[*store.File]float64
+	held      map[string]map[*store.File]holding
 	loaded    map[holder][]*Record
 	files     []*wovenFile
 }
@@ -84,7 +84,7 @@ type Account struct {
 func (m *Moment) Account(ctx context.Context, g *Group, depth Depth) (*Account, error) {
 	a := &Account{
 		Moment: m, Paths: g.Paths, ctx: ctx, group: g, depth: depth,
-		bases: map[string]*Version{}, tops: map[string]*Version{}, held: map[string]map[*store.File]float64{},
+		bases: map[string]*Version{}, tops: map[string]*Version{}, held: map[string]map[*store.File]holding{},
 	}
 	a.base = newPeeler(m.timeline, func(path string) Named { return Named{path, a.InBase(path)} })
 	a.top = newPeeler(m.timeline, func(path string) Named {
@@ -185,8 +185,16 @@ func (a *Account) judge(r *Record, mayBeLive, wanted bool) *Outcome {
 	if o.Fate != Live && o.Fate != Committed && len(a.Outcomes) == 0 && c.conflicted() {
 		a.Approximate = true
 	}
-	if o.Fate == Committed || o.Fate == Live && !c.untouched && c.inBase().share() > 0 {
+	switch {
+	case o.Fate == Committed:
 		a.base.peel(r, c.inBase())
+	case o.Fate == Live && c.base != nil:
+		// What seems to be in the base comes off it too, so that older records meet the same on both sides.
+		least := trace.Partial
+		if c.untouched {
+			least = trace.Present
+		}
+		a.base.undo(r, c.base.shown(least))
 	}
 	if o.Fate == Committed || o.Fate == Live {
 		a.top.peel(r, o.onTop)

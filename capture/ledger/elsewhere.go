@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"code-timeline/capture/repo"
+	"code-timeline/capture/trace"
 	"code-timeline/store"
 )
 
@@ -32,7 +33,7 @@ func (a *Account) inOwnWorktree(r *Record) bool {
 	}
 	head, err := other.Head(a.ctx)
 	a.fail(err)
-	return a.heldBy(other.Root, other.Worktree(other.HeadTree(head)))[r.File] > 0
+	return a.heldBy(other.Root, other.Worktree(other.HeadTree(head)))[r.File].most
 }
 
 // wasCommitted reports whether a commit since r was recorded held it.
@@ -55,14 +56,14 @@ func (a *Account) parked(r *Record) bool {
 
 func (a *Account) anyHolds(commits []string, r *Record) bool {
 	for _, commit := range commits {
-		if a.heldByCommit(commit)[r.File] > 0 {
+		if a.heldByCommit(commit)[r.File].most {
 			return true
 		}
 	}
 	return false
 }
 
-func (a *Account) heldByCommit(commit string) map[*store.File]float64 {
+func (a *Account) heldByCommit(commit string) map[*store.File]holding {
 	tree := a.Repo.Tree(commit)
 	var versions strings.Builder
 	for _, path := range a.Paths {
@@ -75,20 +76,24 @@ func (a *Account) heldByCommit(commit string) map[*store.File]float64 {
 	return a.heldBy(versions.String(), tree)
 }
 
+// holding is how much of a record some version has. A removal can be all
+// there with no evidence for it, where the lines were never in that version.
+type holding struct{ most, all bool }
+
 // heldBy peels the group's records off other versions of its files, which key
-// identifies. It returns the share of each record that they hold, if that is most of it.
-func (a *Account) heldBy(key string, from blobs) map[*store.File]float64 {
+// identifies. It returns the records that they hold.
+func (a *Account) heldBy(key string, from blobs) map[*store.File]holding {
 	if held, known := a.held[key]; known {
 		return held
 	}
-	held, versions := map[*store.File]float64{}, map[string]*Version{}
+	held, versions := map[*store.File]holding{}, map[string]*Version{}
 	p := newPeeler(a.timeline, func(path string) Named { return Named{path, a.version(versions, from, path)} })
 	for _, r := range a.allRecords() {
 		if p.untouched(r) {
 			continue
 		}
 		if f := p.find(r); f.holds() {
-			held[r.File] = f.completeness()
+			held[r.File] = holding{most: f.share() > 0.5, all: f.all(trace.Present)}
 			p.peel(r, f)
 		}
 	}
@@ -101,19 +106,19 @@ type Holdings struct{ account *Account }
 
 // Holdings prepares to search commits for a group's deltas.
 func (m *Moment) Holdings(ctx context.Context, g *Group) Holdings {
-	return Holdings{&Account{Moment: m, Paths: g.Paths, ctx: ctx, group: g, held: map[string]map[*store.File]float64{}}}
+	return Holdings{&Account{Moment: m, Paths: g.Paths, ctx: ctx, group: g, held: map[string]map[*store.File]holding{}}}
 }
 
-// Share is 1 if the commit holds all of the entry's delta to path, and 0 unless it holds most.
-func (h Holdings) Share(commit, entryID, path string) (float64, error) {
+// Holds reports whether a commit has most of an entry's delta to path, and whether it has all.
+func (h Holdings) Holds(commit, entryID, path string) (most, all bool, err error) {
 	if commit == "" {
-		return 0, nil
+		return false, false, nil
 	}
 	held := h.account.heldByCommit(commit)
 	for _, r := range h.account.allRecords() {
 		if r.Entry != nil && r.Entry.ID == entryID && r.File.Path == path {
-			return held[r.File], h.account.err
+			return held[r.File].most, held[r.File].all, h.account.err
 		}
 	}
-	return 0, h.account.err
+	return false, false, h.account.err
 }

@@ -41,29 +41,61 @@ func (c *comparison) same(i int) bool {
 	case a.edit == nil || top.sheet.Opaque() || base.sheet.Opaque():
 		return top.sheet.Key() == base.sheet.Key()
 	}
-	return slices.Equal(top.sheet.Lines[a.edit.Lo:a.edit.Hi], base.sheet.Lines[b.edit.Lo:b.edit.Hi])
+	return slices.Equal(top.sheet.around(a.edit), base.sheet.around(b.edit))
+}
+
+// around returns an edit's place with the line on each side, which tells one empty place from another.
+func (s *sheet) around(edit *trace.Placement) []string {
+	return s.Lines[max(edit.Lo-1, 0):min(edit.Hi+1, len(s.Lines))]
+}
+
+// mayBeInBase reports, without a search, whether the base could show any of a
+// part. An untouched base still can: a part that undoes an earlier live one is
+// found wherever neither of them is.
+func (c *comparison) mayBeInBase(p part) bool {
+	if !c.untouched || p.edit == nil || !slices.ContainsFunc(p.edit.Added, trace.Substantive) {
+		return true
+	}
+	lines := c.account.base.sheet(c.record.path)
+	return slices.ContainsFunc(p.edit.Added, func(line string) bool { return trace.Substantive(line) && lines.has(line) })
 }
 
 // evidence weighs the lines that the top has of the record and the base has
 // not, against all those that the base has not.
 func (c *comparison) evidence() (found, total int) {
 	for i, p := range c.onTop.parts {
-		inBase := 0
-		if !c.untouched {
-			if c.baseState(i) == trace.Present || c.baseState(i) != trace.Reverted && c.same(i) {
+		var base part
+		if c.mayBeInBase(p) {
+			base = c.inBase().parts[i]
+			if base.state == trace.Present && (!c.untouched || p.state == trace.Present) || c.baseState(i) != trace.Reverted && c.same(i) {
 				continue
 			}
-			inBase = c.inBase().parts[i].found
 		}
-		found, total = found+max(p.found-inBase, 0), total+p.total-inBase
+		open := max(p.total-base.found, 1)
+		if total += open; p.state == trace.Present && p.found > 0 {
+			found += open
+		} else {
+			found += max(p.found-base.found, 0)
+		}
 	}
 	return found, total
 }
 
-// rewrittenOnTop reports whether the top has its own text where the base still has what the record replaced.
-func (c *comparison) rewrittenOnTop() bool {
+// mayBeRewritten reports whether a record of which no line is left can have
+// been here until its place was edited again.
+func (c *comparison) mayBeRewritten() bool {
+	a, r := c.account, c.record
+	next := a.next(r)
+	switch {
+	case next != nil && !next.buildsOn(r) || next == nil && !a.ours(r.origin()):
+		return false
+	case a.depth == ForReversal && c.untouched && r.Layer == nil:
+		return true
+	}
 	for i, p := range c.onTop.parts {
-		if p.state != trace.Reverted && c.baseState(i) == trace.Reverted && !c.same(i) {
+		// Old lines that are back among new ones mean a checkout, unless that would have taken the next record too.
+		edited := p.state != trace.Reverted || p.edit != nil && p.edit.Foreign && next != nil && next.Fate == Live
+		if edited && c.baseState(i) == trace.Reverted && !c.same(i) {
 			return true
 		}
 	}
@@ -78,14 +110,13 @@ func (c *comparison) live() bool {
 	found, total := c.evidence()
 	switch {
 	case total == 0:
-		return false
+		// If this record only undoes others, the weave will show whether they are here to be undone.
+		return c.untouched && !r.typed() && a.ours(r.origin()) && (a.historical || !a.stampHolds(r))
 	case 2*found > total:
 		return a.historical || !a.stampHolds(r) && !a.inOwnWorktree(r)
-	case r.typed() || r.stamp() != "" && !a.historical || !a.ours(r.origin()):
+	case r.typed() || r.stamp() != "" && !a.historical || r.origin().Worktree == "" || a.sibling(r.origin()) != nil:
 		return false
-	case found == 0 && a.leftBehind(r):
-		return false
-	case found == 0 && !c.rewrittenOnTop() && (a.depth != ForReversal || !c.untouched || r.Layer != nil):
+	case found == 0 && !c.mayBeRewritten():
 		return false
 	case a.historical:
 		return found > 0 || c.untouched
@@ -123,10 +154,12 @@ func (c *comparison) absence() Fate {
 		return Dropped
 	case a.sibling(r.origin()) != nil:
 		return Parked
-	case !c.untouched && c.inBase().share() > 0 && a.ours(r.origin()) || a.wasCommitted(r):
+	case a.wasCommitted(r):
 		return Committed
 	case a.parked(r):
 		return Parked
+	case !c.untouched && c.inBase().share() > 0 && a.ours(r.origin()):
+		return Committed
 	}
 	return Dropped
 }
@@ -146,20 +179,24 @@ func (c *comparison) conflicted() bool {
 	return false
 }
 
-// leftBehind reports whether the next record on the file was made without r under it.
-func (a *Account) leftBehind(r *Record) bool {
-	for _, next := range slices.Backward(a.Outcomes) {
-		if next.source != r.path || next.typed() || next.Fate != Live && next.Fate != Committed {
-			continue
+// next returns the captured record that follows r on its file in this working tree's history, or nil.
+func (a *Account) next(r *Record) *Outcome {
+	for _, o := range slices.Backward(a.Outcomes) {
+		if o.source == r.path && !o.typed() && o.Here() {
+			return o
 		}
-		if next.File.BeforeHash == r.File.AfterHash {
-			return false
-		}
-		if r.opaque() || next.opaque() || r.File.Kind == store.FileDeleted || next.File.Kind == store.FileAdded {
-			return true
-		}
-		before, _, ok := next.delta.Sides()
-		return ok && !slices.ContainsFunc(r.delta.Find(before).Edits, func(p trace.Placement) bool { return p.State >= trace.Partial })
 	}
-	return false
+	return nil
+}
+
+// buildsOn reports whether the record was made with an earlier one in its baseline.
+func (r *Record) buildsOn(earlier *Record) bool {
+	if r.File.BeforeHash == earlier.File.AfterHash {
+		return true
+	}
+	if r.opaque() || earlier.opaque() || earlier.File.Kind == store.FileDeleted || r.File.Kind == store.FileAdded {
+		return false
+	}
+	before, _, whole := r.delta.Sides()
+	return !whole || slices.ContainsFunc(earlier.delta.Find(before).Edits, func(p trace.Placement) bool { return p.State >= trace.Partial })
 }

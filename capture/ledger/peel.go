@@ -23,8 +23,18 @@ type sheet struct {
 	// name is the path that the file has on the unpeeled side.
 	name string
 	// today numbers each line as it is before any peeling; nil means that there has been none.
-	today  []int
-	peeled bool
+	today []int
+	set   map[string]bool
+}
+
+func (s *sheet) has(line string) bool {
+	if s.set == nil {
+		s.set = make(map[string]bool, len(s.Lines))
+		for _, l := range s.Lines {
+			s.set[l] = true
+		}
+	}
+	return s.set[line]
 }
 
 func (s *sheet) number(index int) int {
@@ -54,12 +64,14 @@ type peeler struct {
 	timeline *store.Timeline
 	read     func(path string) Named
 	sheets   map[string]*sheet
+	// changed marks the paths that held a record, and so are not as any older one found them.
+	changed map[string]bool
 	// owed holds records to peel before the next search; often none comes.
 	owed []*Record
 }
 
 func newPeeler(timeline *store.Timeline, read func(path string) Named) *peeler {
-	return &peeler{timeline: timeline, read: read, sheets: map[string]*sheet{}}
+	return &peeler{timeline: timeline, read: read, sheets: map[string]*sheet{}, changed: map[string]bool{}}
 }
 
 func (p *peeler) sheet(path string) *sheet {
@@ -73,8 +85,7 @@ func (p *peeler) sheet(path string) *sheet {
 // untouched reports whether the file is still as HEAD had it when r was
 // recorded, which settles without any search that r is not in it.
 func (p *peeler) untouched(r *Record) bool {
-	s := p.sheet(r.source)
-	return !s.peeled && s.Key() == r.File.HeadHash && (!r.renames() || !p.sheet(r.path).Exists())
+	return !p.changed[r.source] && p.read(r.source).Version.Key() == r.File.HeadHash && (!r.renames() || !p.read(r.path).Version.Exists())
 }
 
 // part is one thing that a record does: an edit, or its work on the file as a whole.
@@ -115,14 +126,6 @@ func (f *finding) all(state trace.State) bool {
 
 // holds reports whether the record is there, if not to the last line.
 func (f *finding) holds() bool { return f.all(trace.Present) || f.share() > 0.5 }
-
-// completeness is share, but 1 only if every part is there.
-func (f *finding) completeness() float64 {
-	if f.all(trace.Present) {
-		return 1
-	}
-	return min(f.share(), 0.99)
-}
 
 func (p *peeler) find(r *Record) *finding {
 	owed := p.owed
@@ -187,12 +190,29 @@ func resembles(d *trace.Delta, lines []string) bool {
 	return diff.Similarity(before, lines) >= renameSimilarity
 }
 
-// peel takes a record off the side on which it was just found.
+// shown returns the finding without the parts that fall short of a state.
+func (f *finding) shown(least trace.State) *finding {
+	only := &finding{sheet: f.sheet, parts: slices.Clone(f.parts), trace: trace.Trace{Edits: slices.Clone(f.trace.Edits)}}
+	for i := range only.parts {
+		if only.parts[i].state < least {
+			only.parts[i].state = trace.Reverted
+		}
+	}
+	only.trace.Edits = slices.DeleteFunc(only.trace.Edits, func(edit trace.Placement) bool { return edit.State < least })
+	return only
+}
+
+// peel takes a record off the side that holds it, where it was just found.
 func (p *peeler) peel(r *Record, f *finding) {
+	p.changed[r.path], p.changed[r.source] = true, true
+	p.undo(r, f)
+}
+
+func (p *peeler) undo(r *Record, f *finding) {
 	if f.all(trace.Reverted) {
 		return
 	}
-	under := &sheet{Version: &Version{}, name: f.sheet.name, peeled: true}
+	under := &sheet{Version: &Version{}, name: f.sheet.name}
 	marker := removedByEntry
 	if r.Layer != nil {
 		marker = removedByLayer
@@ -218,6 +238,6 @@ func (p *peeler) peel(r *Record, f *finding) {
 			under.Hash = r.File.BeforeHash
 		}
 	}
-	p.sheets[r.path] = &sheet{Version: &Version{}, name: r.path, peeled: true}
+	p.sheets[r.path] = &sheet{Version: &Version{}, name: r.path}
 	p.sheets[r.source] = under
 }

@@ -105,11 +105,11 @@ func (a *Account) make(owner int, o *Outcome) {
 		f = source
 		f.forms = append(f.forms, form{owner: owner, path: o.path})
 	}
-	f.owners = append(f.owners, owner)
-	now := f.shape(everyOwner)
+	now, work := f.shape(everyOwner), len(f.forms)+len(f.strokes)
 	creates := o.File.Kind == store.FileAdded || o.typed() && o.File.Before == ""
 	fits := true
 	switch {
+	case o.File.Kind == store.FileDeleted && now.mode == "":
 	case o.File.Kind == store.FileDeleted:
 		f.forms = append(f.forms, form{owner: owner, deleted: true})
 	case o.opaque():
@@ -125,6 +125,11 @@ func (a *Account) make(owner int, o *Outcome) {
 		}
 		fits = a.makeEdits(owner, o, f)
 	}
+	if fits && len(f.forms)+len(f.strokes) == work && f.forms[len(f.forms)-1].owner != owner {
+		o.Fate = Void
+		return
+	}
+	f.owners = append(f.owners, owner)
 	if !fits && !o.typed() && o.Layer == nil {
 		f.conflicted = append(f.conflicted, owner)
 	}

@@ -67,11 +67,9 @@ func (p *Placement) Standing() []int {
 // Evidence weighs how much of the edit is in the target, in lines that could not be there by chance.
 func (p *Placement) Evidence() (found, total int) {
 	if len(p.Added) == 0 {
-		// Lines that were replaced by others are gone too, but that is no sign of this edit.
-		for _, at := range p.Old {
-			if at < 0 && !p.Foreign && !p.adrift {
-				found++
-			}
+		// Lines that went in some other edit of that place are gone too, but that is no sign of this one.
+		if p.State == Present && p.Lo == p.Hi {
+			found = len(p.Old)
 		}
 		return found, len(p.Old)
 	}
