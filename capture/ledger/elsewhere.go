@@ -81,7 +81,7 @@ func (a *Account) heldByCommit(commit string) map[*store.File]holding {
 type holding struct{ most, all bool }
 
 // heldBy peels the group's records off other versions of its files, which key
-// identifies. It returns the records that they hold.
+// identifies. It returns how much they hold of each.
 func (a *Account) heldBy(key string, from blobs) map[*store.File]holding {
 	if held, known := a.held[key]; known {
 		return held
@@ -92,8 +92,8 @@ func (a *Account) heldBy(key string, from blobs) map[*store.File]holding {
 		if p.untouched(r) {
 			continue
 		}
-		if f := p.find(r); f.holds() {
-			held[r.File] = holding{most: f.share() > 0.5, all: f.all(trace.Present)}
+		f := p.find(r)
+		if held[r.File] = (holding{most: f.share() > 0.5, all: f.all(trace.Present)}); held[r.File].most {
 			p.peel(r, f)
 		}
 	}
