@@ -27,7 +27,7 @@ func TestTheFullFileFollowsLinesThroughEditsAndARename(t *testing.T) {
 	s.Git("mv", "cart/total.txt", "cart/sum.txt")
 	s.recordFiles("Rename", []string{"cart/sum.txt"})
 
-	r := s.review().press("enter").shows("─ cart/sum.txt", "Because of forty.", "- total 40").cursorOn("42 + forty")
+	r := s.review().press("enter").shows("▾ cart/sum.txt", "Because of forty.", "- total 40").cursorOn("42 + forty")
 	r.shows("sum.txt", "0/3").hides("▸ total.txt")
 	r.press("J").cursorOn("1 + preface").shows("Because of preface.")
 	r.press("K", "K").shows("first in History").cursorOn("forty")
@@ -42,7 +42,7 @@ func TestReviewingInTheFullFileStaysInIt(t *testing.T) {
 	s := newShop(t)
 	first := s.record("First", "cart/total.txt", "total 40", "forty")
 	s.record("Second", "cart/tax.txt", "tax 05", "five")
-	s.review().press("enter", "space").shows("─ cart/tax.txt", "✓1").cursorOn("five").press("u").cursorOn("forty")
+	s.review().press("enter", "space").shows("▾ cart/tax.txt", "✓1").cursorOn("five").press("u").cursorOn("forty")
 	equal(t, "the undone mark", s.entry(first).Verified, false)
 }
 
@@ -55,8 +55,8 @@ func TestTheTreeFoldsFindsAndOpens(t *testing.T) {
 	s.record("Tax", "cart/tax.txt", "tax 05", "five")
 	s.Replace("cart/total.txt", "total 30", "stray")
 
-	r := s.review().press("enter").shows("▾ docs/guide/", "▾ cart/", "file 1/2")
-	r.press(".").shows("file 2/2").press(".").shows("No other file")
+	r := s.review().press("enter").shows("▾ docs/guide/", "▾ cart/", "1 of 2")
+	r.press(".").shows("2 of 2").press(".").shows("No other file")
 	r.press("tab", "g", "h").shows("▸ cart/").hides("tax.txt")
 	r.press("/", "cttx", "enter").shows("▾ cart/", "Because of tax.").cursorOn("five")
 	r.click("total.txt").shows("? unexplained", "- total 30").cursorOn("30 + stray")
@@ -116,11 +116,11 @@ func TestTheMouse(t *testing.T) {
 	s := newShop(t)
 	s.record("First", "cart/tax.txt", "tax 05", "five")
 	id := s.record("Second", "cart/total.txt", "total 10", "ten")
-	r := s.review().click("○ Second").shows("+ ten").click("○ Second").shows("Files", "total 01")
+	r := s.review().click("○ Second").shows("+ ten").click("○ Second").shows("Files", "total 20")
 
-	r.click("total 03").mouse(tea.MouseButtonLeft, tea.MouseActionMotion, "total 04").press("y")
-	equal(t, "the dragged lines", strings.TrimSpace(r.clipboard()), "total 03\ntotal 04")
-	x, y := r.locate("total 05")
+	r.click("total 13").mouse(tea.MouseButtonLeft, tea.MouseActionMotion, "total 14").press("y")
+	equal(t, "the dragged lines", strings.TrimSpace(r.clipboard()), "total 13\ntotal 14")
+	x, y := r.locate("total 15")
 	for range 100 {
 		r.send(tea.MouseMsg{X: x, Y: y, Button: tea.MouseButtonWheelDown})
 	}

@@ -34,8 +34,8 @@ func TestGoldenScreens(t *testing.T) {
 	r := loadReviewer(t, w.Store, w, config.Default())
 	r.m.env.Now = func() time.Time { return now }
 	r.run(r.m.Init())
-	// Ids and commits differ from run to run, and a thread's age follows the real clock.
-	ids, ages := regexp.MustCompile(`\b[0-9a-f]{7,8}\b`), regexp.MustCompile(`(?m)^(.*(?:reviewer|agent|you|Reviewer|Agent|You) · ).*$`)
+	// Ids and commits differ from run to run.
+	ids := regexp.MustCompile(`\b[0-9a-f]{7,8}\b`)
 	for _, c := range []struct {
 		name          string
 		width, height int
@@ -57,7 +57,7 @@ func TestGoldenScreens(t *testing.T) {
 	} {
 		screen := r.resize(c.width, c.height).press(strings.Fields(c.keys)...).screen()
 		screen = ids.ReplaceAllStringFunc(screen, func(id string) string { return strings.Repeat("0", len(id)) })
-		golden(t, c.name, ages.ReplaceAllString(screen, "$1")+"\n")
+		golden(t, c.name, screen+"\n")
 		r.home()
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 const (
 	helpWidth     = 156
-	helpKeysWidth = 16
+	helpKeysWidth = 18
 	twoColumnsAt  = 120
 )
 

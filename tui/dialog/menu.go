@@ -91,7 +91,7 @@ func (m *Menu) above() int {
 
 // Layout implements pane.Dialog.
 func (m *Menu) Layout(width, height int) int {
-	m.width = min(m.natural, width)
+	m.width = fitWidth(m.natural, width)
 	m.height = min(min(max(len(m.all), 1), maxMenuRows)+2+m.above(), height)
 	m.rows.SetHeight(m.height - 2 - m.above())
 	if m.filter != nil {

@@ -14,7 +14,7 @@ import (
 	"code-timeline/tui/theme"
 )
 
-const defaultPagerWidth = 76
+const defaultPagerWidth = 72
 
 // Sheet describes a Pager.
 type Sheet struct {
@@ -61,7 +61,7 @@ func Confirm(env *pane.Env, title, explanation, command, verb string, yes pane.E
 
 // Layout implements pane.Dialog.
 func (p *Pager) Layout(width, height int) int {
-	if width = min(width, p.sheet.Width); width != p.width || p.drawn != p.env.Theme {
+	if width = fitWidth(p.sheet.Width, width); width != p.width || p.drawn != p.env.Theme {
 		p.width, p.drawn = width, p.env.Theme
 		p.rows = pane.Indent(" ", p.sheet.Rows(max(width-4, 1), p.drawn))
 	}

@@ -74,6 +74,17 @@ func (s *Stack) settle(effect pane.Effect, closed bool) pane.Effect {
 	return effect
 }
 
+// minMargin is the least of the pane that is worth showing on each side of a dialog.
+const minMargin = 4
+
+// fitWidth returns the width of a dialog that wants some of the room.
+func fitWidth(want, room int) int {
+	if want+2*minMargin > room {
+		return room
+	}
+	return want
+}
+
 func (s *Stack) origin(box []string) (x, y int) {
 	if s.docked > 0 || len(box) == 0 {
 		return 0, s.height - s.docked

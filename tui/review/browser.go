@@ -19,6 +19,8 @@ const (
 	// glimpseRows is the least that a narrow screen shows of the detail under the list, given glimpseAt rows in all.
 	glimpseRows = 8
 	glimpseAt   = 16
+	// airyAt is the height from which sections stand apart.
+	airyAt = 28
 )
 
 // browser is a list beside the detail of its selected row.
@@ -54,6 +56,7 @@ func (b *browser) follow(data *pane.Data) {
 func (b *browser) layout(width, height int) {
 	l := b.list()
 	b.wide, b.listRows = width >= sideBySideAt, height
+	l.setAiry(b.wide && height >= airyAt)
 	switch {
 	case b.detail.blank():
 		b.wide = false

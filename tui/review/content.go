@@ -3,11 +3,13 @@ package review
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/code"
+	"code-timeline/tui/code/prose"
 	"code-timeline/tui/keys"
 )
 
@@ -16,6 +18,8 @@ const (
 	maxFilesWithSides = 60
 	maxLinesOfSides   = 250_000
 )
+
+const maxGistWords = 200
 
 // request is everything that a load reads from the model.
 type request struct {
@@ -40,6 +44,8 @@ type content struct {
 	facts   facts
 	files   []code.File
 	threads []capture.PlacedThread
+	// gist is the start of the reason as one plain line, for the full-file view.
+	gist string
 }
 
 // load reads a subject. An entry's detail needs no git process unless it has comments.
@@ -71,8 +77,19 @@ func (q request) load(ctx context.Context) (*content, error) {
 	} else if c.files, err = q.wholeFile(ctx, c, deltas, path); err != nil {
 		return nil, err
 	}
+	if q.path != "" && c.entry != nil {
+		c.gist = gist(c.entry.Explanation)
+	}
 	c.threads, err = q.threads(ctx, c, path)
 	return c, err
+}
+
+func gist(reason string) string {
+	var words []string
+	for _, line := range prose.Render(reason) {
+		words = append(words, strings.Fields(line.Text)...)
+	}
+	return strings.Join(words[:min(len(words), maxGistWords)], " ")
 }
 
 func (q request) diffs(entry *store.Entry, deltas []store.File) []code.File {

@@ -57,7 +57,9 @@ type entryList struct {
 	// saved is the row to start on.
 	saved string
 	// data is what the rows were built from.
-	data          *pane.Data
+	data *pane.Data
+	// airy puts a blank row between sections.
+	airy          bool
 	width, height int
 }
 
@@ -76,7 +78,7 @@ func (l *entryList) use(data *pane.Data) {
 
 func (l *entryList) rebuild() {
 	before, first := l.current(), len(l.rows.Rows()) == 0
-	b := builder{filter: &l.filter}
+	b := builder{filter: &l.filter, airy: l.airy}
 	switch l.tab {
 	case Pending:
 		b.pending(l.data)
@@ -129,6 +131,7 @@ type builder struct {
 	filter  *filter
 	rows    []row
 	heading string
+	airy    bool
 }
 
 func (b *builder) add(s act.Subject) {
@@ -136,6 +139,9 @@ func (b *builder) add(s act.Subject) {
 		return
 	}
 	if b.heading != "" {
+		if b.airy && len(b.rows) > 0 {
+			b.rows = append(b.rows, row{kind: headingRow})
+		}
 		b.rows, b.heading = append(b.rows, row{kind: headingRow, label: b.heading}), ""
 	}
 	if s.Is(store.StatusChange) && s.Entry.Relation.Type == store.RelationJump {
@@ -199,6 +205,13 @@ func driftOf(data *pane.Data, id string) *capture.Drift {
 func (l *entryList) setSize(width, height int) {
 	l.width, l.height = width, height
 	l.rows.SetHeight(height - 2)
+}
+
+func (l *entryList) setAiry(airy bool) {
+	if airy != l.airy && l.tab == Pending {
+		l.airy = airy
+		l.rebuild()
+	}
 }
 
 func (l *entryList) view(focused bool) []string {

@@ -146,7 +146,7 @@ func (v *fileView) layout(width, height int) {
 		v.treeWidth = min(max(width/4, 28), 44)
 	}
 	if height >= glimpseAt {
-		v.reasonRows = 2 + min(height/11, 3)
+		v.reasonRows = 2 + min(height/9, 2+height/44)
 	}
 	v.tree.SetSize(v.treeWidth, height)
 	if v.treeWidth < width {
@@ -159,15 +159,13 @@ func (v *fileView) view() []string {
 		return v.tree.View(true)
 	}
 	th, r := v.env.Theme, &v.file
-	count := ""
+	title := th.Strong.Render("Full file")
 	if paths := pathsOf(r.subject); len(paths) > 1 {
-		count = fmt.Sprintf(" · file %d/%d", slices.Index(paths, r.path)+1, len(paths))
+		title += th.Muted.Render(fmt.Sprintf(" %d of %d", slices.Index(paths, r.path)+1, len(paths)))
 	}
-	path := r.path
-	if r.showing() {
-		path = r.content.today(path)
+	if v.reasonRows == 0 {
+		title += th.Muted.Render(" · " + r.subject.Title())
 	}
-	title := th.Strong.Render(text.TruncateLeft(text.Line(path), max(r.width-6-text.Width(count), 1))) + th.Muted.Render(count)
 	rows := append(v.reason(), r.view(title, !v.inTree)...)
 	if v.treeWidth == 0 {
 		return rows
@@ -185,7 +183,9 @@ func (v *fileView) reason() []string {
 	style, reason := th.Muted, "No entry is selected for this file."
 	switch {
 	case s.Entry != nil:
-		style, reason = th.Text, s.Entry.Explanation
+		if style, reason = th.Text, ""; v.file.content != nil {
+			reason = v.file.content.gist
+		}
 		parts := []string{stateLabel(th, s.Entry.Status, s.Entry.Verified)}
 		if v.file.drift() != nil {
 			parts = append(parts, th.Warn.Render("≠ drift"))
@@ -199,8 +199,7 @@ func (v *fileView) reason() []string {
 	case s.Thread != nil:
 		reason = "A comment on lines that belong to no entry."
 	}
-	reason = strings.ReplaceAll(reason, "\n- ", " • ")
-	rows := text.Wrap(strings.Join(strings.Fields(clip(reason, width*(height+1))), " "), max(width-4, 1))
+	rows := text.Wrap(clip(reason, width*(height+1)), max(width-4, 1))
 	if len(rows) > height && height > 0 {
 		rows[height-1] = text.Truncate(rows[height-1]+" "+rows[height]+"…", max(width-4, 1))
 	}

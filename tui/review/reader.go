@@ -279,7 +279,7 @@ func (r *reader) move(action keys.Action, move code.Action) pane.Effect {
 
 func (r *reader) toggleExplanations(f act.Focus) pane.Effect {
 	if r.viewer.NoteCount() == 0 {
-		return pane.Say("No per-line explanations here. %s generates them for an entry.", r.env.Keys.Press(keys.Explain))
+		return pane.Say("No per-line explanations here. Press %s to generate them for an entry.", r.env.Keys.Press(keys.Explain))
 	}
 	r.env.Session.SetExplained(f.Key(), !r.viewer.NotesShown())
 	return nil

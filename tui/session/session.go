@@ -72,6 +72,8 @@ type reveal struct {
 }
 
 type state struct {
+	// Format is 0 until the session is first saved.
+	Format int     `json:"format"`
 	Place  Place   `json:"place"`
 	Drafts []draft `json:"drafts,omitempty"`
 	// Writing is the draft whose prompt was open.
@@ -97,7 +99,7 @@ func Load(st *store.Store, p store.Project) (*Session, error) {
 	s := &Session{store: st, name: stateName(p), touched: map[Target]string{}}
 	var err error
 	s.state, err = store.ReadState[state](st, s.name)
-	if err == nil && p.ID != "" && s.state.Place == (Place{}) && len(s.state.Drafts) == 0 {
+	if err == nil && p.ID != "" && s.state.Format == 0 {
 		// The repository may have been linked since a draft was begun in it.
 		s.state, err = store.ReadState[state](st, stateName(store.Project{RepoPath: p.RepoPath}))
 		s.Adopt(p)
@@ -217,6 +219,7 @@ func (s *Session) Save(place Place) error {
 	s.dirty = false
 	s.mu.Unlock()
 	return store.UpdateState(s.store, name, func(saved *state) {
+		saved.Format = store.Format
 		saved.Place, saved.Writing, saved.Explanations = place, writing, explanations
 		for target, text := range touched {
 			saved.Drafts = withDraft(saved.Drafts, target, text)
