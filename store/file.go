@@ -19,6 +19,7 @@ const (
 // Content says how much of a file an entry holds.
 type Content string
 
+// The kinds of content.
 const (
 	// ContentText is a delta captured from git, held in Hunks.
 	ContentText Content = "text"

@@ -161,6 +161,7 @@ func TestABadImportNamesTheEntryAndTheField(t *testing.T) {
 	second := "entry 2 (id " + s.add(t, "Second", "+b\n").ID + "): "
 	must(s.AddRun(store.Run{Result: store.RunPass}))(t)
 	good := string(s.export(t))
+	beforeSecond, _, _ := strings.Cut(good, "Second")
 	last := func(old, replacement string) string {
 		at := strings.LastIndex(good, old)
 		return good[:at] + replacement + good[at+len(old):]
@@ -178,7 +179,7 @@ func TestABadImportNamesTheEntryAndTheField(t *testing.T) {
 		"entry 1: id: missing":               `{"format":"code-timeline/v1","changes":[null]}`,
 		"has the same one":                   last(second[12:48], must(s.Index())(t).All()[0].ID),
 		"runs[0].result":                     last(`"pass"`, `"fine"`),
-		"after entry 1: the file is empty":   good[:strings.Index(good, "Second")],
+		"after entry 1: the file is empty":   beforeSecond,
 		"upgrade ct":                         last("code-timeline/v1", "code-timeline/v9"),
 		"format: missing":                    `{"name": "a package"}`,
 		"changes: missing":                   `{"format": "code-timeline/v1"}`,
@@ -186,7 +187,7 @@ func TestABadImportNamesTheEntryAndTheField(t *testing.T) {
 		second + "proposedAt: \"soon\"":      last(`"verified"`, `"proposedAt": "soon", "verified"`),
 		second + "decidedAt":                 last(`"verified"`, `"decidedAt": "soon", "verified"`),
 		second + "its text is not UTF-8":     last("Second", "Caf\xe9"),
-		fmt.Sprintf("line %d is not", 1+strings.Count(good[:strings.Index(good, "Second")], "\n")): last(`"Second"`, `Second`),
+		fmt.Sprintf("line %d is not", 1+strings.Count(beforeSecond, "\n")): last(`"Second"`, `Second`),
 		"line 1 is not valid JSON": "# Shop\n",
 		"something follows":        good + good,
 	} {

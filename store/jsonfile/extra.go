@@ -108,6 +108,9 @@ func fieldsOf(t reflect.Type) map[string]field {
 
 func memberName(m *hujson.ObjectMember) string {
 	name, _ := m.Name.Value.(hujson.Literal)
+	if len(name) >= 2 && bytes.IndexByte(name, '\\') < 0 {
+		return string(name[1 : len(name)-1])
+	}
 	return name.String()
 }
 
