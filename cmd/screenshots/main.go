@@ -24,8 +24,9 @@ import (
 type scene struct{ name, keys string }
 
 var scenes = []scene{
-	{"review", ``},
-	{"file", `\r`},
+	{"review", `j j \t i ] j`},
+	{"file", `j j \r i`},
+	{"proposal", `\r t`},
 }
 
 var backgrounds = map[string]terminal.Look{

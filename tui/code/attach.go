@@ -6,6 +6,7 @@ import (
 
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/tui/code/prose"
 	"code-timeline/tui/text"
 )
 
@@ -18,12 +19,27 @@ type note struct {
 // thread is a comment thread at its place on the page.
 type thread struct {
 	*capture.PlacedThread
+	// said holds the lines of each message.
+	said [][]prose.Line
 	// start and end are the numbers of the lines that it is drawn at, or 0 away from them.
 	start, end int
 	// adrift says that its file is not on the page.
 	adrift bool
 	// opened shows a resolved thread in full.
 	opened bool
+}
+
+// newThread reads an agent's messages as Markdown, and leaves a reviewer's as typed.
+func newThread(placed *capture.PlacedThread) *thread {
+	t := &thread{PlacedThread: placed}
+	for _, m := range placed.Thread.Messages {
+		if m.Role == store.RoleAgent {
+			t.said = append(t.said, prose.Render(m.Text))
+		} else {
+			t.said = append(t.said, prose.Verbatim(m.Text))
+		}
+	}
+	return t
 }
 
 // attachNotes hangs the delta's explanations on their lines and returns how

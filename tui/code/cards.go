@@ -34,7 +34,7 @@ func (v *Viewer) threadItems(threads []*thread, line, left int) []item {
 	width := min(v.width-2-left, readingWidth)
 	var items []item
 	for _, t := range threads {
-		card := card{pens: &v.theme.Pens, thread: t, width: width}
+		card := card{viewer: v, pens: &v.theme.Pens, thread: t, width: width}
 		for m := range t.Thread.Messages {
 			it := item{kind: itemMessage, line: line, thread: t, message: m, left: left, right: left + width}
 			if !t.shownWhole() {
@@ -51,6 +51,7 @@ func (v *Viewer) threadItems(threads []*thread, line, left int) []item {
 
 // card draws one thread.
 type card struct {
+	viewer *Viewer
 	pens   *theme.Pens
 	thread *thread
 	width  int
@@ -90,13 +91,15 @@ func (c card) message(index int) []textRow {
 	if index == 0 {
 		rows = append(rows, c.rule("╭", title.plus(separator+state, border).plus(t.where(), c.pens.Muted), "╮"))
 		for _, quoted := range t.quote() {
-			rows = append(rows, c.body("> "+quoted, c.pens.Faint))
+			rows = append(rows, c.body(textRow{}.plus("> "+quoted, c.pens.Faint)))
 		}
 	} else {
 		rows = append(rows, c.rule("├", title, "┤"))
 	}
-	for _, s := range text.Wrap(strings.Trim(text.Block(m.Text), "\n"), c.width-4) {
-		rows = append(rows, c.body(s, theme.Pen{}))
+	for _, line := range t.said[index] {
+		for _, row := range c.viewer.proseRows(line, c.width-4) {
+			rows = append(rows, c.body(row))
+		}
 	}
 	if index == len(t.Thread.Messages)-1 {
 		rows = append(rows, textRow{}.plus("╰"+strings.Repeat("─", max(c.width-2, 0))+"╯", border))
@@ -111,9 +114,10 @@ func (c card) rule(left string, title textRow, right string) textRow {
 	return textRow{}.plus(left+"─ ", border).join(title).plus(" "+fill+right, border)
 }
 
-func (c card) body(s string, pen theme.Pen) textRow {
+func (c card) body(row textRow) textRow {
 	_, border := c.state()
-	return textRow{}.plus("│ ", border).plus(text.Fit(s, c.width-4), pen).plus(" │", border)
+	row = row.truncated(c.width - 4)
+	return textRow{}.plus("│ ", border).join(row).plus(text.Spaces(c.width-3-text.Width(row.text))+"│", border)
 }
 
 func speaker(m store.Message) string {

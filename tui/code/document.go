@@ -67,8 +67,12 @@ func Prepare(d Document) *Page {
 			p.files = append(p.files, f)
 		}
 	}
+	// A generated file that changed with nothing else was probably edited by hand, and needs reading.
+	if len(p.files) == 1 && p.files[0].folded && p.files[0].delta.Kind == store.FileModified && p.files[0].saysGenerated() {
+		p.files[0].folded = false
+	}
 	for i := range d.Threads {
-		p.attachThread(&thread{PlacedThread: &d.Threads[i]})
+		p.attachThread(newThread(&d.Threads[i]))
 	}
 	for _, f := range p.files {
 		f.collapse()

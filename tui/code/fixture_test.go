@@ -100,7 +100,7 @@ func entry() Document {
 		Files: []File{explained(), change("go.sum", "a v1\n", "a v2\n")},
 		Threads: []capture.PlacedThread{
 			comment("a", "", 0, 0, "Does the invoice agree?"),
-			comment("b", "cart/total.go", 21, 22, "Is this half up or half even?", "Half away from zero."),
+			comment("b", "cart/total.go", 21, 22, "Is this half up or half even?", "Half away from zero, as `math.Round` does."),
 			resolved,
 		},
 	}

@@ -181,17 +181,24 @@ func (f *file) machineMade() string {
 	case endsIn(".lock", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl", ".lockfile", "npm-shrinkwrap.json", "Package.resolved"),
 		name == "go.sum", name == "go.work.sum":
 		return "lock file"
-	case endsIn(".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".Designer.cs"):
+	case endsIn(".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".Designer.cs"),
+		f.saysGenerated():
 		return "generated"
+	default:
+		return ""
 	}
-	// A marker that this very delta adds to an existing file must not hide the delta.
+}
+
+// saysGenerated looks for a generator's notice. One that this very delta adds
+// to an existing file does not count, or it could hide the rest of the delta.
+func (f *file) saysGenerated() bool {
 	for _, l := range f.lines[:min(len(f.lines), 10)] {
 		marked := strings.Contains(l.text, "@generated") || strings.Contains(l.text, "Code generated") && strings.Contains(l.text, "DO NOT EDIT")
 		if marked && max(l.old, l.new) <= 10 && (l.kind != added || f.delta.Kind == store.FileAdded) {
-			return "generated"
+			return true
 		}
 	}
-	return ""
+	return false
 }
 
 func (f *file) onlyLineEndings() bool {

@@ -1,19 +1,11 @@
 package code
 
-import (
-	"strings"
-
-	"code-timeline/store"
-	"code-timeline/tui/code/prose"
-	"code-timeline/tui/code/syntax"
-	"code-timeline/tui/text"
-	"code-timeline/tui/theme"
-)
+import "code-timeline/store"
 
 const (
 	// splitFrom is the width from which Auto splits a diff, proposalSplitFrom a
 	// proposal in its file, and splitMinimum the width that any split needs.
-	splitFrom, proposalSplitFrom, splitMinimum = 130, 100, 40
+	splitFrom, proposalSplitFrom, splitMinimum = 120, 100, 40
 	// Narrower viewers drop the old line numbers, and then all of them.
 	twoNumbersFrom, numbersFrom = 50, 24
 	// readingWidth is the most that prose is allowed, however wide the viewer.
@@ -59,16 +51,6 @@ func (it *item) height() int {
 	return height
 }
 
-// cell is a line of code, cut into rows.
-type cell struct {
-	line  int
-	text  string // the line's own, and then what unseen says of it
-	marks []mark
-	rows  []extent
-	// lead is the cells left empty where sideways scrolling cut a wide character.
-	lead int
-}
-
 // relayout forgets the layout, after anything that it depends on has changed.
 func (v *Viewer) relayout() { clear(v.laidOut) }
 
@@ -102,92 +84,6 @@ func (v *Viewer) layOut(s spot) []item {
 		return []item{v.gapItem(f, f.unknownLines(s.line), "", false)}
 	default:
 		return v.layOutLine(f, s.line)
-	}
-}
-
-func (v *Viewer) layOutHead() []item {
-	var items []item
-	width := max(v.width-2, 1)
-	section := func(more []item) {
-		if len(items) > 0 && len(more) > 0 && items[len(items)-1].kind != itemBlank {
-			items = append(items, item{kind: itemBlank})
-		}
-		items = append(items, more...)
-	}
-	section(v.callerItems(v.page.header, width))
-	var reason []item
-	for _, line := range v.page.reason {
-		reason = append(reason, v.proseItem(line, min(width, readingWidth)))
-	}
-	section(reason)
-	section(v.callerItems(v.page.remarks, width))
-	section(v.threadItems(v.page.threads, heading, 0))
-	if len(items) == 0 || len(v.page.files) > 0 && items[len(items)-1].kind != itemBlank {
-		items = append(items, item{kind: itemBlank})
-	}
-	return items
-}
-
-func (v *Viewer) callerItems(draw Rows, width int) []item {
-	if draw == nil {
-		return nil
-	}
-	var items []item
-	for _, row := range draw(width, v.theme) {
-		if row == "" {
-			items = append(items, item{kind: itemBlank})
-		} else {
-			items = append(items, item{kind: itemText, rows: []textRow{{text: row, styled: true}}})
-		}
-	}
-	return items
-}
-
-func (v *Viewer) proseItem(line prose.Line, width int) item {
-	if strings.TrimSpace(line.Text) == "" {
-		return item{kind: itemBlank}
-	}
-	it := item{kind: itemText}
-	hang, marks := "", line.Marks
-	for start := 0; start < len(line.Text); {
-		end, next := text.Break(line.Text[start:], width-text.Width(hang))
-		row := textRow{text: hang + line.Text[start:start+end]}
-		for len(marks) > 0 && marks[0].End <= start {
-			marks = marks[1:]
-		}
-		for _, m := range marks {
-			if m.Start >= start+end {
-				break
-			}
-			shift := len(hang) - start
-			row.marks = append(row.marks, mark{max(m.Start, start) + shift, m.End + shift, theme.Pen{Attr: m.Attr}.Over(v.classPen(m.Class))})
-		}
-		it.rows = append(it.rows, row)
-		if start == 0 && text.Width(line.Hang()) < width/2 {
-			hang = line.Hang()
-		}
-		start += next
-	}
-	return it
-}
-
-func (v *Viewer) classPen(c syntax.Class) theme.Pen {
-	pens := &v.theme.Pens
-	switch c {
-	case syntax.Keyword:
-		return pens.Keyword
-	case syntax.Type:
-		return pens.Type
-	case syntax.Function:
-		return pens.Function
-	case syntax.String:
-		return pens.String
-	case syntax.Number:
-		return pens.Number
-	case syntax.Comment:
-		return pens.Comment
-	default:
-		return theme.Pen{}
 	}
 }
 
@@ -269,81 +165,4 @@ func (v *Viewer) layOutLine(f *file, i int) []item {
 		}
 	}
 	return items
-}
-
-func (v *Viewer) cell(f *file, i, width int) cell {
-	if i == none {
-		return cell{line: none}
-	}
-	l := &f.lines[i]
-	c := cell{line: i, text: l.text}
-	if mate := f.mate(i); mate != nil {
-		var changed []extent
-		if l.kind == removed {
-			changed, _ = changedWords(l.text, mate.text)
-		} else {
-			_, changed = changedWords(mate.text, l.text)
-		}
-		for _, e := range changed {
-			c.marks = append(c.marks, mark{e.start, e.end, v.changePens(f, l).Word})
-		}
-	}
-	if fact := f.unseen(i); fact != "" {
-		c.text += "  [" + fact + "]"
-		c.marks = append(c.marks, mark{len(l.text), len(c.text), v.theme.Pens.Warn})
-	}
-	if v.options.NoWrap {
-		c.scroll(v.column, width)
-	} else {
-		c.wrap(width)
-	}
-	return c
-}
-
-// wrap cuts the text into rows. No byte is left out.
-func (c *cell) wrap(width int) {
-	for start := 0; start < len(c.text) || len(c.rows) == 0; {
-		rest := c.text[start:]
-		size := prefix(rest, width)
-		if size < len(rest) {
-			size = niceBreak(rest, size)
-		}
-		c.rows = append(c.rows, extent{start, start + size})
-		start += size
-	}
-}
-
-// niceBreak moves a break back to just after a space, or else punctuation, if there is one near.
-func niceBreak(s string, limit int) int {
-	for _, after := range [...]string{" ", "([{,;."} {
-		if i := strings.LastIndexAny(s[:limit], after); i >= limit*2/3 {
-			if size, _ := text.Next(s[i:]); size == 1 {
-				return i + 1
-			}
-		}
-	}
-	return limit
-}
-
-// scroll keeps the one row that starts at a column.
-func (c *cell) scroll(column, width int) {
-	start := 0
-	for column > 0 && start < len(c.text) {
-		size, cells := text.Next(c.text[start:])
-		start, column = start+size, column-cells
-	}
-	c.lead = max(-column, 0)
-	c.rows = []extent{{start, start + prefix(c.text[start:], width-c.lead)}}
-}
-
-// prefix returns the bytes of s that fit in width cells, and at least one character.
-func prefix(s string, width int) (end int) {
-	for end < len(s) {
-		size, cells := text.Next(s[end:])
-		if width -= cells; width < 0 && end > 0 {
-			break
-		}
-		end += size
-	}
-	return end
 }

@@ -42,8 +42,13 @@ func Render(markdown string) []Line {
 			return read(styled, blocks)
 		}
 	}
+	return Verbatim(source)
+}
+
+// Verbatim returns the lines of a text that is not Markdown.
+func Verbatim(s string) []Line {
 	var lines []Line
-	for line := range strings.SplitSeq(source, "\n") {
+	for line := range strings.SplitSeq(strings.Trim(text.Block(s), "\n"), "\n") {
 		lines = append(lines, Line{Text: line})
 	}
 	return lines
