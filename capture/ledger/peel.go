@@ -68,6 +68,8 @@ type peeler struct {
 	changed map[string]bool
 	// owed holds records to peel before the next search; often none comes.
 	owed []*Record
+	// last is the text record that was searched for last.
+	last *Record
 }
 
 func newPeeler(timeline *store.Timeline, read func(path string) Named) *peeler {
@@ -135,7 +137,8 @@ func (p *peeler) find(r *Record) *finding {
 	}
 	f := &finding{sheet: p.sheet(r.path)}
 	if !r.opaque() {
-		r.prepare(p.timeline, f.sheet.Version)
+		r.prepare(p.timeline, f.sheet.Version, p.last)
+		p.last = r
 		f.trace = r.delta.Find(f.sheet.Lines)
 	}
 	state, decides := p.fileState(r, f.sheet)

@@ -65,16 +65,21 @@ func (m *Moment) records(h holder, g *Group) []*Record {
 	return records
 }
 
-// prepare builds the record's delta. If seen is its after side, no snapshot is read.
-func (r *Record) prepare(timeline *store.Timeline, seen *Version) {
+// prepare builds the record's delta. If the file as seen, or as the next record
+// found it, is the record's after side, no snapshot is read.
+func (r *Record) prepare(timeline *store.Timeline, seen *Version, next *Record) {
 	switch {
 	case r.delta != nil:
 		return
 	case r.File.Masked:
 		r.delta = trace.Sparse(unmask(diff.FileHunks(r.File), seen.Lines))
-		return
-	case seen.Exists() && seen.Hash != "" && seen.Hash == r.File.AfterHash:
+	case r.File.AfterHash == "":
+	case seen.Hash == r.File.AfterHash:
 		r.delta = trace.Whole(seen.Lines, r.File.Hunks)
+	case next != nil && next.File.BeforeHash == r.File.AfterHash:
+		if before, _, whole := next.delta.Sides(); whole {
+			r.delta = trace.Whole(before, r.File.Hunks)
+		}
 	}
 	if r.delta == nil {
 		r.delta = Delta(timeline, r.File)
