@@ -20,6 +20,9 @@ import (
 func Open(st *store.Store, ref, cwd string) (*Workspace, error) {
 	if store.ValidID(ref) {
 		p, err := st.Project(ref)
+		if err == nil && cwd == "" {
+			return glanceAt(st, p, homeOf(p)), nil
+		}
 		if err == nil {
 			return newWorkspace(st, p, worktreeOf(p, cwd)), nil
 		}
@@ -114,10 +117,8 @@ func homeOf(p store.Project) *repo.Repo {
 
 // worktreeOf prefers the project's working tree that cwd is in.
 func worktreeOf(p store.Project, cwd string) *repo.Repo {
-	if cwd != "" {
-		if r, err := repo.Discover(cwd); err == nil && sameRepository(p, r) {
-			return r
-		}
+	if r, err := repo.Discover(cwd); err == nil && sameRepository(p, r) {
+		return r
 	}
 	return homeOf(p)
 }
@@ -127,11 +128,18 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
+// newWorkspace also makes r the working tree whose mirror receives this process's reviews.
 func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
-	w := &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
 	if r != nil {
 		sharerOf(st, p.ID).home.Store(r)
 	}
+	return glanceAt(st, p, r)
+}
+
+// glanceAt is newWorkspace for a list of projects, which must not move the user out of their working tree.
+func glanceAt(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
+	w := &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
+	sharerOf(st, p.ID).home.CompareAndSwap(nil, r)
 	// A command that only writes must see a teammate's or the Node tool's entries too.
 	w.pull(context.Background())
 	return w

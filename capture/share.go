@@ -22,7 +22,7 @@ import (
 type sharer struct {
 	store     *store.Store
 	projectID string
-	// home is the working tree that was opened last.
+	// home is the working tree that the user is in.
 	home    atomic.Pointer[repo.Repo]
 	mirrors sync.Map
 }
