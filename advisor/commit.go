@@ -10,7 +10,6 @@ import (
 	"code-timeline/advisor/message"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
-	"code-timeline/store"
 )
 
 // ErrInseparable reports groups that were not committed because other edits are tangled with theirs.
@@ -34,7 +33,7 @@ type MadeCommit struct {
 // writes into the working tree, and staged work stays staged. progress, which
 // may be nil, is given each line that git and its hooks print.
 func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progress func(line string)) (Committed, error) {
-	run := &commitRun{w: w, head: plan.Head, progress: progress}
+	run := &commitRun{w: w, survey: plan.survey, head: plan.Head, progress: progress}
 	ready := slices.DeleteFunc(slices.Clone(plan.Commits), func(c *PlannedCommit) bool { return len(c.Obstacles) > 0 })
 	var err error
 	if len(ready) > 0 || plan.Interrupted {
@@ -62,6 +61,7 @@ func (p *CommitPlan) Blocked() error {
 type commitRun struct {
 	Committed
 	w        *capture.Workspace
+	survey   *capture.Survey
 	head     repo.Head
 	progress func(string)
 }
@@ -125,11 +125,16 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 	if secrets > 0 {
 		run.notef("%s.", maskedInMessage(secrets))
 	}
-	drafts, err := draftsOf(run.w.Timeline, c.Entries)
-	if err != nil {
-		return nil, err
+	for _, e := range c.Entries {
+		if _, err := run.w.Timeline.Get(e.ID); err != nil {
+			return nil, fmt.Errorf("the entries have changed since the commit was planned; look at it again: %w", err)
+		}
 	}
-	made, err := committer.Commit(ctx, repo.CommitRequest{Parent: run.head, Files: c.files, Message: text, Drafts: drafts, Progress: run.progress})
+	request := repo.CommitRequest{Parent: run.head, Files: c.files, Message: text, Progress: run.progress}
+	if len(c.Entries) > 0 {
+		request.Lineages = lineageFinder{timeline: run.w.Timeline, survey: run.survey, committed: c.Entries}.find
+	}
+	made, err := committer.Commit(ctx, request)
 	if made.ID == "" {
 		return nil, err
 	}
@@ -176,40 +181,3 @@ func listPaths(paths []string) string {
 	return strings.Join(names, ", ")
 }
 
-// draftsOf collects what the entries wrote in each file, under the name it ends up with.
-func draftsOf(timeline *store.Timeline, entries []*store.Summary) (map[string]repo.Draft, error) {
-	drafts := map[string]repo.Draft{}
-	former := formerNames(entries)
-	for _, s := range entries {
-		e, err := timeline.Get(s.ID)
-		if err != nil {
-			return nil, fmt.Errorf("the entries have changed since the commit was planned; look at it again: %w", err)
-		}
-		for _, f := range e.Files {
-			draft, known := drafts[f.SourcePath()]
-			if !known {
-				draft = repo.Draft{Lines: map[string]bool{}, Versions: map[string]bool{}}
-			}
-			draft.OldPath = former[f.Path]
-			addDraft(draft, &f)
-			drafts[f.Path] = draft
-		}
-	}
-	return drafts, nil
-}
-
-func addDraft(draft repo.Draft, f *store.File) {
-	_, inHead, _ := strings.Cut(f.HeadHash, ":")
-	draft.Versions[inHead] = true
-	// A text file's snapshot may also hold edits of the user's, unless the entries alone made it.
-	if f.Content == store.ContentBinary || f.Kind == store.FileAdded || draft.Versions[f.BeforeHash] {
-		draft.Versions[f.AfterHash] = true
-	}
-	for _, h := range f.Hunks {
-		for _, line := range h.Lines {
-			if added, ok := strings.CutPrefix(string(line), "+"); ok {
-				draft.Lines[added] = true
-			}
-		}
-	}
-}

@@ -28,6 +28,8 @@ type CommitPlan struct {
 	Signed bool
 	// Interrupted says that Commit will first finish the work of one that was killed.
 	Interrupted bool
+
+	survey *capture.Survey
 }
 
 // PlannedCommit is one group's commit.
@@ -78,7 +80,7 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 	if err != nil {
 		return nil, err
 	}
-	plan := &CommitPlan{Head: s.Git.Head, Signed: w.Repo.Signs(ctx), Interrupted: w.Repo.Interrupted(ctx)}
+	plan := &CommitPlan{Head: s.Git.Head, Signed: w.Repo.Signs(ctx), Interrupted: w.Repo.Interrupted(ctx), survey: s}
 	records := uncommittedRecords(s, groups)
 	if !all && len(groups) > 1 {
 		groups, plan.Later = groups[:1], len(groups)-1

@@ -47,8 +47,8 @@ type CommitRequest struct {
 	Parent  Head
 	Files   []NewFile
 	Message string
-	// Drafts describes, by path, the versions that led up to Files.
-	Drafts map[string]Draft
+	// Lineages, if set, is asked about the files that are also staged.
+	Lineages Lineages
 	// Progress, if set, is given each line that git and its hooks print.
 	Progress func(line string)
 }
@@ -136,7 +136,7 @@ func (c *Committer) Commit(ctx context.Context, req CommitRequest) (Made, error)
 	if made.ID != "" {
 		// With the commit made, cancelling must not leave the index behind it.
 		var behind error
-		if made.Contested, behind = r.restage(context.WithoutCancel(ctx), req.Parent.Commit, made.ID, req.Drafts); behind != nil {
+		if made.Contested, behind = r.restage(context.WithoutCancel(ctx), req.Parent.Commit, made.ID, req.Lineages); behind != nil {
 			return made, fmt.Errorf("the commit was made, but the index has not caught up with it; run `ct commit` again to finish: %w", behind)
 		}
 	}

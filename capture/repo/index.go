@@ -1,6 +1,7 @@
 package repo
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -9,20 +10,22 @@ import (
 	"strconv"
 	"strings"
 
-	"code-timeline/capture/diff"
 	"code-timeline/store"
 )
 
-// Draft describes the versions that a committed file went through, so that
-// one of them found in the index is not taken for the user's own staged work.
-type Draft struct {
-	// Lines holds the lines that were written on the way.
-	Lines map[string]bool
-	// Versions holds the store.Hash of whole earlier versions.
-	Versions map[string]bool
+// Lineage is the versions that recorded work takes a file through. One of them
+// found in the index is that work, and not something else that the user staged.
+type Lineage struct {
+	// Earlier holds the versions that led up to a commit, and Later those that will follow it.
+	Earlier, Later []string
+	// InHistory holds the store.Hash of versions that commits under it have.
+	InHistory []string
 	// OldPath is the name that the file had in the parent, if it was another.
 	OldPath string
 }
+
+// Lineages gives a path's Lineage.
+type Lineages func(ctx context.Context, path string) Lineage
 
 // storeFiles writes the files' content as objects and returns them as update-index -z --index-info reads them.
 func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) {
@@ -96,7 +99,7 @@ func parseRaw(out []byte) []rawChange {
 // restage moves the user's index from one commit to the next. What was staged
 // against the first is then staged against the second. It returns the paths
 // where both had changed the same lines.
-func (r *Repo) restage(ctx context.Context, from, to string, drafts map[string]Draft) (contested []string, err error) {
+func (r *Repo) restage(ctx context.Context, from, to string, lineages Lineages) (contested []string, err error) {
 	args := []string{"diff-tree", "--raw", "-r", "-z", "--no-renames", "--no-commit-id", "--ignore-submodules=none", "--root"}
 	made, err := r.Git(ctx, append(args, slices.DeleteFunc([]string{from, to}, func(id string) bool { return id == "" })...)...)
 	if err != nil {
@@ -119,7 +122,7 @@ func (r *Repo) restage(ctx context.Context, from, to string, drafts map[string]D
 		case staged == c.before:
 			listing.WriteString(indexLine(c.after.mode, c.after.id, c.path))
 		default:
-			file, whole, err := r.mergeStaged(ctx, parent, c, staged, drafts[c.path])
+			file, whole, err := r.mergeStaged(ctx, parent, c, staged, lineages)
 			if err != nil {
 				return nil, err
 			}
@@ -155,47 +158,33 @@ func (r *Repo) updateIndex(ctx context.Context, listing string) error {
 
 // mergeStaged returns what the index should hold for a path that was both staged
 // and committed, or nil to leave it. whole is false if part of the commit had to give way.
-func (r *Repo) mergeStaged(ctx context.Context, parent *Tree, c rawChange, entry treeEntry, draft Draft) (file *NewFile, whole bool, err error) {
+func (r *Repo) mergeStaged(ctx context.Context, parent *Tree, c rawChange, entry treeEntry, lineages Lineages) (file *NewFile, whole bool, err error) {
+	staged, stagedErr := r.blobOf(entry)
+	made, madeErr := r.blobOf(c.after)
+	disk, diskErr := r.Worktree(parent).Read(ctx, c.path)
+	if err := cmp.Or(stagedErr, madeErr, diskErr); err != nil {
+		return nil, false, err
+	}
+	if staged.Mode == disk.Mode && staged.LargeID == disk.LargeID && slices.Equal(staged.Data, disk.Data) {
+		return nil, true, nil // The user staged all there is.
+	}
+	var lineage Lineage
+	if lineages != nil {
+		lineage = lineages(ctx, c.path)
+	}
 	source := c.path
-	if c.before.absent() && draft.OldPath != "" {
-		source = draft.OldPath
+	if c.before.absent() && lineage.OldPath != "" {
+		source = lineage.OldPath
 	}
 	base, err := parent.Read(ctx, source)
 	if err != nil {
 		return nil, false, err
 	}
-	staged, err := r.blobOf(entry)
-	if err != nil {
-		return nil, false, err
+	merged, whole := mergeBlobs(base, staged, made, disk, lineage)
+	if merged == nil {
+		return nil, whole, nil
 	}
-	made, err := r.blobOf(c.after)
-	if err != nil {
-		return nil, false, err
-	}
-	disk, err := r.Worktree(parent).Read(ctx, c.path)
-	if err != nil {
-		return nil, false, err
-	}
-	file = &NewFile{Path: c.path, Mode: staged.Mode}
-	if staged.Mode == base.Mode || base.Mode == "" || made.Mode == "" {
-		file.Mode = made.Mode
-	}
-	switch {
-	case staged.Mode == disk.Mode && staged.LargeID == disk.LargeID && slices.Equal(staged.Data, disk.Data):
-		return nil, true, nil // The user staged all there is.
-	case staged.Mode == "" || staged.LargeID != "" || made.LargeID != "":
-		return nil, false, nil
-	case draft.Versions[store.Hash(staged.Data)]:
-		file.Data = made.Data
-		return file, true, nil
-	case made.Mode == "" || !base.mergeable() || !staged.mergeable() || !made.mergeable():
-		return nil, false, nil
-	}
-	lines := func(b Blob) []string { return diff.Lines(string(b.Data)) }
-	m := merge{base: lines(base), staged: lines(staged), made: lines(made), disk: "\n" + string(disk.Data), drafted: draft.Lines}
-	text, whole := m.run()
-	file.Data = []byte(text)
-	return file, whole, nil
+	return &NewFile{Path: c.path, Mode: merged.Mode, Data: merged.Data}, whole, nil
 }
 
 func (r *Repo) blobOf(e treeEntry) (Blob, error) {
@@ -213,6 +202,3 @@ func (r *Repo) blobOf(e treeEntry) (Blob, error) {
 	return blob, err
 }
 
-func (b Blob) mergeable() bool {
-	return b.LargeID == "" && !b.Binary() && b.Mode != ModeSymlink && b.Mode != ModeSubmodule
-}

@@ -5,17 +5,46 @@ import (
 	"strings"
 
 	"code-timeline/capture/diff"
+	"code-timeline/store"
 )
+
+// mergeBlobs returns staged with the change from base to made in it, or nil if
+// staged is to stay as it is. whole is false if part of that change gave way.
+func mergeBlobs(base, staged, made, disk Blob, lineage Lineage) (merged *Blob, whole bool) {
+	merged = &Blob{Mode: staged.Mode, Data: made.Data}
+	if staged.Mode == base.Mode || base.Mode == "" || made.Mode == "" {
+		merged.Mode = made.Mode
+	}
+	switch text := string(staged.Data); {
+	case staged.Mode == "" || staged.LargeID != "" || made.LargeID != "":
+		return nil, false
+	case slices.Contains(lineage.Earlier, text) || slices.Contains(lineage.InHistory, store.Hash(staged.Data)):
+		return merged, true
+	case slices.Contains(lineage.Later, text):
+		return nil, true
+	case made.Mode == "" || !base.mergeable() || !staged.mergeable() || !made.mergeable():
+		return nil, false
+	}
+	lines := func(b Blob) []string { return diff.Lines(string(b.Data)) }
+	m := merge{base: lines(base), staged: lines(staged), made: lines(made), earlier: lineage.Earlier}
+	m.later = append([]string{string(disk.Data)}, lineage.Later...)
+	text, whole := m.run()
+	merged.Data = []byte(text)
+	return merged, whole
+}
+
+func (b Blob) mergeable() bool {
+	return b.LargeID == "" && !b.Binary() && b.Mode != ModeSymlink && b.Mode != ModeSubmodule
+}
 
 // merge puts a commit's edits to a file under the edits that the user had
 // staged. Unlike git's merge it never conflicts: edits that merely touch are
 // both made, and where they overlap the user's text stays.
 type merge struct {
 	base, staged, made []string
-	// disk is the file in the working tree, after a newline. It usually holds both sides, and so shows their order.
-	disk string
-	// drafted holds the lines that were written on the way to made.
-	drafted map[string]bool
+	// earlier holds versions that made has replaced. later holds versions that
+	// build on it, the working tree's among them.
+	earlier, later []string
 }
 
 // stretch is base[start:end] with the edits of each side in it.
@@ -65,15 +94,15 @@ func (m merge) settle(s stretch) (lines []string, whole bool) {
 	switch {
 	case len(s.staged) == 0:
 		return made, true
-	case len(s.made) == 0 || slices.Equal(staged, made) || m.onDisk(s, staged):
+	case slices.Equal(staged, made) || m.foundIn(m.later, s, staged):
 		return staged, true
-	case m.isDraft(s):
+	case m.foundIn(m.earlier, s, staged):
 		return made, true
-	case allAdded(m.made, s.made, setOf(staged)):
+	case allAdded(m.made, s.made, staged):
 		return staged, true
 	}
 	lines, ok := m.both(s, true)
-	if other, _ := m.both(s, false); ok && !m.onDisk(s, lines) && m.onDisk(s, other) {
+	if other, _ := m.both(s, false); ok && !m.foundIn(m.later, s, lines) && m.foundIn(m.later, s, other) {
 		lines = other
 	}
 	if !ok {
@@ -91,37 +120,28 @@ func (m merge) side(s stretch, lines []string, edits []diff.Edit) []string {
 	return lines[first.NewStart-(first.OldStart-s.start) : last.NewEnd+(s.end-last.OldEnd)]
 }
 
-// onDisk reports whether the working tree has these lines in the stretch's place.
-func (m merge) onDisk(s stretch, lines []string) bool {
-	around := slices.Concat(m.base[max(s.start-1, 0):s.start], lines, m.base[s.end:min(s.end+1, len(m.base))])
-	text := "\n" + strings.Join(around, "")
-	return strings.Contains(m.disk, text) &&
-		(s.start > 0 || strings.HasPrefix(m.disk, text)) && (s.end < len(m.base) || strings.HasSuffix(m.disk, text))
-}
-
-// isDraft reports whether the staged edits are only an earlier state of the committed ones.
-func (m merge) isDraft(s stretch) bool {
-	for _, e := range s.staged {
-		if e.Removed() > 0 && !slices.ContainsFunc(s.made, func(c diff.Edit) bool { return c.OldStart <= e.OldStart && e.OldEnd <= c.OldEnd }) {
-			return false
+// foundIn reports whether one of the versions has these lines in the stretch's place.
+func (m merge) foundIn(versions []string, s stretch, lines []string) bool {
+	text := strings.Join(slices.Concat(m.base[max(s.start-1, 0):s.start], lines, m.base[s.end:min(s.end+1, len(m.base))]), "")
+	return slices.ContainsFunc(versions, func(v string) bool {
+		switch atStart, atEnd := s.start == 0, s.end == len(m.base); {
+		case atStart && atEnd:
+			return v == text
+		case atStart:
+			return strings.HasPrefix(v, text)
+		case atEnd:
+			return v == text || strings.HasSuffix(v, "\n"+text)
 		}
-	}
-	return allAdded(m.staged, s.staged, m.drafted)
-}
-
-// allAdded reports whether every edit adds lines, and only ones that are in the set.
-func allAdded(lines []string, edits []diff.Edit, set map[string]bool) bool {
-	return !slices.ContainsFunc(edits, func(e diff.Edit) bool {
-		return e.Added() == 0 || slices.ContainsFunc(lines[e.NewStart:e.NewEnd], func(line string) bool { return !set[line] })
+		return strings.HasPrefix(v, text) || strings.Contains(v, "\n"+text)
 	})
 }
 
-func setOf(lines []string) map[string]bool {
-	set := make(map[string]bool, len(lines))
-	for _, line := range lines {
-		set[line] = true
-	}
-	return set
+// allAdded reports whether every edit adds lines that are already among those given.
+func allAdded(lines []string, edits []diff.Edit, among []string) bool {
+	return !slices.ContainsFunc(edits, func(e diff.Edit) bool {
+		added := lines[e.NewStart:e.NewEnd]
+		return len(added) == 0 || !strings.Contains("\n"+strings.Join(among, ""), "\n"+strings.Join(added, ""))
+	})
 }
 
 // both makes the edits of both sides, unless they take away the same line.

@@ -1,0 +1,78 @@
+package advisor
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// lineageFinder retraces what the live entries did to a file, one entry at a time.
+type lineageFinder struct {
+	timeline *store.Timeline
+	survey   *capture.Survey
+	// committed is the entries of the commit being made.
+	committed []*store.Summary
+}
+
+// find cannot fail: with less known of a file, more of it merely stays staged.
+func (l lineageFinder) find(ctx context.Context, path string) repo.Lineage {
+	lineage := repo.Lineage{OldPath: formerNames(l.committed)[path]}
+	names, last := l.names(path), l.committed[len(l.committed)-1]
+	versions := &lineage.Earlier
+	var sofar []*store.Summary
+	for _, s := range l.survey.Live {
+		if slices.ContainsFunc(s.Files, func(f store.FileSummary) bool { return names[f.Path] }) {
+			sofar = append(sofar, s)
+			composed, err := l.survey.Compose(ctx, sofar)
+			if err != nil {
+				return lineage
+			}
+			for _, f := range composed.Files {
+				if names[f.Path] && f.Mode != "" && !f.FromDisk {
+					*versions = append(*versions, string(f.Data))
+				}
+			}
+			lineage.InHistory = append(lineage.InHistory, l.recordedAbove(s, names)...)
+		}
+		if s == last {
+			versions = &lineage.Later
+		}
+	}
+	return lineage
+}
+
+// names returns every name that the live entries give the file at path.
+func (l lineageFinder) names(path string) map[string]bool {
+	names := map[string]bool{path: true}
+	for known := 0; known != len(names); {
+		known = len(names)
+		for _, s := range l.survey.Live {
+			for _, f := range s.Files {
+				if f.OldPath != "" && (names[f.Path] || names[f.OldPath]) {
+					names[f.Path], names[f.OldPath] = true, true
+				}
+			}
+		}
+	}
+	return names
+}
+
+// recordedAbove returns the hash of what HEAD held of the file when the entry
+// was recorded, which is what git mv puts in the index under the new name.
+func (l lineageFinder) recordedAbove(s *store.Summary, names map[string]bool) []string {
+	e, err := l.timeline.Get(s.ID)
+	if err != nil {
+		return nil // An entry forgotten since the survey says nothing.
+	}
+	var hashes []string
+	for _, f := range e.Files {
+		if _, hash, ok := strings.Cut(f.HeadHash, ":"); ok && names[f.Path] && f.OldPath != "" {
+			hashes = append(hashes, hash)
+		}
+	}
+	return hashes
+}
