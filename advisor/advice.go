@@ -96,6 +96,7 @@ type situation struct {
 	style       message.Style
 	onTrunk     bool
 	interrupted bool
+	stampable   int
 	// push is nil if there is nothing to push.
 	push *Push
 }
@@ -135,6 +136,10 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 			return err
 		})
 	}
+	asks.Go(func() (err error) {
+		now.stampable, err = stampable(ctx, w, s)
+		return err
+	})
 	if mayPush(s.Git) {
 		asks.Go(func() (err error) {
 			if now.push, err = PlanPush(ctx, w, s); errors.Is(err, ErrNothingToPush) {

@@ -162,8 +162,8 @@ func (run *commitRun) stamp(ctx context.Context, c *PlannedCommit, made repo.Mad
 		_, err := Stamp(ctx, run.w, false)
 		return err
 	}
-	stamps := make([]capture.Stamp, len(c.Entries))
-	for i, e := range c.Entries {
+	stamps := make([]capture.Stamp, len(c.stamped))
+	for i, e := range c.stamped {
 		stamps[i] = capture.Stamp{Entry: e, Commit: made.ID}
 	}
 	return run.w.SaveStamps(stamps)
@@ -180,4 +180,3 @@ func listPaths(paths []string) string {
 	}
 	return strings.Join(names, ", ")
 }
-

@@ -13,7 +13,9 @@ import (
 // group is the uncommitted entries of one topic, and what committing them would do.
 type group struct {
 	entries []*store.Summary
-	// files is what changes from the groups before it. It is empty if the entries cancel out.
+	// cancelled holds the topics just before it that add up to nothing. They are settled by its commit.
+	cancelled []*store.Summary
+	// files is what changes from the groups before it.
 	files []fileStep
 	// obstacles is empty if the group can be committed after the ready ones before it.
 	obstacles []capture.Obstacle
@@ -74,7 +76,7 @@ func topics(s *capture.Survey) [][]*store.Summary {
 // A blocked topic is left out from under the later ones, and one that changes nothing is not returned.
 func composeGroups(ctx context.Context, s *capture.Survey) ([]*group, error) {
 	var groups []*group
-	var taken []*store.Summary
+	var taken, cancelled []*store.Summary
 	before := &capture.Composition{}
 	for _, entries := range topics(s) {
 		with := slices.Concat(taken, entries)
@@ -84,12 +86,17 @@ func composeGroups(ctx context.Context, s *capture.Survey) ([]*group, error) {
 		}
 		g := &group{entries: entries, files: steps(before.Files, after.Files), obstacles: after.Obstacles}
 		g.omitted = slices.DeleteFunc(slices.Clone(after.Omitted), func(path string) bool { return slices.Contains(before.Omitted, path) })
-		if len(g.files) > 0 || g.blocked() {
+		switch {
+		case g.blocked():
+			groups = append(groups, g)
+			continue
+		case len(g.files) == 0:
+			cancelled = append(cancelled, entries...)
+		default:
+			g.cancelled, cancelled = cancelled, nil
 			groups = append(groups, g)
 		}
-		if !g.blocked() {
-			taken, before = with, after
-		}
+		taken, before = with, after
 	}
 	return groups, nil
 }

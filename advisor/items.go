@@ -168,7 +168,7 @@ func (s *situation) upkeep() []Item {
 	if n := len(uncommittedRecords(s.Survey, nil).loose); n > 0 && len(s.groups) == 0 && canCommit(s.Git) == nil {
 		items = append(items, hint(ItemRecords, counted(n, "record", "records")+" of the shared history to commit", "", "ct commit").doing(ActionCommit))
 	}
-	if n := len(s.Unstamped); n > 0 {
+	if n := s.stampable; n > 0 && s.Git.Operation == "" {
 		items = append(items, hint(ItemStamp, counted(n, "entry is", "entries are")+" committed but not stamped", "", "ct stamp").doing(ActionStamp))
 	}
 	if s.push != nil {

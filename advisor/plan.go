@@ -47,6 +47,8 @@ type PlannedCommit struct {
 	Warnings  []string
 
 	files []repo.NewFile
+	// stamped is Entries and the ones before them that cancel out.
+	stamped []*store.Summary
 	// onDisk holds the state of the files that will be read only when the commit is made.
 	onDisk map[string]repo.Stamp
 }
@@ -142,7 +144,7 @@ func styleOf(ctx context.Context, r *repo.Repo, head string) (message.Style, err
 func planGroup(ctx context.Context, r *repo.Repo, head *repo.Tree, g *group, style message.Style) (*PlannedCommit, error) {
 	text, secrets := message.Write(g.entries, style)
 	c := &PlannedCommit{Entries: g.entries, Message: text, Obstacles: describeObstacles(g.obstacles), onDisk: map[string]repo.Stamp{}}
-	c.Warnings = warningsFor(g, secrets)
+	c.Warnings, c.stamped = warningsFor(g, secrets), slices.Concat(g.cancelled, g.entries)
 	var changes []fileChange
 	for _, step := range g.files {
 		change, err := changeOf(ctx, head, step)

@@ -8,8 +8,12 @@ import (
 	"code-timeline/store"
 )
 
-// maxBriefStamps is how many entries each list of a brief result names.
-const maxBriefStamps = 50
+const (
+	// maxBriefStamps is how many entries each list of a brief result names.
+	maxBriefStamps = 50
+	// unsureState names the stored ids of the entries that could not be stamped.
+	unsureState = "unsure-stamps"
+)
 
 // Stamped is what Stamp did, or in a dry run would do.
 type Stamped struct {
@@ -50,7 +54,35 @@ func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, er
 	if dryRun {
 		return result, nil
 	}
-	return result, w.SaveStamps(slices.DeleteFunc(stamps, func(s capture.Stamp) bool { return s.Commit == s.Entry.Commit }))
+	if err := w.SaveStamps(slices.DeleteFunc(stamps, func(s capture.Stamp) bool { return s.Commit == s.Entry.Commit })); err != nil || len(result.Unsure) == 0 {
+		return result, err
+	}
+	return result, noteUnsure(ctx, w)
+}
+
+// noteUnsure remembers the committed entries that stamping has just left
+// without a commit, so that advice does not keep asking for it.
+func noteUnsure(ctx context.Context, w *capture.Workspace) error {
+	s, err := w.Survey(ctx)
+	if err != nil {
+		return err
+	}
+	return store.UpdateState(w.Timeline, unsureState, func(ids *[]string) {
+		*ids = nil
+		for _, e := range s.Unstamped {
+			*ids = append(*ids, e.ID)
+		}
+	})
+}
+
+// stampable counts the recent committed entries whose stamp is missing or stale.
+func stampable(ctx context.Context, w *capture.Workspace, s *capture.Survey) (int, error) {
+	stale, err := s.Misstamped(ctx)
+	if err != nil || len(s.Unstamped) == 0 {
+		return len(stale), err
+	}
+	unsure, err := store.ReadState[[]string](w.Timeline, unsureState)
+	return len(stale) + len(where(s.Unstamped, func(e *store.Summary) bool { return !slices.Contains(unsure, e.ID) })), err
 }
 
 // Summary says what happened in one sentence.
