@@ -54,6 +54,9 @@ func FindBase(ctx context.Context, w *capture.Workspace, name string) (Base, err
 
 // firstCommit resolves the first of the spellings of a base that exists.
 func firstCommit(ctx context.Context, r *repo.Repo, name string, spellings ...string) ([]string, error) {
+	if strings.Contains(name, "..") {
+		return nil, fmt.Errorf("the base %q is a range; name one branch or commit", name)
+	}
 	for _, spelling := range spellings {
 		if commit, err := r.Resolve(ctx, spelling); !errors.Is(err, repo.ErrMissing) {
 			return []string{commit.ID}, err

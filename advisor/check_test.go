@@ -57,9 +57,9 @@ func TestTheBaseIsWhereTheBranchLeftEitherMain(t *testing.T) {
 	s.Git("branch", "-f", "main", pushed)
 	same(t, "the local main is behind", base(), unpushed)
 
-	for _, name := range []string{"nowhere", "--all", "main..topic"} {
+	for name, says := range map[string]string{"nowhere": "not in this repository", "--all": "not in this repository", "main..topic": "is a range"} {
 		_, err := advisor.FindBase(t.Context(), s.w, name)
-		mentions(t, err, "is not in this repository")
+		mentions(t, err, says)
 	}
 	dir := filepath.Join(t.TempDir(), "shallow")
 	s.Git("clone", "-q", "--depth=1", "--no-single-branch", "-b", "topic", "file://"+remote.Dir, dir)
