@@ -86,7 +86,7 @@ func (w *Workspace) markApplied(ctx context.Context, m *ledger.Moment, e *store.
 }
 
 func (w *Workspace) saveApplied(m *ledger.Moment, e *store.Entry, found captured, note string) (store.Revision, error) {
-	if err := found.keepSnapshots(w.Timeline); err != nil {
+	if err := found.prepareToSave(w.Timeline); err != nil {
 		return store.Revision{}, err
 	}
 	at := found.date(m, time.Time{})

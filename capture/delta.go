@@ -58,6 +58,9 @@ func (c change) edits() []diff.Edit {
 	if c.opaque() {
 		return nil
 	}
+	if diff.ChangesType(c.before.Mode, c.top.Mode) {
+		return []diff.Edit{{OldEnd: len(c.before.Lines), NewEnd: len(c.top.Lines)}}
+	}
 	return diff.Edits(c.before.Lines, c.top.Lines)
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"time"
+	"unicode/utf8"
 
 	"code-timeline/capture/ledger"
 	"code-timeline/store"
@@ -81,7 +82,7 @@ func (w *Workspace) record(ctx context.Context, m *ledger.Moment, req *Request, 
 	if err := errors.Join(e.Validate(), ctx.Err()); err != nil {
 		return Recorded{}, err
 	}
-	if err := found.keepSnapshots(w.Timeline); err != nil {
+	if err := found.prepareToSave(w.Timeline); err != nil {
 		return Recorded{}, err
 	}
 	result := Recorded{Entry: e}
@@ -158,7 +159,13 @@ func (c captured) date(m *ledger.Moment, wanted time.Time) time.Time {
 	return wanted.UTC()
 }
 
-func (c captured) keepSnapshots(timeline *store.Timeline) error {
+// prepareToSave checks that the deltas can be stored whole, and stores their snapshots.
+func (c captured) prepareToSave(timeline *store.Timeline) error {
+	for _, d := range c.deltas {
+		if !utf8.ValidString(d.Path + d.OldPath) {
+			return fmt.Errorf("the name of %q is not UTF-8, which the store's JSON cannot hold; rename the file, or commit it with git", d.Path)
+		}
+	}
 	for _, d := range c.deltas {
 		if err := d.keepSnapshots(timeline); err != nil {
 			return fmt.Errorf("keep a snapshot of %s: %w", d.Path, err)

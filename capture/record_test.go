@@ -66,6 +66,9 @@ func TestNothingToRecordIsAnError(t *testing.T) {
 	s.refuse("already in entry "+store.ShortID(first.ID), s.request("a.txt"))
 	s.Write("dir/c.txt", "c\n")
 	s.refuse("dir is a folder", s.request("dir"))
+	if os.WriteFile(s.Path("caf\xe9"), nil, 0o600) == nil {
+		s.refuse("not UTF-8", s.request("caf\xe9"))
+	}
 }
 
 func TestGuardsNameTheField(t *testing.T) {
@@ -154,6 +157,18 @@ func TestAParkedEntryIsNotRewritten(t *testing.T) {
 	s.wantDelta(s.record("a.txt"), "-line 10 +instead")
 }
 
+func TestTheSameEditCanBeRecordedOnTwoBranches(t *testing.T) {
+	s := newShop(t)
+	s.Git("switch", "-qc", "topic")
+	s.change(10, "same\n")
+	s.record("a.txt")
+	s.Commit("Topic")
+	s.Git("switch", "-q", "main")
+	s.change(10, "same\n")
+	s.wantDelta(s.record("a.txt"), "-line 10 +same")
+	s.wantSurvey("live e2")
+}
+
 func TestADroppedEntryStaysDropped(t *testing.T) {
 	s := newShop(t)
 	s.change(10, "dropped\n")
@@ -216,6 +231,8 @@ func TestTheAgentCommitsAndThenRecords(t *testing.T) {
 	e = s.save(req)
 	s.wantDelta(e, "-line 2 +old work")
 	equal(t, "named stamp", e.Commit, old)
+	req.Commit = old + "..HEAD"
+	s.refuse("is not in this repository", req)
 	req.Commit = "--all"
 	s.refuse("is not in this repository", req)
 }
@@ -249,6 +266,7 @@ func TestWhatHappensToAFile(t *testing.T) {
 		"odd name":           {func(s *shop) { s.Write("-a \"b\" 中🙂*.txt", "b\n") }, "-a \"b\" 中🙂*.txt", "added  +1 -0"},
 		"binary":             {func(s *shop) { s.Write("a.txt", strings.Repeat("\x00\x01\xff\x7f", 99)) }, "a.txt", "modified  +0 -0"},
 		"link to nothing":    {func(s *shop) { check(os.Symlink("nowhere", s.Path("link"))) }, "link", "added  +1 -0"},
+		"turned into a link": {func(s *shop) { s.Remove("a.txt"); check(os.Symlink("b", s.Path("a.txt"))) }, "a.txt", "modified  +1 -30"},
 		"link to a folder":   {func(s *shop) { check(os.Symlink("..", s.Path("link"))) }, "link", "added  +1 -0"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -244,5 +244,5 @@ func (w *Workspace) layersOf(m *ledger.Moment, kind store.LayerKind, deltas []*d
 	for i, d := range deltas {
 		layers[i] = store.Layer{ID: store.NewID(), Kind: kind, Date: date, Origin: m.Origin(), File: d.File}
 	}
-	return layers, found.keepSnapshots(w.Timeline)
+	return layers, found.prepareToSave(w.Timeline)
 }

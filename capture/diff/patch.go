@@ -38,11 +38,34 @@ func PatchWith(files []store.File, load func(*store.File) *Binary) string {
 				fmt.Fprintf(&left, "# %s: %s file, content left out\n", quotePath(f.Path), f.Content)
 			}
 		default:
-			writeHeader(&out, f)
-			writeHunks(&out, f)
+			for _, step := range steps(f) {
+				writeHeader(&out, step)
+				writeHunks(&out, step)
+			}
 		}
 	}
 	return left.String() + out.String()
+}
+
+// ChangesType reports a change among file, link and submodule, which have no line in common.
+func ChangesType(oldMode, mode string) bool {
+	const typeDigits = 3
+	return len(oldMode) > typeDigits && len(mode) > typeDigits && oldMode[:typeDigits] != mode[:typeDigits]
+}
+
+// steps returns the file, or the removal and the addition by which git writes a change of type.
+func steps(f *store.File) []*store.File {
+	if !ChangesType(f.OldMode, f.Mode) {
+		return []*store.File{f}
+	}
+	removal := &store.File{Path: f.SourcePath(), Kind: store.FileDeleted, OldMode: f.OldMode}
+	addition := &store.File{Path: f.Path, Kind: store.FileAdded, Mode: f.Mode}
+	for _, h := range f.Hunks {
+		before, after, _ := Split(h)
+		removal.Hunks = append(removal.Hunks, store.Hunk{OldStart: 1, NewStart: 1, Lines: appendMarked(nil, "-", before)})
+		addition.Hunks = append(addition.Hunks, store.Hunk{OldStart: 1, NewStart: 1, Lines: appendMarked(nil, "+", after)})
+	}
+	return []*store.File{removal, addition}
 }
 
 func writeHeader(out *strings.Builder, f *store.File) {

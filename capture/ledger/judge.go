@@ -113,7 +113,8 @@ func (c *comparison) live() bool {
 		// If this record only undoes others, the weave will show whether they are here to be undone.
 		return c.untouched && !r.typed() && a.ours(r.origin()) && (a.historical || !a.stampHolds(r))
 	case 2*found > total:
-		return a.historical || !a.stampHolds(r) && !a.inOwnWorktree(r)
+		// An agent that insists on lines which a parked entry also has must have written them again.
+		return a.historical || !a.stampHolds(r) && !a.inOwnWorktree(r) && (a.depth != ForReversal || !a.parked(r))
 	case r.typed() || r.stamp() != "" && !a.historical || r.origin().Worktree == "" || a.sibling(r.origin()) != nil:
 		return false
 	case found == 0 && !c.mayBeRewritten():

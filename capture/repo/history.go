@@ -22,7 +22,7 @@ type Commit struct{ ID, Parent string }
 // Resolve returns the commit that a revision, which is untrusted, names.
 func (r *Repo) Resolve(ctx context.Context, revision string) (Commit, error) {
 	unknown := fmt.Errorf("commit %q %w; git log lists the ones that are", revision, ErrMissing)
-	if revision == "" || strings.ContainsAny(revision, "\n\x00") || strings.ContainsAny(revision[:1], "-^") {
+	if revision == "" || strings.Contains(revision, "..") || strings.ContainsAny(revision, "\n\x00") || strings.ContainsAny(revision[:1], "-^") {
 		return Commit{}, unknown
 	}
 	out, err := r.Git(ctx, "rev-list", "--parents", "-n1", "--no-walk", revision+"^{commit}", "--")
