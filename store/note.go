@@ -42,18 +42,25 @@ func (n NoteVersions) Text() string {
 	return strings.Join(texts, "\n\n")
 }
 
+// Describe reports whether these are the versions of a note that reads text.
+func (n NoteVersions) Describe(text string) bool {
+	if len(n.Current) == 1 {
+		return n.Current[0].Clock.Sum == digest(text)
+	}
+	return n.Text() == text
+}
+
 // settled returns the versions, each with its text, of a note that now reads text.
 func (n NoteVersions) settled(text string) NoteVersions {
-	if len(n.Current) == 1 && n.Current[0].Clock.Sum == digest(text) {
+	if !n.Describe(text) {
+		// Every copy that finds this note must give it the same id.
+		seen := n.replace("", "", 0).Replaced
+		return n.replace(text, digest(append(seen, text)), 1)
+	}
+	if len(n.Current) == 1 {
 		n.Current = []NoteVersion{{ID: n.Current[0].ID, Clock: n.Current[0].Clock, Text: text}}
-		return n
 	}
-	if len(n.Current) != 1 && n.Text() == text {
-		return n
-	}
-	// Every copy that finds this note must give it the same id.
-	seen := n.replace("", "", 0).Replaced
-	return n.replace(text, digest(append(seen, text)), 1)
+	return n
 }
 
 // written returns the versions after the note was set to text at a given moment.

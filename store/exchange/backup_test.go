@@ -124,6 +124,16 @@ func TestMergingIsIdempotentInAnyOrder(outer *testing.T) {
 	})
 }
 
+func TestANoteEditedInAnExportDoesNotEraseTheLocalOne(t *testing.T) {
+	for edited, want := range map[string]string{"": "Mine.", "Theirs.": "Theirs.\n\nMine."} {
+		s := newSite(t)
+		e := s.add(t, "One", "+a\n")
+		must(s.SetNote(e.ID, "Mine."))(t)
+		s.merge(t, bytes.Replace(s.export(t), []byte("Mine."), []byte(edited), 1))
+		same(t, want, must(s.Get(e.ID))(t).Note)
+	}
+}
+
 func TestTheNodeToolCanReadAnExport(t *testing.T) {
 	s := newSite(t)
 	e := s.add(t, "One", " keep\n", "-old\n", "+new\n")

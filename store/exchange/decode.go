@@ -89,7 +89,17 @@ func decodeEntry(raw []byte) (decoded, error) {
 		in.Files = []wireFile{{File: store.File{Path: in.File}, LineStart: in.LineStart, LineEnd: in.LineEnd, Language: in.Language, Before: in.Before, After: in.After}}
 	}
 	decodeFiles(e, in.Files)
+	detachEditedNote(&e.Clocks.Note, e.Note)
+	detachEditedNote(&e.Clocks.DecisionNote, e.DecisionNote)
 	return d, nil
+}
+
+// detachEditedNote makes a note that was changed in the exported file a new
+// one beside the original, so that no edit of an export erases a local note.
+func detachEditedNote(versions *store.NoteVersions, text string) {
+	if !versions.Describe(text) {
+		versions.Current = nil
+	}
 }
 
 func decodeFiles(e *store.Entry, files []wireFile) {
