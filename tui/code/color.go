@@ -16,6 +16,9 @@ const (
 	sliceLines = 400
 	// lookAround is how far beyond the screen the visible rows are coloured.
 	lookAround = 16
+	// lead is how far the sweep keeps ahead of the screen. Chroma takes a second
+	// for 20,000 lines, which is wasted on those that are never scrolled to.
+	lead = 400
 )
 
 // accuracy says how a line was coloured.
@@ -29,7 +32,8 @@ const (
 )
 
 // coloring holds a file's syntax colours. The rows on screen are guessed
-// first, and then a sweep reads both sides from the top, a slice at a time.
+// first, and then a sweep reads both sides from the top, a slice at a time,
+// until it is well past the screen.
 type coloring struct {
 	path  string
 	lines []line
@@ -39,8 +43,9 @@ type coloring struct {
 	// started and finished count jobs, of which one runs at a time.
 	started  atomic.Int64
 	finished int64
-	// sweep is lent to the running job. It is nil before the first, and empty after the last.
+	// sweep is lent to the running job, and nil before the first. Lines before swept are exact.
 	sweep []*pass
+	swept int
 }
 
 // pass reads consecutive lines of one side.
@@ -62,6 +67,7 @@ type coloredMsg struct {
 	lines    []coloredLine
 	accuracy accuracy
 	sweep    []*pass
+	swept    int
 }
 
 func newColoring(f *file) *coloring {
@@ -90,7 +96,7 @@ func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
 		if len(c.lines) > sliceLines/4 && slices.ContainsFunc(in.lines, func(i int) bool { return c.accuracy[i] == uncolored }) {
 			return c.guess(in.file.surroundings(in.lines))
 		}
-		if unswept == nil && (c.sweep == nil || len(c.sweep) > 0) {
+		if unswept == nil && c.swept < min(slices.Max(in.lines)+lead, len(c.lines)) {
 			unswept = c
 		}
 	}
@@ -112,7 +118,7 @@ func (m coloredMsg) apply() {
 		}
 	}
 	if m.accuracy == exact {
-		c.sweep = m.sweep
+		c.sweep, c.swept = m.sweep, m.swept
 	}
 }
 
@@ -187,7 +193,11 @@ func (c *coloring) advance() tea.Cmd {
 			sweep = c.passes(all)
 		}
 		colored, rest := c.run(sweep, sliceLines)
-		return coloredMsg{lines: colored, accuracy: exact, sweep: rest}
+		done := coloredMsg{lines: colored, accuracy: exact, sweep: rest, swept: len(c.lines)}
+		if len(rest) > 0 {
+			done.swept = rest[0].lines[0]
+		}
+		return done
 	})
 }
 
@@ -212,19 +222,15 @@ func (c *coloring) passes(lines []int) []*pass {
 			before, after, needed = nil, nil, 0
 		}
 	}
-	return passes
+	return slices.DeleteFunc(passes, func(p *pass) bool { return len(p.lines) == 0 })
 }
 
 // run classifies up to budget lines and returns the passes that are left. It
 // reads only what never changes, and so may run beside the viewer.
 func (c *coloring) run(passes []*pass, budget int) (colored []coloredLine, rest []*pass) {
 	language := syntax.ForFile(c.path, c.lines[0].text)
-	for len(passes) > 0 && budget > 0 {
+	for passes = hindmostFirst(passes); len(passes) > 0 && budget > 0; passes = hindmostFirst(passes) {
 		p := passes[0]
-		if len(p.lines) == 0 {
-			passes[0], passes = nil, passes[1:]
-			continue
-		}
 		if p.scanner == nil {
 			texts := make([]string, len(p.lines))
 			for n, i := range p.lines {
@@ -238,4 +244,15 @@ func (c *coloring) run(passes []*pass, budget int) (colored []coloredLine, rest 
 		p.lines, budget = p.lines[1:], budget-1
 	}
 	return colored, passes
+}
+
+// hindmostFirst drops a finished first pass, and keeps the two sides of a run abreast.
+func hindmostFirst(passes []*pass) []*pass {
+	if len(passes) > 0 && len(passes[0].lines) == 0 {
+		passes[0], passes = nil, passes[1:]
+	}
+	if len(passes) > 1 && passes[1].lines[0] < passes[0].lines[0] {
+		passes[0], passes[1] = passes[1], passes[0]
+	}
+	return passes
 }

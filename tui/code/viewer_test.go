@@ -265,6 +265,20 @@ func TestVisibleRowsAreColoredFirstAndCorrectedLater(t *testing.T) {
 	}
 }
 
+func TestColoringKeepsAheadOfTheScreenOnBothSides(t *testing.T) {
+	d := Document{Files: []File{change("a.go", numbered(1200, nil), numbered(1200, everyHundredth))}}
+	v := openIn(theme.New("dark", true, theme.TrueColor), d, 80, 12)
+	colors := v.page.files[0].colors
+	v.settle()
+	if first := slices.IndexFunc(colors.accuracy, func(a accuracy) bool { return a != exact }); first < lead || first > 1000 {
+		t.Errorf("at the top, colours are exact up to line %d", first)
+	}
+	v.do(Bottom).settle()
+	if i := slices.IndexFunc(colors.spans, func(spans []syntax.Span) bool { return len(spans) != 4 }); i >= 0 {
+		t.Errorf("at the bottom, line %d has the spans %v", i, colors.spans[i])
+	}
+}
+
 func TestChangedWords(t *testing.T) {
 	marked := func(s string, extents []extent) string {
 		for _, e := range slices.Backward(extents) {
