@@ -233,7 +233,7 @@ func (c *capturer) from(ctx context.Context, m *ledger.Moment, targets []*target
 func (c *capturer) changeAt(ctx context.Context, m *ledger.Moment, t *target) (change, error) {
 	group := m.Group(t.path)
 	var first change
-	for _, depth := range []ledger.Depth{ledger.ForBaseline, ledger.ForReversal} {
+	for _, depth := range []ledger.Depth{ledger.ForRecording, ledger.ForReversal} {
 		account, err := m.Account(ctx, group, depth)
 		if err != nil {
 			return change{}, err

@@ -24,6 +24,15 @@ func TestEachEntryHoldsOnlyItsOwnLines(t *testing.T) {
 	s.wantWhy("a.txt", "5-5 e3; 20-20 e2")
 }
 
+func TestABlankLineBesideAnEarlierEntryGoesWithTheEditThatBroughtIt(t *testing.T) {
+	s := newShop(t)
+	s.change(5, "first\n")
+	s.record("a.txt")
+	s.Replace("a.txt", "first\n", "first\n\n")
+	s.change(20, "second\n")
+	s.wantDelta(s.record("a.txt"), "+ -line 20 +second")
+}
+
 func TestRangesSelectEdits(t *testing.T) {
 	s := newShop(t)
 	s.change(3, "top\n")

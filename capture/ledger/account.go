@@ -39,7 +39,9 @@ type Depth int
 const (
 	// ForBaseline finds the live deltas and nothing more.
 	ForBaseline Depth = iota
-	// ForReversal is ForBaseline that keeps what was just dropped or reformatted, so that an entry can account for that.
+	// ForRecording is ForBaseline that leaves a mere blank line or final newline to the entry being made.
+	ForRecording
+	// ForReversal is ForBaseline that leaves it all that was just dropped or reformatted.
 	ForReversal
 	// ForDrift also settles the fate of the recent changes, and looks for their lines.
 	ForDrift

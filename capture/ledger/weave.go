@@ -93,7 +93,7 @@ func (a *Account) weave() {
 	}
 	for _, f := range a.files {
 		if shape := f.shape(everyOwner); len(f.strokes) > 0 && shape.body.weave != nil && a.OnTop(shape.path).Content == store.ContentText {
-			shape.body.weave.Reformat(a.OnTop(shape.path).Lines)
+			shape.body.weave.Reformat(a.OnTop(shape.path).Lines, a.depth == ForRecording)
 		}
 	}
 }
@@ -141,7 +141,7 @@ func (a *Account) makeEdits(owner int, o *Outcome, f *wovenFile) (fits bool) {
 	weave := f.shape(everyOwner).body.weave
 	lines, _ := weave.Read(trace.Everything)
 	if before, _, ok := o.delta.Sides(); ok && len(f.strokes) > 0 && !slices.Equal(before, lines) {
-		weave.Reformat(before)
+		weave.Reformat(before, false)
 		lines, _ = weave.Read(trace.Everything)
 	}
 	found := o.delta.Find(lines).Edits

@@ -90,6 +90,6 @@ func woven(d *Delta, base []string) []string {
 	}
 	w.Make(0, edits)
 	lines, _ := w.Read(Everything)
-	w.Reformat(base)
+	w.Reformat(base, false)
 	return lines
 }

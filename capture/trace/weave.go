@@ -132,9 +132,12 @@ func (w *Weave) apply(changes []change) {
 
 // Reformat takes over from target the changes of white space alone that fall
 // in the lines of strokes, as those strokes' own work.
-func (w *Weave) Reformat(target []string) {
+// With onlyIfFormatted it does so only if a formatter has evidently run: blank
+// lines and a final newline come and go in ordinary edits too.
+func (w *Weave) Reformat(target []string, onlyIfFormatted bool) {
 	lines, strokes := w.Read(Everything)
 	var changes []change
+	formatted := false
 	for _, block := range diff.Edits(lines, target) {
 		if Squeeze(lines[block.OldStart:block.OldEnd]...) != Squeeze(target[block.NewStart:block.NewEnd]...) {
 			continue
@@ -152,11 +155,14 @@ func (w *Weave) Reformat(target []string) {
 			}
 			if newest != nil {
 				added := target[e.NewStart:e.NewEnd]
+				formatted = formatted || e.Added() > 0 && e.Removed() > 0 && strings.TrimSuffix(lines[e.OldStart], "\n") != strings.TrimSuffix(added[0], "\n")
 				changes = append(changes, change{newest, consecutive(e.OldStart, e.Removed()), missing(added, none(len(added)), e.OldEnd)})
 			}
 		}
 	}
-	w.apply(changes)
+	if formatted || !onlyIfFormatted {
+		w.apply(changes)
+	}
 }
 
 // splitReformatting cuts a change of white space at every line break that both sides share.
