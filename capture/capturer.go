@@ -14,9 +14,6 @@ import (
 	"code-timeline/store"
 )
 
-// justCommitted is how old a commit may be and still be taken for the agent's own.
-const justCommitted = time.Hour
-
 // capturer finds the deltas of one request.
 type capturer struct {
 	*ledger.Moment
@@ -117,88 +114,6 @@ func (c *capturer) holdsTypedCode(ctx context.Context, t *target) bool {
 	})
 }
 
-func (c *capturer) fromNamedCommit(ctx context.Context, targets []*target, found map[string]*delta) (repo.Commit, error) {
-	commit, err := c.Repo.Resolve(ctx, c.commit)
-	if errors.Is(err, repo.ErrMissing) && repo.IsObjectID(c.commit) && !slices.ContainsFunc(targets, untyped) {
-		return repo.Commit{ID: c.commit}, nil
-	}
-	if err != nil {
-		return commit, err
-	}
-	changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
-	if err != nil {
-		return commit, err
-	}
-	return commit, c.fromCommit(ctx, commit, changes, targets, found)
-}
-
-func untyped(t *target) bool { return len(t.typed) == 0 }
-
-func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*target, found map[string]*delta) (repo.Commit, error) {
-	err := c.from(ctx, c.Moment, targets, found, func() ([]string, error) { return c.missingFromDisk(ctx) })
-	uncommitted := len(found) > 0
-	targets = slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return found[t.path] != nil || !untyped(t) })
-	if err != nil || len(targets) == 0 || c.Head.Commit == "" || c.lenient && uncommitted {
-		return repo.Commit{}, err
-	}
-	commits, err := c.Repo.MadeHere(ctx, c.since)
-	if err != nil {
-		return repo.Commit{}, err
-	}
-	var newest repo.Commit
-	for _, commit := range commits {
-		// A first commit that was there before ct is the project's starting point, not the agent's work.
-		if len(targets) == 0 || commit.Parent == "" && !c.project.LinkedUnborn {
-			break
-		}
-		changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
-		if err != nil {
-			return repo.Commit{}, err
-		}
-		// Only the last commit to touch a file can be the one just made.
-		var touched, rest []*target
-		for _, t := range targets {
-			if slices.ContainsFunc(changes, func(ch repo.Change) bool { return ch.Path == t.path }) {
-				touched = append(touched, t)
-			} else {
-				rest = append(rest, t)
-			}
-		}
-		targets = rest
-		known := len(found)
-		if err := c.fromCommit(ctx, commit, changes, touched, found); err != nil {
-			return repo.Commit{}, err
-		}
-		if len(found) > known && newest.ID == "" && !uncommitted {
-			newest = commit
-		}
-	}
-	return newest, nil
-}
-
-func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, changes []repo.Change, targets []*target, found map[string]*delta) error {
-	return c.from(ctx, c.Between(commit.Parent, commit.ID), targets, found, func() ([]string, error) {
-		var missing []string
-		for _, ch := range changes {
-			if ch.Missing {
-				missing = append(missing, ch.Path)
-			}
-		}
-		return missing, nil
-	})
-}
-
-// missingFromDisk lists the files that a new one may have been renamed from.
-func (c *capturer) missingFromDisk(ctx context.Context) ([]string, error) {
-	missing, err := c.Repo.Deleted(ctx, c.Head.Commit)
-	for path, s := range c.Vanished(c.RecentChanges()) {
-		if s.Commit == "" && s.Origin.Worktree != "" {
-			missing = append(missing, path)
-		}
-	}
-	return missing, err
-}
-
 // from adds to found the targets' deltas in one moment. A renamed file's delta is put under both its names.
 func (c *capturer) from(ctx context.Context, m *ledger.Moment, targets []*target, found map[string]*delta, missing func() ([]string, error)) error {
 	var changes []change
@@ -265,41 +180,6 @@ func (c change) touches(ranges []Span) bool {
 	}
 	_, err := c.cut(ranges)
 	return err == nil
-}
-
-// pairWithMissing turns each added file that continues a missing one into a rename.
-func pairWithMissing(ctx context.Context, m *ledger.Moment, changes []change, hidden ledger.Hidden, missing func() ([]string, error)) error {
-	var arrived, gone []ledger.Named
-	for _, ch := range changes {
-		if !ch.empty() && ch.kind() == store.FileAdded {
-			arrived = append(arrived, ledger.Named{Path: ch.path, Version: ch.top})
-		}
-	}
-	if len(arrived) == 0 {
-		return nil
-	}
-	paths, err := missing()
-	if err != nil {
-		return err
-	}
-	slices.Sort(paths)
-	sources := map[string]change{}
-	for _, path := range slices.Compact(paths[:min(len(paths), store.MaxFiles)]) {
-		account, err := m.Account(ctx, m.Group(path), ledger.ForReversal)
-		if err != nil {
-			return err
-		}
-		if ch := changeOf(account, path, hidden); ch.before.Exists() && !ch.top.Exists() {
-			sources[path], gone = ch, append(gone, ledger.Named{Path: path, Version: ch.before.Version})
-		}
-	}
-	pairs := ledger.PairRenames(gone, arrived)
-	for i, ch := range changes {
-		if from, ok := pairs[ch.path]; ok {
-			changes[i] = ch.renamedFrom(sources[from])
-		}
-	}
-	return nil
 }
 
 func (c *capturer) nothingToRecord(ctx context.Context, path string) error {

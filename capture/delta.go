@@ -113,10 +113,10 @@ func (d *delta) remaining() []Span {
 // delta, from which the text before follows, or both sides of a binary file.
 func (d *delta) keepSnapshots(timeline *store.Timeline) error {
 	var sides []*ledger.Version
-	switch {
-	case d.Content == store.ContentBinary || d.Content == store.ContentLarge:
+	switch d.Content {
+	case store.ContentBinary, store.ContentLarge:
 		sides = []*ledger.Version{d.before, d.after}
-	case d.Content == store.ContentText:
+	case store.ContentText:
 		sides = []*ledger.Version{d.after}
 	}
 	for _, v := range sides {

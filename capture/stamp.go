@@ -53,6 +53,23 @@ func (w *Workspace) FindStamps(ctx context.Context) ([]Stamp, error) {
 	return found, nil
 }
 
+// Misstamped returns the recent changes that are committed under HEAD while
+// their stamp names a commit that is not, as after an amend or a rebase.
+func (s *Survey) Misstamped(ctx context.Context) ([]*store.Summary, error) {
+	var stamped []*store.Summary
+	var stamps []string
+	for _, e := range s.moment.RecentChanges() {
+		if st := s.entries[e.ID]; e.Commit != "" && st != nil && st.fate == ledger.Committed {
+			stamped, stamps = append(stamped, e), append(stamps, e.Commit)
+		}
+	}
+	reachable, err := s.moment.Reachable(ctx, s.moment.Head.Commit, stamps)
+	if err != nil {
+		return nil, err
+	}
+	return slices.DeleteFunc(stamped, func(e *store.Summary) bool { return reachable[e.Commit] }), nil
+}
+
 // SaveStamps writes the stamps, and clears the stale stamp of an entry that has none now.
 func (w *Workspace) SaveStamps(stamps []Stamp) error {
 	for _, stamp := range stamps {
@@ -66,6 +83,7 @@ func (w *Workspace) SaveStamps(stamps []Stamp) error {
 	return nil
 }
 
+// stampFinder searches history for entries, reading each version of a file once.
 type stampFinder struct {
 	survey *Survey
 	// then knows files by the names that the entries gave them, as the commits that hold them do.

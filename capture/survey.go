@@ -20,17 +20,17 @@ const mirrorFolder = ".code-timeline/"
 type State int
 
 const (
-	// StateUnknown: the survey did not look, as for an old change, or git cannot see its code.
+	// StateUnknown says that the survey did not look, as for an old change, or git cannot see its code.
 	StateUnknown State = iota
-	// StateDropped: its lines are nowhere.
+	// StateDropped says that its lines are nowhere.
 	StateDropped
-	// StateParked: it is on another branch, in another working tree or in a stash.
+	// StateParked says that it is on another branch, in another working tree or in a stash.
 	StateParked
-	// StateSuperseded: later entries rewrote it, and it shares their fate.
+	// StateSuperseded says that later entries rewrote it, and it shares their fate.
 	StateSuperseded
-	// StateCommitted: it is in a commit under HEAD.
+	// StateCommitted says that it is in a commit under HEAD.
 	StateCommitted
-	// StateLive: some of it is in the working tree and not in HEAD.
+	// StateLive says that some of it is in the working tree and not in HEAD.
 	StateLive
 )
 

@@ -19,17 +19,17 @@ const (
 type Fate int
 
 const (
-	// Dropped: neither here nor anywhere else.
+	// Dropped is neither here nor anywhere else.
 	Dropped Fate = iota
-	// Parked: on another branch, in another working tree or in a stash.
+	// Parked is on another branch, in another working tree or in a stash.
 	Parked
-	// Void: it cancels out with other deltas, so that no commit will ever hold it.
+	// Void cancels out with other deltas, so that no commit will ever hold it.
 	Void
-	// Committed: in the base, or in a commit under it.
+	// Committed is in the base, or in a commit under it.
 	Committed
-	// Live: in the top and not in the base.
+	// Live is in the top and not in the base.
 	Live
-	// unsettled: not live, and nobody asked why.
+	// unsettled is not live, and nobody asked why.
 	unsettled
 )
 

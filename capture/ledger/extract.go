@@ -12,13 +12,13 @@ import (
 type Hindrance int
 
 const (
-	// RestsOnLayer: the delta rewrites an edit that belongs to no entry.
+	// RestsOnLayer says that the delta rewrites an edit that belongs to no entry.
 	RestsOnLayer Hindrance = iota
-	// RestsOnEntry: the delta rewrites one of an entry that was not selected.
+	// RestsOnEntry says that the delta rewrites one of an entry that was not selected.
 	RestsOnEntry
-	// RewrittenSince: an unexplained edit has rewritten the delta's lines.
+	// RewrittenSince says that an unexplained edit has rewritten the delta's lines.
 	RewrittenSince
-	// Conflicted: the delta does not fit the base.
+	// Conflicted says that the delta does not fit the base.
 	Conflicted
 )
 

@@ -22,41 +22,44 @@ func (g *Group) Recorded() bool { return len(g.entries)+len(g.layers) > 0 }
 
 // Group returns the group of a path.
 func (m *Moment) Group(path string) *Group {
-	g := &Group{Paths: []string{m.Name(path)}}
+	g := &Group{}
 	seen := map[*store.Summary]bool{}
-	join := func(paths ...string) {
-		for _, p := range paths {
-			if p != "" && !slices.Contains(g.Paths, m.Name(p)) {
-				g.Paths = append(g.Paths, m.Name(p))
-			}
+	for waiting := []string{path}; len(waiting) > 0; {
+		path, waiting = m.Name(waiting[0]), waiting[1:]
+		if path == "" && len(g.Paths) > 0 || slices.Contains(g.Paths, path) {
+			continue
 		}
-	}
-	for next := 0; next < len(g.Paths); next++ {
-		join(m.formerNames(m.carried, g.Paths[next])...)
-		for _, name := range append(m.formerNames(m.moved, g.Paths[next]), g.Paths[next]) {
+		g.Paths = append(g.Paths, path)
+		waiting = append(waiting, formerNames(m.carried, path)...)
+		for _, name := range append(formerNames(m.moved, path), path) {
 			for _, s := range m.Index.Touching(name) {
-				if s.Status != store.StatusChange {
-					continue
-				}
-				if !seen[s] {
-					seen[s], g.entries = true, append(g.entries, s)
-				}
-				for _, f := range s.Files {
-					if f.OldPath != "" && (f.Path == name || f.OldPath == name) {
-						join(f.Path, f.OldPath)
+				if s.Status == store.StatusChange {
+					if !seen[s] {
+						seen[s], g.entries = true, append(g.entries, s)
 					}
+					waiting = append(waiting, otherNames(s, name)...)
 				}
 			}
 			for _, l := range m.layers[name] {
 				if !slices.Contains(g.layers, l) {
 					g.layers = append(g.layers, l)
 				}
-				join(l.File.Path, l.File.OldPath)
+				waiting = append(waiting, l.File.Path, l.File.OldPath)
 			}
 		}
 	}
 	slices.Sort(g.Paths)
 	return g
+}
+
+// otherNames returns both names of each rename that an entry made to or from path.
+func otherNames(s *store.Summary, path string) (names []string) {
+	for _, f := range s.Files {
+		if f.OldPath != "" && (f.Path == path || f.OldPath == path) {
+			names = append(names, f.Path, f.OldPath)
+		}
+	}
+	return names
 }
 
 // Groups returns the groups of the paths, each once. Those in done are left out, and the rest are added to it.

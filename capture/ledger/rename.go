@@ -25,7 +25,7 @@ func (m *Moment) Name(path string) string {
 	return path
 }
 
-func (m *Moment) formerNames(renames map[string]string, path string) []string {
+func formerNames(renames map[string]string, path string) []string {
 	var names []string
 	for former, name := range renames {
 		if name == path {

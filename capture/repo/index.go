@@ -201,4 +201,3 @@ func (r *Repo) blobOf(e treeEntry) (Blob, error) {
 	}
 	return blob, err
 }
-

@@ -6,13 +6,13 @@ import "slices"
 type State int
 
 const (
-	// Reverted: the target has what was there before the edit.
+	// Reverted says that the target has what was there before the edit.
 	Reverted State = iota
-	// Rewritten: the target has something else in that place.
+	// Rewritten says that the target has something else in that place.
 	Rewritten
-	// Partial: some of the edit's lines stand, or they stand somewhere else.
+	// Partial says that some of the edit's lines stand, or they stand somewhere else.
 	Partial
-	// Present: the edit stands, white space aside.
+	// Present says that the edit stands, white space aside.
 	Present
 )
 

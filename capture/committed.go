@@ -1,0 +1,84 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"code-timeline/capture/repo"
+)
+
+// justCommitted is how old a commit may be and still be taken for the agent's own.
+const justCommitted = time.Hour
+
+func (c *capturer) fromNamedCommit(ctx context.Context, targets []*target, found map[string]*delta) (repo.Commit, error) {
+	commit, err := c.Repo.Resolve(ctx, c.commit)
+	if errors.Is(err, repo.ErrMissing) && repo.IsObjectID(c.commit) && !slices.ContainsFunc(targets, untyped) {
+		return repo.Commit{ID: c.commit}, nil
+	}
+	if err != nil {
+		return commit, err
+	}
+	changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
+	if err != nil {
+		return commit, err
+	}
+	return commit, c.fromCommit(ctx, commit, changes, targets, found)
+}
+
+func untyped(t *target) bool { return len(t.typed) == 0 }
+
+func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*target, found map[string]*delta) (repo.Commit, error) {
+	err := c.from(ctx, c.Moment, targets, found, func() ([]string, error) { return c.missingFromDisk(ctx) })
+	uncommitted := len(found) > 0
+	targets = slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return found[t.path] != nil || !untyped(t) })
+	if err != nil || len(targets) == 0 || c.Head.Commit == "" || c.lenient && uncommitted {
+		return repo.Commit{}, err
+	}
+	commits, err := c.Repo.MadeHere(ctx, c.since)
+	if err != nil {
+		return repo.Commit{}, err
+	}
+	var newest repo.Commit
+	for _, commit := range commits {
+		// A first commit that was there before ct is the project's starting point, not the agent's work.
+		if len(targets) == 0 || commit.Parent == "" && !c.project.LinkedUnborn {
+			break
+		}
+		changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
+		if err != nil {
+			return repo.Commit{}, err
+		}
+		// Only the last commit to touch a file can be the one just made.
+		var touched, rest []*target
+		for _, t := range targets {
+			if slices.ContainsFunc(changes, func(ch repo.Change) bool { return ch.Path == t.path }) {
+				touched = append(touched, t)
+			} else {
+				rest = append(rest, t)
+			}
+		}
+		targets = rest
+		known := len(found)
+		if err := c.fromCommit(ctx, commit, changes, touched, found); err != nil {
+			return repo.Commit{}, err
+		}
+		if len(found) > known && newest.ID == "" && !uncommitted {
+			newest = commit
+		}
+	}
+	return newest, nil
+}
+
+func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, changes []repo.Change, targets []*target, found map[string]*delta) error {
+	return c.from(ctx, c.Between(commit.Parent, commit.ID), targets, found, func() ([]string, error) {
+		var missing []string
+		for _, ch := range changes {
+			if ch.Missing {
+				missing = append(missing, ch.Path)
+			}
+		}
+		return missing, nil
+	})
+}
