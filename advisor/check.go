@@ -66,14 +66,16 @@ func firstCommit(ctx context.Context, r *repo.Repo, name string, spellings ...st
 }
 
 // trunkTips returns the local and the remote main branch, since either may be
-// the one that is behind. On the main branch itself only the remote's counts.
+// the one that is behind. On the main branch itself only the remote's counts,
+// and where there is no main branch, the first commit stands in for it.
 func trunkTips(ctx context.Context, r *repo.Repo, head repo.Head) (name string, tips []string, err error) {
 	trunk, err := r.Trunk(ctx)
 	switch {
 	case err != nil:
 		return "", nil, err
 	case trunk.Name == "":
-		return "", nil, errors.New("there is no main or master branch to compare with; name a base with --base")
+		root, err := r.FirstCommit(ctx, head.Commit)
+		return store.ShortID(root), []string{root}, err
 	case trunk.Name == head.Branch:
 		return trunk.Name, trunk.Refs[:1], nil
 	}

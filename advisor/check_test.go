@@ -61,6 +61,10 @@ func TestTheBaseIsWhereTheBranchLeftEitherMain(t *testing.T) {
 		_, err := advisor.FindBase(t.Context(), s.w, name)
 		mentions(t, err, says)
 	}
+	s.Git("remote", "remove", "origin")
+	s.Git("branch", "-D", "main")
+	same(t, "with no main branch", base(), pushed)
+
 	dir := filepath.Join(t.TempDir(), "shallow")
 	s.Git("clone", "-q", "--depth=1", "--no-single-branch", "-b", "topic", "file://"+remote.Dir, dir)
 	_, err := advisor.FindBase(t.Context(), linkSite(t, repotest.At(t, dir)).w, "main")

@@ -54,7 +54,7 @@ func (p *CommitPlan) Blocked() error {
 	if len(lines) == 0 {
 		return nil
 	}
-	return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s\nGive those edits a reason with `ct add` or undo them, or commit by hand and run `ct stamp`",
+	return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s\nRecord those edits with `ct add`, undo them, or acknowledge a reverted line as `ct advice` shows; or commit by hand and run `ct stamp`",
 		counted(len(p.Commits)-p.Ready(), "group", "groups"), ErrInseparable, strings.Join(lines, "\n  "))
 }
 

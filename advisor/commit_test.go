@@ -145,6 +145,35 @@ func TestAJumpCommittedByHandStillDividesItsNeighbours(t *testing.T) {
 	same(t, "commits", len(s.plan(true).Commits), 2)
 }
 
+func TestTopicsInAFileThatACommitHasRenamed(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.change("Before the move", "a.txt", 3)
+	s.Git("mv", "a.txt", "a2.txt")
+	s.Git("commit", "-qm", "Move")
+	s.change("Jump elsewhere", "b.txt", 3)
+	s.change("Jump after the move", "a2.txt", 20)
+	s.commitAll()
+	same(t, "commits", s.changedLines("log", "-p", "-3", "--reverse"),
+		[]string{"-a line 3;", "+Before the move", "-b line 3;", "+Jump elsewhere", "-a line 20;", "+Jump after the move"})
+	same(t, "status", s.Git("status", "--short"), "")
+}
+
+func TestALineRevertedByHandIsLeftOutOnceAcknowledged(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.rewrite("a.txt", 3, "kept")
+	s.rewrite("a.txt", 20, "reverted")
+	id := s.record("Entry", "a.txt")
+	s.Replace("a.txt", "reverted", "a line 20;")
+	_, err := s.tryCommit()
+	mentions(t, err, "a.txt:20")
+	_, err = advisor.Acknowledge(t.Context(), s.w, id)
+	noError(t, err)
+	s.commitAll()
+	same(t, "commit", s.changedLines("show"), []string{"-a line 3;", "+kept"})
+}
+
 func TestAFormatterPassIsCommittedWithItsEntry(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -76,29 +77,82 @@ func topics(s *capture.Survey) [][]*store.Summary {
 // A blocked topic is left out from under the later ones, and one that changes nothing is not returned.
 func composeGroups(ctx context.Context, s *capture.Survey) ([]*group, error) {
 	var groups []*group
-	var taken, cancelled []*store.Summary
-	before := &capture.Composition{}
+	var cancelled []*store.Summary
+	var sofar series
 	for _, entries := range topics(s) {
-		with := slices.Concat(taken, entries)
-		after, err := s.Compose(ctx, with)
-		if err != nil {
-			return nil, err
-		}
-		g := &group{entries: entries, files: steps(before.Files, after.Files), obstacles: after.Obstacles}
-		g.omitted = slices.DeleteFunc(slices.Clone(after.Omitted), func(path string) bool { return slices.Contains(before.Omitted, path) })
+		g, err := sofar.add(ctx, s, entries)
 		switch {
+		case err != nil:
+			return nil, err
 		case g.blocked():
 			groups = append(groups, g)
-			continue
 		case len(g.files) == 0:
 			cancelled = append(cancelled, entries...)
 		default:
 			g.cancelled, cancelled = cancelled, nil
 			groups = append(groups, g)
 		}
-		taken, before = with, after
 	}
 	return groups, nil
+}
+
+// series is HEAD with the topics so far made on it.
+type series struct {
+	entries []*store.Summary
+	files   []capture.ComposedFile
+	omitted []string
+	// renamed says that a commit has renamed some entry's file, so that names no longer show which entries share one.
+	renamed bool
+}
+
+// add composes a topic, and takes it into the series unless it is blocked.
+// Only the entries that it shares files with are composed again, which keeps many topics cheap.
+func (c *series) add(ctx context.Context, s *capture.Survey, entries []*store.Summary) (*group, error) {
+	related, names := sharingFiles(entries, c.entries)
+	if c.renamed {
+		related = slices.Concat(c.entries, entries)
+	}
+	after, err := s.Compose(ctx, related)
+	if err != nil {
+		return nil, err
+	}
+	if !c.renamed && slices.ContainsFunc(after.Files, func(f capture.ComposedFile) bool { return !names[f.Path] }) {
+		c.renamed = true
+		return c.add(ctx, s, entries)
+	}
+	var before, others []capture.ComposedFile
+	for _, f := range c.files {
+		if c.renamed || names[f.Path] {
+			before = append(before, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	g := &group{entries: entries, files: steps(before, after.Files), obstacles: after.Obstacles}
+	g.omitted = slices.DeleteFunc(after.Omitted, func(path string) bool { return slices.Contains(c.omitted, path) })
+	if !g.blocked() {
+		c.entries, c.files, c.omitted = append(c.entries, entries...), append(others, after.Files...), append(c.omitted, g.omitted...)
+	}
+	return g, nil
+}
+
+// sharingFiles returns the entries with those of the others that a chain of shared files ties to them, and all their paths.
+func sharingFiles(entries, others []*store.Summary) (related []*store.Summary, names map[string]bool) {
+	names, others = map[string]bool{}, slices.Clone(others)
+	for joining := entries; len(joining) > 0; {
+		related = append(related, joining...)
+		for _, e := range joining {
+			for _, f := range e.Files {
+				names[f.Path], names[cmp.Or(f.OldPath, f.Path)] = true, true
+			}
+		}
+		tied := func(e *store.Summary) bool {
+			return slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return names[f.Path] || names[f.OldPath] })
+		}
+		joining = where(others, tied)
+		others = slices.DeleteFunc(others, tied)
+	}
+	return related, names
 }
 
 // steps returns what differs between two compositions, in order of path.

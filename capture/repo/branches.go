@@ -59,6 +59,12 @@ func (r *Repo) MergeBase(ctx context.Context, head string, others ...string) (st
 	return strings.TrimSpace(string(out)), err
 }
 
+// FirstCommit returns the commit that head's own line of history starts from.
+func (r *Repo) FirstCommit(ctx context.Context, head string) (string, error) {
+	out, err := r.Git(ctx, "rev-list", "--first-parent", "--max-parents=0", head, "--")
+	return strings.TrimSpace(string(out)), err
+}
+
 // Destination is where a branch is pushed.
 type Destination struct {
 	// Remote is empty if the repository has none, or several and no setting that chooses.

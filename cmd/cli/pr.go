@@ -50,6 +50,9 @@ func runPR(ctx context.Context, app *App, opts prOptions) error {
 	if notice := pr.Notice(); notice != "" {
 		app.Notef("%s", notice)
 	}
+	if pr.Entries == 0 && pr.Base != "" {
+		app.Notef("No entry is newer than %s; --base names another starting point.", pr.Base)
+	}
 	if opts.out == "" || opts.out == "-" {
 		return app.Report(pr, func() { _, app.outErr = io.WriteString(app.Out, pr.Body) })
 	}
