@@ -177,8 +177,7 @@ func (r *reviewer) run(cmd tea.Cmd) {
 // send delivers messages back to back, before any background work can answer.
 func (r *reviewer) send(msgs ...tea.Msg) {
 	for _, msg := range msgs {
-		_, cmd := r.m.Update(msg)
-		r.run(cmd)
+		r.run(r.m.Update(msg))
 	}
 }
 

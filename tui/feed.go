@@ -3,6 +3,7 @@ package tui
 import (
 	"context"
 	"errors"
+	"os"
 	"slices"
 	"time"
 
@@ -111,16 +112,16 @@ func (f *feed) survey() pane.Effect {
 	})
 }
 
-// reopened notices that an unlinked repository was linked, or that a lost one is back.
+// reopened notices that the repository was linked, or is lost, or is back.
 func reopened(w *capture.Workspace) *capture.Workspace {
-	if w.Linked() && w.Repo != nil {
-		return w
-	}
 	dir := w.Project.RepoPath
 	if w.Repo != nil {
 		dir = w.Repo.Root
+		if _, err := os.Stat(w.Repo.GitDir); err == nil && w.Linked() {
+			return w
+		}
 	}
-	if again, err := capture.Open(w.Store, w.Project.ID, dir); err == nil && again.Repo != nil {
+	if again, err := capture.Open(w.Store, w.Project.ID, dir); err == nil && (again.Repo != nil || w.Repo != nil) {
 		return again
 	}
 	return w

@@ -157,10 +157,11 @@ func TestAMovedRepositoryStillOpensAndIsRelinked(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	s.record("Round once", "cart/total.txt", "total 10", "ten")
-	moved := s.Dir + "-moved"
+	moved, running := s.Dir+"-moved", s.review()
 	if err := os.Rename(s.Dir, moved); err != nil {
 		t.Fatal(err)
 	}
+	running.notice().shows("repository not found", "+ ten")
 	r := openReviewer(t, s.store, must(capture.Open(s.store, s.w.Project.ID, "")), config.Default())
 	r.shows("repository not found", "+ ten", "relink").press("enter").shows("total 11").press("4").shows("not found")
 	r.press("L", moved+"-not", "enter").shows("no git repository", "Where is")

@@ -228,6 +228,8 @@ func (p *project) target() watch.Target {
 	t := watch.Target{Cost: p.feed.cost}
 	if w.Linked() {
 		t.StoreDir = w.Timeline.Dir()
+	} else {
+		t.Files = append(t.Files, filepath.Join(w.Store.Dir(), "projects")) // An agent may link the repository.
 	}
 	if w.Repo == nil {
 		return t

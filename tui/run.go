@@ -1,6 +1,6 @@
 // Package tui is the reviewer. Its root model only routes: input goes to the
 // top dialog, then the pane, then the global actions, and whatever they return
-// is carried out here. Update and View do no I/O. Every mark is on disk before
+// is carried out here. The model does no I/O. Every mark is on disk before
 // the screen shows it, and a draft is on disk from its first key.
 package tui
 
@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -29,11 +30,8 @@ import (
 	"code-timeline/tui/watch"
 )
 
-const (
-	framesPerSecond = 120
-	// jobGrace is how long quitting waits for a cancelled job's processes to end.
-	jobGrace = 5 * time.Second
-)
+// jobGrace is how long quitting waits for a cancelled job's processes to end.
+const jobGrace = 5 * time.Second
 
 // Options says what to review, and where.
 type Options struct {
@@ -49,45 +47,116 @@ type Options struct {
 // It handles SIGINT, SIGTERM and SIGHUP itself, and however it ends it restores
 // the terminal and saves the place and the drafts.
 func Run(ctx context.Context, o Options) error {
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	probe, watcher := theme.NewProbe(o.In, o.Out), watch.New()
-	var handedOver atomic.Bool
-	m := newModel(ctx, o, theme.DetectDepth(os.Getenv), theme.GuessDark(os.Getenv), host{
+	r := newRunner(ctx, o)
+	defer r.cancel()
+	if err := r.load(o.Workspace); err != nil {
+		return err
+	}
+	return r.run()
+}
+
+// runner is the tea.Model. It joins the root model to a real terminal, the watcher and the signals.
+type runner struct {
+	*model
+	cancel     context.CancelFunc
+	out        *os.File
+	painter    painter
+	sized      bool
+	probe      *theme.Probe
+	watcher    *watch.Watcher
+	handedOver atomic.Bool
+}
+
+func newRunner(ctx context.Context, o Options) *runner {
+	r := &runner{out: o.Out, painter: painter{out: o.Out}, probe: theme.NewProbe(o.In, o.Out), watcher: watch.New()}
+	ctx, r.cancel = context.WithCancel(ctx)
+	r.model = newModel(ctx, o, theme.DetectDepth(os.Getenv), theme.GuessDark(os.Getenv), host{
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},
 		lend: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
-			l := &loan{run: run, terminal: pane.Terminal{In: o.In, Out: o.Out}, active: &handedOver}
+			l := &loan{run: run, terminal: pane.Terminal{In: o.In, Out: o.Out}, active: &r.handedOver}
 			return tea.Exec(l, l.ended)
 		},
 		copy:       clipboard.Clipboard{Terminal: o.Out, Getenv: os.Getenv}.Copy,
-		aim:        watcher.Aim,
-		background: probe.Ask,
+		aim:        r.watcher.Aim,
+		background: r.probe.Ask,
 	})
 	if width, height, err := term.GetSize(int(o.Out.Fd())); err == nil {
-		m.resize(width, height)
+		r.resize(width, height)
 	}
-	if err := m.load(o.Workspace); err != nil {
-		return err
+	return r
+}
+
+func (r *runner) Init() tea.Cmd {
+	return tea.Batch(r.model.Init(), r.painter.request(r.model.View))
+}
+
+func (r *runner) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
+	switch msg := msg.(type) {
+	case paintMsg:
+		r.painter.paint(r.model.View())
+		return r, nil
+	case tea.WindowSizeMsg:
+		// The first one only repeats the size that the first frame was drawn for.
+		if r.sized || msg.Width != r.width || msg.Height != r.height {
+			r.painter.forget()
+		}
+		r.sized = true
+	case handedBackMsg, tea.ResumeMsg:
+		r.painter.forget()
 	}
-	options := []tea.ProgramOption{
-		tea.WithContext(ctx), tea.WithInput(probe.Input()), tea.WithOutput(o.Out), tea.WithAltScreen(),
-		tea.WithFPS(framesPerSecond), tea.WithReportFocus(), tea.WithoutSignalHandler(),
-	}
-	if o.Settings.Mouse {
-		options = append(options, tea.WithMouseCellMotion())
-	}
-	program := tea.NewProgram(m, options...)
-	go watcher.Run(ctx, func() { program.Send(changedMsg{}) })
+	cmd := r.model.Update(msg)
+	return r, tea.Batch(cmd, r.painter.request(r.model.View))
+}
+
+func (r *runner) View() string { return parked }
+
+func (r *runner) run() error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
-	go quitOnSignal(ctx, signals, &handedOver, program)
-
+	options := []tea.ProgramOption{
+		tea.WithContext(r.ctx), tea.WithInput(hangingUp(r.probe.Input(), r.cancel)), tea.WithOutput(r.out), tea.WithAltScreen(),
+		tea.WithFPS(1), tea.WithReportFocus(), tea.WithoutSignalHandler(),
+	}
+	if r.settings.Mouse {
+		options = append(options, tea.WithMouseCellMotion())
+	}
+	program := tea.NewProgram(r, options...)
+	go r.watcher.Run(r.ctx, func() { program.Send(changedMsg{}) })
+	go r.quitOnSignal(signals, program)
 	_, err := program.Run()
-	cancel()
-	return errors.Join(failure(err), m.close())
+	r.cancel()
+	return errors.Join(failure(err), r.close())
+}
+
+// terminalFile is what Bubble Tea needs of an input to put it in raw mode and to interrupt a read.
+type terminalFile interface {
+	io.ReadWriteCloser
+	Fd() uintptr
+	Name() string
+}
+
+type watchedInput struct {
+	terminalFile
+	ended func()
+}
+
+// hangingUp calls ended when the terminal is gone. Under nohup no signal says so, and Bubble Tea would wait for ever.
+func hangingUp(in io.Reader, ended func()) io.Reader {
+	if file, ok := in.(terminalFile); ok && runtime.GOOS != "windows" {
+		return watchedInput{file, ended}
+	}
+	return in
+}
+
+func (w watchedInput) Read(p []byte) (int, error) {
+	n, err := w.terminalFile.Read(p)
+	if errors.Is(err, io.EOF) {
+		w.ended()
+	}
+	return n, err
 }
 
 // loan is a tea.ExecCommand that runs a function. It ignores the streams that
@@ -117,14 +186,14 @@ func (l *loan) ended(err error) tea.Msg {
 	return l.result
 }
 
-func quitOnSignal(ctx context.Context, signals <-chan os.Signal, handedOver *atomic.Bool, program *tea.Program) {
+func (r *runner) quitOnSignal(signals <-chan os.Signal, program *tea.Program) {
 	for {
 		select {
-		case <-ctx.Done():
+		case <-r.ctx.Done():
 			return
 		case sig := <-signals:
 			// While an editor or git has the terminal, ctrl+c is meant for it.
-			if sig != os.Interrupt || !handedOver.Load() {
+			if sig != os.Interrupt || !r.handedOver.Load() {
 				program.Quit()
 			}
 		}
@@ -152,6 +221,7 @@ func newModel(ctx context.Context, o Options, depth theme.Depth, dark bool, h ho
 // load reads what the first frame shows: the index, and the one entry that is selected.
 func (m *model) load(w *capture.Workspace) error {
 	if w == nil {
+		m.host.aim(watch.Target{StoreDir: m.store.Dir()})
 		m.perform(m.showProjects())
 		return nil
 	}

@@ -202,7 +202,10 @@ func (h Header) qa(env *pane.Env, d detail) string {
 	if d == everything {
 		shown = runs[max(len(runs)-qaStripRuns, 0):]
 	}
-	strip := th.Muted.Render("QA ")
+	strip := th.Muted.Render("QA")
+	if d < shortNames {
+		strip += " "
+	}
 	for _, run := range shown {
 		strip += RunSign(env, run)
 	}

@@ -76,7 +76,11 @@ func (p *Pane) Update(msg tea.Msg) pane.Effect {
 		p.items.SetRows(items)
 	}
 	w, survey := p.data.Workspace, p.data.Pending.Survey
-	if p.loading || survey == nil || survey == p.advised {
+	if survey == nil {
+		p.advised = nil
+		p.items.SetRows(nil)
+	}
+	if p.loading || survey == p.advised {
 		return nil
 	}
 	p.loading = true

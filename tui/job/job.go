@@ -24,6 +24,7 @@ const (
 	redrawEvery = 30 * time.Millisecond
 	tickEvery   = time.Second
 	maxWidth    = 132
+	minHeight   = 8
 	maxHeight   = 32
 )
 
@@ -144,7 +145,12 @@ func (j *Job) Latest() string {
 
 // Layout implements pane.Dialog.
 func (j *Job) Layout(width, height int) int {
-	j.width, j.height = min(width, maxWidth), min(height, maxHeight)
+	j.width = min(width, maxWidth)
+	rows := 2 + len(j.resultRows())
+	for i := 0; i < len(j.lines) && rows < maxHeight; i++ {
+		rows += len(j.wrap(i))
+	}
+	j.height = min(max(rows, minHeight), maxHeight, height)
 	return 0
 }
 
@@ -209,6 +215,13 @@ func (j *Job) Hints() []keys.Hint {
 	return append([]keys.Hint{{Key: "x", Label: "cancel"}, keys.Offer(keys.Back, "keep running in the background")}, rest...)
 }
 
+func (j *Job) resultRows() []string {
+	if j.Running() {
+		return nil
+	}
+	return append(make([]string, min(len(j.lines), 1)), j.result.Rows(j.env.Theme, j.width-4)...)
+}
+
 // View implements pane.Dialog.
 func (j *Job) View() []string {
 	th := j.env.Theme
@@ -216,11 +229,14 @@ func (j *Job) View() []string {
 	var rows []string
 	switch {
 	case !j.Running() && j.bottom == 0:
-		rows = append(make([]string, min(len(j.lines), 1)), j.result.Rows(th, j.width-4)...)
+		rows = j.resultRows()
 	case j.Running() && j.cancelled:
 		frame.Status = th.Warn.Render("cancelling…")
 	case j.Running():
 		frame.Status = th.Accent.Render("running " + j.Clock())
+	}
+	if j.Running() && len(j.lines) == 0 {
+		rows = []string{th.Muted.Render("No output yet.")}
 	}
 	for i := j.end() - 1; i >= 0 && len(rows) < j.height-2; i-- {
 		rows = append(j.wrap(i), rows...)

@@ -42,11 +42,12 @@ func (b *browser) follow(data *pane.Data) {
 	b.list().use(data)
 	b.detail.data = data
 	now, before := b.list().current(), b.detail.subject
-	if now.Change != nil && before.Change != nil && now.Change.Path == before.Change.Path && find(data, before.Key()).Change == nil {
-		b.detail.subject = now // The same change, edited further: the place in it stays.
-		return
+	// An unexplained change that was edited further has a new key, but the place in it stays.
+	edited := func() bool {
+		return now.Change != nil && before.Change != nil && now.Change.Path == before.Change.Path &&
+			now.Change.LineStart <= before.Change.LineEnd && before.Change.LineStart <= now.Change.LineEnd
 	}
-	if now.Key() != before.Key() {
+	if now != before && now.Key() != before.Key() && !edited() {
 		b.detail.open(now, "")
 	}
 	b.detail.subject = now
@@ -190,7 +191,8 @@ func (b *browser) hints() []keys.Hint {
 		return append(b.detail.hints(true, keys.Offer(keys.Open, "full file"), keys.Offer(keys.Back, "list")),
 			keys.Offer(keys.NextHunk, "next hunk"), keys.Offer(keys.Search, "search"), keys.Offer(keys.Split, "split"))
 	default:
-		hints = append(b.detail.hints(false, keys.Offer(keys.Open, "full file"), keys.Offer(keys.NextPane, "diff")), keys.Offer(keys.Search, "search"))
+		hints = append(b.detail.hints(false, keys.Offer(keys.Open, "full file"), keys.Offer(keys.NextPane, "diff")),
+			keys.Offer(keys.Search, "search"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit"))
 		if b.tab == History {
 			hints = slices.Insert(hints, 2, keys.Offer(keys.Filter, "filter"))
 		}

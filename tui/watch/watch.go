@@ -75,7 +75,7 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 	defer state.close()
 	stat := time.NewTicker(state.statPace())
 	defer stat.Stop()
-	look, burst := time.NewTimer(maxPace), time.NewTimer(maxPace)
+	look, burst := time.NewTimer(minPace), time.NewTimer(maxPace)
 	burst.Stop()
 	gathering := false
 	report := func(yes bool) {
