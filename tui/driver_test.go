@@ -177,7 +177,8 @@ func (r *reviewer) run(cmd tea.Cmd) {
 // send delivers messages back to back, before any background work can answer.
 func (r *reviewer) send(msgs ...tea.Msg) {
 	for _, msg := range msgs {
-		r.run(r.m.Update(msg))
+		_, cmd := r.m.Update(msg)
+		r.run(cmd)
 	}
 }
 

@@ -76,7 +76,7 @@ func (m *model) Init() tea.Cmd {
 	return m.finish(nil)
 }
 
-func (m *model) Update(msg tea.Msg) tea.Cmd {
+func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	switch msg := msg.(type) {
 	case tea.WindowSizeMsg:
 		m.resize(msg.Width, msg.Height)
@@ -101,9 +101,9 @@ func (m *model) Update(msg tea.Msg) tea.Cmd {
 		m.jobDone(msg)
 	case crashMsg:
 		m.crash = msg.err
-		return tea.Quit
+		return m, tea.Quit
 	}
-	return m.finish(msg)
+	return m, m.finish(msg)
 }
 
 // finish lets every part see the message, replays the input that can now be

@@ -1,6 +1,6 @@
 // Package tui is the reviewer. Its root model only routes: input goes to the
 // top dialog, then the pane, then the global actions, and whatever they return
-// is carried out here. The model does no I/O. Every mark is on disk before
+// is carried out here. Update and View do no I/O. Every mark is on disk before
 // the screen shows it, and a draft is on disk from its first key.
 package tui
 
@@ -26,6 +26,7 @@ import (
 	"code-timeline/tui/config"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/projects"
+	"code-timeline/tui/screen"
 	"code-timeline/tui/theme"
 	"code-timeline/tui/watch"
 )
@@ -55,20 +56,18 @@ func Run(ctx context.Context, o Options) error {
 	return r.run()
 }
 
-// runner is the tea.Model. It joins the root model to a real terminal, the watcher and the signals.
+// runner joins the root model to a real terminal, the watcher and the signals.
 type runner struct {
 	*model
 	cancel     context.CancelFunc
 	out        *os.File
-	painter    painter
-	sized      bool
 	probe      *theme.Probe
 	watcher    *watch.Watcher
 	handedOver atomic.Bool
 }
 
 func newRunner(ctx context.Context, o Options) *runner {
-	r := &runner{out: o.Out, painter: painter{out: o.Out}, probe: theme.NewProbe(o.In, o.Out), watcher: watch.New()}
+	r := &runner{out: o.Out, probe: theme.NewProbe(o.In, o.Out), watcher: watch.New()}
 	ctx, r.cancel = context.WithCancel(ctx)
 	r.model = newModel(ctx, o, theme.DetectDepth(os.Getenv), theme.GuessDark(os.Getenv), host{
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
@@ -88,42 +87,18 @@ func newRunner(ctx context.Context, o Options) *runner {
 	return r
 }
 
-func (r *runner) Init() tea.Cmd {
-	return tea.Batch(r.model.Init(), r.painter.request(r.model.View))
-}
-
-func (r *runner) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
-	switch msg := msg.(type) {
-	case paintMsg:
-		r.painter.paint(r.model.View())
-		return r, nil
-	case tea.WindowSizeMsg:
-		// The first one only repeats the size that the first frame was drawn for.
-		if r.sized || msg.Width != r.width || msg.Height != r.height {
-			r.painter.forget()
-		}
-		r.sized = true
-	case handedBackMsg, tea.ResumeMsg:
-		r.painter.forget()
-	}
-	cmd := r.model.Update(msg)
-	return r, tea.Batch(cmd, r.painter.request(r.model.View))
-}
-
-func (r *runner) View() string { return parked }
-
 func (r *runner) run() error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
 	options := []tea.ProgramOption{
-		tea.WithContext(r.ctx), tea.WithInput(hangingUp(r.probe.Input(), r.cancel)), tea.WithOutput(r.out), tea.WithAltScreen(),
-		tea.WithFPS(1), tea.WithReportFocus(), tea.WithoutSignalHandler(),
+		tea.WithContext(r.ctx), tea.WithInput(hangingUp(r.probe.Input(), r.cancel)),
+		tea.WithReportFocus(), tea.WithoutSignalHandler(),
 	}
 	if r.settings.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	program := tea.NewProgram(r, options...)
+	program := screen.NewProgram(r.model, r.out, options...)
 	go r.watcher.Run(r.ctx, func() { program.Send(changedMsg{}) })
 	go r.quitOnSignal(signals, program)
 	_, err := program.Run()

@@ -3,13 +3,16 @@ package tui
 import (
 	"flag"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/google/go-cmp/cmp"
 
 	"code-timeline/advisor/demo"
@@ -145,6 +148,42 @@ func TestEveryActionHasAHandler(t *testing.T) {
 				t.Errorf("nothing handles %s", b.Action)
 			}
 			r.home()
+		}
+	}
+}
+
+var monkeySteps = flag.Int("monkey-steps", 150, "bursts of random input to try")
+
+func TestRandomInputNeitherPanicsNorSticks(t *testing.T) {
+	needsShell(t)
+	t.Parallel()
+	s := awkwardShop(t)
+	s.record("Ten", "cart/total.txt", "total 10", "ten")
+	r := s.review()
+	// The keys that start a program or end the run are left out.
+	words := strings.Fields("j j k g G h l tab tab enter enter enter esc esc esc space J K . , ] [ } { a x U m u u c v r d C / n N f i s w o O t b y Y 1 1 2 3 4 P ? M Q")
+	random := rand.New(rand.NewPCG(1, uint64(*monkeySteps)))
+	for step := range *monkeySteps {
+		switch random.IntN(12) {
+		case 0:
+			r.send(tea.WindowSizeMsg{Width: 20 + random.IntN(150), Height: 5 + random.IntN(45)})
+		case 1:
+			s.Write("cart/total.txt", numbered("total", random.IntN(80)))
+			r.send(changedMsg{})
+		case 2:
+			button := []tea.MouseButton{tea.MouseButtonWheelUp, tea.MouseButtonWheelDown, tea.MouseButtonLeft}[random.IntN(3)]
+			r.send(tea.MouseMsg{X: random.IntN(r.m.width), Y: 1 + random.IntN(r.m.height-2), Button: button})
+		}
+		for range 1 + random.IntN(4) {
+			r.send(keyMessages(words[random.IntN(len(words))])...)
+			r.m.View()
+		}
+		if r.settle(); r.m.crash != nil {
+			t.Fatalf("at step %d: %v", step, r.m.crash)
+		}
+		rows := strings.Split(r.screen(), "\n")
+		if len(rows) != r.m.height || slices.ContainsFunc(rows, func(row string) bool { return text.Width(row) != r.m.width }) {
+			t.Fatalf("at step %d the screen is not %dx%d:\n%s", step, r.m.width, r.m.height, r.screen())
 		}
 	}
 }

@@ -127,7 +127,7 @@ func (p *Pane) uncommitted() []string {
 	var rows []string
 	for _, entry := range live[max(len(live)-b.height, 0):] {
 		if entry.Relation.Type == store.RelationJump {
-			rows = append(rows, " "+th.Jump.Render("↳ jump: "+text.Line(entry.Relation.Note)))
+			rows = append(rows, p.env.Row(th.Jump.Render("↳ jump: "+text.Line(entry.Relation.Note)), "", b.width-2, false, false))
 		}
 		failing := ""
 		if entry.Test.Status == store.TestFailing {
