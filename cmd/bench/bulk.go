@@ -2,11 +2,14 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"time"
+
+	"code-timeline/cmd/bench/sandbox"
 )
 
 // bulkRuns caps the samples of commands that take seconds each.
@@ -42,40 +45,40 @@ func (c *cost) sample(cmd *exec.Cmd) error {
 	}
 }
 
-// bulkCosts exports a project, imports that into an empty store, and prints the project.
-func (b *bench) bulkCosts(entries int) (costs [3]cost, err error) {
-	s, err := b.project(entries)
+// sampleBulk exports a project, imports that into an empty store, and prints the project.
+func (b *bench) sampleBulk(s sandbox.Sandbox, costs *[3]cost) error {
+	out, err := os.MkdirTemp(b.scratch, "bulk-")
 	if err != nil {
-		return costs, err
+		return err
 	}
-	for range min(b.runs, bulkRuns) {
-		out, err := os.MkdirTemp(b.scratch, "bulk-")
-		if err != nil {
-			return costs, err
-		}
-		empty, backup := s, filepath.Join(out, "backup.json")
-		empty.Data = filepath.Join(out, "store")
-		for i, cmd := range []*exec.Cmd{
-			s.Command(b.ct, "export", "--format", "json", "--out", backup),
-			empty.Command(b.ct, "import", backup, "--repo", s.Dir),
-			s.Command(b.ct, "export", "--format", "html", "--out", filepath.Join(out, "print.html")),
-		} {
-			if err := costs[i].sample(cmd); err != nil {
-				return costs, err
-			}
+	empty, backup := s, filepath.Join(out, "backup.json")
+	empty.Data = filepath.Join(out, "store")
+	for i, cmd := range []*exec.Cmd{
+		s.Command(b.ct, "export", "--format", "json", "--out", backup),
+		empty.Command(b.ct, "import", backup, "--repo", s.Dir),
+		s.Command(b.ct, "export", "--format", "html", "--out", filepath.Join(out, "print.html")),
+	} {
+		if err := costs[i].sample(cmd); err != nil {
+			return err
 		}
 	}
-	return costs, nil
+	return nil
 }
 
 func (b *bench) bulk() ([]row, error) {
-	small, err := b.bulkCosts(some)
+	smallProject, err := b.project(some)
 	if err != nil {
 		return nil, err
 	}
-	large, err := b.bulkCosts(many)
+	largeProject, err := b.project(many)
 	if err != nil {
 		return nil, err
+	}
+	var small, large [3]cost
+	for range min(b.runs, bulkRuns) {
+		if err := errors.Join(b.sampleBulk(smallProject, &small), b.sampleBulk(largeProject, &large)); err != nil {
+			return nil, err
+		}
 	}
 	var rows []row
 	for i, name := range []string{"Export", "Import", "Print"} {

@@ -142,7 +142,14 @@ func (b *bench) project(entries int) (sandbox.Sandbox, error) {
 	if err := os.CopyFS(s.Data, os.DirFS(original)); err != nil {
 		return s, err
 	}
-	// Copying changed every file's date, which the index has to catch up with.
+	// Copying changed every file's date. A new index is as the old one was; an updated one would be twice the size.
+	indexes, err := filepath.Glob(filepath.Join(s.Data, "projects", "*", "index"))
+	for _, index := range indexes {
+		err = errors.Join(err, os.Remove(index))
+	}
+	if err != nil {
+		return s, err
+	}
 	_, err = s.Run(b.ct, "status")
 	return s, err
 }

@@ -92,7 +92,7 @@ func run(o options) error {
 			failures = append(failures, fmt.Errorf("%s: %w", e.name, err))
 		}
 	}
-	fmt.Printf("%s/%s, %d cores, %s; medians of %d runs\n\n%s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), o.runs, table(rows))
+	fmt.Printf("%s/%s, %d cores, %s, -runs %d\n\n%s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), o.runs, table(rows))
 	if missed := len(slices.DeleteFunc(rows, row.met)); missed > 0 {
 		failures = append(failures, fmt.Errorf("%d of the targets missed", missed))
 	}
