@@ -103,9 +103,11 @@ type situation struct {
 
 // Advise says what to do next in git, and changes nothing. With a nil survey it makes its own.
 func Advise(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Advice, error) {
-	s, err := surveyed(ctx, w, s)
-	if err != nil {
-		return nil, err
+	if s == nil {
+		var err error
+		if s, err = w.SurveyKnown(ctx); err != nil {
+			return nil, err
+		}
 	}
 	now, err := look(ctx, w, s)
 	if err != nil {

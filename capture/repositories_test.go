@@ -45,6 +45,14 @@ func TestKindsOfRepositoryMakeNoDifference(t *testing.T) {
 			s.Git("clone", "-q", "--shared", ".", "../clone")
 			return link(s.t, repotest.At(s.t, filepath.Join(filepath.Dir(s.Dir), "clone")))
 		},
+		"no file modes": func(s *shop) *shop {
+			s.Git("config", "core.fileMode", "false")
+			check(os.Chmod(s.Path("a.txt"), 0o755))
+			s.wantSurvey("")
+			s.refuse("nothing to record", s.request("a.txt"))
+			s.entries = 0
+			return s
+		},
 		"split index": func(s *shop) *shop { s.Git("update-index", "--split-index"); return s },
 		"diff settings": func(s *shop) *shop {
 			s.Write(".git/config", s.Read(".git/config")+"[diff]\nnoprefix\nexternal = false\n[diff \"up\"]\ntextconv = false\n"+

@@ -85,13 +85,20 @@ func (s *Survey) State(id string) State {
 
 // Survey refreshes the index and accounts for the working tree against HEAD.
 func (w *Workspace) Survey(ctx context.Context) (*Survey, error) {
-	return w.survey(ctx, func(m *ledger.Moment) (*ledger.Moment, []repo.Change, error) { return m, nil, nil })
+	return w.survey(ctx, w.Refresh, atHead)
 }
+
+// SurveyKnown is Survey without the look for hand edits to entries, which costs a stat of each.
+func (w *Workspace) SurveyKnown(ctx context.Context) (*Survey, error) {
+	return w.survey(ctx, w.TakeIn, atHead)
+}
+
+func atHead(m *ledger.Moment) (*ledger.Moment, []repo.Change, error) { return m, nil, nil }
 
 // SurveySince is Survey against an earlier commit, given by its whole id:
 // Live is then the changes made since, and Unexplained the other lines that were.
 func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, error) {
-	return w.survey(ctx, func(m *ledger.Moment) (*ledger.Moment, []repo.Change, error) {
+	return w.survey(ctx, w.Refresh, func(m *ledger.Moment) (*ledger.Moment, []repo.Change, error) {
 		if m.Head.Commit == "" {
 			return m, nil, nil
 		}
@@ -100,7 +107,7 @@ func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, erro
 	})
 }
 
-func (w *Workspace) survey(ctx context.Context, rebase func(*ledger.Moment) (*ledger.Moment, []repo.Change, error)) (*Survey, error) {
+func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*store.Index, error), rebase func(*ledger.Moment) (*ledger.Moment, []repo.Change, error)) (*Survey, error) {
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
@@ -111,25 +118,24 @@ func (w *Workspace) survey(ctx context.Context, rebase func(*ledger.Moment) (*le
 		s.Git, err = w.Repo.Status(ctx)
 		return err
 	})
-	v, changes, err := w.startSurvey(ctx, rebase)
+	v, changes, err := w.startSurvey(ctx, refresh, rebase)
 	if err = cmp.Or(err, status.Wait()); err != nil {
 		return nil, err
 	}
 	s.moment, s.Index = v.Moment, v.Index
 
-	dirty := map[string]bool{}
 	var paths []string
 	for _, c := range append(changes, s.Git.Changes...) {
-		if !dirty[c.Path] && !strings.HasPrefix(c.Path, mirrorFolder) {
-			dirty[c.Path], paths = true, append(paths, c.Path)
+		if !strings.HasPrefix(c.Path, mirrorFolder) {
+			paths = append(paths, c.Path)
 		}
 	}
-	if err := v.cover(ctx, paths); err != nil {
+	if err := v.coverDirty(ctx, paths); err != nil {
 		return nil, err
 	}
 	for _, r := range v.reports {
 		for _, u := range r.unexplained {
-			if dirty[u.Path] {
+			if v.dirty[u.Path] {
 				s.Unexplained = append(s.Unexplained, u)
 			}
 		}
@@ -144,8 +150,8 @@ func (w *Workspace) survey(ctx context.Context, rebase func(*ledger.Moment) (*le
 	return s, nil
 }
 
-func (w *Workspace) startSurvey(ctx context.Context, rebase func(*ledger.Moment) (*ledger.Moment, []repo.Change, error)) (*surveyor, []repo.Change, error) {
-	if _, err := w.Refresh(ctx); err != nil {
+func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Context) (*store.Index, error), rebase func(*ledger.Moment) (*ledger.Moment, []repo.Change, error)) (*surveyor, []repo.Change, error) {
+	if _, err := refresh(ctx); err != nil {
 		return nil, nil, err
 	}
 	m, err := w.now(ctx, "")

@@ -24,6 +24,8 @@ type report struct {
 	verdicts    []verdict
 	// elsewhere is the branches and stashes that the verdicts rest on, if they rest on any.
 	elsewhere []string
+	// presumes says that the files were taken to be as HEAD has them. git status must bear that out.
+	presumes bool
 }
 
 // verdict is what became of one file of one entry.
@@ -51,17 +53,23 @@ type surveyor struct {
 	workspace *Workspace
 	previous  reportCache
 	covered   map[string]bool
-	read      atomic.Int64
+	// dirty is nil until git status has answered.
+	dirty map[string]bool
+	read  atomic.Int64
 
-	mu      sync.Mutex
-	reports []*report
+	mu sync.Mutex
+	// reports is by the first path of each group.
+	reports map[string]*report
 	kept    reportCache
 }
 
 func (w *Workspace) newSurveyor(m *ledger.Moment) *surveyor {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	return &surveyor{Moment: m, workspace: w, previous: w.reports, covered: map[string]bool{}, kept: reportCache{reports: map[string]*report{}}}
+	return &surveyor{
+		Moment: m, workspace: w, previous: w.reports,
+		covered: map[string]bool{}, reports: map[string]*report{}, kept: reportCache{reports: map[string]*report{}},
+	}
 }
 
 func (v *surveyor) finish() {
@@ -76,7 +84,7 @@ func (v *surveyor) cover(ctx context.Context, paths []string) error {
 	for _, g := range v.Groups(paths, v.covered) {
 		key := v.Fingerprint(g)
 		if r := v.previous.reports[key]; r != nil && v.stillTrue(r) {
-			v.keep(key, r)
+			v.keep(g, key, r)
 		} else {
 			stale[g], unread = key, append(unread, g.Paths...)
 		}
@@ -98,7 +106,7 @@ func (v *surveyor) cover(ctx context.Context, paths []string) error {
 				r, key, err = v.unread(g.Paths[0], store.ContentText), "", nil
 			}
 			if err == nil {
-				v.keep(key, r)
+				v.keep(g, key, r)
 			}
 			return err
 		})
@@ -106,7 +114,22 @@ func (v *surveyor) cover(ctx context.Context, paths []string) error {
 	return workers.Wait()
 }
 
+// coverDirty accounts for the paths that git status lists, again for any that was presumed clean.
+func (v *surveyor) coverDirty(ctx context.Context, paths []string) error {
+	v.dirty = map[string]bool{}
+	for _, path := range paths {
+		v.dirty[path] = true
+		if v.covered[path] && v.reports[v.Group(path).Paths[0]].presumes {
+			delete(v.covered, path)
+		}
+	}
+	return v.cover(ctx, paths)
+}
+
 func (v *surveyor) stillTrue(r *report) bool {
+	if r.presumes && (v.dirty != nil || v.Clean() == nil) {
+		return false
+	}
 	if r.elsewhere == nil {
 		return true
 	}
@@ -114,10 +137,10 @@ func (v *surveyor) stillTrue(r *report) bool {
 	return err == nil && slices.Equal(now, r.elsewhere)
 }
 
-func (v *surveyor) keep(key string, r *report) {
+func (v *surveyor) keep(g *ledger.Group, key string, r *report) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
-	if v.reports = append(v.reports, r); key != "" {
+	if v.reports[g.Paths[0]] = r; key != "" {
 		v.kept.reports[key] = r
 	}
 }
@@ -131,11 +154,15 @@ func (v *surveyor) account(ctx context.Context, g *ledger.Group) (*report, error
 			return v.unread(g.Paths[0], store.ContentText), nil
 		}
 	}
-	a, err := v.Account(ctx, g, ledger.ForDrift)
+	m := v.Moment
+	if clean := v.Clean(); v.dirty == nil && g.Stamped() && clean != nil {
+		m = clean
+	}
+	a, err := m.Account(ctx, g, ledger.ForDrift)
 	if err != nil {
 		return nil, err
 	}
-	r := &report{verdicts: verdictsOf(a)}
+	r := &report{verdicts: verdictsOf(a), presumes: m != v.Moment}
 	for _, path := range g.Paths {
 		r.unexplained = append(r.unexplained, unexplainedIn(a, path)...)
 	}

@@ -148,7 +148,12 @@ func (a *Account) fail(err error) {
 }
 
 // InBase returns one of the group's files as the base has it.
-func (a *Account) InBase(path string) *Version { return a.version(a.bases, a.Base, path) }
+func (a *Account) InBase(path string) *Version {
+	if a.Moment.base == nil {
+		return a.OnTop(path)
+	}
+	return a.version(a.bases, a.Moment.base, path)
+}
 
 // OnTop returns one of the group's files as the top has it.
 func (a *Account) OnTop(path string) *Version { return a.version(a.tops, a.Moment.top, path) }

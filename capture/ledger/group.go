@@ -85,7 +85,7 @@ func (m *Moment) Fingerprint(g *Group) string {
 	fmt.Fprintln(&key, m.Head, m.BaseCommit)
 	for _, path := range g.Paths {
 		stamp := m.Repo.Stamp(path)
-		if submodule, _ := m.Base.Submodule(path); submodule != "" || stamp.Mode.IsDir() || !stamp.Settled() {
+		if m.Disk.Nested(path) || stamp.Mode.IsDir() || !stamp.Settled() {
 			return ""
 		}
 		fmt.Fprintln(&key, path, stamp)
@@ -130,6 +130,12 @@ func (g *Group) newestFirst() []holder {
 		return cmp.Or(dateB.Compare(dateA), cmp.Compare(idB, idA))
 	})
 	return holders
+}
+
+// Stamped reports whether the group's newest record is an entry with a stamp.
+func (g *Group) Stamped() bool {
+	holders := g.newestFirst()
+	return len(holders) > 0 && holders[0].entry != nil && holders[0].entry.Commit != ""
 }
 
 // Latest returns the date of the group's newest record.

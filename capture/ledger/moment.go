@@ -19,7 +19,8 @@ type Moment struct {
 	Base       *repo.Tree
 	BaseCommit string
 	Disk       *repo.Worktree
-	top        blobs
+	// base is nil if it is taken to be the same as top.
+	base, top blobs
 	// historical says that the base is not HEAD, so stamps and stashes say nothing about it.
 	historical bool
 
@@ -50,7 +51,7 @@ func (b *Book) Now(ctx context.Context, index *store.Index) (*Moment, error) {
 		layers: map[string][]*store.Layer{}, moved: map[string]string{}, carried: map[string]string{}, siblings: &sync.Map{},
 	}
 	m.Disk = b.Repo.Worktree(m.Base)
-	m.top = m.Disk
+	m.base, m.top = m.Base, m.Disk
 	for i := range layers {
 		if l := &layers[i]; m.sibling(l.Origin) == nil {
 			for _, path := range slices.Compact([]string{l.File.Path, l.File.SourcePath()}) {
@@ -76,6 +77,7 @@ func (b *Book) Now(ctx context.Context, index *store.Index) (*Moment, error) {
 func (m *Moment) Between(from, to string) *Moment {
 	between := *m
 	between.Base, between.BaseCommit, between.historical = m.Repo.Tree(from), from, true
+	between.base = between.Base
 	// The names that files have today need not be those they had then.
 	between.moved, between.carried = map[string]string{}, map[string]string{}
 	if to != "" {
@@ -84,6 +86,17 @@ func (m *Moment) Between(from, to string) *Moment {
 		between.moved = m.moved
 	}
 	return &between
+}
+
+// Clean returns the moment as it is for files that the disk has as HEAD does,
+// which spares reading them from git. It returns nil if the base is not HEAD.
+func (m *Moment) Clean() *Moment {
+	if m.historical {
+		return nil
+	}
+	clean := *m
+	clean.base = nil
+	return &clean
 }
 
 // Top reads a file from the top.

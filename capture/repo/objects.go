@@ -17,8 +17,12 @@ import (
 	"code-timeline/store"
 )
 
-// objectCacheBytes replaces go-git's default of 96 MB, which a long-lived process would fill.
-const objectCacheBytes = 4 * cache.MiByte
+const (
+	// objectCacheBytes replaces go-git's default of 96 MB, which a long-lived process would fill.
+	objectCacheBytes = 4 * cache.MiByte
+	// maxPackIndexBytes is where starting git becomes cheaper than go-git's loading of every pack index whole.
+	maxPackIndexBytes = 512 << 10
+)
 
 // object is a commit, tree or blob. Past the size limit its data is not read.
 type object struct {
@@ -33,7 +37,9 @@ type objectStore struct {
 	mu      sync.Mutex
 	opened  bool
 	library *filesystem.Storage
-	program catFile
+	// manyObjects leaves objects to git, and only refs to the library.
+	manyObjects bool
+	program     catFile
 }
 
 // storage opens the repository with go-git on first use, and is nil if go-git cannot read it.
@@ -54,7 +60,19 @@ func (s *objectStore) storage() *filesystem.Storage {
 		s.library = filesystem.NewStorageWithOptions(found.Filesystem(), cache.NewObjectLRU(objectCacheBytes),
 			filesystem.Options{LargeObjectThreshold: store.MaxFileBytes})
 	}
+	s.manyObjects = packIndexBytes(s.repo.CommonDir) > maxPackIndexBytes
 	return s.library
+}
+
+func packIndexBytes(gitDir string) (total int64) {
+	dir := filepath.Join(gitDir, "objects", "pack")
+	packs, _ := os.ReadDir(dir)
+	for _, pack := range packs {
+		if filepath.Ext(pack.Name()) == ".idx" {
+			total += stampOf(filepath.Join(dir, pack.Name())).Size
+		}
+	}
+	return total
 }
 
 func (s *objectStore) read(id string, limit int64) (object, error) {
@@ -64,7 +82,7 @@ func (s *objectStore) read(id string, limit int64) (object, error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	library := s.storage()
-	if library != nil {
+	if library != nil && !s.manyObjects {
 		if found, err := readStored(library, id, limit); err == nil {
 			return found, nil
 		}

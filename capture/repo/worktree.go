@@ -25,12 +25,13 @@ type Worktree struct {
 
 	mu         sync.Mutex
 	attributes map[string]attributes
-	governed   map[string]bool
+	// governed and nested say of a folder whether attributes apply in it, and whether it is a repository.
+	governed, nested map[string]bool
 }
 
 // Worktree returns the files on disk above the given tree of HEAD.
 func (r *Repo) Worktree(head *Tree) *Worktree {
-	return &Worktree{repo: r, head: head, attributes: map[string]attributes{}, governed: map[string]bool{}}
+	return &Worktree{repo: r, head: head, attributes: map[string]attributes{}, governed: map[string]bool{}, nested: map[string]bool{}}
 }
 
 // Read returns the file at path. A path that is not Inside, a folder or a device holds none.
@@ -38,30 +39,49 @@ func (w *Worktree) Read(ctx context.Context, path string) (Blob, error) {
 	if !w.repo.Inside(path) {
 		return Blob{}, nil
 	}
-	tracked, at, err := w.head.lookup(path)
-	if err != nil {
-		return Blob{}, err
-	}
-	if tracked.mode == ModeSubmodule && at != path {
-		return w.readInSubmodule(ctx, at, path[len(at)+1:])
+	if w.Nested(path) {
+		at, err := w.head.Submodule(path)
+		if err != nil {
+			return Blob{}, err
+		}
+		if at != "" {
+			return w.readInSubmodule(ctx, at, path[len(at)+1:])
+		}
 	}
 	switch stamp := w.repo.Stamp(path); {
 	case !stamp.Exists():
-		return w.readMissing(ctx, path, tracked)
+		return w.readMissing(ctx, path)
 	case stamp.Mode&fs.ModeSymlink != 0:
 		target, err := os.Readlink(w.repo.Abs(path))
 		return Blob{Mode: ModeSymlink, Size: int64(len(target)), Data: []byte(filepath.ToSlash(target))}, err
 	case stamp.Mode.IsDir():
-		return w.readFolder(ctx, path, tracked)
+		return w.readFolder(ctx, path)
 	case stamp.Mode.IsRegular():
 		blob, err := w.readRegular(ctx, path, stamp)
 		if err != nil {
 			return Blob{}, fmt.Errorf("read %s: %w", path, err)
 		}
-		blob.Mode, err = w.mode(ctx, stamp, tracked.mode)
+		blob.Mode, err = w.mode(ctx, path, stamp)
 		return blob, err
 	}
 	return Blob{}, nil
+}
+
+// Nested reports whether a path lies in a submodule or another repository on disk. It reads no git object.
+func (w *Worktree) Nested(file string) bool {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	for end := strings.LastIndexByte(file, '/'); end > 0; end = strings.LastIndexByte(file[:end], '/') {
+		nested, known := w.nested[file[:end]]
+		if !known {
+			nested = exists(w.repo.Abs(file[:end] + "/.git"))
+			w.nested[file[:end]] = nested
+		}
+		if nested {
+			return true
+		}
+	}
+	return false
 }
 
 func (w *Worktree) readInSubmodule(ctx context.Context, at, path string) (Blob, error) {
@@ -77,10 +97,7 @@ func (w *Worktree) readInSubmodule(ctx context.Context, at, path string) (Blob, 
 }
 
 // readMissing tells a deleted file from one that a sparse checkout leaves out.
-func (w *Worktree) readMissing(ctx context.Context, path string, tracked treeEntry) (Blob, error) {
-	if tracked.mode == "" {
-		return Blob{}, nil
-	}
+func (w *Worktree) readMissing(ctx context.Context, path string) (Blob, error) {
 	s, err := w.repo.config(ctx)
 	if err != nil || !s.sparse {
 		return Blob{}, err
@@ -92,13 +109,14 @@ func (w *Worktree) readMissing(ctx context.Context, path string, tracked treeEnt
 	return w.head.Read(ctx, path)
 }
 
-func (w *Worktree) readFolder(ctx context.Context, path string, tracked treeEntry) (Blob, error) {
+func (w *Worktree) readFolder(ctx context.Context, path string) (Blob, error) {
 	sub := w.repo.submodule(path)
-	switch {
-	case sub == nil && tracked.mode == ModeSubmodule:
-		return submoduleBlob(tracked.id), nil
-	case sub == nil:
-		return Blob{}, nil
+	if sub == nil {
+		tracked, at, err := w.head.lookup(path)
+		if tracked.mode == ModeSubmodule && at == path {
+			return submoduleBlob(tracked.id), nil
+		}
+		return Blob{}, err
 	}
 	head, err := sub.Head(ctx)
 	if err != nil || head.Commit == "" {
@@ -127,22 +145,22 @@ func (w *Worktree) readRegular(ctx context.Context, path string, stamp Stamp) (B
 }
 
 // mode keeps the tracked mode where git is told that the file system cannot show it.
-func (w *Worktree) mode(ctx context.Context, stamp Stamp, tracked string) (string, error) {
+func (w *Worktree) mode(ctx context.Context, path string, stamp Stamp) (string, error) {
 	mode := ModeFile
 	if stamp.Mode&0o100 != 0 {
 		mode = ModeExecutable
 	}
-	if tracked != ModeExecutable && tracked != ModeSymlink {
-		tracked = ModeFile
-	}
-	if mode == tracked {
-		return mode, nil
-	}
 	s, err := w.repo.config(ctx)
-	if tracked == ModeSymlink && !s.symlinks || tracked != ModeSymlink && !s.fileMode {
-		return tracked, err
+	if err != nil || s.fileMode && s.symlinks {
+		return mode, err
 	}
-	return mode, err
+	switch tracked, _, err := w.head.lookup(path); {
+	case tracked.mode == ModeSymlink && !s.symlinks || tracked.mode == ModeExecutable && !s.fileMode:
+		return tracked.mode, err
+	case !s.fileMode:
+		return ModeFile, err
+	}
+	return mode, nil
 }
 
 type largeFile struct {
