@@ -25,8 +25,7 @@ type scene struct{ name, keys string }
 
 var scenes = []scene{
 	{"review", `j j \t i ] j`},
-	{"file", `j j \r i`},
-	{"proposal", `\r t`},
+	{"file", `j j \r`},
 }
 
 var backgrounds = map[string]terminal.Look{
@@ -44,7 +43,7 @@ type studio struct {
 func main() {
 	s := studio{}
 	flag.StringVar(&s.out, "out", filepath.Join("docs", "screenshots"), "the `folder` to write to")
-	flag.IntVar(&s.columns, "columns", 124, "the terminal's width")
+	flag.IntVar(&s.columns, "columns", 138, "the terminal's width")
 	flag.IntVar(&s.rows, "rows", 34, "the terminal's height")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, `usage: screenshots [flags] [NAME=KEYS]...   such as help='2 \t ?'; by default the scenes of the docs`)

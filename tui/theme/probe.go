@@ -1,17 +1,26 @@
 package theme
 
 import (
+	"context"
 	"io"
 	"os"
+	"os/exec"
 	"runtime"
+	"strings"
+	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
+	"golang.org/x/term"
 )
 
-// patience is how long Ask listens. Nothing waits on it, so it can allow for a slow link.
-const patience = time.Second
+const (
+	// patience is how long Ask listens. Nothing waits on it, so it can allow for a slow link.
+	patience = time.Second
+	// tmuxPatience is how long tmux gets to answer by itself.
+	tmuxPatience = 50 * time.Millisecond
+)
 
 // BackgroundMsg reports the terminal's background.
 type BackgroundMsg struct{ Dark bool }
@@ -19,7 +28,6 @@ type BackgroundMsg struct{ Dark bool }
 // Probe asks the terminal for its background while the program runs. It sits in
 // the program's input and takes out only the answer, so the first frame does
 // not wait, no key is lost, and a late answer is not mistaken for typing.
-// tmux answers for the terminal that it is attached to.
 type Probe struct {
 	in  *filteredInput
 	out io.Writer
@@ -48,10 +56,42 @@ func (p *Probe) Ask() tea.Msg {
 	if _, err := io.WriteString(p.out, ansi.RequestBackgroundColor); err != nil {
 		return nil
 	}
+	if os.Getenv("TMUX") != "" {
+		if msg := p.listen(tmuxPatience); msg != nil {
+			return msg
+		}
+		askPastTmux()
+	}
+	return p.listen(patience)
+}
+
+func (p *Probe) listen(timeout time.Duration) tea.Msg {
 	select {
 	case dark := <-p.in.answers:
 		return BackgroundMsg{Dark: dark}
-	case <-time.After(patience):
+	case <-time.After(timeout):
 		return nil
+	}
+}
+
+// askPastTmux puts the question to the terminal that tmux is attached to, for a
+// tmux that does not know the answer (3.3 does not). tmux hands the answer to
+// the pane that has the keyboard, so this asks only if that is ours alone.
+func askPastTmux() {
+	const ttyIfOurs = "#{?#{==:#{pane_active}#{window_active}#{pane_in_mode}#{pane_synchronized}#{client_control_mode}#{session_attached},110001}," +
+		"#{?#{==:#{client_session},#{session_name}},#{client_tty},},}"
+	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	defer cancel()
+	name, err := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", os.Getenv("TMUX_PANE"), ttyIfOurs).Output()
+	if err != nil {
+		return
+	}
+	tty, err := os.OpenFile(strings.TrimSpace(string(name)), os.O_WRONLY|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return
+	}
+	defer tty.Close()
+	if term.IsTerminal(int(tty.Fd())) {
+		_, _ = tty.WriteString(ansi.RequestBackgroundColor)
 	}
 }

@@ -3,8 +3,15 @@ package theme
 import (
 	"bufio"
 	"bytes"
+	"context"
+	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
 	"testing"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/creack/pty"
@@ -38,31 +45,73 @@ func (l *listener) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return l, nil
 }
 
+// answer plays a terminal that replies to each question about its background, and returns all it was shown.
+func answer(terminal *os.File, reply string) string {
+	var shown strings.Builder
+	for screen := bufio.NewReader(terminal); ; {
+		seen, err := screen.ReadByte()
+		if err != nil {
+			return shown.String()
+		}
+		if shown.WriteByte(seen); strings.HasSuffix(shown.String(), "]11;?\a") || strings.HasSuffix(shown.String(), "]11;?\x1b\\") {
+			_, _ = io.WriteString(terminal, reply)
+		}
+	}
+}
+
+func (l *listener) run(t *testing.T, tty *os.File) {
+	ctx, cancel := context.WithTimeout(t.Context(), 30*time.Second)
+	defer cancel()
+	if _, err := tea.NewProgram(l, tea.WithContext(ctx), tea.WithInput(l.probe.Input()), tea.WithOutput(tty)).Run(); err != nil {
+		t.Fatal(err)
+	}
+}
+
 func TestProbeKeepsKeysTypedAroundTheAnswer(t *testing.T) {
+	t.Setenv("TMUX", "")
 	terminal, tty, err := pty.Open()
 	if err != nil {
 		t.Skipf("no pseudo-terminal: %v", err)
 	}
 	defer terminal.Close()
 	defer tty.Close()
-	go func() {
-		screen := bufio.NewReader(terminal)
-		for {
-			seen, err := screen.ReadBytes('\a')
-			if err != nil {
-				return
-			}
-			if bytes.HasSuffix(seen, []byte("]11;?\a")) {
-				_, _ = io.WriteString(terminal, "jé"+whiteAnswer+"kq")
-			}
-		}
-	}()
+	go answer(terminal, "jé"+whiteAnswer+"kq")
 	l := &listener{probe: NewProbe(tty, tty)}
-	if _, err := tea.NewProgram(l, tea.WithInput(l.probe.Input()), tea.WithOutput(tty)).Run(); err != nil {
+	if l.run(t, tty); l.typed != "jékq" || l.background.Dark {
+		t.Errorf("typed %q, dark %v", l.typed, l.background.Dark)
+	}
+}
+
+func TestProbeFindsTheBackgroundInsideTmux(t *testing.T) {
+	if result := os.Getenv("PROBE_RESULT"); result != "" {
+		l := &listener{probe: NewProbe(os.Stdin, os.Stdout), typed: "q"}
+		l.run(t, os.Stdout)
+		if err := os.WriteFile(result, fmt.Appendf(nil, "%s dark=%v", l.typed, l.background.Dark), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return
+	}
+	if _, err := exec.LookPath("tmux"); err != nil {
+		t.Skip("no tmux")
+	}
+	// A socket's path must be shorter than t.TempDir's.
+	dir, err := os.MkdirTemp("", "tmux")
+	if err != nil {
 		t.Fatal(err)
 	}
-	if l.typed != "jékq" || l.background.Dark {
-		t.Errorf("typed %q, dark %v", l.typed, l.background.Dark)
+	defer os.RemoveAll(dir)
+	result := filepath.Join(dir, "result")
+	tmux := exec.Command("tmux", "-S", filepath.Join(dir, "socket"), "-f", os.DevNull, "new-session", os.Args[0], "-test.run", t.Name())
+	tmux.Env = []string{"PATH=" + os.Getenv("PATH"), "HOME=" + dir, "TERM=xterm-256color", "LANG=C.UTF-8", "PROBE_RESULT=" + result}
+	terminal, err := pty.StartWithSize(tmux, &pty.Winsize{Cols: 80, Rows: 24})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer terminal.Close()
+	shown := answer(terminal, whiteAnswer)
+	_ = tmux.Wait()
+	if got, _ := os.ReadFile(result); string(got) != "q dark=false" {
+		t.Errorf("got %q after %q", got, shown)
 	}
 }
 
