@@ -92,8 +92,8 @@ func TestPastedTextIsWholeInAPromptAndInertOutsideOne(t *testing.T) {
 	r := s.review().do(paste(" q")).shows("Pasted text is ignored")
 	equal(t, "marked or quit by a paste", s.entry(id).Verified || r.quit, false)
 
-	r.press("c").do(paste("é 👩‍💻 日本\r\n" + strings.Repeat("line\r", 150) + "the end")).shows("the end").press("enter")
-	equal(t, "the comment", s.entry(id).Threads[0].Messages[0].Text, "é 👩‍💻 日本\n"+strings.Repeat("line\n", 150)+"the end")
+	r.press("c").do(paste("é\t👩‍💻 日本\r\n" + strings.Repeat("line\r", 150) + "the end")).shows("the end").press("enter")
+	equal(t, "the comment", s.entry(id).Threads[0].Messages[0].Text, "é\t👩‍💻 日本\n"+strings.Repeat("line\n", 150)+"the end")
 }
 
 func TestKeysReadTogetherActAsIfTypedApart(t *testing.T) {

@@ -3,6 +3,10 @@ package tui
 import (
 	"os"
 	"testing"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/config"
 )
 
 func TestCommittingEachGroupWithAnEditedMessage(t *testing.T) {
@@ -37,6 +41,20 @@ func TestARefusingHookIsShownAndTheMessageKept(t *testing.T) {
 	r := s.review().press("4", "c", "e", "ctrl+x", "My words", "enter", "y").shows("lint says no")
 	equal(t, "the log", s.Git("log", "--format=%s"), "Start")
 	r.press("esc", "c").shows("You began another message").press("e").shows("My words")
+}
+
+func TestATeammatesEntryShowsItsAuthor(t *testing.T) {
+	t.Parallel()
+	s, clone := newShop(t), t.TempDir()
+	s.w = must(capture.Link(t.Context(), s.store, store.Project{RepoPath: s.Dir, StorageMode: store.StorageVersioned}))
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	s.review().hides("@Tester")
+	s.Commit("Share it")
+	s.Git("clone", "-q", ".", clone)
+
+	theirs := store.Open(t.TempDir())
+	r := openReviewer(t, theirs, must(capture.Open(theirs, "", clone)), config.Default())
+	r.shows("@Tester", "by Tester").press("enter").cursorOn("10 + ten")
 }
 
 func TestStampPullRequestAndPush(t *testing.T) {

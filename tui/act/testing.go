@@ -14,7 +14,8 @@ import (
 )
 
 func testMenu(env *pane.Env, f Focus) pane.Effect {
-	if !f.Is(store.StatusChange) {
+	// A state that an agent gave a proposal must stay correctable.
+	if f.Entry == nil || !f.Is(store.StatusChange) && f.Entry.Test.Status == store.TestUntested {
 		return pane.Say("Only a recorded change has a test state.")
 	}
 	s, test := f.Subject, f.Entry.Test

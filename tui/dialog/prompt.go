@@ -14,7 +14,11 @@ import (
 	"code-timeline/tui/theme"
 )
 
-const maxPromptRows = 10
+const (
+	maxPromptRows = 10
+	// tabSign stands for a tab while it is in the text area, which would turn it into spaces.
+	tabSign = "␉"
+)
 
 // Question describes a Prompt.
 type Question struct {
@@ -51,11 +55,12 @@ func Ask(env *pane.Env, q Question) pane.Effect {
 	p.area.KeyMap.Paste.SetEnabled(false) // It would run a clipboard tool; the terminal's own paste arrives as text.
 	p.area.KeyMap.InsertNewline.SetEnabled(false)
 	p.area.Cursor.SetMode(cursor.CursorStatic)
-	p.area.SetValue(q.Initial)
-	p.initial = p.area.Value()
+	p.insert(q.Initial)
+	p.initial = p.value()
 	if p.hasDraft() {
 		if draft := env.Session.Draft(q.Draft); draft != "" {
-			p.area.SetValue(draft)
+			p.area.Reset()
+			p.insert(draft)
 			p.restored = true
 		}
 	}
@@ -66,6 +71,12 @@ func (p *Prompt) open() pane.Effect {
 	p.setWriting(p.question.Draft)
 	return pane.Show{Dialog: p}
 }
+
+func (p *Prompt) insert(s string) {
+	p.area.InsertString(strings.NewReplacer("\r\n", "\n", "\t", tabSign).Replace(s))
+}
+
+func (p *Prompt) value() string { return strings.ReplaceAll(p.area.Value(), tabSign, "\t") }
 
 func (p *Prompt) hasDraft() bool { return p.question.Draft != session.Target{} }
 
@@ -121,9 +132,9 @@ func (p *Prompt) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	case key.Type == tea.KeyCtrlX:
 		p.area.Reset()
 	case key.Type == tea.KeyTab:
-		p.area.InsertRune('\t')
+		p.insert("\t")
 	case key.Paste:
-		p.area.InsertString(strings.ReplaceAll(string(key.Runes), "\r\n", "\n"))
+		p.insert(string(key.Runes))
 	default:
 		p.area, _ = p.area.Update(key)
 	}
@@ -136,7 +147,7 @@ func (p *Prompt) keepDraft() {
 	if !p.hasDraft() {
 		return
 	}
-	draft := p.area.Value()
+	draft := p.value()
 	if draft == p.initial {
 		draft = ""
 	}
@@ -144,7 +155,7 @@ func (p *Prompt) keepDraft() {
 }
 
 func (p *Prompt) submit() (pane.Effect, bool) {
-	answer := strings.TrimSpace(p.area.Value())
+	answer := strings.TrimSpace(p.value())
 	if answer == "" && p.question.Required {
 		return pane.Say("Type something first, or close with %s.", p.env.Keys.Press(keys.Cancel)), false
 	}

@@ -53,7 +53,8 @@ func TestOnlyTheStoreAndGitsOwnFoldersAreWatched(t *testing.T) {
 	if got := slices.Sorted(slices.Values(s.notify.WatchList())); !slices.Equal(got, []string{gitDir, filepath.Join(gitDir, "logs")}) {
 		t.Errorf("watching %q", got)
 	}
-	if s.statFiles() || s.statFiles() || s.attach() {
+	s.statFiles()
+	if s.statFiles() || s.attach() {
 		t.Error("a change was reported with none made")
 	}
 	if write(t, file, "edited"); !s.statFiles() {

@@ -1,0 +1,170 @@
+package review
+
+import (
+	"cmp"
+	"strings"
+
+	"code-timeline/store"
+	"code-timeline/tui/act"
+	"code-timeline/tui/code"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+)
+
+// focus describes the subject to an action; inCode adds the cursor.
+func (r *reader) focus(inCode bool) act.Focus {
+	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Drift: r.drift()}
+	if r.showing() {
+		f.Threads = r.content.threads
+		if inCode {
+			f.At = r.viewer.Target()
+		}
+	}
+	return f
+}
+
+// do performs what is the same in the detail and the full-file view.
+func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.Effect, bool) {
+	f := r.focus(inCode)
+	f.Advance = advance
+	if f.At.Kind == code.OnLine {
+		f.Lines = r.viewer.Copy()
+	}
+	if effect, ok := act.Do(r.env, action, f); ok {
+		if f.At.Selecting && action == keys.Comment {
+			r.viewer.Cancel()
+		}
+		return effect, true
+	}
+	move, moves := pane.ViewerAction(action)
+	handler := readerActions[action]
+	switch {
+	case !moves && handler == nil:
+		return nil, false
+	case !r.showing():
+		return pane.Say("Nothing is selected."), true
+	case moves:
+		return r.move(action, move), true
+	}
+	return handler(r, f), true
+}
+
+var readerActions = map[keys.Action]func(*reader, act.Focus) pane.Effect{
+	keys.Explanations: (*reader).toggleExplanations, keys.Search: (*reader).search,
+	keys.Edit: (*reader).edit, keys.Copy: (*reader).copy,
+}
+
+var deadEnds = map[keys.Action]string{
+	keys.NextHunk: "No further hunk.", keys.PrevHunk: "No earlier hunk.", keys.NextFile: "No further file.", keys.PrevFile: "No earlier file.",
+	keys.NextThread: "No further comment.", keys.PrevThread: "No earlier comment.", keys.NextMatch: "No match.", keys.PrevMatch: "No match.",
+	keys.Select: "Move onto a line of code to select from it.", keys.Fold: "Nothing to fold or expand here.", keys.Expand: "No more context to show.",
+}
+
+func (r *reader) move(action keys.Action, move code.Action) pane.Effect {
+	if !r.viewer.Do(move) && deadEnds[action] != "" {
+		return pane.Say("%s", deadEnds[action])
+	}
+	return nil
+}
+
+func (r *reader) toggleExplanations(f act.Focus) pane.Effect {
+	if r.viewer.NoteCount() == 0 {
+		return pane.Say("No per-line explanations here. Press %s to generate them for an entry.", r.env.Keys.Press(keys.Explain))
+	}
+	r.env.Session.SetExplained(f.Key(), !r.viewer.NotesShown())
+	return nil
+}
+
+func (r *reader) search(act.Focus) pane.Effect {
+	start := r.viewer.Place()
+	return dialog.Find(r.env, dialog.Query{
+		Subject: "the code",
+		Change: func(query string) string {
+			r.viewer.Restore(start)
+			return text.Count(r.viewer.Search(query), "result")
+		},
+		Step: func(direction int) {
+			if direction > 0 {
+				r.viewer.Do(code.NextMatch)
+			} else {
+				r.viewer.Do(code.PrevMatch)
+			}
+		},
+	})
+}
+
+// location returns the cursor's file and line, or else the subject's first change.
+func (r *reader) location(f act.Focus) (path string, line int) {
+	if f.At.Path != "" && f.At.Line > 0 {
+		return f.At.Path, f.At.Line
+	}
+	for _, file := range r.content.files {
+		if file.Delta != nil && (f.At.Path == "" || f.At.Path == file.Delta.Path) {
+			return file.Delta.Path, file.Delta.LineStart
+		}
+	}
+	if f.Thread != nil {
+		return f.Thread.Now.Path, f.Thread.Now.LineStart
+	}
+	return cmp.Or(f.At.Path, r.path), 0
+}
+
+func (r *reader) edit(f act.Focus) pane.Effect {
+	if f.OnOwnMessage() {
+		return act.EditMessage(r.env, f)
+	}
+	path, line := r.location(f)
+	if path == "" {
+		return pane.Say("This entry has no file to edit.")
+	}
+	recorded := r.path == "" || f.At.Line == 0
+	return act.OpenEditor(r.data.Workspace, r.content.entry, cmp.Or(r.path, path), line, recorded)
+}
+
+func (r *reader) copy(f act.Focus) pane.Effect {
+	inText := f.At.Kind == code.OnText && !f.At.Selecting
+	switch {
+	case inText && f.Is(store.StatusAccepted):
+		return act.CopyOrder(f)
+	case inText && f.Entry != nil:
+		return pane.Copy{Text: f.Entry.Title + " (" + store.ShortID(f.Entry.ID) + ")\n\n" + f.Entry.Explanation + "\n", What: "the title and the reason"}
+	case inText:
+		return pane.Copy{Text: f.Title(), What: "the place"}
+	}
+	copied := r.viewer.Copy()
+	if f.At.Selecting {
+		r.viewer.Cancel()
+	}
+	return pane.Copy{Text: copied, What: text.Count(strings.Count(strings.TrimSuffix(copied, "\n"), "\n")+1, "line")}
+}
+
+// hints lists the keys for the subject, around those of the view that holds the reader.
+func (r *reader) hints(inCode bool, own ...keys.Hint) []keys.Hint {
+	f := r.focus(inCode)
+	hints := act.Hints(f)
+	if f.At.Selecting {
+		return hints
+	}
+	if f.At.Kind == code.OnGap {
+		hints = append(hints, keys.Offer(keys.Fold, "expand"))
+	}
+	hints = append(hints, own...)
+	if f.At.Thread == nil && f.Thread == nil {
+		hints = append(hints, keys.Offer(keys.Comment, "comment"))
+	}
+	if r.showing() && r.viewer.NoteCount() > 0 {
+		hints = append(hints, keys.Offer(keys.Explanations, "explanations"))
+	}
+	if f.At.Kind == code.OnLine {
+		hints = append(hints, keys.Offer(keys.Select, "select"), keys.Offer(keys.Edit, "editor"))
+	}
+	if f.Is(store.StatusChange) {
+		hints = append(hints, keys.Offer(keys.Test, "test"))
+	}
+	if f.Entry != nil {
+		hints = append(hints, keys.Offer(keys.Note, "note"))
+	}
+	return hints
+}
