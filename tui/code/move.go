@@ -52,11 +52,12 @@ func (v *Viewer) stepCursor(dir int) bool {
 func (v *Viewer) nudge(rows int) int {
 	dir := sign(rows)
 	best, moved := v.at(), 0
-	for p, n, ok := best, 0, true; moved*dir < rows*dir; {
-		if p, ok = v.step(p, dir); !ok || v.anchor != none && p.file != v.cursor.file {
+	for p, n := best, dir; moved*dir < rows*dir; n += dir {
+		next, ok := v.step(p, dir)
+		if !ok || v.anchor != none && next.file != v.cursor.file {
 			break
 		}
-		if n += dir; v.allowed(p) {
+		if p = next; v.allowed(p) {
 			best, moved = p, n
 		}
 	}

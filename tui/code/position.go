@@ -141,10 +141,12 @@ func (v *Viewer) step(p position, dir int) (position, bool) {
 // walk goes down by rows, or up if negative, and returns how far it got.
 func (v *Viewer) walk(p position, rows int) (position, int) {
 	dir, moved := sign(rows), 0
-	for ok := true; moved != rows; moved += dir {
-		if p, ok = v.step(p, dir); !ok {
+	for ; moved != rows; moved += dir {
+		next, ok := v.step(p, dir)
+		if !ok {
 			break
 		}
+		p = next
 	}
 	return p, moved
 }

@@ -148,7 +148,15 @@ func (v *Viewer) selection() []int {
 		return nil
 	}
 	var lines []int
-	for i := range f.lines {
+	// In a split, a run of changes at either end may have selected lines beyond it.
+	first, last := max(min(v.anchor, v.cursor.line), 0), min(max(v.anchor, v.cursor.line), len(f.lines)-1)
+	for first > 0 && f.lines[first-1].changed() {
+		first--
+	}
+	for last+1 < len(f.lines) && f.lines[last+1].changed() {
+		last++
+	}
+	for i := first; i <= last; i++ {
 		if v.isSelected(f, i) {
 			lines = append(lines, i)
 		}
