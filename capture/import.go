@@ -19,7 +19,8 @@ type ImportRequest struct {
 	In   io.Reader
 	// Merge names a project to merge into, as Open takes it.
 	Merge string
-	// Repo, without Merge, is the repository that the history belongs to. It defaults to the one that the export names.
+	// Repo, without Merge, is the repository that the history belongs to. It defaults to
+	// the one that the export names, else the one that holds Cwd.
 	Repo string
 	// Cwd is where relative paths start.
 	Cwd      string
@@ -37,7 +38,7 @@ func Import(ctx context.Context, st *store.Store, req ImportRequest) (exchange.I
 	if err != nil {
 		return result, err
 	}
-	if err := errors.Join(w.NeedRepo(), w.shareHistory(ctx)); err != nil {
+	if err := errors.Join(w.NeedRepo(), w.shareHistory(ctx, req.Progress)); err != nil {
 		result.Notices = append(result.Notices, err.Error())
 	}
 	return result, nil
@@ -67,11 +68,14 @@ func (req ImportRequest) run(ctx context.Context, st *store.Store) (exchange.Imp
 	if req.Repo != "" {
 		path = req.abs(req.Repo)
 	}
-	if !filepath.IsAbs(path) {
-		return none, errors.New("this history does not say where its repository is; give that with --repo, or a project with --merge")
+	named := filepath.IsAbs(path)
+	if !named {
+		path = req.Cwd
 	}
 	if r, err := repo.Discover(path); err == nil && isDir(path) {
 		path = r.MainRoot()
+	} else if !named {
+		return none, errors.New("this history does not say where its repository is; give that with --repo, or a project with --merge")
 	}
 	return archive.Restore(ctx, st, path, req.Progress)
 }

@@ -85,6 +85,9 @@ func unlinked(r *repo.Repo, projects []store.Project) error {
 			hint = fmt.Sprintf(", or `ct link %s --path .` if it is the repository that was at %s", p.ID, p.RepoPath)
 		}
 	}
+	if exchange.HasNodeCopy(r.Root) {
+		hint = fmt.Sprintf(", or `ct import %s` to take in the Node tool's history there", exchange.MirrorDir)
+	}
 	return fmt.Errorf("the repository %s %w; run `ct link` in it%s", r.MainRoot(), ErrUnlinked, hint)
 }
 
@@ -167,6 +170,11 @@ func discover(path string) (*repo.Repo, error) {
 // new project if it has none. The fields that p gives replace the stored ones,
 // and asking for versioned storage also shares the history so far.
 func Link(ctx context.Context, st *store.Store, p store.Project) (*Workspace, error) {
+	return LinkWith(ctx, st, p, nil)
+}
+
+// LinkWith is Link, and tells progress how far the sharing has come.
+func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress exchange.Progress) (*Workspace, error) {
 	r, err := discover(p.RepoPath)
 	if err != nil {
 		return nil, err
@@ -194,7 +202,7 @@ func Link(ctx context.Context, st *store.Store, p store.Project) (*Workspace, er
 	}
 	w := newWorkspace(st, p, r)
 	if share {
-		err = w.shareHistory(ctx)
+		err = w.shareHistory(ctx, progress)
 	}
 	return w, err
 }

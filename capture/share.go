@@ -10,8 +10,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"golang.org/x/sync/errgroup"
-
 	"code-timeline/capture/repo"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
@@ -131,7 +129,7 @@ func (s *sharer) EntryForgotten(e *store.Entry) (alsoIn []string) {
 }
 
 // shareHistory brings a versioned project's mirror up to date with the entries of this branch.
-func (w *Workspace) shareHistory(ctx context.Context) error {
+func (w *Workspace) shareHistory(ctx context.Context, progress exchange.Progress) error {
 	if w.Repo == nil || w.Project.StorageMode != store.StorageVersioned {
 		return nil
 	}
@@ -144,34 +142,17 @@ func (w *Workspace) shareHistory(ctx context.Context) error {
 		return err
 	}
 	s := sharerOf(w.Store, w.Project.ID)
-	mirror := s.mirror(w.Repo.Root)
-	var secrets atomic.Int64
-	group, running := errgroup.WithContext(ctx)
-	group.SetLimit(16)
-	for _, summary := range index.All() {
-		group.Go(func() error {
-			if err := running.Err(); err != nil {
-				return err
-			}
-			parts, err := w.Timeline.Parts(summary.ID)
-			if err != nil {
-				return err
-			}
-			e := parts.Entry()
-			// A teammate's entry is in git already, on whichever branch it came with.
-			elsewhere := unmerged[e.Origin.Branch] || e.Commit == "" && len(s.worktrees(e)) > 1 || e.Origin.Worktree == "" && !fromNodeTool(e)
-			if elsewhere && !mirror.Held(e.ID).Whole() {
-				return nil
-			}
-			published, err := mirror.Publish(e, true)
-			secrets.Add(int64(published.Masked))
-			return err
-		})
+	belongs := func(e *store.Entry) bool {
+		if e.Origin.Worktree == "" && !fromNodeTool(e) {
+			return false // A teammate's entry is in git already, on whichever branch it came with.
+		}
+		return !unmerged[e.Origin.Branch] && (e.Commit != "" || len(s.worktrees(e)) == 1)
 	}
-	if err := group.Wait(); err != nil {
+	secrets, err := s.mirror(w.Repo.Root).PublishAll(ctx, index.All(), belongs, progress)
+	if err != nil {
 		return fmt.Errorf("share the history in %s: %w", exchange.MirrorDir, err)
 	}
-	s.tellMasked(int(secrets.Load()), "the history")
+	s.tellMasked(secrets, "the history")
 	return nil
 }
 

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -31,6 +32,8 @@ type Batch struct {
 	Runs    []Run
 	// Adjust, if set, may change an entry's parts in the light of the local ones. It is called concurrently.
 	Adjust func(incoming, local Parts) Parts
+	// Import keeps a note that was written here beside another copy's rewrite of it.
+	Import bool
 	// Lenient makes a local entry that cannot be read a warning instead of the batch's failure.
 	Lenient bool
 	// Progress, if set, hears how many entries are done.
@@ -53,7 +56,7 @@ func (t *Timeline) Merge(ctx context.Context, b Batch) (Merged, error) {
 	m := merger{t: t, batch: b}
 	err := t.write(func() error {
 		defer os.RemoveAll(t.path(stagingName))
-		if err := m.stage(ctx); err != nil || len(m.records) == 0 && !m.documents {
+		if err := m.stage(ctx); err != nil || len(m.staged) == 0 {
 			return err
 		}
 		return t.indexed(func() ([]*indexRecord, error) {
@@ -76,10 +79,11 @@ type merger struct {
 	t     *Timeline
 	batch Batch
 	// prepare makes the staging folder when the first file needs it.
-	prepare   func() error
-	documents bool
+	prepare func() error
 
+	// mu also makes files be created one at a time: the kernel spins on a folder that is in use.
 	mu      sync.Mutex
+	staged  []string
 	done    int
 	counts  Merged
 	records []*indexRecord
@@ -96,8 +100,7 @@ func (m *merger) stage(ctx context.Context) error {
 		return err
 	}
 	group, running := errgroup.WithContext(ctx)
-	// Syncs that wait together share one flush of the disk's journal.
-	group.SetLimit(max(8, runtime.GOMAXPROCS(0)))
+	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for i := range m.batch.Entries {
 		if running.Err() != nil {
 			break
@@ -111,10 +114,10 @@ func (m *merger) stage(ctx context.Context) error {
 	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
 		return err
 	}
-	if err := m.stageDocuments(); err != nil || len(m.records) == 0 && !m.documents {
+	if err := m.stageDocuments(); err != nil || len(m.staged) == 0 {
 		return err
 	}
-	return errors.Join(m.t.store.files.SyncDir(filepath.Join(staging, entriesName)), m.t.store.files.SyncDir(staging))
+	return cmp.Or(m.t.store.files.SyncFiles(m.staged), m.t.store.files.SyncDir(staging))
 }
 
 func (m *merger) count(counter *int, r *indexRecord) {
@@ -147,6 +150,9 @@ func (m *merger) stageEntry(incoming Parts) error {
 		return err
 	}
 	merged := local.Merge(incoming)
+	if m.batch.Import {
+		merged.keepNotes(local)
+	}
 	if !merged.Whole() {
 		m.count(&m.counts.Unchanged, nil)
 		return nil
@@ -182,13 +188,15 @@ func (m *merger) stageFile(name string, data []byte) (string, error) {
 		return "", err
 	}
 	path := filepath.Join(m.t.dir, stagingName, name)
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.staged = append(m.staged, path)
 	return path, m.t.store.files.Stage(path, data, fileMode)
 }
 
 func (m *merger) stageDocuments() error {
 	stage := func(name string, data []byte, err error) error {
 		if data != nil {
-			m.documents = true
 			_, err = m.stageFile(name, data)
 		}
 		return err

@@ -63,6 +63,8 @@ type Entry struct {
 
 	// Clocks order the revisions of the entry's parts. The timeline keeps them.
 	Clocks Clocks `json:"clocks,omitzero"`
+	// ImportedNotes lists the versions of its notes that an import brought. It holds for this data folder only.
+	ImportedNotes []string `json:"importedNotes,omitempty"`
 	// Extra is the members of the entry's file that this build does not know.
 	Extra jsonfile.Extra `json:"-"`
 }

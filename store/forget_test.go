@@ -70,9 +70,10 @@ func TestForgetNamesWhatElseHoldsTheLines(t *testing.T) {
 	ok(t, UpdateState(tl.store, "review/shop", func(draft *string) { *draft = "About " + line }))
 	export := filepath.Join(tl.dir, "exports", "export.md")
 	overwrite(t, export, []byte(line))
+	layers, drafts := tl.path(layersName), tl.store.path(statePath("review/shop"))
 
 	same(t, []string{
 		"a dismissed edit to cart/total.go", "entry " + ShortID(neighbour.ID) + " (Neighbour)",
-		export, tl.path(layersName), tl.store.path(statePath("review/shop")),
+		export, layers, layers + ".bak", drafts, drafts + ".bak",
 	}, must(tl.Forget(e.ID))(t).AlsoIn)
 }

@@ -117,3 +117,34 @@ func (n NoteVersions) beyond(known NoteVersions) NoteVersions {
 	}
 	return n
 }
+
+func (n NoteVersions) has(id string) bool {
+	return slices.ContainsFunc(n.Current, func(v NoteVersion) bool { return v.ID == id })
+}
+
+// keepNotes puts back the notes of local that an import, merged into p, replaced.
+// One that an import had brought does give way, or the order of imports would matter.
+func (p *Parts) keepNotes(local Parts) {
+	p.ImportedNotes = nil
+	keep := func(merged *NoteVersions, own NoteVersions) {
+		var kept NoteVersions
+		for _, v := range own.Current {
+			if slices.Contains(local.ImportedNotes, v.ID) {
+				continue
+			}
+			// Under a new id, the same after imports in any order, it also reaches the copy that replaced it.
+			for slices.Contains(merged.Replaced, v.ID) {
+				v.ID = digest(v.ID)
+			}
+			kept.Current = append(kept.Current, v)
+		}
+		*merged = merged.merge(kept)
+		for _, v := range merged.Current {
+			if !kept.has(v.ID) {
+				p.ImportedNotes = append(p.ImportedNotes, v.ID)
+			}
+		}
+	}
+	keep(&p.Note, local.Note)
+	keep(&p.DecisionNote, local.DecisionNote)
+}

@@ -24,6 +24,8 @@ type Parts struct {
 
 	Local Part[Local]    `json:"-"`
 	Extra jsonfile.Extra `json:"-"`
+	// ImportedNotes is Entry.ImportedNotes. A merge keeps the receiver's.
+	ImportedNotes []string `json:"-"`
 }
 
 // Part is a value with its clock. The zero Part is absent, and yields to any other.
@@ -125,17 +127,18 @@ func (e *Entry) Parts() Parts {
 	local := Local{Commit: e.Commit, Worktree: e.Origin.Worktree, Call: e.Origin.Call}
 	var undated time.Time
 	return Parts{
-		ID:           e.ID,
-		Story:        newPart(e.Clocks.Story, story, false, undated),
-		Code:         newPart(e.Clocks.Code, code, false, e.Date),
-		Verdict:      newPart(e.Clocks.Verdict, verdict, verdict == Verdict{}, e.DecidedAt),
-		Review:       newPart(e.Clocks.Review, review, review == Review{}, undated),
-		Test:         newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
-		Local:        newPart(e.Clocks.Local, local, local == Local{}, undated),
-		Note:         e.Clocks.Note.settled(e.Note),
-		DecisionNote: e.Clocks.DecisionNote.settled(e.DecisionNote),
-		Threads:      settledThreads(e.Threads),
-		Extra:        e.Extra,
+		ID:            e.ID,
+		Story:         newPart(e.Clocks.Story, story, false, undated),
+		Code:          newPart(e.Clocks.Code, code, false, e.Date),
+		Verdict:       newPart(e.Clocks.Verdict, verdict, verdict == Verdict{}, e.DecidedAt),
+		Review:        newPart(e.Clocks.Review, review, review == Review{}, undated),
+		Test:          newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
+		Local:         newPart(e.Clocks.Local, local, local == Local{}, undated),
+		Note:          e.Clocks.Note.settled(e.Note),
+		DecisionNote:  e.Clocks.DecisionNote.settled(e.DecisionNote),
+		Threads:       settledThreads(e.Threads),
+		Extra:         e.Extra,
+		ImportedNotes: e.ImportedNotes,
 	}
 }
 
@@ -172,7 +175,7 @@ func (p Parts) Entry() *Entry {
 		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
 		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
 		Files: code.Files, Proposed: code.Proposed, Threads: p.Threads, Extra: p.Extra,
-		Clocks: p.clocks(),
+		Clocks: p.clocks(), ImportedNotes: p.ImportedNotes,
 	}
 	if code.Written {
 		if e.Status != impliedVerdict(code.AppliedAt) {
@@ -194,17 +197,18 @@ func (p Parts) clocks() Clocks {
 // Merge returns the later revision of each part, and every note and comment of both.
 func (p Parts) Merge(other Parts) Parts {
 	return Parts{
-		ID:           cmp.Or(p.ID, other.ID),
-		Story:        p.Story.merge(other.Story),
-		Code:         p.Code.merge(other.Code),
-		Verdict:      p.Verdict.merge(other.Verdict),
-		Review:       p.Review.merge(other.Review),
-		Test:         p.Test.merge(other.Test),
-		Local:        p.Local.merge(other.Local),
-		Note:         p.Note.merge(other.Note),
-		DecisionNote: p.DecisionNote.merge(other.DecisionNote),
-		Threads:      mergeThreads(p.Threads, other.Threads),
-		Extra:        p.Extra.Union(other.Extra),
+		ID:            cmp.Or(p.ID, other.ID),
+		Story:         p.Story.merge(other.Story),
+		Code:          p.Code.merge(other.Code),
+		Verdict:       p.Verdict.merge(other.Verdict),
+		Review:        p.Review.merge(other.Review),
+		Test:          p.Test.merge(other.Test),
+		Local:         p.Local.merge(other.Local),
+		Note:          p.Note.merge(other.Note),
+		DecisionNote:  p.DecisionNote.merge(other.DecisionNote),
+		Threads:       mergeThreads(p.Threads, other.Threads),
+		Extra:         p.Extra.Union(other.Extra),
+		ImportedNotes: p.ImportedNotes,
 	}
 }
 

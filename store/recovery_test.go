@@ -68,6 +68,14 @@ func TestDamagedEntryIsRestoredFromItsBackup(t *testing.T) {
 	}
 }
 
+func TestAnEntryWrittenOnceIsRestoredToo(t *testing.T) {
+	tl := newTestTimeline(t)
+	e := added(t, tl, change("One"))
+	ok(t, os.Truncate(fileOf(tl, e), 40))
+	same(t, []string{"One"}, titles(must(tl.Scan())(t)))
+	warned(t, tl, fileOf(tl, e), "restored")
+}
+
 func TestUnreadableEntriesAreNamedAndLeftUntouched(t *testing.T) {
 	for name, want := range map[string]string{"truncated": "cut short", "too-new": "format 2", "misnamed": "make its name and its id agree"} {
 		t.Run(name, func(t *testing.T) {
@@ -177,7 +185,7 @@ func TestLeftoverTemporaryFileIsIgnoredAndRemoved(t *testing.T) {
 	e := added(t, tl, change("One"))
 	overwrite(t, fileOf(tl, e)+".123.tmp", []byte(`{"form`))
 	same(t, []string{"One"}, titles(must(tl.Scan())(t)))
-	same(t, []string{fileOf(tl, e)}, filesUnder(t, tl.path(entriesName)))
+	same(t, []string{fileOf(tl, e), fileOf(tl, e) + ".bak"}, filesUnder(t, tl.path(entriesName)))
 }
 
 func FuzzEntryFile(f *testing.F) {

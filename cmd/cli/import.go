@@ -56,7 +56,7 @@ func runImport(ctx context.Context, app *App, req capture.ImportRequest) error {
 	if req.Cwd, err = workingDir(); err != nil {
 		return err
 	}
-	req.Repo, req.Progress = app.repo, importProgress(app)
+	req.Repo, req.Progress = app.repo, stageProgress(app)
 	result, err := capture.Import(ctx, st, req)
 	if err != nil {
 		return err
@@ -69,8 +69,8 @@ func runImport(ctx context.Context, app *App, req capture.ImportRequest) error {
 	})
 }
 
-// importProgress speaks once a second, so a short import is silent.
-func importProgress(app *App) exchange.Progress {
+// stageProgress speaks once a second, so a short run is silent.
+func stageProgress(app *App) exchange.Progress {
 	last := time.Now()
 	return func(stage string, done, total int) {
 		if time.Since(last) < time.Second {

@@ -59,7 +59,7 @@ func runLink(ctx context.Context, app *App, ref string, project store.Project) e
 	if project.RepoPath, err = filepath.Abs(cmp.Or(project.RepoPath, ref, app.repo, ".")); err != nil {
 		return err
 	}
-	w, err := capture.Link(ctx, st, project)
+	w, err := capture.LinkWith(ctx, st, project, stageProgress(app))
 	if err != nil {
 		return err
 	}

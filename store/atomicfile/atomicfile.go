@@ -3,6 +3,7 @@
 package atomicfile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,8 @@ import (
 	"runtime"
 	"syscall"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 const (
@@ -65,9 +68,18 @@ func (w Writer) Write(path string, data []byte, perm fs.FileMode) error {
 }
 
 // WriteWithBackup is Write, and keeps the previous version under BackupSuffix.
-// The caller must keep other writers of path out.
+// A new file is its own backup. The caller must keep other writers of path out.
 func (w Writer) WriteWithBackup(path string, data []byte, perm fs.FileMode) error {
-	return w.replace(path, bytesOf(data), perm, w.RenameWithBackup)
+	_, absent := os.Lstat(path)
+	if err := w.replace(path, bytesOf(data), perm, w.RenameWithBackup); err != nil {
+		return err
+	}
+	if absent != nil {
+		// A link would share the damage of an edit in place. The copy is a spare,
+		// so it is not waited for, and a torn one is no worse than none.
+		_ = os.WriteFile(path+BackupSuffix, data, perm)
+	}
+	return nil
 }
 
 func (w Writer) replace(path string, content func(io.Writer) error, perm fs.FileMode, rename func(from, to string) error) error {
@@ -95,7 +107,7 @@ func (w Writer) WriteCache(path string, data []byte, perm fs.FileMode) error {
 	return err
 }
 
-// Stage writes and syncs a file in a folder that nobody reads yet.
+// Stage writes a file in a folder that nobody reads yet. SyncFiles puts it on disk.
 func (w Writer) Stage(path string, data []byte, perm fs.FileMode) error {
 	var f *os.File
 	err := w.do(StepCreate, path, func() (err error) {
@@ -105,7 +117,38 @@ func (w Writer) Stage(path string, data []byte, perm fs.FileMode) error {
 	if err != nil {
 		return err
 	}
-	return w.fill(f, path, bytesOf(data), true)
+	return w.fill(f, path, bytesOf(data), false)
+}
+
+// manyFiles is where one flush of the whole file system becomes quicker than one for each file.
+const manyFiles = 64
+
+// SyncFiles puts files of one file system on disk, with their names.
+func (w Writer) SyncFiles(paths []string) error {
+	if len(paths) >= manyFiles && syncFileSystem != nil {
+		return w.do(StepSync, paths[0], func() error { return withFile(paths[0], syncFileSystem) })
+	}
+	var group errgroup.Group
+	// Syncs that wait together share one flush of the disk's journal.
+	group.SetLimit(8)
+	dirs := map[string]bool{}
+	for _, path := range paths {
+		dirs[filepath.Dir(path)] = true
+		group.Go(func() error { return w.do(StepSync, path, func() error { return withFile(path, (*os.File).Sync) }) })
+	}
+	err := group.Wait()
+	for dir := range dirs {
+		err = cmp.Or(err, w.SyncDir(dir))
+	}
+	return err
+}
+
+func withFile(path string, use func(*os.File) error) error {
+	f, err := os.OpenFile(path, os.O_WRONLY, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(use(f), f.Close())
 }
 
 func (w Writer) temp(path string, content func(io.Writer) error, perm fs.FileMode, sync bool) (string, error) {

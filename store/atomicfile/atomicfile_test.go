@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
@@ -24,6 +25,26 @@ func contents(t *testing.T, dir string) map[string]string {
 		found[f.Name()] = string(data)
 	}
 	return found
+}
+
+func TestSyncFilesReportsAFailedSync(t *testing.T) {
+	for _, n := range []int{1, manyFiles} {
+		dir := t.TempDir()
+		var paths []string
+		for i := range n {
+			paths = append(paths, filepath.Join(dir, strconv.Itoa(i)))
+			if err := (Writer{}).Stage(paths[i], []byte("x"), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		full := Writer{Before: func(Step, string) error { return syscall.ENOSPC }}
+		if err := full.SyncFiles(paths); !errors.Is(err, syscall.ENOSPC) {
+			t.Errorf("%d files on a full disk gave %v", n, err)
+		}
+		if err := (Writer{}).SyncFiles(paths); err != nil {
+			t.Errorf("%d files gave %v", n, err)
+		}
+	}
 }
 
 func TestContentIsSyncedBeforeItIsNamed(t *testing.T) {

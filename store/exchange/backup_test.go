@@ -102,19 +102,24 @@ func TestExportThenImportIsTheIdentity(outer *testing.T) {
 
 func TestMergingIsIdempotentInAnyOrder(outer *testing.T) {
 	rapid.Check(outer, func(t *rapid.T) {
-		a, b, third := newSite(outer), newSite(outer), newSite(outer)
+		a, b, third, fourth, twin := newSite(outer), newSite(outer), newSite(outer), newSite(outer), newSite(outer)
 		work(t, a)
 		base := a.export(t)
 		b.merge(t, base)
 		work(t, a)
 		work(t, b)
 		exports := [][]byte{base, a.export(t), b.export(t)}
-		for _, s := range []site{a, b, third} {
+		ok(t, os.CopyFS(filepath.Join(twin.Dir(), "entries"), os.DirFS(filepath.Join(a.Dir(), "entries"))))
+		for _, s := range []site{a, twin, third, fourth} {
 			for _, export := range rapid.Permutation(exports).Draw(t, "order") {
 				s.merge(t, export)
 			}
-			same(t, historyOf(t, a.Timeline), historyOf(t, s.Timeline))
 		}
+		same(t, historyOf(t, a.Timeline), historyOf(t, twin.Timeline))
+		same(t, historyOf(t, third.Timeline), historyOf(t, fourth.Timeline))
+		b.merge(t, a.export(t))
+		a.merge(t, b.export(t))
+		same(t, historyOf(t, a.Timeline), historyOf(t, b.Timeline))
 		before := tree(t, a.Dir())
 		for _, export := range exports {
 			again := a.merge(t, export)
@@ -122,6 +127,35 @@ func TestMergingIsIdempotentInAnyOrder(outer *testing.T) {
 		}
 		same(t, before, tree(t, a.Dir()))
 	})
+}
+
+func TestAnImportNeverDiscardsALocalNote(t *testing.T) {
+	for rewrite, want := range map[string]string{"": "Mine.", "Theirs.": "Mine.\n\nTheirs."} {
+		mine, theirs := newSite(t), newSite(t)
+		id := mine.add(t, "One", "+a\n").ID
+		note := func(s site) string { return must(s.Get(id))(t).Note }
+		must(mine.SetNote(id, "Mine."))(t)
+		old := mine.export(t)
+		theirs.merge(t, old)
+		time.Sleep(2 * time.Millisecond) // Notes are read in the order they were written.
+		must(theirs.SetNote(id, rewrite))(t)
+		rewritten := theirs.export(t)
+
+		mine.merge(t, rewritten)
+		same(t, want, note(mine))
+		same(t, 0, mine.merge(t, rewritten).Updated)
+		theirs.merge(t, old)
+		same(t, rewrite, note(theirs))
+		theirs.merge(t, mine.export(t))
+		same(t, want, note(theirs))
+
+		for _, order := range [][2][]byte{{old, rewritten}, {rewritten, old}} {
+			bystander := newSite(t)
+			bystander.merge(t, order[0])
+			bystander.merge(t, order[1])
+			same(t, rewrite, note(bystander))
+		}
+	}
 }
 
 func TestANoteEditedInAnExportDoesNotEraseTheLocalOne(t *testing.T) {

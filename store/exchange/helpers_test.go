@@ -99,7 +99,9 @@ func historyOf(t tester, tl *store.Timeline) history {
 	t.Helper()
 	h := history{Threads: must(tl.AllLooseThreads())(t), Runs: must(tl.Runs())(t)}
 	for _, s := range must(tl.Scan())(t).All() {
-		h.Entries = append(h.Entries, must(tl.Get(s.ID))(t))
+		e := must(tl.Get(s.ID))(t)
+		e.ImportedNotes = nil
+		h.Entries = append(h.Entries, e)
 	}
 	return h
 }

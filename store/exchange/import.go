@@ -100,22 +100,31 @@ func ReadPath(ctx context.Context, path string, progress Progress) (*Archive, er
 	return &reader.archive, nil
 }
 
-func (a *archiveReader) folder(dir string) error {
-	found := false
-	// The first of these that exists is the Node tool's whole history.
+// nodeCopy returns the file that holds or lists the Node tool's whole history in dir, or "".
+func nodeCopy(dir string) string {
 	for _, name := range []string{"index.json", "history.json", "history.v1.json"} {
-		if found = isPlainFile(filepath.Join(dir, name)); found {
-			if err := a.file(filepath.Join(dir, name)); err != nil {
-				return err
-			}
-			break
+		if path := filepath.Join(dir, name); isPlainFile(path) {
+			return path
+		}
+	}
+	return ""
+}
+
+// HasNodeCopy reports whether the working tree at root holds a history that the Node tool shared.
+func HasNodeCopy(root string) bool { return nodeCopy(filepath.Join(root, MirrorDir)) != "" }
+
+func (a *archiveReader) folder(dir string) error {
+	node := nodeCopy(dir)
+	if node != "" {
+		if err := a.file(node); err != nil {
+			return err
 		}
 	}
 	records := filepath.Join(dir, recordsName)
 	if isPlainDir(records) {
 		return a.records(records)
 	}
-	if !found {
+	if node == "" {
 		return fmt.Errorf("%s holds no history; give an exported file or a %s folder", dir, MirrorDir)
 	}
 	return nil
@@ -340,7 +349,7 @@ func (a *Archive) Restore(ctx context.Context, st *store.Store, repoPath string,
 }
 
 func (a *Archive) merge(ctx context.Context, st *store.Store, p store.Project, entries []store.Parts, progress Progress) (Imported, error) {
-	batch := store.Batch{Entries: entries, Threads: a.threads, Runs: a.runs, Adjust: unmasker(p.RepoPath)}
+	batch := store.Batch{Entries: entries, Threads: a.threads, Runs: a.runs, Import: true, Adjust: unmasker(p.RepoPath)}
 	if progress != nil {
 		batch.Progress = func(done, total int) { progress("Saving", done, total) }
 	}

@@ -1,14 +1,19 @@
 package exchange
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"sync"
+
+	"golang.org/x/sync/errgroup"
 
 	"code-timeline/store"
 	"code-timeline/store/atomicfile"
@@ -22,9 +27,9 @@ type Mirror struct {
 	root     string
 
 	// mu guards what Pull remembers.
-	mu     sync.Mutex
-	cursor mirrorCursor
-	seen   map[string]bool
+	mu            sync.Mutex
+	cursor, saved mirrorCursor
+	seen          map[string]bool
 }
 
 // NewMirror returns the mirror of a project in the working tree at root. It touches nothing.
@@ -65,10 +70,12 @@ type Held struct {
 func (h Held) Whole() bool { return h.parts.Whole() }
 
 // Held reads the records of an entry. One that is damaged counts as absent.
-func (m *Mirror) Held(id string) Held {
+func (m *Mirror) Held(id string) Held { return m.heldIn(id, m.Files(id)) }
+
+func (m *Mirror) heldIn(id string, files []string) Held {
 	held := Held{parts: store.Parts{ID: id}}
-	for _, file := range m.Files(id) {
-		if r, _, err := readRecord(filepath.Join(m.root, file)); err == nil {
+	for _, file := range files {
+		if r, _, err := readRecord(filepath.Join(m.dir(), shardOf(id), path.Base(file))); err == nil {
 			held.parts, held.Masked = held.parts.Merge(r.Parts), held.Masked+r.Masked
 		}
 	}
@@ -88,31 +95,103 @@ type Published struct {
 // branch's, and only the reviewer's part in it is written.
 func (m *Mirror) Publish(e *store.Entry, belongs bool) (Published, error) {
 	held, own := m.Held(e.ID).parts, e.Parts()
-	own.Local = store.Part[store.Local]{}
 	if !belongs && !held.Whole() {
 		own.Story, own.Code = held.Story, held.Code
 	}
-	shared, _ := masked(own, m.root)
+	file, secrets, err := m.write(own, held, atomicfile.Write)
+	if file == "" {
+		return Published{}, err
+	}
+	m.skipOwn(filepath.Dir(file), file)
+	return Published{Written: true, Masked: secrets}, nil
+}
+
+// PublishAll is Publish for many entries, and returns how many secrets it hid. One
+// that does not belong is written only if the mirror has it already. progress may be nil.
+func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belongs func(*store.Entry) bool, progress Progress) (secrets int, err error) {
+	shards := map[string][]string{}
+	for _, s := range entries {
+		shards[shardOf(s.ID)] = append(shards[shardOf(s.ID)], s.ID)
+	}
+	var (
+		mu      sync.Mutex
+		written []string
+		done    int
+	)
+	group, running := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
+	for shard, ids := range shards {
+		group.Go(func() error {
+			if err := running.Err(); err != nil {
+				return err
+			}
+			files, hidden, err := m.publishShard(filepath.Join(m.dir(), shard), ids, belongs)
+			mu.Lock()
+			defer mu.Unlock()
+			written, secrets, done = append(written, files...), secrets+hidden, done+len(ids)
+			if progress != nil {
+				progress("Sharing", done, len(entries))
+			}
+			return err
+		})
+	}
+	err = errors.Join(group.Wait(), atomicfile.Writer{}.SyncFiles(written))
+	// This pull reads none of them, and saves that for the next process.
+	return secrets, cmp.Or(err, m.Pull(ctx))
+}
+
+func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entry) bool) (written []string, secrets int, err error) {
+	names, err := listRecords(dir)
+	if err != nil {
+		return nil, 0, err
+	}
+	defer func() { m.skipOwn(dir, written...) }()
+	records := byEntry(names)
+	for _, id := range ids {
+		own, err := m.timeline.Parts(id)
+		if err != nil {
+			return written, secrets, err
+		}
+		held := m.heldIn(id, records[id]).parts
+		if !held.Whole() && !belongs(own.Entry()) {
+			continue
+		}
+		file, hidden, err := m.write(own, held, atomicfile.Writer{}.WriteCache)
+		if err != nil {
+			return written, secrets, err
+		}
+		if file != "" {
+			written, secrets = append(written, file), secrets+hidden
+		}
+	}
+	return written, secrets, nil
+}
+
+// write saves a record of what own has beyond held, and returns its path, or "" if it saved none.
+func (m *Mirror) write(own, held store.Parts, save func(string, []byte, fs.FileMode) error) (file string, secrets int, err error) {
+	own.Local = store.Part[store.Local]{}
+	shared, secrets := masked(own, m.root)
 	news, found := shared.Beyond(held)
 	if !found {
-		return Published{}, nil
+		return "", 0, nil
 	}
-	exact, _ := own.Beyond(held)
-	r := record{Format: store.Format, Masked: newSecrets(exact, news), Parts: news}
-	data, err := jsonfile.Encode(r, nil)
+	if secrets > 0 {
+		exact, _ := own.Beyond(held)
+		secrets = newSecrets(exact, news)
+	}
+	data, err := jsonfile.Encode(record{Format: store.Format, Masked: secrets, Parts: news}, nil)
 	if err != nil {
-		return Published{}, err
+		return "", 0, err
 	}
-	dir, err := m.makeShard(shardOf(e.ID))
+	dir, err := m.makeShard(shardOf(own.ID))
 	if err != nil {
-		return Published{}, err
+		return "", 0, err
 	}
-	name := newRecordName(e.ID)
-	if err := atomicfile.Write(filepath.Join(dir, name), data, 0o644); err != nil {
-		return Published{}, err
+	file = filepath.Join(dir, newRecordName(own.ID))
+	if err := save(file, data, 0o644); err != nil {
+		return "", 0, err
 	}
-	m.skipOwn(dir, name)
-	return Published{Written: true, Masked: r.Masked}, nil
+	return file, secrets, nil
 }
 
 // newSecrets counts the secrets in those exact parts that are going out as news.
@@ -144,6 +223,9 @@ func (m *Mirror) makeShard(shard string) (string, error) {
 	dir := m.root
 	for _, name := range []string{MirrorDir, recordsName, shard} {
 		dir = filepath.Join(dir, name)
+		if isPlainDir(dir) {
+			continue
+		}
 		if err := os.Mkdir(dir, 0o755); err != nil && !errors.Is(err, fs.ErrExist) {
 			return "", err
 		}

@@ -40,10 +40,7 @@ func (m *Mirror) Pull(ctx context.Context) error {
 	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if m.cursor == nil {
-		// A cursor that cannot be read only means that everything is looked at again.
-		m.cursor, _ = store.ReadState[mirrorCursor](m.timeline, m.cursorName())
-	}
+	m.loadCursor()
 	scans, err := m.scanShards(ctx)
 	if err != nil {
 		return fmt.Errorf("read the shared history: %w", err)
@@ -66,33 +63,49 @@ func (m *Mirror) Pull(ctx context.Context) error {
 }
 
 func (m *Mirror) advance(scans []shardScan) {
-	cursor := mirrorCursor{}
-	maps.Copy(cursor, m.cursor)
 	for _, scan := range scans {
 		for _, name := range scan.read {
 			m.seen[name] = true
 		}
 		// A damaged record is met again, and named again, until it is put right.
 		if !scan.damaged {
-			cursor[scan.shard] = scan.cursor
+			m.cursor[scan.shard] = scan.cursor
 		}
 	}
-	if !maps.Equal(cursor, m.cursor) {
+	if !maps.Equal(m.cursor, m.saved) {
+		m.saved = maps.Clone(m.cursor)
 		// Unsaved, it costs the next process a second look and no more.
-		_ = store.UpdateState(m.timeline, m.cursorName(), func(kept *mirrorCursor) { *kept = cursor })
+		_ = store.UpdateState(m.timeline, m.cursorName(), func(kept *mirrorCursor) { *kept = m.saved })
 	}
-	m.cursor = cursor
 }
 
-// skipOwn spares the next Pull a shard whose only news is the record just published.
-func (m *Mirror) skipOwn(dir, name string) {
+// skipOwn spares the next Pull a shard whose only news is the records just published.
+func (m *Mirror) skipOwn(dir string, files ...string) {
 	names, err := listRecords(dir)
-	others := slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
+	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(files, filepath.Join(dir, name)) })
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if shard := filepath.Base(dir); err == nil && m.cursor[shard].Names == fingerprint(others) {
+	m.loadCursor()
+	if shard := filepath.Base(dir); err == nil && len(files) > 0 && (len(others) == 0 || m.cursor[shard].Names == fingerprint(others)) {
 		m.cursor[shard] = shardCursor{Names: fingerprint(names)}
 	}
+}
+
+func (m *Mirror) loadCursor() {
+	if m.cursor == nil {
+		// A cursor that cannot be read only means that everything is looked at again.
+		m.saved, _ = store.ReadState[mirrorCursor](m.timeline, m.cursorName())
+		m.cursor = mirrorCursor{}
+		maps.Copy(m.cursor, m.saved)
+	}
+}
+
+func byEntry(names []string) map[string][]string {
+	records := map[string][]string{}
+	for _, name := range names {
+		records[recordID(name)] = append(records[recordID(name)], name)
+	}
+	return records
 }
 
 func fingerprint(names []string) string { return store.Hash([]byte(strings.Join(names, "/")))[:16] }
@@ -137,11 +150,7 @@ func (m *Mirror) scanShard(ctx context.Context, scan *shardScan, info fs.FileInf
 	if scan.cursor.Names = fingerprint(names); scan.cursor.Names == m.cursor[scan.shard].Names {
 		return nil
 	}
-	byEntry := map[string][]string{}
-	for _, name := range names {
-		byEntry[recordID(name)] = append(byEntry[recordID(name)], name)
-	}
-	for id, names := range byEntry {
+	for id, names := range byEntry(names) {
 		// All of an entry's records are read again, since remarks may have come before the entry did.
 		if !slices.ContainsFunc(names, func(name string) bool { return !m.seen[name] }) {
 			continue

@@ -63,6 +63,7 @@ func toWire(e *store.Entry) *wireEntry {
 		Entry: *e, Date: e.Date.Format(time.RFC3339Nano), Commit: unlessZero(e.Commit),
 		DecisionNote: e.DecisionNote, Files: make([]wireFile, len(e.Files)),
 	}
+	w.ImportedNotes = nil
 	switch {
 	case e.Status == store.StatusAccepted, e.Status == store.StatusRejected:
 		w.Decision = new(string(e.Status))

@@ -15,7 +15,7 @@ const Placeholder = "[masked]"
 
 // A rule finds one form of secret: the first group of its pattern that matched.
 type rule struct {
-	// hints are lower-case; a line with none of them is not searched.
+	// hints are lower-case, and three bytes or more; a line with none of them is not searched.
 	hints   []string
 	pattern func() *regexp.Regexp
 	// accept, if set, tells a secret from code that only mentions one.
@@ -104,7 +104,35 @@ func Matches(masked, original string) bool {
 	return false
 }
 
+// hintStarts marks the first three bytes of every hint, as foldedStart numbers them.
+var hintStarts = sync.OnceValue(func() *[1 << 15]bool {
+	var starts [1 << 15]bool
+	for _, r := range rules() {
+		for _, hint := range r.hints {
+			starts[foldedStart(hint)] = true
+		}
+	}
+	return &starts
+})
+
+// foldedStart keeps five bits of each byte, which are the same in either case.
+func foldedStart(s string) int { return int(s[0]&31)<<10 | int(s[1]&31)<<5 | int(s[2]&31) }
+
+// mayHoldHint rules most lines out in one pass.
+func mayHoldHint(line string) bool {
+	starts := hintStarts()
+	for ; len(line) >= 3; line = line[1:] {
+		if starts[foldedStart(line)] {
+			return true
+		}
+	}
+	return false
+}
+
 func maskLine(line string) (string, int) {
+	if !mayHoldHint(line) {
+		return line, 0
+	}
 	total := 0
 	// Masking one secret can uncover the form of another, so repeat until nothing changes.
 	for {
@@ -149,6 +177,9 @@ func (r rule) apply(line string) (string, int) {
 // keyBody returns the base64 of a line of a private key, or "". A hunk may
 // begin in the middle of a key, so a full line counts without its heading.
 func keyBody(line string, inKey bool) string {
+	if !inKey && len(line) < 64 {
+		return ""
+	}
 	body := strings.Trim(line, " \t\r\n\"'`,;")
 	body = strings.TrimSuffix(strings.TrimRight(strings.TrimSuffix(body, " +"), `"'`), `\n`)
 	if !inKey && len(body) != 64 && len(body) != 70 {
