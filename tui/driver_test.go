@@ -95,6 +95,21 @@ func (s *shop) propose(title, path, before, after string) string {
 	})).Entry.ID
 }
 
+// addHistory adds reviewed changes that git knows nothing of, newer than all others.
+func (s *shop) addHistory(n int) {
+	var batch store.Batch
+	for i := range n {
+		e := store.Entry{
+			ID: store.NewID(), Status: store.StatusChange, Date: time.Now().Add(time.Duration(i) * time.Microsecond), Verified: true,
+			Title: fmt.Sprint("Change ", i), Explanation: "It was needed.", Test: store.Test{Status: store.TestUntested},
+			Relation: store.Relation{Type: store.RelationContinuation},
+			Files:    []store.File{{Path: fmt.Sprintf("elsewhere/%d.txt", i), Kind: store.FileAdded, Content: store.ContentTyped, After: "typed\n"}},
+		}
+		batch.Entries = append(batch.Entries, e.Parts())
+	}
+	must(s.w.Timeline.Merge(s.t.Context(), batch))
+}
+
 func (s *shop) entry(id string) *store.Entry { return must(s.w.Timeline.Get(id)) }
 
 // reviewer drives the model as Bubble Tea does, and knows when it is idle, so that no test sleeps.

@@ -111,6 +111,21 @@ func TestDriftIsFlaggedUntilAcknowledged(t *testing.T) {
 	r.press("2").hides("≠ Drift").press("1", "u").shows("Drifted")
 }
 
+func TestAnEntryTooOldForTheSurveySaysItHasDriftedWhenOpened(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	id := s.record("Round once", "cart/total.txt", "total 10", "ten")
+	must(s.w.Timeline.Review(id, true, nil))
+	s.Commit("Round")
+	s.Replace("cart/total.txt", "ten\n", "by hand\n")
+	s.Commit("Undo it")
+	s.addHistory(201)
+
+	r := s.review().shows("Nothing waits").press("2", "g").shows("≠ Drift: 1 line")
+	r.press("space", "g").hides("≠ Drift")
+	equal(t, "acknowledged and still reviewed", s.entry(id).DriftSeen != "" && s.entry(id).Verified, true)
+}
+
 func TestWhatArrivesMovesNeitherCursorNorDraft(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

@@ -190,14 +190,7 @@ func TestRandomInputNeitherPanicsNorSticks(t *testing.T) {
 
 func BenchmarkKeyInALongHistory(b *testing.B) {
 	s := newShop(b)
-	model := s.entry(s.record("Round once", "cart/total.txt", "total 10", "ten"))
-	var batch store.Batch
-	for i := range 10_000 {
-		e := model.Clone()
-		e.ID, e.Date, e.Origin = store.NewID(), model.Date.Add(-time.Duration(i+1)*time.Minute), store.Origin{}
-		batch.Entries = append(batch.Entries, e.Parts())
-	}
-	must(s.w.Timeline.Merge(b.Context(), batch))
+	s.addHistory(10_000)
 	r := s.review().resize(160, 48).press("2")
 	r.m.env.Theme = theme.New("dark", true, theme.TrueColor)
 	presses := keyMessages("k", "j")

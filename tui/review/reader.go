@@ -30,12 +30,6 @@ type loadedMsg struct {
 	err  error
 }
 
-type driftCheckedMsg struct {
-	reader  *reader
-	version version
-	drift   *capture.Drift
-}
-
 // reader keeps a code viewer showing one subject. It runs one load at a time,
 // so scrolling through a list loads where the cursor rests, not all that it passed.
 type reader struct {
@@ -55,9 +49,7 @@ type reader struct {
 	err     error
 	loading bool
 
-	checked  version
-	oldDrift *capture.Drift
-	checking bool
+	oldDrift driftCheck
 
 	width, height int
 }
@@ -93,10 +85,7 @@ func (r *reader) drift() *capture.Drift {
 	if d := driftOf(r.data, r.subject.Entry.ID); d != nil {
 		return d
 	}
-	if r.checked.subject == r.subject.Key() && r.checked.rev == r.subject.Entry.Rev {
-		return r.oldDrift
-	}
-	return nil
+	return r.oldDrift.of(r.subject.Entry)
 }
 
 func (r *reader) wanted() version {
@@ -127,9 +116,7 @@ func (r *reader) update(msg tea.Msg) pane.Effect {
 			r.loaded(msg)
 		}
 	case driftCheckedMsg:
-		if msg.reader == r {
-			r.checking, r.checked, r.oldDrift = false, msg.version, msg.drift
-		}
+		r.oldDrift.done(msg)
 	}
 	r.applyNotes()
 	return pane.Background(r.viewer.Update(msg))
@@ -144,13 +131,17 @@ func (r *reader) applyNotes() {
 
 // sync starts whatever load the subject calls for.
 func (r *reader) sync() pane.Effect {
-	switch want := r.wanted(); {
+	r.oldDrift.leave(r.subject.Key())
+	want := r.wanted()
+	switch {
 	case r.loading || r.blank():
 		return nil
 	case r.shown != want:
 		return r.load(want)
+	case r.content == nil || r.data.Pending.Survey == nil || !r.subject.Is(store.StatusChange) || r.content.facts.state == capture.StateLive:
+		return nil
 	}
-	return r.checkDrift()
+	return r.oldDrift.start(r.data.Workspace, r.content.entry, want)
 }
 
 func (r *reader) load(v version) pane.Load {
@@ -191,26 +182,6 @@ func (r *reader) loaded(msg loadedMsg) {
 		r.arrive = nil
 		arrive()
 	}
-}
-
-// checkDrift asks after an entry too old for the survey to have looked at.
-func (r *reader) checkDrift() pane.Effect {
-	v := r.wanted()
-	v.drift = ""
-	if r.checking || r.checked == v || r.content == nil || r.data.Pending.Survey == nil ||
-		!r.subject.Is(store.StatusChange) || r.content.facts.state == capture.StateLive {
-		return nil
-	}
-	r.checking = true
-	w, entry := r.data.Workspace, r.content.entry
-	return pane.Load(func(ctx context.Context) tea.Msg {
-		drift, err := w.DriftOf(ctx, entry)
-		// A repository that cannot be read is reported by the survey.
-		if err != nil || drift != nil && drift.Key == entry.DriftSeen {
-			drift = nil
-		}
-		return driftCheckedMsg{reader: r, version: v, drift: drift}
-	})
 }
 
 func (r *reader) showing() bool {
