@@ -90,6 +90,9 @@ func (c *Composition) add(a *ledger.Account, f ledger.Named, selected map[string
 	case submodule != "":
 		blocked = fmt.Sprintf("it is inside the submodule %s, where it must be committed first", submodule)
 	case file.FromDisk && a.OnTop(f.Path).Hash != v.Hash:
+		if slices.ContainsFunc(c.Obstacles, func(o Obstacle) bool { return o.Path == f.Path }) {
+			return err
+		}
 		blocked = "ct holds no copy of it, and it has changed since it was recorded"
 	}
 	if blocked == "" {

@@ -53,6 +53,7 @@ func (w *Workspace) DriftOf(ctx context.Context, e *store.Entry) (*Drift, error)
 	if err != nil {
 		return nil, err
 	}
+	m.Focus = e.ID
 	var paths []string
 	for _, f := range e.Files {
 		paths = append(paths, f.Path)

@@ -143,6 +143,15 @@ func TestTheViewFindsLinesWhereTheyAreNow(t *testing.T) {
 	equal(t, "with the file gone", show(), "b.txt false [10 11] [{10 10 [line 10\n]}] 11 false")
 }
 
+func TestRemovedLinesStayAboveWhatLaterReplacedTheirs(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "first\n")
+	e := s.record("a.txt")
+	s.Replace("a.txt", "first\n", "second\n")
+	s.record("a.txt")
+	equal(t, "above", must(s.w.View(t.Context(), e, "a.txt")).Removed[0].Above, 10)
+}
+
 func TestCommentsFollowTheirLines(t *testing.T) {
 	s := newShop(t)
 	s.change(10, "first\nsecond\n")

@@ -330,8 +330,16 @@ func TestSomeFilesAreRecordedByNameOnly(t *testing.T) {
 	_, err := s.w.Timeline.Snapshot(store.Hash([]byte(s.Read(".env"))))
 	wantError(t, err, "")
 	s.wantSurvey("live e1")
+	s.Write("big.log", s.Read("big.log")+"more")
+	s.wantObstacle("unexplained edit")
+	check(os.Truncate(s.Path("big.log"), e.Files[2].Size))
+
+	s.Git("add", "big.log")
+	s.Git("commit", "-qm", "Without the secret")
+	s.wantStamps("e1 " + s.Git("rev-parse", "HEAD"))
+	s.wantSurvey("")
 	s.Write(".env", "PASSWORD=other\n")
-	s.wantSurvey("live e1; unexplained .env")
+	s.wantSurvey("unexplained .env")
 }
 
 func TestTypedCodeIsKeptOnlyWhereGitSeesNone(t *testing.T) {

@@ -181,6 +181,11 @@ func TestAFileInsideASubmodule(t *testing.T) {
 	s.wantDelta(s.in(s.Path("lib")).record("lib/lib.txt"), "-line 4 +four")
 	s.wantSurvey("live e101")
 	s.wantObstacle("inside the submodule lib")
+
+	repotest.At(t, s.Path("lib")).Commit("Four")
+	s.wantSurvey("unexplained lib:1")
+	equal(t, "entries to stamp", len(s.survey().Unstamped), 0)
+	s.wantStamps("e101 " + s.Commit("Move the library"))
 }
 
 func TestAMovedRepository(t *testing.T) {

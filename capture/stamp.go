@@ -141,7 +141,9 @@ func (f *stampFinder) committable(ctx context.Context, s *store.Summary, st *sta
 		if _, known := f.holdings[file.Path]; !known {
 			f.holdings[file.Path] = f.then.Holdings(ctx, g)
 		}
-		paths, names = append(paths, file.Path), append(names, g.Paths...)
+		// A file inside a submodule arrives with the commit that moves the submodule.
+		submodule, _ := f.then.Base.Submodule(file.Path)
+		paths, names = append(paths, file.Path), append(append(names, submodule), g.Paths...)
 	}
 	return paths, names
 }

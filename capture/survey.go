@@ -199,7 +199,7 @@ func (s *Survey) listEntries() {
 		switch {
 		case st.fate == ledger.Live:
 			s.Live = append(s.Live, summary)
-		case st.fate == ledger.Committed && summary.Commit == "":
+		case st.fate == ledger.Committed && summary.Commit == "" && summary.Origin.Base != s.moment.Head.Commit:
 			s.Unstamped = append(s.Unstamped, summary)
 		}
 		// The lines of a file that was only renamed are not gone.

@@ -187,9 +187,7 @@ func verdictsOf(a *ledger.Account) []verdict {
 	var verdicts []verdict
 	losses := a.Losses()
 	for _, o := range a.Outcomes {
-		// ct never commits a secret file that git does not track, so it does not keep its entry uncommitted.
-		leftOut := o.File.Content == store.ContentSecret && o.File.HeadHash == ""
-		if o.Entry == nil || !o.Settled() || leftOut || o.File.Content == store.ContentTyped && !o.Here() {
+		if o.Entry == nil || !o.Settled() || o.LeftOut() || o.File.Content == store.ContentTyped && !o.Here() {
 			continue
 		}
 		verdicts = append(verdicts, verdict{o.Entry.ID, o.Path(), o.File.Path, o.Fate, o.Superseded(), losses[o], o.DriftSeen})

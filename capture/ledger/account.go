@@ -79,7 +79,10 @@ type Account struct {
 	tops      map[string]*Version
 	held      map[string]map[*store.File]holding
 	loaded    map[holder][]*Record
-	files     []*wovenFile
+	// commits is those to the group's files after the commit since.
+	since   string
+	commits []string
+	files   []*wovenFile
 }
 
 // Account judges a group's records and weaves the live ones onto the base.
@@ -132,9 +135,13 @@ func (a *Account) recordsOf(h holder) []*Record {
 	return a.loaded[h]
 }
 
-func (a *Account) allRecords() []*Record {
+// searchable returns, newest first, the records that may be looked for in other versions of the files.
+func (a *Account) searchable() []*Record {
 	var records []*Record
 	for _, h := range a.group.newestFirst() {
+		if a.depth != ForBlame && len(records) >= Recent+len(a.Outcomes) {
+			break
+		}
 		records = append(records, a.recordsOf(h)...)
 	}
 	return records

@@ -41,9 +41,13 @@ func (a *Account) wasCommitted(r *Record) bool {
 	if r.origin().Base == a.Head.Commit {
 		return false
 	}
-	commits, err := a.Repo.Touching(a.ctx, r.origin().Base, a.Head.Commit, maxVersionsSearched, a.Paths)
-	a.fail(err)
-	return a.anyHolds(commits, r)
+	// Records are judged newest first, so once a search is cut short, one from an older base finds the same.
+	if base := r.origin().Base; a.since != base && len(a.commits) < maxVersionsSearched || a.commits == nil {
+		commits, err := a.Repo.Touching(a.ctx, base, a.Head.Commit, maxVersionsSearched, a.Paths)
+		a.fail(err)
+		a.since, a.commits = base, append([]string{}, commits...)
+	}
+	return a.anyHolds(a.commits, r)
 }
 
 // parked reports whether another branch or a stash holds r.
@@ -88,7 +92,7 @@ func (a *Account) heldBy(key string, from blobs) map[*store.File]holding {
 	}
 	held, versions := map[*store.File]holding{}, map[string]*Version{}
 	p := newPeeler(a.timeline, func(path string) Named { return Named{path, a.version(versions, from, path)} })
-	for _, r := range a.allRecords() {
+	for _, r := range a.searchable() {
 		if p.untouched(r) {
 			continue
 		}
@@ -106,7 +110,7 @@ type Holdings struct{ account *Account }
 
 // Holdings prepares to search commits for a group's deltas.
 func (m *Moment) Holdings(ctx context.Context, g *Group) Holdings {
-	return Holdings{&Account{Moment: m, Paths: g.Paths, ctx: ctx, group: g, held: map[string]map[*store.File]holding{}}}
+	return Holdings{&Account{Moment: m, Paths: g.Paths, ctx: ctx, group: g, depth: ForBlame, held: map[string]map[*store.File]holding{}}}
 }
 
 // Holds reports whether a commit has most of an entry's delta to path, and whether it has all.
@@ -115,7 +119,7 @@ func (h Holdings) Holds(commit, entryID, path string) (most, all bool, err error
 		return false, false, nil
 	}
 	held := h.account.heldByCommit(commit)
-	for _, r := range h.account.allRecords() {
+	for _, r := range h.account.searchable() {
 		if r.Entry != nil && r.Entry.ID == entryID && r.File.Path == path {
 			return held[r.File].most, held[r.File].all, h.account.err
 		}

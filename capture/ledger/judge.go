@@ -114,7 +114,7 @@ func (c *comparison) live() bool {
 		return c.untouched && !r.typed() && a.ours(r.origin()) && (a.historical || !a.stampHolds(r))
 	case 2*found > total:
 		// An agent that insists on lines which a parked entry also has must have written them again.
-		return a.historical || !a.stampHolds(r) && !a.inOwnWorktree(r) && (a.depth != ForReversal || !a.parked(r))
+		return a.historical || r.LeftOut() || !a.stampHolds(r) && !a.inOwnWorktree(r) && (a.depth != ForReversal || !a.parked(r))
 	case r.typed() || r.stamp() != "" && !a.historical || r.origin().Worktree == "" || a.sibling(r.origin()) != nil:
 		return false
 	case found == 0 && !c.mayBeRewritten():
@@ -144,8 +144,10 @@ func (c *comparison) toMake() []bool {
 }
 
 // absence settles the fate of a record that is neither live nor in the base.
+// Git is searched only for the records whose drift is asked about.
 func (c *comparison) absence() Fate {
 	a, r := c.account, c.record
+	asked := a.depth == ForDrift || r.Entry.ID == a.Focus
 	switch {
 	case a.historical:
 		return Dropped
@@ -155,12 +157,14 @@ func (c *comparison) absence() Fate {
 		return Dropped
 	case a.sibling(r.origin()) != nil:
 		return Parked
-	case a.wasCommitted(r):
+	case asked && a.wasCommitted(r):
 		return Committed
-	case a.parked(r):
+	case asked && a.parked(r):
 		return Parked
 	case !c.untouched && c.inBase().share() > 0 && a.ours(r.origin()):
 		return Committed
+	case !asked:
+		return unsettled
 	}
 	return Dropped
 }

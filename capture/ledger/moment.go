@@ -15,6 +15,8 @@ type Moment struct {
 	*Book
 	Head  repo.Head
 	Index *store.Index
+	// Focus is the id of an entry whose fate is settled in full whatever its age.
+	Focus string
 	// Base is HEAD's tree, and Disk the top, unless Between chose others.
 	Base       *repo.Tree
 	BaseCommit string

@@ -44,12 +44,11 @@ func (s *sheet) number(index int) int {
 	return s.today[index]
 }
 
-// near returns today's number for the first line at or after index that has one, or one past the last.
+// near returns today's number for the line at index or, if it has none, for
+// the place just after the nearest line above that has.
 func (s *sheet) near(index int) int {
-	for at := index; at < len(s.Lines); at++ {
-		if n := s.number(at); n > 0 {
-			return n
-		}
+	if index < len(s.Lines) && s.number(index) > 0 {
+		return s.number(index)
 	}
 	for at := min(index, len(s.Lines)) - 1; at >= 0; at-- {
 		if n := s.number(at); n > 0 {

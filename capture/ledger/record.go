@@ -43,6 +43,11 @@ func (r *Record) typed() bool { return r.File.Content == store.ContentTyped }
 // opaque records are found by their hashes alone.
 func (r *Record) opaque() bool { return r.File.Content != store.ContentText && !r.typed() }
 
+// LeftOut reports a secret file that git does not track. ct commits its entry without it.
+func (r *Record) LeftOut() bool {
+	return r.File.Content == store.ContentSecret && r.File.HeadHash == ""
+}
+
 func (r *Record) renames() bool { return r.source != r.path }
 
 // records loads a holder's deltas to the group's paths, in the order they are peeled.

@@ -5,6 +5,7 @@ package trace
 
 import (
 	"slices"
+	"sync"
 
 	"code-timeline/capture/diff"
 	"code-timeline/store"
@@ -83,10 +84,7 @@ type pieceMatch struct {
 // Find looks for the delta in target.
 func (d *Delta) Find(target []string) Trace {
 	var t Trace
-	var places lineIndex
-	if !d.whole {
-		places = indexLines(target)
-	}
+	places := sync.OnceValue(func() lineIndex { return indexLines(target) })
 	for i := range d.pieces {
 		p := &d.pieces[i]
 		lo, hi, found := 0, len(target), true

@@ -11,17 +11,23 @@ import (
 const maxRepeats = 200
 
 // locate finds the stretch of target that a hunk is about.
-func (p *piece) locate(target []string, places lineIndex) (lo, hi int, found bool) {
+func (p *piece) locate(target []string, places func() lineIndex) (lo, hi int, found bool) {
 	// At the edge of a file one side can be a part of the other, so the longer is tried first.
 	sides := [2][]string{p.after, p.before}
 	if len(p.before) > len(p.after) {
 		sides = [2][]string{p.before, p.after}
 	}
+	standsAt := func(side []string, at int) bool {
+		return at >= 0 && at+len(side) <= len(target) && slices.Equal(side, target[at:at+len(side)])
+	}
+	if at := p.newStart - 1; len(p.before) <= len(p.after) && standsAt(p.after, at) {
+		return at, at + len(p.after), true
+	}
 	var side []string
 	start, strongest := 0, 0.0
 	for _, s := range sides {
-		at, votes := vote(s, places, p.newStart-1)
-		if votes > 0 && at >= 0 && at+len(s) <= len(target) && slices.Equal(s, target[at:at+len(s)]) {
+		at, votes := vote(s, places(), p.newStart-1)
+		if votes > 0 && standsAt(s, at) {
 			return at, at + len(s), true
 		}
 		if votes > strongest {
