@@ -134,7 +134,7 @@ func (w *Workspace) shareHistory(ctx context.Context, progress exchange.Progress
 		return nil
 	}
 	index, err := w.Timeline.Scan()
-	if err != nil || len(index.All()) == 0 {
+	if err != nil {
 		return err
 	}
 	unmerged, err := w.unmergedBranches(ctx)

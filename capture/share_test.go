@@ -85,3 +85,18 @@ func TestANodeCopyImportsBesideTheSharedRecords(t *testing.T) {
 		t.Errorf("the folder with both gave %+v, %v", again, err)
 	}
 }
+
+func TestACloneOfAnEmptySharedHistorySharesToo(t *testing.T) {
+	r, clone := repotest.New(t), filepath.Join(t.TempDir(), "clone")
+	if _, err := capture.Link(t.Context(), store.Open(t.TempDir()), store.Project{RepoPath: r.Dir, StorageMode: store.StorageVersioned}); err != nil {
+		t.Fatal(err)
+	}
+	r.Commit("Share the timeline")
+	if file := strings.TrimSpace(r.Git("ls-files")); exchange.RecordOwner(file) == "" {
+		t.Errorf("ct commit would leave %q behind", file)
+	}
+	r.Git("clone", "-q", ".", clone)
+	if w, err := capture.Open(store.Open(t.TempDir()), "", clone); err != nil || w.Project.StorageMode != store.StorageVersioned {
+		t.Errorf("the clone gave %+v, %v", w, err)
+	}
+}

@@ -135,9 +135,21 @@ func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belon
 			return err
 		})
 	}
-	err = errors.Join(group.Wait(), atomicfile.Writer{}.SyncFiles(written))
+	err = errors.Join(group.Wait(), atomicfile.Writer{}.SyncFiles(written), m.establish())
 	// This pull reads none of them, and saves that for the next process.
 	return secrets, cmp.Or(err, m.Pull(ctx))
+}
+
+// establish gives an empty mirror a file, so that it can be committed and clones know to share too.
+func (m *Mirror) establish() error {
+	dir, err := m.makeDirs(MirrorDir, recordsName)
+	if err != nil {
+		return err
+	}
+	if files, err := os.ReadDir(dir); err != nil || len(files) > 0 {
+		return err
+	}
+	return atomicfile.Write(filepath.Join(dir, randomTag()+keepSuffix), nil, 0o644)
 }
 
 func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entry) bool) (written []string, secrets int, err error) {
@@ -183,7 +195,7 @@ func (m *Mirror) write(own, held store.Parts, save func(string, []byte, fs.FileM
 	if err != nil {
 		return "", 0, err
 	}
-	dir, err := m.makeShard(shardOf(own.ID))
+	dir, err := m.makeDirs(MirrorDir, recordsName, shardOf(own.ID))
 	if err != nil {
 		return "", 0, err
 	}
@@ -219,9 +231,9 @@ func partIf[T any](part T, keep bool) (kept T) {
 	return kept
 }
 
-func (m *Mirror) makeShard(shard string) (string, error) {
+func (m *Mirror) makeDirs(names ...string) (string, error) {
 	dir := m.root
-	for _, name := range []string{MirrorDir, recordsName, shard} {
+	for _, name := range names {
 		dir = filepath.Join(dir, name)
 		if isPlainDir(dir) {
 			continue

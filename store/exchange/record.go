@@ -18,6 +18,8 @@ const (
 	// MirrorDir is the folder, at the root of a repository, that holds the shared history.
 	MirrorDir   = ".code-timeline"
 	recordsName = "records"
+	// keepSuffix ends the name of an empty file that lets git carry a mirror with no records yet.
+	keepSuffix = ".keep"
 )
 
 // record is one file of the mirror: those parts of one entry that its folder
@@ -33,9 +35,10 @@ type record struct {
 // shardOf spreads the records over folders, whose times then tell where something arrived.
 func shardOf(id string) string { return store.Hash([]byte(id))[:2] }
 
-func newRecordName(id string) string {
-	return fmt.Sprintf("%s.%.12s.json", id, strings.ReplaceAll(store.NewID(), "-", ""))
-}
+// randomTag keeps two clones from choosing one file name.
+func randomTag() string { return strings.ReplaceAll(store.NewID(), "-", "")[:12] }
+
+func newRecordName(id string) string { return id + "." + randomTag() + ".json" }
 
 // recordID returns the entry that a file name belongs to, or "" if it is no record's.
 func recordID(name string) string {
@@ -46,8 +49,12 @@ func recordID(name string) string {
 	return id
 }
 
-// RecordOwner returns the entry that a repository path is a record of, or "".
+// RecordOwner returns the entry that a repository path is a record of, MirrorDir
+// for a file of the mirror's own, or "".
 func RecordOwner(repoPath string) string {
+	if path.Dir(repoPath) == path.Join(MirrorDir, recordsName) && path.Ext(repoPath) == keepSuffix {
+		return MirrorDir
+	}
 	id := recordID(path.Base(repoPath))
 	if id == "" || path.Dir(repoPath) != path.Join(MirrorDir, recordsName, shardOf(id)) {
 		return ""

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 )
 
 // Placeholder stands where a secret was.
@@ -34,6 +35,8 @@ var rules = sync.OnceValue(func() []rule {
 	return []rule{
 		{hints: []string{"private key"}, pattern: lazy(`PRIVATE KEY(?: BLOCK)?-----((?:\\[rn]|[A-Za-z0-9+/= ]){16,})`)},
 		{hints: []string{"://"}, pattern: lazy(`://[^\s/:@"'<>]*:([^\s/"'<>]+)@`), accept: isLiteral},
+		// A password may hold a slash, but digits before one are a port.
+		{hints: []string{"://"}, pattern: lazy(`://[\w.%+-]*:(\d*[^\d\s/"'<>@][^\s"'<>@]*)@`), accept: isLiteral},
 		{hints: []string{"://"}, pattern: lazy(`://([A-Za-z0-9_-]{20,})@`)},
 		{hints: []string{"hooks.slack.com"}, pattern: lazy(`hooks\.slack\.com/services/([A-Za-z0-9/]{20,})`)},
 		{
@@ -42,11 +45,15 @@ var rules = sync.OnceValue(func() []rule {
 				`(?:[sr]k_(?:live|test)|whsec)_[A-Za-z0-9]{10,}|AIza[\w-]{30,}|ya29\.[\w-]{20,}|(?:npm|hf)_[A-Za-z0-9]{30,}|pypi-[\w-]{50,}|` +
 				`SG\.[\w-]{16,}\.[\w-]{16,}|eyJ[\w-]{8,}\.[\w-]{8,}\.[\w-]*)`),
 		},
-		{hints: []string{"sk-"}, pattern: lazy(`\b(sk-[\w-]{20,})`), accept: looksRandom},
-		{hints: []string{"bearer ", "basic "}, pattern: lazy(`(?i)\b(?:bearer|basic) +([\w.~+/-]{16,}=*)`), accept: looksRandom},
-		{hints: []string{"key=", "token=", "secret=", "password=", "sig=", "signature="}, pattern: lazy(`(?i)[?&][\w-]*(?:key|token|secret|password|sig|signature)=([^\s&#"'<>)\]]{6,})`), accept: isLiteral},
+		{hints: []string{"sk-"}, pattern: lazy(`\b(sk-[\w-]{20,})`), accept: looksGenerated},
+		{hints: []string{"bearer ", "basic "}, pattern: lazy(`(?i)\b(?:bearer|basic) +([\w.~+/-]{16,}=*)`), accept: looksGenerated},
+		{hints: []string{"authorization"}, pattern: lazy(`(?i)authorization["']?[:=,] *["']?(?:bearer|basic|token) +([\w.~+/-]{8,}=*)`)},
+		{hints: []string{"key=", "token=", "secret=", "password=", "passwd=", "pass=", "pwd=", "auth=", "sig=", "signature="}, pattern: lazy(`(?i)[?&][\w-]*(?:key|token|secret|pass(?:wd|word)?|pwd|auth|sig|signature)=([^\s&#"'<>)\]]{6,})`), accept: isLiteral},
 		{hints: secretNameHints, pattern: lazy(`(?i)` + secretName + `["']?\]?(?: +string|: *str(?:ing)?)?\s*(?::=|=>|[:=])\s*(?:"([^"\s]{6,})"|'([^'\s]{6,})')`), accept: isQuotedSecret},
 		{hints: secretNameHints, pattern: lazy(`(?i)` + secretName + `\s*[:=]\s*([\w+/~!@#%^*-]{6,}=*)(?:[\s;,"'` + "`" + `]|\.?$|\. )`), accept: looksRandom},
+		{hints: []string{"pass"}, pattern: lazy(`(?i)pass(?:word|wd|phrase)\s*:?=\s*(?:"([^"]{6,})"|'([^']{6,})')`), accept: isPassword},
+		// In YAML, INI and connection strings a password stands bare.
+		{hints: []string{"passw"}, pattern: lazy(`(?i:passw(?:or)?d)(?:: |=)([a-z-]{8,})(?:;|\s*$)`), accept: isPassword},
 		{hints: secretNameHints, pattern: lazy(`(?:PASSWORD|PASSWD|SECRET|TOKEN|_KEY)=([^\s"'` + "`" + `;,()]{6,})`), accept: isLiteral},
 	}
 })
@@ -203,13 +210,26 @@ const (
 // isLiteral rules out references to a secret kept elsewhere, such as $TOKEN, {{ key }} and %s.
 func isLiteral(value string) bool {
 	verb := value[0] == '%' && (len(value) < 3 || strings.HasSuffix(value, "%") || value[1] == '(')
-	return !verb && !strings.ContainsAny(value[:1], "$<{*") && !strings.Contains(value, "${") && !strings.Contains(value, "{{")
+	variable := value[0] == '$' && (!strings.ContainsAny(value, digits) || !strings.ContainsAny(value, lowers) || strings.HasPrefix(value, "$("))
+	return !verb && !variable && !strings.ContainsAny(value[:1], "<{*") && !strings.Contains(value, "${") && !strings.Contains(value, "{{")
 }
 
 // isQuotedSecret also rules out the name of an environment variable.
 func isQuotedSecret(value string) bool {
 	variable := strings.Contains(value, "_") && strings.Trim(value, uppers+"_") == ""
 	return isLiteral(value) && !variable
+}
+
+// isPassword also rules out a label or a variable that is named for one.
+func isPassword(value string) bool {
+	return isQuotedSecret(value) && !strings.EqualFold(value, "password") && !strings.Contains(strings.ToLower(value), " password") &&
+		!slices.Contains([]string{"required", "optional", "undefined"}, value)
+}
+
+// looksGenerated also takes a run of letters that is longer than words are.
+func looksGenerated(value string) bool {
+	long := func(run string) bool { return len(run) > 20 }
+	return looksRandom(value) || slices.ContainsFunc(strings.FieldsFunc(value, func(r rune) bool { return !unicode.IsLetter(r) }), long)
 }
 
 // looksRandom tells a generated value from an identifier or a word.

@@ -10,6 +10,14 @@ import (
 var secrets = []string{
 	"dsn := \"postgres://app:«p@ss:w0rd»@db.example.invalid/shop\"\r\n",
 	"redis://:«hunter2»@localhost",
+	"redis://:«p%40ss/word»@localhost",
+	"https://demo:«$ecret99»@example.invalid",
+	"https://example.invalid/?pwd=«abcdefgh»",
+	"«sk-proj-" + strings.Repeat("ab", 20) + "»",
+	`{"Authorization": "Bearer «opensesame»"}`,
+	`password = "«correct horse battery»"`,
+	"  password: «opensesame»\r\n",
+	"Server=db;Password=«opensesame»;",
 	"git clone https://«" + strings.Repeat("a1", 20) + "»@example.invalid/shop.git",
 	"id = «AKIA" + strings.Repeat("Z7", 8) + "» // staging",
 	"export GH=«ghp_" + strings.Repeat("aB3", 12) + "»",
@@ -34,6 +42,8 @@ var innocent = []string{
 	"https://example.invalid:8080/a@b", "git@example.invalid:shop.git", "postgres://app:${DB_PASSWORD}@db", `"%s://%s:%s@%s"`,
 	`password := os.Getenv("DB_PASSWORD")`, `token = lexer.Next()`, `token: string;`, `const tokenKey = "ACCESS_TOKEN"`, `secret = config.secret2`,
 	`password: "{{ vault_password }}"`, "API_KEY=$API_KEY", `tokenType = "identifier"`, "The bearer responsibilities are listed.",
+	"sk-loading-spinner-circle-wide", "basic internationalization", `password = "Enter your password"`, "connect(password=password)", "password: required",
+	"postgres://app:$DB_PASS1@db", "https://example.invalid/pkg/@scope/x",
 	"task-list-item-with-a-very-long-name", strings.Repeat("0a1b", 16), "The token: expired, so the password is asked again.",
 }
 
