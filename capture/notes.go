@@ -76,18 +76,18 @@ func (d *delta) numbering() func(LineNote) int {
 		onDisk = diff.Match(len(d.top.Lines), diff.Edits(d.top.Lines, d.after.Lines))
 	}
 	return func(note LineNote) int {
-		given := len(diff.Lines(string(d.After)))
-		switch start := max(d.LineStart, 1); {
+		switch {
 		case note.Line < 1:
 			return 0
 		case d.Content == store.ContentProposed || d.Content == store.ContentTyped:
-			if d.Content == store.ContentTyped && !note.InFragment && note.Line >= start && note.Line < start+given {
+			given := d.FragmentLines(store.SideAfter)
+			if d.Content == store.ContentTyped && !note.InFragment && slices.Contains(given, note.Line) {
 				return note.Line
 			}
-			if note.Line > given {
+			if note.Line > len(given) {
 				return 0
 			}
-			return start + note.Line - 1
+			return given[note.Line-1]
 		case d.Content != store.ContentText:
 			return note.Line
 		case note.InFragment:

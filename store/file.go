@@ -2,6 +2,7 @@ package store
 
 import (
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -82,6 +83,34 @@ func (f *File) SourcePath() string {
 	return f.Path
 }
 
+// FragmentGap is the row of typed code that stands for lines left out.
+const FragmentGap = "…"
+
+// FragmentLines numbers the rows of one side of typed code, with 0 for a gap. They count from
+// LineStart, but those after the last gap end at LineEnd if that is further down.
+func (f *File) FragmentLines(side Side) []int {
+	rows, start := slices.Collect(strings.Lines(string(f.After))), max(f.LineStart, 1)
+	hidden := max(f.LineEnd-(start+len(rows)-1), 0)
+	if len(rows) == 0 || strings.HasPrefix(rows[len(rows)-1], FragmentGap) {
+		hidden = 0 // The Node tool cut the code short here.
+	}
+	if side == SideBefore {
+		rows = slices.Collect(strings.Lines(string(f.Before)))
+	}
+	numbers, tail := make([]int, len(rows)), len(rows)
+	for i, row := range rows {
+		if row == FragmentGap+"\n" && i > 0 && i < len(rows)-1 {
+			tail = i + 1
+		} else {
+			numbers[i] = start + i
+		}
+	}
+	for i := tail; i < len(rows); i++ {
+		numbers[i] += hidden
+	}
+	return numbers
+}
+
 func cloneFiles(files []File) []File {
 	files = slices.Clone(files)
 	for i := range files {
@@ -153,7 +182,7 @@ func (x *Explanation) clone() *Explanation {
 }
 
 // LineNote explains one line, numbered as in the file's hunks. Typed code
-// has no hunks and counts from LineStart, or from 1 without one.
+// has no hunks, and is numbered by File.FragmentLines.
 type LineNote struct {
 	Line int    `json:"line"`
 	Text string `json:"text"`

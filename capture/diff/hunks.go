@@ -9,9 +9,6 @@ import (
 // Context is the number of unchanged lines kept on each side of a change.
 const Context = 3
 
-// fragmentGap separates the hunks of typed code, as the Node tool stored them.
-const fragmentGap = "…\n"
-
 // Hunks groups the edits between before and after into hunks with context.
 func Hunks(before, after []string, edits []Edit) []store.Hunk {
 	var hunks []store.Hunk
@@ -75,13 +72,13 @@ func FileHunks(f *store.File) []store.Hunk {
 		return f.Hunks
 	}
 	before, after := fragmentLines(f.Before), fragmentLines(f.After)
-	start := max(f.LineStart, 1)
+	oldLines, newLines, start := f.FragmentLines(store.SideBefore), f.FragmentLines(store.SideAfter), max(f.LineStart, 1)
 	hunks := []store.Hunk{{OldStart: start, NewStart: start}}
 	oldAt, newAt := 0, 0
 	for _, e := range append(Edits(before, after), Edit{len(before), len(before), len(after), len(after)}) {
 		for ; oldAt < e.OldStart; oldAt, newAt = oldAt+1, newAt+1 {
-			if before[oldAt] == fragmentGap && oldAt+1 < len(before) && oldAt > 0 {
-				hunks = append(hunks, store.Hunk{OldStart: start + oldAt + 1, NewStart: start + newAt + 1})
+			if oldLines[oldAt] == 0 && newLines[newAt] == 0 {
+				hunks = append(hunks, store.Hunk{OldStart: oldLines[oldAt+1], NewStart: newLines[newAt+1]})
 				continue
 			}
 			h := &hunks[len(hunks)-1]

@@ -24,7 +24,7 @@ import (
 )
 
 var (
-	anyWord = rapid.SampledFrom([]string{"plain", "<b> & \x1b[31m", "日本語 🙂\r\n", `token = "correct-horse"`, nodeGap, nodeDeleted})
+	anyWord = rapid.SampledFrom([]string{"plain", "<b> & \x1b[31m", "日本語 🙂\r\n", `token = "correct-horse"`, store.FragmentGap, nodeDeleted})
 	anyText = rapid.Map(rapid.OneOf(anyWord, rapid.SampledFrom([]string{"", "caf\xe9\n", "a\nb\n"})), func(s string) store.Text { return store.Text(s) })
 )
 

@@ -64,7 +64,7 @@ func toNodeExplanation(x *store.Explanation, side fragment) *nodeExplanation {
 	return n
 }
 
-func (n *nodeExplanation) explanation(lineStart int) *store.Explanation {
+func (n *nodeExplanation) explanation(f *store.File, side store.Side) *store.Explanation {
 	if n == nil {
 		return nil
 	}
@@ -73,8 +73,15 @@ func (n *nodeExplanation) explanation(lineStart int) *store.Explanation {
 	if n.Modelo != nodeAuthorModel {
 		x.Model = n.Modelo
 	}
+	lines := f.FragmentLines(side)
 	for _, l := range n.Lineas {
-		x.Lines = append(x.Lines, store.LineNote{Line: max(lineStart, 1) - 1 + lineNumber(l.N), Text: l.Que})
+		row := lineNumber(l.N)
+		// The Node tool lets through a note on a gap or past the end.
+		line := max(f.LineStart, 1) - 1 + row
+		if row >= 1 && row <= len(lines) {
+			line = cmp.Or(lines[row-1], line)
+		}
+		x.Lines = append(x.Lines, store.LineNote{Line: line, Text: l.Que})
 	}
 	for _, l := range nodeLevels {
 		if l.nivel == n.Nivel {

@@ -31,7 +31,7 @@ func (w *wireFile) fillFromNode(f *store.File, status store.Status, captured str
 		f.Kind = store.FileAdded
 	}
 	f.Added, f.Removed = countChanges(string(f.Before), string(f.After))
-	f.Explanations = store.Explanations{Before: w.Explicaciones.Before.explanation(f.LineStart), After: w.Explicaciones.After.explanation(f.LineStart)}
+	f.Explanations = store.Explanations{Before: w.Explicaciones.Before.explanation(f, store.SideBefore), After: w.Explicaciones.After.explanation(f, store.SideAfter)}
 }
 
 // placeholder is the Node tool's "after", which may not be empty, for a file with no code on that side.

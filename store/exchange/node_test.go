@@ -64,9 +64,9 @@ func TestEveryNodeShapeOpensWhole(t *testing.T) {
 		"fine.py modified typed +2 -1 0", "old.py deleted typed +0 -1 0", "logo.png modified binary +0 -0 2048",
 		"Makefile added typed +2 -0 0", "/etc/library.conf modified typed +1 -0 0",
 	}, files)
-	same(t, []store.LineNote{{Line: 14, Text: "Never more than the cap."}}, captured.Files[0].Explanations.After.Lines)
+	same(t, []store.LineNote{{Line: 42, Text: "Never more than the cap."}}, captured.Files[0].Explanations.After.Lines)
 	same(t, &store.Explanation{
-		Lines: []store.LineNote{{Line: 13, Text: "Grows for ever."}}, Level: store.LevelExtended, Engine: "codex", Model: "Codex",
+		Lines: []store.LineNote{{Line: 41, Text: "Grows for ever."}}, Level: store.LevelExtended, Engine: "codex", Model: "Codex",
 		Usage: store.Usage{Total: 900}, Date: time.Date(2026, 3, 2, 10, 0, 0, 0, time.UTC),
 	}, captured.Files[0].Explanations.Before)
 

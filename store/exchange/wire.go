@@ -51,7 +51,6 @@ type exactCode struct {
 
 // The Node tool's spelling of what is not code.
 const (
-	nodeGap           = "…"
 	nodeDeleted       = "// (fichero eliminado)"
 	nodeBinary        = "(archivo binario, %d bytes)"
 	nodeBinaryDeleted = "(archivo binario borrado)"
@@ -116,7 +115,7 @@ func holdsFragments(f *store.File) bool {
 
 func toWireFile(f *store.File) wireFile {
 	w := wireFile{File: *f, LineStart: unlessZero(float64(f.LineStart)), LineEnd: unlessZero(float64(f.LineEnd)), Added: &f.Added}
-	before, after := fragmentOf(f, '-', f.Before), fragmentOf(f, '+', f.After)
+	before, after := fragmentOf(f, store.SideBefore), fragmentOf(f, store.SideAfter)
 	w.Before, w.After = unlessZero(before.text), cmp.Or(after.text, placeholder(f))
 	w.Explicaciones = nodeExplanations{Before: toNodeExplanation(f.Explanations.Before, before), After: toNodeExplanation(f.Explanations.After, after)}
 	var implied exactCode
@@ -136,12 +135,16 @@ type fragment struct {
 	lines []int
 }
 
-func fragmentOf(f *store.File, sign byte, typed store.Text) fragment {
+func fragmentOf(f *store.File, side store.Side) fragment {
+	sign, typed := byte('+'), f.After
+	if side == store.SideBefore {
+		sign, typed = '-', f.Before
+	}
 	var frag fragment
 	var rows []string
 	for _, h := range f.Hunks {
 		if len(rows) > 0 {
-			rows, frag.lines = append(rows, nodeGap), append(frag.lines, 0)
+			rows, frag.lines = append(rows, store.FragmentGap), append(frag.lines, 0)
 		}
 		line := h.NewStart
 		if sign == '-' {
@@ -156,10 +159,7 @@ func fragmentOf(f *store.File, sign byte, typed store.Text) fragment {
 	}
 	frag.text = strings.Join(rows, "\n")
 	if holdsFragments(f) && (f.Before != "" || f.After != "") {
-		frag = fragment{text: string(typed)}
-		for row := range strings.Count(frag.text, "\n") + 1 {
-			frag.lines = append(frag.lines, max(f.LineStart, 1)+row)
-		}
+		frag = fragment{text: string(typed), lines: f.FragmentLines(side)}
 	}
 	frag.text = strings.ToValidUTF8(frag.text, string(utf8.RuneError))
 	return frag
