@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 )
 
@@ -91,29 +92,61 @@ type Index struct {
 // maxRecent bounds the work that each write and lookup spends on Index.recent.
 const maxRecent = 128
 
+// tables are built when first needed, so that a short command or a first frame pays for none.
 type tables struct {
-	all    []*Summary
-	byID   map[string]*indexRecord
-	byPath func() map[string][]*Summary
-	texts  func() []searchText
+	all     []*Summary
+	records []*indexRecord
+	lookups atomic.Int64
+	byID    func() map[string]*indexRecord
+	byPath  func() map[string][]*Summary
+	texts   func() []searchText
 }
 
-// newIndex builds a view from records in the order they were written.
-func newIndex(records []*indexRecord) *Index {
-	t := &tables{byID: make(map[string]*indexRecord, len(records)), all: make([]*Summary, 0, len(records))}
-	for _, r := range records {
-		t.byID[r.ID] = r
+// newIndex builds a view from records with distinct ids, and later ones in the order they were written.
+func newIndex(distinct, later []*indexRecord) *Index {
+	latest := make(map[string]*indexRecord, len(later))
+	for _, r := range later {
+		latest[r.ID] = r
 	}
-	superseded := len(t.byID) < len(records)
-	for _, r := range records {
-		if !r.gone && (!superseded || t.byID[r.ID] == r) {
-			t.all = append(t.all, &r.Summary)
+	t := &tables{records: make([]*indexRecord, 0, len(distinct)+len(latest))}
+	for _, list := range [...][]*indexRecord{distinct, later} {
+		for _, r := range list {
+			if last := latest[r.ID]; !r.gone && (last == nil || last == r) {
+				t.records = append(t.records, r)
+			}
 		}
 	}
-	slices.SortFunc(t.all, compareSummaries)
-	t.byPath = sync.OnceValue(t.groupByPath)
-	t.texts = sync.OnceValue(t.searchTexts)
-	return &Index{all: slices.Clip(t.all), base: t}
+	slices.SortFunc(t.records, func(a, b *indexRecord) int { return compareSummaries(&a.Summary, &b.Summary) })
+	t.all = make([]*Summary, len(t.records))
+	for i, r := range t.records {
+		t.all[i] = &r.Summary
+	}
+	t.byID, t.byPath, t.texts = sync.OnceValue(t.groupByID), sync.OnceValue(t.groupByPath), sync.OnceValue(t.searchTexts)
+	return &Index{all: t.all, base: t}
+}
+
+// scannedLookups is about how many passes over the records cost as much as building byID.
+const scannedLookups = 8
+
+func (t *tables) record(id string) *indexRecord {
+	if t.lookups.Load() >= scannedLookups {
+		return t.byID()[id]
+	}
+	t.lookups.Add(1)
+	for _, r := range slices.Backward(t.records) {
+		if r.ID == id {
+			return r
+		}
+	}
+	return nil
+}
+
+func (t *tables) groupByID() map[string]*indexRecord {
+	byID := make(map[string]*indexRecord, len(t.records))
+	for _, r := range t.records {
+		byID[r.ID] = r
+	}
+	return byID
 }
 
 func (t *tables) groupByPath() map[string][]*Summary {
@@ -139,7 +172,7 @@ func (x *Index) with(records []*indexRecord) *Index {
 		return x
 	}
 	if len(x.recent)+len(records) > maxRecent {
-		return newIndex(append(x.records(), records...))
+		return newIndex(x.records(), records)
 	}
 	next := &Index{all: append(make([]*Summary, 0, len(x.all)+len(records)), x.all...), base: x.base, recent: map[string]*indexRecord{}}
 	maps.Copy(next.recent, x.recent)
@@ -165,7 +198,7 @@ func insertSorted(list []*Summary, s *Summary) []*Summary {
 func (x *Index) record(id string) *indexRecord {
 	r, ok := x.recent[id]
 	if !ok {
-		r = x.base.byID[id]
+		r = x.base.record(id)
 	}
 	if r == nil || r.gone {
 		return nil

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"os"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -81,6 +82,22 @@ func TestIndexFileIsCompacted(t *testing.T) {
 	}
 }
 
+func TestALargeIndexIsReadBackWhole(t *testing.T) {
+	tl := newTestTimeline(t)
+	e := added(t, tl, change("One"))
+	var records []*indexRecord
+	for i := range 5000 {
+		e.ID, e.Note = fmt.Sprint("id", i), strings.Repeat("x", i%300)
+		records = append(records, newIndexRecord(e, nil, fileStamp{}))
+	}
+	e.ID = "id7"
+	ok(t, tl.log.commit(tl.store.files, records))
+	ok(t, tl.log.commit(tl.store.files, []*indexRecord{goneRecord("id3"), newIndexRecord(e, nil, fileStamp{})}))
+	x := must(reopened(tl).Index())(t)
+	same(t, true, reflect.DeepEqual(tl.log.view.All(), x.All()))
+	same(t, []any{5000, true, e.Note}, []any{len(x.All()), x.Find("id3") == nil, x.Find("id7").Note})
+}
+
 func TestViewsAgreeWithAFreshIndex(t *testing.T) {
 	paths := []string{"a.go", "b.go", "c.go"}
 	record := rapid.Custom(func(t *rapid.T) *indexRecord {
@@ -92,7 +109,7 @@ func TestViewsAgreeWithAFreshIndex(t *testing.T) {
 		return r
 	})
 	rapid.Check(t, func(t *rapid.T) {
-		x, live := newIndex(nil), map[string]*indexRecord{}
+		x, live := newIndex(nil, nil), map[string]*indexRecord{}
 		for _, batch := range rapid.SliceOfN(rapid.SliceOfN(record, 0, 2*maxRecent), 1, 5).Draw(t, "batches") {
 			x = x.with(batch)
 			for _, r := range batch {
@@ -156,7 +173,7 @@ func FuzzIndexRecords(f *testing.F) {
 		if !sound {
 			return
 		}
-		x := newIndex(records[:len(records)/2]).with(records[len(records)/2:])
+		x := newIndex(nil, records[:len(records)/2]).with(records[len(records)/2:])
 		for _, m := range x.Search(query, 0) {
 			same(t, true, x.Find(m.ID) == m.Summary)
 		}

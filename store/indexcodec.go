@@ -3,6 +3,7 @@ package store
 import (
 	"encoding/binary"
 	"io/fs"
+	"sync/atomic"
 	"time"
 	"unsafe"
 )
@@ -61,9 +62,14 @@ func bit(b bool) int64 {
 	return 0
 }
 
+// sizeBytes is the width of the size that opens each record, and lets several cores share the decoding.
+const sizeBytes = 4
+
 func encodeRecords(records []*indexRecord) []byte {
 	var e encoder
 	for _, r := range records {
+		start := len(e)
+		e = append(e, make([]byte, sizeBytes)...)
 		for _, s := range r.texts() {
 			e.text(*s)
 		}
@@ -81,6 +87,7 @@ func encodeRecords(records []*indexRecord) []byte {
 			e.text(string(f.Content))
 			e.numbers(int64(f.Added), int64(f.Removed), int64(f.LineStart), int64(f.LineEnd))
 		}
+		binary.LittleEndian.PutUint32(e[start:], uint32(len(e)-start))
 	}
 	return e
 }
@@ -146,7 +153,7 @@ func (d *decoder) record(r *indexRecord) {
 		return
 	}
 	if n > len(d.files) {
-		d.files = make([]FileSummary, max(n, min(1024, len(d.data)>>9)))
+		d.files = make([]FileSummary, max(n, min(256, len(d.data)>>9)))
 	}
 	r.Files, d.files = d.files[:n:n], d.files[n:]
 	for i := range r.Files {
@@ -163,14 +170,31 @@ func decodeRecords(data []byte, count int) ([]*indexRecord, bool) {
 	if count < 0 || count > len(data)/smallestRecord {
 		return nil, false
 	}
-	d := decoder{data: data}
-	slab, records := make([]indexRecord, count), make([]*indexRecord, count)
-	for i := range slab {
-		d.record(&slab[i])
-		if d.failed {
+	starts := make([]int, count+1)
+	for i := range count {
+		rest := data[starts[i]:]
+		if len(rest) < sizeBytes {
 			return nil, false
 		}
-		records[i] = &slab[i]
+		size := int64(binary.LittleEndian.Uint32(rest))
+		if size < sizeBytes || size > int64(len(rest)) {
+			return nil, false
+		}
+		starts[i+1] = starts[i] + int(size)
 	}
-	return records, d.at == len(data)
+	slab, records := make([]indexRecord, count), make([]*indexRecord, count)
+	var failed atomic.Bool
+	inRanges(count, func(from, to int) {
+		d := decoder{data: data}
+		for i := from; i < to; i++ {
+			// A page that is written before it is read costs one fault instead of two.
+			slab[i].gone = true
+			d.at, records[i] = starts[i]+sizeBytes, &slab[i]
+			if d.record(records[i]); d.failed || d.at != starts[i+1] {
+				failed.Store(true)
+				return
+			}
+		}
+	})
+	return records, !failed.Load() && starts[count] == len(data)
 }

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 	"math/rand/v2"
 	"os"
+	"sync/atomic"
 
 	"code-timeline/store/atomicfile"
 )
@@ -21,15 +22,17 @@ type indexHeader struct {
 	Size  int64
 	Count int64
 	Sum   uint32
+	// Distinct counts the first records, which the file was written with: no two have one id.
+	Distinct int64
 	// Dirty is set while a writer is between the entry files and the index.
 	// With the write lock free, it means that the writer died there.
 	Dirty bool
 }
 
 const (
-	indexMagic = "ctindex1"
+	indexMagic = "ctindex2"
 	// headerSize is an indexHeader and its checksum.
-	headerSize = 37 + 4
+	headerSize = 45 + 4
 )
 
 func (h indexHeader) encode() []byte {
@@ -47,7 +50,7 @@ func readHeader(f *os.File) (h indexHeader, ok bool) {
 		return h, false
 	}
 	info, err := f.Stat()
-	return h, err == nil && h.Size >= 0 && h.Size <= info.Size()-headerSize
+	return h, err == nil && h.Size >= 0 && h.Size <= info.Size()-headerSize && h.Distinct >= 0 && h.Distinct <= h.Count
 }
 
 // covering returns the header after records, encoded as data, were appended.
@@ -91,8 +94,8 @@ func (l *indexLog) readTail() bool {
 	if anew {
 		from = indexHeader{}
 	}
-	data := make([]byte, h.Size-from.Size)
-	if _, err := f.ReadAt(data, headerSize+from.Size); err != nil || from.covering(data, 0).Sum != h.Sum {
+	data, ok := readAt(f, headerSize+from.Size, int(h.Size-from.Size))
+	if !ok || from.covering(data, 0).Sum != h.Sum {
 		return false
 	}
 	records, ok := decodeRecords(data, int(h.Count-from.Count))
@@ -100,11 +103,24 @@ func (l *indexLog) readTail() bool {
 		return false
 	}
 	if l.seen = h; anew {
-		l.view = newIndex(records)
+		l.view = newIndex(records[:h.Distinct], records[h.Distinct:])
 	} else {
 		l.view = l.view.with(records)
 	}
 	return true
+}
+
+// readAt reads on every core, since most of the time goes to first touching the memory.
+func readAt(f *os.File, offset int64, size int) ([]byte, bool) {
+	const page = 4096
+	data := make([]byte, size)
+	var failed atomic.Bool
+	inRanges(size/page+1, func(from, to int) {
+		if _, err := f.ReadAt(data[from*page:min(to*page, size)], offset+int64(from*page)); err != nil {
+			failed.Store(true)
+		}
+	})
+	return data, !failed.Load()
 }
 
 // markDirty warns readers that entry files are about to change. If it cannot, it removes the index.
@@ -123,7 +139,7 @@ func (l *indexLog) markDirty() error {
 // commit adds records to the view and the file, and clears the dirty mark. The caller holds the write lock.
 func (l *indexLog) commit(files atomicfile.Writer, records []*indexRecord) error {
 	live := int64(len(l.view.all))
-	if l.seen.Generation == 0 || l.seen.Count > live+live/4+256 {
+	if l.seen.Generation == 0 || l.seen.Count+int64(len(records))-l.seen.Distinct > live/8+256 {
 		l.view = l.view.with(records)
 		return l.rewrite(files)
 	}
@@ -154,6 +170,7 @@ func (l *indexLog) patch(h indexHeader, data []byte) error {
 func (l *indexLog) rewrite(files atomicfile.Writer) error {
 	data := encodeRecords(l.view.records())
 	h := indexHeader{Magic: [8]byte([]byte(indexMagic)), Generation: rand.Uint64() | 1}.covering(data, len(l.view.all))
+	h.Distinct = h.Count
 	if err := files.WriteCache(l.path, append(h.encode(), data...), fileMode); err != nil {
 		return err
 	}

@@ -204,14 +204,20 @@ func readNames(dir string) ([]string, error) {
 
 // inParallel calls fn for each index below n, on every core when n is large.
 func inParallel(n int, fn func(i int)) {
+	inRanges(n, func(from, to int) {
+		for i := from; i < to; i++ {
+			fn(i)
+		}
+	})
+}
+
+// inRanges is inParallel with one call for each core's share.
+func inRanges(n int, fn func(from, to int)) {
 	workers := min(runtime.GOMAXPROCS(0), n/64+1)
 	var group sync.WaitGroup
-	for w := range workers {
-		group.Go(func() {
-			for i := w * n / workers; i < (w+1)*n/workers; i++ {
-				fn(i)
-			}
-		})
+	for w := 1; w < workers; w++ {
+		group.Go(func() { fn(w*n/workers, (w+1)*n/workers) })
 	}
+	fn(0, n/workers)
 	group.Wait()
 }
