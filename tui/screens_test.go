@@ -51,7 +51,7 @@ func TestGoldenScreens(t *testing.T) {
 		{"rejected", 120, 24, "3"},
 		{"unexplained", 120, 24, "G"},
 		{"file", 120, 32, "j j j enter"},
-		{"comment-narrow", 80, 24, "j j j enter v j j c"},
+		{"comment-narrow", 80, 24, "j j j enter v j c"},
 		{"test-menu", 80, 24, "j j j T"},
 		{"help", 160, 48, "?"},
 		{"palette", 80, 24, ": comm"},

@@ -16,9 +16,13 @@ func (v *Viewer) stepsByRow(it *item) bool {
 	return it.kind == itemText || it.height() > max(v.height/2, 1)
 }
 
-// allowed reports whether the cursor may go to p. A selection keeps it in its file.
+// allowed reports whether the cursor may go to p. A selection keeps it on the code of its file.
 func (v *Viewer) allowed(p position) bool {
-	return v.item(p).kind != itemBlank && (v.anchor == none || p.file == v.cursor.file && p.line != heading)
+	kind := v.item(p).kind
+	if v.anchor != none {
+		return p.file == v.cursor.file && (kind == itemCode || kind == itemGap)
+	}
+	return kind != itemBlank
 }
 
 func (v *Viewer) stepCursor(dir int) bool {

@@ -35,6 +35,7 @@ func TestTargetNumbersLinesForAComment(t *testing.T) {
 		{"upwards", open(diffOnly(), 80, 24).do(NextHunk, Up, ToggleSelect, Up), "after 17-18 recorded=true line=17", "0.0\n\tfor"},
 		{"left of a split", open(diffOnly(), 140, 24).do(NextHunk, Left), "before 19-19 recorded=true line=19", "round(item"},
 		{"right of a split", open(diffOnly(), 140, 24).do(NextHunk, Left, Right), "after 19-19 recorded=true line=19", "+= item"},
+		{"past a thread", open(wholeFile(), 80, 24).do(NextHunk, Down, Down, ToggleSelect, Down), "after 24-25 recorded=false line=25", "(sum)\n}\n"},
 		{"today's line", open(wholeFile(), 80, 24), "after 21-21 recorded=false line=21", "+= item"},
 		{"removed in a whole file", open(wholeFile(), 80, 24).do(Up), "before 19-19 recorded=true line=21", "round(item"},
 		{"proposed line", open(proposal(), 80, 24), "after 19-19 recorded=true line=22", "+= item"},
