@@ -45,7 +45,7 @@ type FileView struct {
 type RemovedRun = ledger.Removal
 
 // Sides returns a text file whole, before and after an entry, if its snapshot is there.
-func (w *Workspace) Sides(_ *store.Entry, f *store.File) (before, after []string, ok bool) {
+func (w *Workspace) Sides(f *store.File) (before, after []string, ok bool) {
 	return ledger.Sides(w.Timeline, f)
 }
 

@@ -98,7 +98,7 @@ func (q request) diffs(entry *store.Entry, deltas []store.File) []code.File {
 		f := &files[i]
 		f.Delta = &deltas[i]
 		if entry != nil && i < maxFilesWithSides && lines < maxLinesOfSides {
-			if before, after, ok := q.workspace.Sides(entry, f.Delta); ok {
+			if before, after, ok := q.workspace.Sides(f.Delta); ok {
 				f.Before, f.After, lines = before, after, lines+len(after)
 			}
 		}
@@ -140,7 +140,7 @@ func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File,
 	if i := slices.IndexFunc(deltas, func(f store.File) bool { return f.Path == path }); i >= 0 {
 		file.Delta = &deltas[i]
 		if c.entry != nil {
-			file.Before, file.After, _ = q.workspace.Sides(c.entry, file.Delta)
+			file.Before, file.After, _ = q.workspace.Sides(file.Delta)
 		} else {
 			file.View = highlighted(*view, file.Delta)
 		}
