@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime"
+	"runtime/debug"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -31,8 +32,12 @@ import (
 	"code-timeline/tui/watch"
 )
 
-// jobGrace is how long quitting waits for a cancelled job's processes to end.
-const jobGrace = 5 * time.Second
+const (
+	// jobGrace is how long quitting waits for a cancelled job's processes to end.
+	jobGrace = 5 * time.Second
+	// gcPercent holds once the first frame is loaded. The reviewer stays open all day and is mostly idle, so it trades time for memory.
+	gcPercent = 40
+)
 
 // Options says what to review, and where.
 type Options struct {
@@ -52,6 +57,9 @@ func Run(ctx context.Context, o Options) error {
 	defer r.cancel()
 	if err := r.load(o.Workspace); err != nil {
 		return err
+	}
+	if os.Getenv("GOGC") == "" {
+		defer debug.SetGCPercent(debug.SetGCPercent(gcPercent))
 	}
 	return r.run()
 }
