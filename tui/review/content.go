@@ -84,11 +84,17 @@ func (q request) load(ctx context.Context) (*content, error) {
 	return c, err
 }
 
-func gist(reason string) string {
-	var words []string
-	for _, line := range prose.Render(reason) {
-		words = append(words, strings.Fields(line.Text)...)
+// plainReason returns a reason without its Markdown marks.
+func plainReason(markdown string) string {
+	var lines []string
+	for _, line := range prose.Render(markdown) {
+		lines = append(lines, line.Text)
 	}
+	return strings.Join(lines, "\n")
+}
+
+func gist(reason string) string {
+	words := strings.Fields(plainReason(reason))
 	return strings.Join(words[:min(len(words), maxGistWords)], " ")
 }
 

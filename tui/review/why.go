@@ -57,10 +57,14 @@ func (r *reader) blamed(entry *store.Summary, path string, line int, goTo func(*
 
 func (r *reader) tellWhy(title string, entry *store.Summary, choices []dialog.Choice) pane.Effect {
 	when := store.ShortID(entry.ID) + " · " + pane.Ago(r.env.Now(), entry.Date)
-	return dialog.Tell(r.env, dialog.Sheet{Title: title, Choices: choices, Rows: func(width int, th *theme.Theme) []string {
-		rows := pane.Paragraph(th.Strong, act.Subject{Entry: entry}.Title(), width)
-		facts := []string{stateLabel(th, entry.Status, entry.Verified), th.Muted.Render(when)}
-		rows = append(append(rows, pane.Flow(facts, th.Faint.Render(" · "), width)...), "")
-		return append(rows, pane.Paragraph(th.Text, entry.Explanation, width)...)
-	}})
+	return pane.Prepare("Reading the reason", func(context.Context) (string, error) {
+		return plainReason(entry.Explanation), nil
+	}, func(reason string) pane.Effect {
+		return dialog.Tell(r.env, dialog.Sheet{Title: title, Choices: choices, Rows: func(width int, th *theme.Theme) []string {
+			rows := pane.Paragraph(th.Strong, act.Subject{Entry: entry}.Title(), width)
+			facts := []string{stateLabel(th, entry.Status, entry.Verified), th.Muted.Render(when)}
+			rows = append(append(rows, pane.Flow(facts, th.Faint.Render(" · "), width)...), "")
+			return append(rows, pane.Paragraph(th.Text, reason, width)...)
+		}})
+	})
 }
