@@ -3,13 +3,17 @@ package advisor
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"code-timeline/advisor/message"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
+	"code-timeline/store"
 )
 
 const (
@@ -97,6 +101,8 @@ type situation struct {
 	onTrunk     bool
 	interrupted bool
 	stampable   int
+	// newBranch is an unused name, set if a branch may be advised.
+	newBranch string
 	// push is nil if there is nothing to push.
 	push *Push
 }
@@ -131,10 +137,10 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 			return err
 		})
 	}
-	if len(s.Live) >= longRun && s.Git.Branch != "" {
+	if len(s.Live) >= longRun || s.Git.Branch == "" {
 		asks.Go(func() error {
 			trunk, err := w.Repo.Trunk(ctx)
-			now.onTrunk = trunk.Name == s.Git.Branch
+			now.onTrunk, now.newBranch = trunk.Name == s.Git.Branch, branchFor(s.Live, trunk.Beside)
 			return err
 		})
 	}
@@ -151,6 +157,19 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 		})
 	}
 	return now, asks.Wait()
+}
+
+// branchFor names a branch after the first entry. git refuses a name that is taken, also as a folder.
+func branchFor(entries []*store.Summary, taken []string) string {
+	stem := "topic"
+	if len(entries) > 0 {
+		stem = message.Branch(entries[0].Title)
+	}
+	name := stem
+	for n := 2; slices.ContainsFunc(taken, func(branch string) bool { return strings.HasPrefix(branch+"/", name+"/") }); n++ {
+		name = fmt.Sprintf("%s-%d", stem, n)
+	}
+	return name
 }
 
 func mayPush(status repo.Status) bool {
@@ -174,7 +193,7 @@ func (a *Advice) Brief() *Advice {
 		brief.Items = append(brief.Items, item)
 	}
 	if older := drifted - maxBriefDrift; older > 0 {
-		brief.Items = append(brief.Items, warning(ItemDrift, counted(older, "older entry has", "older entries have")+" drifted too", "", "ct advice"))
+		brief.Items = append(brief.Items, warning(ItemDrift, markup.Count(older, "older entry has", "older entries have")+" drifted too", "", "ct advice"))
 	}
 	return brief
 }

@@ -140,3 +140,15 @@ func TestMessagesFollowAConventionalLog(t *testing.T) {
 	s.change("Fix the rounding.", "a.txt", 3)
 	same(t, "subject", s.commitAll().Commits[0].Subject, "fix(a): fix the rounding")
 }
+
+func TestTheAdvisedBranchNameIsFree(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.Git("branch", "round")
+	s.Git("branch", "round-2/old")
+	for i, title := range []string{"Round", "Second", "Third"} {
+		s.change(title, "a.txt", 3+5*i)
+	}
+	items := s.advised(advisor.ItemCommit, advisor.ItemUnreviewed, advisor.ItemBranch)
+	same(t, "command", items[advisor.ItemBranch].Command, "git switch -c round-3")
+}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"code-timeline/advisor"
+	"code-timeline/capture"
 	"code-timeline/capture/repo/repotest"
 	"code-timeline/store"
 )
@@ -69,4 +70,32 @@ func TestTheBaseIsWhereTheBranchLeftEitherMain(t *testing.T) {
 	s.Git("clone", "-q", "--depth=1", "--no-single-branch", "-b", "topic", "file://"+remote.Dir, dir)
 	_, err := advisor.FindBase(t.Context(), linkSite(t, repotest.At(t, dir)).w, "main")
 	mentions(t, err, "fetch --unshallow")
+}
+
+func TestOnAMainBranchWithNoRemoteTheBaseIsWhereRecordingBegan(t *testing.T) {
+	t.Setenv("GITHUB_BASE_REF", "")
+	s := newSite(t)
+	s.rewrite("b.txt", 3, "older work")
+	before := s.Commit("Before any entry")
+	s.change("Entry", "a.txt", 3)
+	s.commitAll()
+	branch, err := advisor.CheckBranch(t.Context(), s.w, "")
+	noError(t, err)
+	same(t, "summary", branch.Summary(), "Every change since "+before[:8]+" is explained (1 entry), and no test is failing.")
+}
+
+func TestAChangeThatGitCannotSeeBelongsToTheBranchItWasRecordedOn(t *testing.T) {
+	t.Setenv("GITHUB_BASE_REF", "")
+	s := newSite(t)
+	s.Write(".git/info/exclude", "local.cfg\n")
+	s.Write("local.cfg", "debug\n")
+	s.Git("switch", "-qc", "topic")
+	id := s.recordFiles("Ignored", capture.FileRequest{Path: "local.cfg"})
+	_, err := s.w.Timeline.SetTest(id, store.TestUpdate{Status: store.TestFailing})
+	noError(t, err)
+	same(t, "failing in the working tree", len(s.check("").Failing), 1)
+	s.Commit("Later work")
+	same(t, "failing after a commit", []int{len(s.check("").Failing), len(s.check("main").Failing)}, []int{0, 1})
+	s.Git("switch", "-q", "main")
+	same(t, "on another branch", s.check("").Passed(), true)
 }

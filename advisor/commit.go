@@ -8,8 +8,10 @@ import (
 	"strings"
 
 	"code-timeline/advisor/message"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
+	"code-timeline/store"
 )
 
 // ErrInseparable reports groups that were not committed because other edits are tangled with theirs.
@@ -55,7 +57,7 @@ func (p *CommitPlan) Blocked() error {
 		return nil
 	}
 	return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s\nRecord those edits with `ct add`, undo them, or acknowledge a reverted line as `ct advice` shows; or commit by hand and run `ct stamp`",
-		counted(len(p.Commits)-p.Ready(), "group", "groups"), ErrInseparable, strings.Join(lines, "\n  "))
+		markup.Count(len(p.Commits)-p.Ready(), "group", "groups"), ErrInseparable, strings.Join(lines, "\n  "))
 }
 
 type commitRun struct {
@@ -107,7 +109,7 @@ func (run *commitRun) series(ctx context.Context, committer *repo.Committer, com
 		for _, later := range commits[i+1:] {
 			if j := slices.IndexFunc(later.files, func(f repo.NewFile) bool { return slices.Contains(altered, f.Path) }); j >= 0 {
 				return fmt.Errorf("stopped, because a hook committed its own version of %s, which %q also changes; run `ct commit` again",
-					pathName(later.files[j].Path), later.Subject())
+					markup.Name(later.files[j].Path), later.Subject())
 			}
 		}
 	}
@@ -118,7 +120,7 @@ func (run *commitRun) series(ctx context.Context, committer *repo.Committer, com
 func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *PlannedCommit) (altered []string, err error) {
 	for path, planned := range c.onDisk {
 		if run.w.Repo.Stamp(path) != planned {
-			return nil, fmt.Errorf("%s has changed since the commit was planned; look at it again", pathName(path))
+			return nil, fmt.Errorf("%s has changed since the commit was planned; look at it again", markup.Name(path))
 		}
 	}
 	text, secrets := message.Clean(c.Message)
@@ -145,7 +147,8 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 	}
 	run.Commits = append(run.Commits, done)
 	if len(made.Altered) > 0 {
-		run.notef("A hook changed what commit %.8s holds: %s.", made.ID, listPaths(made.Altered))
+		run.notef("A hook changed what commit %.8s holds: %s. A file that it staged whole took its other edits along; see `git show %.8s`.",
+			made.ID, listPaths(made.Altered), made.ID)
 	}
 	if len(made.Contested) > 0 {
 		run.notef("You had staged other text for lines of commit %.8s, and it is still staged: %s.", made.ID, listPaths(made.Contested))
@@ -157,16 +160,30 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 }
 
 func (run *commitRun) stamp(ctx context.Context, c *PlannedCommit, made repo.Made) error {
-	if slices.ContainsFunc(c.files, func(f repo.NewFile) bool { return slices.Contains(made.Altered, f.Path) }) {
-		// Only their content can now say which entries the commit holds.
-		_, err := Stamp(ctx, run.w, false)
+	if !slices.ContainsFunc(c.files, func(f repo.NewFile) bool { return slices.Contains(made.Altered, f.Path) }) {
+		return run.w.SaveStamps(stampsOf(c.stamped, made.ID))
+	}
+	// A hook may have left some of the group out of the commit, and swept other entries into it.
+	s, err := run.w.SurveyKnown(ctx)
+	if err != nil {
 		return err
 	}
-	stamps := make([]capture.Stamp, len(c.stamped))
-	for i, e := range c.stamped {
-		stamps[i] = capture.Stamp{Entry: e, Commit: made.ID}
+	held := where(c.stamped, func(e *store.Summary) bool {
+		return !slices.ContainsFunc(s.Live, func(live *store.Summary) bool { return live.ID == e.ID })
+	})
+	if err := run.w.SaveStamps(stampsOf(held, made.ID)); err != nil {
+		return err
 	}
-	return run.w.SaveStamps(stamps)
+	_, err = Stamp(ctx, run.w, false)
+	return err
+}
+
+func stampsOf(entries []*store.Summary, commit string) []capture.Stamp {
+	stamps := make([]capture.Stamp, len(entries))
+	for i, e := range entries {
+		stamps[i] = capture.Stamp{Entry: e, Commit: commit}
+	}
+	return stamps
 }
 
 func (run *commitRun) notef(format string, args ...any) {
@@ -174,9 +191,5 @@ func (run *commitRun) notef(format string, args ...any) {
 }
 
 func listPaths(paths []string) string {
-	names := make([]string, len(paths))
-	for i, path := range paths {
-		names[i] = pathName(path)
-	}
-	return strings.Join(names, ", ")
+	return markup.List(paths, len(paths), ", ", markup.Name)
 }

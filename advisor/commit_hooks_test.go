@@ -168,6 +168,15 @@ func TestASeriesStopsRatherThanUndoAHooksEdit(t *testing.T) {
 	same(t, "status", s.Git("status", "--short"), "")
 }
 
+func TestAfterAHookOnlyTheEntriesThatItLeftInAreStamped(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	restyled, left := s.change("Restyled", "a.txt", 3), s.change("Left", "b.txt", 3)
+	s.hook(".git/hooks/pre-commit", "tr R r < a.txt > a.new; mv a.new a.txt; git add a.txt; git reset -q HEAD b.txt")
+	done := s.commitAll()
+	same(t, "stamps", []string{s.stampOf(restyled), s.stampOf(left)}, []string{done.Commits[0].Commit, ""})
+}
+
 func TestOnlyOneCommitRunsAtATime(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"code-timeline/advisor/message"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
@@ -30,13 +31,13 @@ func (s *situation) state() []Item {
 	conflicts := slices.DeleteFunc(slices.Clone(s.Git.Changes), func(c repo.Change) bool { return !c.Conflicted })
 	detail := ""
 	if len(conflicts) > 0 {
-		detail = "Resolve " + named(conflicts, ", ", func(c repo.Change) string { return pathName(c.Path) })
+		detail = "Resolve " + named(conflicts, ", ", func(c repo.Change) string { return markup.Name(c.Path) })
 	}
 	switch {
 	case s.Git.Operation != "":
 		return []Item{warning(ItemOperation, "A "+s.Git.Operation+" is under way; finish it before committing", detail, finishing(s.Git.Operation))}
 	case len(conflicts) > 0:
-		return []Item{warning(ItemConflict, counted(len(conflicts), "file has a conflict", "files have conflicts"), detail, "git status")}
+		return []Item{warning(ItemConflict, markup.Count(len(conflicts), "file has a conflict", "files have conflicts"), detail, "git status")}
 	case s.interrupted:
 		return []Item{warning(ItemInterrupted, "A commit was interrupted, and the index is behind it", "", "ct commit").doing(ActionCommit)}
 	}
@@ -60,7 +61,7 @@ func (s *situation) commits() []Item {
 		items = append(items, warning(ItemInseparable, "Some entries cannot be separated from other edits", detail, "ct commit --all --dry-run"))
 	}
 	if first := s.groups[0]; !first.blocked() {
-		item := hint(ItemCommit, "Time to commit "+counted(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
+		item := hint(ItemCommit, "Time to commit "+markup.Count(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
 		text, secrets := message.Write(first.entries, s.style)
 		if item.Message = strings.TrimSuffix(text, "\n"); secrets > 0 {
 			item.Detail = maskedInMessage(secrets)
@@ -75,12 +76,12 @@ func (s *situation) split(separable bool) Item {
 	if shared := sharedFiles(s.groups); !separable {
 		verdict = "They cannot all be separated."
 	} else if len(shared) > 0 {
-		verdict = "They can be separated, though they share " + named(shared, ", ", pathName) + "."
+		verdict = "They can be separated, though they share " + named(shared, ", ", markup.Name) + "."
 	}
 	number := 0
 	list := named(s.groups, "\n", func(g *group) string {
 		number++
-		return fmt.Sprintf("%d. %s (%s)", number, shortTitle(g.entries[0]), counted(len(g.entries), "entry", "entries"))
+		return fmt.Sprintf("%d. %s (%s)", number, shortTitle(g.entries[0]), markup.Count(len(g.entries), "entry", "entries"))
 	})
 	return warning(ItemSplit, fmt.Sprintf("This is %d commits, not one", len(s.groups)), list+"\n"+verdict, "ct commit --all").doing(ActionCommitAll)
 }
@@ -106,14 +107,14 @@ func (s *situation) risks() []Item {
 		if failing[0].Test.Command != "" {
 			command = shellLine("ct", "test", entryID(failing[0]), "--run")
 		}
-		items = append(items, warning(ItemFailing, counted(len(failing), "uncommitted entry has", "uncommitted entries have")+" failing tests", named(failing, "\n", entryName), command))
+		items = append(items, warning(ItemFailing, markup.Count(len(failing), "uncommitted entry has", "uncommitted entries have")+" failing tests", named(failing, "\n", entryName), command))
 	}
 	if n := len(where(s.Live, isUnreviewed)); n > 0 {
-		items = append(items, hint(ItemUnreviewed, counted(n, "uncommitted entry is", "uncommitted entries are")+" unreviewed", "", "ct review"))
+		items = append(items, hint(ItemUnreviewed, markup.Count(n, "uncommitted entry is", "uncommitted entries are")+" unreviewed", "", "ct review"))
 	}
 	// During a merge or the like, the other side's lines are uncommitted and nobody's to explain.
 	if n := len(s.Unexplained); n > 0 && s.Git.Operation == "" {
-		items = append(items, warning(ItemUnexplained, counted(n, "change has", "changes have")+" no entry", unexplainedNames(s.Unexplained), addCommand(s.Unexplained[0])))
+		items = append(items, warning(ItemUnexplained, markup.Count(n, "change has", "changes have")+" no entry", unexplainedNames(s.Unexplained), addCommand(s.Unexplained[0])))
 	}
 	return items
 }
@@ -122,7 +123,7 @@ func (s *situation) risks() []Item {
 func addCommand(u capture.Unexplained) string {
 	request := u.Request()
 	target := capture.Span{Path: request.Path, LineStart: request.LineStart, LineEnd: request.LineEnd}.String()
-	if pathName(target) != target {
+	if markup.Name(target) != target {
 		return "ct review" // No quoting makes this name safe to paste.
 	}
 	args := []string{"add", "--title", "TITLE", "--why", "REASON"}
@@ -136,17 +137,13 @@ func addCommand(u capture.Unexplained) string {
 }
 
 func (s *situation) branch() []Item {
-	name := "topic"
-	if len(s.Live) > 0 {
-		name = message.Branch(s.Live[0].Title)
-	}
-	command := shellLine("git", "switch", "-c", name)
+	command := shellLine("git", "switch", "-c", s.newBranch)
 	switch {
 	case s.Git.Operation != "":
 	case s.Git.Branch == "":
 		return []Item{warning(ItemDetached, "HEAD is detached; commits made here are on no branch", "", command)}
 	case s.onTrunk:
-		return []Item{hint(ItemBranch, fmt.Sprintf("%d uncommitted entries on %s; give them a branch", len(s.Live), pathName(s.Git.Branch)), "", command)}
+		return []Item{hint(ItemBranch, fmt.Sprintf("%d uncommitted entries on %s; give them a branch", len(s.Live), markup.Name(s.Git.Branch)), "", command)}
 	}
 	return nil
 }
@@ -155,7 +152,7 @@ func (s *situation) branch() []Item {
 func (s *situation) drift() []Item {
 	var items []Item
 	for _, d := range slices.Backward(s.Drifted) {
-		title := fmt.Sprintf("%s of “%s” reverted or rewritten with no entry", counted(d.Lines, "line", "lines"), shortTitle(d.Entry))
+		title := fmt.Sprintf("%s of “%s” reverted or rewritten with no entry", markup.Count(d.Lines, "line", "lines"), shortTitle(d.Entry))
 		item := warning(ItemDrift, title, named(d.Spans, ", ", spanName), shellLine("ct", "advice", "--acknowledge", entryID(d.Entry))).doing(ActionAcknowledge)
 		item.Drift = &d
 		items = append(items, item)
@@ -166,16 +163,16 @@ func (s *situation) drift() []Item {
 func (s *situation) upkeep() []Item {
 	var items []Item
 	if n := len(uncommittedRecords(s.Survey, nil).loose); n > 0 && len(s.groups) == 0 && canCommit(s.Git) == nil {
-		items = append(items, hint(ItemRecords, counted(n, "record", "records")+" of the shared history to commit", "", "ct commit").doing(ActionCommit))
+		items = append(items, hint(ItemRecords, markup.Count(n, "record", "records")+" of the shared history to commit", "", "ct commit").doing(ActionCommit))
 	}
 	if n := s.stampable; n > 0 && s.Git.Operation == "" {
-		items = append(items, hint(ItemStamp, counted(n, "entry is", "entries are")+" committed but not stamped", "", "ct stamp").doing(ActionStamp))
+		items = append(items, hint(ItemStamp, markup.Count(n, "entry is", "entries are")+" committed but not stamped", "", "ct stamp").doing(ActionStamp))
 	}
 	if s.push != nil {
 		items = append(items, pushItem(s.push))
 	}
 	if accepted := where(s.Index.All(), func(e *store.Summary) bool { return e.Status == store.StatusAccepted }); len(accepted) > 0 {
-		title := counted(len(accepted), "accepted proposal is", "accepted proposals are") + " not written"
+		title := markup.Count(len(accepted), "accepted proposal is", "accepted proposals are") + " not written"
 		items = append(items, hint(ItemAccepted, title, named(accepted, "\n", entryName), shellLine("ct", "apply", entryID(accepted[0]))))
 	}
 	if s.Git.Commit == "" {
@@ -185,11 +182,11 @@ func (s *situation) upkeep() []Item {
 }
 
 func pushItem(p *Push) Item {
-	title := counted(p.Commits, "commit is", "commits are") + " not pushed to " + pathName(p.Target)
+	title := markup.Count(p.Commits, "commit is", "commits are") + " not pushed to " + markup.Name(p.Target)
 	if p.Behind > 0 {
-		return warning(ItemPush, title, "It has "+counted(p.Behind, "commit", "commits")+" that this branch lacks, so git would refuse", "git pull --rebase")
+		return warning(ItemPush, title, "It has "+markup.Count(p.Behind, "commit", "commits")+" that this branch lacks, so git would refuse", "git pull --rebase")
 	}
-	return hint(ItemPush, title, "", pathName(p.Line)).doing(ActionPush)
+	return hint(ItemPush, title, "", markup.Name(p.Line)).doing(ActionPush)
 }
 
 // Acknowledge stops raising the drift that an entry has now.

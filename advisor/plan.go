@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"code-timeline/advisor/message"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
@@ -110,7 +111,7 @@ func canCommit(status repo.Status) error {
 		return fmt.Errorf("a %s is under way; finish it with `%s`, then commit", status.Operation, finishing(status.Operation))
 	}
 	if i := slices.IndexFunc(status.Changes, func(c repo.Change) bool { return c.Conflicted }); i >= 0 {
-		return fmt.Errorf("%s has a conflict; resolve it and `git add` it, then commit", pathName(status.Changes[i].Path))
+		return fmt.Errorf("%s has a conflict; resolve it and `git add` it, then commit", markup.Name(status.Changes[i].Path))
 	}
 	return nil
 }
@@ -152,7 +153,7 @@ func planGroup(ctx context.Context, r *repo.Repo, head *repo.Tree, g *group, sty
 			return nil, err
 		}
 		if change.after.LargeID != "" {
-			c.Obstacles = append(c.Obstacles, pathName(step.Path)+": it goes back to a version that is too large for ct to hold")
+			c.Obstacles = append(c.Obstacles, markup.Name(step.Path)+": it goes back to a version that is too large for ct to hold")
 		}
 		if step.FromDisk {
 			c.onDisk[step.Path] = r.Stamp(step.Path)
@@ -170,13 +171,13 @@ func warningsFor(g *group, secrets int) []string {
 		warnings = append(warnings, "Tests are failing: "+named(failing, "; ", entryName))
 	}
 	if n := len(where(g.entries, isUnreviewed)); n > 0 {
-		warnings = append(warnings, counted(n, "entry is", "entries are")+" not reviewed")
+		warnings = append(warnings, markup.Count(n, "entry is", "entries are")+" not reviewed")
 	}
 	if secrets > 0 {
 		warnings = append(warnings, maskedInMessage(secrets))
 	}
 	if len(g.omitted) > 0 {
-		warnings = append(warnings, "Left out because they may hold secrets: "+named(g.omitted, ", ", pathName))
+		warnings = append(warnings, "Left out because they may hold secrets: "+named(g.omitted, ", ", markup.Name))
 	}
 	return warnings
 }

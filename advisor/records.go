@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"code-timeline/advisor/message"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
@@ -62,7 +63,7 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 			}
 		}
 		if secrets > 0 {
-			c.Warnings = append(c.Warnings, counted(secrets, "secret is", "secrets are")+" masked in the shared history")
+			c.Warnings = append(c.Warnings, markup.Count(secrets, "secret is", "secrets are")+" masked in the shared history")
 		}
 		if err := c.addRecords(ctx, disk, paths); err != nil {
 			return err

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )
@@ -21,6 +22,8 @@ type Stamped struct {
 	// Stamped lists the entries whose commit was found, and Unsure those left without one.
 	Stamped []StampResult `json:"stamped"`
 	Unsure  []StampResult `json:"unsure"`
+	// Uncommitted counts the entries that no commit holds in full yet.
+	Uncommitted int `json:"uncommitted,omitempty"`
 	// Omitted counts the entries that Brief left out of the lists.
 	Omitted int `json:"omitted,omitempty"`
 }
@@ -43,36 +46,51 @@ func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, er
 	if err != nil {
 		return nil, err
 	}
-	result := &Stamped{DryRun: dryRun, Stamped: []StampResult{}, Unsure: []StampResult{}}
-	for _, s := range stamps {
+	if !dryRun {
+		if err := w.SaveStamps(slices.DeleteFunc(slices.Clone(stamps), func(s capture.Stamp) bool { return s.Commit == s.Entry.Commit })); err != nil {
+			return nil, err
+		}
+	}
+	survey, err := w.SurveyKnown(ctx)
+	if err != nil {
+		return nil, err
+	}
+	result := &Stamped{DryRun: dryRun, Stamped: []StampResult{}, Unsure: []StampResult{}, Uncommitted: len(survey.Live)}
+	listed := map[string]bool{}
+	for _, s := range append(stamps, untraced(survey)...) {
 		list := &result.Stamped
 		if s.Commit == "" {
 			list = &result.Unsure
 		}
-		*list = append(*list, StampResult{ID: s.Entry.ID, Title: s.Entry.Title, Commit: s.Commit, Previous: s.Entry.Commit, Reason: s.Doubt})
+		if !listed[s.Entry.ID] {
+			*list = append(*list, StampResult{ID: s.Entry.ID, Title: s.Entry.Title, Commit: s.Commit, Previous: s.Entry.Commit, Reason: s.Doubt})
+		}
+		listed[s.Entry.ID] = true
 	}
-	if dryRun {
+	if dryRun || len(survey.Unstamped) == 0 {
 		return result, nil
 	}
-	if err := w.SaveStamps(slices.DeleteFunc(stamps, func(s capture.Stamp) bool { return s.Commit == s.Entry.Commit })); err != nil || len(result.Unsure) == 0 {
-		return result, err
-	}
-	return result, noteUnsure(ctx, w)
-}
-
-// noteUnsure remembers the committed entries that stamping has just left
-// without a commit, so that advice does not keep asking for it.
-func noteUnsure(ctx context.Context, w *capture.Workspace) error {
-	s, err := w.Survey(ctx)
-	if err != nil {
-		return err
-	}
-	return store.UpdateState(w.Timeline, unsureState, func(ids *[]string) {
+	// Advice must not keep asking for what has just been tried.
+	return result, store.UpdateState(w.Timeline, unsureState, func(ids *[]string) {
 		*ids = nil
-		for _, e := range s.Unstamped {
+		for _, e := range survey.Unstamped {
 			*ids = append(*ids, e.ID)
 		}
 	})
+}
+
+// untraced returns the changes that have no stamp although they no longer wait for a commit.
+func untraced(s *capture.Survey) []capture.Stamp {
+	var stamps []capture.Stamp
+	for _, e := range s.Unstamped {
+		stamps = append(stamps, capture.Stamp{Entry: e, Doubt: "no commit of this repository brought its lines in"})
+	}
+	for _, d := range s.Drifted {
+		if d.Entry.Commit == "" && !slices.Contains(s.Live, d.Entry) {
+			stamps = append(stamps, capture.Stamp{Entry: d.Entry, Doubt: "its lines were reverted or rewritten, and no commit holds them"})
+		}
+	}
+	return stamps
 }
 
 // stampable counts the recent committed entries whose stamp is missing or stale.
@@ -91,18 +109,21 @@ func (s *Stamped) Summary() string {
 	if s.DryRun {
 		line = "Would stamp "
 	}
-	if line += counted(len(s.Stamped), "entry", "entries"); len(s.Stamped) == 0 {
+	if line += markup.Count(len(s.Stamped), "entry", "entries"); len(s.Stamped) == 0 {
 		line = "Nothing to stamp"
 	}
 	if len(s.Unsure) > 0 {
-		line += "; unsure of " + counted(len(s.Unsure), "entry", "entries") + ", left without a commit"
+		line += "; unsure of " + markup.Count(len(s.Unsure), "entry", "entries") + ", left without a commit"
+	}
+	if s.Uncommitted > 0 {
+		line += "; " + markup.Count(s.Uncommitted, "entry is", "entries are") + " not fully committed"
 	}
 	return line + "."
 }
 
 // Brief is the result for an agent: short ids, no titles, and only the newest of a long list.
 func (s *Stamped) Brief() *Stamped {
-	brief := &Stamped{DryRun: s.DryRun}
+	brief := &Stamped{DryRun: s.DryRun, Uncommitted: s.Uncommitted}
 	shorten := func(list []StampResult) []StampResult {
 		skipped := max(0, len(list)-maxBriefStamps)
 		brief.Omitted += skipped

@@ -54,7 +54,7 @@ func TestStampFindsACommitMadeByHandAndNotTheRest(t *testing.T) {
 	s.Git("commit", "-qm", "By hand", "a.txt")
 	s.advised(advisor.ItemCommit, advisor.ItemUnreviewed, advisor.ItemStamp)
 
-	same(t, "dry run", s.stamp(true).Summary(), "Would stamp 1 entry.")
+	same(t, "dry run", s.stamp(true).Summary(), "Would stamp 1 entry; 1 entry is not fully committed.")
 	same(t, "stamp after a dry run", s.stampOf(committed), "")
 	same(t, "brief", s.stamp(false).Brief().Stamped, []advisor.StampResult{{ID: committed[:8], Commit: s.Git("rev-parse", "HEAD")[:12]}})
 	same(t, "stamps", []string{s.stampOf(committed), s.stampOf(left)}, []string{s.Git("rev-parse", "HEAD"), ""})
@@ -92,4 +92,15 @@ func TestAnUndoneCommitLosesItsStampAndIsCommittedAgain(t *testing.T) {
 	mentions(t, s.stamp(false).Unsure, "undone")
 	same(t, "stamp", s.stampOf(id), "")
 	same(t, "new stamp", s.commitAll().Commits[0].Commit, s.stampOf(id))
+}
+
+func TestStampNamesAnEntryThatNoCommitEverHeld(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	id := s.change("Entry", "a.txt", 3)
+	s.Replace("a.txt", "Entry", "changed by hand")
+	s.Commit("By hand")
+	mentions(t, s.stamp(true).Unsure, id, "reverted or rewritten")
+	mentions(t, s.stamp(false).Summary(), "unsure of 1 entry")
+	same(t, "stamp", s.stampOf(id), "")
 }

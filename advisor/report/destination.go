@@ -71,8 +71,8 @@ func newDestination(path string) (destination, error) {
 	return destination{path, info}, nil
 }
 
-// check returns ErrExists if writing would destroy something that ct did not write.
-func (d destination) check(format Format, projectID string) error {
+// check returns ErrExists if writing would destroy a file that, by its first bytes, is not ours.
+func (d destination) check(ours func(head []byte) bool) error {
 	if d.existing == nil || d.existing.Size() == 0 || !d.existing.Mode().IsRegular() {
 		return nil
 	}
@@ -85,7 +85,7 @@ func (d destination) check(format Format, projectID string) error {
 	if err != nil {
 		return err
 	}
-	if !isExport(head, format, projectID) {
+	if !ours(head) {
 		return fmt.Errorf("%s %w", d.path, ErrExists)
 	}
 	return nil

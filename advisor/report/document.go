@@ -19,6 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )
@@ -197,18 +198,11 @@ func (d *Document) stream(ctx context.Context, out io.Writer, entries []*store.S
 
 // closing is the last line of a document. Only by then is the number of secrets known.
 func (d *Document) closing() string {
-	text := counted(d.cover.Entries, "entry", "entries") + " · made by Code Timeline"
+	text := markup.Count(d.cover.Entries, "entry", "entries") + " · made by Code Timeline"
 	if n := d.secrets.total(); n > 0 {
-		text += " · " + counted(n, "secret", "secrets") + " masked"
+		text += " · " + markup.Count(n, "secret", "secrets") + " masked"
 	}
 	return text
-}
-
-func counted(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return fmt.Sprintf("%d %s", n, many)
 }
 
 func moment(t time.Time) string {

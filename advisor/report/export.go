@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store/exchange"
 )
@@ -74,9 +75,9 @@ func (e Exported) Notice() string {
 	case e.Secrets == 0:
 		return ""
 	case e.Format == FormatJSON:
-		return "The backup is exact and holds " + counted(e.Secrets, "secret", "secrets") + ", not masked; keep it private."
+		return "The backup is exact and holds " + markup.Count(e.Secrets, "secret", "secrets") + ", not masked; keep it private."
 	}
-	return "Masked " + counted(e.Secrets, "secret", "secrets") + "."
+	return "Masked " + markup.Count(e.Secrets, "secret", "secrets") + "."
 }
 
 // Export writes a project's history to a file, whole or not at all. It returns
@@ -149,7 +150,7 @@ func (r ExportRequest) destination(w *capture.Workspace, format Format) (destina
 	if err != nil || own || r.Overwrite {
 		return dest, err
 	}
-	return dest, dest.check(format, w.Project.ID)
+	return dest, dest.check(func(head []byte) bool { return isExport(head, format, w.Project.ID) })
 }
 
 func write(ctx context.Context, w *capture.Workspace, format Format, req ExportRequest, out io.Writer) (entries, secrets int, err error) {

@@ -141,6 +141,24 @@ func TestPDFSaysWhatToDoWithoutAWorkingBrowser(t *testing.T) {
 	}
 }
 
+func TestAKilledBrowserLeavesNothingBehind(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the stand-in browser is a shell script")
+	}
+	s, browser, temp := newShop(t, "Shop"), filepath.Join(t.TempDir(), "browser"), t.TempDir()
+	s.ok(nil, os.WriteFile(browser, []byte(`#!/bin/sh
+for flag; do case $flag in --user-data-dir=*) profile=${flag#*=};; esac; done
+mkdir "$profile" "$TMPDIR/socket" && cd "$TMPDIR/socket" && touch SingletonSocket SingletonCookie
+ln -s "$PWD/SingletonSocket" "$profile" && kill -9 $$
+`), 0o700))
+	t.Setenv(report.BrowserVariable, browser)
+	t.Setenv("TMPDIR", temp)
+	_, err := report.Export(t.Context(), s.Workspace, report.ExportRequest{Format: report.FormatPDF})
+	if left, _ := os.ReadDir(temp); len(left) > 0 || !strings.Contains(fmt.Sprint(err), "killed") {
+		t.Errorf("left %v after %v", left, err)
+	}
+}
+
 // gitOnly returns a folder that holds git and no browser.
 func gitOnly(t *testing.T) string {
 	dir := t.TempDir()

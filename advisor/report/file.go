@@ -45,8 +45,8 @@ type row struct {
 
 func (d *Document) file(f *store.File) *fileView {
 	v := &fileView{
-		Path: d.path(f.Path), OldPath: d.path(f.OldPath), Added: f.Added, Removed: f.Removed,
-		Remarks: remarks(f),
+		Path: markup.Name(d.secrets.text(f.Path)), OldPath: markup.Name(d.secrets.text(f.OldPath)),
+		Added: f.Added, Removed: f.Removed, Remarks: remarks(f),
 	}
 	for _, h := range diff.FileHunks(f) {
 		if len(h.Lines) > 0 {
@@ -56,11 +56,6 @@ func (d *Document) file(f *store.File) *fileView {
 	d.explain(v, store.SideBefore, f.Explanations.Before)
 	d.explain(v, store.SideAfter, f.Explanations.After)
 	return v
-}
-
-// path keeps a name's spaces as they are, unlike masker.line.
-func (d *Document) path(name string) string {
-	return strings.ReplaceAll(markup.Visible(d.secrets.text(name)), "\n", "␊")
 }
 
 // rows numbers a hunk's lines. exact says that a missing newline is a fact about the file.

@@ -17,24 +17,28 @@ const (
 	// maxColouredLine is the longest line given to a lexer. Longer ones are data or minified code.
 	maxColouredLine = 1000
 	// Some inputs make a lexer backtrack. A side of a hunk that overruns this allowance, some fifty
-	// times the usual cost, is left plain from there on.
+	// times the usual cost, keeps its sketch from there on.
 	lexAllowance        = time.Second
 	lexAllowancePerLine = 2 * time.Millisecond
 )
 
 // highlight fills in the Code of a file's rows.
-func highlight(f *fileView) {
+// A quick one colours each line on its own, at a tenth of the cost.
+func highlight(f *fileView, quick bool) {
 	if len(f.Hunks) == 0 {
 		return
 	}
-	lexer := lexerFor(f.Path)
+	lang := languageOf(f.Path)
 	for _, hunk := range f.Hunks {
 		// Each side is lexed apart, or a removed line that opens a string would colour the added ones.
 		var before, after []*row
 		for i := range hunk {
 			r := &hunk[i]
-			r.Code = template.HTML(html.EscapeString(r.Text))
-			if len(r.Text) > maxColouredLine {
+			if lang == nil || len(r.Text) > maxColouredLine {
+				r.Code = template.HTML(html.EscapeString(r.Text))
+				continue
+			}
+			if r.Code = lang.sketch(r.Text); quick {
 				continue
 			}
 			if r.Sign != "+" {
@@ -44,29 +48,26 @@ func highlight(f *fileView) {
 				after = append(after, r)
 			}
 		}
-		if lexer == nil {
-			continue
-		}
 		// Context takes its colour from the after side.
 		for len(before) > 0 && before[len(before)-1].Sign != "-" {
 			before = before[:len(before)-1]
 		}
-		colour(lexer, before)
-		colour(lexer, after)
+		lang.colour(before)
+		lang.colour(after)
 	}
 }
 
-func colour(lexer chroma.Lexer, rows []*row) {
+func (l *language) colour(rows []*row) {
 	if len(rows) == 0 {
 		return
 	}
-	// Chroma reports a fault in a lexer's rules by panicking. The remaining rows then stay plain.
+	// Chroma reports a fault in a lexer's rules by panicking. The remaining rows then keep their sketch.
 	defer func() { _ = recover() }()
 	var source strings.Builder
 	for _, r := range rows {
 		source.WriteString(r.Text + "\n")
 	}
-	next, err := lexer.Tokenise(nil, source.String())
+	next, err := l.lexer.Tokenise(nil, source.String())
 	if err != nil {
 		return
 	}
@@ -76,11 +77,7 @@ func colour(lexer chroma.Lexer, rows []*row) {
 		for piece := range strings.Lines(token.Value) {
 			text, ended := strings.CutSuffix(piece, "\n")
 			plain.WriteString(text)
-			if class := tokenClass(token.Type); class != "" && text != "" {
-				code.WriteString(`<span class="` + class + `">` + html.EscapeString(text) + "</span>")
-			} else {
-				code.WriteString(html.EscapeString(text))
-			}
+			writeToken(&code, tokenClass(token.Type), text)
 			if !ended {
 				continue
 			}
@@ -93,6 +90,14 @@ func colour(lexer chroma.Lexer, rows []*row) {
 			plain.Reset()
 		}
 	}
+}
+
+func writeToken(code *strings.Builder, class, text string) {
+	if class == "" || text == "" {
+		code.WriteString(html.EscapeString(text))
+		return
+	}
+	code.WriteString(`<span class="` + class + `">` + html.EscapeString(text) + "</span>")
 }
 
 // tokenClass names the style sheet's class for a kind of token, or "" for plain text.
@@ -114,10 +119,10 @@ func tokenClass(t chroma.TokenType) string {
 	return ""
 }
 
-// lexerCache spares lexers.Match, which costs milliseconds a call.
-var lexerCache struct {
+// languages spares lexers.Match, which costs milliseconds a call.
+var languages struct {
 	sync.Mutex
-	byName map[string]chroma.Lexer
+	byName map[string]*language
 }
 
 // namePatterns are the lexers' file patterns that look at more than an extension, such as CMakeLists.txt.
@@ -132,21 +137,23 @@ var namePatterns = sync.OnceValue(func() (patterns []string) {
 	return patterns
 })
 
-// lexerFor returns nil for a kind of file that has no lexer.
-func lexerFor(file string) chroma.Lexer {
+// languageOf returns nil for a kind of file that has no lexer.
+func languageOf(file string) *language {
 	name := path.Base(file)
 	if !slices.ContainsFunc(namePatterns(), func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok }) {
 		name = "file" + path.Ext(name)
 	}
-	lexerCache.Lock()
-	defer lexerCache.Unlock()
-	lexer, known := lexerCache.byName[name]
+	languages.Lock()
+	defer languages.Unlock()
+	lang, known := languages.byName[name]
 	if !known {
-		if lexerCache.byName == nil {
-			lexerCache.byName = map[string]chroma.Lexer{}
+		if languages.byName == nil {
+			languages.byName = map[string]*language{}
 		}
-		lexer = lexers.Match(name)
-		lexerCache.byName[name] = lexer
+		if lexer := lexers.Match(name); lexer != nil {
+			lang = &language{lexer: lexer}
+		}
+		languages.byName[name] = lang
 	}
-	return lexer
+	return lang
 }

@@ -15,9 +15,11 @@ var (
 	BrowserFlags = browserFlags
 )
 
-func drawn(path string, lines ...store.Text) []row {
+func drawn(path string, lines ...store.Text) []row { return drawnAt(false, path, lines...) }
+
+func drawnAt(quick bool, path string, lines ...store.Text) []row {
 	f := new(Document).file(&store.File{Path: path, Content: store.ContentText, Hunks: []store.Hunk{{OldStart: 1, NewStart: 1, Lines: lines}}})
-	highlight(f)
+	highlight(f, quick)
 	return f.Hunks[0]
 }
 
@@ -28,9 +30,24 @@ func TestSidesAreColouredApart(t *testing.T) {
 	}
 }
 
+func TestQuickColouringAgreesWithTheLexerOnPlainLines(t *testing.T) {
+	joined := strings.NewReplacer(`</span><span class="s">`, "", `</span><span class="c">`, "")
+	for path, line := range map[string]store.Text{
+		"a.go":  `+var größe int = total2 - 42 + "a \" // b" // if <b>`,
+		"a.py":  `+return size // 2 + 'it' # floor`,
+		"a.js":  `+if (i-- > 10) return "#" // done`,
+		"a.txt": `+return 1 // "plain"`,
+	} {
+		quick, lexed := drawnAt(true, path, line)[0].Code, drawn(path, line)[0].Code
+		if string(quick) != joined.Replace(string(lexed)) {
+			t.Errorf("%s:\nquick %s\nlexed %s", path, quick, lexed)
+		}
+	}
+}
+
 func TestLexerFollowsNameAsWellAsExtension(t *testing.T) {
 	for file, want := range map[string]string{"x/CMakeLists.txt": "CMake", "notes.txt": "plaintext", "Makefile": "Makefile", "a.b/c.py": "Python"} {
-		if lexer := lexerFor(file); lexer == nil || lexer.Config().Name != want {
+		if lang := languageOf(file); lang == nil || lang.lexer.Config().Name != want {
 			t.Errorf("%s is not lexed as %s", file, want)
 		}
 	}
@@ -59,7 +76,8 @@ func FuzzColourNeverChangesALine(f *testing.F) {
 	f.Add("a.js", strings.Repeat("f(/x/,", 40_000), "")
 	spans := regexp.MustCompile(`<span class="[a-z]">|</span>`)
 	f.Fuzz(func(t *testing.T, path, first, second string) {
-		for _, r := range drawn(path, store.Text("-"+first), store.Text(" "+second), store.Text("+"+first), store.Text(second)) {
+		lines := []store.Text{store.Text("-" + first), store.Text(" " + second), store.Text("+" + first), store.Text(second)}
+		for _, r := range append(drawnAt(false, path, lines...), drawnAt(true, path, lines...)...) {
 			if got := spans.ReplaceAllString(string(r.Code), ""); got != html.EscapeString(r.Text) {
 				t.Fatalf("%q is drawn as %q", r.Text, r.Code)
 			}

@@ -17,6 +17,8 @@ import (
 const (
 	// longDocument is the number of entries from which a browser is told to lay out only those on screen.
 	longDocument = 200
+	// maxLexed is the most entries of a document whose code is lexed in full, which takes milliseconds for each.
+	maxLexed = 500
 	// longLine is the length in bytes from which a line may be split between two sheets.
 	longLine = 400
 )
@@ -75,7 +77,7 @@ func (d *Document) writeSection(ctx context.Context, out io.Writer, s section) e
 		}
 		err := d.stream(ctx, out, g.Entries, func(b *bytes.Buffer, e *entryView) error {
 			for _, f := range e.Files {
-				highlight(f)
+				highlight(f, d.cover.Entries > maxLexed)
 			}
 			return page.ExecuteTemplate(b, "entry", e)
 		})

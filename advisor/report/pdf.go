@@ -90,7 +90,9 @@ func (d *Document) writePDF(ctx context.Context, out io.Writer, printing func(br
 		printing(browser)
 	}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(page), "/")}
-	args := append(browserFlags(filepath.Join(dir, "profile")),
+	profile := filepath.Join(dir, "profile")
+	defer removeSocket(profile)
+	args := append(browserFlags(profile),
 		"--no-pdf-header-footer", "--generate-pdf-document-outline", "--print-to-pdf="+printed, address.String())
 	log, runErr := proc.Command(ctx, browser, args...).CombinedOutput()
 	if err := ctx.Err(); err != nil {
@@ -106,6 +108,17 @@ func (d *Document) writePDF(ctx context.Context, out io.Writer, printing func(br
 	}
 	_, err = io.Copy(out, pdf)
 	return err
+}
+
+// removeSocket removes the folder that a killed Chromium leaves outside its profile.
+// Giving it a TMPDIR inside ours instead could make the socket's path too long.
+func removeSocket(profile string) {
+	if socket, err := os.Readlink(filepath.Join(profile, "SingletonSocket")); err == nil {
+		folder := filepath.Dir(socket)
+		for _, path := range []string{socket, filepath.Join(folder, "SingletonCookie"), folder} {
+			_ = os.Remove(path) // After a clean exit they are gone already.
+		}
+	}
 }
 
 func printFailure(browser string, runErr error, log string) error {

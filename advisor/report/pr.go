@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strings"
 
@@ -68,11 +67,11 @@ func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, e
 // ErrExists rather than replace one that is not an earlier body.
 func (p *PR) Save(path string, overwrite bool) error {
 	to, err := newDestination(path)
+	if err == nil && !overwrite {
+		err = to.check(isPRBody)
+	}
 	if err != nil {
 		return err
-	}
-	if old := to.existing; !overwrite && old != nil && old.Mode().IsRegular() && old.Size() > 0 && !isPRBody(path) {
-		return fmt.Errorf("%s %w", path, ErrExists)
 	}
 	return to.write(0o644, func(out io.Writer) error {
 		_, err := io.WriteString(out, p.Body)
@@ -80,13 +79,7 @@ func (p *PR) Save(path string, overwrite bool) error {
 	})
 }
 
-func isPRBody(path string) bool {
-	file, err := os.Open(path)
-	if err != nil {
-		return false
-	}
-	defer file.Close()
-	head, _ := io.ReadAll(io.LimitReader(file, headBytes)) // What could be read decides.
+func isPRBody(head []byte) bool {
 	return bytes.HasPrefix(head, []byte(prHeading+"\n")) || bytes.HasPrefix(head, []byte("> [!WARNING]\n")) && bytes.Contains(head, []byte("\n"+prHeading+"\n"))
 }
 
@@ -109,7 +102,7 @@ func (b *prBody) write() string {
 			"## How it was tested", b.tests())
 	}
 	if b.Base.Commit != "" {
-		blocks = append(blocks, fmt.Sprintf("_%s since %s (%.8s)._", counted(len(b.Entries), "entry", "entries"), markup.Code(b.mask.line(b.Base.Name)), b.Base.Commit))
+		blocks = append(blocks, fmt.Sprintf("_%s since %s (%.8s)._", markup.Count(len(b.Entries), "entry", "entries"), markup.Code(b.mask.line(b.Base.Name)), b.Base.Commit))
 	}
 	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
 }
@@ -127,7 +120,7 @@ func (b *prBody) each(entries []*store.Summary, budget int, separator string, wr
 	}
 	text := strings.Join(pieces, separator)
 	if left > 0 {
-		text += "\n\n" + counted(left, "more entry is", "more entries are") + " left out here for length; `ct changes` lists them all."
+		text += "\n\n" + markup.Count(left, "more entry is", "more entries are") + " left out here for length; `ct changes` lists them all."
 	}
 	return strings.TrimSpace(text)
 }
@@ -171,17 +164,17 @@ func (b *prBody) tests() string {
 func (b *prBody) warnings() string {
 	var lines []string
 	if n := len(b.Failing); n > 0 {
-		lines = append(lines, "- "+counted(n, "entry has", "entries have")+" failing tests: "+firstFew(b.Failing, b.title))
+		lines = append(lines, "- "+markup.Count(n, "entry has", "entries have")+" failing tests: "+firstFew(b.Failing, b.title))
 	}
 	if unreviewed := slices.DeleteFunc(slices.Clone(b.Entries), func(e *store.Summary) bool { return e.Verified }); len(unreviewed) > 0 {
-		lines = append(lines, "- "+counted(len(unreviewed), "entry is", "entries are")+" unreviewed")
+		lines = append(lines, "- "+markup.Count(len(unreviewed), "entry is", "entries are")+" unreviewed")
 	}
 	if n := len(b.Unexplained); n > 0 {
-		lines = append(lines, "- "+counted(n, "change is", "changes are")+" unexplained: "+
+		lines = append(lines, "- "+markup.Count(n, "change is", "changes are")+" unexplained: "+
 			firstFew(b.Unexplained, func(u capture.Unexplained) string { return markup.Code(b.mask.text(u.String())) }))
 	}
 	if n := len(b.uncommitted); n > 0 {
-		lines = append(lines, "- "+counted(n, "entry is", "entries are")+" not committed yet")
+		lines = append(lines, "- "+markup.Count(n, "entry is", "entries are")+" not committed yet")
 	}
 	if len(lines) == 0 {
 		return ""
@@ -190,12 +183,5 @@ func (b *prBody) warnings() string {
 }
 
 func firstFew[T any](things []T, name func(T) string) string {
-	var names []string
-	for _, thing := range things[:min(len(things), prNamed)] {
-		names = append(names, name(thing))
-	}
-	if more := len(things) - prNamed; more > 0 {
-		names = append(names, fmt.Sprintf("and %d more", more))
-	}
-	return strings.Join(names, ", ")
+	return markup.List(things, prNamed, ", ", name)
 }

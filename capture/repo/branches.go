@@ -23,6 +23,8 @@ type Trunk struct {
 	Name string
 	// Refs holds those of the remote's and the local branch that exist, in that order.
 	Refs []string
+	// Beside names every local branch.
+	Beside []string
 }
 
 // Trunk finds the main branch: origin's default one, else the first of the usual names.
@@ -32,10 +34,14 @@ func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
 	if err != nil {
 		return Trunk{}, err
 	}
+	var branches []string
 	targets := map[string]string{}
 	for line := range strings.Lines(string(out)) {
 		name, target, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
 		targets[name] = target
+		if branch, ok := strings.CutPrefix(name, local); ok {
+			branches = append(branches, branch)
+		}
 	}
 	for _, name := range []string{strings.TrimPrefix(targets[remote+"HEAD"], remote), "main", "master", "trunk"} {
 		refs := slices.DeleteFunc([]string{remote + name, local + name}, func(ref string) bool {
@@ -43,10 +49,10 @@ func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
 			return !exists
 		})
 		if len(refs) > 0 {
-			return Trunk{Name: name, Refs: refs}, nil
+			return Trunk{Name: name, Refs: refs, Beside: branches}, nil
 		}
 	}
-	return Trunk{}, nil
+	return Trunk{Beside: branches}, nil
 }
 
 // MergeBase returns the newest commit that head shares with any of the others, or "" if there is none.
@@ -63,6 +69,15 @@ func (r *Repo) MergeBase(ctx context.Context, head string, others ...string) (st
 func (r *Repo) FirstCommit(ctx context.Context, head string) (string, error) {
 	out, err := r.Git(ctx, "rev-list", "--first-parent", "--max-parents=0", head, "--")
 	return strings.TrimSpace(string(out)), err
+}
+
+// CommitsSince returns the commits under head that base lacks. Both are whole ids, or empty before the first commit.
+func (r *Repo) CommitsSince(ctx context.Context, base, head string) ([]string, error) {
+	if base == head {
+		return nil, nil
+	}
+	out, err := r.Git(ctx, "rev-list", head, "^"+base, "--")
+	return strings.Fields(string(out)), err
 }
 
 // Destination is where a branch is pushed.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -63,7 +64,16 @@ func runAdvice(ctx context.Context, app *App, opts adviceOptions) error {
 			}
 			printItem(app, item)
 		}
+		if len(advice.Items) > 0 && !isCurrentFolder(w.Repo.Root) {
+			app.Notef("Run these commands in %s.", w.Repo.Root)
+		}
 	})
+}
+
+func isCurrentFolder(path string) bool {
+	here, hereErr := os.Stat(".")
+	there, thereErr := os.Stat(path)
+	return hereErr == nil && thereErr == nil && os.SameFile(here, there)
 }
 
 func printItem(app *App, item advisor.Item) {

@@ -67,17 +67,12 @@ func runExport(ctx context.Context, app *App, opts exportOptions) error {
 	if err != nil {
 		return err
 	}
-	result, err := report.Export(ctx, w, req)
-	if errors.Is(err, report.ErrExists) {
-		if !app.yes && !app.Interactive() {
-			return fmt.Errorf("%w; choose another --out, or pass --yes to overwrite it", err)
-		}
-		if err := app.Confirm(ctx, err.Error()+". Overwrite it?"); err != nil {
-			return err
-		}
-		req.Overwrite = true
+	var result report.Exported
+	err = app.overwriting(ctx, func(overwrite bool) (err error) {
+		req.Overwrite = overwrite
 		result, err = report.Export(ctx, w, req)
-	}
+		return err
+	})
 	if errors.Is(err, report.ErrNarrowedBackup) {
 		return usagef("%w", err)
 	}
@@ -91,6 +86,21 @@ func runExport(ctx context.Context, app *App, opts exportOptions) error {
 		return nil
 	}
 	return app.Report(result, func() { app.Printf("%s\n", result.Path) })
+}
+
+// overwriting runs write, and if an unrelated file is in its way, asks and runs it again.
+func (a *App) overwriting(ctx context.Context, write func(overwrite bool) error) error {
+	err := write(a.yes)
+	if !errors.Is(err, report.ErrExists) {
+		return err
+	}
+	if !a.Interactive() {
+		return fmt.Errorf("%w; choose another --out, or pass --yes to overwrite it", err)
+	}
+	if err := a.Confirm(ctx, err.Error()+". Overwrite it?"); err != nil {
+		return err
+	}
+	return write(true)
 }
 
 func (opts *exportOptions) request(app *App) (report.ExportRequest, error) {

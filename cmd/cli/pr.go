@@ -2,8 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -56,15 +54,7 @@ func runPR(ctx context.Context, app *App, opts prOptions) error {
 	if opts.out == "" || opts.out == "-" {
 		return app.Report(pr, func() { _, app.outErr = io.WriteString(app.Out, pr.Body) })
 	}
-	if err = pr.Save(opts.out, app.yes); errors.Is(err, report.ErrExists) {
-		if !app.Interactive() {
-			return fmt.Errorf("%w; choose another --out, or pass --yes to overwrite it", err)
-		}
-		if err = app.Confirm(ctx, err.Error()+". Overwrite it?"); err == nil {
-			err = pr.Save(opts.out, true)
-		}
-	}
-	if err != nil {
+	if err := app.overwriting(ctx, func(overwrite bool) error { return pr.Save(opts.out, overwrite) }); err != nil {
 		return err
 	}
 	return app.Report(pr, func() { app.Printf("%s\n", opts.out) })

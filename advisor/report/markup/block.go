@@ -60,7 +60,7 @@ func Block(markdown string) string {
 	if tangled(markdown) {
 		return Fence("", markdown)
 	}
-	src := source(markdown + "\n")
+	src := source(strings.TrimRight(markdown, "\n") + "\n")
 	return src.blocks(dialect().Parser().Parse(text.NewReader(src)), "\n\n")
 }
 

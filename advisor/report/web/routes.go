@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"slices"
 
+	"code-timeline/advisor"
 	"code-timeline/advisor/report"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -151,8 +152,12 @@ func respond(w http.ResponseWriter, contentType string, body func(io.Writer) err
 	if out.begun {
 		panic(http.ErrAbortHandler)
 	}
+	status := http.StatusInternalServerError
+	if errors.Is(err, advisor.ErrNoBase) {
+		status = http.StatusBadRequest
+	}
 	w.Header().Del("Content-Disposition")
-	http.Error(w, err.Error(), http.StatusInternalServerError)
+	http.Error(w, err.Error(), status)
 }
 
 type watchedWriter struct {

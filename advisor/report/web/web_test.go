@@ -76,7 +76,7 @@ func TestRoutesAndGuards(t *testing.T) {
 		{"GET", "p/shop/export.md?to=2001-01-01", "", 200, "## History (0)"},
 		{"GET", "p/shop/export.json", "", 200, "code-timeline/v1"},
 		{"GET", "p/shop/pr.md", "", 200, "It says more."},
-		{"GET", "p/shop/pr.md?base=nowhere", "", 500, "nowhere"},
+		{"GET", "p/shop/pr.md?base=nowhere", "", 400, "nowhere"},
 		{"GET", "p/shop?from=soon", "", 400, "YYYY-MM-DD"},
 		{"GET", "p/shop?from=2026-02-02&to=2026-02-01", "", 400, "is after"},
 		{"GET", "p/nope", "", 404, "no such project"},
