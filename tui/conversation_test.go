@@ -35,6 +35,21 @@ func TestAConversationFromCommentToResolution(t *testing.T) {
 	r.press("Y").shows("no open comments")
 }
 
+func TestWordsThatNameKeysAreTypedAsText(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	id := s.record("Clean up", "cart/total.txt", "total 10", "the end")
+	word := func(w string) tea.Msg { return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune(w)} }
+	const sentence = "up down left home end delete backspace tab enter esc ctrl+a"
+	r := s.review().press("c")
+	for name := range strings.FieldsSeq(sentence) {
+		r.do(word(name)).press("space")
+	}
+	r.press("enter")
+	equal(t, "the comment", s.entry(id).Threads[0].Messages[0].Text, sentence)
+	r.press("/").do(word("up")).shows("/ up").press("esc", "tab", "/").do(word("end")).shows("1 result")
+}
+
 func TestOwnCommentsAreEditedAndDeletedWithUndo(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

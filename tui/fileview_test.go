@@ -32,9 +32,10 @@ func TestTheFullFileFollowsLinesThroughEditsAndARename(t *testing.T) {
 	r.press("J").cursorOn("1 + preface").shows("Because of preface.")
 	r.press("K", "K").shows("first in History").cursorOn("forty")
 
-	r.press("g", "/", "preface too", "enter", "b").shows("Why line 2", "Because of preface.")
-	r.press("b").cursorOn("2 + preface too").press("j", "b").shows("No entry wrote line 3")
-	r.press("esc", "esc").cursorOn("Preface")
+	r.press("g", "/", "preface too", "enter", "b").shows("Because of preface.").cursorOn("2 + preface too")
+	r.press("b").shows("Why line 2").press("esc", "j", "b").shows("No entry wrote line 3")
+	r.press("esc").shows("Because of forty.").cursorOn("2   preface too")
+	r.press("esc", "esc").cursorOn("Forty")
 }
 
 func TestReviewingInTheFullFileStaysInIt(t *testing.T) {

@@ -166,6 +166,8 @@ func (m *model) press(key tea.KeyMsg) {
 	case key.Paste && !m.typing():
 		m.footer.Say(pane.Say("Pasted text is ignored here. Open a comment or a search first."))
 	case top != nil:
+		// Letters read at once are text, also when they spell a key's name, as "end" does.
+		key.Paste = key.Paste || len(key.Runes) > 1
 		m.perform(m.dialogs.Key(key))
 	default:
 		if action, ok := m.actionOf(key); ok {

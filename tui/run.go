@@ -95,6 +95,12 @@ func newRunner(ctx context.Context, o Options) *runner {
 	return r
 }
 
+// Init is the one moment at which Bubble Tea has the terminal in raw mode and has read nothing.
+func (r *runner) Init() tea.Cmd {
+	r.probe.Begin()
+	return r.model.Init()
+}
+
 func (r *runner) run() error {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
@@ -106,7 +112,7 @@ func (r *runner) run() error {
 	if r.settings.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	program := screen.NewProgram(r.model, r.out, options...)
+	program := screen.NewProgram(r, r.out, options...)
 	go r.watcher.Run(r.ctx, func() { program.Send(changedMsg{}) })
 	go r.quitOnSignal(signals, program)
 	_, err := program.Run()

@@ -31,7 +31,8 @@ type console struct {
 	output strings.Builder
 }
 
-func (s *shop) console(t *testing.T) *console {
+// console starts the reviewer, after typing the early keys.
+func (s *shop) console(t *testing.T, early ...string) *console {
 	c := &console{t: t, ended: make(chan error, 1)}
 	blocking, tty, err := pty.Open()
 	if err != nil {
@@ -60,6 +61,9 @@ func (s *shop) console(t *testing.T) *console {
 		t.Fatal(err)
 	}
 	go io.Copy(c, c.pty) //nolint:errcheck // It ends with an error when the terminal closes.
+	for _, typed := range early {
+		c.exchange(typed+"\r", typed+"\r\n")
+	}
 	go func() { c.ended <- r.run() }()
 	return c
 }
@@ -127,6 +131,20 @@ func TestInATerminalFromARecordedEntryToAClosedWindow(t *testing.T) {
 	}
 	s.review().shows("貼り付け and more").press("enter")
 	equal(t, "the comment", s.entry(id).Threads[0].Messages[0].Text, "貼り付け and more")
+}
+
+func TestEnterTypedBeforeTheFirstFrameIsStillEnter(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	id := s.record("Round once", "cart/total.txt", "total 10", "ten")
+	c := s.console(t, "cEarly")
+	c.exchange("", "Commented on")
+	c.exchange("Cone\ntwo\rq")
+	if err := c.wait(); err != nil {
+		t.Fatal(err)
+	}
+	equal(t, "the comment", s.entry(id).Threads[0].Messages[0].Text, "Early")
+	equal(t, "the note", s.entry(id).Note, "one\ntwo")
 }
 
 func TestACrashRestoresTheTerminalAndKeepsTheDraft(t *testing.T) {

@@ -44,6 +44,8 @@ type fileView struct {
 	inTree                       bool
 	collected                    collection
 	collecting                   bool
+	// leave returns from a visit to where it began. It is nil outside one.
+	leave func()
 
 	width, treeWidth, reasonRows int
 }
@@ -72,7 +74,21 @@ func (v *fileView) open(s act.Subject, path string) {
 	if paths := pathsOf(s); len(paths) > 0 && !slices.Contains(paths, path) {
 		path = v.formerName(s, path, paths)
 	}
+	v.leave = nil
 	v.file.open(s, path)
+}
+
+// visit shows a line under the entry that wrote it, and keeps the way back.
+func (v *fileView) visit(s act.Subject, path string, line int) {
+	r := &v.file
+	from, fromPath, place, earlier := r.subject.Key(), r.path, r.viewer.Place(), v.leave
+	v.open(s, path)
+	r.onArrival(func() { r.viewer.GoTo(path, line) })
+	v.leave = func() {
+		v.open(find(r.data, from), fromPath)
+		r.onArrival(func() { r.viewer.Restore(place) })
+		v.leave = earlier
+	}
 }
 
 // formerName finds which of an entry's paths was later renamed to path; failing that, its first.
@@ -246,8 +262,11 @@ func (v *fileView) back() bool {
 		v.tree.Filter("")
 	case v.inTree:
 		v.inTree = false
+	case v.file.viewer.Cancel():
+	case v.leave != nil:
+		v.leave()
 	default:
-		return v.file.viewer.Cancel()
+		return false
 	}
 	return true
 }

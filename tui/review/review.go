@@ -305,12 +305,11 @@ func (p *Pane) why() pane.Effect {
 		return pane.Say("Move onto a line of code to see why it is there: %s opens the file.", p.env.Keys.Press(keys.Open))
 	}
 	return p.reader().why(func(entry *store.Summary, path string, line int) pane.Effect {
-		if file := &p.files.file; p.inFile {
-			p.files.open(find(p.data, entry.ID), path)
-			file.onArrival(func() { file.viewer.GoTo(path, line) })
-			return nil
+		if !p.inFile {
+			return pane.Reveal{Key: entry.ID}
 		}
-		return pane.Reveal{Key: entry.ID}
+		p.files.visit(find(p.data, entry.ID), path, line)
+		return pane.Say("Line %d is this entry's: %s shows its whole reason, %s goes back.", line, p.env.Keys.Press(keys.Why), p.env.Keys.Press(keys.Back))
 	})
 }
 

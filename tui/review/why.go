@@ -11,7 +11,8 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// why shows the reason behind the line under the cursor, and offers to go to its entry.
+// why shows the reason behind the line under the cursor. If another entry wrote the line, the
+// full-file view, which keeps a reason in sight, goes to that entry; a diff offers to.
 func (r *reader) why(goTo func(entry *store.Summary, path string, line int) pane.Effect) pane.Effect {
 	at := r.focus(true).At
 	switch {
@@ -49,7 +50,11 @@ func (r *reader) blamed(entry *store.Summary, path string, line int, goTo func(*
 		return pane.Say("No entry wrote line %d.", line)
 	}
 	var choices []dialog.Choice
-	if entry.ID != r.subject.Key() {
+	switch {
+	case entry.ID == r.subject.Key():
+	case r.path != "":
+		return goTo(entry, path, line)
+	default:
 		choices = []dialog.Choice{{Key: "b", Label: "go to its entry", Effect: pane.Call(func() pane.Effect { return goTo(entry, path, line) })}}
 	}
 	return r.tellWhy(fmt.Sprintf("Why line %d", line), entry, choices)

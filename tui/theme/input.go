@@ -21,6 +21,8 @@ type filteredInput struct {
 	file    *os.File
 	answers chan bool
 	held    []byte // the start of a sequence or a character that a read cut short
+	// cooked is set until what was typed before raw mode has been read.
+	cooked bool
 }
 
 func (f *filteredInput) Fd() uintptr                 { return f.file.Fd() }
@@ -35,7 +37,12 @@ func (f *filteredInput) Read(b []byte) (int, error) {
 	b = b[:max(len(b)-1, 0)]
 	held := copy(b, f.held)
 	n, err := f.file.Read(b[held:])
-	return len(f.filter(b[:held+n], held+n == len(b))), err
+	full := held+n == len(b)
+	if f.cooked {
+		f.cooked = full
+		copy(b, bytes.ReplaceAll(b[:held+n], []byte("\n"), []byte("\r")))
+	}
+	return len(f.filter(b[:held+n], full)), err
 }
 
 // filter removes answers from data in place, and returns the whole keys. Full

@@ -47,6 +47,10 @@ func (p *Probe) Input() io.Reader {
 	return p.in
 }
 
+// Begin must be called between the switch to raw mode and the first read. In
+// whatever was typed earlier the terminal has turned enter into ctrl+j, and Input turns it back.
+func (p *Probe) Begin() { p.in.cooked = waiting(p.in.file) }
+
 // Ask is a tea.Cmd for Init. It gives a BackgroundMsg, or nil if the terminal does not say.
 func (p *Probe) Ask() tea.Msg {
 	if runtime.GOOS == "windows" {
