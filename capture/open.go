@@ -51,7 +51,8 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 		}
 	}
 	for _, p := range projects {
-		if err != nil && (path == p.RepoPath || strings.HasPrefix(path, p.RepoPath+string(filepath.Separator))) {
+		// The repository may be gone, and the Node tool also links plain folders and folders inside a repository.
+		if home := filepath.Clean(p.RepoPath); (path == home || below(path, home)) && (err != nil || below(home, innermost.Root)) {
 			return newWorkspace(st, p, nil), nil
 		}
 	}
@@ -67,6 +68,8 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 	}
 	return nil, unlinked(innermost, projects)
 }
+
+func below(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
 
 // isFreshClone reports whether r carries a shared history and may be linked without asking.
 func isFreshClone(st *store.Store, r *repo.Repo, projects []store.Project) bool {
@@ -97,7 +100,7 @@ func superproject(r *repo.Repo) *repo.Repo {
 	if err != nil || outer.Root == r.Root {
 		return nil
 	}
-	if strings.HasPrefix(r.GitDir, outer.CommonDir+string(filepath.Separator)) && r.GitDir == r.CommonDir {
+	if below(r.GitDir, outer.CommonDir) && r.GitDir == r.CommonDir {
 		return outer
 	}
 	return nil

@@ -65,11 +65,11 @@ func (s *sharer) EntryWritten(r store.Revision) {
 		tree = trees[max(at, 0)]
 		belongs = at >= 0 || recordedIn(tree, e)
 	}
-	published, err := s.mirror(tree.Root).Publish(e, belongs)
+	secrets, err := s.mirror(tree.Root).Publish(e, belongs)
 	if err != nil {
 		s.store.Warn(fmt.Sprintf("entry %s is saved but not shared: %v; then run `ct link --versioned`", store.ShortID(e.ID), err))
 	}
-	s.tellMasked(published.Masked, "entry "+store.ShortID(e.ID))
+	s.tellMasked(secrets, "entry "+store.ShortID(e.ID))
 }
 
 // changesSharedParts is false for a stamp, which must not dirty the tree that was just committed.

@@ -1,6 +1,7 @@
 package capture_test
 
 import (
+	"errors"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -98,5 +99,20 @@ func TestACloneOfAnEmptySharedHistorySharesToo(t *testing.T) {
 	r.Git("clone", "-q", ".", clone)
 	if w, err := capture.Open(store.Open(t.TempDir()), "", clone); err != nil || w.Project.StorageMode != store.StorageVersioned {
 		t.Errorf("the clone gave %+v, %v", w, err)
+	}
+}
+
+func TestAProjectOnAFolderInsideARepositoryOpensFromThere(t *testing.T) {
+	st, r := store.Open(t.TempDir()), repotest.New(t)
+	r.Write("service/main.go", "package main\n")
+	dir := filepath.Join(r.Dir, "service")
+	if _, err := st.Link(store.Project{RepoPath: dir}); err != nil {
+		t.Fatal(err)
+	}
+	if w, err := capture.Open(st, "", dir); err != nil || w.Project.ID != "service" {
+		t.Errorf("the folder gave %+v, %v", w, err)
+	}
+	if _, err := capture.Open(st, "", r.Dir); !errors.Is(err, capture.ErrUnlinked) {
+		t.Errorf("the repository around it gave %v", err)
 	}
 }

@@ -82,32 +82,23 @@ func (m *Mirror) heldIn(id string, files []string) Held {
 	return held
 }
 
-// Published is what Publish did.
-type Published struct {
-	// Written is false if the mirror already had everything.
-	Written bool
-	// Masked counts the secrets that were hidden.
-	Masked int
-}
-
-// Publish writes one record with whatever the mirror lacks of an entry. Unless
-// belongs is set, an entry that is not there stays out, as it is another
-// branch's, and only the reviewer's part in it is written.
-func (m *Mirror) Publish(e *store.Entry, belongs bool) (Published, error) {
+// Publish writes one record with whatever the mirror lacks of an entry, and returns
+// how many secrets it hid. Unless belongs is set, an entry that is not there stays out,
+// as it is another branch's, and only the reviewer's part in it is written.
+func (m *Mirror) Publish(e *store.Entry, belongs bool) (secrets int, err error) {
 	held, own := m.Held(e.ID).parts, e.Parts()
 	if !belongs && !held.Whole() {
 		own.Story, own.Code = held.Story, held.Code
 	}
 	file, secrets, err := m.write(own, held, atomicfile.Write)
-	if file == "" {
-		return Published{}, err
+	if file != "" {
+		m.skipOwn(filepath.Dir(file), file)
 	}
-	m.skipOwn(filepath.Dir(file), file)
-	return Published{Written: true, Masked: secrets}, nil
+	return secrets, err
 }
 
-// PublishAll is Publish for many entries, and returns how many secrets it hid. One
-// that does not belong is written only if the mirror has it already. progress may be nil.
+// PublishAll is Publish for many entries. One that does not belong is written
+// only if the mirror has it already. progress may be nil.
 func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belongs func(*store.Entry) bool, progress Progress) (secrets int, err error) {
 	shards := map[string][]string{}
 	for _, s := range entries {

@@ -17,13 +17,16 @@ import (
 // mirror is the site's mirror as a new process sees it.
 func (s site) mirror() *Mirror { return NewMirror(s.store, s.project.ID, s.project.RepoPath) }
 
-func (s site) publish(t tester) (total Published) {
+type published struct {
+	Written bool
+	Masked  int
+}
+
+func (s site) publish(t tester) published {
 	t.Helper()
-	for _, e := range historyOf(t, s.Timeline).Entries {
-		p := must(s.mirror().Publish(e, true))(t)
-		total = Published{total.Written || p.Written, total.Masked + p.Masked}
-	}
-	return total
+	before := len(tree(t, s.project.RepoPath))
+	secrets := must(s.mirror().PublishAll(t.Context(), must(s.Index())(t).All(), func(*store.Entry) bool { return true }, nil))(t)
+	return published{len(tree(t, s.project.RepoPath)) > before, secrets}
 }
 
 // receive does what git does with files that only the other side has.
@@ -87,7 +90,7 @@ func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 	}))(t)
 	th := must(a.AddThread(e.ID, store.Anchor{Path: "cart.go", Quote: []store.Text{store.Text(secret)}}, store.Message{Text: "Is " + secret + " right?"}))(t)
 	exact := must(a.Get(e.ID))(t)
-	same(t, Published{Written: true, Masked: 6}, a.publish(t))
+	same(t, published{Written: true, Masked: 6}, a.publish(t))
 	same(t, 6, a.mirror().Held(e.ID).Masked)
 	for _, private := range []string{"hunter2", filepath.ToSlash(root), "/home/user", "5ta3b", "ca11x", "ha5h0"} {
 		if record := fmt.Sprint(tree(t, root)); strings.Contains(record, private) {
@@ -112,13 +115,14 @@ func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 	exact.Clocks, exact.Threads[0].Clock = got.Clocks, got.Threads[0].Clock
 	same(t, exact, got)
 	same(t, th.Anchor, got.Threads[0].Anchor)
-	same(t, Published{}, a.publish(t))
+	same(t, published{}, a.publish(t))
 }
 
 func TestAnotherBranchsEntryStaysOutOfThisFolder(t *testing.T) {
 	s := newSite(t)
 	e := s.add(t, "Elsewhere", "+code\n")
-	same(t, Published{}, must(s.mirror().Publish(e, false))(t))
+	must(s.mirror().Publish(e, false))(t)
+	same(t, nil, s.mirror().Files(e.ID))
 	must(s.mirror().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false))(t)
 	records := fmt.Sprint(tree(t, s.project.RepoPath))
 	same(t, []bool{true, false, false}, []bool{strings.Contains(records, "A remark."), strings.Contains(records, "Elsewhere"), s.mirror().Held(e.ID).Whole()})

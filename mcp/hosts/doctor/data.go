@@ -32,6 +32,8 @@ func (x *exam) projects() {
 
 func (x *exam) project(p store.Project) {
 	const subject = "project"
+	// Opening takes in the Node tool's entries and a teammate's, so it comes before the count.
+	w, openErr := capture.Open(x.Store, p.ID, "")
 	timeline := x.Store.Timeline(p.ID)
 	index, err := timeline.Scan()
 	if err != nil {
@@ -46,9 +48,9 @@ func (x *exam) project(p store.Project) {
 			x.Store.Warn(err.Error())
 		}
 	}
-	switch w, err := capture.Open(x.Store, p.ID, ""); {
-	case err != nil:
-		x.add(Problem, subject, p.ID+": "+err.Error(), "correct that, or run ct unlink "+p.ID)
+	switch {
+	case openErr != nil:
+		x.add(Problem, subject, p.ID+": "+openErr.Error(), "correct that, or run ct unlink "+p.ID)
 	case w.Repo == nil:
 		x.add(Problem, subject, fmt.Sprintf("%s: no repository at %s", p.ID, p.RepoPath),
 			fmt.Sprintf("ct link %s --path NEW_PATH if it has moved, else ct unlink %[1]s", p.ID))
