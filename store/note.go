@@ -125,7 +125,7 @@ func (n NoteVersions) has(id string) bool {
 // keepNotes puts back the notes of local that an import, merged into p, replaced.
 // One that an import had brought does give way, or the order of imports would matter.
 func (p *Parts) keepNotes(local Parts) {
-	p.ImportedNotes = nil
+	p.ImportedNotes = slices.Clone(local.ImportedNotes)
 	keep := func(merged *NoteVersions, own NoteVersions) {
 		var kept NoteVersions
 		for _, v := range own.Current {
@@ -140,7 +140,7 @@ func (p *Parts) keepNotes(local Parts) {
 		}
 		*merged = merged.merge(kept)
 		for _, v := range merged.Current {
-			if !kept.has(v.ID) {
+			if !kept.has(v.ID) && !own.has(v.ID) {
 				p.ImportedNotes = append(p.ImportedNotes, v.ID)
 			}
 		}

@@ -144,7 +144,7 @@ func TestAnImportNeverDiscardsALocalNote(t *testing.T) {
 		mine.merge(t, rewritten)
 		same(t, want, note(mine))
 		same(t, 0, mine.merge(t, rewritten).Updated)
-		theirs.merge(t, old)
+		same(t, 0, theirs.merge(t, old).Updated)
 		same(t, rewrite, note(theirs))
 		theirs.merge(t, mine.export(t))
 		same(t, want, note(theirs))
