@@ -131,7 +131,7 @@ func (c *series) add(ctx context.Context, s *capture.Survey, entries []*store.Su
 	g := &group{entries: entries, files: steps(before, after.Files), obstacles: after.Obstacles}
 	g.omitted = slices.DeleteFunc(after.Omitted, func(path string) bool { return slices.Contains(c.omitted, path) })
 	if !g.blocked() {
-		c.entries, c.files, c.omitted = append(c.entries, entries...), append(others, after.Files...), append(c.omitted, g.omitted...)
+		c.entries, c.files, c.omitted = append(c.entries, entries...), slices.Concat(others, after.Files), append(c.omitted, g.omitted...)
 	}
 	return g, nil
 }

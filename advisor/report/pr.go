@@ -3,7 +3,6 @@ package report
 import (
 	"bytes"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 	"strings"
@@ -102,7 +101,11 @@ func (b *prBody) write() string {
 			"## How it was tested", b.tests())
 	}
 	if b.Base.Commit != "" {
-		blocks = append(blocks, fmt.Sprintf("_%s since %s (%.8s)._", markup.Count(len(b.Entries), "entry", "entries"), markup.Code(b.mask.line(b.Base.Name)), b.Base.Commit))
+		since := store.ShortID(b.Base.Commit)
+		if !strings.HasPrefix(b.Base.Name, since) {
+			since = markup.Code(b.mask.line(b.Base.Name)) + " (" + since + ")"
+		}
+		blocks = append(blocks, "_"+markup.Count(len(b.Entries), "entry", "entries")+" since "+since+"._")
 	}
 	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n") + "\n"
 }

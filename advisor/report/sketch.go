@@ -47,9 +47,10 @@ func (l *language) scan(text string) (size int, class string) {
 		return size, class
 	case first == '"' || first == '\'' || first == '`':
 		for end := 1; end < len(text); end++ {
-			if text[end] == first {
+			switch text[end] {
+			case first:
 				return end + 1, l.classOf(text[:1] + "x" + text[:1])
-			} else if text[end] == '\\' {
+			case '\\':
 				end++
 			}
 		}
