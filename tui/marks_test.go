@@ -211,3 +211,22 @@ func TestListSearchAndHistoryFilters(t *testing.T) {
 	r.press("f", "m").shows("Nothing matches")
 	r.press("esc", "f", "m").shows("Beta").hides("Alpha", "Gamma")
 }
+
+func TestKeysTypedAtLaunchWaitForTheRowsTheyAimAt(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	atLaunch := func(words ...string) *reviewer {
+		r := loadReviewer(t, s.store, s.w, config.Default())
+		r.send(keyMessages(words...)...)
+		r.run(r.m.Init())
+		r.settle()
+		return r
+	}
+	s.Write("stray.txt", "stray\n")
+	atLaunch("space").shows("Dismissed stray.txt")
+
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	s.Write("other.txt", "other\n")
+	atLaunch("j").cursorOn("other.txt").close()
+	atLaunch("space").shows("Dismissed other.txt")
+}

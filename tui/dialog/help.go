@@ -25,7 +25,7 @@ func Help(env *pane.Env, scope keys.Scope) pane.Effect {
 	}
 	return Tell(env, Sheet{Title: "Keys", Width: helpWidth, Rows: func(width int, th *theme.Theme) []string {
 		if width < twoColumnsAt {
-			return helpColumn(groups, width, th)
+			return append(essentials(env, width, th), helpColumn(groups, width, th)...)
 		}
 		half := (len(groups) + 1) / 2
 		left, right := helpColumn(groups[:half], width/2-2, th), helpColumn(groups[half:], width/2, th)
@@ -35,6 +35,21 @@ func Help(env *pane.Env, scope keys.Scope) pane.Effect {
 		}
 		return pane.Beside(left, right)
 	}})
+}
+
+// essentials leads a single column, in which the keys for getting around are several pages down.
+func essentials(env *pane.Env, width int, th *theme.Theme) []string {
+	var parts []string
+	for _, h := range []keys.Hint{
+		keys.Offer(keys.Down, "down"), keys.Offer(keys.Up, "up"), keys.Offer(keys.NextPane, "pane"), keys.Offer(keys.Open, "open"),
+		keys.Offer(keys.Back, "back"), keys.Offer(keys.Search, "search"), keys.Offer(keys.Undo, "undo"),
+		keys.Offer(keys.ShowProjects, "projects"), keys.Offer(keys.Palette, "command palette"), keys.Offer(keys.Quit, "quit"),
+	} {
+		if key := env.Keys.Key(h.Action); key != "" {
+			parts = append(parts, th.Key.Render(key)+" "+th.Text.Render(h.Label))
+		}
+	}
+	return append(pane.Flow(parts, "   ", width), "")
 }
 
 func helpColumn(groups []keys.Group, width int, th *theme.Theme) []string {

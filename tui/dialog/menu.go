@@ -93,6 +93,9 @@ func (m *Menu) above() int {
 func (m *Menu) Layout(width, height int) int {
 	m.width = fitWidth(m.natural, width)
 	m.height = min(min(max(len(m.all), 1), maxMenuRows)+2+m.above(), height)
+	if m.width == width && m.height+2*minMargin > height {
+		m.height = height // Strips of the pane above and below would read as part of the menu.
+	}
 	m.rows.SetHeight(m.height - 2 - m.above())
 	if m.filter != nil {
 		m.filter.setWidth(m.width - 3)

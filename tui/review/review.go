@@ -15,6 +15,7 @@ import (
 	"code-timeline/tui/code"
 	"code-timeline/tui/config"
 	"code-timeline/tui/keys"
+	"code-timeline/tui/list"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/session"
 	"code-timeline/tui/tree"
@@ -190,10 +191,33 @@ func (p *Pane) Update(msg tea.Msg) pane.Effect {
 
 // Ready implements pane.Pane.
 func (p *Pane) Ready(action keys.Action) bool {
-	if p.inFile {
+	switch {
+	case p.data.Looks == 0 && p.needsFirstLook(action):
+		return false
+	case p.inFile:
 		return p.files.ready(action)
 	}
 	return p.browser.ready(action)
+}
+
+// needsFirstLook reports whether an action could land on a row that only a look at the working tree brings.
+func (p *Pane) needsFirstLook(action keys.Action) bool {
+	b := &p.browser
+	if p.unmet != nil && cmp.Or(p.unmet.FileSubject, p.unmet.Selected[b.tab]) != "" {
+		return true
+	}
+	if p.inFile || b.tab != Pending {
+		return false
+	}
+	rank, total := b.list().rows.Position()
+	rows, _ := list.Distance(action, b.listRows, total)
+	if b.inDetail {
+		rows = 0
+	}
+	if action == keys.NextEntry || action == keys.Mark {
+		rows = 1
+	}
+	return total == 0 || rank+rows > total
 }
 
 // Do implements pane.Pane.
