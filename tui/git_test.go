@@ -29,6 +29,17 @@ func TestCommittingEachGroupWithAnEditedMessage(t *testing.T) {
 	equal(t, "the stamp", s.entry(first).Commit, s.Git("rev-parse", "HEAD~"))
 }
 
+func TestAFinishedCommitMakesWayForTheNextKey(t *testing.T) {
+	t.Parallel()
+	s, remote := newShop(t), t.TempDir()
+	s.Git("init", "-q", "--bare", remote)
+	s.Git("remote", "add", "origin", remote)
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	r := s.review().press("4", "c", "y").shows("Committed", "p push")
+	r.press("p").shows("Push?").press("n", "ctrl+o").shows("Committed")
+	r.press("2").shows("─ History").hides("Committed")
+}
+
 func TestARefusingHookIsShownAndTheMessageKept(t *testing.T) {
 	needsShell(t)
 	t.Parallel()

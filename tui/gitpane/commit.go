@@ -135,7 +135,7 @@ func (c committer) edit(n int) pane.Effect {
 // run makes the commits as a job, or with the terminal handed over if git may ask for a passphrase.
 func (c committer) run() pane.Effect {
 	if !c.plan.Signed {
-		return pane.Job{Title: "Commit", Watch: true, Do: func(ctx context.Context, _ *capture.Workspace, output io.Writer) (pane.Saved, error) {
+		return pane.Job{Title: "Commit", Watch: true, Next: remedies[advisor.ActionPush], Do: func(ctx context.Context, _ *capture.Workspace, output io.Writer) (pane.Saved, error) {
 			return c.commit(ctx, output)
 		}}
 	}

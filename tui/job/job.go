@@ -157,10 +157,25 @@ func (j *Job) Layout(width, height int) int {
 // Typing implements pane.Dialog.
 func (j *Job) Typing() bool { return false }
 
+// elsewhere holds the actions that close a finished job's dialog and are then carried out.
+var elsewhere = []keys.Action{
+	keys.ShowPending, keys.ShowHistory, keys.ShowRejected, keys.ShowGit, keys.ShowProjects, keys.Help, keys.Palette, keys.Undo,
+}
+
+func (j *Job) offersNext() bool {
+	return j.spec.Next.Action != "" && !j.Running() && j.result.Level == pane.Success
+}
+
 // Key implements pane.Dialog.
 func (j *Job) Key(key tea.KeyMsg) (pane.Effect, bool) {
-	action, _ := j.env.Keys.Lookup(keys.ScopeGlobal, keys.Name(key))
+	scope := keys.ScopeGlobal
+	if j.offersNext() {
+		scope = j.env.Keys.ScopeOf(j.spec.Next.Action)
+	}
+	action, _ := j.env.Keys.Lookup(scope, keys.Name(key))
 	switch {
+	case !j.Running() && slices.Contains(elsewhere, action), j.offersNext() && action == j.spec.Next.Action:
+		return pane.Press(action), true
 	case j.Running() && (keys.Name(key) == "x" || action == keys.Back && j.spec.Watch):
 		j.Cancel()
 	case action == keys.Open || action == keys.Back || action == keys.Quit || action == keys.Jobs:
@@ -207,6 +222,8 @@ func (j *Job) Mouse(event tea.MouseMsg) (pane.Effect, bool) {
 func (j *Job) Hints() []keys.Hint {
 	rest := []keys.Hint{{Key: "↑↓", Label: "scroll"}, keys.Offer(keys.Copy, "copy")}
 	switch {
+	case j.offersNext():
+		return append([]keys.Hint{keys.Offer(keys.Back, "close"), j.spec.Next}, rest...)
 	case !j.Running():
 		return append([]keys.Hint{keys.Offer(keys.Back, "close")}, rest...)
 	case j.spec.Watch:

@@ -63,6 +63,8 @@ type Job struct {
 	Title string
 	// Watch opens the output at once.
 	Watch bool
+	// Next, if set, is the action that the dialog offers once the job has succeeded.
+	Next keys.Hint
 	// Do may return an Undo and an After along with an error.
 	Do func(ctx context.Context, w *capture.Workspace, output io.Writer) (Saved, error)
 }
