@@ -22,6 +22,8 @@ type ImportRequest struct {
 	// Repo, without Merge, is the repository that the history belongs to. It defaults to
 	// the one that the export names, else the one that holds Cwd.
 	Repo string
+	// ByAgent keeps the import from changing the review marks of entries that are already here.
+	ByAgent bool
 	// Cwd is where relative paths start.
 	Cwd      string
 	Progress exchange.Progress
@@ -92,6 +94,7 @@ func (req ImportRequest) read(ctx context.Context) (archive *exchange.Archive, e
 	if err != nil {
 		return nil, fmt.Errorf("nothing was imported: %w", err)
 	}
+	archive.KeepReviews = req.ByAgent
 	return archive, nil
 }
 

@@ -38,7 +38,7 @@ func (s *server) exchangeProject(ctx context.Context, args exchangeArgs) (exchan
 	if args.FilePath == "" {
 		return exchanged{}, errors.New("filePath is required to import; name a file that an export wrote")
 	}
-	request := capture.ImportRequest{Path: s.absolute(args.FilePath), Merge: args.ProjectID, Repo: args.RepoPath, Cwd: s.Dir}
+	request := capture.ImportRequest{Path: s.absolute(args.FilePath), Merge: args.ProjectID, Repo: args.RepoPath, Cwd: s.Dir, ByAgent: true}
 	if args.Mode == "merge" {
 		request.Merge = cmp.Or(args.TargetID, args.ProjectID, s.Project, s.Dir)
 	}

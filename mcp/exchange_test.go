@@ -31,6 +31,23 @@ func TestExportTravelsToAnotherStore(t *testing.T) {
 	other.call("get_change", on(id), "+edited 3")
 }
 
+func TestAnImportCannotMarkAKnownEntryReviewed(t *testing.T) {
+	s := newShop(t)
+	s.edit(3)
+	id := s.id("add_change", aChange)
+	s.call("exchange_project", `{"direction":"export","filePath":"backup.json"}`, `"entries":1`)
+	s.repo.Write("backup.json", strings.Replace(s.repo.Read("backup.json"), `"verified": false`, `"verified": true`, 1))
+	request := `{"direction":"import","filePath":"backup.json"}`
+
+	s.call("exchange_project", request, `"updated":0`, `"skipped":1`)
+	if e, err := s.w.Timeline.Get(id); err != nil || e.Verified {
+		t.Errorf("the known entry is now %+v, %v", e, err)
+	}
+	other := connect(t, testOptions(t, s.repo.Dir))
+	other.call("exchange_project", request, `"imported":1`)
+	other.call("get_change", on(id), `"verified":true`)
+}
+
 func TestExportCannotReplaceOrPlantOtherFiles(t *testing.T) {
 	s := newShop(t)
 	s.repo.Write("package.json", `{"name":"shop"}`)

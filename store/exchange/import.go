@@ -30,6 +30,8 @@ type Archive struct {
 	Project store.Project
 	// Notices are for the user.
 	Notices []string
+	// KeepReviews leaves the review marks of the entries that the project already has as they are.
+	KeepReviews bool
 
 	entries []store.Parts
 	threads []store.Thread
@@ -349,7 +351,13 @@ func (a *Archive) Restore(ctx context.Context, st *store.Store, repoPath string,
 }
 
 func (a *Archive) merge(ctx context.Context, st *store.Store, p store.Project, entries []store.Parts, progress Progress) (Imported, error) {
-	batch := store.Batch{Entries: entries, Threads: a.threads, Runs: a.runs, Import: true, Adjust: unmasker(p.RepoPath)}
+	batch, unmask := store.Batch{Entries: entries, Threads: a.threads, Runs: a.runs, Import: true}, unmasker(p.RepoPath)
+	batch.Adjust = func(incoming, local store.Parts) store.Parts {
+		if a.KeepReviews {
+			incoming.Review = local.Review
+		}
+		return unmask(incoming, local)
+	}
 	if progress != nil {
 		batch.Progress = func(done, total int) { progress("Saving", done, total) }
 	}
