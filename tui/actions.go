@@ -75,9 +75,9 @@ func (m *model) showGit() pane.Effect {
 func (m *model) showProjects() pane.Effect {
 	m.active = m.projects
 	if m.project == nil {
-		return m.projects.Reload("")
+		return m.projects.Reload(nil)
 	}
-	return m.projects.Reload(m.project.workspace().Project.ID)
+	return m.projects.Reload(m.project.shown)
 }
 
 func (m *model) showJob() pane.Effect {

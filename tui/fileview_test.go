@@ -146,3 +146,10 @@ func TestReboundKeysReachDispatchFooterHelpAndPalette(t *testing.T) {
 	r.press(":", "note", "enter", "By name", "enter", "f2")
 	equal(t, "the entry", s.entry(id).Verified && s.entry(id).Note == "By name", true)
 }
+
+func TestTheFullFileOpensOnTheLinesPastACommentOnTheEntry(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.record("Fifty", "cart/total.txt", "total 50", "fifty")
+	s.review().press("c", "In general", "enter", "enter").cursorOn("50 + fifty").press("g").shows("In general")
+}

@@ -230,3 +230,12 @@ func TestKeysTypedAtLaunchWaitForTheRowsTheyAimAt(t *testing.T) {
 	atLaunch("j").cursorOn("other.txt").close()
 	atLaunch("space").shows("Dismissed other.txt")
 }
+
+func TestTheProjectListAgreesWithTheHeader(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	r := s.review().press("P").shows("1 pending")
+	s.Write("stray.txt", "stray\n")
+	r.notice().shows("Pending 2", "2 pending")
+}

@@ -124,8 +124,11 @@ func (m *model) finish(msg tea.Msg) tea.Cmd {
 }
 
 func (m *model) broadcast(msg tea.Msg) {
-	if m.project != nil {
-		m.perform(m.project.update(msg))
+	if p := m.project; p != nil {
+		pending := p.shown.Counts.Pending
+		if m.perform(p.update(msg)); m.active == m.projects && p.shown.Counts.Pending != pending {
+			m.perform(m.showProjects())
+		}
 	}
 	m.layout()
 	for _, p := range m.panes() {
@@ -185,7 +188,7 @@ func (m *model) restoreMouse() {
 }
 
 func (m *model) View() string {
-	rows := append([]string{text.Fit(m.header().String(), m.width)}, m.dialogs.Over(m.active.View())...)
+	rows := append([]string{text.Fit(m.header().String(), m.width)}, m.dialogs.Over(m.active.View(), m.env.Theme)...)
 	above, footer := m.footer.Draw(m.offers(), m.width)
 	// A long notice covers the foot of the pane, never a prompt docked there.
 	end := len(rows) - m.dialogs.Docked()

@@ -173,8 +173,10 @@ func (h Header) badges(env *pane.Env, d detail) Bar {
 		return sign + " " + words
 	}
 	switch {
+	case w.Repo == nil && d >= signsOnly:
+		add(th.Warn.Render("no repo"), keys.Link)
 	case w.Repo == nil:
-		add(th.Warn.Render(worded("⚠", "repository not found")), keys.Link)
+		add(th.Warn.Render("repository not found"), keys.Link)
 	case !w.Linked():
 		add(th.Warn.Render("not linked"), keys.Link)
 	}

@@ -69,7 +69,7 @@ func (v *Viewer) Show(p *Page) {
 		return
 	}
 	v.cursor = v.first()
-	if !p.hasHead() && p.files[0].mode != modeDiff && len(p.files[0].changes) > 0 {
+	if p.header == nil && len(p.reason) == 0 && len(p.files) > 0 && p.files[0].mode != modeDiff && len(p.files[0].changes) > 0 {
 		v.cursor, v.cursorRow = position{spot: spot{0, p.files[0].firstChange()}}, comfortable
 	}
 }

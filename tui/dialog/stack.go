@@ -11,6 +11,7 @@ import (
 
 	"code-timeline/tui/pane"
 	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
 )
 
 // Stack holds the open dialogs. The zero value is empty.
@@ -92,8 +93,8 @@ func (s *Stack) origin(box []string) (x, y int) {
 	return max(s.width-text.Width(box[0]), 0) / 2, max(s.height-len(box), 0) / 3
 }
 
-// Over draws the top dialog on the pane's rows.
-func (s *Stack) Over(rows []string) []string {
+// Over draws the top dialog on the pane's rows, which fade behind one that floats.
+func (s *Stack) Over(rows []string, th *theme.Theme) []string {
 	top := s.Top()
 	if top == nil {
 		return rows
@@ -101,6 +102,9 @@ func (s *Stack) Over(rows []string) []string {
 	box := top.View()
 	if s.docked > 0 {
 		return append(rows, box...)
+	}
+	for i, row := range rows {
+		rows[i] = th.Faint.Render(ansi.Strip(row))
 	}
 	x, y := s.origin(box)
 	for i, row := range box[:min(len(box), max(len(rows)-y, 0))] {

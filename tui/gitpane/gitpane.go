@@ -171,6 +171,9 @@ func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
 
 // Hints implements pane.Pane.
 func (p *Pane) Hints() []keys.Hint {
+	if p.data.Workspace.Repo == nil {
+		return []keys.Hint{keys.Offer(keys.Link, "relink"), keys.Offer(keys.Quit, "quit")}
+	}
 	var hints []keys.Hint
 	current, ok := p.items.Current()
 	if remedy, has := remedies[current.Action]; has {

@@ -50,16 +50,23 @@ type Pane struct {
 // New returns the pane. It is empty until Reload.
 func New(env *pane.Env, st *store.Store) *Pane { return &Pane{env: env, store: st} }
 
-// Reload reads the projects again. open is the id of the one in use, or "".
-func (p *Pane) Reload(open string) pane.Effect {
+// Reload reads the projects again. open is the one in use, or nil: only its working
+// tree has been looked at, so only its count takes in unexplained changes and drift.
+func (p *Pane) Reload(open *pane.Data) pane.Effect {
 	p.seq++
-	p.open = open
+	if open != nil {
+		p.open = open.Workspace.Project.ID
+	}
 	seq, st := p.seq, p.store
 	return pane.Load(func(context.Context) tea.Msg {
 		linked, err := st.Projects()
 		msg := listedMsg{seq: seq, err: err}
 		for _, l := range linked {
-			msg.projects = append(msg.projects, count(st, l))
+			counted := count(st, l)
+			if open != nil && open.Workspace.Project.ID == l.ID {
+				counted.pending = open.Counts.Pending
+			}
+			msg.projects = append(msg.projects, counted)
 		}
 		return msg
 	})
