@@ -35,6 +35,17 @@ func TestAConversationFromCommentToResolution(t *testing.T) {
 	r.press("Y").shows("no open comments")
 }
 
+func TestAnAnswerFarDownIsQuotedUnderTheReason(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	id := s.record("Many lines", "cart/total.txt", "total 10\n", numbered("new", 50))
+	r := s.review().press("enter", "/", "new 50", "enter", "c", "Why?")
+	s.Replace("cart/total.txt", "total 01\n", "")
+	r.press("enter").shows("Commented on cart/total.txt:58").press("1")
+	s.answer(s.entry(id).Threads[0].ID, "For **good** reasons.")
+	r.notice().shows("↩ Reply: For good reasons. (} goes there)").hides("Why?").press("}").shows("Why?")
+}
+
 func TestWordsThatNameKeysAreTypedAsText(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)

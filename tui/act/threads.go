@@ -59,6 +59,9 @@ func saveComment(t session.Target, answer string) pane.Save {
 		if err != nil {
 			return pane.Saved{}, err
 		}
+		if request.Span != t.Span {
+			t.Label = SpanLabel(request.Span)
+		}
 		thread, err := w.Comment(ctx, request)
 		return pane.Saved{
 			Text: "Commented on " + t.Label,

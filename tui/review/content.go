@@ -219,6 +219,11 @@ func (q request) document(key string, c *content) code.Document {
 		return d
 	}
 	h := heading{keys: q.keys, content: c, title: q.subject.Title()}
+	for _, t := range c.threads {
+		if said := t.Thread.Messages; t.Thread.Answered() && t.Thread.Anchor.Path != "" {
+			h.answers = append(h.answers, gist(said[len(said)-1].Text))
+		}
+	}
 	d.Header, d.Remarks = h.header, h.remarks
 	if c.entry != nil {
 		d.Reason = c.entry.Explanation

@@ -16,12 +16,18 @@ import (
 	"code-timeline/tui/theme"
 )
 
-const maxSpansNamed = 4
+const (
+	maxSpansNamed = 4
+	// answerMargin is what the label and the key take of an answer's row.
+	answerMargin = 25
+)
 
 // heading draws what stands above and below a subject's reason.
 type heading struct {
 	keys  *keys.Map
 	title string
+	// answers holds the start of each unresolved answer on a file.
+	answers []string
 	*content
 }
 
@@ -147,6 +153,10 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 		remark(th.Muted, "Test:", e.Test.Note)
 	}
 	remark(th.Accent, "Your note:", e.Note)
+	// An answer on a line may be pages down, and one key resolves it from the list.
+	for _, answer := range h.answers {
+		remark(th.Accent, "↩ Reply:", text.Truncate(answer, max(width-answerMargin, 1))+" ("+h.keys.Press(keys.NextThread)+" goes there)")
+	}
 	return rows
 }
 
