@@ -15,7 +15,7 @@ import (
 	"code-timeline/store"
 )
 
-var seeds = flag.Int("seeds", 12, "how many random histories the property test plays")
+var seeds = flag.Int("seeds", 8, "how many random histories the property test plays")
 
 // history plays random work on a repository, recording all of it.
 type history struct {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -15,11 +16,11 @@ import (
 // terminal is an emulator that counts writes.
 type terminal struct {
 	*vt.Emulator
-	writes int
+	writes atomic.Int32
 }
 
 func (t *terminal) Write(b []byte) (int, error) {
-	t.writes++
+	t.writes.Add(1)
 	return t.Emulator.Write(b)
 }
 
@@ -28,7 +29,7 @@ func start() (*painter, *terminal) {
 	p := &painter{out: term}
 	p.resize(6)
 	send(p, ansi.SetModeAltScreenSaveCursor, ansi.EraseEntireScreen)
-	term.writes = 0
+	term.writes.Store(0)
 	return p, term
 }
 
@@ -67,14 +68,14 @@ func TestBurstIsPaintedAtOnceAndThenAtItsEnd(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		p, term := start()
 		for n := range 1000 {
-			if p.show(fmt.Sprint(n)); term.writes != 1 {
-				t.Fatalf("%d writes after frame %d", term.writes, n)
+			if p.show(fmt.Sprint(n)); term.writes.Load() != 1 {
+				t.Fatalf("%d writes after frame %d", term.writes.Load(), n)
 			}
 		}
 		term.wants(t, "999")
 		p.show("999")
-		if term.wants(t, "999"); term.writes != 2 {
-			t.Errorf("%d writes, want 2", term.writes)
+		if term.wants(t, "999"); term.writes.Load() != 2 {
+			t.Errorf("%d writes, want 2", term.writes.Load())
 		}
 	})
 }
