@@ -160,8 +160,8 @@ func markApplied(env *pane.Env, f Focus) pane.Effect {
 	if refusal := unlessAccepted(env, f); refusal != nil {
 		return refusal
 	}
-	notWritten := errors.New("its code is not in the working tree yet; " + env.Keys.Press(keys.Apply) + " writes it")
-	save := revise("Applied "+f.quoted()+"; it now waits for review", func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+	notWritten := errors.New(f.quoted() + " is not in the working tree yet; " + env.Keys.Press(keys.Apply) + " writes it")
+	save := revise("Applied "+f.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
 		revision, err := w.MarkApplied(ctx, f.Entry.ID, capture.Applied{})
 		if errors.Is(err, capture.ErrNotWritten) {
 			err = notWritten
