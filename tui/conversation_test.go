@@ -43,7 +43,7 @@ func TestAnAnswerFarDownIsQuotedUnderTheReason(t *testing.T) {
 	s.Replace("cart/total.txt", "total 01\n", "")
 	r.press("enter").shows("Commented on cart/total.txt:58").press("1")
 	s.answer(s.entry(id).Threads[0].ID, "For **good** reasons.")
-	r.notice().shows("↩ Reply: For good reasons. (} goes there)").hides("Why?").press("}").shows("Why?")
+	r.notice().shows("↩ Reply: For good reasons. · } goes there").hides("Why?").press("}").shows("Why?")
 }
 
 func TestWordsThatNameKeysAreTypedAsText(t *testing.T) {

@@ -155,7 +155,7 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 	remark(th.Accent, "Your note:", e.Note)
 	// An answer on a line may be pages down, and one key resolves it from the list.
 	for _, answer := range h.answers {
-		remark(th.Accent, "↩ Reply:", text.Truncate(answer, max(width-answerMargin, 1))+" ("+h.keys.Press(keys.NextThread)+" goes there)")
+		remark(th.Accent, "↩ Reply:", text.Truncate(answer, max(width-answerMargin, 1))+" · "+h.keys.Press(keys.NextThread)+" goes there")
 	}
 	return rows
 }
