@@ -145,7 +145,13 @@ func (v *surveyor) keep(g *ledger.Group, key string, r *report) {
 	}
 }
 
-func (v *surveyor) account(ctx context.Context, g *ledger.Group) (*report, error) {
+func (v *surveyor) account(ctx context.Context, g *ledger.Group) (r *report, err error) {
+	// This runs on a goroutine of its own, where a panic would end a server or leave a terminal raw.
+	defer func() {
+		if cause := recover(); cause != nil {
+			r, err = nil, fmt.Errorf("a bug in ct: %v", cause)
+		}
+	}()
 	if size := v.Repo.Stamp(g.Paths[0]).Size; !g.Recorded() {
 		if size > store.MaxFileBytes {
 			return v.unread(g.Paths[0], store.ContentLarge), nil
@@ -162,7 +168,7 @@ func (v *surveyor) account(ctx context.Context, g *ledger.Group) (*report, error
 	if err != nil {
 		return nil, err
 	}
-	r := &report{verdicts: verdictsOf(a), presumes: m != v.Moment}
+	r = &report{verdicts: verdictsOf(a), presumes: m != v.Moment}
 	for _, path := range g.Paths {
 		r.unexplained = append(r.unexplained, unexplainedIn(a, path)...)
 	}

@@ -1,0 +1,106 @@
+package capture_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"code-timeline/capture"
+	"code-timeline/capture/diff"
+	"code-timeline/capture/repo/repotest"
+)
+
+// TestAnyTreeCanBeAccountedFor does things to a working tree, records few of
+// them, and checks that every question about it still has an answer, and that
+// explaining or dismissing each unexplained change leaves none.
+func TestAnyTreeCanBeAccountedFor(t *testing.T) {
+	for seed := range *seeds / 2 {
+		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
+			t.Parallel()
+			h := &history{rng: rand.New(rand.NewPCG(uint64(seed), 1)), files: []string{"a", "b", "c"}}
+			r := repotest.New(t)
+			r.Write("a", strings.Join(h.lines(15), ""))
+			r.Commit("Start")
+			h.shop = link(t, r)
+			for range 8 {
+				h.disturb()
+				h.disturb()
+				if h.rng.IntN(3) > 0 {
+					h.settle()
+				}
+			}
+			h.askEverything()
+		})
+	}
+}
+
+func (h *history) disturb() {
+	file, other := h.files[h.rng.IntN(3)], h.files[h.rng.IntN(3)]
+	content, _ := os.ReadFile(h.Path(file))
+	action := h.rng.IntN(16)
+	h.t.Log("action", action, file, other)
+	// An action on a file that is not there does nothing.
+	switch action {
+	case 0:
+		_ = os.Remove(h.Path(file))
+	case 1:
+		_ = os.Rename(h.Path(file), h.Path(other))
+	case 2:
+		_ = os.Chmod(h.Path(file), 0o755)
+	case 3:
+		h.Write(file, "\x00"+h.lines(1)[0])
+	case 4:
+		h.Commit("By hand")
+	case 5:
+		_, _ = h.Try("", "checkout", "-q", "--", file)
+	case 6:
+		check(h.w.NotePreexisting(h.t.Context()))
+	default:
+		lines := diff.Lines(strings.TrimPrefix(string(content), "\x00"))
+		at := h.rng.IntN(len(lines) + 1)
+		h.Write(file, strings.Join(slices.Replace(lines, at, min(at+h.rng.IntN(3), len(lines)), h.lines(h.rng.IntN(5))...), ""))
+	}
+}
+
+func (h *history) settle() {
+	for range 20 {
+		list := h.survey().Unexplained
+		if len(list) == 0 {
+			return
+		}
+		u := list[h.rng.IntN(len(list))]
+		file := must(h.w.UnexplainedFile(h.t.Context(), u))
+		dismiss := h.rng.IntN(4) == 0
+		h.t.Log("settle", u, u.Kind, u.OldPath, u.Preexisting, dismiss, changedLines(file))
+		if dismiss {
+			must(h.w.Dismiss(h.t.Context(), u))
+			continue
+		}
+		req := h.request()
+		req.Files, req.ByReviewer = []capture.FileRequest{u.Request()}, true
+		h.save(req)
+	}
+	h.t.Fatalf("still unexplained: %v", h.survey().Unexplained)
+}
+
+func (h *history) askEverything() {
+	ctx := h.t.Context()
+	for range 2 {
+		survey := h.survey()
+		must(survey.Compose(ctx, survey.Live))
+		must(h.w.FindStamps(ctx))
+		for _, s := range survey.Index.All() {
+			e := must(h.w.Timeline.Get(s.ID))
+			must(h.w.DriftOf(ctx, e))
+			view := must(h.w.View(ctx, e, e.Files[0].Path))
+			if slices.ContainsFunc(view.Own, func(line int) bool { return line < 1 || line > len(view.Lines) }) {
+				h.t.Fatalf("%s has lines %v in a file of %d", e.Title, view.Own, len(view.Lines))
+			}
+		}
+		check(os.RemoveAll(filepath.Join(h.w.Timeline.Dir(), "snapshots")))
+	}
+}
