@@ -22,6 +22,8 @@ type ApplyPlan struct {
 	// Files is the preview: what would change in each file.
 	Files  []store.File
 	writes []write
+	// done names the files that already hold their code, as after an apply that was killed.
+	done []FileRequest
 }
 
 // write replaces one file, and can put it back.
@@ -41,11 +43,16 @@ func (w *Workspace) PlanApply(ctx context.Context, id string) (*ApplyPlan, error
 		return nil, err
 	}
 	plan := &ApplyPlan{Entry: e}
-	for _, f := range e.Files {
-		if slices.ContainsFunc(plan.writes, func(done write) bool { return done.path == f.Path }) {
+	var written error
+	for i, f := range e.Files {
+		if slices.ContainsFunc(e.Files[:i], func(earlier store.File) bool { return earlier.Path == f.Path }) {
 			continue
 		}
 		d, splices, err := fitFile(m.Repo, e, f.Path)
+		if errors.Is(err, errAlreadyWritten) {
+			written, plan.done = err, append(plan.done, FileRequest{Path: f.Path})
+			continue
+		}
 		if err != nil {
 			return nil, fmt.Errorf("the proposal no longer fits, and nothing was changed: %w", err)
 		}
@@ -55,6 +62,9 @@ func (w *Workspace) PlanApply(ctx context.Context, id string) (*ApplyPlan, error
 		}
 		preview.Added, preview.Removed = diff.Count(preview.Hunks)
 		plan.Files, plan.writes = append(plan.Files, preview), append(plan.writes, write{d, d.with(splices...)})
+	}
+	if len(plan.writes) == 0 && written != nil {
+		return nil, written
 	}
 	return plan, nil
 }
@@ -66,15 +76,25 @@ func fitFile(r *repo.Repo, e *store.Entry, path string) (draft, []splice, error)
 		return d, nil, err
 	}
 	var splices []splice
+	var written error
 	for i := range e.Files {
 		if e.Files[i].Path != path {
 			continue
 		}
-		s, err := d.fitProposed(&e.Files[i])
-		if err != nil {
+		switch s, err := d.fitProposed(&e.Files[i]); {
+		case errors.Is(err, errAlreadyWritten):
+			written = err
+		case err != nil:
 			return d, nil, err
+		default:
+			splices = append(splices, s)
 		}
-		splices = append(splices, s)
+	}
+	switch {
+	case written != nil && len(splices) > 0:
+		return d, nil, fmt.Errorf("%s holds some of the proposed code and not the rest", path)
+	case written != nil:
+		return d, nil, written
 	}
 	return d, splices, d.inOrder(splices)
 }
@@ -111,7 +131,7 @@ func (w *Workspace) Apply(ctx context.Context, plan *ApplyPlan) (store.Revision,
 
 // written names the lines that the plan writes, so that other unrecorded edits in its files stay out of the entry.
 func (p *ApplyPlan) written() []FileRequest {
-	var files []FileRequest
+	files := slices.Clone(p.done)
 	for _, w := range p.writes {
 		after := diff.Lines(w.after)
 		spans := spansOf(w.path, diff.Edits(diff.Lines(w.content), after), len(after))

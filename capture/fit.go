@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"slices"
@@ -164,6 +165,8 @@ func (d draft) choose(matches []splice, line int) (splice, error) {
 	return slices.MinFunc(matches, func(a, b splice) int { return distance(a) - distance(b) }), nil
 }
 
+var errAlreadyWritten = errors.New("already holds the proposed code; mark the proposal applied instead")
+
 // fitProposed finds where stored proposed code goes in the file as it is now.
 func (d draft) fitProposed(f *store.File) (splice, error) {
 	before, after := string(f.Before), string(f.After)
@@ -178,7 +181,7 @@ func (d draft) fitProposed(f *store.File) (splice, error) {
 	case f.Masked:
 		return splice{}, fmt.Errorf("%s: secrets in the proposed code were masked, so it cannot be written as it stands", d.path)
 	case all(trace.Present):
-		return splice{}, fmt.Errorf("%s already holds the proposed code; mark the proposal applied instead", d.path)
+		return splice{}, fmt.Errorf("%s %w", d.path, errAlreadyWritten)
 	case f.Kind == store.FileAdded && d.exists && before == "":
 		return splice{}, fmt.Errorf("%s has been created since it was proposed", d.path)
 	case !d.exists && (before != "" || f.Kind != store.FileAdded && len(f.Hunks) > 0):

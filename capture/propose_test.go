@@ -164,3 +164,16 @@ func TestApplyChangesAllFilesOrNone(t *testing.T) {
 	check(os.Remove(s.w.Timeline.Dir() + "/snapshots"))
 	s.wantDelta(must(s.apply(id)), "-line 7 +seven +new")
 }
+
+func TestAnApplyThatWasCutShortCanBeFinished(t *testing.T) {
+	s := newShop(t)
+	id := s.accept(proposed("a.txt", "line 7\n", "seven\n"), proposed("new.txt", "", "new"))
+	s.change(7, "seven\n")
+	s.wantDelta(must(s.apply(id)), "-line 7 +seven +new")
+	s.wantSurvey("live e1")
+
+	id = s.accept(proposed("a.txt", "line 20\n", "twenty\n"))
+	s.change(20, "twenty\n")
+	_, err := s.apply(id)
+	wantError(t, err, "mark the proposal applied")
+}
