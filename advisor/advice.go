@@ -29,23 +29,24 @@ type ItemID string
 
 // The kinds of advice, in the order they are given.
 const (
-	ItemOperation   ItemID = "operation"
-	ItemConflict    ItemID = "conflict"
-	ItemInterrupted ItemID = "interrupted"
-	ItemSplit       ItemID = "split"
-	ItemInseparable ItemID = "inseparable"
-	ItemCommit      ItemID = "commit"
-	ItemFailing     ItemID = "failing"
-	ItemUnreviewed  ItemID = "unreviewed"
-	ItemUnexplained ItemID = "unexplained"
-	ItemDetached    ItemID = "detached"
-	ItemBranch      ItemID = "branch"
-	ItemDrift       ItemID = "drift"
-	ItemRecords     ItemID = "records"
-	ItemStamp       ItemID = "stamp"
-	ItemPush        ItemID = "push"
-	ItemAccepted    ItemID = "accepted"
-	ItemUnborn      ItemID = "unborn"
+	ItemOperation         ItemID = "operation"
+	ItemConflict          ItemID = "conflict"
+	ItemInterrupted       ItemID = "interrupted"
+	ItemSplit             ItemID = "split"
+	ItemInseparable       ItemID = "inseparable"
+	ItemCommit            ItemID = "commit"
+	ItemFailing           ItemID = "failing"
+	ItemUnreviewed        ItemID = "unreviewed"
+	ItemUnexplained       ItemID = "unexplained"
+	ItemUnexplainedCommit ItemID = "unexplained-commit"
+	ItemDetached          ItemID = "detached"
+	ItemBranch            ItemID = "branch"
+	ItemDrift             ItemID = "drift"
+	ItemRecords           ItemID = "records"
+	ItemStamp             ItemID = "stamp"
+	ItemPush              ItemID = "push"
+	ItemAccepted          ItemID = "accepted"
+	ItemUnborn            ItemID = "unborn"
 )
 
 // Level says how much an item matters.
@@ -125,11 +126,11 @@ func Advise(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Advi
 
 // look asks git only what the survey leaves open, and asks it all at once.
 func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situation, error) {
-	now := &situation{Survey: s, interrupted: w.Repo.Interrupted(ctx)}
+	now := &situation{Survey: s, interrupted: w.Repo.Interrupted(ctx), stampable: len(sureStamps(s))}
 	var asks errgroup.Group
 	if len(s.Live) > 0 && canCommit(s.Git) == nil {
 		asks.Go(func() (err error) {
-			now.groups, err = composeGroups(ctx, s)
+			now.groups, err = composeGroups(s)
 			return err
 		})
 		asks.Go(func() (err error) {
@@ -144,10 +145,6 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 			return err
 		})
 	}
-	asks.Go(func() (err error) {
-		now.stampable, err = stampable(ctx, w, s)
-		return err
-	})
 	if mayPush(s.Git) {
 		asks.Go(func() (err error) {
 			if now.push, err = PlanPush(ctx, w, s); errors.Is(err, ErrNothingToPush) {

@@ -136,8 +136,17 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 	if len(c.Entries) > 0 {
 		request.Lineages = lineageFinder{timeline: run.w.Timeline, survey: run.survey, committed: c.Entries}.find
 	}
+	hooks, err := run.w.WatchHooks(ctx, c.paths())
+	if err != nil {
+		return nil, err
+	}
 	made, err := committer.Commit(ctx, request)
-	if made.ID == "" {
+	// A hook that refuses may well have reformatted files first.
+	reformatted, keepErr := hooks.Keep(context.WithoutCancel(ctx))
+	if len(reformatted) > 0 {
+		run.notef("A hook changed the lines of %s, which stay theirs.", markup.Count(len(slices.Compact(reformatted)), "entry", "entries"))
+	}
+	if err = errors.Join(err, keepErr); made.ID == "" {
 		return nil, err
 	}
 	run.head.Commit = made.ID
@@ -176,6 +185,14 @@ func (run *commitRun) stamp(ctx context.Context, c *PlannedCommit, made repo.Mad
 	}
 	_, err = Stamp(ctx, run.w, false)
 	return err
+}
+
+func (c *PlannedCommit) paths() []string {
+	paths := make([]string, len(c.files))
+	for i, f := range c.files {
+		paths[i] = f.Path
+	}
+	return paths
 }
 
 func stampsOf(entries []*store.Summary, commit string) []capture.Stamp {

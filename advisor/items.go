@@ -116,12 +116,18 @@ func (s *situation) risks() []Item {
 	if n := len(s.Unexplained); n > 0 && s.Git.Operation == "" {
 		items = append(items, warning(ItemUnexplained, markup.Count(n, "change has", "changes have")+" no entry", unexplainedNames(s.Unexplained), addCommand(s.Unexplained[0])))
 	}
+	if n := len(s.UnexplainedCommits); n > 0 {
+		detail := named(s.UnexplainedCommits, "\n", func(u capture.Unexplained) string {
+			return store.ShortID(u.Commit.ID) + " " + named(u.Commit.Files, ", ", markup.Name)
+		})
+		items = append(items, warning(ItemUnexplainedCommit, markup.Count(n, "commit has", "commits have")+" changes with no entry", detail, addCommand(s.UnexplainedCommits[0])))
+	}
 	return items
 }
 
 // addCommand is the command that gives a change its reason, with words to fill in.
 func addCommand(u capture.Unexplained) string {
-	request := u.Request()
+	request := u.Request().Files[0]
 	target := capture.Span{Path: request.Path, LineStart: request.LineStart, LineEnd: request.LineEnd}.String()
 	if markup.Name(target) != target {
 		return "ct review" // No quoting makes this name safe to paste.
@@ -129,6 +135,9 @@ func addCommand(u capture.Unexplained) string {
 	args := []string{"add", "--title", "TITLE", "--why", "REASON"}
 	if u.Preexisting {
 		args = append(args, "--claim")
+	}
+	if u.Commit != nil {
+		args = append(args, "--commit", u.Commit.ID[:12])
 	}
 	if strings.HasPrefix(target, "-") {
 		args = append(args, "--")
@@ -203,6 +212,6 @@ func Acknowledge(ctx context.Context, w *capture.Workspace, id string) (*capture
 	if i < 0 {
 		return nil, fmt.Errorf("entry %s has no drift to acknowledge; `ct advice` lists those that do", store.ShortID(e.ID))
 	}
-	_, err = w.AcknowledgeDrift(s.Drifted[i])
+	_, err = w.AcknowledgeDrift(ctx, s.Drifted[i])
 	return &s.Drifted[i], err
 }

@@ -19,21 +19,20 @@ type lineageFinder struct {
 }
 
 // find cannot fail: with less known of a file, more of it merely stays staged.
-func (l lineageFinder) find(ctx context.Context, path string) repo.Lineage {
+func (l lineageFinder) find(_ context.Context, path string) repo.Lineage {
 	lineage := repo.Lineage{OldPath: formerNames(l.committed)[path]}
 	names, last := l.names(path), l.committed[len(l.committed)-1]
 	versions := &lineage.Earlier
-	var sofar []*store.Summary
+	series := l.survey.Series()
 	for _, s := range l.survey.Live {
 		if slices.ContainsFunc(s.Files, func(f store.FileSummary) bool { return names[f.Path] }) {
-			sofar = append(sofar, s)
-			composed, err := l.survey.Compose(ctx, sofar)
+			composed, err := series.Add([]*store.Summary{s})
 			if err != nil {
 				return lineage
 			}
 			for _, f := range composed.Files {
-				if names[f.Path] && f.Mode != "" && !f.FromDisk {
-					*versions = append(*versions, string(f.Data))
+				if names[f.Path] && f.After.Exists() && !f.FromDisk() {
+					*versions = append(*versions, string(f.After.Bytes()))
 				}
 			}
 			lineage.InHistory = append(lineage.InHistory, l.recordedAbove(s, names)...)

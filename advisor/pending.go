@@ -4,6 +4,7 @@ package advisor
 
 import (
 	"context"
+	"slices"
 
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -13,10 +14,10 @@ import (
 type Pending struct {
 	Proposals, Accepted, Unreviewed, Failing []*store.Summary
 	// Answered lists the entries with a thread in which the agent spoke last.
-	Answered    []*store.Summary
-	Drifted     []capture.Drift
-	Comments    []capture.PlacedThread
-	Unexplained []capture.Unexplained
+	Answered                        []*store.Summary
+	Drifted                         []capture.Drift
+	Comments                        []capture.PlacedThread
+	Unexplained, UnexplainedCommits []capture.Unexplained
 	// Survey is nil if the repository is gone, or was not looked at.
 	Survey *capture.Survey
 }
@@ -58,11 +59,16 @@ func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 			return nil, err
 		}
 		p = Waiting(survey.Index)
-		p.Survey, p.Drifted, p.Unexplained = survey, survey.Drifted, survey.Unexplained
+		p.Survey, p.Drifted, p.Unexplained, p.UnexplainedCommits = survey, survey.Drifted, survey.Unexplained, survey.UnexplainedCommits
 	}
 	var err error
 	p.Comments, err = w.OpenThreads(ctx)
 	return p, err
+}
+
+// DriftedAlone returns the drift that needs a row of its own, because the edits behind it are not listed as unexplained.
+func (p *Pending) DriftedAlone() []capture.Drift {
+	return slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return d.Listed })
 }
 
 // Count is the number of things that wait. An entry counts once, whatever its reasons.
@@ -73,8 +79,8 @@ func (p *Pending) Count() int {
 			entries[s.ID] = true
 		}
 	}
-	for _, d := range p.Drifted {
+	for _, d := range p.DriftedAlone() {
 		entries[d.Entry.ID] = true
 	}
-	return len(entries) + len(p.Unexplained)
+	return len(entries) + len(p.Unexplained) + len(p.UnexplainedCommits)
 }

@@ -46,6 +46,8 @@ type PlannedCommit struct {
 	// Obstacles names the lines that keep the group from being committed. With any, Commit skips it.
 	Obstacles []string
 	Warnings  []string
+	// Differs lists the lines on disk that the plan's commits leave out, in the files that this is the last commit to.
+	Differs []capture.Span
 
 	files []repo.NewFile
 	// stamped is Entries and the ones before them that cancel out.
@@ -75,7 +77,7 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 	if err := canCommit(s.Git); err != nil {
 		return nil, err
 	}
-	groups, err := composeGroups(ctx, s)
+	groups, err := composeGroups(s)
 	if err != nil {
 		return nil, err
 	}
@@ -88,14 +90,10 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 	if !all && len(groups) > 1 {
 		groups, plan.Later = groups[:1], len(groups)-1
 	}
-	head := w.Repo.Tree(s.Git.Commit)
 	for _, g := range groups {
-		c, err := planGroup(ctx, w.Repo, head, g, style)
-		if err != nil {
-			return nil, err
-		}
-		plan.Commits = append(plan.Commits, c)
+		plan.Commits = append(plan.Commits, planGroup(w.Repo, g, style))
 	}
+	plan.noteDifferences(groups)
 	if err := records.join(ctx, w, plan, style); err != nil {
 		return nil, err
 	}
@@ -142,27 +140,34 @@ func styleOf(ctx context.Context, r *repo.Repo, head string) (message.Style, err
 	return message.StyleOf(subjects), err
 }
 
-func planGroup(ctx context.Context, r *repo.Repo, head *repo.Tree, g *group, style message.Style) (*PlannedCommit, error) {
+func planGroup(r *repo.Repo, g *group, style message.Style) *PlannedCommit {
 	text, secrets := message.Write(g.entries, style)
 	c := &PlannedCommit{Entries: g.entries, Message: text, Obstacles: describeObstacles(g.obstacles), onDisk: map[string]repo.Stamp{}}
 	c.Warnings, c.stamped = warningsFor(g, secrets), slices.Concat(g.cancelled, g.entries)
-	var changes []fileChange
-	for _, step := range g.files {
-		change, err := changeOf(ctx, head, step)
-		if err != nil {
-			return nil, err
+	for _, f := range g.files {
+		if f.FromDisk() {
+			c.onDisk[f.Path] = r.Stamp(f.Path)
 		}
-		if change.after.LargeID != "" {
-			c.Obstacles = append(c.Obstacles, markup.Name(step.Path)+": it goes back to a version that is too large for ct to hold")
-		}
-		if step.FromDisk {
-			c.onDisk[step.Path] = r.Stamp(step.Path)
-		}
-		changes = append(changes, change)
-		c.files = append(c.files, repo.NewFile{Path: step.Path, Mode: change.after.Mode, Data: change.after.Data, FromDisk: step.FromDisk})
+		c.files = append(c.files, repo.NewFile{Path: f.Path, Mode: f.After.Mode, Data: f.After.Bytes(), FromDisk: f.FromDisk()})
 	}
-	c.Files = preview(changes, g.entries)
-	return c, nil
+	c.Files = preview(g.files, g.entries)
+	return c
+}
+
+// noteDifferences says, of the last commit to each file, where the file on disk is not what will be committed.
+func (p *CommitPlan) noteDifferences(groups []*group) {
+	noted := map[string]bool{}
+	for i, g := range slices.Backward(groups) {
+		c := p.Commits[i]
+		for _, f := range g.files {
+			if !noted[f.Path] && !g.blocked() {
+				noted[f.Path], c.Differs = true, append(c.Differs, p.survey.Differences(f)...)
+			}
+		}
+		if len(c.Differs) > 0 {
+			c.Warnings = append(c.Warnings, "The commit differs from the files on disk at "+named(c.Differs, ", ", spanName))
+		}
+	}
 }
 
 func warningsFor(g *group, secrets int) []string {

@@ -9,12 +9,8 @@ import (
 	"code-timeline/store"
 )
 
-const (
-	// maxBriefStamps is how many entries each list of a brief result names.
-	maxBriefStamps = 50
-	// unsureState names the stored ids of the entries that could not be stamped.
-	unsureState = "unsure-stamps"
-)
+// maxBriefStamps is how many entries each list of a brief result names.
+const maxBriefStamps = 50
 
 // Stamped is what Stamp did, or in a dry run would do.
 type Stamped struct {
@@ -39,10 +35,10 @@ type StampResult struct {
 	Reason string `json:"reason,omitempty"`
 }
 
-// Stamp finds, by content, the commit of each change that has no stamp or a
+// Stamp finds the commit of each change that has no stamp or a
 // stale one, and unless dryRun saves it. It never changes the repository.
 func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, error) {
-	stamps, err := w.FindStamps(ctx)
+	stamps, survey, err := w.FindStamps(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -50,10 +46,6 @@ func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, er
 		if err := w.SaveStamps(slices.DeleteFunc(slices.Clone(stamps), func(s capture.Stamp) bool { return s.Commit == s.Entry.Commit })); err != nil {
 			return nil, err
 		}
-	}
-	survey, err := w.SurveyKnown(ctx)
-	if err != nil {
-		return nil, err
 	}
 	result := &Stamped{DryRun: dryRun, Stamped: []StampResult{}, Unsure: []StampResult{}, Uncommitted: len(survey.Live)}
 	listed := map[string]bool{}
@@ -67,24 +59,12 @@ func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, er
 		}
 		listed[s.Entry.ID] = true
 	}
-	if dryRun || len(survey.Unstamped) == 0 {
-		return result, nil
-	}
-	// Advice must not keep asking for what has just been tried.
-	return result, store.UpdateState(w.Timeline, unsureState, func(ids *[]string) {
-		*ids = nil
-		for _, e := range survey.Unstamped {
-			*ids = append(*ids, e.ID)
-		}
-	})
+	return result, nil
 }
 
 // untraced returns the changes that have no stamp although they no longer wait for a commit.
 func untraced(s *capture.Survey) []capture.Stamp {
 	var stamps []capture.Stamp
-	for _, e := range s.Unstamped {
-		stamps = append(stamps, capture.Stamp{Entry: e, Doubt: "no commit of this repository brought its lines in"})
-	}
 	for _, d := range s.Drifted {
 		if d.Entry.Commit == "" && !slices.Contains(s.Live, d.Entry) {
 			stamps = append(stamps, capture.Stamp{Entry: d.Entry, Doubt: "its lines were reverted or rewritten, and no commit holds them"})
@@ -93,14 +73,19 @@ func untraced(s *capture.Survey) []capture.Stamp {
 	return stamps
 }
 
-// stampable counts the recent committed entries whose stamp is missing or stale.
-func stampable(ctx context.Context, w *capture.Workspace, s *capture.Survey) (int, error) {
-	stale, err := s.Misstamped(ctx)
-	if err != nil || len(s.Unstamped) == 0 {
-		return len(stale), err
+// sureStamps returns the stamps that are missing or stale, and whose commit is beyond doubt.
+func sureStamps(s *capture.Survey) []capture.Stamp {
+	return slices.DeleteFunc(s.Stamps(), func(stamp capture.Stamp) bool { return stamp.Commit == "" })
+}
+
+// StampWhatIsSure saves the stamps that a survey has no doubt of, and returns how many there were.
+// It waits while a rebase or the like is under way, since those commits may not last.
+func StampWhatIsSure(w *capture.Workspace, s *capture.Survey) (int, error) {
+	if s.Git.Operation != "" {
+		return 0, nil
 	}
-	unsure, err := store.ReadState[[]string](w.Timeline, unsureState)
-	return len(stale) + len(where(s.Unstamped, func(e *store.Summary) bool { return !slices.Contains(unsure, e.ID) })), err
+	stamps := sureStamps(s)
+	return len(stamps), w.SaveStamps(stamps)
 }
 
 // Summary says what happened in one sentence.

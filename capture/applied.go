@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
@@ -37,7 +37,7 @@ func (w *Workspace) MarkApplied(ctx context.Context, id string, a Applied) (stor
 	var revision store.Revision
 	// The code may have been written in this working tree, or in the one it was proposed in.
 	for _, root := range slices.Compact([]string{w.worktreeFor(a.Files), e.Origin.Worktree}) {
-		err = w.exclusively(ctx, root, func(m *ledger.Moment) error {
+		err = w.exclusively(ctx, root, func(m *journal.Look) error {
 			revision, err = w.markApplied(ctx, m, e, a)
 			return err
 		})
@@ -57,8 +57,8 @@ func (w *Workspace) accepted(id string) (*store.Entry, error) {
 	return e, e.Clone().Apply(nil, store.Origin{}, "", "", time.Time{})
 }
 
-func (w *Workspace) markApplied(ctx context.Context, m *ledger.Moment, e *store.Entry, a Applied) (store.Revision, error) {
-	c := capturer{Moment: m, project: w.Project, commit: a.Commit, lenient: len(a.Files) == 0, since: time.Now().Add(-justCommitted)}
+func (w *Workspace) markApplied(ctx context.Context, m *journal.Look, e *store.Entry, a Applied) (store.Revision, error) {
+	c := capturer{Look: m, project: w.Project, commit: a.Commit, lenient: len(a.Files) == 0, since: time.Now().Add(-justCommitted)}
 	if e.Date.After(c.since) {
 		c.since = e.Date
 	}
@@ -85,17 +85,21 @@ func (w *Workspace) markApplied(ctx context.Context, m *ledger.Moment, e *store.
 	return w.saveApplied(m, e, found, a.Note)
 }
 
-func (w *Workspace) saveApplied(m *ledger.Moment, e *store.Entry, found captured, note string) (store.Revision, error) {
+func (w *Workspace) saveApplied(m *journal.Look, e *store.Entry, found captured, note string) (store.Revision, error) {
 	if err := found.prepareToSave(w.Timeline); err != nil {
 		return store.Revision{}, err
 	}
 	at := found.date(m, time.Time{})
-	return w.Timeline.Update(e.ID, func(e *store.Entry) error {
+	revision, err := w.Timeline.Update(e.ID, func(e *store.Entry) error {
 		for _, d := range found.deltas {
 			carryNotes(e.Files, d)
 		}
 		return e.Apply(found.files(), found.origin(m), found.commit.ID, note, at)
 	})
+	if err == nil {
+		w.save(found.giveTo(revision.After, 0)...)
+	}
+	return revision, err
 }
 
 // carryNotes copies a proposal's line notes to the lines that were written as proposed.

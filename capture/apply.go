@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
 	"code-timeline/store/atomicfile"
@@ -38,7 +38,7 @@ func (w *Workspace) PlanApply(ctx context.Context, id string) (*ApplyPlan, error
 	if err != nil {
 		return nil, err
 	}
-	m, err := w.now(ctx, e.Origin.Worktree)
+	m, err := w.look(ctx, e.Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
@@ -103,7 +103,7 @@ func fitFile(r *repo.Repo, e *store.Entry, path string) (draft, []splice, error)
 // fails, or a file has changed since the plan, every file is left as it was.
 func (w *Workspace) Apply(ctx context.Context, plan *ApplyPlan) (store.Revision, error) {
 	var revision store.Revision
-	err := w.exclusively(ctx, plan.Entry.Origin.Worktree, func(m *ledger.Moment) error {
+	err := w.exclusively(ctx, plan.Entry.Origin.Worktree, func(m *journal.Look) error {
 		e, err := w.accepted(plan.Entry.ID)
 		if err != nil {
 			return err
@@ -145,6 +145,9 @@ func (p *ApplyPlan) written() []FileRequest {
 	return files
 }
 
+// applyTemp is always the same name, so that running an apply again clears away what a killed one left.
+const applyTemp = ".ct-apply" + atomicfile.TempSuffix
+
 func replaceFile(r *repo.Repo, path, content string) error {
 	perm := fs.FileMode(0o644)
 	if stamp := r.Stamp(path); stamp.Exists() {
@@ -153,7 +156,21 @@ func replaceFile(r *repo.Repo, path, content string) error {
 	if err := os.MkdirAll(filepath.Dir(r.Abs(path)), 0o755); err != nil {
 		return err
 	}
-	return atomicfile.Write(r.Abs(path), []byte(content), perm)
+	var files atomicfile.Writer
+	temp := filepath.Join(filepath.Dir(r.Abs(path)), applyTemp)
+	_ = os.Remove(temp) // An apply that was killed may have left it.
+	defer os.Remove(temp)
+	if err := files.Stage(temp, []byte(content), perm); err != nil {
+		return err
+	}
+	_ = os.Chmod(temp, perm) // Some file systems have no modes.
+	if err := files.SyncFiles([]string{temp}); err != nil {
+		return err
+	}
+	if err := files.Rename(temp, r.Abs(path)); err != nil {
+		return err
+	}
+	return files.SyncDir(filepath.Dir(temp))
 }
 
 func restore(r *repo.Repo, writes []write) error {

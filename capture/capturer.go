@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -8,30 +9,33 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
-	"code-timeline/capture/trace"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
 // capturer finds the deltas of one request.
 type capturer struct {
-	*ledger.Moment
+	*journal.Look
 	project store.Project
 	// commit is the revision that the request names, if any.
 	commit string
-	// claims lets the deltas take in edits that belong to a layer.
+	// claims lets the deltas take in edits that are known not to be the agent's.
 	claims bool
 	// lenient passes over files with nothing to record.
 	lenient bool
 	// since is the earliest that an unnamed commit may have been made.
 	since time.Time
+	// onDisk holds the state of each target's file in the working tree.
+	onDisk map[string]*journal.State
 }
 
-// captured is the deltas of a request, and the commit that holds them all, if one does.
+// captured is the deltas of a request.
 type captured struct {
 	deltas []*delta
-	commit repo.Commit
+	// commit holds them all, if any commit does, and oldest is the first commit that holds one.
+	commit, oldest repo.Commit
 }
 
 func (c captured) files() []store.File {
@@ -54,21 +58,22 @@ func (c *capturer) capture(ctx context.Context, targets []*target) (captured, er
 	result := captured{}
 	if c.commit != "" {
 		result.commit, err = c.fromNamedCommit(ctx, tracked, found)
+		result.oldest = result.commit
 	} else {
-		result.commit, err = c.fromDiskOrRecentCommits(ctx, tracked, found)
+		result.commit, result.oldest, err = c.fromDiskOrRecentCommits(ctx, tracked, found)
 	}
 	if err != nil {
 		return captured{}, err
 	}
 	for _, t := range targets {
 		switch d := found[t.path]; {
-		case d != nil && d.Path == t.path:
+		case d != nil && (d.Path == t.path || !slices.Contains(pathsOf(targets), d.Path)):
 			result.deltas = append(result.deltas, d)
 		case d != nil:
 		case given[t.path] != nil:
 			result.deltas = append(result.deltas, given[t.path]...)
 		case !c.lenient:
-			return captured{}, c.nothingToRecord(ctx, t.path)
+			return captured{}, c.nothingToRecord(t.path)
 		}
 	}
 	return result, nil
@@ -76,10 +81,7 @@ func (c *capturer) capture(ctx context.Context, targets []*target) (captured, er
 
 // unseen returns the deltas to use where git can see none, and the targets that git may see.
 func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[string][]*delta, tracked []*target, err error) {
-	paths := make([]string, len(targets))
-	for i, t := range targets {
-		paths[i] = t.path
-	}
+	paths := pathsOf(targets)
 	ignored, err := c.Disk.Ignored(ctx, paths)
 	if err == nil {
 		err = c.Disk.Prepare(ctx, paths)
@@ -107,82 +109,104 @@ func (c *capturer) holdsTypedCode(ctx context.Context, t *target) bool {
 	if len(t.typed) == 0 {
 		return true
 	}
-	top, err := c.Top(ctx, t.path)
-	content := trace.Squeeze(top.Lines...)
+	top, err := c.OnDisk(ctx, t.path)
+	content := weave.Squeeze(top.Lines...)
 	return err == nil && top.Exists() && !slices.ContainsFunc(t.typed, func(f FileRequest) bool {
-		return !top.Opaque() && !strings.Contains(content, trace.Squeeze(text(f.After)))
+		return !top.Opaque() && !strings.Contains(content, weave.Squeeze(text(f.After)))
 	})
 }
 
-// from adds to found the targets' deltas in one moment. A renamed file's delta is put under both its names.
-func (c *capturer) from(ctx context.Context, m *ledger.Moment, targets []*target, found map[string]*delta, missing func() ([]string, error)) error {
-	var changes []change
-	for _, t := range targets {
-		ch, err := c.changeAt(ctx, m, t)
-		if err != nil {
-			return err
-		}
-		changes = append(changes, ch)
+func pathsOf(targets []*target) []string {
+	paths := make([]string, len(targets))
+	for i, t := range targets {
+		paths[i] = t.path
 	}
-	if err := pairWithMissing(ctx, m, changes, c.hidden()[0], missing); err != nil {
+	return paths
+}
+
+func byPath(states []*journal.State) map[string]*journal.State {
+	found := map[string]*journal.State{}
+	for _, s := range states {
+		for _, path := range s.Paths {
+			found[path] = s
+		}
+	}
+	return found
+}
+
+// takes lists the steps that the request may take, in the order to try them.
+func (c *capturer) takes() []weave.Selection {
+	if c.claims {
+		return []weave.Selection{journal.Claimable, journal.Unowned}
+	}
+	return []weave.Selection{journal.Unattributed}
+}
+
+// fromDisk adds the targets' uncommitted deltas to found.
+func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[string]*delta) error {
+	opened := map[string]bool{}
+	open := func(paths []string) ([]*journal.State, error) {
+		groups, err := c.Groups(ctx, paths, opened)
+		if err != nil {
+			return nil, err
+		}
+		return c.Open(ctx, groups, journal.Opening{Insist: true})
+	}
+	states, err := open(pathsOf(targets))
+	if err != nil {
 		return err
 	}
-	for i, ch := range changes {
-		if ch.empty() || found[ch.path] != nil && ch.oldPath == "" {
-			continue
-		}
-		d, err := ch.cut(targets[i].ranges)
-		if err != nil && len(targets[i].typed) > 0 {
-			d, err = ch.cut(nil)
-		}
+	c.onDisk = byPath(states)
+	named, arrived := map[string]bool{}, false
+	for _, t := range targets {
+		named[t.path], arrived = true, arrived || c.onDisk[t.path].Creates(t.path, c.takes()[0])
+	}
+	if arrived {
+		vanished, err := c.Vanished(ctx)
 		if err != nil {
 			return err
 		}
-		found[d.Path], found[d.SourcePath()] = d, d
+		sources, err := open(vanished)
+		if err != nil {
+			return err
+		}
+		c.onDisk = byPath(journal.PairRenames(append(states, sources...), c.takes()[0], func(path string) bool { return named[path] }))
+	}
+	return c.cut(c.onDisk, c.takes(), targets, found)
+}
+
+// cut adds to found the targets' deltas in some states. A renamed file's delta is put under both its names.
+func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection, targets []*target, found map[string]*delta) error {
+	for _, t := range targets {
+		var d *delta
+		var firstErr error
+		for _, steps := range takes {
+			if states[t.path] == nil || d != nil {
+				break
+			}
+			change := states[t.path].Change(t.path, steps)
+			if change.Empty() || change.Path != t.path && slices.Contains(pathsOf(targets), change.Path) {
+				continue
+			}
+			var err error
+			if d, err = cutByRanges(change, t.ranges); err != nil && len(t.typed) > 0 {
+				d, err = cutByRanges(change, nil)
+			}
+			firstErr = cmp.Or(firstErr, err)
+		}
+		switch {
+		case d != nil:
+			if found[d.Path] = d; found[d.SourcePath()] == nil {
+				found[d.SourcePath()] = d
+			}
+		case firstErr != nil:
+			return firstErr
+		}
 	}
 	return nil
 }
 
-// changeAt returns a file's unrecorded change. If it has none, the caller must
-// mean an edit that would otherwise go unremarked: a reversal or a reformatting.
-func (c *capturer) changeAt(ctx context.Context, m *ledger.Moment, t *target) (change, error) {
-	group := m.Group(t.path)
-	var first change
-	for _, depth := range []ledger.Depth{ledger.ForRecording, ledger.ForReversal} {
-		account, err := m.Account(ctx, group, depth)
-		if err != nil {
-			return change{}, err
-		}
-		for _, h := range c.hidden() {
-			ch := changeOf(account, t.path, h)
-			if !ch.empty() && ch.touches(t.ranges) || !group.Recorded() {
-				return ch, nil
-			}
-			if first.path == "" {
-				first = ch
-			}
-		}
-	}
-	return first, nil
-}
-
-// hidden lists the layers to look under, in the order to try them.
-func (c *capturer) hidden() []ledger.Hidden {
-	if c.claims {
-		return []ledger.Hidden{ledger.Preexisting, ledger.EveryLayer}
-	}
-	return []ledger.Hidden{ledger.NoLayer}
-}
-
-func (c change) touches(ranges []Span) bool {
-	if len(ranges) == 0 {
-		return true
-	}
-	_, err := c.cut(ranges)
-	return err == nil
-}
-
-func (c *capturer) nothingToRecord(ctx context.Context, path string) error {
+func (c *capturer) nothingToRecord(path string) error {
 	inHead, _ := c.Base.ID(path)
 	switch stamp := c.Repo.Stamp(path); {
 	case stamp.Mode.IsDir():
@@ -192,15 +216,12 @@ func (c *capturer) nothingToRecord(ctx context.Context, path string) error {
 	case !stamp.Exists() && inHead == "":
 		return fmt.Errorf("%s does not exist, so there is %w; paths are relative to %s", path, errNothingNew, c.Repo.Root)
 	}
-	if account, err := c.Account(ctx, c.Group(path), ledger.ForBaseline); err == nil {
-		for _, o := range account.Outcomes {
-			switch {
-			case o.Fate != ledger.Live:
-			case o.Entry != nil:
-				return fmt.Errorf("%s has %w: its edits are already in entry %s; edit the file first, or leave it out", path, errNothingNew, store.ShortID(o.Entry.ID))
-			default:
-				return fmt.Errorf("%s has %w: its edits were dismissed or were there before this conversation; leave it out", path, errNothingNew)
-			}
+	if s := c.onDisk[path]; s != nil {
+		switch last := s.LastOwner(); {
+		case !s.Change(path, journal.Unowned).Empty():
+			return fmt.Errorf("%s has %w: its edits were dismissed or were there before this conversation; leave it out", path, errNothingNew)
+		case last != nil:
+			return fmt.Errorf("%s has %w: its edits are already in entry %s; edit the file first, or leave it out", path, errNothingNew, store.ShortID(last.ID))
 		}
 	}
 	return fmt.Errorf("%s has %w: it is the same as in HEAD; edit it first, or give the commit that holds the change", path, errNothingNew)

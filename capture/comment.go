@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
@@ -108,7 +108,7 @@ func (w *Workspace) recordedLines(e *store.Entry, path string, side store.Side) 
 		if f.Path != path {
 			continue
 		}
-		switch before, after, whole := ledger.Sides(w.Timeline, f); {
+		switch before, after, whole := journal.Sides(w.Timeline, f); {
 		case whole && side == store.SideBefore:
 			sources = append(sources, allNumbered(before))
 		case whole:
@@ -126,21 +126,17 @@ func (w *Workspace) linesToday(ctx context.Context, e *store.Entry, a store.Anch
 	if w.Repo == nil {
 		return numbered{}, nil
 	}
-	m, err := w.following(ctx, e)
+	s, err := w.follow(ctx, e, a.Path)
 	if err != nil {
 		return numbered{}, err
 	}
-	ignored, err := m.Disk.Ignored(ctx, slices.DeleteFunc([]string{a.Path}, func(p string) bool { return !m.Repo.Inside(p) }))
+	ignored, err := s.Disk.Ignored(ctx, slices.DeleteFunc([]string{a.Path}, func(p string) bool { return !s.Repo.Inside(p) }))
 	if err != nil {
 		return numbered{}, err
 	}
-	account, err := m.Account(ctx, m.Group(a.Path), ledger.ForBaseline)
-	if err != nil {
-		return numbered{}, err
-	}
-	v := account.OnTop(account.Today(a.Path))
+	v := s.OnTop(s.Today(a.Path))
 	if a.Side == store.SideBefore {
-		v = account.Baseline(a.Path, ledger.Preexisting).Version
+		v = s.Change(a.Path, journal.Unexplained).Before
 	}
 	lines := allNumbered(v.Lines)
 	lines.hidden = v.Opaque() || ignored[a.Path]

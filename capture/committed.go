@@ -6,7 +6,9 @@ import (
 	"slices"
 	"time"
 
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
 )
 
 // justCommitted is how old a commit may be and still be taken for the agent's own.
@@ -20,27 +22,22 @@ func (c *capturer) fromNamedCommit(ctx context.Context, targets []*target, found
 	if err != nil {
 		return commit, err
 	}
-	changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
-	if err != nil {
-		return commit, err
-	}
-	return commit, c.fromCommit(ctx, commit, changes, targets, found)
+	return commit, c.fromCommit(ctx, commit, targets, found)
 }
 
 func untyped(t *target) bool { return len(t.typed) == 0 }
 
-func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*target, found map[string]*delta) (repo.Commit, error) {
-	err := c.from(ctx, c.Moment, targets, found, func() ([]string, error) { return c.missingFromDisk(ctx) })
+func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*target, found map[string]*delta) (newest, oldest repo.Commit, err error) {
+	err = c.fromDisk(ctx, targets, found)
 	uncommitted := len(found) > 0
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return found[t.path] != nil || !untyped(t) })
 	if err != nil || len(targets) == 0 || c.Head.Commit == "" || c.lenient && uncommitted {
-		return repo.Commit{}, err
+		return newest, oldest, err
 	}
 	commits, err := c.Repo.MadeHere(ctx, c.since)
 	if err != nil {
-		return repo.Commit{}, err
+		return newest, oldest, err
 	}
-	var newest repo.Commit
 	for _, commit := range commits {
 		// A first commit that was there before ct is the project's starting point, not the agent's work.
 		if len(targets) == 0 || commit.Parent == "" && !c.project.LinkedUnborn {
@@ -48,7 +45,7 @@ func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*targe
 		}
 		changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
 		if err != nil {
-			return repo.Commit{}, err
+			return newest, oldest, err
 		}
 		// Only the last commit to touch a file can be the one just made.
 		var touched, rest []*target
@@ -61,24 +58,32 @@ func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*targe
 		}
 		targets = rest
 		known := len(found)
-		if err := c.fromCommit(ctx, commit, changes, touched, found); err != nil {
-			return repo.Commit{}, err
+		if err := c.fromCommit(ctx, commit, touched, found); err != nil {
+			return newest, oldest, err
 		}
-		if len(found) > known && newest.ID == "" && !uncommitted {
-			newest = commit
-		}
-	}
-	return newest, nil
-}
-
-func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, changes []repo.Change, targets []*target, found map[string]*delta) error {
-	return c.from(ctx, c.Between(commit.Parent, commit.ID), targets, found, func() ([]string, error) {
-		var missing []string
-		for _, ch := range changes {
-			if ch.Missing {
-				missing = append(missing, ch.Path)
+		if len(found) > known {
+			if oldest = commit; newest.ID == "" && !uncommitted {
+				newest = commit
 			}
 		}
-		return missing, nil
-	})
+	}
+	return newest, oldest, nil
+}
+
+// fromCommit adds to found what a commit did to the targets that no entry explains.
+func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, targets []*target, found map[string]*delta) error {
+	if len(targets) == 0 {
+		return nil
+	}
+	c.Reach(commit.Parent)
+	states, err := c.InCommit(ctx, commit.ID, pathsOf(targets))
+	if err != nil {
+		return err
+	}
+	inCommit := map[string]*delta{}
+	err = c.cut(byPath(states), []weave.Selection{journal.Claimable}, targets, inCommit)
+	for path, d := range inCommit {
+		d.committed, found[path] = true, d
+	}
+	return err
 }

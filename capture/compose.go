@@ -1,34 +1,48 @@
 package capture
 
 import (
-	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/diff"
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
-// Composition is HEAD with some live entries' deltas made and nothing else.
+// Series is HEAD with some live entries made on it, one commit's worth at a time.
+type Series struct {
+	survey *Survey
+	made   map[string]bool
+	// trees holds the files as the commits so far leave them.
+	trees   map[*journal.State]journal.Tree
+	omitted map[string]bool
+}
+
+// Series starts a series of commits at HEAD.
+func (s *Survey) Series() *Series {
+	return &Series{survey: s, made: map[string]bool{}, trees: map[*journal.State]journal.Tree{}, omitted: map[string]bool{}}
+}
+
+// Composition is what some entries change, on top of those before them in a series.
 type Composition struct {
-	// Files lists the paths that then differ from HEAD.
+	// Files is in order of path.
 	Files []ComposedFile
-	// Obstacles is empty if Files holds exactly those deltas.
+	// Obstacles is empty if Files holds exactly those entries' edits.
 	Obstacles []Obstacle
 	// Omitted lists secret files that git does not track, which ct never adds.
 	Omitted []string
 }
 
-// ComposedFile is one path of a Composition.
+// ComposedFile is one path before a commit and in it.
 type ComposedFile struct {
-	Path string
-	// Mode is git's, and empty for a file that is deleted.
-	Mode string
-	// Data is the content as git stores it; for a submodule, "Subproject commit ID\n".
-	Data []byte
-	// FromDisk says that ct holds no copy, and that the file on disk is the recorded one.
-	FromDisk bool
+	Path          string
+	Before, After *journal.Version
 }
+
+// FromDisk says that ct holds no copy of the file, and that the one on disk is the recorded one.
+func (f ComposedFile) FromDisk() bool { return f.After.Opaque() && f.After.Data == nil }
 
 // Obstacle is lines that keep an entry from being committed on its own.
 type Obstacle struct {
@@ -39,67 +53,99 @@ type Obstacle struct {
 	Reason     string
 }
 
-var hindrances = map[ledger.Hindrance]string{
-	ledger.RestsOnLayer:   "it rewrites an edit that no entry explains",
-	ledger.RestsOnEntry:   "it rewrites lines of an earlier entry",
-	ledger.RewrittenSince: "an unexplained edit has rewritten its lines",
-	ledger.Conflicted:     "HEAD has changed the same lines",
+var causes = map[journal.Cause]string{
+	journal.RestsOnUnowned: "it rewrites an edit that no entry explains",
+	journal.RestsOnEntry:   "it rewrites lines of an earlier entry",
+	journal.RewrittenSince: "an unexplained edit has rewritten its lines",
 }
 
-// Compose returns HEAD with the given live entries made. For a series of
-// commits, give each one's entries together with those of the ones before.
-func (s *Survey) Compose(ctx context.Context, entries []*store.Summary) (*Composition, error) {
-	selected := map[string]bool{}
-	var paths []string
+// Add composes the next commit. Unless there is an obstacle, the series then goes on from it.
+func (c *Series) Add(entries []*store.Summary) (*Composition, error) {
+	adding, trees := map[string]bool{}, map[*journal.State]journal.Tree{}
 	for _, e := range entries {
-		selected[e.ID] = true
-		for _, f := range e.Files {
-			paths = append(paths, f.Path)
-		}
+		adding[e.ID] = true
 	}
-	c := &Composition{}
-	for _, g := range s.moment.Groups(paths, map[string]bool{}) {
-		account, err := s.moment.Account(ctx, g, ledger.ForBaseline)
-		if err != nil {
-			return nil, err
-		}
-		files, obstacles := account.Extract(func(e *store.Summary) bool { return selected[e.ID] })
-		for _, o := range obstacles {
-			c.Obstacles = append(c.Obstacles, Obstacle{Span{o.Path, o.LineStart, o.LineEnd}, o.Entry, o.Hindrance == ledger.RestsOnEntry, hindrances[o.Hindrance]})
-		}
-		for _, f := range files {
-			if err := c.add(account, f, selected); err != nil {
-				return nil, err
+	result := &Composition{}
+	for _, e := range entries {
+		for _, f := range e.Files {
+			state := c.survey.states[f.Path]
+			if state == nil || trees[state] != nil {
+				continue
+			}
+			tree, obstacles := state.Compose(func(id string) bool { return adding[id] || c.made[id] })
+			trees[state] = tree
+			for _, o := range obstacles {
+				result.Obstacles = append(result.Obstacles, Obstacle{Span(o.Place), c.survey.Index.Find(o.EntryID), o.Cause == journal.RestsOnEntry, causes[o.Cause]})
+			}
+			for _, path := range state.Paths {
+				file := ComposedFile{path, c.soFar(state).At(path), tree.At(path)}
+				if err := c.addFile(result, state, file, e); err != nil {
+					return nil, err
+				}
 			}
 		}
 	}
-	return c, nil
+	slices.SortFunc(result.Files, func(a, b ComposedFile) int { return strings.Compare(a.Path, b.Path) })
+	if len(result.Obstacles) == 0 {
+		maps.Copy(c.made, adding)
+		maps.Copy(c.trees, trees)
+		for _, path := range result.Omitted {
+			c.omitted[path] = true
+		}
+	}
+	return result, nil
 }
 
-func (c *Composition) add(a *ledger.Account, f ledger.Named, selected map[string]bool) error {
-	v := f.Version
-	submodule, err := a.Base.Submodule(f.Path)
+func (c *Series) soFar(state *journal.State) journal.Tree {
+	if tree := c.trees[state]; tree != nil {
+		return tree
+	}
+	return state.InHead()
+}
+
+func (c *Series) addFile(to *Composition, state *journal.State, f ComposedFile, e *store.Summary) error {
+	if f.Before.Key() == f.After.Key() {
+		return nil
+	}
+	submodule, err := state.Base.Submodule(f.Path)
 	blocked := ""
-	file := ComposedFile{Path: f.Path, Mode: v.Mode, Data: v.Bytes(), FromDisk: v.Opaque() && v.Data == nil}
 	switch {
-	case v.Content == store.ContentSecret && !a.InBase(f.Path).Exists():
-		c.Omitted = append(c.Omitted, f.Path)
+	case f.After.Content == store.ContentSecret && !state.InBase(f.Path).Exists():
+		if !c.omitted[f.Path] {
+			to.Omitted = append(to.Omitted, f.Path)
+		}
 		return err
-	case !a.Repo.Inside(f.Path):
+	case f.Before.Content == store.ContentSecret && !state.InBase(f.Path).Exists():
+		return err
+	case !state.Repo.Inside(f.Path):
 		blocked = "its path leads outside the repository"
 	case submodule != "":
 		blocked = fmt.Sprintf("it is inside the submodule %s, where it must be committed first", submodule)
-	case file.FromDisk && a.OnTop(f.Path).Hash != v.Hash:
-		if slices.ContainsFunc(c.Obstacles, func(o Obstacle) bool { return o.Path == f.Path }) {
+	case f.FromDisk() && state.OnTop(f.Path).Hash != f.After.Hash:
+		if slices.ContainsFunc(to.Obstacles, func(o Obstacle) bool { return o.Path == f.Path }) {
 			return err
 		}
 		blocked = "ct holds no copy of it, and it has changed since it was recorded"
 	}
 	if blocked == "" {
-		c.Files = append(c.Files, file)
-		return err
+		to.Files = append(to.Files, f)
+	} else {
+		to.Obstacles = append(to.Obstacles, Obstacle{Span: Span{Path: f.Path}, Entry: e, Reason: blocked})
 	}
-	i := slices.IndexFunc(a.Outcomes, func(o *ledger.Outcome) bool { return o.Entry != nil && selected[o.Entry.ID] })
-	c.Obstacles = append(c.Obstacles, Obstacle{Span: Span{Path: f.Path}, Entry: a.Outcomes[i].Entry, Reason: blocked})
 	return err
+}
+
+// Differences returns where a file on disk differs from the version that a commit holds, numbered as on disk.
+func (s *Survey) Differences(f ComposedFile) (spans []Span) {
+	onDisk := s.states[f.Path].OnTop(f.Path)
+	if f.After.Key() == onDisk.Key() {
+		return nil
+	}
+	if f.After.Exists() && onDisk.Exists() {
+		spans = spansOf(f.Path, diff.Edits(f.After.Lines, onDisk.Lines), len(onDisk.Lines))
+	}
+	if len(spans) == 0 {
+		return []Span{{Path: f.Path}}
+	}
+	return spans
 }

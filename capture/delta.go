@@ -4,98 +4,67 @@ import (
 	"slices"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
-// change is one file between its baseline and the top, before any range is applied.
-type change struct {
-	path, oldPath string
-	before        ledger.Baseline
-	top           *ledger.Version
-	// inBase is the key of the base's version of the file, under its old name if it has one.
-	inBase      string
-	approximate bool
-}
-
-func changeOf(a *ledger.Account, path string, hidden ledger.Hidden) change {
-	return change{path: path, before: a.Baseline(path, hidden), top: a.OnTop(path), inBase: a.InBase(path).Key(), approximate: a.Approximate}
-}
-
-func (c change) empty() bool { return c.oldPath == "" && c.before.Key() == c.top.Key() }
-
-func (c change) opaque() bool { return c.before.Opaque() || c.top.Opaque() }
-
-// renamedFrom makes an added file the continuation of a deleted one.
-func (c change) renamedFrom(source change) change {
-	source.path, source.oldPath, source.top = c.path, source.path, c.top
-	return source
-}
-
-func (c change) kind() store.FileKind {
+func kindOf(c journal.Change) store.FileKind {
 	switch {
-	case c.oldPath != "":
+	case c.OldPath != "":
 		return store.FileRenamed
-	case !c.before.Exists():
+	case !c.Before.Exists():
 		return store.FileAdded
-	case !c.top.Exists():
+	case !c.After.Exists():
 		return store.FileDeleted
 	}
 	return store.FileModified
 }
 
-// content is the most guarded of what the two sides hold.
-func (c change) content() store.Content {
-	for _, content := range []store.Content{store.ContentSecret, store.ContentLarge, store.ContentBinary} {
-		if c.before.Content == content || c.top.Content == content {
-			return content
-		}
-	}
-	return store.ContentText
-}
-
-func (c change) edits() []diff.Edit {
-	if c.opaque() {
-		return nil
-	}
-	if diff.ChangesType(c.before.Mode, c.top.Mode) {
-		return []diff.Edit{{OldEnd: len(c.before.Lines), NewEnd: len(c.top.Lines)}}
-	}
-	return diff.Edits(c.before.Lines, c.top.Lines)
-}
-
-// delta is a captured file, with the versions that it was made from.
+// delta is a captured file, with the change that it was cut from. Typed, proposed and ignored files have only File.
 type delta struct {
 	store.File
-	before, after, top *ledger.Version
+	change journal.Change
+	// after is the file with only the delta's edits made, and edits those edits.
+	after *journal.Version
+	edits []diff.Edit
+	// committed says that the change is a commit's, and not the working tree's.
+	committed bool
 }
 
-// cut makes the delta of the edits that the ranges select.
-func (c change) cut(ranges []Span) (*delta, error) {
-	d := &delta{before: c.before.Version, after: c.top, top: c.top}
-	d.File = store.File{
-		Path: c.path, OldPath: c.oldPath, Kind: c.kind(), Content: c.content(),
-		OldMode: c.before.Mode, Mode: c.top.Mode, BeforeHash: c.before.Hash, HeadHash: c.inBase, Approximate: c.approximate,
+// cutByRanges makes the delta of the edits that the ranges select.
+func cutByRanges(c journal.Change, ranges []Span) (*delta, error) {
+	edits := c.Edits()
+	if len(edits) == 0 || !c.After.Exists() {
+		return cut(c, edits), nil
 	}
-	if edits := c.edits(); len(edits) > 0 {
-		if c.top.Exists() && len(ranges) > 0 {
-			selected, err := selectEdits(c.before.Lines, c.top.Lines, edits, ranges)
-			if err != nil {
-				return nil, err
-			}
-			var lines []string
-			lines, edits = diff.Select(c.before.Lines, c.top.Lines, selected)
-			d.after = ledger.Text(c.top.Mode, lines)
+	edits, err := selectEdits(c.Before.Lines, c.After.Lines, edits, ranges)
+	if err != nil {
+		return nil, err
+	}
+	return cut(c, edits), nil
+}
+
+// cut makes the delta of some of a change's edits, and of whatever it does to the file as a whole.
+func cut(c journal.Change, edits []diff.Edit) *delta {
+	d := &delta{change: c, after: c.After}
+	d.File = store.File{
+		Path: c.Path, OldPath: c.OldPath, Kind: kindOf(c), Content: journal.ContentOf(c.Before, c.After),
+		OldMode: c.Before.Mode, Mode: c.After.Mode, BeforeHash: c.Before.Hash, HeadHash: c.InBase, Approximate: c.State().Unsure,
+	}
+	if len(edits) > 0 {
+		var lines []string
+		if lines, d.edits = diff.Select(c.Before.Lines, c.After.Lines, edits); !slices.Equal(lines, c.After.Lines) {
+			d.after = journal.Text(c.After.Mode, lines)
 		}
-		d.describe(edits)
-		d.Overlaps = slices.ContainsFunc(edits, func(e diff.Edit) bool { return c.before.Layered(e.OldStart, e.OldEnd) })
+		d.describe(d.edits)
+		d.Overlaps = c.Overlaps(d.edits)
 	}
 	d.AfterHash, d.Size = d.after.Hash, d.after.Size
-	return d, nil
+	return d
 }
 
 func (d *delta) describe(edits []diff.Edit) {
-	d.Hunks = diff.Hunks(d.before.Lines, d.after.Lines, edits)
+	d.Hunks = diff.Hunks(d.change.Before.Lines, d.after.Lines, edits)
 	d.Added, d.Removed = diff.Count(d.Hunks)
 	d.LineStart, _ = edits[0].Span(len(d.after.Lines))
 	_, d.LineEnd = edits[len(edits)-1].Span(len(d.after.Lines))
@@ -103,21 +72,21 @@ func (d *delta) describe(edits []diff.Edit) {
 
 // remaining lists the lines on top that the delta leaves unexplained.
 func (d *delta) remaining() []Span {
-	if d.after == nil || d.after.Hash == d.top.Hash {
+	if d.after == nil || d.after.Hash == d.change.After.Hash {
 		return nil
 	}
-	return spansOf(d.Path, diff.Edits(d.after.Lines, d.top.Lines), len(d.top.Lines))
+	return spansOf(d.Path, diff.Edits(d.after.Lines, d.change.After.Lines), len(d.change.After.Lines))
 }
 
 // keepSnapshots stores what the hunks cannot give back: the text after the
 // delta, from which the text before follows, or both sides of a binary file.
 func (d *delta) keepSnapshots(timeline *store.Timeline) error {
-	var sides []*ledger.Version
+	var sides []*journal.Version
 	switch d.Content {
 	case store.ContentBinary, store.ContentLarge:
-		sides = []*ledger.Version{d.before, d.after}
+		sides = []*journal.Version{d.change.Before, d.after}
 	case store.ContentText:
-		sides = []*ledger.Version{d.after}
+		sides = []*journal.Version{d.after}
 	}
 	for _, v := range sides {
 		if v.Content != store.ContentText && v.Data == nil {
@@ -136,7 +105,7 @@ func typedDelta(path string, f FileRequest) *delta {
 		Path: path, Kind: store.FileModified, Content: store.ContentTyped,
 		Before: store.Text(text(f.Before)), After: store.Text(text(f.After)), LineStart: f.LineStart, LineEnd: max(f.LineStart, f.LineEnd),
 	}}
-	if ledger.IsSecret(path) {
+	if journal.IsSecret(path) {
 		d.Content, d.Before, d.After = store.ContentSecret, "", ""
 	}
 	d.Added, d.Removed = diff.Count(diff.FileHunks(&d.File))

@@ -1,6 +1,7 @@
 package capture_test
 
 import (
+	"flag"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -9,16 +10,39 @@ import (
 	"strings"
 	"testing"
 
-	"code-timeline/capture"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/repo/repotest"
 )
+
+var seeds = flag.Int("seeds", 8, "how many random working trees TestAnyTreeCanBeAccountedFor tries")
+
+// history does random things to a repository.
+type history struct {
+	*shop
+	rng    *rand.Rand
+	files  []string
+	serial int
+}
+
+// lines returns new code: a line that occurs nowhere else, then some that may.
+func (h *history) lines(n int) []string {
+	var lines []string
+	for i := range n {
+		h.serial++
+		if common := []string{"}\n", "\n", "\treturn nil\n", "-- x\r\n"}; i > 0 && h.rng.IntN(3) == 0 {
+			lines = append(lines, common[h.rng.IntN(len(common))])
+		} else {
+			lines = append(lines, fmt.Sprintf("code %d\n", h.serial))
+		}
+	}
+	return lines
+}
 
 // TestAnyTreeCanBeAccountedFor does things to a working tree, records few of
 // them, and checks that every question about it still has an answer, and that
 // explaining or dismissing each unexplained change leaves none.
 func TestAnyTreeCanBeAccountedFor(t *testing.T) {
-	for seed := range *seeds / 2 {
+	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			h := &history{rng: rand.New(rand.NewPCG(uint64(seed), 1)), files: []string{"a", "b", "c"}}
@@ -68,21 +92,24 @@ func (h *history) disturb() {
 
 func (h *history) settle() {
 	for range 20 {
-		list := h.survey().Unexplained
+		survey := h.survey()
+		list := slices.Concat(survey.Unexplained, survey.UnexplainedCommits)
 		if len(list) == 0 {
 			return
 		}
 		u := list[h.rng.IntN(len(list))]
-		file := must(h.w.UnexplainedFile(h.t.Context(), u))
-		dismiss := h.rng.IntN(4) == 0
-		h.t.Log("settle", u, u.Kind, u.OldPath, u.Preexisting, dismiss, changedLines(file))
+		files := must(h.w.UnexplainedFiles(h.t.Context(), u))
+		dismiss, keep := h.rng.IntN(4) == 0, u.Keepable && h.rng.IntN(2) == 0
+		h.t.Log("settle", u, u.Kind, u.OldPath, u.Preexisting, u.Commit, dismiss, keep, changedLines(files...))
+		if keep {
+			must(h.w.Keep(h.t.Context(), u))
+			continue
+		}
 		if dismiss {
 			must(h.w.Dismiss(h.t.Context(), u))
 			continue
 		}
-		req := h.request()
-		req.Files, req.ByReviewer = []capture.FileRequest{u.Request()}, true
-		h.save(req)
+		h.explain(u)
 	}
 	h.t.Fatalf("still unexplained: %v", h.survey().Unexplained)
 }
@@ -91,8 +118,9 @@ func (h *history) askEverything() {
 	ctx := h.t.Context()
 	for range 2 {
 		survey := h.survey()
-		must(survey.Compose(ctx, survey.Live))
-		must(h.w.FindStamps(ctx))
+		must(survey.Series().Add(survey.Live))
+		_, _, err := h.w.FindStamps(ctx)
+		check(err)
 		for _, s := range survey.Index.All() {
 			e := must(h.w.Timeline.Get(s.ID))
 			must(h.w.DriftOf(ctx, e))
@@ -102,5 +130,6 @@ func (h *history) askEverything() {
 			}
 		}
 		check(os.RemoveAll(filepath.Join(h.w.Timeline.Dir(), "snapshots")))
+		h.loseJournal()
 	}
 }

@@ -5,12 +5,14 @@ import (
 	"context"
 	"slices"
 	"strings"
+	"time"
 
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
-// Drift is an entry's lines that are gone from the file, with no later entry to account for that.
+// Drift is an entry's lines that were changed by an edit which no entry owns.
 type Drift struct {
 	Entry *store.Summary
 	// Spans is where the lines would be today.
@@ -18,56 +20,170 @@ type Drift struct {
 	Lines int
 	// Key identifies what is gone, so that acknowledging it does not hide later drift.
 	Key string
+	// Listed says that each of those edits is listed as unexplained, so that the drift needs no row of its own.
+	Listed bool
 }
 
-func driftOf(entry *store.Summary, verdicts []verdict) *Drift {
-	slices.SortFunc(verdicts, func(a, b verdict) int { return cmp.Compare(a.recorded, b.recorded) })
-	d := &Drift{Entry: entry}
-	var gone []string
-	for _, v := range verdicts {
-		for _, loss := range v.losses {
-			d.Spans, gone = append(d.Spans, Span{v.path, loss.Line, loss.Line}), append(gone, loss.Text...)
-		}
-	}
-	if len(gone) == 0 {
+func driftOf(entry *store.Summary, losses []journal.Loss) *Drift {
+	if len(losses) == 0 {
 		return nil
 	}
-	d.Spans, d.Lines, d.Key = slices.Compact(d.Spans), len(gone), store.Hash([]byte(strings.Join(gone, "")))[:16]
+	slices.SortStableFunc(losses, func(a, b journal.Loss) int { return cmp.Compare(a.Path, b.Path) })
+	d := &Drift{Entry: entry, Lines: len(losses)}
+	var gone strings.Builder
+	for _, loss := range losses {
+		d.Spans = append(d.Spans, Span{loss.Path, loss.Line, loss.Line})
+		gone.WriteString(loss.Text)
+	}
+	d.Spans, d.Key = slices.Compact(d.Spans), store.Hash([]byte(gone.String()))[:16]
 	return d
 }
 
-// AcknowledgeDrift stops the drift from being raised, until more of the entry's lines go.
-func (w *Workspace) AcknowledgeDrift(d Drift) (store.Revision, error) {
-	return w.Timeline.Update(d.Entry.ID, func(e *store.Entry) error {
-		e.DriftSeen = d.Key
-		return nil
-	})
+// missingLines returns the lines of an entry that never reached a commit and are no longer here.
+func missingLines(outcomes []journal.Outcome) (losses []journal.Loss) {
+	for _, o := range outcomes {
+		for _, text := range o.Missing {
+			losses = append(losses, journal.Loss{EntryID: o.ID, Path: o.Path, Line: o.Line, Text: text})
+		}
+	}
+	return losses
 }
 
-// DriftOf returns the drift of a change of any age, acknowledged or not, or nil if it has none.
+// findDrift lists the drift of every entry. What happened to a teammate's entry before the project was linked is not raised.
+func (s *Survey) findDrift(summary *journal.Summary, states []*journal.State, dismissed map[string]bool, linked time.Time) {
+	byEntry, early := map[string][]journal.Loss{}, map[string]bool{}
+	add := func(loss journal.Loss) {
+		if st := s.entries[loss.EntryID]; st != nil && !dismissed[loss.By.Key] && (st.entry.Origin.Worktree != "" || !early[loss.By.Commit]) {
+			byEntry[loss.EntryID], st.drifted = append(byEntry[loss.EntryID], loss), true
+		}
+	}
+	for _, loss := range summary.Losses {
+		if early[loss.By.Commit] = loss.Time < linked.Unix(); s.states[loss.Path] == nil {
+			add(loss.Loss)
+		}
+	}
+	for _, state := range states {
+		for _, loss := range state.Losses() {
+			add(loss)
+		}
+	}
+	listed := s.listedEdits()
+	for _, e := range s.Index.All() {
+		st := s.entries[e.ID]
+		if st == nil {
+			continue
+		}
+		losses := slices.DeleteFunc(append(byEntry[e.ID], missingLines(st.outcomes)...), func(loss journal.Loss) bool {
+			return slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return f.Path == loss.Path && !driftable(f) })
+		})
+		d := driftOf(e, losses)
+		// An undoing keeps the entry from being committed, so it is raised until it has been kept with the entry.
+		if d != nil && (d.Key != s.look.DriftSeen(e.ID) || slices.ContainsFunc(losses, func(loss journal.Loss) bool { return loss.Undone })) {
+			d.Listed = !slices.ContainsFunc(losses, func(loss journal.Loss) bool { return !listed(loss) })
+			s.Drifted = append(s.Drifted, *d)
+		}
+	}
+}
+
+func driftable(f store.FileSummary) bool {
+	return f.Content != store.ContentTyped && f.Content != store.ContentSecret
+}
+
+// driftablePaths returns the files of an entry that can drift.
+func driftablePaths(e *store.Summary) (paths []string) {
+	for _, f := range e.Files {
+		if journal.Tracked(f) && driftable(f) {
+			paths = append(paths, f.Path)
+		}
+	}
+	return paths
+}
+
+// listedEdits returns a test of whether the edit behind a loss has a row among the unexplained.
+func (s *Survey) listedEdits() func(journal.Loss) bool {
+	commits, committedPaths, paths := map[string]bool{}, map[string]bool{}, map[string]bool{}
+	for _, u := range s.UnexplainedCommits {
+		commits[u.Commit.ID] = true
+		for _, path := range u.Commit.Files {
+			committedPaths[path] = true
+		}
+	}
+	for _, u := range s.Unexplained {
+		paths[u.Path] = true
+	}
+	return func(loss journal.Loss) bool {
+		switch {
+		case loss.Undone:
+			return false
+		case loss.By == weave.Step{}:
+			return committedPaths[loss.Path]
+		case loss.By.Committed():
+			return commits[loss.By.Commit]
+		}
+		return loss.By.Status == weave.Open && paths[loss.Path]
+	}
+}
+
+// lossesOf looks at an entry's files, and returns their states and the entry's drift in them.
+func lossesOf(ctx context.Context, l *journal.Look, e *store.Summary) (states []*journal.State, losses []journal.Loss, err error) {
+	if states, err = l.FollowAll(ctx, driftablePaths(e)); err != nil {
+		return nil, nil, err
+	}
+	stamped, err := l.Repo.Reachable(ctx, l.Head.Commit, []string{e.Commit})
+	if err != nil {
+		return nil, nil, err
+	}
+	var missing []journal.Loss
+	for _, s := range states {
+		outcomes, err := s.Outcomes(ctx, func(p *journal.Part) bool { return p.ID == e.ID && !stamped[e.Commit] })
+		if err != nil {
+			return nil, nil, err
+		}
+		losses, missing = append(losses, s.Losses()...), append(missing, missingLines(outcomes)...)
+	}
+	return states, slices.DeleteFunc(append(losses, missing...), func(loss journal.Loss) bool { return loss.EntryID != e.ID }), nil
+}
+
+// DriftOf returns the drift of a change, acknowledged or not, or nil if it has none.
 func (w *Workspace) DriftOf(ctx context.Context, e *store.Entry) (*Drift, error) {
 	if e.Status != store.StatusChange || w.Repo == nil {
 		return nil, nil
 	}
-	m, err := w.following(ctx, e)
+	l, err := w.look(ctx, e.Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
-	m.Focus = e.ID
-	var paths []string
-	for _, f := range e.Files {
-		paths = append(paths, f.Path)
-	}
-	if err := m.Disk.Prepare(ctx, paths); err != nil {
+	_, losses, err := lossesOf(ctx, l, e.Summary())
+	if err != nil {
 		return nil, err
 	}
-	var verdicts []verdict
-	for _, g := range m.Groups(paths, map[string]bool{}) {
-		account, err := m.Account(ctx, g, ledger.ForBlame)
+	dismissed, err := w.dismissedKeys()
+	return driftOf(e.Summary(), slices.DeleteFunc(losses, func(loss journal.Loss) bool { return dismissed[loss.By.Key] })), err
+}
+
+// AcknowledgeDrift stops the drift from being raised, until more of the entry's lines go.
+// An edit of the entry's that was undone is left out of it from then on.
+func (w *Workspace) AcknowledgeDrift(ctx context.Context, d Drift) (revision store.Revision, err error) {
+	err = w.exclusively(ctx, "", func(l *journal.Look) error {
+		states, losses, err := lossesOf(ctx, l, d.Entry)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		verdicts = append(verdicts, slices.DeleteFunc(verdictsOf(account), func(v verdict) bool { return v.entryID != e.ID })...)
-	}
-	return driftOf(e.Summary(), verdicts), nil
+		var undoings []journal.OpenEdit
+		// Only what was shown is acknowledged.
+		if now := driftOf(d.Entry, losses); now != nil && now.Key == d.Key {
+			for _, s := range states {
+				undoings = append(undoings, s.Undoings(d.Entry.ID)...)
+			}
+			if rest := driftOf(d.Entry, slices.DeleteFunc(losses, func(loss journal.Loss) bool { return loss.Undone })); rest != nil {
+				d.Key = rest.Key
+			}
+		}
+		by, err := l.Repo.Identity(ctx)
+		if err == nil {
+			revision, err = w.keep(l, d.Entry.ID, deltasOf(undoings), store.Later{By: by}, func(e *store.Entry) { e.DriftSeen = d.Key })
+		}
+		return err
+	})
+	return revision, err
 }

@@ -8,9 +8,9 @@ import (
 	"strings"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
-	"code-timeline/capture/trace"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
@@ -26,7 +26,7 @@ func readDraft(r *repo.Repo, path string) (draft, error) {
 	switch {
 	case !r.Inside(path):
 		return draft{}, fmt.Errorf("%s leads outside the repository or into .git; propose a change to a file of the project", path)
-	case ledger.IsSecret(path):
+	case journal.IsSecret(path):
 		return draft{}, fmt.Errorf("%s looks like a file of secrets, whose content ct never stores; ask the user to edit it", path)
 	case !stamp.Exists():
 		return draft{path: path}, nil
@@ -170,17 +170,11 @@ var errAlreadyWritten = errors.New("already holds the proposed code; mark the pr
 // fitProposed finds where stored proposed code goes in the file as it is now.
 func (d draft) fitProposed(f *store.File) (splice, error) {
 	before, after := string(f.Before), string(f.After)
-	var edits []trace.Placement
-	if d.exists {
-		edits = trace.Sparse(f.Hunks).Find(diff.Lines(d.content)).Edits
-	}
-	all := func(state trace.State) bool {
-		return len(edits) > 0 && !slices.ContainsFunc(edits, func(p trace.Placement) bool { return p.State != state || p.Foreign && state == trace.Present })
-	}
+	found := findProposed(f, diff.Lines(d.content))
 	switch {
 	case f.Masked:
 		return splice{}, fmt.Errorf("%s: secrets in the proposed code were masked, so it cannot be written as it stands", d.path)
-	case all(trace.Present):
+	case d.exists && found.written:
 		return splice{}, fmt.Errorf("%s %w", d.path, errAlreadyWritten)
 	case f.Kind == store.FileAdded && d.exists && before == "":
 		return splice{}, fmt.Errorf("%s has been created since it was proposed", d.path)
@@ -191,17 +185,70 @@ func (d draft) fitProposed(f *store.File) (splice, error) {
 	case !d.exists:
 		return d.inserting(1, after), nil
 	}
-	// The place found for the first edit says how far the file has shifted.
-	line := f.LineStart + edits[0].At + 1 - edits[0].OldStart
-	matches := d.occurrences(before)
+	line, matches := f.LineStart+found.shift, d.occurrences(before)
 	switch {
-	case before == "" && all(trace.Reverted):
+	case before == "" && found.fits:
 		return d.inserting(line, after), nil
-	case before != "" && len(matches) > 0 && (all(trace.Reverted) || len(matches) == 1 && !edits[0].Conflicts()):
+	case before != "" && len(matches) > 0 && (found.fits || len(matches) == 1):
 		match, err := d.choose(matches, max(line, 1))
 		return d.replacing(match, after), err
 	}
 	return splice{}, fmt.Errorf("%s has changed around line %d since the proposal was made", d.path, max(min(line, len(diff.Lines(d.content))), 1))
+}
+
+// proposedPlace is what a file says of the hunks of a proposal.
+type proposedPlace struct {
+	// written says that the file has the proposed code, and fits that it has the lines which that code replaces or goes between.
+	written, fits bool
+	// shift is how many lines further down the place is than when the code was proposed.
+	shift int
+}
+
+func findProposed(f *store.File, lines []string) proposedPlace {
+	if len(f.Hunks) == 0 {
+		return proposedPlace{}
+	}
+	found := proposedPlace{written: true, fits: true}
+	for i, h := range f.Hunks {
+		before, after, edits := diff.Split(h)
+		asBefore, asAfter := weave.Locate(before, h.OldStart-1, lines), weave.Locate(after, h.NewStart-1, lines)
+		for n, e := range edits {
+			removed, fits := standsAt(asBefore, e.OldStart, e.OldEnd, len(lines))
+			_, written := standsAt(asAfter, e.NewStart, e.NewEnd, len(lines))
+			// At the edge of a file, or between repeated lines, one side can be a part of the other.
+			found.written = found.written && written && (!fits || e.Added() > e.Removed())
+			if found.fits = found.fits && fits; i == 0 && n == 0 && removed >= 0 {
+				found.shift = removed - (h.OldStart - 1 + e.OldStart)
+			}
+		}
+	}
+	return found
+}
+
+// standsAt returns where some lines of an excerpt are in a file, or -1, and whether they
+// are all there, in a row and next to a line that they were next to.
+func standsAt(match []int, start, end, lines int) (at int, whole bool) {
+	above, below := -1, lines
+	if start > 0 {
+		above = match[start-1]
+	}
+	if end < len(match) {
+		below = match[end]
+	}
+	switch {
+	case start < end:
+		at = match[start]
+	case above >= 0 || start == 0:
+		at = above + 1
+	default:
+		at = below
+	}
+	for i := start; i < end; i++ {
+		if at < 0 || match[i] != at+i-start {
+			return at, false
+		}
+	}
+	return at, at >= 0 && ((above >= 0 || start == 0) && above+1 == at || below == at+end-start)
 }
 
 // hunks returns the diff that the splices make.

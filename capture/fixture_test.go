@@ -2,6 +2,8 @@ package capture_test
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -84,6 +86,20 @@ func (s *shop) record(files ...string) *store.Entry {
 	return s.save(s.request(files...))
 }
 
+// explain gives an unexplained change a reason, as the reviewer does.
+func (s *shop) explain(u capture.Unexplained) *store.Entry {
+	s.t.Helper()
+	req, named := u.Request(), s.request()
+	req.Title, req.Explanation = named.Title, named.Explanation
+	return s.save(req)
+}
+
+// loseJournal deletes the journal, and goes on as a new process would.
+func (s *shop) loseJournal() {
+	check(os.RemoveAll(filepath.Join(s.w.Timeline.Dir(), "journal")))
+	s.w = must(capture.Open(s.w.Store, "", s.Dir))
+}
+
 // refuse fails unless recording is an error that holds want, and adds no entry.
 func (s *shop) refuse(want string, req capture.Request) {
 	s.t.Helper()
@@ -128,6 +144,9 @@ func (s *shop) wantSurvey(want string) {
 			label += u.OldPath + ">"
 		}
 		parts = append(parts, label+u.String())
+	}
+	for _, u := range survey.UnexplainedCommits {
+		parts = append(parts, "commit "+u.Commit.Subject+" "+strings.Join(u.Commit.Files, ","))
 	}
 	for _, d := range survey.Drifted {
 		parts = append(parts, "drift "+d.Entry.Title)

@@ -73,7 +73,7 @@ func (d *delta) explanation() *store.Explanation {
 func (d *delta) numbering() func(LineNote) int {
 	var onDisk []int
 	if d.Content == store.ContentText {
-		onDisk = diff.Match(len(d.top.Lines), diff.Edits(d.top.Lines, d.after.Lines))
+		onDisk = diff.Match(len(d.change.After.Lines), diff.Edits(d.change.After.Lines, d.after.Lines))
 	}
 	return func(note LineNote) int {
 		switch {

@@ -204,6 +204,11 @@ func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress ex
 		return nil, err
 	}
 	w := newWorkspace(st, p, r)
+	if !slices.ContainsFunc(projects, func(known store.Project) bool { return known.ID == p.ID }) {
+		if err := w.noteLinking(ctx, head); err != nil {
+			return nil, err
+		}
+	}
 	if share {
 		err = w.shareHistory(ctx, progress)
 	}

@@ -8,7 +8,7 @@ import (
 	"unicode"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
@@ -31,7 +31,7 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 		return Proposal{}, err
 	}
 	result := Proposal{Entry: e}
-	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *ledger.Moment) error {
+	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
 		deltas, err := w.proposedDeltas(ctx, m, req.Files)
 		if err != nil {
 			return err
@@ -57,7 +57,7 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 	return result, err
 }
 
-func (w *Workspace) proposedDeltas(ctx context.Context, m *ledger.Moment, files []FileRequest) ([]*delta, error) {
+func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files []FileRequest) ([]*delta, error) {
 	paths := make([]string, len(files))
 	for i, f := range files {
 		var err error

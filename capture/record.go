@@ -8,7 +8,7 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
@@ -28,28 +28,14 @@ func (w *Workspace) Record(ctx context.Context, req Request) (Recorded, error) {
 		return Recorded{}, err
 	}
 	var result Recorded
-	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *ledger.Moment) error {
+	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
 		result, err = w.record(ctx, m, &req, e)
 		return err
 	})
 	return result, err
 }
 
-// exclusively keeps other captures out while fn runs, so that two never take the same lines.
-func (w *Workspace) exclusively(ctx context.Context, root string, fn func(*ledger.Moment) error) error {
-	if err := w.NeedRepo(); err != nil {
-		return err
-	}
-	return w.Timeline.Exclusive(func() error {
-		m, err := w.now(ctx, root)
-		if err != nil {
-			return err
-		}
-		return fn(m)
-	})
-}
-
-func (w *Workspace) record(ctx context.Context, m *ledger.Moment, req *Request, e *store.Entry) (Recorded, error) {
+func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e *store.Entry) (Recorded, error) {
 	targets, err := w.targets(m.Repo, req.Files)
 	if err != nil {
 		return Recorded{}, err
@@ -62,7 +48,7 @@ func (w *Workspace) record(ctx context.Context, m *ledger.Moment, req *Request, 
 	if newest {
 		return w.repeated(same)
 	}
-	c := capturer{Moment: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted)}
+	c := capturer{Look: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted)}
 	found, err := c.capture(ctx, targets)
 	if same != nil && (err != nil || slices.ContainsFunc(targets, func(t *target) bool { return len(t.ranges) > 0 })) {
 		return w.repeated(same)
@@ -89,7 +75,11 @@ func (w *Workspace) record(ctx context.Context, m *ledger.Moment, req *Request, 
 	for _, d := range found.deltas {
 		result.Remaining = append(result.Remaining, d.remaining()...)
 	}
-	return result, w.Timeline.Add(e)
+	if err := w.Timeline.Add(e); err != nil {
+		return Recorded{}, err
+	}
+	w.save(found.giveTo(e, 0)...)
+	return result, nil
 }
 
 func (w *Workspace) repeated(s *store.Summary) (Recorded, error) {
@@ -98,17 +88,13 @@ func (w *Workspace) repeated(s *store.Summary) (Recorded, error) {
 }
 
 // fingerprint identifies a request together with the files that it saw.
-func fingerprint(ctx context.Context, m *ledger.Moment, req *Request, targets []*target) (string, error) {
+func fingerprint(ctx context.Context, m *journal.Look, req *Request, targets []*target) (string, error) {
 	call := fmt.Appendf(nil, "%q %q %q %q\n", m.Repo.Root, req.Title, req.Explanation, req.Commit)
-	paths := make([]string, len(targets))
-	for i, t := range targets {
-		paths[i] = t.path
-	}
-	if err := m.Disk.Prepare(ctx, paths); err != nil {
+	if err := m.Disk.Prepare(ctx, pathsOf(targets)); err != nil {
 		return "", err
 	}
 	for _, t := range targets {
-		top, err := m.Top(ctx, t.path)
+		top, err := m.OnDisk(ctx, t.path)
 		if err != nil {
 			return "", err
 		}
@@ -121,7 +107,7 @@ func fingerprint(ctx context.Context, m *ledger.Moment, req *Request, targets []
 }
 
 // earlierCall returns the entry that the same call made, and whether no change has touched the file since.
-func earlierCall(m *ledger.Moment, call, path string) (same *store.Summary, newest bool) {
+func earlierCall(m *journal.Look, call, path string) (same *store.Summary, newest bool) {
 	newest = true
 	for _, s := range slices.Backward(m.Index.Touching(path)) {
 		if s.Origin.Call == call {
@@ -132,39 +118,64 @@ func earlierCall(m *ledger.Moment, call, path string) (same *store.Summary, newe
 	return nil, false
 }
 
-func (c captured) origin(m *ledger.Moment) store.Origin {
-	origin := m.Origin()
-	if c.commit.ID != "" {
-		origin.Base = c.commit.Parent
+func (c captured) origin(l *journal.Look) store.Origin {
+	origin := l.Origin()
+	if c.oldest.ID != "" {
+		origin.Base = c.oldest.Parent
 	}
 	return origin
 }
 
-// date returns wanted, or now, but in any case a time after the records that
-// the deltas build on: their order is by date, and clocks can be set back.
-func (c captured) date(m *ledger.Moment, wanted time.Time) time.Time {
+// date returns wanted, or now, but in any case a time after what was recorded here before, since clocks
+// can be set back. A teammate's clock counts only where the deltas build on that teammate's uncommitted lines.
+func (c captured) date(l *journal.Look, wanted time.Time) time.Time {
+	after := func(earlier time.Time) {
+		if !wanted.After(earlier) {
+			wanted = earlier.Add(time.Millisecond)
+		}
+	}
 	if wanted.IsZero() {
 		wanted = time.Now()
+		for _, e := range slices.Backward(l.Index.All()) {
+			if e.Origin.Worktree != "" && e.Status == store.StatusChange {
+				after(e.Date)
+				break
+			}
+		}
 	}
 	for _, d := range c.deltas {
-		if d.after == nil {
-			continue
-		}
-		for _, path := range slices.Compact([]string{d.Path, d.SourcePath()}) {
-			if latest := m.Group(path).Latest(); !wanted.After(latest) {
-				wanted = latest.Add(time.Millisecond)
-			}
+		if d.after != nil {
+			after(d.change.State().Latest())
 		}
 	}
 	return wanted.UTC()
 }
 
-// prepareToSave checks that the deltas can be stored whole, and stores their snapshots.
-func (c captured) prepareToSave(timeline *store.Timeline) error {
+// giveTo makes the deltas the steps of an entry's files, from the given one on. It returns the states to save.
+func (c captured) giveTo(e *store.Entry, first int) (states []*journal.State) {
+	summary := e.Summary()
+	for i, d := range c.deltas {
+		if d.after != nil && !d.committed {
+			d.change.Take(d.after, d.edits, journal.PartOf(summary, first+i))
+			states = append(states, d.change.State())
+		}
+	}
+	return states
+}
+
+func (c captured) checkNames() error {
 	for _, d := range c.deltas {
 		if !utf8.ValidString(d.Path + d.OldPath) {
 			return fmt.Errorf("the name of %q is not UTF-8, which the store's JSON cannot hold; rename the file, or commit it with git", d.Path)
 		}
+	}
+	return nil
+}
+
+// prepareToSave checks that the deltas can be stored whole, and stores their snapshots.
+func (c captured) prepareToSave(timeline *store.Timeline) error {
+	if err := c.checkNames(); err != nil {
+		return err
 	}
 	for _, d := range c.deltas {
 		if err := d.keepSnapshots(timeline); err != nil {

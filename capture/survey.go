@@ -3,209 +3,280 @@ package capture
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
 
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
-// mirrorFolder holds the shared copy of the timeline, which is never anyone's change.
-const mirrorFolder = ".code-timeline/"
+// readBudget bounds the bytes of unrecorded files that one survey reads. The rest are listed without line numbers.
+const readBudget = 64 << 20
 
-// State is what has become of a change in this working tree.
-type State int
+// unreadDigest starts the digest of a file that is listed so.
+const unreadDigest = "unread "
 
-const (
-	// StateUnknown says that the survey did not look, as for an old change, or git cannot see its code.
-	StateUnknown State = iota
-	// StateDropped says that its lines are nowhere.
-	StateDropped
-	// StateParked says that it is on another branch, in another working tree or in a stash.
-	StateParked
-	// StateSuperseded says that later entries rewrote it, and it shares their fate.
-	StateSuperseded
-	// StateCommitted says that it is in a commit under HEAD.
-	StateCommitted
-	// StateLive says that some of it is in the working tree and not in HEAD.
-	StateLive
-)
-
-func (s State) String() string {
-	return [...]string{"unknown", "dropped", "parked", "superseded", "committed", "live"}[s]
-}
+func isShared(path string) bool { return strings.HasPrefix(path, journal.SharedFolder) }
 
 // Survey is a working tree accounted for, line by line.
 type Survey struct {
 	Index *store.Index
 	Git   repo.Status
-	// Unexplained is in order of path and line.
-	Unexplained []Unexplained
+	// Unexplained is in order of path and line, and UnexplainedCommits is oldest first.
+	Unexplained, UnexplainedCommits []Unexplained
 	// Live lists the changes that are here and not committed, oldest first, superseded ones included.
 	Live []*store.Summary
-	// Unstamped lists the recent changes that are committed and have no stamp, oldest first.
+	// Unstamped lists the changes that are committed and have no stamp, oldest first.
 	Unstamped []*store.Summary
-	// Drifted lists the recent changes with drift that the reviewer has not acknowledged, oldest first.
+	// Drifted lists the changes with drift that the reviewer has not acknowledged, oldest first.
 	Drifted []Drift
 
-	moment  *ledger.Moment
+	look *journal.Look
+	// states holds, by path, the files that were looked at.
+	states  map[string]*journal.State
 	entries map[string]*standing
-}
-
-// standing adds up the verdicts on one entry's files.
-type standing struct {
-	fate       ledger.Fate
-	superseded bool
-	verdicts   []verdict
-}
-
-// State returns what has become of a change.
-func (s *Survey) State(id string) State {
-	st := s.entries[id]
-	switch {
-	case st == nil:
-		if summary := s.Index.Find(id); summary != nil && summary.Commit != "" {
-			return StateCommitted
-		}
-		return StateUnknown
-	case st.superseded:
-		return StateSuperseded
-	case st.fate == ledger.Live:
-		return StateLive
-	case st.fate == ledger.Committed:
-		return StateCommitted
-	case st.fate == ledger.Parked:
-		return StateParked
-	}
-	return StateDropped
 }
 
 // Survey refreshes the index and accounts for the working tree against HEAD.
 func (w *Workspace) Survey(ctx context.Context) (*Survey, error) {
-	return w.survey(ctx, w.Refresh, atHead)
+	return w.survey(ctx, w.Refresh, false)
 }
 
 // SurveyKnown is Survey without the look for hand edits to entries, which costs a stat of each.
 func (w *Workspace) SurveyKnown(ctx context.Context) (*Survey, error) {
-	return w.survey(ctx, w.TakeIn, atHead)
+	return w.survey(ctx, w.TakeIn, false)
 }
 
-func atHead(m *ledger.Moment) (*ledger.Moment, []repo.Change, error) { return m, nil, nil }
-
-// SurveySince is Survey against an earlier commit, given by its whole id:
-// Live is then the changes made since, and Unexplained the other lines that were.
-func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, error) {
-	return w.survey(ctx, w.Refresh, func(m *ledger.Moment) (*ledger.Moment, []repo.Change, error) {
-		if m.Head.Commit == "" {
-			return m, nil, nil
-		}
-		changes, err := m.Repo.Changes(ctx, base, m.Head.Commit)
-		return m.Between(base, ""), changes, err
+// survey looks at the files that differ from HEAD, and at those of the entries that may
+// be uncommitted here or, with everyEntry, anywhere. The summary speaks for all other files.
+func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*store.Index, error), everyEntry bool) (*Survey, error) {
+	var summary *journal.Summary
+	s, err := w.startSurvey(ctx, refresh, func(l *journal.Look) (err error) {
+		summary, err = w.summary(ctx, l)
+		return err
 	})
+	if err != nil {
+		return nil, err
+	}
+	dismissed, err := w.dismissedKeys()
+	if err != nil {
+		return nil, err
+	}
+	states, err := w.lookAt(ctx, s, waitingPaths(s.look, summary, everyEntry), journal.Opening{}, dismissed)
+	if err != nil {
+		return nil, err
+	}
+	if s.UnexplainedCommits, err = w.unexplainedCommits(ctx, s.look, summary.Open, dismissed); err != nil {
+		return nil, err
+	}
+	if err := s.judgeEntries(ctx, summary, states); err != nil {
+		return nil, err
+	}
+	s.findDrift(summary, states, dismissed, w.Project.CreatedAt)
+	return s, nil
 }
 
-func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*store.Index, error), rebase func(*ledger.Moment) (*ledger.Moment, []repo.Change, error)) (*Survey, error) {
+// startSurvey runs git status, which is the slowest step, while meanwhile does what needs no status.
+func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Context) (*store.Index, error), meanwhile func(*journal.Look) error) (*Survey, error) {
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
 	s := &Survey{entries: map[string]*standing{}}
-	// git status is the slowest step, and the recent changes can be accounted for without it.
 	var status errgroup.Group
 	status.Go(func() (err error) {
 		s.Git, err = w.Repo.Status(ctx)
 		return err
 	})
-	v, changes, err := w.startSurvey(ctx, refresh, rebase)
-	if err = cmp.Or(err, status.Wait()); err != nil {
-		return nil, err
+	_, err := refresh(ctx)
+	if err == nil {
+		s.look, err = w.look(ctx, "")
 	}
-	s.moment, s.Index = v.Moment, v.Index
-
-	var paths []string
-	for _, c := range append(changes, s.Git.Changes...) {
-		if !strings.HasPrefix(c.Path, mirrorFolder) {
-			paths = append(paths, c.Path)
-		}
+	if err == nil {
+		s.Index, err = s.look.Index, meanwhile(s.look)
 	}
-	if err := v.coverDirty(ctx, paths); err != nil {
-		return nil, err
-	}
-	for _, r := range v.reports {
-		for _, u := range r.unexplained {
-			if v.dirty[u.Path] {
-				s.Unexplained = append(s.Unexplained, u)
-			}
-		}
-		s.addVerdicts(r.verdicts)
-	}
-	slices.SortStableFunc(s.Unexplained, func(a, b Unexplained) int { return cmp.Compare(a.Path, b.Path) })
-	if s.Unexplained, err = v.pairRenames(ctx, s.Unexplained); err != nil {
-		return nil, err
-	}
-	v.finish()
-	s.listEntries()
-	return s, nil
+	return s, cmp.Or(status.Wait(), err)
 }
 
-func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Context) (*store.Index, error), rebase func(*ledger.Moment) (*ledger.Moment, []repo.Change, error)) (*surveyor, []repo.Change, error) {
-	if _, err := refresh(ctx); err != nil {
-		return nil, nil, err
-	}
-	m, err := w.now(ctx, "")
-	if err != nil {
-		return nil, nil, err
-	}
-	m, changes, err := rebase(m)
-	if err != nil {
-		return nil, nil, err
-	}
-	var paths []string
-	for _, s := range m.RecentChanges() {
-		for _, f := range s.Files {
-			// Typed code neither drifts nor, in a clean file, is live.
-			if f.Content != store.ContentIgnored && f.Content != store.ContentTyped {
+// waitingPaths returns the files of the entries that no commit under HEAD holds in full, and that were recorded here.
+func waitingPaths(l *journal.Look, summary *journal.Summary, everyEntry bool) (paths []string) {
+	for _, row := range summary.Entries {
+		if len(row.Waiting) == 0 || row.Stamped {
+			continue
+		}
+		e := l.Index.Find(row.ID)
+		if e == nil || !(everyEntry && row.Begun) && !l.Ours(e.Origin) && (e.Commit != "" || !l.Local(e.Origin)) {
+			continue
+		}
+		for _, i := range row.Waiting {
+			if f := e.Files[i]; f.Content != store.ContentTyped {
 				paths = append(paths, f.Path)
 			}
 		}
 	}
-	v := w.newSurveyor(m)
-	return v, changes, v.cover(ctx, paths)
+	return paths
 }
 
-func (s *Survey) addVerdicts(verdicts []verdict) {
-	for _, v := range verdicts {
-		st := s.entries[v.entryID]
-		if st == nil {
-			st = &standing{superseded: true}
-			s.entries[v.entryID] = st
+// lookAt opens the files that git status lists and the given others, and lists their unexplained changes.
+func (w *Workspace) lookAt(ctx context.Context, s *Survey, others []string, how journal.Opening, dismissed map[string]bool) ([]*journal.State, error) {
+	l, dirty := s.look, map[string]bool{}
+	var paths, staged []string
+	for _, c := range s.Git.Changes {
+		if !isShared(c.Path) {
+			paths, dirty[c.Path] = append(paths, c.Path), true
 		}
-		st.fate, st.superseded, st.verdicts = max(st.fate, v.fate), st.superseded && v.superseded, append(st.verdicts, v)
+		if c.Staged && !isShared(c.Path) {
+			staged = append(staged, c.Path)
+		}
 	}
+	groups, err := l.Groups(ctx, slices.DeleteFunc(append(paths, others...), isShared), map[string]bool{})
+	if err != nil {
+		return nil, err
+	}
+	budget := int64(readBudget)
+	groups = slices.DeleteFunc(groups, func(g *journal.Group) bool {
+		size := l.Repo.Stamp(g.Paths[0]).Size
+		switch {
+		case len(g.Parts) > 0 || len(g.Paths) > 1 || !dirty[g.Paths[0]]:
+			return false
+		case size > store.MaxFileBytes:
+			s.listUnread(g.Paths[0], store.ContentLarge)
+		case size > budget:
+			s.listUnread(g.Paths[0], store.ContentText)
+		default:
+			budget -= size
+			return false
+		}
+		return true
+	})
+	failed := make(chan string, len(groups))
+	how.Failed = func(g *journal.Group, err error) {
+		// One file that cannot be read must not hide the rest.
+		w.Store.Warn(fmt.Sprintf("%s could not be compared with its entries: %v", g.Paths[0], err))
+		failed <- g.Paths[0]
+	}
+	states, err := l.Open(ctx, groups, how)
+	if close(failed); err != nil {
+		return nil, err
+	}
+	for path := range failed {
+		s.listUnread(path, store.ContentText)
+	}
+	states = journal.PairRenames(states, journal.Unexplained, func(path string) bool { return dirty[path] })
+	for _, state := range states {
+		for _, o := range openEditsIn(state.Settled(), false) {
+			// A file that git status passes over is ignored, or has a flag that hides its edits from git.
+			if dirty[o.Path] || o.Kind != store.FileAdded && o.edit.After.Key() == state.InBase(o.Path).Key() {
+				s.Unexplained = append(s.Unexplained, o.Unexplained)
+			}
+		}
+	}
+	s.states = byPath(states)
+	err = s.listStaged(ctx, staged, dismissed)
+	s.sortUnexplained()
+	return states, err
 }
 
-func (s *Survey) listEntries() {
-	renamed := map[string]bool{}
-	for _, u := range s.Unexplained {
-		renamed[u.OldPath] = true
+func (s *Survey) sortUnexplained() {
+	slices.SortStableFunc(s.Unexplained, func(a, b Unexplained) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.LineStart-b.LineStart) })
+}
+
+// listUnread lists a changed file by its name alone.
+func (s *Survey) listUnread(path string, content store.Content) {
+	u := Unexplained{Span: Span{Path: path}, Kind: store.FileModified, Content: content, digest: fmt.Sprint(unreadDigest, s.look.Repo.Stamp(path))}
+	if id, _ := s.look.Base.ID(path); id == "" {
+		u.Kind = store.FileAdded
 	}
-	for _, summary := range s.Index.All() {
-		st := s.entries[summary.ID]
-		if st == nil {
+	s.Unexplained = append(s.Unexplained, u)
+}
+
+// listStaged lists what the index holds that neither the disk nor an entry does.
+func (s *Survey) listStaged(ctx context.Context, paths []string, dismissed map[string]bool) error {
+	var states []*journal.State
+	var all []string
+	for _, path := range paths {
+		if state := s.states[path]; state != nil && !slices.Contains(states, state) {
+			states, all = append(states, state), append(all, state.Paths...)
+		}
+	}
+	if len(states) == 0 {
+		return nil
+	}
+	index, err := s.look.Repo.Index(ctx, all)
+	if err != nil {
+		return err
+	}
+	for _, state := range states {
+		staged, err := state.OnlyStaged(index)
+		if err != nil {
+			return err
+		}
+		if staged == nil {
 			continue
 		}
-		switch {
-		case st.fate == ledger.Live:
-			s.Live = append(s.Live, summary)
-		case st.fate == ledger.Committed && summary.Commit == "" && summary.Origin.Base != s.moment.Head.Commit:
-			s.Unstamped = append(s.Unstamped, summary)
-		}
-		// The lines of a file that was only renamed are not gone.
-		verdicts := slices.DeleteFunc(slices.Clone(st.verdicts), func(v verdict) bool { return renamed[v.path] })
-		if d := driftOf(summary, verdicts); d != nil && d.Key != st.verdicts[0].driftSeen && s.moment.IsRecent(summary) {
-			s.Drifted = append(s.Drifted, *d)
+		for _, o := range openEditsIn(staged, true) {
+			if !dismissed[o.Key()] {
+				s.Unexplained = append(s.Unexplained, o.Unexplained)
+			}
 		}
 	}
+	return nil
+}
+
+// SurveySince is Survey against an earlier commit, given by its whole id:
+// Live is then the changes made since, and Unexplained the other lines that were.
+func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, error) {
+	var changed []string
+	since := map[string]bool{}
+	s, err := w.startSurvey(ctx, w.Refresh, func(l *journal.Look) error {
+		if l.Head.Commit == "" {
+			return nil
+		}
+		l.Reach(base)
+		commits, err := l.Repo.CommitsSince(ctx, base, l.Head.Commit)
+		if err != nil {
+			return err
+		}
+		for _, id := range commits {
+			since[id] = true
+		}
+		changed, err = l.ChangedIn(ctx, commits)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	dismissed, err := w.dismissedKeys()
+	if err != nil {
+		return nil, err
+	}
+	states, err := w.lookAt(ctx, s, changed, journal.Opening{AllCommits: true}, dismissed)
+	if err != nil {
+		return nil, err
+	}
+	onBranch := map[string]bool{}
+	for _, state := range states {
+		places, err := state.OpenInCommits(ctx, base, func(step *weave.Step) bool { return since[step.Commit] && !dismissed[step.Key] })
+		if err != nil {
+			return nil, err
+		}
+		for _, place := range places {
+			s.Unexplained = append(s.Unexplained, Unexplained{Span: Span(place), Kind: store.FileModified})
+		}
+		outcomes, err := state.Outcomes(ctx, func(*journal.Part) bool { return false })
+		if err != nil {
+			return nil, err
+		}
+		for _, o := range outcomes {
+			held := state.History.Holds[o.Owner]
+			onBranch[o.ID] = onBranch[o.ID] || o.Fate == journal.Live || since[held.Commit] && !held.Incidental
+		}
+	}
+	s.sortUnexplained()
+	s.Live = slices.DeleteFunc(slices.Clone(s.Index.All()), func(e *store.Summary) bool { return !onBranch[e.ID] })
+	return s, nil
 }

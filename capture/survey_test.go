@@ -41,7 +41,7 @@ func TestDriftIsRaisedDownToOneLineAndCanBeAcknowledged(t *testing.T) {
 	s.Commit("By hand")
 	drift := s.survey().Drifted[0]
 	equal(t, "drift", fmt.Sprint(drift.Spans, drift.Lines), "[a.txt:6] 1")
-	must(s.w.AcknowledgeDrift(drift))
+	must(s.w.AcknowledgeDrift(t.Context(), drift))
 	s.wantSurvey("")
 	equal(t, "when opened", must(s.w.DriftOf(t.Context(), e)).Key, drift.Key)
 	s.Replace("a.txt", "four\n", "")
@@ -98,10 +98,10 @@ func TestADismissedEditStaysOutUntilItChanges(t *testing.T) {
 	s.change(5, "debug\n")
 	s.change(20, "stray\n")
 	first := s.survey().Unexplained[0]
-	equal(t, "its diff", changedLines(must(s.w.UnexplainedFile(t.Context(), first))), "-line 5 +debug")
-	layer := must(s.w.Dismiss(t.Context(), first))
+	equal(t, "its diff", changedLines(must(s.w.UnexplainedFiles(t.Context(), first))...), "-line 5 +debug")
+	undo := must(s.w.Dismiss(t.Context(), first))
 	s.wantSurvey("unexplained a.txt:20")
-	check(s.w.Undismiss(layer))
+	check(undo())
 	s.change(1, "line 1\npushed down\n")
 	equal(t, "its key", s.survey().Unexplained[1].Key(), first.Key())
 	must(s.w.Dismiss(t.Context(), first))
@@ -124,9 +124,7 @@ func TestEditsFromBeforeAConversationAreNotTheAgents(t *testing.T) {
 	s.wantDelta(s.record("a.txt"), "-line 6 +agent")
 	s.wantSurvey("live e2; preexisting a.txt:5; preexisting notes.txt:1")
 
-	req := s.request()
-	req.Files, req.ByReviewer = []capture.FileRequest{s.survey().Unexplained[0].Request()}, true
-	s.wantDelta(s.save(req), "-line 5 +mine")
+	s.wantDelta(s.explain(s.survey().Unexplained[0]), "-line 5 +mine")
 	must(s.w.Dismiss(t.Context(), s.survey().Unexplained[0]))
 	s.wantSurvey("live e2; live e3")
 }
@@ -141,7 +139,7 @@ func TestLargeAndManyFilesAreListed(t *testing.T) {
 	}
 	list := s.survey().Unexplained
 	equal(t, "listed", len(list), 2001)
-	equal(t, "content", must(s.w.UnexplainedFile(t.Context(), list[0])).Content, store.ContentLarge)
+	equal(t, "content", must(s.w.UnexplainedFiles(t.Context(), list[0]))[0].Content, store.ContentLarge)
 }
 
 func TestWithoutSnapshotsTheHunksDo(t *testing.T) {

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 
-	"code-timeline/capture/ledger"
-	"code-timeline/capture/trace"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
@@ -52,7 +52,7 @@ func (w *Workspace) OpenThreads(ctx context.Context) ([]PlacedThread, error) {
 
 func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry func(id string) *store.Entry) ([]PlacedThread, error) {
 	placed := make([]PlacedThread, len(refs))
-	files := todaysFiles{workspace: w, moments: map[string]*ledger.Moment{}}
+	files := todaysFiles{workspace: w, looks: map[string]*journal.Look{}}
 	for i, ref := range refs {
 		a := ref.Thread.Anchor
 		p := &placed[i]
@@ -97,7 +97,7 @@ func (w *Workspace) inDiff(e *store.Entry, a store.Anchor) Span {
 }
 
 func follow(a store.Anchor, lines []string) (first, last int, found bool) {
-	first, last, found = trace.Follow(plain(a.Above), plain(a.Quote), plain(a.Below), a.LineStart, lines)
+	first, last, found = weave.Follow(plain(a.Above), plain(a.Quote), plain(a.Below), a.LineStart, lines)
 	if len(a.Quote) == maxQuoted {
 		last = min(max(last, first+a.LineEnd-a.LineStart), len(lines))
 	}
@@ -107,7 +107,7 @@ func follow(a store.Anchor, lines []string) (first, last int, found bool) {
 // todaysFiles reads commented files from the working trees that their entries were recorded in.
 type todaysFiles struct {
 	workspace *Workspace
-	moments   map[string]*ledger.Moment
+	looks     map[string]*journal.Look
 }
 
 func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (today string, lines []string, err error) {
@@ -115,22 +115,19 @@ func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (tod
 		return path, nil, nil
 	}
 	root := cmp.Or(e, &store.Entry{}).Origin.Worktree
-	if t.moments[root] == nil {
-		if t.moments[root], err = t.workspace.now(ctx, root); err != nil {
+	if t.looks[root] == nil {
+		if t.looks[root], err = t.workspace.look(ctx, root); err != nil {
 			return "", nil, err
 		}
 	}
-	m := t.moments[root]
-	if !m.Repo.Stamp(path).Exists() {
-		if err := m.FollowRenames(ctx, m.Index.Touching(path)); err != nil {
-			return "", nil, err
-		}
-		if account, err := m.Account(ctx, m.Group(path), ledger.ForBlame); err == nil {
-			path = account.Today(path)
+	l := t.looks[root]
+	if !l.Repo.Stamp(path).Exists() {
+		if s, err := l.Follow(ctx, path); err == nil {
+			path = s.Today(path)
 		}
 	}
 	// A file that cannot be read leaves its comments where they were.
-	top, _ := m.Top(ctx, path)
+	top, _ := l.OnDisk(ctx, path)
 	return path, top.Lines, ctx.Err()
 }
 

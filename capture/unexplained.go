@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
-// Unexplained is an uncommitted change that no entry accounts for: one run of
-// lines in an edited file, or all that happened to any other.
+// Unexplained is a change that no entry owns: one run of lines in an edited file,
+// all that happened to any other file, or what one commit did with no entry.
 type Unexplained struct {
 	Span
 	OldPath string
@@ -20,6 +21,13 @@ type Unexplained struct {
 	Content store.Content
 	// Preexisting says that it was there before the agent's conversation began.
 	Preexisting bool
+	// Staged says that only git's index holds it. Its lines are then numbered as there.
+	Staged bool
+	// Entry is the entry whose lines it rewrites, or nil. Keepable says that those lines are uncommitted, so that Keep can add it to them.
+	Entry    *store.Summary
+	Keepable bool
+	// Commit is set for the edits of a commit, and Span then names the first of its files.
+	Commit *UnexplainedCommit
 
 	digest string
 }
@@ -27,110 +35,120 @@ type Unexplained struct {
 // Key identifies the change by its content, so it stays the same while lines above it come and go.
 func (u Unexplained) Key() string { return u.Path + "@" + store.Hash([]byte(u.digest))[:12] }
 
-// Request names the change for Record.
-func (u Unexplained) Request() FileRequest {
-	if u.Kind != store.FileModified {
-		return FileRequest{Path: u.Path}
-	}
-	return FileRequest{Path: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd}
-}
-
-func (c change) unexplainedWhole() Unexplained {
-	u := Unexplained{Span: Span{Path: c.path}, OldPath: c.oldPath, Kind: c.kind(), Content: c.content(), digest: c.before.Key() + c.top.Key()}
-	if spans := spansOf(c.path, c.edits(), len(c.top.Lines)); len(spans) > 0 {
-		u.LineStart, u.LineEnd = spans[0].LineStart, spans[len(spans)-1].LineEnd
-	}
-	return u
-}
-
-func unexplainedIn(a *ledger.Account, path string) []Unexplained {
-	c, base := changeOf(a, path, ledger.Preexisting), a.InBase(path)
-	// A file that is as the base has it holds no uncommitted line; whatever was undone in it is drift.
-	if c.empty() || c.top.Key() == base.Key() {
-		return nil
-	}
-	edits := c.edits()
-	accounted := changeOf(a, path, ledger.NoLayer)
-	if c.kind() != store.FileModified || len(edits) == 0 {
-		u := c.unexplainedWhole()
-		u.Preexisting = accounted.empty()
-		return []Unexplained{u}
-	}
-	uncommitted, fresh := edits, edits
-	if c.before.Hash != base.Hash {
-		uncommitted = diff.Edits(base.Lines, c.top.Lines)
-	}
-	if accounted.before.Hash != c.before.Hash {
-		fresh = accounted.edits()
-	}
-	var list []Unexplained
-	seen := map[string]int{}
-	for _, e := range edits {
-		if !meetsAny(e, uncommitted) {
-			continue
+// Request returns what Record needs to give the change a reason, but for the reason.
+func (u Unexplained) Request() Request {
+	req := Request{ByReviewer: true, Files: []FileRequest{{Path: u.Path}}}
+	switch {
+	case u.Commit != nil:
+		req.Commit, req.Files = u.Commit.ID, nil
+		for _, path := range u.Commit.Files {
+			req.Files = append(req.Files, FileRequest{Path: path})
 		}
-		u := Unexplained{Span: Span{Path: path}, Kind: store.FileModified, Content: store.ContentText, Preexisting: !meetsAny(e, fresh)}
-		u.LineStart, u.LineEnd = e.Span(len(c.top.Lines))
-		content := store.Hash([]byte(strings.Join(slices.Concat(c.before.Lines[e.OldStart:e.OldEnd], []string{"\x00"}, c.top.Lines[e.NewStart:e.NewEnd]), "")))
-		seen[content]++
-		u.digest = fmt.Sprint(content, seen[content])
-		list = append(list, u)
+	case u.Kind == store.FileModified:
+		req.Files[0].LineStart, req.Files[0].LineEnd = u.LineStart, u.LineEnd
+	}
+	return req
+}
+
+// openEdit is an unexplained change together with the journal's edit.
+type openEdit struct {
+	Unexplained
+	edit journal.OpenEdit
+}
+
+// delta captures the change.
+func (o openEdit) delta() *delta {
+	if o.edit.Whole {
+		return cut(o.edit.Change, o.edit.Edits())
+	}
+	return cut(o.edit.Change, []diff.Edit{o.edit.Edit})
+}
+
+// openEditsIn lists the unexplained changes of a settled state.
+func openEditsIn(s *journal.State, staged bool) []openEdit {
+	edits, _ := s.OpenEdits()
+	list, seen := make([]openEdit, len(edits)), map[string]int{}
+	for i, e := range edits {
+		u := Unexplained{
+			Span: Span{Path: e.Path}, OldPath: e.OldPath, Kind: kindOf(e.Change), Content: journal.ContentOf(e.Before, e.After),
+			Preexisting: e.Actor.Kind == weave.Person, Staged: staged,
+		}
+		if e.Whole {
+			if spans := spansOf(e.Path, e.Edits(), len(e.After.Lines)); len(spans) > 0 {
+				u.LineStart, u.LineEnd = spans[0].LineStart, spans[len(spans)-1].LineEnd
+			}
+			u.digest = e.Before.Key() + e.After.Key()
+		} else {
+			u.LineStart, u.LineEnd = e.Edit.Span(len(e.After.Lines))
+			lines := slices.Concat(e.Before.Lines[e.Edit.OldStart:e.Edit.OldEnd], []string{"\x00"}, e.After.Lines[e.Edit.NewStart:e.Edit.NewEnd])
+			content := store.Hash([]byte(strings.Join(lines, "")))
+			seen[content]++
+			u.digest = fmt.Sprint(content, seen[content])
+		}
+		if staged {
+			u.digest += " staged"
+		}
+		if e.Rewrites != nil {
+			u.Entry = s.Index.Find(e.Rewrites.Owner.ID)
+			u.Keepable = u.Entry != nil && e.Rewrites.Uncommitted() && u.Kind == store.FileModified
+		}
+		list[i] = openEdit{u, e}
 	}
 	return list
 }
 
-// meetsAny reports whether e overlaps or touches one of the edits, which share its new side.
-func meetsAny(e diff.Edit, edits []diff.Edit) bool {
-	i, _ := slices.BinarySearchFunc(edits, e.NewStart, func(other diff.Edit, line int) int { return other.NewEnd - line })
-	return i < len(edits) && edits[i].NewStart <= e.NewEnd
-}
-
-// unexplainedDelta captures an unexplained change, if it is still there.
-func unexplainedDelta(ctx context.Context, m *ledger.Moment, u Unexplained) (*delta, error) {
-	account, err := m.Account(ctx, m.Group(u.Path), ledger.ForBaseline)
+// findAgain returns an unexplained change of the working tree or the index as it is now.
+func findAgain(ctx context.Context, l *journal.Look, u Unexplained) (openEdit, error) {
+	states, err := l.OpenAll(ctx, []string{u.Path, u.OldPath})
 	if err != nil {
-		return nil, err
+		return openEdit{}, err
 	}
-	c := changeOf(account, u.Path, ledger.Preexisting)
-	changed := fmt.Errorf("%s has changed since it was listed; look at it again", u.Path)
-	switch {
-	case u.OldPath != "":
-		source, err := m.Account(ctx, m.Group(u.OldPath), ledger.ForBaseline)
+	s := byPath(journal.PairRenames(states, journal.Unexplained, func(path string) bool { return path == u.Path }))[u.Path].Settled()
+	if u.Staged {
+		index, err := l.Repo.Index(ctx, s.Paths)
 		if err != nil {
-			return nil, err
+			return openEdit{}, err
 		}
-		if c = c.renamedFrom(changeOf(source, u.OldPath, ledger.Preexisting)); c.before.Exists() && c.top.Exists() {
-			return c.cut(nil)
+		if s, err = s.OnlyStaged(index); err != nil {
+			return openEdit{}, err
 		}
-	case c.empty():
-	case u.Kind != store.FileModified || u.LineStart == 0:
-		return c.cut(nil)
-	default:
-		for _, now := range unexplainedIn(account, u.Path) {
-			if now.digest == u.digest {
-				return c.cut([]Span{now.Span})
+	}
+	if s != nil {
+		for _, now := range openEditsIn(s, u.Staged) {
+			whole := now.edit.Whole && now.OldPath == u.OldPath && (u.Kind != store.FileModified || u.LineStart == 0)
+			if now.Path == u.Path && (now.digest == u.digest || whole) {
+				return now, nil
+			}
+			// A file that the survey did not read was listed whole.
+			if now.Path == u.Path && strings.HasPrefix(u.digest, unreadDigest) {
+				now.edit.Whole = true
+				return now, nil
 			}
 		}
 	}
-	return nil, changed
+	return openEdit{}, fmt.Errorf("%s has changed since it was listed; look at it again", u.Path)
 }
 
-// UnexplainedFile returns the diff of an unexplained change, numbered as the file on disk is.
-func (w *Workspace) UnexplainedFile(ctx context.Context, u Unexplained) (store.File, error) {
+// UnexplainedFiles returns the diff of an unexplained change, numbered as the file on disk is.
+func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]store.File, error) {
 	if u.Content == store.ContentLarge && w.Repo != nil {
-		return store.File{Path: u.Path, Kind: u.Kind, Content: u.Content, Size: w.Repo.Stamp(u.Path).Size}, nil
+		return []store.File{{Path: u.Path, Kind: u.Kind, Content: u.Content, Size: w.Repo.Stamp(u.Path).Size}}, nil
 	}
-	m, err := w.now(ctx, "")
+	l, err := w.look(ctx, "")
 	if err != nil {
-		return store.File{}, err
+		return nil, err
 	}
-	d, err := unexplainedDelta(ctx, m, u)
+	if u.Commit != nil {
+		return unexplainedInCommit(ctx, l, u.Commit)
+	}
+	now, err := findAgain(ctx, l, u)
 	if err != nil {
-		return store.File{}, err
+		return nil, err
 	}
-	if len(d.Hunks) == 1 && d.Kind == store.FileModified && u.LineStart > 0 {
-		d.Hunks[0].NewStart += u.LineStart - d.LineStart
-		d.LineStart, d.LineEnd = u.LineStart, u.LineEnd
+	d := now.delta()
+	if !now.edit.Whole {
+		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.edits[0].NewStart
+		d.LineStart, d.LineEnd = now.LineStart, now.LineEnd
 	}
-	return d.File, nil
+	return []store.File{d.File}, nil
 }

@@ -1,12 +1,14 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
@@ -42,11 +44,16 @@ type FileView struct {
 }
 
 // RemovedRun is lines that an entry removed, at the place they would have today.
-type RemovedRun = ledger.Removal
+type RemovedRun struct {
+	// Above is today's number of the line that follows them: one past the last at the end of the file.
+	Above    int
+	OldStart int
+	Lines    []string
+}
 
 // Sides returns a text file whole, before and after an entry, if its snapshot is there.
 func (w *Workspace) Sides(f *store.File) (before, after []string, ok bool) {
-	return ledger.Sides(w.Timeline, f)
+	return journal.Sides(w.Timeline, f)
 }
 
 // View returns a file as it is today, with the lines of e, which may be nil,
@@ -63,42 +70,91 @@ func (w *Workspace) View(ctx context.Context, e *store.Entry, path string) (*Fil
 		w.showRecorded(ctx, view, e, file)
 		return view, nil
 	}
-	m, err := w.following(ctx, e)
+	s, err := w.follow(ctx, e, path)
 	if err != nil {
 		return nil, err
 	}
-	account, err := m.Account(ctx, m.Group(path), ledger.ForBlame)
-	if err != nil {
-		return nil, err
-	}
-	var own *ledger.Outcome
-	if file != nil {
-		own = account.OutcomeOf(e.ID, path)
-	}
-	if view.Path = account.Today(path); own != nil {
-		view.Path = own.Path()
-	}
-	if top := account.OnTop(view.Path); top.Exists() {
-		view.Source, view.AbsPath, view.Content, view.Lines = ViewDisk, m.Repo.Abs(view.Path), top.Content, top.Lines
-		view.Blame = blame(account, view.Path)
+	view.Path = s.Today(path)
+	writers := s.Writers(view.Path)
+	if top := s.OnTop(view.Path); top.Exists() {
+		view.Source, view.AbsPath, view.Content, view.Lines = ViewDisk, s.Repo.Abs(view.Path), top.Content, top.Lines
+		view.Blame = blame(writers)
 	}
 	switch {
 	case file != nil && e.Status != store.StatusChange:
-		view.showProposal(m.Repo, e, path)
+		view.showProposal(s.Repo, e, path)
 	case file != nil && file.Content == store.ContentIgnored:
 	case view.Source != ViewDisk:
 		w.showRecorded(ctx, view, e, file)
-	case own != nil:
-		view.markEntry(own)
+	case file != nil:
+		for i, writer := range writers {
+			if writer != nil && writer.ID == e.ID {
+				view.Own = append(view.Own, i+1)
+			}
+		}
+		if len(view.Own) > 0 || s.Has(e.ID) {
+			view.place(w.Timeline, file)
+		}
+		view.Gone = len(view.Own) == 0 && (file.Added > 0 || file.Removed > 0 && len(view.Removed) == 0)
 	}
 	return view, nil
 }
 
-func (v *FileView) markEntry(o *ledger.Outcome) {
-	if o.Here() {
-		v.Now, v.Own, v.Removed = o.Now(), o.Own(), o.Removals()
+// place draws an entry's hunks onto the view's lines. Own holds the lines that the entry is known to
+// have written, and gains those that stand in another place because they were moved whole.
+func (v *FileView) place(timeline *store.Timeline, f *store.File) {
+	v.Now = map[int]int{}
+	note := func(first int, match []int) {
+		for i, at := range match {
+			if at >= 0 {
+				v.Now[first+i] = at + 1
+			}
+		}
 	}
-	v.Gone = !o.Here() || o.File.Added > 0 && len(v.Own) == 0 || o.File.Added == 0 && o.File.Removed > 0 && len(v.Removed) == 0
+	_, after, whole := journal.Sides(timeline, f)
+	if whole {
+		note(1, weave.Align(after, v.Lines))
+	}
+	for _, h := range diff.FileHunks(f) {
+		before, after, edits := diff.Split(h)
+		if !whole {
+			note(h.NewStart, weave.Locate(after, h.NewStart-1, v.Lines))
+		}
+		for _, e := range edits {
+			above := v.placeAdded(h.NewStart+e.NewStart, after[e.NewStart:e.NewEnd])
+			removed := before[e.OldStart:e.OldEnd]
+			if back := slices.Equal(removed, v.Lines[above-1:min(above-1+len(removed), len(v.Lines))]); e.Removed() > 0 && !back {
+				v.Removed = append(v.Removed, RemovedRun{Above: above, OldStart: h.OldStart + e.OldStart, Lines: removed})
+			}
+		}
+	}
+	slices.Sort(v.Own)
+	v.Own = slices.Compact(v.Own)
+	slices.SortStableFunc(v.Removed, func(a, b RemovedRun) int { return a.Above - b.Above })
+}
+
+// placeAdded settles where one edit's added lines are, and returns today's number of the edit's place.
+func (v *FileView) placeAdded(first int, added []string) (place int) {
+	for i := range added {
+		if today := v.Now[first+i]; v.Source != ViewDisk && today > 0 {
+			v.Own = append(v.Own, today)
+		} else if !slices.Contains(v.Own, today) {
+			delete(v.Now, first+i)
+		}
+		place = cmp.Or(place, v.Now[first+i])
+	}
+	if moved := weave.Once(added, v.Lines); place == 0 && moved >= 0 {
+		for i := range added {
+			v.Now[first+i], v.Own = moved+i+1, append(v.Own, moved+i+1)
+		}
+		return moved + 1
+	}
+	for line := first - 1; line > 0 && place == 0; line-- {
+		if today := v.Now[line]; today > 0 {
+			place = today + 1
+		}
+	}
+	return max(place, 1)
 }
 
 func (v *FileView) showProposal(r *repo.Repo, e *store.Entry, path string) {
@@ -119,8 +175,7 @@ func (w *Workspace) showRecorded(ctx context.Context, v *FileView, e *store.Entr
 		return
 	}
 	v.Content = store.ContentText
-	delta := ledger.Delta(w.Timeline, f)
-	if _, after, ok := delta.Sides(); ok {
+	if _, after, ok := w.Sides(f); ok {
 		v.Source, v.Lines = ViewSnapshot, after
 	} else if lines, ok := w.committedLines(ctx, e.Commit, f.Path); ok {
 		v.Source, v.Lines = ViewCommit, lines
@@ -128,23 +183,11 @@ func (w *Workspace) showRecorded(ctx context.Context, v *FileView, e *store.Entr
 		v.Gone = true
 		return
 	}
-	found := delta.Find(v.Lines)
-	v.Now = map[int]int{}
-	for line, index := range found.Lines {
-		v.Now[line] = index + 1
-	}
-	for _, edit := range found.Edits {
-		for _, index := range edit.Standing() {
-			v.Own = append(v.Own, index+1)
-		}
-		if len(edit.Removed) > 0 {
-			v.Removed = append(v.Removed, RemovedRun{Above: edit.At + 1, OldStart: edit.OldStart, Lines: edit.Removed})
-		}
-	}
+	v.place(w.Timeline, f)
 }
 
 func (w *Workspace) committedLines(ctx context.Context, stamp, path string) ([]string, bool) {
-	if w.Repo == nil || !repo.IsObjectID(stamp) || ledger.IsSecret(path) {
+	if w.Repo == nil || !repo.IsObjectID(stamp) || journal.IsSecret(path) {
 		return nil, false
 	}
 	commit, err := w.Repo.Resolve(ctx, stamp)

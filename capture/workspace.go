@@ -1,6 +1,6 @@
-// Package capture turns a working tree into entries, and finds those entries
-// in it again. An entry holds its own delta: the file as last accounted for,
-// against the file on disk. Only Apply writes into the working tree.
+// Package capture turns edits to a working tree into entries, and says where
+// those entries' lines are now. What it has seen is kept by package journal.
+// Only Apply writes into the working tree.
 package capture
 
 import (
@@ -11,7 +11,7 @@ import (
 	"os"
 	"sync"
 
-	"code-timeline/capture/ledger"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
@@ -32,9 +32,8 @@ type Workspace struct {
 	// Repo is nil if the repository has been moved or deleted.
 	Repo *repo.Repo
 
-	mu      sync.Mutex
-	books   map[string]*ledger.Book
-	reports reportCache
+	mu       sync.Mutex
+	journals map[string]*journal.Journal
 }
 
 // Span is a run of lines in a file, counted from 1. Zeros stand for the whole file.
@@ -84,21 +83,21 @@ func (w *Workspace) RelPath(name, cwd string) (string, error) {
 	return w.Repo.Rel(name, cwd)
 }
 
-func (w *Workspace) book(r *repo.Repo) *ledger.Book {
+func (w *Workspace) journal(r *repo.Repo) *journal.Journal {
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	if w.books == nil {
-		w.books = map[string]*ledger.Book{}
+	if w.journals == nil {
+		w.journals = map[string]*journal.Journal{}
 	}
-	if w.books[r.Root] == nil {
-		w.books[r.Root] = ledger.NewBook(r, w.Timeline, fmt.Sprint(w.Project.ID, w.Project.CreatedAt.UnixNano()))
+	if w.journals[r.Root] == nil {
+		w.journals[r.Root] = journal.New(r, w.Timeline, fmt.Sprint(w.Project.ID, w.Project.CreatedAt.UnixNano()))
 	}
-	return w.books[r.Root]
+	return w.journals[r.Root]
 }
 
-// now returns the present moment in the working tree at root if that is one
+// look starts a look at the working tree at root if that is one
 // of the repository's, and otherwise in the workspace's own.
-func (w *Workspace) now(ctx context.Context, root string) (*ledger.Moment, error) {
+func (w *Workspace) look(ctx context.Context, root string) (*journal.Look, error) {
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
@@ -109,11 +108,44 @@ func (w *Workspace) now(ctx context.Context, root string) (*ledger.Moment, error
 	if err != nil {
 		return nil, err
 	}
-	book := w.book(w.Repo)
-	if other := book.Sibling(root); other != nil {
-		book = w.book(other)
+	return w.journal(cmp.Or(w.journal(w.Repo).Sibling(root), w.Repo)).Look(ctx, index)
+}
+
+// follow looks at a file, under whatever name it has now, in the working tree that e was recorded in. e may be nil.
+func (w *Workspace) follow(ctx context.Context, e *store.Entry, path string) (*journal.State, error) {
+	l, err := w.look(ctx, cmp.Or(e, &store.Entry{}).Origin.Worktree)
+	if err != nil {
+		return nil, err
 	}
-	return book.Now(ctx, index)
+	return l.Follow(ctx, path)
+}
+
+// exclusively keeps other writers of the journal out while fn runs, so that two never take the same lines.
+func (w *Workspace) exclusively(ctx context.Context, root string, fn func(*journal.Look) error) error {
+	if err := w.NeedRepo(); err != nil {
+		return err
+	}
+	return w.Timeline.Exclusive(func() error {
+		l, err := w.look(ctx, root)
+		if err != nil {
+			return err
+		}
+		return fn(l)
+	})
+}
+
+// save writes states into the journal after an entry or a dismissal is safely stored.
+// A failure is only a warning, since the next look finds the edits by their content.
+func (w *Workspace) save(states ...*journal.State) {
+	saved := map[*journal.State]bool{}
+	for _, s := range states {
+		if !saved[s] {
+			if err := s.Save(); err != nil {
+				w.Store.Warn(err.Error())
+			}
+		}
+		saved[s] = true
+	}
 }
 
 // WorktreeOf returns the root of the working tree that an entry was recorded
@@ -122,5 +154,5 @@ func (w *Workspace) WorktreeOf(e *store.Entry) (string, error) {
 	if err := w.NeedRepo(); err != nil {
 		return "", err
 	}
-	return cmp.Or(w.book(w.Repo).Sibling(e.Origin.Worktree), w.Repo).Root, nil
+	return cmp.Or(w.journal(w.Repo).Sibling(e.Origin.Worktree), w.Repo).Root, nil
 }

@@ -13,9 +13,10 @@ import (
 // How much of each list status shows. Comments and accepted proposals are the
 // agent's work, so they are paged and never left out.
 const (
-	shownEntries     = 20
-	shownUnexplained = 50
-	shownQuoteBytes  = 1_000
+	shownEntries      = 20
+	shownUnexplained  = 50
+	shownSubjectBytes = 200
+	shownQuoteBytes   = 1_000
 )
 
 type statusReply struct {
@@ -57,6 +58,11 @@ func bounded(status wire.Status) statusReply {
 	r.Failing = keepLast(&r, "failing", r.Failing, shownEntries)
 	r.Drifted = keepLast(&r, "drifted", r.Drifted, shownEntries)
 	r.Unexplained = keepLast(&r, "unexplained", r.Unexplained, shownUnexplained)
+	r.UnexplainedCommits = keepLast(&r, "unexplainedCommits", r.UnexplainedCommits, shownEntries)
+	for i := range r.UnexplainedCommits {
+		c := &r.UnexplainedCommits[i]
+		c.Subject, c.Files = clip(c.Subject, shownSubjectBytes), keepLast(&r, "files of "+c.Commit, c.Files, shownEntries)
+	}
 	for i := range r.Comments {
 		c := &r.Comments[i]
 		c.Quote, c.Author = clip(c.Quote, shownQuoteBytes), ""

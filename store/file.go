@@ -61,18 +61,44 @@ type File struct {
 	// HeadHash names the version that HEAD held. While HEAD still holds it, the delta is not committed.
 	HeadHash string `json:"headHash,omitempty"`
 
-	// Approximate says that HEAD moved under earlier entries with a conflict, so the delta may repeat theirs.
+	// Approximate says that an earlier entry could be found here only by its content, so the delta may repeat some of it.
 	Approximate bool `json:"approximate,omitempty"`
 	// Overlaps says that the delta rewrites an edit known not to be the agent's.
 	Overlaps bool `json:"overlaps,omitempty"`
 	// Masked says that secrets in the lines were masked on their way through the shared copy.
 	Masked bool `json:"masked,omitempty"`
 
+	// Later is set on an edit that joined the entry after it was recorded.
+	Later Later `json:"later,omitzero"`
+
 	Hunks  []Hunk `json:"hunks,omitempty"`
 	Before Text   `json:"before,omitempty"`
 	After  Text   `json:"after,omitempty"`
 
 	Explanations Explanations `json:"explanations,omitzero"`
+}
+
+// Later says how an edit to an entry's lines came to be kept with it.
+type Later struct {
+	// By is the git identity of the person who made the edit, and empty if Hook is set.
+	By string `json:"by,omitempty"`
+	// Hook says that a git hook made the edit while ct was committing.
+	Hook bool      `json:"hook,omitempty"`
+	Date time.Time `json:"date"`
+}
+
+// Label says in a few words who made the edit, and is empty for one that the entry was recorded with.
+func (l Later) Label() string {
+	name, _, _ := strings.Cut(l.By, " <")
+	switch {
+	case l.Date.IsZero():
+		return ""
+	case l.Hook:
+		return "reformatted by a commit hook"
+	case name == "":
+		return "edited by hand"
+	}
+	return "edited by " + name
 }
 
 // SourcePath is the file's name before the entry.

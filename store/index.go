@@ -40,6 +40,14 @@ type FileSummary struct {
 	Added, Removed, LineStart, LineEnd int
 }
 
+// Summary returns the file without its code.
+func (f *File) Summary() FileSummary {
+	return FileSummary{
+		Path: f.Path, OldPath: f.OldPath, Kind: f.Kind, Content: f.Content,
+		Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
+	}
+}
+
 // Summary returns the entry's summary.
 func (e *Entry) Summary() *Summary {
 	s := &Summary{
@@ -49,11 +57,7 @@ func (e *Entry) Summary() *Summary {
 	}
 	s.Test.At = s.Test.At.UTC()
 	for i := range e.Files {
-		f := &e.Files[i]
-		s.Files = append(s.Files, FileSummary{
-			Path: f.Path, OldPath: f.OldPath, Kind: f.Kind, Content: f.Content,
-			Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
-		})
+		s.Files = append(s.Files, e.Files[i].Summary())
 	}
 	for _, th := range e.Threads {
 		s.ThreadIDs = append(s.ThreadIDs, th.ID)

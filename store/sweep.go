@@ -60,7 +60,7 @@ func (t *Timeline) sweep(e *Entry) ([]string, error) {
 			maps.Copy(names, s.holders[line])
 		}
 	}
-	if err := s.sweepSnapshots(names); err != nil {
+	if err := errors.Join(s.sweepSnapshots(names), s.sweepJournal()); err != nil {
 		return nil, err
 	}
 	return append(slices.Sorted(maps.Keys(names)), s.otherFiles()...), nil
@@ -207,9 +207,12 @@ func (s *sweeper) otherFiles() []string {
 	return found
 }
 
-// accountedFor reports whether path is removed with the entry, or was searched as an entry or a snapshot.
+// accountedFor reports whether path is removed with the entry, or was searched as an entry, a snapshot or a page of the journal.
 func (s *sweeper) accountedFor(path string) bool {
 	dir, name := filepath.Split(path)
+	if strings.HasPrefix(dir, s.t.path(journalName)+string(filepath.Separator)) {
+		return true
+	}
 	switch filepath.Clean(dir) {
 	case s.t.path(snapshotsName), s.t.path(stagingName), filepath.Join(s.t.dir, stagingName, entriesName):
 		return true

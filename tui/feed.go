@@ -107,6 +107,12 @@ func (f *feed) survey() pane.Effect {
 		start := time.Now()
 		msg.workspace = reopened(msg.workspace)
 		msg.pending, msg.err = advisor.LoadPending(ctx, msg.workspace)
+		if msg.err == nil && msg.pending.Survey != nil {
+			var stamped int
+			if stamped, msg.err = advisor.StampWhatIsSure(msg.workspace, msg.pending.Survey); stamped > 0 && msg.err == nil {
+				msg.pending, msg.err = advisor.LoadPending(ctx, msg.workspace)
+			}
+		}
 		msg.cost = time.Since(start)
 		return msg
 	})

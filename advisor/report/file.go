@@ -155,6 +155,7 @@ func remarks(f *store.File) []string {
 		{f.Content == store.ContentIgnored, "ignored by git, recorded by name only"},
 		{f.Content == store.ContentSecret, "may hold secrets, recorded by name only"},
 		{f.Content == store.ContentTyped, "as given, not checked against git"},
+		{f.Later.Label() != "", markup.Line(f.Later.Label())},
 		{f.Approximate, "approximate, may repeat earlier entries"},
 		{f.Overlaps, "overlaps an edit that was not the agent's"},
 	} {

@@ -21,12 +21,15 @@ func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 		return pointers
 	}
 	drifted := group{Title: "Changed since they were recorded"}
-	for _, drift := range p.Drifted {
+	for _, drift := range p.DriftedAlone() {
 		drifted.Pointers = append(drifted.Pointers, point([]*store.Summary{drift.Entry})...)
 	}
 	unexplained := group{Title: "Unexplained"}
 	for _, u := range p.Unexplained {
 		unexplained.Pointers = append(unexplained.Pointers, pointer{Place: d.secrets.line(placeOf(u.Span))})
+	}
+	for _, u := range p.UnexplainedCommits {
+		unexplained.Pointers = append(unexplained.Pointers, pointer{Place: d.secrets.line("commit " + store.ShortID(u.Commit.ID) + " " + u.Commit.Subject)})
 	}
 	loose := group{Title: "Comments on unexplained changes"}
 	for _, c := range p.Comments {

@@ -5,6 +5,7 @@
 package wire
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -39,6 +40,8 @@ type Entry struct {
 	Test         Test           `json:"test"`
 	Comments     []Comment      `json:"comments,omitempty"`
 	Files        []File         `json:"files"`
+	// Reformatted says that the white space of its lines was changed with no entry, harmlessly or by a commit hook.
+	Reformatted bool `json:"reformatted,omitempty"`
 	// Proposed is the code that was proposed, once other code has been written for it.
 	Proposed []File `json:"proposed,omitempty"`
 }
@@ -63,6 +66,8 @@ type File struct {
 
 	Approximate bool `json:"approximate,omitempty"`
 	Overlaps    bool `json:"overlaps,omitempty"`
+	// Later is set on an edit that was kept with the entry after it was recorded.
+	Later store.Later `json:"later,omitzero"`
 	// Diff is the unified hunks of captured code. Typed and proposed code has Before and After instead.
 	Diff      string           `json:"diff,omitempty"`
 	Before    string           `json:"before,omitempty"`
@@ -99,6 +104,7 @@ func NewSummaries(entries []*store.Summary, form IDForm) []Entry {
 func NewEntry(e *store.Entry, form IDForm) Entry {
 	entry := NewSummary(e.Summary(), form)
 	entry.AppliedNote = e.AppliedNote
+	entry.Reformatted = slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Later.Hook })
 	entry.Files, entry.Proposed = each(e.Files, newFile), each(e.Proposed, newFile)
 	entry.Comments = each(e.VisibleThreads(), func(t store.Thread) Comment { return NewComment(e.ID, t, form) })
 	return entry
@@ -108,7 +114,7 @@ func newFile(f store.File) File {
 	file := File{
 		File: f.Path, OldFile: f.OldPath, Added: f.Added, Removed: f.Removed,
 		LineStart: f.LineStart, LineEnd: f.LineEnd, Kind: f.Kind, Content: f.Content,
-		Approximate: f.Approximate, Overlaps: f.Overlaps, Before: string(f.Before), After: string(f.After),
+		Approximate: f.Approximate, Overlaps: f.Overlaps, Later: f.Later, Before: string(f.Before), After: string(f.After),
 	}
 	if f.Before == "" && f.After == "" {
 		if _, hunks, found := strings.Cut(diff.Patch([]store.File{f}), "\n@@ "); found {

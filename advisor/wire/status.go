@@ -10,13 +10,14 @@ import (
 
 // Status is what is pending in a project. A list that is set to nil is left out.
 type Status struct {
-	Proposals   []Ref     `json:"proposals,omitzero"`
-	Accepted    []Ref     `json:"accepted,omitzero"`
-	Unreviewed  []Ref     `json:"unreviewed,omitzero"`
-	Failing     []Ref     `json:"failing,omitzero"`
-	Drifted     []Ref     `json:"drifted,omitzero"`
-	Comments    []Comment `json:"comments,omitzero"`
-	Unexplained []Span    `json:"unexplained,omitzero"`
+	Proposals          []Ref               `json:"proposals,omitzero"`
+	Accepted           []Ref               `json:"accepted,omitzero"`
+	Unreviewed         []Ref               `json:"unreviewed,omitzero"`
+	Failing            []Ref               `json:"failing,omitzero"`
+	Drifted            []Ref               `json:"drifted,omitzero"`
+	Comments           []Comment           `json:"comments,omitzero"`
+	Unexplained        []Span              `json:"unexplained,omitzero"`
+	UnexplainedCommits []UnexplainedCommit `json:"unexplainedCommits,omitzero"`
 	// Git is left out when the repository is gone.
 	Git *Git `json:"git,omitempty"`
 }
@@ -36,6 +37,17 @@ type Span struct {
 	LineEnd   int    `json:"lineEnd"`
 	// Preexisting says that the edit was there before the agent's conversation began.
 	Preexisting bool `json:"preexisting,omitempty"`
+	// Staged says that only git's index holds the edit, and that the lines are numbered as there.
+	Staged bool `json:"staged,omitempty"`
+	// Entry is the id of the entry whose lines the edit rewrites. That entry is also listed as drifted.
+	Entry string `json:"entry,omitempty"`
+}
+
+// UnexplainedCommit is a commit of this clone's with edits that no entry explains.
+type UnexplainedCommit struct {
+	Commit  string   `json:"commit"`
+	Subject string   `json:"subject"`
+	Files   []string `json:"files"`
 }
 
 // Git is the state of the working tree.
@@ -87,7 +99,14 @@ func NewStatus(p *advisor.Pending, form IDForm) Status {
 		Drifted:    each(p.Drifted, func(d capture.Drift) Ref { return ref(d.Entry) }),
 		Comments:   each(p.Comments, func(t capture.PlacedThread) Comment { return placedComment(t, form) }),
 		Unexplained: each(p.Unexplained, func(u capture.Unexplained) Span {
-			return Span{File: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd, Preexisting: u.Preexisting}
+			span := Span{File: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd, Preexisting: u.Preexisting, Staged: u.Staged}
+			if u.Entry != nil {
+				span.Entry = form(u.Entry.ID)
+			}
+			return span
+		}),
+		UnexplainedCommits: each(p.UnexplainedCommits, func(u capture.Unexplained) UnexplainedCommit {
+			return UnexplainedCommit{Commit: form(u.Commit.ID), Subject: u.Commit.Subject, Files: u.Commit.Files}
 		}),
 	}
 	if p.Survey != nil {

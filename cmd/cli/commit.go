@@ -38,6 +38,7 @@ type groupCommit struct {
 	Records   int         `json:"records,omitempty"`
 	Obstacles []string    `json:"obstacles,omitempty"`
 	Warnings  []string    `json:"warnings,omitempty"`
+	Differs   []wire.Span `json:"differs,omitempty"`
 	Patch     string      `json:"patch,omitempty"`
 }
 
@@ -154,6 +155,9 @@ func newCommitResult(plan *advisor.CommitPlan, done advisor.Committed, opts comm
 		}
 		for _, e := range c.Entries {
 			g.Entries = append(g.Entries, e.ID)
+		}
+		for _, span := range c.Differs {
+			g.Differs = append(g.Differs, wire.Span{File: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
 		}
 		for _, f := range c.Files {
 			g.Files = append(g.Files, wire.File{

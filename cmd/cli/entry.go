@@ -31,7 +31,8 @@ func newEntryCmd(app *App) *cobra.Command {
 				return app.printPatch(e, w.Patch(cmd.Context(), e))
 			}
 			entry := wire.NewEntry(e, wire.FullID)
-			return app.Report(entry, func() { app.printEntry(e, entry.Comments) })
+			entry.Reformatted = entry.Reformatted || w.Reformatted(cmd.Context(), e)
+			return app.Report(entry, func() { app.printEntry(e, entry) })
 		},
 	}
 	cmd.Flags().BoolVar(&patch, "patch", false, "print only the delta, as git apply takes it")
@@ -55,7 +56,7 @@ func (a *App) printPatch(e *store.Entry, patch string) error {
 	return err
 }
 
-func (a *App) printEntry(e *store.Entry, comments []wire.Comment) {
+func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	a.Printf("%s  %s\n", a.paint(inkBold, e.Title), a.marks(e.Summary()))
 	a.printField("Id", e.ID)
 	a.printField("Date", e.Date.Local().Format(dateLayout))
@@ -66,6 +67,9 @@ func (a *App) printEntry(e *store.Entry, comments []wire.Comment) {
 		a.printField("Jump", e.Relation.Note)
 	}
 	a.printField("Test", testLine(e.Test))
+	if shown.Reformatted {
+		a.printField("Since", "reformatted")
+	}
 	a.printField("Decision", e.DecisionNote)
 	a.printField("Applied", e.AppliedNote)
 	a.printField("Note", e.Note)
@@ -74,7 +78,7 @@ func (a *App) printEntry(e *store.Entry, comments []wire.Comment) {
 	for i := range e.Files {
 		a.printFile(&e.Files[i])
 	}
-	for _, c := range comments {
+	for _, c := range shown.Comments {
 		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
 		a.printMessage(wire.Message{Role: store.RoleReviewer, Author: c.Author, Text: c.Text})
 		for _, reply := range c.Replies {
@@ -170,6 +174,9 @@ func fileFacts(f *store.File) string {
 		facts = append(facts, fmt.Sprintf("%s, %s", f.Content, text.Count(int(f.Size), "byte")))
 	case store.ContentIgnored, store.ContentSecret:
 		facts = append(facts, string(f.Content)+", recorded by name only")
+	}
+	if label := f.Later.Label(); label != "" {
+		facts = append(facts, label)
 	}
 	if f.Approximate {
 		facts = append(facts, "approximate")

@@ -40,7 +40,7 @@ func runForget(ctx context.Context, app *App, args []string) error {
 	if err := app.Confirm(ctx, "Erase \""+text.Line(e.Title)+"\" for good?"); err != nil {
 		return err
 	}
-	forgotten, err := w.Timeline.Forget(e.ID)
+	forgotten, err := w.Forget(ctx, e.ID)
 	if err != nil {
 		return err
 	}

@@ -20,7 +20,7 @@ func newStatusCmd(app *App) *cobra.Command {
 		Aliases: []string{"estado"},
 		Short:   "Show what is pending",
 		Long: `Show what is pending: proposals to decide, accepted ones to write, changes to
-review, failing tests, drift, open comments and lines that no entry explains.`,
+review, failing tests, drift, open comments and the lines and commits that no entry explains.`,
 		Example:           "  ct status\n  ct status --json | jq '.unexplained[].file'",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
@@ -52,9 +52,10 @@ func runStatus(ctx context.Context, app *App, ref string) error {
 		app.printRefs("To write", inkBold, status.Accepted)
 		app.printRefs("To review", inkBold, status.Unreviewed)
 		app.printRefs("Failing", inkRed, status.Failing)
-		app.printRefs("Drifted", inkBold, status.Drifted)
+		app.printRefs("Drifted", inkBold, wire.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
 		app.printOpenComments(status.Comments)
 		app.printUnexplained(status.Unexplained)
+		app.printUnexplainedCommits(status.UnexplainedCommits)
 		if pending.Count() == 0 && len(status.Comments) == 0 {
 			app.Printf("\nNothing is pending.\n")
 		}
@@ -120,6 +121,20 @@ func (a *App) printUnexplained(spans []wire.Span) {
 		if span.Preexisting {
 			line += " (there before the agent began)"
 		}
+		if span.Staged {
+			line += " (staged, and not on disk)"
+		}
+		if span.Entry != "" {
+			line += " (rewrites lines of " + store.ShortID(span.Entry) + ")"
+		}
 		a.Printf("  %s\n", line)
+	}
+}
+
+func (a *App) printUnexplainedCommits(commits []wire.UnexplainedCommit) {
+	const shownCells = 100
+	a.printHeading("Commits with no entry", inkBold, len(commits))
+	for _, c := range commits {
+		a.Printf("  %s  %s  %s\n", a.shortID(c.Commit), text.Line(c.Subject), a.paint(inkFaint, text.Truncate(text.Line(strings.Join(c.Files, ", ")), shownCells)))
 	}
 }

@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 
 	"code-timeline/capture"
@@ -21,6 +22,7 @@ const (
 	markResolve     markMeaning = "resolve"
 	markUnresolve   markMeaning = "reopen thread"
 	markDismiss     markMeaning = "dismiss"
+	markKeep        markMeaning = "keep with its entry"
 	markReviewed    markMeaning = "reviewed"
 	markAcknowledge markMeaning = "acknowledge"
 	markUnreviewed  markMeaning = "not reviewed"
@@ -32,13 +34,15 @@ func meaningOfMark(f Focus) markMeaning {
 		return markUnresolve
 	case thread != nil:
 		return markResolve
+	case f.Change != nil && f.Change.Keepable:
+		return markKeep
 	case f.Change != nil:
 		return markDismiss
 	case f.Is(store.StatusChange) && !f.Entry.Verified:
 		return markReviewed
 	case f.Entry != nil && f.Entry.AnsweredThreads > 0:
 		return markResolve
-	case f.Drift != nil:
+	case f.Drift != nil && !f.Drift.Listed:
 		return markAcknowledge
 	case f.Is(store.StatusChange):
 		return markUnreviewed
@@ -56,6 +60,8 @@ func mark(env *pane.Env, f Focus) pane.Effect {
 		save = resolve(answered(f.Threads), true)
 	case markDismiss:
 		save = dismiss(*f.Change)
+	case markKeep:
+		save = keep(*f.Change)
 	case markAcknowledge:
 		save = Acknowledge(*f.Drift)
 	case markReviewed:
@@ -72,8 +78,8 @@ func mark(env *pane.Env, f Focus) pane.Effect {
 
 // Acknowledge stops a drift from being raised.
 func Acknowledge(drift capture.Drift) pane.Save {
-	save := revise("Acknowledged the drift of "+quote(drift.Entry.Title), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.AcknowledgeDrift(drift)
+	save := revise("Acknowledged the drift of "+quote(drift.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.AcknowledgeDrift(ctx, drift)
 	})
 	save.Survey = true
 	return save
@@ -87,17 +93,29 @@ func review(s Subject, reviewed bool, done string) pane.Save {
 
 func dismiss(change capture.Unexplained) pane.Save {
 	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-		layer, err := w.Dismiss(ctx, change)
-		return pane.Saved{
-			Text: "Dismissed " + SpanLabel(change.Span) + " until its lines change",
-			Undo: func() error { return w.Undismiss(layer) },
-		}, err
+		undo, err := w.Dismiss(ctx, change)
+		done := "Dismissed " + SpanLabel(change.Span) + " until its lines change"
+		if change.Commit != nil {
+			done = "Dismissed commit " + store.ShortID(change.Commit.ID)
+		}
+		return pane.Saved{Text: done, Undo: undo}, err
 	}}
+}
+
+func keep(change capture.Unexplained) pane.Save {
+	save := revise("Kept "+SpanLabel(change.Span)+" with "+quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Keep(ctx, change)
+	})
+	save.Survey = true
+	return save
 }
 
 func isProposal(f Focus) bool { return f.Entry != nil && f.Entry.Status != store.StatusChange }
 
 func notAProposal(env *pane.Env, f Focus) pane.Effect {
+	if f.Change != nil && f.Change.Keepable {
+		return pane.Say("This is not a proposal: %s gives it a reason, %s keeps it with its entry.", env.Keys.Press(keys.Reply), env.Keys.Press(keys.Mark))
+	}
 	if f.Change != nil {
 		return pane.Say("This is not a proposal: %s gives it a reason, %s dismisses it.", env.Keys.Press(keys.Reply), env.Keys.Press(keys.Mark))
 	}
@@ -206,7 +224,9 @@ func saveReason(t session.Target, answer string) pane.Save {
 		if err != nil {
 			return pane.Saved{}, err
 		}
-		recorded, err := w.Record(ctx, capture.Request{Title: title, Explanation: reason, ByReviewer: true, Files: []capture.FileRequest{change.Request()}})
+		request := change.Request()
+		request.Title, request.Explanation = title, reason
+		recorded, err := w.Record(ctx, request)
 		if err != nil {
 			return pane.Saved{}, err
 		}
@@ -225,11 +245,11 @@ func changeNow(ctx context.Context, w *capture.Workspace, t session.Target) (*ca
 		return nil, err
 	}
 	var overlapping *capture.Unexplained
-	for _, u := range survey.Unexplained {
+	for _, u := range slices.Concat(survey.Unexplained, survey.UnexplainedCommits) {
 		if u.Key() == t.ChangeKey {
 			return &u, nil
 		}
-		if u.Path == t.Span.Path && u.LineStart <= t.Span.LineEnd && t.Span.LineStart <= u.LineEnd {
+		if u.Commit == nil && u.Path == t.Span.Path && u.LineStart <= t.Span.LineEnd && t.Span.LineStart <= u.LineEnd {
 			overlapping = &u
 		}
 	}
@@ -245,7 +265,7 @@ func takeBack(w *capture.Workspace, recorded *store.Entry) error {
 	if len(now.VisibleThreads()) > 0 || now.Note != "" {
 		return errors.New("it has gained a note or a comment; ct forget " + store.ShortID(now.ID) + " removes it with them")
 	}
-	_, err = w.Timeline.Forget(now.ID)
+	_, err = w.Forget(context.Background(), now.ID)
 	return err
 }
 

@@ -43,6 +43,8 @@ func (s Subject) Title() string {
 	switch {
 	case s.Entry != nil:
 		return text.Line(s.Entry.Title)
+	case s.Change != nil && s.Change.Commit != nil:
+		return text.Line(s.Change.Commit.Subject)
 	case s.Change != nil:
 		return SpanLabel(s.Change.Span)
 	case s.Thread != nil:

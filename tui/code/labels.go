@@ -111,8 +111,11 @@ func (f *file) describeDelta() {
 	if f.onlyLineEndings() {
 		f.tag("line endings only")
 	}
+	if label := d.Later.Label(); label != "" {
+		f.tag(label)
+	}
 	if d.Approximate {
-		f.caution("approximate", "HEAD moved under earlier entries and conflicted with them, so this diff may repeat their lines.")
+		f.caution("approximate", "An earlier entry could be found here only by its content, so this diff may repeat some of its lines.")
 	}
 	if d.Overlaps {
 		f.caution("overlaps your edit", "This change rewrites an edit that is known not to be the agent's.")

@@ -63,6 +63,7 @@ func (d Data) WithSurvey(surveyed *advisor.Pending) *Data {
 // join takes the entries from one Pending and what needs git from the other, which may be older.
 func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
 	entries.Drifted, entries.Comments, entries.Unexplained, entries.Survey = git.Drifted, git.Comments, git.Unexplained, git.Survey
+	entries.UnexplainedCommits = git.UnexplainedCommits
 	d.Loose = nil
 	for i, thread := range git.Comments {
 		inFile := func(u capture.Unexplained) bool { return u.Path == thread.Now.Path }

@@ -33,8 +33,9 @@ type request struct {
 
 // facts is what the heading says of an entry beyond the entry itself.
 type facts struct {
-	state capture.State
-	drift *capture.Drift
+	state       capture.State
+	drift       *capture.Drift
+	reformatted bool
 }
 
 // content is a subject as loaded. Two equal contents draw the same page.
@@ -62,11 +63,9 @@ func (q request) load(ctx context.Context) (*content, error) {
 	case c.entry != nil:
 		deltas = c.entry.Files
 	case c.change != nil:
-		delta, err := q.workspace.UnexplainedFile(ctx, *c.change)
-		if err != nil {
+		if deltas, err = q.workspace.UnexplainedFiles(ctx, *c.change); err != nil {
 			return nil, err
 		}
-		deltas = []store.File{delta}
 	}
 	path := q.path
 	if path == "" && q.subject.Thread != nil {
@@ -147,7 +146,7 @@ func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File,
 		file.Delta = &deltas[i]
 		if c.entry != nil {
 			file.Before, file.After, _ = q.workspace.Sides(file.Delta)
-		} else {
+		} else if c.change.Commit == nil && !c.change.Staged {
 			file.View = highlighted(*view, file.Delta)
 		}
 	}

@@ -92,7 +92,7 @@ func (l *entryList) rebuild() {
 	case first && l.rows.Select(l.saved):
 	case first && l.tab != Pending:
 		l.rows.Do(keys.Bottom)
-	case before.Change != nil && l.rows.CurrentKey() != before.Key():
+	case before.Change != nil && before.Change.Commit == nil && l.rows.CurrentKey() != before.Key():
 		l.rows.Select(successor(l.data, before.Change.Span).Key())
 	}
 }
@@ -114,9 +114,11 @@ func find(data *pane.Data, key string) act.Subject {
 	if entry := data.Index.Find(key); entry != nil {
 		return act.Subject{Entry: entry}
 	}
-	for i := range data.Pending.Unexplained {
-		if s := (act.Subject{Change: &data.Pending.Unexplained[i]}); s.Key() == key {
-			return s
+	for _, list := range [][]capture.Unexplained{data.Pending.Unexplained, data.Pending.UnexplainedCommits} {
+		for i := range list {
+			if s := (act.Subject{Change: &list[i]}); s.Key() == key {
+				return s
+			}
 		}
 	}
 	for _, thread := range data.Loose {
@@ -179,7 +181,7 @@ func (b *builder) pending(data *pane.Data) {
 	section("Answered", p.Answered)
 	section("Failing", p.Failing)
 	var drifted []*store.Summary
-	for _, d := range p.Drifted {
+	for _, d := range p.DriftedAlone() {
 		if entry := data.Index.Find(d.Entry.ID); entry != nil {
 			drifted = append(drifted, entry)
 		}
@@ -188,6 +190,10 @@ func (b *builder) pending(data *pane.Data) {
 	b.heading = "Unexplained"
 	for i := range p.Unexplained {
 		b.add(act.Subject{Change: &p.Unexplained[i]})
+	}
+	b.heading = "Commits with no entry"
+	for i := range p.UnexplainedCommits {
+		b.add(act.Subject{Change: &p.UnexplainedCommits[i]})
 	}
 	b.heading = "Comments outside entries"
 	for _, thread := range data.Loose {
@@ -242,7 +248,7 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 	s := r.subject
 	right := l.badges(s, width)
 	title, style := s.Title(), th.Text
-	if s.Entry == nil {
+	if s.Entry == nil && (s.Change == nil || s.Change.Commit == nil) {
 		title = text.TruncateLeft(title, max(width-text.Width(right)-5, 1))
 	}
 	switch {
@@ -288,7 +294,11 @@ func (l *entryList) badges(s act.Subject, width int) string {
 		}
 	}
 	switch entry := s.Entry; {
+	case s.Change != nil && s.Change.Commit != nil:
+		add(true, th.Muted, s.Change.Commit.ID[:7])
 	case s.Change != nil:
+		add(s.Change.Entry != nil, th.Warn, "≠ drift")
+		add(s.Change.Staged, th.Muted, "staged")
 		add(s.Change.Kind != store.FileModified, th.Muted, string(s.Change.Kind))
 		add(s.Change.Preexisting, th.Muted, "earlier")
 	case s.Thread != nil:

@@ -3,6 +3,7 @@ package review
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -37,6 +38,8 @@ func (h heading) header(width int, th *theme.Theme) []string {
 	switch {
 	case h.entry != nil:
 		parts = h.entryFacts(th)
+	case h.change != nil && h.change.Commit != nil:
+		parts = []string{th.Warn.Render("? unexplained"), th.Muted.Render("commit " + h.change.Commit.ID[:7])}
 	case h.change != nil:
 		parts = []string{th.Warn.Render("? unexplained"), th.Muted.Render(string(h.change.Kind))}
 	}
@@ -63,6 +66,9 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 	if e.Status == store.StatusChange {
 		parts = append(parts, testLabel(th, e.Test))
 		muted(h.whereabouts())
+		if h.facts.reformatted || slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Later.Hook }) {
+			muted("reformatted")
+		}
 	}
 	if fromElsewhere(e.Origin, e.Author) {
 		muted("by " + e.Author)
@@ -161,12 +167,22 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 }
 
 func (h heading) unexplained() string {
-	what := "No entry explains this change."
-	if h.change.Preexisting {
+	what, mark := "No entry explains this change.", "dismiss it"
+	switch u := h.change; {
+	case u.Commit != nil:
+		what = "This was committed with no entry to explain it."
+	case u.Staged:
+		what = "This change is staged but is not on disk, and no entry explains it."
+	case u.Entry != nil:
+		what = "This edit changes lines of “" + text.Line(u.Entry.Title) + "”, and no entry explains it."
+	case u.Preexisting:
 		what = "This change was there before the agent began, and no entry explains it."
 	}
-	return fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), or dismiss it (%s).",
-		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), h.keys.Press(keys.Mark))
+	if h.change.Keepable {
+		mark = "keep it with that entry"
+	}
+	return fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), or %s (%s).",
+		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), mark, h.keys.Press(keys.Mark))
 }
 
 func (h heading) drift() string {

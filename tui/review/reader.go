@@ -148,7 +148,7 @@ func (r *reader) load(v version) pane.Load {
 	r.loading = true
 	q := request{workspace: r.data.Workspace, keys: r.env.Keys, subject: r.subject, path: r.path, facts: facts{state: capture.StateUnknown, drift: r.drift()}}
 	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
-		q.facts.state = survey.State(r.subject.Entry.ID)
+		q.facts.state, q.facts.reformatted = survey.State(r.subject.Entry.ID), survey.Reformatted(r.subject.Entry.ID)
 	}
 	var showing *content
 	if r.shown.page == v.page {

@@ -25,7 +25,7 @@ func Start(ctx context.Context, st *store.Store, in Input) (Output, error) {
 	// A conversation that goes on may have unrecorded edits of its own, which must stay its own.
 	var noteErr error
 	if !slices.Contains([]string{"resume", "compact", "fork"}, in.Source) {
-		noteErr = w.NotePreexisting(ctx)
+		noteErr = errors.Join(w.NotePreexisting(ctx), noteEarlierCommits(ctx, w, in.SessionID))
 	}
 	threads, err := w.OpenThreads(ctx)
 	threads = slices.DeleteFunc(threads, func(t capture.PlacedThread) bool { return t.Thread.Answered() || len(t.Thread.Messages) == 0 })

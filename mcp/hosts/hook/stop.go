@@ -7,6 +7,7 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
@@ -17,7 +18,9 @@ const maxConversations = 100
 type conversation struct {
 	ID string `json:"id"`
 	// Asked holds the keys of the unexplained changes that the agent was last asked to record.
-	Asked   []string `json:"asked,omitempty"`
+	Asked []string `json:"asked,omitempty"`
+	// Earlier holds the keys of the unexplained commits that were there when the conversation began.
+	Earlier []string `json:"earlier,omitempty"`
 	Advised bool     `json:"advised,omitempty"`
 }
 
@@ -60,11 +63,13 @@ func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	survey, err := w.Survey(ctx)
+	survey, err := surveyAndStamp(ctx, w)
 	if err != nil {
 		return Output{}, err
 	}
-	own := slices.DeleteFunc(slices.Clone(survey.Unexplained), func(u capture.Unexplained) bool { return u.Preexisting })
+	own := slices.DeleteFunc(slices.Concat(survey.Unexplained, survey.UnexplainedCommits), func(u capture.Unexplained) bool {
+		return u.Preexisting || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
+	})
 	asked := map[string]bool{}
 	for _, key := range c.Asked {
 		asked[key] = true
@@ -87,6 +92,39 @@ func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
 	return say(w, c, Output{SystemMessage: summary(advice)})
 }
 
+// surveyAndStamp notes the end of a turn in the journal, and stamps the entries whose commit is beyond doubt.
+func surveyAndStamp(ctx context.Context, w *capture.Workspace) (*capture.Survey, error) {
+	if err := w.Observe(ctx, weave.Actor{}); err != nil {
+		return nil, err
+	}
+	survey, err := w.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if stamped, err := advisor.StampWhatIsSure(w, survey); err != nil || stamped == 0 {
+		return survey, err
+	}
+	return w.SurveyKnown(ctx)
+}
+
+// noteEarlierCommits keeps a conversation from being asked about the commits that were made before it began.
+func noteEarlierCommits(ctx context.Context, w *capture.Workspace, id string) error {
+	survey, err := w.SurveyKnown(ctx)
+	if err != nil || len(survey.UnexplainedCommits) == 0 {
+		return err
+	}
+	c, err := recall(w, id)
+	if err != nil {
+		return err
+	}
+	c.Earlier = nil
+	for _, u := range survey.UnexplainedCommits {
+		c.Earlier = append(c.Earlier, u.Key())
+	}
+	_, err = say(w, c, Output{})
+	return err
+}
+
 func summary(advice *advisor.Advice) string {
 	lines := []string{"Code Timeline (ct advice has the commands):"}
 	for _, item := range advice.Items[:min(len(advice.Items), maxNamed)] {
@@ -95,8 +133,16 @@ func summary(advice *advisor.Advice) string {
 	return strings.Join(lines, "\n")
 }
 
-func request(lines []capture.Unexplained) string {
-	return "Code Timeline has no entry for these changes: " + list(lines, func(u capture.Unexplained) string { return quoted(u.String()) }) +
+func request(changes []capture.Unexplained) string {
+	commits := ""
+	names := list(changes, func(u capture.Unexplained) string {
+		if u.Commit == nil {
+			return quoted(u.String())
+		}
+		commits = " For a commit, give its id as commit."
+		return "commit " + store.ShortID(u.Commit.ID) + " (" + list(u.Commit.Files, quoted) + ")"
+	})
+	return "Code Timeline has no entry for these changes: " + names +
 		". Record those that you made with the code-timeline tool add_change, one entry for each reason, or with mark_applied" +
-		" if they carry out an accepted proposal. Leave any that are not yours. This is asked once."
+		" if they carry out an accepted proposal." + commits + " Leave any that are not yours. This is asked once."
 }

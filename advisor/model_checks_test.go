@@ -1,0 +1,134 @@
+package advisor_test
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// reversed takes a patch back out of the lines after it. Every line must be where the patch says.
+func reversed(t testing.TB, after []string, hunks []store.Hunk) []string {
+	t.Helper()
+	var before []string
+	at := 0
+	for _, h := range hunks {
+		before, at = append(before, after[at:h.NewStart-1]...), h.NewStart-1
+		same(t, "where a hunk starts on the old side", h.OldStart-1, len(before))
+		for _, marked := range h.Lines {
+			if marked[0] != '-' {
+				same(t, "a line of the patch", string(marked[1:]), after[at])
+				at++
+			}
+			if marked[0] != '+' {
+				before = append(before, string(marked[1:]))
+			}
+		}
+	}
+	return append(before, after[at:]...)
+}
+
+func (m *model) survey() *capture.Survey {
+	survey, err := m.w.Survey(m.t.Context())
+	noError(m.t, err)
+	same(m.t, "warnings", len(m.w.Store.Warnings()), 0)
+	return survey
+}
+
+func driftedTitles(s *capture.Survey) (titles []string) {
+	for _, d := range s.Drifted {
+		titles = append(titles, d.Entry.Title)
+	}
+	return titles
+}
+
+func unexplainedLines(list []capture.Unexplained, path string) (numbers []int) {
+	for _, u := range list {
+		for n := u.LineStart; u.Path == path && n <= u.LineEnd; n++ {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+func (m *model) checkEverything() {
+	m.t.Helper()
+	m.checkLines()
+	gate, err := advisor.CheckBranch(m.t.Context(), m.w, m.start)
+	noError(m.t, err)
+	m.checkUnexplained("the gate", gate.Unexplained, m.start)
+}
+
+func (m *model) checkLines() {
+	m.t.Helper()
+	m.t.Log("check")
+	m.noteVersions()
+	survey := m.survey()
+	m.checkUnexplained("the survey", survey.Unexplained, "HEAD")
+	same(m.t, "drifted entries", driftedTitles(survey), nil)
+	for _, path := range m.paths() {
+		m.checkWhy(path)
+	}
+}
+
+func (m *model) checkUnexplained(what string, list []capture.Unexplained, base string) {
+	m.t.Helper()
+	for _, path := range m.paths() {
+		same(m.t, "unexplained lines of "+path+" in "+what, unexplainedLines(list, path), m.strays(path, base))
+	}
+	for _, u := range list {
+		if !slices.Contains(m.paths(), u.Path) {
+			m.t.Fatalf("%s lists %s, which is not there", what, u)
+		}
+	}
+}
+
+func (m *model) checkWhy(path string) {
+	m.t.Helper()
+	blames, err := m.w.Why(m.t.Context(), path, 0)
+	noError(m.t, err)
+	for i, line := range m.linesOf(path) {
+		got, w := byNobody, m.authors[line]
+		if at := slices.IndexFunc(blames, func(b capture.Blame) bool { return b.LineStart <= i+1 && i+1 <= b.LineEnd }); at >= 0 {
+			got = blames[at].Entry.Title
+		}
+		want := []string{w.latest()}
+		if !m.distinct(line) || w.anyOf {
+			want = slices.Concat(want, w.names)
+		}
+		if !m.distinct(line) || slices.Contains(want, byHand) || slices.Contains(want, byDismissed) {
+			want = append(want, byNobody)
+		}
+		if !slices.Contains(want, got) {
+			m.t.Fatalf("why %s:%d (%q) is %s, want one of %v", path, i+1, line, got, want)
+		}
+	}
+}
+
+// checkStamps allows no wrong stamp, and demands one of each entry whose lines a commit brought in.
+func (m *model) checkStamps() {
+	m.t.Helper()
+	m.t.Log("stamp")
+	m.stamp(false)
+	subjects := map[string]string{}
+	for row := range strings.Lines(m.Git("log", "--format=%H %s", "HEAD")) {
+		id, subject, _ := strings.Cut(strings.TrimSpace(row), " ")
+		subjects[id] = subject
+	}
+	inHead := m.textAt("HEAD")
+	for _, e := range m.entries {
+		subject, underHead := subjects[m.stampOf(e.id)]
+		if underHead && !slices.Contains(e.commits, subject) {
+			m.t.Fatalf("%s is stamped with %s, want one of %v", e.title, subject, e.commits)
+		}
+		landed := slices.ContainsFunc(e.fresh, func(line string) bool {
+			return slices.Equal(m.authors[line].names, []string{e.title}) && slices.Contains(inHead, line)
+		})
+		if landed && !underHead && !slices.Contains(m.uncommitted, e) {
+			m.t.Fatalf("%s has no stamp under HEAD, want one of %v", e.title, e.commits)
+		}
+	}
+}

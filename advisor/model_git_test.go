@@ -1,0 +1,246 @@
+package advisor_test
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"code-timeline/advisor"
+)
+
+func (m *model) clean() bool { return m.Git("status", "--porcelain") == "" }
+
+func (m *model) subject(commit string) string { return m.Git("log", "-1", "--format=%s", commit) }
+
+func (m *model) newSubject() string {
+	m.serial++
+	return fmt.Sprint("c", m.serial)
+}
+
+// committed notes that the newest commit holds the uncommitted entries that whole picks.
+func (m *model) committed(subject string, whole func(*modelEntry) bool) {
+	m.t.Log("commit", subject)
+	m.atCommit[subject] = maps.Clone(m.authors)
+	for _, e := range m.uncommitted {
+		e.commits = append(e.commits, subject)
+	}
+	m.uncommitted = slices.DeleteFunc(m.uncommitted, whole)
+}
+
+func everyEntry(*modelEntry) bool { return true }
+
+func (m *model) commitWhole() {
+	if !m.clean() {
+		subject := m.newSubject()
+		m.Commit(subject)
+		m.committed(subject, everyEntry)
+	}
+}
+
+func (m *model) commitOneFile() {
+	letter := m.anyPath()[0]
+	m.Git("add", "-A", "--", string(letter)+"*")
+	if subject := m.newSubject(); m.Git("diff", "--cached", "--name-only") != "" {
+		m.Git("commit", "-qm", subject)
+		m.committed(subject, func(e *modelEntry) bool { return e.path[0] == letter })
+		m.commitWholeSoon()
+	}
+}
+
+// commitOneHunk commits the first hunk of a file, as git add -p would.
+func (m *model) commitOneHunk() {
+	patch, _ := m.Try("", "diff", "--", m.anyPath())
+	hunks := strings.Split(patch, "\n@@ ")
+	if len(hunks) < 3 {
+		return
+	}
+	if out, err := m.Try(hunks[0]+"\n@@ "+hunks[1]+"\n", "apply", "--cached"); err != nil {
+		m.t.Fatal(out)
+	}
+	subject := m.newSubject()
+	m.Git("commit", "-qm", subject)
+	m.t.Log("one hunk:\n", m.Git("show"))
+	m.committed(subject, func(*modelEntry) bool { return false })
+	m.commitWholeSoon()
+}
+
+// commitWholeSoon works on above a partial commit, and then commits the rest.
+func (m *model) commitWholeSoon() {
+	m.checkEverything()
+	if m.rand.IntN(2) == 0 {
+		m.edit()
+	}
+	if subject := m.newSubject(); m.clean() {
+		m.committed(m.subject("HEAD"), everyEntry)
+	} else {
+		m.Commit(subject)
+		m.committed(subject, everyEntry)
+	}
+}
+
+func (m *model) amend() {
+	shared := len(strings.Fields(m.Git("branch", "--contains", "HEAD", "--format=%(refname)"))) > 1
+	if subject := m.subject("HEAD"); subject != "Start" && !shared && len(m.stashes) == 0 {
+		m.Git("add", "-A")
+		m.Git("commit", "-q", "--amend", "--allow-empty", "--no-edit")
+		m.t.Log("amend")
+		m.committed(subject, everyEntry)
+	}
+}
+
+// commitWithCt checks that ct's own commits end at the working tree, less what was typed by hand.
+func (m *model) commitWithCt() {
+	want := map[string]string{}
+	for _, path := range m.paths() {
+		want[path] = strings.Join(m.accountedFor(path), "")
+	}
+	m.t.Log("ct commit --all")
+	plan, err := advisor.PlanCommits(m.t.Context(), m.w, nil, true)
+	if err == nil {
+		for _, c := range plan.Commits {
+			c.Message = m.newSubject()
+			m.committed(c.Message, func(*modelEntry) bool { return false })
+		}
+		_, err = advisor.Commit(m.t.Context(), m.w, plan, nil)
+		noError(m.t, err)
+		m.uncommitted = nil
+	} else {
+		mentions(m.t, err, "nothing to commit")
+	}
+	got := map[string]string{}
+	for _, path := range strings.Fields(m.Git("ls-tree", "--name-only", "HEAD")) {
+		got[path], _ = m.Try("", "show", "HEAD:"+path)
+	}
+	same(m.t, "what ct committed", got, want)
+}
+
+// gitMoved notes what git has left on disk. What was there before stays a version that git could have left.
+func (m *model) gitMoved(do func()) {
+	note := func() {
+		for _, path := range m.paths() {
+			m.leftByGit[path] = append(m.leftByGit[path], m.Read(path))
+		}
+	}
+	note()
+	do()
+	note()
+}
+
+func (m *model) stash() {
+	if m.clean() {
+		return
+	}
+	m.t.Log("stash")
+	m.gitMoved(func() { m.Git("stash", "-qu") })
+	m.stashes = append(m.stashes, modelStash{m.authors, m.uncommitted})
+	m.authors, m.uncommitted = maps.Clone(m.atCommit[m.subject("HEAD")]), nil
+}
+
+func (m *model) unstash() {
+	if len(m.stashes) == 0 || !m.clean() {
+		return
+	}
+	verb := []string{"pop", "apply"}[m.rand.IntN(2)]
+	m.gitMoved(func() {
+		if _, err := m.Try("", "stash", verb, "-q"); err != nil || len(m.paths()) != 2 {
+			m.t.Log("a stash that conflicts is taken back")
+			m.Git("reset", "-q", "--hard")
+			m.Git("clean", "-qf")
+			return
+		}
+		m.t.Log("stash", verb)
+		last := m.stashes[len(m.stashes)-1]
+		m.authors, m.uncommitted = m.authors.merged(last.authors), append(m.uncommitted, last.uncommitted...)
+		if verb == "pop" {
+			m.stashes = m.stashes[:len(m.stashes)-1]
+		}
+	})
+}
+
+func (m *model) otherBranch() string {
+	branches := strings.Fields(m.Git("branch", "--format=%(if)%(HEAD)%(then)%(else)%(refname:short)%(end)"))
+	if len(branches) == 0 || !m.clean() {
+		return ""
+	}
+	return branches[m.rand.IntN(len(branches))]
+}
+
+func (m *model) switchBranch() {
+	other := m.otherBranch()
+	if other == "" {
+		m.serial++
+		m.t.Log("new branch", m.serial)
+		m.Git("switch", "-qc", fmt.Sprint("topic", m.serial))
+		return
+	}
+	m.t.Log("switch to", other)
+	m.gitMoved(func() { m.Git("switch", "-q", other) })
+	m.authors = maps.Clone(m.atCommit[m.subject("HEAD")])
+}
+
+// diverged makes sure that another branch has work of its own, and returns its name.
+func (m *model) diverged() string {
+	m.commitWhole()
+	if other := m.otherBranch(); other != "" && m.Git("rev-list", "HEAD.."+other) != "" {
+		return other
+	}
+	m.serial++
+	other, here := fmt.Sprint("side", m.serial), maps.Clone(m.authors)
+	m.t.Log("work on", other)
+	m.Git("switch", "-qc", other)
+	m.edit()
+	m.edit()
+	m.commitWhole()
+	m.gitMoved(func() { m.Git("switch", "-q", "-") })
+	m.authors = here
+	m.edit()
+	m.commitWhole()
+	return other
+}
+
+// integrate runs a git command that brings another branch's work here, and takes it back if it conflicts.
+func (m *model) integrate(other string, abort []string, command ...string) (done bool) {
+	m.gitMoved(func() {
+		if _, err := m.Try("", command...); err != nil {
+			m.t.Log("taken back:", command)
+			m.Git(abort...)
+			return
+		}
+		m.t.Log(command)
+		m.authors, done = m.authors.merged(m.atCommit[m.subject(other)]), true
+	})
+	return done
+}
+
+func (m *model) merge() {
+	other, subject := m.diverged(), m.newSubject()
+	if m.integrate(other, []string{"merge", "--abort"}, "merge", "-q", "--no-ff", "-m", subject, other) {
+		m.atCommit[m.subject("HEAD")] = maps.Clone(m.authors)
+	}
+}
+
+func (m *model) rebase() {
+	other := m.diverged()
+	if m.integrate(other, []string{"rebase", "--abort"}, "rebase", "-q", other) {
+		m.atCommit[m.subject("HEAD")] = maps.Clone(m.authors)
+	}
+}
+
+func (m *model) squash() {
+	other, subject := m.diverged(), m.newSubject()
+	squashed := strings.Fields(m.Git("log", "--format=%s", "HEAD.."+other))
+	if !m.integrate(other, []string{"reset", "-q", "--hard"}, "merge", "-q", "--squash", other) || m.clean() {
+		return
+	}
+	if m.rand.IntN(2) == 0 {
+		m.checkLines()
+	}
+	m.Commit(subject)
+	m.atCommit[subject] = maps.Clone(m.authors)
+	for _, e := range m.entries {
+		if slices.ContainsFunc(e.commits, func(s string) bool { return slices.Contains(squashed, s) }) {
+			e.commits = append(e.commits, subject)
+		}
+	}
+}

@@ -1,0 +1,221 @@
+package journal
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// Fate is what has become of a part in this working tree.
+type Fate int
+
+// A later fate outweighs an earlier one among an entry's parts.
+const (
+	// Unknown is for a part that no commit is meant to hold: typed code that is not here, or a secret file that git does not track.
+	Unknown Fate = iota
+	// Void cancels out with other parts.
+	Void
+	// Dropped is neither here nor anywhere else.
+	Dropped
+	// Parked is on another branch, in another working tree or in a stash.
+	Parked
+	// Committed is in a commit under HEAD.
+	Committed
+	// Live is in the working tree and not in HEAD.
+	Live
+)
+
+// Outcome is what has become of one of an entry's parts.
+type Outcome struct {
+	*Part
+	Fate Fate
+	// Idle says that a live part's file is as HEAD has it, because its steps cancel out.
+	Idle bool
+	// Standing says that a line which the part added is still there, and Reformatted that its white space has changed.
+	Standing, Reformatted bool
+	// Missing is the lines of the part that never reached a commit and are not here.
+	Missing []string
+	// Line is about where they would be.
+	Line int
+}
+
+// Outcomes says what has become of each entry's part. The state must be settled.
+// Branches and stashes are searched only for the absent parts that asked picks.
+func (s *State) Outcomes(ctx context.Context, asked func(*Part) bool) ([]Outcome, error) {
+	found := map[weave.Owner]*Outcome{}
+	outcomes := make([]Outcome, 0, len(s.Parts))
+	for _, p := range s.Parts {
+		if p.Entry != nil {
+			outcomes = append(outcomes, Outcome{Part: p})
+			found[p.Owner] = &outcomes[len(outcomes)-1]
+		}
+	}
+	undone := map[weave.Owner]bool{}
+	for _, w := range s.files {
+		noteSteps(w, found, undone)
+	}
+	var absent []*Part
+	for i := range outcomes {
+		switch o := &outcomes[i]; {
+		case o.Fate == Live:
+			if secret := o.Content == store.ContentSecret; secret && s.base[o.source()] == nil {
+				o.Fate = Unknown
+			}
+		case s.History.Holds[o.Owner].Whole || s.Disk.Nested(o.Path):
+			o.Fate = Committed
+		case undone[o.Owner]:
+			o.Fate = Dropped
+		case !o.typed():
+			o.Fate, absent = Parked, append(absent, o.Part)
+		}
+	}
+	if !slices.ContainsFunc(absent, asked) {
+		return outcomes, nil
+	}
+	return outcomes, s.settleAbsent(ctx, absent, asked, found)
+}
+
+// noteSteps marks the parts that have steps in a weave. undone gains those with an edit that was taken back.
+func noteSteps(w weave.Weave, found map[weave.Owner]*Outcome, undone map[weave.Owner]bool) {
+	takenBack, idle := undoneLines(w), w.Same((*weave.Step).Committed, func(s *weave.Step) bool { return s.Committed() || s.InEntry() })
+	// An entry that has kept the undoing of its own edit has nothing left in that place.
+	for start, end := range w.Runs((*weave.Step).Uncommitted) {
+		run := w[start:end]
+		steps := slices.DeleteFunc(run.Steps(), (*weave.Step).Committed)
+		if !slices.ContainsFunc(steps, func(s *weave.Step) bool { return s.Owner.ID != steps[0].Owner.ID }) && run.Same(weave.All, (*weave.Step).Committed) {
+			copy(takenBack[start:], slices.Repeat([]bool{true}, end-start))
+		}
+	}
+	for i, l := range w {
+		for _, step := range [...]*weave.Step{l.Added, l.Removed} {
+			if !step.InEntry() || found[step.Owner] == nil {
+				continue
+			}
+			o := found[step.Owner]
+			o.Standing = o.Standing || step == l.Added && l.Removed == nil
+			switch {
+			case step.Status == weave.Reformatted:
+				o.Reformatted = true
+			case step.Committed():
+			case takenBack[i]:
+				undone[step.Owner] = true
+			default:
+				o.Fate, o.Idle = Live, idle
+			}
+		}
+	}
+}
+
+func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Part) bool, found map[weave.Owner]*Outcome) error {
+	first := slices.Index(s.Parts, absent[slices.IndexFunc(absent, asked)])
+	void, later := cancelling(s.load(absent)), s.load(s.Parts[first:])
+	for i, p := range later {
+		o := found[p.Owner]
+		if o == nil || o.Fate != Parked || !asked(p.Part) {
+			continue
+		}
+		_, begun := s.History.Holds[p.Owner]
+		switch {
+		case p.leftOut():
+			o.Fate = Unknown
+		case void[p.Owner] && !begun:
+			o.Fate = Void
+		case s.Ours(p.Origin):
+			parked, err := s.parked(ctx, p, later[i+1:], s.top)
+			if err != nil {
+				return err
+			}
+			if !parked {
+				o.Fate, o.Missing, o.Line = Dropped, missing(p, later[i+1:], s.top), min(p.LineStart, len(s.top.At(p.Path).Lines))
+			}
+		}
+	}
+	return nil
+}
+
+// cancelling returns the parts that, by their hashes, lead from a version of a file back to that version.
+func cancelling(parts []loaded) map[weave.Owner]bool {
+	void := map[weave.Owner]bool{}
+	for last := range slices.Backward(parts) {
+		wanted, goal, ok := parts[last].sides()
+		path, chain := parts[last].source(), []weave.Owner{parts[last].Owner}
+		for i := last - 1; i >= 0 && ok && !void[parts[last].Owner]; i-- {
+			if before, after, known := parts[i].sides(); known && after == wanted && parts[i].Path == path {
+				wanted, path, chain = before, parts[i].source(), append(chain, parts[i].Owner)
+			}
+			if wanted == goal && path == parts[last].Path && len(chain) > 1 {
+				for _, owner := range chain {
+					void[owner] = true
+				}
+			}
+		}
+	}
+	return void
+}
+
+// missing returns the lines that a part added and that a tree lacks or, if it added none, those that
+// it removed and the tree has. Lines that a later part touched are that part's concern.
+func missing(p loaded, later []loaded, tree Tree) []string {
+	there, touched := map[string]bool{}, map[string]bool{}
+	for _, v := range tree {
+		for _, line := range v.Lines {
+			there[weave.Squeeze(line)] = true
+		}
+	}
+	added, removed := p.changedLines()
+	if len(added)+len(removed) == 0 {
+		if _, after, ok := p.sides(); ok && len(later) == 0 && tree.At(p.Path).Key() != after {
+			return []string{p.Path}
+		}
+		return nil
+	}
+	for _, other := range later {
+		theirAdded, theirRemoved := other.changedLines()
+		for _, line := range slices.Concat(theirAdded, theirRemoved) {
+			touched[weave.Squeeze(line)] = other.Entry != nil
+		}
+	}
+	lines, wanted := added, true
+	if !slices.ContainsFunc(added, weave.HasWords) {
+		lines, wanted = removed, false
+	}
+	return slices.DeleteFunc(lines, func(line string) bool {
+		squeezed := weave.Squeeze(line)
+		return !weave.HasWords(line) || there[squeezed] == wanted || touched[squeezed]
+	})
+}
+
+// parked reports whether a branch or a stash has most of what a tree lacks of a part.
+func (s *State) parked(ctx context.Context, p loaded, later []loaded, here Tree) (bool, error) {
+	lacking := len(missing(p, later, here))
+	if lacking == 0 {
+		return true, nil
+	}
+	has := func(tree Tree) bool {
+		return (len(tree) > 0 || p.Kind == store.FileDeleted) && 2*len(missing(p, later, tree)) < lacking
+	}
+	for _, id := range s.git.Stashes {
+		if _, stashed, err := s.stash(ctx, id); err != nil || stashed != nil && has(stashed) {
+			return err == nil, err
+		}
+	}
+	tips, err := s.tips()
+	tried := map[string]bool{}
+	for _, tip := range tips {
+		version := ""
+		for _, path := range s.Paths {
+			id, _ := s.commitTree(tip).ID(path) // A failure shows when the files are read.
+			version += id + " "
+		}
+		if tried[version] || tip == s.Head.Commit {
+			continue
+		}
+		tried[version] = true
+		if tree, err := s.inCommit(ctx, tip, s.Paths); err != nil || has(tree) {
+			return err == nil, err
+		}
+	}
+	return false, err
+}

@@ -1,0 +1,373 @@
+package journal
+
+import (
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
+)
+
+// carrier works out what git has done to a group's files since the last look.
+// It lists the few versions that git could have left, and takes the one nearest to the disk.
+type carrier struct {
+	*State
+	last lastLook
+	// index returns what git's index holds, and is called only if the answer could matter.
+	index func() (map[string]repo.Staged, error)
+	// insist passes over a version that is the disk's very own, unless git is known to have left it.
+	insist bool
+	// away lists the parts that HEAD does not hold in full.
+	away []*Part
+}
+
+// option is a version that git could have left.
+type option struct {
+	tree Tree
+	// likely says that git's own files point to it, and certain that they leave no other.
+	likely, certain bool
+	// guess says that it was found by its content alone.
+	guess bool
+	// byGit says that what no entry explains in it was merged by git.
+	byGit bool
+}
+
+// evidence is what git's reflog, stash and index say has happened to the files.
+type evidence struct {
+	// moved says that HEAD's version has changed; travelled, that HEAD went somewhere other than by committing.
+	moved, travelled bool
+	// resetFrom lists the commits that HEAD was reset from.
+	resetFrom []string
+	// stashed says that a new stash has a change to the files.
+	stashed bool
+	// tracked says that the index has any of the files.
+	tracked bool
+	// written says that git has since found or made the files on disk equal to HEAD's, and rewritten that they were written anew.
+	written, rewritten bool
+	// mixed says that git has changed the index and not the files, or both by a merge: git reset, git add, git stash apply.
+	mixed bool
+	// staged is the index's version, if that is not HEAD's.
+	staged Tree
+}
+
+// carry brings the steps onto HEAD's version, and up to the version that git left on disk.
+func (c *carrier) carry(ctx context.Context) error {
+	c.files = c.withoutSpent(c.rebase(c.last.files, c.base))
+	for _, p := range c.Parts {
+		if !c.History.Holds[p.Owner].Whole {
+			c.away = append(c.away, p)
+		}
+	}
+	options, err := c.options(ctx)
+	if err != nil || len(options) == 0 {
+		return err
+	}
+	best := c.nearest(options)
+	if c.files.are(best.tree) && !c.hasUnseen() {
+		return nil
+	}
+	x := c.search(best.tree).run()
+	c.files, c.Unsure = x.files, best.guess && !x.byHash
+	for _, step := range c.files.steps() {
+		if best.byGit && takeable(step) && step.Status == weave.Open {
+			step.Status, step.Actor = weave.Merged, weave.Actor{Kind: weave.Git}
+		}
+	}
+	return nil
+}
+
+func (c *carrier) search(target Tree) *search {
+	s := &search{Look: c.Look, start: c.base, target: target, seen: c.files, parent: c.Head.Commit, begun: map[weave.Owner]bool{}}
+	for _, p := range c.away {
+		_, s.begun[p.Owner] = c.History.Holds[p.Owner]
+		s.parts = append(s.parts, p)
+	}
+	return s
+}
+
+// withoutSpent drops the first steps of a file if they cancel out and their entries have since been stamped.
+func (c *carrier) withoutSpent(fs files) files {
+	for i, w := range fs {
+		steps, spent := w.Steps(), 0
+		for n, step := range steps {
+			if e := c.Index.Find(step.Owner.ID); e == nil || e.Commit == "" {
+				break
+			}
+			if w.Same(weave.None, func(s *weave.Step) bool { return s.Seq <= step.Seq }) {
+				spent = n + 1
+			}
+		}
+		if spent > 0 {
+			fs[i] = w.Fix(func(s *weave.Step) bool { return s.Seq <= steps[spent-1].Seq })
+		}
+	}
+	return slices.DeleteFunc(fs, func(w weave.Weave) bool { return len(w) == 0 })
+}
+
+func (c *carrier) unseen(p *Part) bool { return !c.last.seen[seenKey(p.Owner)] }
+
+func (c *carrier) hasUnseen() bool { return slices.ContainsFunc(c.away, c.unseen) }
+
+// options lists the versions that git could have left, the likeliest first. It is empty if git has done nothing.
+func (c *carrier) options(ctx context.Context) ([]option, error) {
+	then, now := c.last.git, c.git
+	still := c.last.known && then.Head == now.Head && then.Moves == now.Moves && then.Index == now.Index &&
+		then.Incoming == now.Incoming && slices.Equal(then.Stashes, now.Stashes)
+	pending := c.files.has(weave.All)
+	if still && !c.hasUnseen() || !pending && len(c.away) == 0 && now.Incoming == (repo.Incoming{}) && !c.last.files.has(weave.All) {
+		return nil, nil
+	}
+	if !pending && c.base.equal(c.top) && now.Incoming == (repo.Incoming{}) && !c.insist && !c.hasUnseen() {
+		return nil, nil
+	}
+	kept := option{tree: c.treeOf(c.files, weave.All, c.top, c.base), likely: true}
+	if now.Incoming != then.Incoming && now.Incoming != (repo.Incoming{}) {
+		return c.incoming(ctx)
+	}
+	e, err := c.evidence(ctx)
+	if err != nil {
+		return nil, err
+	}
+	clean, putAway := option{tree: c.base, likely: true}, e.stashed || e.travelled
+	var options []option
+	switch {
+	case !pending:
+		options = []option{clean}
+	case e.written && putAway:
+		// A tool other than git may have brought every line back.
+		if options = []option{clean}; kept.tree.equal(c.top) {
+			options = append(options, option{tree: kept.tree})
+		}
+	case e.written && e.moved:
+		options = []option{clean, kept}
+	case !e.tracked && putAway:
+		options = []option{kept, clean}
+	default:
+		options = []option{kept}
+	}
+	returned, err := c.returned(ctx, e, !pending || putAway, kept.tree)
+	if err != nil {
+		return nil, err
+	}
+	stepless, err := c.stepless(ctx, append(options, returned...))
+	return slices.Concat(stepless, options, returned), err
+}
+
+// incoming returns what git has merged by itself in the merge, rebase or the like that is under way.
+func (c *carrier) incoming(ctx context.Context) ([]option, error) {
+	base, err := c.inCommit(ctx, c.git.Incoming.Base, c.Paths)
+	if err != nil {
+		return nil, err
+	}
+	theirs, err := c.inCommit(ctx, c.git.Incoming.Theirs, c.Paths)
+	if err != nil {
+		return nil, err
+	}
+	// git merges into a file only if it has no uncommitted edits.
+	if base.equal(theirs) {
+		c.last.git.Incoming = c.git.Incoming
+		return c.options(ctx)
+	}
+	m, err := c.merge(ctx, base, c.base, theirs)
+	if err != nil {
+		return nil, err
+	}
+	c.files = newFiles(c.base)
+	return []option{{tree: m.tree, likely: true, byGit: true}}, nil
+}
+
+func (c *carrier) evidence(ctx context.Context) (e evidence, err error) {
+	e.moved = c.last.known && !c.last.base.equal(c.base)
+	e.travelled = c.last.git.Incoming != c.git.Incoming
+	if err := c.readReflog(ctx, &e); err != nil {
+		return e, err
+	}
+	for _, id := range c.git.Stashes {
+		if !slices.Contains(c.last.git.Stashes, id) && !e.stashed {
+			base, stashed, err := c.stash(ctx, id)
+			if err != nil {
+				return e, err
+			}
+			e.stashed = !base.equal(stashed)
+		}
+	}
+	return e, c.readIndex(&e)
+}
+
+func (c *carrier) readReflog(ctx context.Context, e *evidence) error {
+	count := c.git.Moves - c.last.git.Moves
+	if !c.last.known || count == 0 || c.git.Head == "" {
+		e.travelled = e.travelled || c.last.known && c.git.Head != c.last.git.Head
+		return nil
+	}
+	if count < 0 {
+		count = c.git.Moves // git has expired some of the log.
+	}
+	moves, err := c.moves.get(count, func() ([]repo.Move, error) { return c.Repo.LastMoves(ctx, count) })
+	from := c.last.git.Head
+	for _, move := range slices.Backward(moves) {
+		if move.Commit != from && !strings.HasPrefix(move.Action, "commit") {
+			if e.travelled = true; move.Action == "reset" {
+				e.resetFrom = append(e.resetFrom, from)
+			}
+		}
+		from = move.Commit
+	}
+	return err
+}
+
+// readIndex goes by the file times that git keeps in its index. git notes a file's
+// time whenever it writes the file or finds it unchanged, and clears the time when it changes the entry alone.
+func (c *carrier) readIndex(e *evidence) error {
+	index, err := c.index()
+	if err != nil {
+		return err
+	}
+	staged := maps.Clone(c.base)
+	for _, path := range c.Paths {
+		entry, tracked := index[path]
+		inHead, err := c.Base.ID(path)
+		if err != nil {
+			return err
+		}
+		seen := c.last.stamps[path]
+		switch e.tracked = e.tracked || tracked; {
+		case entry.Conflicted:
+			e.mixed = true
+		case c.Disk.Nested(path):
+		case entry.Mode+entry.ID != inHead:
+			blob, err := c.Repo.ReadStaged(entry)
+			if err != nil {
+				return err
+			}
+			staged.set(path, c.versionAt(path, blob))
+			e.mixed, e.staged = true, staged
+		case tracked && entry.Modified == 0:
+			e.mixed = true
+		case tracked:
+			e.rewritten = e.rewritten || entry.Modified > seen.Modified
+			e.written = e.written || entry.Modified > seen.Modified || entry.Modified == seen.Modified && entry.Size == seen.Size
+		}
+	}
+	e.written = e.written && !e.mixed
+	return nil
+}
+
+// returned lists the versions in which work has come back: from a stash, from
+// another branch through the index, or from commits that were undone. Work can
+// come back into files only if they were clean, which cleared says is possible.
+func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept Tree) ([]option, error) {
+	var options []option
+	if e.mixed || !e.tracked {
+		undone := e.resetFrom
+		if e.mixed && e.moved || len(undone) > 0 {
+			options = append(options, option{tree: c.treeOf(c.last.files, weave.All, c.top, c.last.base), likely: true})
+		}
+		for _, commit := range undone {
+			tree, err := c.ifKept(ctx, commit, c.Paths)
+			if err != nil {
+				return nil, err
+			}
+			if tree != nil && cleared {
+				options = append(options, option{tree: tree, likely: true})
+			}
+		}
+		if e.moved && e.travelled && !kept.equal(c.base) {
+			m, err := c.merge(ctx, c.last.base, c.base, c.treeOf(c.last.files, weave.All, c.top, c.last.base))
+			if err != nil {
+				return nil, err
+			}
+			options = append(options, option{tree: m.tree, likely: true})
+		}
+	}
+	if !cleared || len(c.away) == 0 {
+		return options, nil
+	}
+	for _, id := range slices.Concat(c.git.Stashes, c.last.git.Stashes) {
+		popped := !slices.Contains(c.git.Stashes, id)
+		if !e.mixed && e.tracked && (!popped || e.rewritten) {
+			continue
+		}
+		base, stashed, err := c.stash(ctx, id)
+		if err != nil {
+			return nil, err
+		}
+		if base.equal(stashed) {
+			continue
+		}
+		m, err := c.merge(ctx, base, c.base, stashed)
+		if err != nil {
+			return nil, err
+		}
+		if popped && e.mixed {
+			// git has dropped the stash and has merged into these files, so this is what it merged.
+			return []option{{tree: m.tree, likely: true, certain: true}}, nil
+		}
+		options = append(options, option{tree: m.tree, likely: e.mixed || popped})
+	}
+	if e.staged != nil {
+		options = append(options, option{tree: e.staged})
+	}
+	return options, nil
+}
+
+// stash returns the group's files in the commit that a stash was made on, and in the stash. Both are nil if git has pruned it.
+func (s *State) stash(ctx context.Context, id string) (base, stashed Tree, err error) {
+	if stashed, err = s.ifKept(ctx, id, s.Paths); stashed == nil {
+		return nil, nil, err
+	}
+	// A stash's parents are HEAD, the index and, with --include-untracked, those files.
+	parents, err := s.Repo.Parents(id)
+	if err != nil || len(parents) == 0 {
+		return nil, nil, err
+	}
+	if len(parents) > 2 {
+		untracked, err := s.inCommit(ctx, parents[2], s.Paths)
+		if err != nil {
+			return nil, nil, err
+		}
+		maps.Copy(stashed, untracked)
+	}
+	base, err = s.inCommit(ctx, parents[0], s.Paths)
+	return base, stashed, err
+}
+
+// nearest returns the option from which the disk is the least work away.
+func (c *carrier) nearest(options []option) option {
+	if at := slices.IndexFunc(options, func(o option) bool { return o.certain }); at >= 0 {
+		return options[at]
+	}
+	if c.insist {
+		if others := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !o.likely && o.tree.equal(c.top) }); len(others) > 0 {
+			options = others
+		}
+	}
+	best, least := options[0], -1
+	for _, o := range options {
+		if len(options) == 1 {
+			break
+		}
+		if work := distance(o.tree, c.top); least < 0 || work < least {
+			best, least = o, work
+		}
+	}
+	return best
+}
+
+// typingCost is how many removed lines an added line counts as. Lines are easily removed, and seldom typed again by chance.
+const typingCost = 4
+
+func distance(from, to Tree) (work int) {
+	lines := func(tree Tree) (all []string) {
+		for _, path := range tree.paths() {
+			all = append(all, tree[path].woven(path)...)
+		}
+		return all
+	}
+	for _, e := range weave.Edits(lines(from), lines(to)) {
+		work += e.Removed() + typingCost*e.Added()
+	}
+	return work
+}

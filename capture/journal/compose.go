@@ -1,0 +1,152 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/weave"
+)
+
+// Cause is why some entries cannot be committed on their own.
+type Cause int
+
+const (
+	// RestsOnUnowned says that the entry rewrites an edit that belongs to no entry.
+	RestsOnUnowned Cause = iota
+	// RestsOnEntry says that it rewrites lines of an entry that was not selected.
+	RestsOnEntry
+	// RewrittenSince says that an edit with no entry has rewritten its lines.
+	RewrittenSince
+)
+
+// Obstacle is a place that keeps an entry from being committed.
+type Obstacle struct {
+	Place
+	Cause   Cause
+	EntryID string
+}
+
+// Compose returns the group's files as HEAD with only the selected entries' steps made,
+// and what stands in the way of that being what was shown. The state must be settled.
+func (s *State) Compose(selected func(entryID string) bool) (Tree, []Obstacle) {
+	tree := Tree{}
+	var obstacles []Obstacle
+	for _, w := range s.files {
+		chosen := weave.Selection(func(step *weave.Step) bool { return step.Uncommitted() && step.InEntry() && selected(step.Owner.ID) })
+		// White space that a chosen entry has since rewritten goes with it, whoever's lines it was in.
+		along := map[*weave.Step]bool{}
+		for _, l := range w {
+			if l.Added.Uncommitted() && l.Added.Status == weave.Reformatted && chosen.Picks(l.Removed) {
+				along[l.Added] = true
+			}
+		}
+		made := weave.Selection(func(step *weave.Step) bool { return step.Committed() || chosen(step) || along[step] })
+		name := w.Name(made)
+		if w.Has(chosen) {
+			obstacles = append(obstacles, obstaclesIn(w, chosen, made, tree[name] != nil)...)
+		}
+		if name != "" {
+			tree.set(name, s.version(w, made))
+		}
+	}
+	return tree, slices.Compact(obstacles)
+}
+
+func obstaclesIn(w weave.Weave, chosen, made weave.Selection, nameTaken bool) []Obstacle {
+	path, today, undone := cmp.Or(w.Name(weave.All), w.Name(made), w.Name((*weave.Step).Committed)), numbersToday(w), undoneLines(w)
+	var obstacles []Obstacle
+	for start, end := range w.Runs((*weave.Step).Uncommitted) {
+		run := w[start:end]
+		add := func(cause Cause, entry *weave.Step, lines weave.Selection) {
+			o := Obstacle{Place: Place{Path: path}, Cause: cause, EntryID: entry.Owner.ID}
+			for i, l := range run {
+				if l.Touched(lines) && !weave.IsFact(l.Text) && (l.Removed == nil || o.LineStart == 0) {
+					o.LineStart, o.LineEnd = cmp.Or(o.LineStart, today[start+i]), today[start+i]
+				}
+			}
+			if !slices.ContainsFunc(obstacles, func(known Obstacle) bool { return known == o }) {
+				obstacles = append(obstacles, o)
+			}
+		}
+		is := func(step *weave.Step) weave.Selection { return func(s *weave.Step) bool { return s == step } }
+		for i, l := range run {
+			switch {
+			case chosen.Picks(l.Added) && l.Removed.Unowned() && !gainedNewline(w, start+i):
+				add(RewrittenSince, l.Added, is(l.Removed))
+			case chosen.Picks(l.Removed) && undone[start+i] && !run.Has(func(s *weave.Step) bool { return s.InEntry() && s.Seq > l.Removed.Seq }) && !slices.ContainsFunc(run, func(l weave.Line) bool { return chosen.Picks(l.Added) }):
+				add(RewrittenSince, l.Removed, weave.All)
+			case !chosen.Picks(l.Removed) || l.Added == nil || made(l.Added):
+			case l.Added.InEntry():
+				add(RestsOnEntry, l.Removed, is(l.Removed))
+			case stillShows(run, l.Added):
+				add(RestsOnUnowned, l.Removed, is(l.Removed))
+			}
+		}
+	}
+	// An edit needs its file, which another step may have made or have taken the name of.
+	if first := slices.IndexFunc(w, func(l weave.Line) bool { return chosen.Picks(l.Added) && l.In(made) }); first >= 0 && (w.Name(made) == "" || nameTaken) {
+		cause := RestsOnEntry
+		if w[0].Added.Unowned() {
+			cause = RestsOnUnowned
+		}
+		obstacles = append(obstacles, Obstacle{Place{Path: path}, cause, w[first].Added.Owner.ID})
+	}
+	return obstacles
+}
+
+// stillShows reports whether a step with no entry has left anything of its own in a run of lines.
+func stillShows(run weave.Weave, step *weave.Step) bool {
+	return slices.ContainsFunc(run, func(l weave.Line) bool { return l.Added == step && l.Removed == nil || l.Removed == step })
+}
+
+// ChangedSince adds a step for what a later look finds on disk, and returns its EditsToEntries.
+// Edits that were open until then become the person's, so that they are told apart from that step's.
+func (s *State) ChangedSince(ctx context.Context, later *Look) ([]OpenEdit, error) {
+	after, err := later.readAll(ctx, later.Disk, s.Paths)
+	if err != nil || s.top.equal(after) {
+		return nil, err
+	}
+	s.Attribute(weave.Actor{Kind: weave.Person})
+	s.top = after
+	s.become(after, s.newStep(weave.Actor{}))
+	return s.EditsToEntries(), nil
+}
+
+// EditsToEntries returns the edits by an unknown actor that rewrite, or lie between, the lines of an uncommitted entry.
+func (s *State) EditsToEntries() []OpenEdit {
+	var edits []OpenEdit
+	for i, w := range s.files {
+		for _, block := range s.changeOf(i, takeable).split() {
+			if block.Whole {
+				continue
+			}
+			at := block.before.At[weave.Facts(block.before.Lines):]
+			for _, e := range splitByWriter(block.Edit, func(line int) *weave.Step { return w[at[line]].Added }) {
+				inside := e.Removed() > 0 || e.OldStart > 0 && e.OldStart < len(at) && w[at[e.OldStart-1]].Added.InEntry() && w[at[e.OldStart]].Added.InEntry()
+				stray := slices.ContainsFunc(at[e.OldStart:e.OldEnd], func(i int) bool { return w[i].Added.Uncommitted() && w[i].Added.Unowned() })
+				if writer := lastWriter(w, at, e); writer.Uncommitted() && inside && !stray {
+					block.Edit, block.Rewrites = e, writer
+					edits = append(edits, block)
+				}
+			}
+		}
+	}
+	return edits
+}
+
+// splitByWriter cuts an edit that replaces line for line wherever the writer changes.
+func splitByWriter(e diff.Edit, writer func(line int) *weave.Step) []diff.Edit {
+	if e.Added() != e.Removed() {
+		return []diff.Edit{e}
+	}
+	var parts []diff.Edit
+	for i := range e.Removed() {
+		if i == 0 || writer(e.OldStart+i) != writer(e.OldStart+i-1) {
+			parts = append(parts, diff.Edit{OldStart: e.OldStart + i, NewStart: e.NewStart + i})
+		}
+		parts[len(parts)-1].OldEnd, parts[len(parts)-1].NewEnd = e.OldStart+i+1, e.NewStart+i+1
+	}
+	return parts
+}

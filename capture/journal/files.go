@@ -1,0 +1,211 @@
+package journal
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"code-timeline/capture/weave"
+)
+
+// Tree holds those of a group's files that exist, by path.
+type Tree map[string]*Version
+
+// At returns the file at a path, which may be one that does not exist.
+func (t Tree) At(path string) *Version {
+	if v := t[path]; v != nil {
+		return v
+	}
+	return &Version{}
+}
+
+func (t Tree) set(path string, v *Version) {
+	if delete(t, path); v.Exists() {
+		t[path] = v
+	}
+}
+
+func (t Tree) paths() []string { return slices.Sorted(maps.Keys(t)) }
+
+func (t Tree) equal(other Tree) bool {
+	return maps.EqualFunc(t, other, func(a, b *Version) bool { return a.Key() == b.Key() })
+}
+
+// without returns the files that another tree has no version of.
+func (t Tree) without(other Tree) []Named {
+	var files []Named
+	for _, path := range t.paths() {
+		if other[path] == nil {
+			files = append(files, Named{path, t[path]})
+		}
+	}
+	return files
+}
+
+// files holds a weave for each of a group's files. A weave keeps its place through a rename.
+type files []weave.Weave
+
+func newFiles(base Tree) files {
+	var fs files
+	for _, path := range base.paths() {
+		fs = append(fs, weave.New(base[path].woven(path)))
+	}
+	return fs
+}
+
+// named returns the index of the file that has a name with the selected steps made, or -1.
+func (fs files) named(path string, made weave.Selection) int {
+	return slices.IndexFunc(fs, func(w weave.Weave) bool { return w.Name(made) == path })
+}
+
+// slot returns the index of the file that has a name now, else of one that was deleted under it, else of a new and empty one.
+func (fs *files) slot(path string) int {
+	at := fs.named(path, weave.All)
+	if at < 0 {
+		at = slices.IndexFunc(*fs, func(w weave.Weave) bool { return w.Name(weave.All) == "" && slices.Contains(w.Names(), path) })
+	}
+	if at < 0 {
+		at, *fs = len(*fs), append(*fs, nil)
+	}
+	return at
+}
+
+func (fs files) has(steps weave.Selection) bool {
+	return slices.ContainsFunc(fs, func(w weave.Weave) bool { return w.Has(steps) })
+}
+
+func (fs files) undo(steps weave.Selection) files {
+	var undone files
+	for _, w := range fs {
+		if w = w.Undo(steps); len(w) > 0 {
+			undone = append(undone, w)
+		}
+	}
+	return undone
+}
+
+func (fs files) steps() []*weave.Step {
+	var steps []*weave.Step
+	for _, w := range fs {
+		steps = append(steps, w.Steps()...)
+	}
+	return steps
+}
+
+func (fs files) nextSeq() int {
+	last := 0
+	for _, w := range fs {
+		for _, l := range w {
+			for _, step := range [...]*weave.Step{l.Added, l.Removed} {
+				if step != nil {
+					last = max(last, step.Seq)
+				}
+			}
+		}
+	}
+	return last + 1
+}
+
+// are reports whether the files, with every step made, are exactly those of a tree.
+func (fs files) are(tree Tree) bool {
+	found := 0
+	for _, w := range fs {
+		name := w.Name(weave.All)
+		if name == "" {
+			continue
+		}
+		if found++; !slices.Equal(w.Read(weave.All).Lines, tree.At(name).woven(name)) {
+			return false
+		}
+	}
+	return found == len(tree)
+}
+
+func (j *Journal) treeOf(fs files, made weave.Selection, known ...Tree) Tree {
+	tree := Tree{}
+	for _, w := range fs {
+		if name := w.Name(made); name != "" {
+			tree.set(name, j.unwoven(w.Read(made).Lines, known...))
+		}
+	}
+	return tree
+}
+
+// assign says, for each weave, which of a tree's files it has become, or "". A weave may have any name
+// that it has ever had, and failing that the name of a file like it. fs gains an empty weave for each new file.
+func (j *Journal) assign(fs *files, tree Tree) []string {
+	type claim struct {
+		file, likeness int
+		path           string
+	}
+	var claims []claim
+	for i, w := range *fs {
+		for _, name := range w.Names() {
+			if tree[name] != nil {
+				claims = append(claims, claim{file: i, path: name})
+			}
+		}
+	}
+	if len(claims) > 1 {
+		for i, c := range claims {
+			claims[i].likeness = likeness((*fs)[c.file], tree[c.path].woven(c.path))
+		}
+		slices.SortStableFunc(claims, func(a, b claim) int { return cmp.Compare(b.likeness, a.likeness) })
+	}
+	paths, taken := make([]string, len(*fs)), Tree{}
+	for _, c := range claims {
+		if paths[c.file] == "" && taken[c.path] == nil {
+			paths[c.file], taken[c.path] = c.path, tree[c.path]
+		}
+	}
+	arrived := tree.without(taken)
+	var gone []Named
+	for i, w := range *fs {
+		if name := w.Name(weave.None); paths[i] == "" && name != "" && len(arrived) > 0 {
+			gone = append(gone, Named{name, j.unwoven(w.Read(weave.None).Lines)})
+			if w.Name(weave.All) != "" {
+				gone = append(gone, Named{name, j.unwoven(w.Read(weave.All).Lines)})
+			}
+		}
+	}
+	pairs := pairSimilar(gone, arrived)
+	for _, file := range arrived {
+		if from := pairs[file.Path]; from != "" {
+			paths[fs.named(from, weave.None)] = file.Path
+		} else {
+			*fs, paths = append(*fs, nil), append(paths, file.Path)
+		}
+	}
+	return paths
+}
+
+// likeness counts the lines of a version that a weave has ever had, less those that it has not.
+func likeness(w weave.Weave, lines []string) int {
+	known := make(map[string]bool, len(w))
+	for _, l := range w {
+		known[l.Text] = true
+	}
+	score := 0
+	for _, line := range lines {
+		if score--; known[line] {
+			score += 2
+		}
+	}
+	return score
+}
+
+// rebase carries the files onto another base.
+func (j *Journal) rebase(fs files, base Tree) files {
+	if !fs.has(weave.All) {
+		return newFiles(base)
+	}
+	fs = slices.Clone(fs)
+	if j.treeOf(fs, weave.None, base).equal(base) {
+		return fs
+	}
+	paths := j.assign(&fs, base)
+	for i, path := range paths {
+		fs[i] = fs[i].Rebase(base.At(path).woven(path))
+	}
+	return slices.DeleteFunc(fs, func(w weave.Weave) bool { return len(w) == 0 })
+}

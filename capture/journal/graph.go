@@ -1,0 +1,308 @@
+package journal
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+var graphPage = store.JournalPage{Folder: "commits", Key: "graph"}
+
+// graph is the commits made since recording began, parents first. It only grows, and is never changed once shared.
+type graph struct {
+	Depth repo.Stamp
+	// Floor is the commit above which the graph starts. It is empty if the graph goes back to the first commit.
+	Floor   string
+	Commits []commit
+	// Missing holds the ids that were asked for and that the repository lacks.
+	Missing map[string]bool
+
+	at map[string]int
+}
+
+type commit struct {
+	repo.Node
+	// Changed is filled in, and Listed set, once the commit is under a HEAD.
+	Changed repo.Changed
+	Listed  bool
+}
+
+func (g *graph) index() *graph {
+	g.at = make(map[string]int, len(g.Commits))
+	for i, c := range g.Commits {
+		g.at[c.ID] = i
+	}
+	return g
+}
+
+// covers reports whether the graph has every commit above the given one. The empty id lies below all commits.
+func (g *graph) covers(id string) bool {
+	_, known := g.at[id]
+	return known || id == g.Floor || g.Missing[id]
+}
+
+// lineage is the part of the graph that is under one commit.
+type lineage struct {
+	*graph
+	head string
+	// order lists the commits, parents first, by their index in the graph.
+	order []int
+	// touching lists the commits that changed each path, and renamed the other names that commits gave it.
+	touching map[string][]int
+	renamed  map[string][]string
+	// submodules holds the paths that were submodules when a commit changed them.
+	submodules map[string]bool
+	// parents holds the graph index of each commit's parents, or -1 for one below the graph.
+	parents [][]int
+}
+
+// floors returns the commits that the entries were recorded on, oldest first, and those that the look must reach.
+func (l *Look) floors() []string {
+	var ids []string
+	for _, e := range l.Index.All() {
+		// Code that was only typed, as the Node tool's is, says nothing of where it was recorded.
+		placed := e.Origin.Base != "" || slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return f.Content == store.ContentText })
+		if e.Status == store.StatusChange && placed && (len(ids) == 0 || ids[len(ids)-1] != e.Origin.Base) {
+			ids = append(ids, e.Origin.Base)
+		}
+	}
+	return append(ids, l.below...)
+}
+
+func (l *Look) lineageOf(ctx context.Context, head string) (*lineage, error) {
+	return l.lineages.get(head, func() (*lineage, error) {
+		l.mu.Lock()
+		defer l.mu.Unlock()
+		g, changed, err := l.extend(ctx, l.floors(), head)
+		if err != nil {
+			return nil, err
+		}
+		if known := l.lineage; known != nil && known.graph == g && known.head == head {
+			return known, nil
+		}
+		g, listed, err := l.list(ctx, g, g.under(head))
+		if err != nil {
+			return nil, err
+		}
+		if changed || listed {
+			_ = store.WriteJournal(l.timeline, graphPage, g) // The graph is only a cache.
+		}
+		l.graph, l.lineage = g, g.lineage(head)
+		return l.lineage, nil
+	})
+}
+
+// extend returns a graph that has head, and all commits between it and the floors.
+func (l *Look) extend(ctx context.Context, floors []string, head string) (g *graph, changed bool, err error) {
+	uncovered := func(g *graph) []string {
+		return slices.DeleteFunc(slices.Clone(floors), g.covers)
+	}
+	hasHead := func(g *graph) bool {
+		_, known := g.at[head]
+		return known || head == g.Floor || head == ""
+	}
+	usable := func(g *graph) bool { return g != nil && g.Depth == l.Repo.Depth() }
+	if g = l.graph; !usable(g) {
+		g = store.ReadJournal[graph](l.timeline, graphPage)
+		if usable(g) {
+			g.index()
+		} else {
+			g = nil
+		}
+	}
+	if g != nil && hasHead(g) && len(uncovered(g)) == 0 {
+		return g, false, nil
+	}
+	if g == nil {
+		g = (&graph{Depth: l.Repo.Depth(), Floor: head}).index()
+	}
+	wanted := uncovered(g)
+	found, err := l.Repo.Existing(ctx, slices.DeleteFunc(slices.Clone(wanted), func(id string) bool { return id == head }))
+	if err != nil {
+		return nil, false, err
+	}
+	g = &graph{Depth: g.Depth, Floor: g.Floor, Commits: slices.Clip(g.Commits), Missing: maps.Collect(maps.All(g.Missing)), at: maps.Clone(g.at)}
+	for _, id := range wanted {
+		g.Missing[id] = id != "" && id != head
+	}
+	for _, id := range found {
+		delete(g.Missing, id)
+	}
+	for {
+		tips := slices.DeleteFunc(append(slices.Clone(floors), head), func(id string) bool { return id == "" || g.covers(id) })
+		if err := l.walk(ctx, g, tips); err != nil {
+			return nil, false, err
+		}
+		// What the walk did not reach lies under the floor, which must come down.
+		below := uncovered(g)
+		if len(below) == 0 || g.Floor == "" {
+			return g, true, nil
+		}
+		floor := ""
+		if !slices.Contains(below, "") {
+			if floor, err = l.Repo.CommonAncestor(ctx, []string{below[0], g.Floor}); err != nil {
+				return nil, false, err
+			}
+		}
+		if floor == g.Floor {
+			g.Missing[below[0]] = true // A shallow clone has the commit, but not the way to it.
+			continue
+		}
+		floors = append(floors, g.Floor)
+		g = (&graph{Depth: g.Depth, Floor: floor, Missing: g.Missing}).index()
+	}
+}
+
+// walk adds to the graph what is under the tips and above its floor.
+func (l *Look) walk(ctx context.Context, g *graph, tips []string) error {
+	if len(tips) == 0 {
+		return nil
+	}
+	known := map[string]bool{g.Floor: true}
+	for _, c := range g.Commits {
+		known[c.ID] = true
+		for _, parent := range c.Parents {
+			if parent != g.Floor {
+				delete(known, parent)
+			}
+		}
+	}
+	delete(known, "")
+	nodes, err := l.Repo.Walk(ctx, tips, slices.Collect(maps.Keys(known)))
+	for _, n := range nodes {
+		if _, has := g.at[n.ID]; !has {
+			g.at[n.ID], g.Commits = len(g.Commits), append(g.Commits, commit{Node: n})
+		}
+	}
+	return err
+}
+
+// list returns the graph with what each of the given commits changed.
+func (l *Look) list(ctx context.Context, g *graph, commits []int) (_ *graph, changed bool, err error) {
+	var unlisted []repo.Node
+	for _, i := range commits {
+		if !g.Commits[i].Listed {
+			unlisted = append(unlisted, g.Commits[i].Node)
+		}
+	}
+	if len(unlisted) == 0 {
+		return g, false, nil
+	}
+	changes, err := l.Repo.ChangedBy(ctx, unlisted)
+	if err != nil {
+		return nil, false, err
+	}
+	listed := *g
+	listed.Commits = slices.Clone(g.Commits)
+	for id, c := range changes {
+		listed.Commits[g.at[id]].Changed, listed.Commits[g.at[id]].Listed = *c, true
+	}
+	return &listed, true, nil
+}
+
+// under returns the commits that are the given one or below it, parents first.
+func (g *graph) under(head string) []int {
+	top, known := g.at[head]
+	if !known {
+		return nil
+	}
+	reached := make([]bool, top+1)
+	reached[top] = true
+	var order []int
+	for i := top; i >= 0; i-- {
+		if !reached[i] {
+			continue
+		}
+		order = append(order, i)
+		for _, parent := range g.Commits[i].Parents {
+			if at, known := g.at[parent]; known && at < i {
+				reached[at] = true
+			}
+		}
+	}
+	slices.Reverse(order)
+	return order
+}
+
+func (g *graph) lineage(head string) *lineage {
+	line := &lineage{
+		graph: g, head: head, order: g.under(head), parents: make([][]int, len(g.Commits)),
+		touching: map[string][]int{}, renamed: map[string][]string{}, submodules: map[string]bool{},
+	}
+	for i, c := range g.Commits {
+		for _, parent := range c.Parents {
+			at, known := g.at[parent]
+			if !known || at >= i {
+				at = -1
+			}
+			line.parents[i] = append(line.parents[i], at)
+		}
+	}
+	for _, i := range line.order {
+		changed := g.Commits[i].Changed
+		for _, path := range changed.Paths {
+			line.touching[path] = append(line.touching[path], i)
+		}
+		for _, path := range changed.Submodules {
+			line.submodules[path] = true
+		}
+		for _, r := range changed.Renames {
+			line.renamed[r.From], line.renamed[r.To] = append(line.renamed[r.From], r.To), append(line.renamed[r.To], r.From)
+		}
+	}
+	return line
+}
+
+// commitsTo returns, in order, the commits that changed any of the paths, or a submodule that holds one.
+func (line *lineage) commitsTo(paths []string) []int {
+	var commits []int
+	for _, path := range paths {
+		commits = append(commits, line.touching[path]...)
+		for submodule := range line.submodules {
+			if strings.HasPrefix(path, submodule+"/") {
+				commits = append(commits, line.touching[submodule]...)
+			}
+		}
+	}
+	slices.Sort(commits)
+	return slices.Compact(commits)
+}
+
+// madeAfter returns a test of whether a commit is the one at the given index or above it.
+// What was recorded on such a commit cannot be in that one.
+func (line *lineage) madeAfter(index int) func(id string) bool {
+	above := []bool{true}
+	return func(id string) bool {
+		at, known := line.at[id]
+		if !known || at < index {
+			return false
+		}
+		for i := index + len(above); i <= at; i++ {
+			above = append(above, slices.ContainsFunc(line.parents[i], func(p int) bool { return p >= index && above[p-index] }))
+		}
+		return above[at-index]
+	}
+}
+
+// ChangedIn returns the paths that some commits under HEAD changed, each once.
+func (l *Look) ChangedIn(ctx context.Context, commits []string) ([]string, error) {
+	line, err := l.lineageOf(ctx, l.Head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	paths := l.insideSubmodules(line)
+	for _, id := range commits {
+		at, known := line.at[id]
+		if !known {
+			return nil, fmt.Errorf("the history above the base is not all here (commit %.12s); fetch it with `git fetch --unshallow`", id)
+		}
+		paths = append(paths, line.Commits[at].Changed.Paths...)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}

@@ -1,0 +1,267 @@
+package journal
+
+import (
+	"context"
+	"maps"
+	"math/big"
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// History is what the commits under a HEAD did to a group's files.
+type History struct {
+	// Holds has each part that a commit holds some of, with the last commit that brought any of it.
+	Holds map[weave.Owner]Held
+	// Open lists the commits' edits that no entry explains, a step for each file of each commit.
+	Open []OpenStep
+
+	files pastFiles
+	// missing holds the commits that entries name and that the repository lacks.
+	missing map[string]bool
+}
+
+// Held is a part in a commit.
+type Held struct {
+	Hold
+	Commit string
+}
+
+// OpenStep is all that one commit did to one file with no entry.
+type OpenStep struct{ Commit, Path, Key string }
+
+// pastFiles holds a weave for each path. The lines that stand have no text, and of
+// the lines that are gone it keeps those that no entry removed. A missing weave has only base lines.
+type pastFiles map[string]weave.Weave
+
+// historyPage is what has been worked out about the commits to one group, on any branch.
+type historyPage struct {
+	Paths []string
+	// Parts lists the group's parts in the order in which they became known.
+	Parts    []weave.Owner
+	Accounts map[string]*account
+	// LikeParent says of a merge whether it has the group's files as its second parent does.
+	LikeParent map[string]bool
+}
+
+// node is a commit that changed the group's files, or that joins two lines of history which both did.
+type node struct {
+	// index is the commit's place in the graph, or -1 for one below it.
+	index   int
+	parents []*node
+	// number is the node's bit in below, which holds itself and its ancestors.
+	number int
+	below  big.Int
+	// readers counts the nodes that have yet to read files.
+	readers int
+	files   pastFiles
+}
+
+func (n *node) over(other *node) bool { return n.below.Bit(other.number) == 1 }
+
+// historian works out one group's history.
+type historian struct {
+	*Look
+	*Group
+	line *lineage
+	page *historyPage
+	// changed says that the page must be saved.
+	changed bool
+	// seen is the journal's steps, which were made above the commit seenAbove.
+	seen      files
+	seenAbove string
+	// again names a commit to explain even if its account is known, and found receives the result.
+	again string
+	found *State
+
+	nodes []*node
+	holds map[weave.Owner][]heldAt
+}
+
+type heldAt struct {
+	Hold
+	node *node
+}
+
+func (h *historian) history(ctx context.Context) (*History, error) {
+	result := &History{Holds: map[weave.Owner]Held{}, missing: h.line.Missing}
+	commits := h.line.commitsTo(h.Paths)
+	if len(commits) == 0 {
+		return result, nil
+	}
+	h.readPage()
+	top, err := h.link(commits)
+	if err != nil {
+		return nil, err
+	}
+	nodes := slices.DeleteFunc(h.nodes, func(n *node) bool { return !top.over(n) || n.index < 0 })
+	for _, n := range nodes {
+		for _, parent := range n.parents {
+			parent.readers++
+		}
+	}
+	h.holds = map[weave.Owner][]heldAt{}
+	for _, n := range nodes {
+		id := h.line.Commits[n.index].ID
+		a, err := h.accountOf(ctx, n)
+		if err != nil {
+			return nil, err
+		}
+		n.files = a.apply(n, id, result)
+		for _, hold := range a.Holds {
+			h.holds[hold.Owner] = append(h.holds[hold.Owner], heldAt{hold, n})
+			if earlier := result.Holds[hold.Owner]; !earlier.Whole || earlier.Incidental {
+				result.Holds[hold.Owner] = Held{hold, id}
+			}
+		}
+		for _, parent := range n.parents {
+			if parent.readers--; parent.readers == 0 {
+				parent.files = nil
+			}
+		}
+	}
+	if result.files = top.files; h.changed {
+		_ = store.WriteJournal(h.timeline, h.pageName(), h.page) // The page is only a cache.
+	}
+	return result, nil
+}
+
+func (h *historian) pageName() store.JournalPage {
+	return store.JournalPage{Folder: "history", Key: h.Paths[0]}
+}
+
+// readPage starts afresh if the group has other paths, or has lost a part, since the page was written.
+func (h *historian) readPage() {
+	fresh := map[weave.Owner]bool{}
+	for _, p := range h.Parts {
+		fresh[p.Owner] = true
+	}
+	h.page = store.ReadJournal[historyPage](h.timeline, h.pageName())
+	if h.page == nil || !slices.Equal(h.page.Paths, h.Paths) || slices.ContainsFunc(h.page.Parts, func(o weave.Owner) bool { return !fresh[o] }) {
+		h.page = &historyPage{Paths: h.Paths}
+	}
+	h.page.Accounts, h.page.LikeParent = maps.Collect(maps.All(h.page.Accounts)), maps.Collect(maps.All(h.page.LikeParent))
+	for _, owner := range h.page.Parts {
+		delete(fresh, owner)
+	}
+	for _, p := range h.Parts {
+		if fresh[p.Owner] {
+			h.page.Parts = append(h.page.Parts, p.Owner)
+		}
+	}
+}
+
+// link makes the nodes, and returns the one that stands for the lineage's head.
+func (h *historian) link(commits []int) (*node, error) {
+	newNode := func(index int, parents []*node) *node {
+		n := &node{index: index, parents: parents, number: len(h.nodes)}
+		for _, parent := range parents {
+			n.below.Or(&n.below, &parent.below)
+		}
+		n.below.SetBit(&n.below, n.number, 1)
+		h.nodes = append(h.nodes, n)
+		return n
+	}
+	// Until a commit changes the files, no line has a writer, so one node stands for all such commits.
+	root := newNode(-1, nil)
+	nodeOf := slices.Repeat([]*node{root}, len(h.line.Commits)+1)
+	at := func(index int) *node { return nodeOf[index+1] }
+	first, _ := slices.BinarySearch(h.line.order, commits[0])
+	for _, i := range h.line.order[first:] {
+		parents := h.line.parents[i]
+		touches := len(commits) > 0 && commits[0] == i
+		if touches {
+			commits = commits[1:]
+		}
+		if len(parents) > 0 && !touches && !slices.ContainsFunc(parents[1:], func(p int) bool { return !at(parents[0]).over(at(p)) }) {
+			nodeOf[i+1] = at(parents[0])
+			continue
+		}
+		if len(parents) == 2 && at(parents[1]).over(at(parents[0])) && at(parents[1]) != at(parents[0]) && h.line.Commits[i].ID != h.again {
+			same, err := h.likeSecondParent(h.line.Commits[i])
+			if err != nil {
+				return nil, err
+			}
+			if same {
+				nodeOf[i+1] = at(parents[1])
+				continue
+			}
+		}
+		above := []*node{root}
+		if len(parents) > 0 {
+			above = nil
+		} else if !touches {
+			continue
+		}
+		for _, p := range parents {
+			above = append(above, at(p))
+		}
+		nodeOf[i+1] = newNode(i, above)
+	}
+	return at(h.line.order[len(h.line.order)-1]), nil
+}
+
+func (h *historian) likeSecondParent(c commit) (bool, error) {
+	if same, known := h.page.LikeParent[c.ID]; known {
+		return same, nil
+	}
+	same := true
+	for _, path := range h.Paths {
+		ours, err := h.commitTree(c.ID).ID(path)
+		if err != nil {
+			return false, err
+		}
+		theirs, err := h.commitTree(c.Parents[1]).ID(path)
+		if err != nil {
+			return false, err
+		}
+		same = same && ours == theirs
+	}
+	h.page.LikeParent[c.ID], h.changed = same, true
+	return same, nil
+}
+
+// heldBelow reports whether the commits under a node hold some of a part, and whether they hold all.
+func (h *historian) heldBelow(n *node, owner weave.Owner) (some, all bool) {
+	for _, held := range h.holds[owner] {
+		if n.over(held.node) {
+			some, all = true, all || held.Whole
+		}
+	}
+	return some, all
+}
+
+// accountOf returns a commit's account: the known one, unless a part that is new could explain more of the commit.
+func (h *historian) accountOf(ctx context.Context, n *node) (*account, error) {
+	id, tooLate := h.line.Commits[n.index].ID, h.line.madeAfter(n.index)
+	a := h.page.Accounts[id]
+	valid := a != nil && id != h.again && !slices.ContainsFunc(a.Holds, func(hold Hold) bool {
+		_, all := h.heldBelow(n, hold.Owner)
+		return all
+	})
+	if valid && !a.Exact && a.Known < len(h.page.Parts) {
+		fresh := h.page.Parts[a.Known:]
+		valid = !slices.ContainsFunc(h.Parts, func(p *Part) bool { return !tooLate(p.Origin.Base) && slices.Contains(fresh, p.Owner) })
+		a.Known, h.changed = len(h.page.Parts), true
+	}
+	if valid {
+		return a, nil
+	}
+	s := &search{Look: h.Look, commit: id, begun: map[weave.Owner]bool{}}
+	for _, p := range h.Parts {
+		if some, all := h.heldBelow(n, p.Owner); !all && !tooLate(p.Origin.Base) {
+			s.parts, s.begun[p.Owner] = append(s.parts, p), some
+		}
+	}
+	if !tooLate(h.seenAbove) && len(s.parts) > 0 {
+		s.seen = h.seen
+	}
+	a, err := h.explain(ctx, n, s)
+	if err != nil {
+		return nil, err
+	}
+	a.Known = len(h.page.Parts)
+	h.page.Accounts[id], h.changed = a, true
+	return a, ctx.Err()
+}

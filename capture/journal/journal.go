@@ -1,0 +1,205 @@
+// Package journal keeps what ct has seen of a working tree's files, and answers
+// every question about their lines from that.
+//
+// Each file is a weave: HEAD's version, and the steps seen since. A look at the
+// file carries the weave over whatever git has done (carry.go) and adds a step
+// for what has changed on disk (state.go). The commits under HEAD add who wrote
+// the lines below (history.go). Edits that have no step here are found by their
+// content, in one place (search.go).
+package journal
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// Journal belongs to one working tree. It is safe for concurrent use.
+type Journal struct {
+	Repo     *repo.Repo
+	timeline *store.Timeline
+	// salt keeps the fingerprint of a secret file from confirming a guess at its content.
+	salt string
+
+	// mu guards what is kept between looks.
+	mu      sync.Mutex
+	graph   *graph
+	lineage *lineage
+	summary *Summary
+}
+
+// New returns the journal of one working tree.
+func New(r *repo.Repo, timeline *store.Timeline, salt string) *Journal {
+	return &Journal{Repo: r, timeline: timeline, salt: salt}
+}
+
+// Sibling opens another working tree of the same repository, or returns nil if root is not one.
+func (j *Journal) Sibling(root string) *repo.Repo {
+	if root == "" || root == j.Repo.Root {
+		return nil
+	}
+	if other, ok := repo.At(root); ok && other.CommonDir == j.Repo.CommonDir {
+		return other
+	}
+	return nil
+}
+
+// Look is the repository and the entries at one moment. It serves one operation, and is safe for concurrent use.
+type Look struct {
+	*Journal
+	Head  repo.Head
+	Index *store.Index
+	// Base is HEAD's files, and Disk the working tree's.
+	Base *repo.Tree
+	Disk *repo.Worktree
+
+	git        position
+	dismissals map[string][]*store.Layer
+	// below lists commits whose descendants must be in the graph, besides those that entries were recorded on.
+	below []string
+
+	lineages memo[string, *lineage]
+	trees    memo[string, *repo.Tree]
+	entries  memo[string, *store.Entry]
+	siblings memo[string, bool]
+	moves    memo[int, []repo.Move]
+	forks    memo[[2]string, string]
+	tips     func() ([]string, error)
+}
+
+// Look reads where git stands.
+func (j *Journal) Look(ctx context.Context, index *store.Index) (*Look, error) {
+	head, err := j.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &Look{Journal: j, Head: head, Index: index, Base: j.Repo.HeadTree(head), dismissals: map[string][]*store.Layer{}}
+	l.Disk = j.Repo.Worktree(l.Base)
+	l.tips = sync.OnceValues(func() ([]string, error) { return j.Repo.BranchTips(ctx) })
+	layers, err := j.timeline.Layers()
+	if err != nil {
+		return nil, err
+	}
+	for i := range layers {
+		for _, path := range slices.Compact([]string{layers[i].File.Path, layers[i].File.SourcePath()}) {
+			l.dismissals[path] = append(l.dismissals[path], &layers[i])
+		}
+	}
+	l.git, err = l.position(ctx)
+	return l, err
+}
+
+// Reach makes the look cover all commits after the given one. No other call may be running.
+func (l *Look) Reach(commit string) {
+	l.below = append(l.below, commit)
+	l.lineages.limit(0)
+}
+
+// Local reports whether something was recorded in this working tree, or in one of this clone's that is gone.
+func (l *Look) Local(o store.Origin) bool {
+	elsewhere, _ := l.siblings.get(o.Worktree, func() (bool, error) { return l.Sibling(o.Worktree) != nil, nil })
+	return o.Worktree != "" && !elsewhere
+}
+
+// Ours reports whether something was recorded in this working tree, on the branch or the commit that it is on now.
+func (l *Look) Ours(o store.Origin) bool {
+	return l.Local(o) && (o.Branch == l.Head.Branch || o.Base == l.Head.Commit)
+}
+
+// Origin is where an entry made now is recorded.
+func (l *Look) Origin() store.Origin {
+	return store.Origin{Worktree: l.Repo.Root, Branch: l.Head.Branch, Base: l.Head.Commit}
+}
+
+// OnDisk reads a file from the working tree.
+func (l *Look) OnDisk(ctx context.Context, path string) (*Version, error) {
+	return l.read(ctx, l.Disk, path)
+}
+
+func (l *Look) readAll(ctx context.Context, from blobs, paths []string) (Tree, error) {
+	tree := Tree{}
+	for _, path := range paths {
+		v, err := l.read(ctx, from, path)
+		if err != nil {
+			return nil, err
+		}
+		tree.set(path, v)
+	}
+	return tree, nil
+}
+
+// maxKeptTrees bounds the commits whose folders a look keeps in memory.
+const maxKeptTrees = 256
+
+func (l *Look) commitTree(commit string) *repo.Tree {
+	l.trees.limit(maxKeptTrees)
+	tree, _ := l.trees.get(commit, func() (*repo.Tree, error) { return l.Repo.Tree(commit), nil })
+	return tree
+}
+
+func (l *Look) inCommit(ctx context.Context, commit string, paths []string) (Tree, error) {
+	return l.readAll(ctx, l.commitTree(commit), paths)
+}
+
+// ifKept is inCommit for a commit that git may have pruned since it was noted. The tree is then nil.
+func (l *Look) ifKept(ctx context.Context, commit string, paths []string) (Tree, error) {
+	if _, err := l.Repo.Parents(commit); commit != "" && (!repo.IsObjectID(commit) || errors.Is(err, repo.ErrMissing)) {
+		return nil, nil
+	}
+	return l.inCommit(ctx, commit, paths)
+}
+
+// inParallel calls do for each number below n, on every core.
+func inParallel(n int, do func(i int) error) error {
+	var workers errgroup.Group
+	workers.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range n {
+		workers.Go(func() (err error) {
+			// On a goroutine of its own, a panic would end a server or leave a terminal raw.
+			defer func() {
+				if cause := recover(); cause != nil {
+					err = fmt.Errorf("a bug in ct: %v", cause)
+				}
+			}()
+			return do(i)
+		})
+	}
+	return workers.Wait()
+}
+
+// memo works out each key's value once.
+type memo[K comparable, V any] struct {
+	mu     sync.Mutex
+	values map[K]func() (V, error)
+}
+
+func (m *memo[K, V]) get(key K, find func() (V, error)) (V, error) {
+	m.mu.Lock()
+	if m.values == nil {
+		m.values = map[K]func() (V, error){}
+	}
+	value := m.values[key]
+	if value == nil {
+		value = sync.OnceValues(find)
+		m.values[key] = value
+	}
+	m.mu.Unlock()
+	return value()
+}
+
+// limit forgets every value once there are more than the given number.
+func (m *memo[K, V]) limit(most int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if len(m.values) > most {
+		clear(m.values)
+	}
+}

@@ -1,0 +1,88 @@
+package journal
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"code-timeline/capture/repo"
+)
+
+// OwnCommit is a commit that was made in this clone, with its first parent.
+type OwnCommit struct{ ID, Parent string }
+
+// Linking is where the repository stood when it was linked.
+type Linking struct {
+	// Tips holds HEAD and the local branches as they were. Noted is false for a project that an earlier release linked.
+	Tips  []string  `json:"tips"`
+	Noted bool      `json:"noted"`
+	Time  time.Time `json:"-"`
+}
+
+// OffBase returns the commits under HEAD, parents first, that were made since linking and that the base lacks.
+func (l *Look) OffBase(ctx context.Context, linked Linking) ([]repo.Node, error) {
+	if l.Head.Commit == "" || slices.Contains(linked.Tips, l.Head.Commit) {
+		return nil, nil
+	}
+	trunk, err := l.Repo.Trunk(ctx)
+	if err != nil {
+		return nil, err
+	}
+	base := slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+l.Head.Branch })
+	var options []string
+	if !linked.Noted {
+		options = append(options, fmt.Sprintf("--max-age=%d", linked.Time.Unix()))
+	}
+	return l.Repo.Walk(ctx, []string{l.Head.Commit}, append(base, slices.DeleteFunc(slices.Clone(linked.Tips), func(id string) bool { return !repo.IsObjectID(id) })...), options...)
+}
+
+// OwnCommits returns those of OffBase's commits that were made in this clone, and not fetched.
+func (l *Look) OwnCommits(ctx context.Context, linked Linking) ([]OwnCommit, error) {
+	nodes, err := l.OffBase(ctx, linked)
+	if err != nil || len(nodes) == 0 {
+		return nil, err
+	}
+	moves, err := l.Repo.AllMoves(ctx)
+	if err != nil {
+		return nil, err
+	}
+	made := madeHere(moves)
+	if len(moves) == 0 {
+		// With no reflog, a commit is taken for this clone's if no remote has it.
+		unpushed, err := l.Repo.Walk(ctx, []string{l.Head.Commit}, nodes[0].Parents, "--not", "--remotes")
+		if err != nil {
+			return nil, err
+		}
+		for _, n := range unpushed {
+			made[n.ID] = true
+		}
+	}
+	var own []OwnCommit
+	for _, n := range nodes {
+		if made[n.ID] {
+			own = append(own, OwnCommit{n.ID, append(n.Parents, "")[0]})
+		}
+	}
+	return own, nil
+}
+
+// madeHere returns the commits that the reflog says were written here. A rebase only copies a
+// commit, so its copy counts if the original does.
+func madeHere(moves []repo.Move) map[string]bool {
+	made, authors := map[string]bool{}, map[string]bool{}
+	for _, m := range moves {
+		verb, _, _ := strings.Cut(m.Action, " ")
+		rewritten := slices.ContainsFunc([]string{"(reword)", "(squash)", "(fixup)", "(continue)", "(edit)", "(merge)"}, func(step string) bool { return strings.HasSuffix(m.Action, step) })
+		if rewritten || slices.Contains([]string{"commit", "cherry-pick", "revert", "am", ""}, verb) {
+			made[m.Commit], authors[m.Author] = true, true
+		}
+	}
+	for _, m := range moves {
+		if (strings.HasSuffix(m.Action, "(pick)") || m.Action == "rebase") && authors[m.Author] {
+			made[m.Commit] = true
+		}
+	}
+	return made
+}

@@ -1,0 +1,243 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"time"
+
+	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// position is where git stood at a look.
+type position struct {
+	Head string
+	// Moves counts the lines of HEAD's reflog.
+	Moves    int
+	Stashes  []string
+	Incoming repo.Incoming
+	Index    repo.Stamp
+}
+
+func (l *Look) position(ctx context.Context) (p position, err error) {
+	p = position{Head: l.Head.Commit, Index: l.Repo.IndexStamp()}
+	if p.Moves, err = l.Repo.MoveCount(ctx); err != nil {
+		return p, err
+	}
+	if p.Stashes, err = l.Repo.Stashes(ctx); err != nil {
+		return p, err
+	}
+	p.Incoming, err = l.Repo.Incoming(ctx, p.Head)
+	return p, err
+}
+
+// page is what the journal keeps of one path: the last look at it, and the steps of the files that began under it.
+type page struct {
+	Path string
+	Git  position
+	// Stamp is the file on disk, and Base the key of HEAD's version.
+	Stamp repo.Stamp
+	Base  string
+	// Seen holds a hash of each part that a look has taken into account.
+	Seen  []uint64
+	Files []storedWeave
+}
+
+// storedWeave is a weave without the text of its base, which git has.
+type storedWeave struct {
+	Steps []weave.Step
+	Lines []storedLine
+}
+
+// storedLine is a line that a step added, or Count lines of the base. Added and Removed count the steps from 1.
+type storedLine struct {
+	Text                  string
+	Count, Added, Removed int
+}
+
+func (j *Journal) folder() string { return "worktree-" + store.Hash([]byte(j.Repo.Root))[:16] }
+
+func seenKey(o weave.Owner) uint64 {
+	sum := fnv.New64a()
+	sum.Write([]byte(o.ID))
+	return sum.Sum64() ^ uint64(o.Sum)<<16 ^ uint64(o.File)
+}
+
+func storeWeave(w weave.Weave) storedWeave {
+	var stored storedWeave
+	numbers := map[*weave.Step]int{nil: 0}
+	for i, step := range w.Steps() {
+		numbers[step], stored.Steps = i+1, append(stored.Steps, *step)
+	}
+	for _, l := range w {
+		line, last := storedLine{Added: numbers[l.Added], Removed: numbers[l.Removed]}, len(stored.Lines)-1
+		switch {
+		case l.Added != nil:
+			line.Text = l.Text
+		case last >= 0 && stored.Lines[last].Count > 0 && stored.Lines[last].Removed == line.Removed:
+			stored.Lines[last].Count++
+			continue
+		default:
+			line.Count = 1
+		}
+		stored.Lines = append(stored.Lines, line)
+	}
+	return stored
+}
+
+// weave returns the stored weave above its base, or false if that is not the base it was stored above.
+func (s storedWeave) weave(base []string) (weave.Weave, bool) {
+	steps := []*weave.Step{nil}
+	for i := range s.Steps {
+		steps = append(steps, &s.Steps[i])
+	}
+	w, used := make(weave.Weave, 0, len(base)+len(s.Lines)), 0
+	for _, l := range s.Lines {
+		if used+l.Count > len(base) {
+			return nil, false
+		}
+		if l.Count == 0 {
+			w = append(w, weave.Line{Text: l.Text, Added: steps[l.Added], Removed: steps[l.Removed]})
+		}
+		for _, text := range base[used : used+l.Count] {
+			w = append(w, weave.Line{Text: text, Removed: steps[l.Removed]})
+		}
+		used += l.Count
+	}
+	return w, used == 0 || used == len(base)
+}
+
+// lastLook is what the pages of a group's paths say.
+type lastLook struct {
+	// known is false if ct has not looked at the group, or has lost what it saw.
+	known  bool
+	git    position
+	stamps map[string]repo.Stamp
+	seen   map[uint64]bool
+	base   Tree
+	files  files
+}
+
+// recall reads a group's pages. now is the group's files in HEAD, which is most often the base that they were stored above.
+func (l *Look) recall(ctx context.Context, g *Group, now Tree) (lastLook, error) {
+	last := lastLook{stamps: map[string]repo.Stamp{}, seen: make(map[uint64]bool, len(g.Parts)), base: Tree{}}
+	var pages []*page
+	for _, path := range g.Paths {
+		if p := store.ReadJournal[page](l.timeline, store.JournalPage{Folder: l.folder(), Key: path}); p != nil && p.Path == path {
+			if pages = append(pages, p); !last.known || p.Git.Moves > last.git.Moves || len(p.Files) > 0 && p.Git.Moves == last.git.Moves {
+				last.known, last.git = true, p.Git
+			}
+		}
+	}
+	for _, p := range pages {
+		base := now.At(p.Path)
+		if base.Key() != p.Base {
+			then, err := l.ifKept(ctx, p.Git.Head, []string{p.Path})
+			if base = then.At(p.Path); err != nil || base.Key() != p.Base {
+				return lastLook{}, err
+			}
+		}
+		last.base.set(p.Path, base)
+		last.stamps[p.Path] = p.Stamp
+		for _, key := range p.Seen {
+			last.seen[key] = true
+		}
+		for _, stored := range p.Files {
+			w, ok := stored.weave(base.woven(p.Path))
+			// A rename whose entry was forgotten no longer ties its two names together.
+			if !ok || slices.ContainsFunc(w.Names(), func(name string) bool { return !slices.Contains(g.Paths, name) }) {
+				return lastLook{}, nil
+			}
+			last.files = append(last.files, w)
+		}
+	}
+	for _, path := range last.base.paths() {
+		if last.files.named(path, weave.None) < 0 {
+			last.files = append(last.files, weave.New(last.base[path].woven(path)))
+		}
+	}
+	owners := map[weave.Owner]bool{{}: true}
+	for _, p := range g.Parts {
+		owners[p.Owner] = true
+	}
+	if disowned := func(step *weave.Step) bool { return !owners[step.Owner] }; last.files.has(disowned) {
+		last.files = last.files.undo(disowned)
+		for i, w := range last.files {
+			last.files[i] = slices.DeleteFunc(w, func(l weave.Line) bool { return l.Added != nil && disowned(l.Added) })
+		}
+	}
+	return last, nil
+}
+
+// Save writes the state into the journal. The caller holds the timeline's capture lock.
+func (s *State) Save() error {
+	return s.write(s.Paths, s.Parts, lastLook{git: s.git, stamps: s.stamps, base: s.base, files: s.files})
+}
+
+func (j *Journal) write(paths []string, seen []*Part, look lastLook) error {
+	pages := map[string]*page{}
+	for _, path := range paths {
+		pages[path] = &page{Path: path, Git: look.git, Stamp: look.stamps[path], Base: look.base.At(path).Key()}
+	}
+	for _, p := range seen {
+		pages[p.Path].Seen = append(pages[p.Path].Seen, seenKey(p.Owner))
+	}
+	for _, w := range look.files {
+		w = withoutReverted(w.Fix((*weave.Step).Committed))
+		if names := w.Names(); w.Has(weave.All) && len(names) > 0 {
+			home := pages[cmp.Or(w.Name(weave.None), names[0])]
+			home.Files = append(home.Files, storeWeave(w))
+		}
+	}
+	for path, p := range pages {
+		if err := store.WriteJournal(j.timeline, store.JournalPage{Folder: j.folder(), Key: path}, p); err != nil {
+			return fmt.Errorf("write the journal of %s: %w", path, err)
+		}
+	}
+	return nil
+}
+
+// Disown takes an entry's steps out of the journal, and leaves the other steps of its files as they were last seen.
+func (l *Look) Disown(ctx context.Context, e *store.Summary) error {
+	var paths []string
+	for _, f := range e.Files {
+		paths = append(paths, f.Path)
+	}
+	groups, err := l.Groups(ctx, paths, map[string]bool{})
+	for _, g := range groups {
+		g.Parts = slices.DeleteFunc(g.Parts, func(p *Part) bool { return p.ID == e.ID })
+		base, err := l.readAll(ctx, l.Base, g.Paths)
+		if err != nil {
+			return err
+		}
+		last, err := l.recall(ctx, g, base)
+		if err != nil {
+			return err
+		}
+		if last.known {
+			seen := slices.DeleteFunc(g.Parts, func(p *Part) bool { return !last.seen[seenKey(p.Owner)] })
+			if err := l.write(g.Paths, seen, last); err != nil {
+				return err
+			}
+		}
+	}
+	return err
+}
+
+// stepLife is how long a page may hold lines that are no longer on disk before it is looked at again.
+const stepLife = 14 * 24 * time.Hour
+
+// Stale returns the paths whose pages hold steps and have not been written for a long time.
+func (j *Journal) Stale() []string {
+	var paths []string
+	for _, p := range store.OldJournalPages[page](j.timeline, j.folder(), time.Now().Add(-stepLife)) {
+		if len(p.Files) > 0 {
+			paths = append(paths, p.Path)
+		}
+	}
+	return paths
+}

@@ -1,0 +1,316 @@
+package journal
+
+import (
+	"maps"
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// search is the one way in which edits that have no step are found: it explains
+// the difference between two versions of a group's files by recorded parts.
+type search struct {
+	*Look
+	start, target Tree
+	// parts are those that may be in the target and are not whole in the start. begun marks those that are in it in part.
+	parts []*Part
+	begun map[weave.Owner]bool
+	// seen is the steps that the journal saw being made, if it has any.
+	seen files
+	// parent is the commit that the start is from, and commit the one that the target is, if any.
+	parent, commit string
+}
+
+// Hold says that a version has some or all of a part.
+type Hold struct {
+	Owner weave.Owner
+	Whole bool
+	// Incidental says that the part only cancels out with others, so that any version would seem to have it.
+	Incidental bool
+}
+
+// explanation is what a search found.
+type explanation struct {
+	// files takes the start to the target: the edits that were found, and then an open step for the rest.
+	files files
+	// whole is the start with all of each part that was found, and nothing else.
+	whole files
+	holds []Hold
+	// rest counts the lines that no part accounts for.
+	rest int
+	// byHash says that the parts lead from the start to the target by their hashes alone.
+	byHash bool
+}
+
+// exact reports whether no further part could improve the explanation.
+func (x *explanation) exact() bool {
+	return x.rest == 0 && !slices.ContainsFunc(x.holds, func(h Hold) bool { return !h.Whole })
+}
+
+// run tries what the journal saw, then equal hashes, and then the parts' lines. It returns what leaves the least unexplained.
+func (s *search) run() *explanation {
+	var best *explanation
+	better := func(x *explanation) (done bool) {
+		if x != nil && (best == nil || x.rest < best.rest) {
+			best = x
+		}
+		return best != nil && best.rest == 0
+	}
+	if s.seen.has(weave.All) && better(s.bySteps()) {
+		return best
+	}
+	parts := s.load(s.placeable())
+	stamped := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return p.Entry == nil || p.Entry.Commit != s.commit || s.commit == "" })
+	if better(s.byHashes(stamped)) || better(s.byHashes(parts)) {
+		return best
+	}
+	parts = s.upToLastSign(parts)
+	if !better(s.byLines(parts, false)) && len(parts) > 0 {
+		better(s.byLines(parts, true))
+	}
+	return best
+}
+
+// placeable leaves out the parts that edit a file which is not there, without reading them.
+func (s *search) placeable() []*Part {
+	there := map[string]bool{}
+	for _, p := range s.parts {
+		there[p.Path] = there[p.Path] || p.Kind != store.FileModified || p.typed()
+	}
+	return slices.DeleteFunc(slices.Clone(s.parts), func(p *Part) bool { return !there[p.Path] && s.start[p.Path] == nil })
+}
+
+func (s *search) bySteps() *explanation {
+	byOwner := map[weave.Owner]*Part{}
+	for _, p := range s.parts {
+		byOwner[p.Owner] = p
+	}
+	near := s.treeOf(s.seen, weave.None, s.start).equal(s.start)
+	seen := s.rebase(s.seen, s.start)
+	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
+		return seen.undo(func(step *weave.Step) bool {
+			return step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
+		}), weave.Always
+	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], near })
+	entries := weave.Selection((*weave.Step).InEntry)
+	if !slices.ContainsFunc(x.files, func(w weave.Weave) bool { return !w.Same(weave.All, entries.Not()) }) {
+		for i := range x.holds {
+			x.holds[i].Incidental = true
+		}
+	}
+	return x
+}
+
+// byHashes looks for parts that lead from the start to the target, each from the version that the one before left.
+func (s *search) byHashes(parts []loaded) *explanation {
+	type version struct{ path, key string }
+	leads, useful := map[version]bool{}, make([]bool, len(parts))
+	for i, p := range slices.Backward(parts) {
+		before, after, ok := p.sides()
+		if useful[i] = ok && (leads[version{p.Path, after}] || s.target.At(p.Path).Key() == after); useful[i] {
+			leads[version{p.source(), before}] = true
+		}
+	}
+	now, goal := map[string]string{}, map[string]string{}
+	for path, v := range s.start {
+		now[path] = v.Key()
+	}
+	for path, v := range s.target {
+		goal[path] = v.Key()
+	}
+	var chain []loaded
+	reached := 0
+	for i, p := range parts {
+		before, after, _ := p.sides()
+		if !useful[i] || now[p.source()] != before || reached > 0 && p.Origin.Base != chain[reached-1].Origin.Base {
+			continue
+		}
+		if delete(now, p.source()); after != "" {
+			now[p.Path] = after
+		}
+		if chain = append(chain, p); maps.Equal(now, goal) {
+			reached = len(chain)
+		}
+	}
+	if reached == 0 {
+		return nil
+	}
+	fs, incidental := s.weave(chain[:reached], false)
+	if !fs.are(s.target) {
+		return nil
+	}
+	x := &explanation{files: fs, whole: fs, byHash: true}
+	for _, p := range chain[:reached] {
+		x.holds = append(x.holds, Hold{Owner: p.Owner, Whole: true, Incidental: incidental[p.Owner]})
+	}
+	return x
+}
+
+// upToLastSign drops the parts that come after the last one with a line among those that changed.
+func (s *search) upToLastSign(parts []loaded) []loaded {
+	if len(parts) == 0 {
+		return nil
+	}
+	changed, whole := map[string]bool{}, false
+	fs := newFiles(s.start)
+	for i, path := range s.assign(&fs, s.target) {
+		before, after := fs[i].Read(weave.All).Lines, s.target.At(path).woven(path)
+		for _, e := range weave.Edits(before, after) {
+			for _, line := range slices.Concat(before[e.OldStart:e.OldEnd], after[e.NewStart:e.NewEnd]) {
+				changed[weave.Squeeze(line)], whole = true, whole || weave.IsFact(line)
+			}
+		}
+	}
+	for last, p := range slices.Backward(parts) {
+		added, removed := p.changedLines()
+		lines := slices.Concat(added, removed)
+		worded := slices.ContainsFunc(lines, weave.HasWords)
+		shares := slices.ContainsFunc(lines, func(line string) bool { return changed[weave.Squeeze(line)] && (!worded || weave.HasWords(line)) })
+		if shares || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.near(p) {
+			for last+1 < len(parts) && parts[last+1].Origin.Base == p.Origin.Base {
+				last++
+			}
+			return parts[:last+1]
+		}
+	}
+	return nil
+}
+
+// near reports whether a part was recorded on the very version that the search starts from.
+func (s *search) near(p loaded) bool {
+	return !p.typed() && p.Origin.Worktree != "" && p.file.HeadHash == s.start.At(p.source()).Key() || p.Origin.Base == s.parent && s.parent != ""
+}
+
+func (s *search) byLines(parts []loaded, above bool) *explanation {
+	byOwner := map[weave.Owner]loaded{}
+	for _, p := range parts {
+		byOwner[p.Owner] = p
+	}
+	together := func(earlier, later *weave.Step) bool {
+		return earlier != nil && (later.Status == weave.Reformatted || byOwner[earlier.Owner].Origin.Base == byOwner[later.Owner].Origin.Base)
+	}
+	var incidental map[weave.Owner]bool
+	x := s.withoutWeak(func(left map[weave.Owner]bool) (fs files, _ weave.Together) {
+		fs, incidental = s.weave(slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return left[p.Owner] }), above)
+		return fs, together
+	}, func(o weave.Owner) (*Part, bool) { return byOwner[o].Part, s.near(byOwner[o]) })
+	for i, h := range x.holds {
+		x.holds[i].Incidental = incidental[h.Owner]
+	}
+	return x
+}
+
+// weave makes the parts on the start, in order, and stops once they have given the target.
+// It also names the parts that cancel out before the work in the target began.
+func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[weave.Owner]bool) {
+	fs, incidental = newFiles(s.start), map[weave.Owner]bool{}
+	reached, cancelled := -1, 0
+	for i, p := range parts {
+		if reached >= 0 && p.Origin.Base != parts[reached].Origin.Base {
+			break
+		}
+		d := s.delta(p, s.start, s.target)
+		at := fs.named(p.source(), weave.All)
+		switch {
+		case at >= 0:
+		case p.OldPath != "":
+			at = fs.named(p.Path, weave.All)
+		case weave.Fact(d.Facts, weave.FactName) != "":
+			at = fs.slot(p.Path)
+		default:
+			// A commit has renamed the file since the part was recorded.
+			at = slices.IndexFunc(fs, func(w weave.Weave) bool { return w.Name(weave.All) != "" })
+		}
+		if at < 0 {
+			continue
+		}
+		fs[at] = fs[at].Make(d, p.step(i+1), weave.Placing{Begun: s.begun[p.Owner], Above: above})
+		if fs.are(s.target) {
+			reached = i
+		} else if reached < 0 && fs.are(s.start) {
+			cancelled = i + 1
+		}
+	}
+	for _, p := range parts[:cancelled] {
+		incidental[p.Owner] = p.Origin.Base != s.parent && (cancelled == len(parts) || p.Origin.Base != parts[cancelled].Origin.Base)
+	}
+	return fs, incidental
+}
+
+// withoutWeak compares woven parts with the target, again and again, each time leaving out those that it shows too little of.
+// A part counts if most of it is there, or some of it and it was recorded on the start, or if nothing else would explain the target.
+func (s *search) withoutWeak(build func(left map[weave.Owner]bool) (files, weave.Together), about func(weave.Owner) (p *Part, near bool)) *explanation {
+	left := map[weave.Owner]bool{}
+	var complete *explanation
+	for {
+		fs, together := build(left)
+		x, shares := s.compare(fs, together)
+		var unseen, weak []weave.Owner
+		for owner, share := range shares {
+			p, near := about(owner)
+			shown, of := share.Shown, share.Telling
+			if of == 0 {
+				shown, of = share.Held, share.Lines
+			}
+			switch {
+			case p == nil || left[owner]:
+				continue
+			case shown == 0 && !s.begun[owner] || share.Held == 0 || p.Kind == store.FileDeleted && share.Held < share.Lines:
+				unseen = append(unseen, owner)
+			case 2*shown <= of && !near && !s.begun[owner]:
+				weak = append(weak, owner)
+			}
+			if share.Held > 0 {
+				x.holds = append(x.holds, Hold{Owner: owner, Whole: share.Held == share.Lines})
+			}
+		}
+		if len(unseen) == 0 && x.rest == 0 {
+			complete = x
+		}
+		if len(unseen) > 0 {
+			weak = unseen
+		}
+		if len(weak) == 0 && x.rest > 0 && complete != nil {
+			return complete
+		} else if len(weak) == 0 {
+			return x
+		}
+		for _, owner := range weak {
+			left[owner] = true
+		}
+	}
+}
+
+// compare keeps the edits that the target has, and adds an open step for whatever else it has changed.
+func (s *search) compare(fs files, together weave.Together) (*explanation, map[weave.Owner]weave.Share) {
+	x, byStep := &explanation{whole: slices.Clone(fs)}, map[*weave.Step]weave.Share{}
+	fs = slices.Clone(fs)
+	rest := &weave.Step{Seq: fs.nextSeq() + 1}
+	for i, path := range s.assign(&fs, s.target) {
+		target := s.target.At(path).woven(path)
+		held := reformat(fs[i], target, weave.Step{Seq: rest.Seq - 1}).HeldBy(target, together)
+		held.Shares(byStep)
+		if w := held.Weave().Become(target, rest); len(w) > 0 {
+			x.files = append(x.files, w)
+			x.rest += unexplainedLines(w)
+		}
+	}
+	shares := map[weave.Owner]weave.Share{}
+	for step, share := range byStep {
+		if step.Owner != (weave.Owner{}) && step.Status != weave.Reformatted {
+			shares[step.Owner] = share
+		}
+	}
+	return x, shares
+}
+
+func unexplainedLines(w weave.Weave) (count int) {
+	ownerless := weave.Selection(func(s *weave.Step) bool { return s.Status == weave.Open && s.Owner == weave.Owner{} })
+	for _, l := range w {
+		if ownerless.Picks(l.Added) && l.Removed == nil || ownerless.Picks(l.Removed) && !ownerless.Picks(l.Added) {
+			count++
+		}
+	}
+	return count
+}

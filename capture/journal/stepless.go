@@ -1,0 +1,79 @@
+package journal
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// stepless lists the versions that hold parts which no look has seen: those of a
+// released store or its running server, of a writer that was killed, of a journal
+// that was lost, and those that were imported. others are the options without them.
+func (c *carrier) stepless(ctx context.Context, others []option) ([]option, error) {
+	unseen := slices.DeleteFunc(slices.Clone(c.away), func(p *Part) bool { return !c.unseen(p) || p.Origin.Worktree != "" && !c.Local(p.Origin) })
+	if len(unseen) == 0 {
+		return nil, nil
+	}
+	var options []option
+	if last, tree := c.leftByLast(unseen, others[0].tree); tree != nil {
+		// The part is itself the record of a look, so the version that it left stands unless git has moved that.
+		put, err := c.putAway(ctx, last, others[0].tree)
+		if err != nil {
+			return nil, err
+		}
+		if options = append(options, option{tree: tree, likely: !put, certain: !put}); !put {
+			return options, nil
+		}
+	}
+	if c.base.equal(c.top) {
+		return options, nil
+	}
+	s := c.search(c.top)
+	here := map[weave.Owner]bool{}
+	for _, step := range c.files.steps() {
+		here[step.Owner] = true
+	}
+	s.seen, s.parts = nil, slices.DeleteFunc(s.parts, func(p *Part) bool { return !here[p.Owner] && !slices.Contains(unseen, p) })
+	if x := s.run(); slices.ContainsFunc(x.holds, func(h Hold) bool { return !here[h.Owner] }) {
+		options = append(options, option{tree: c.treeOf(x.whole, weave.All, c.top, c.base), guess: true})
+	}
+	return options, nil
+}
+
+// leftByLast returns the last of the parts, and the files as it left them, if it was recorded here on HEAD's version.
+func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
+	all := c.load(slices.DeleteFunc(slices.Clone(parts), func(p *Part) bool { return p.typed() || !c.Local(p.Origin) }))
+	all = slices.DeleteFunc(all, func(p loaded) bool {
+		return p.file.HeadHash != c.base.At(p.source()).Key() && (len(c.Paths) == 1 || p.Origin.Base != c.Head.Commit)
+	})
+	if len(all) == 0 {
+		return loaded{}, nil
+	}
+	tree, last := maps.Clone(kept), all[len(all)-1]
+	if len(c.Paths) == 1 {
+		all = all[len(all)-1:]
+	}
+	for _, p := range all {
+		after := &Version{}
+		if p.Kind != store.FileDeleted {
+			after = c.find(p.file.Mode, p.Content, p.file.AfterHash, []Tree{c.top, c.base})
+		}
+		if after.Content == store.ContentText && after.Lines == nil && after.Hash != store.Hash(nil) {
+			return loaded{}, nil // The snapshot is gone.
+		}
+		delete(tree, p.source())
+		tree.set(p.Path, after)
+	}
+	return last, tree
+}
+
+// putAway reports whether a part may have left the working tree with the person's knowledge.
+func (c *carrier) putAway(ctx context.Context, p loaded, without Tree) (bool, error) {
+	if p.Entry == nil || p.Entry.Commit != "" || p.Origin.Base != c.Head.Commit || c.DriftSeen(p.ID) != "" {
+		return true, nil
+	}
+	return c.parked(ctx, p, nil, without)
+}

@@ -1,0 +1,264 @@
+package journal
+
+import (
+	"context"
+	"encoding/binary"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// Summary is what the commits under HEAD hold, for all files at once. It is kept
+// until HEAD or an entry's code changes, and then only the files concerned are worked out again.
+type Summary struct {
+	Key string
+	// Entries has a row for each change that git can hold, oldest first.
+	Entries []EntrySummary
+	// Losses is the drift that commits caused.
+	Losses []CommittedLoss
+	// Open lists what the commits made in this clone did with no entry, oldest first.
+	Open []OpenStep
+	// Own is those commits, which hold for as long as OwnKey does.
+	Own    []OwnCommit
+	OwnKey string
+}
+
+// EntrySummary is what the commits under HEAD hold of one entry.
+type EntrySummary struct {
+	ID string
+	// Commit is the last that brought in some of the entry, or empty.
+	Commit string
+	// Waiting numbers the entry's files that are not whole in a commit.
+	Waiting []int
+	// Begun says that a commit holds some of the entry, and Stamped that its stamp is a commit under HEAD.
+	Begun, Stamped bool
+	// Standing says that HEAD has a line which the entry added, and Reformatted that a commit changed the white space of one.
+	Standing, Reformatted bool
+}
+
+// CommittedLoss is drift with the time of the commit that caused it.
+type CommittedLoss struct {
+	Loss
+	Time int64
+}
+
+// groupSummary is one group's share of a Summary.
+type groupSummary struct {
+	Key    string
+	Parts  []partSummary
+	Losses []CommittedLoss
+	Open   []OpenStep
+}
+
+type partSummary struct {
+	Held
+	Standing, Reformatted bool
+}
+
+type groupsPage struct{ Groups map[string]*groupSummary }
+
+// Summary returns what the commits under HEAD hold. own finds the commits that were made in this clone.
+// No other call may be running.
+func (l *Look) Summary(ctx context.Context, own func() ([]OwnCommit, error)) (*Summary, error) {
+	name := store.JournalPage{Folder: l.folder() + "-summary", Key: "summary"}
+	key, ownKey := l.summaryKey(), fmt.Sprint(l.Head, l.Repo.Depth())
+	l.mu.Lock()
+	known := l.summary
+	l.mu.Unlock()
+	if known == nil || known.Key != key {
+		known = store.ReadJournal[Summary](l.timeline, name)
+	}
+	if known == nil || known.Key != key {
+		fresh := &Summary{Key: key, OwnKey: ownKey}
+		var err error
+		if known != nil && known.OwnKey == ownKey {
+			fresh.Own = known.Own
+		} else if fresh.Own, err = own(); err != nil {
+			return nil, err
+		}
+		if err := l.summarise(ctx, fresh); err != nil {
+			return nil, err
+		}
+		known = fresh
+		_ = store.WriteJournal(l.timeline, name, known) // The summary is only a cache.
+	}
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.summary = known
+	return known, nil
+}
+
+func (l *Look) summaryKey() string {
+	sum, dismissed := fnv.New128a(), uint64(0)
+	var row []byte
+	for _, e := range l.Index.All() {
+		if e.Status != store.StatusChange {
+			continue
+		}
+		row = append(append(row[:0], e.ID...), e.Commit...)
+		for i := range e.Files {
+			row = binary.AppendUvarint(row, uint64(e.Files[i].Added<<20+e.Files[i].Removed<<10+e.Files[i].LineStart))
+		}
+		sum.Write(row)
+	}
+	for _, layers := range l.dismissals {
+		for _, layer := range layers {
+			dismissed += seenKey(weave.Owner{ID: layer.ID})
+		}
+	}
+	return fmt.Sprintf("%v %v %x %x", l.Head, l.Repo.Depth(), sum.Sum(nil), dismissed)
+}
+
+func (l *Look) summarise(ctx context.Context, into *Summary) error {
+	own := map[string]bool{}
+	for _, c := range into.Own {
+		own[c.ID] = true
+	}
+	for _, c := range into.Own {
+		if !own[c.Parent] {
+			l.Reach(c.Parent)
+		}
+	}
+	line, err := l.lineageOf(ctx, l.Head.Commit)
+	if err != nil {
+		return err
+	}
+	var paths []string
+	for path, commits := range line.touching {
+		recorded := len(l.Index.Touching(path)) > 0 || line.submodules[path]
+		if !strings.HasPrefix(path, SharedFolder) && (recorded || slices.ContainsFunc(commits, func(i int) bool { return own[line.Commits[i].ID] })) {
+			paths = append(paths, path)
+		}
+	}
+	paths = append(paths, l.insideSubmodules(line)...)
+	slices.Sort(paths)
+	groups, err := l.summariseGroups(ctx, line, l.groupsIn(line, paths, map[string]bool{}))
+	if err != nil {
+		return err
+	}
+	parts := map[weave.Owner]partSummary{}
+	for _, g := range groups {
+		for _, p := range g.Parts {
+			parts[p.Owner] = p
+		}
+		into.Losses = append(into.Losses, g.Losses...)
+		into.Open = append(into.Open, slices.DeleteFunc(slices.Clone(g.Open), func(s OpenStep) bool { return !own[s.Commit] })...)
+	}
+	slices.SortStableFunc(into.Open, func(a, b OpenStep) int { return line.at[a.Commit] - line.at[b.Commit] })
+	return l.summariseEntries(ctx, line, parts, into)
+}
+
+// SharedFolder holds the shared history, which is never anyone's change.
+const SharedFolder = ".code-timeline/"
+
+// insideSubmodules returns the recorded paths that lie in a submodule which a commit has moved.
+func (l *Look) insideSubmodules(line *lineage) (paths []string) {
+	for submodule := range line.submodules {
+		for _, e := range l.Index.All() {
+			for _, f := range e.Files {
+				if strings.HasPrefix(f.Path, submodule+"/") {
+					paths = append(paths, f.Path)
+				}
+			}
+		}
+	}
+	return paths
+}
+
+func (l *Look) summariseGroups(ctx context.Context, line *lineage, groups []*Group) ([]*groupSummary, error) {
+	name := store.JournalPage{Folder: l.folder() + "-summary", Key: "groups"}
+	known := store.ReadJournal[groupsPage](l.timeline, name)
+	if known == nil {
+		known = &groupsPage{}
+	}
+	summaries := make([]*groupSummary, len(groups))
+	err := inParallel(len(groups), func(i int) (err error) {
+		g, sum := groups[i], fnv.New128a()
+		for _, at := range line.commitsTo(g.Paths) {
+			sum.Write([]byte(line.Commits[at].ID))
+		}
+		for _, p := range g.Parts {
+			sum.Write(binary.AppendUvarint(nil, seenKey(p.Owner)))
+		}
+		key := string(sum.Sum(nil))
+		if summaries[i] = known.Groups[g.Paths[0]]; summaries[i] == nil || summaries[i].Key != key {
+			summaries[i], err = l.summariseGroup(ctx, line, g, key)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	page, changed := &groupsPage{map[string]*groupSummary{}}, false
+	for i, g := range groups {
+		page.Groups[g.Paths[0]], changed = summaries[i], changed || known.Groups[g.Paths[0]] != summaries[i]
+	}
+	if changed {
+		_ = store.WriteJournal(l.timeline, name, page) // The page is only a cache.
+	}
+	return summaries, nil
+}
+
+func (l *Look) summariseGroup(ctx context.Context, line *lineage, g *Group, key string) (*groupSummary, error) {
+	base, err := l.inCommit(ctx, l.Head.Commit, g.Paths)
+	if err != nil {
+		return nil, err
+	}
+	last, err := l.recall(ctx, g, base)
+	if err != nil {
+		return nil, err
+	}
+	history, err := l.historyOf(ctx, g, last)
+	if err != nil {
+		return nil, err
+	}
+	s := (&State{Look: l, Paths: g.Paths, Parts: g.Parts, History: history, files: newFiles(base), base: base, top: base}).Settled()
+	outcomes, err := s.Outcomes(ctx, func(*Part) bool { return false })
+	summary := &groupSummary{Key: key, Open: history.Open}
+	for _, o := range outcomes {
+		if held, some := history.Holds[o.Owner]; some {
+			summary.Parts = append(summary.Parts, partSummary{held, o.Standing, o.Reformatted})
+		}
+	}
+	for _, loss := range s.Losses() {
+		summary.Losses = append(summary.Losses, CommittedLoss{loss, line.Commits[line.at[loss.By.Commit]].Time})
+	}
+	return summary, err
+}
+
+func (l *Look) summariseEntries(ctx context.Context, line *lineage, parts map[weave.Owner]partSummary, into *Summary) error {
+	under := map[string]bool{}
+	for _, i := range line.order {
+		under[line.Commits[i].ID] = true
+	}
+	var unknown []string
+	for _, e := range l.Index.All() {
+		if _, known := line.at[e.Commit]; !known && e.Commit != "" && e.Status == store.StatusChange {
+			unknown = append(unknown, e.Commit)
+		}
+	}
+	slices.Sort(unknown)
+	reachable, err := l.Repo.Reachable(ctx, l.Head.Commit, slices.Compact(unknown))
+	for _, e := range l.Index.All() {
+		if e.Status != store.StatusChange {
+			continue
+		}
+		row := EntrySummary{ID: e.ID, Stamped: under[e.Commit] || reachable[e.Commit]}
+		for i, f := range e.Files {
+			p, held := parts[OwnerOf(e.ID, i, f)]
+			if Tracked(f) && !p.Whole {
+				row.Waiting = append(row.Waiting, i)
+			}
+			row.Begun, row.Standing, row.Reformatted = row.Begun || held, row.Standing || p.Standing, row.Reformatted || p.Reformatted
+			if held && !p.Incidental && (row.Commit == "" || line.at[p.Commit] > line.at[row.Commit]) {
+				row.Commit = p.Commit
+			}
+		}
+		into.Entries = append(into.Entries, row)
+	}
+	return err
+}

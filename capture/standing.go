@@ -1,0 +1,156 @@
+package capture
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture/journal"
+	"code-timeline/store"
+)
+
+// State is what has become of a change in this working tree.
+type State int
+
+const (
+	// StateUnknown says that git cannot see its code.
+	StateUnknown State = iota
+	// StateDropped says that its lines are nowhere.
+	StateDropped
+	// StateParked says that it is on another branch, in another working tree or in a stash.
+	StateParked
+	// StateSuperseded says that later entries rewrote it, and it shares their fate.
+	StateSuperseded
+	// StateCommitted says that it is in a commit under HEAD.
+	StateCommitted
+	// StateLive says that some of it is in the working tree and not in HEAD.
+	StateLive
+)
+
+func (s State) String() string {
+	return [...]string{"unknown", "dropped", "parked", "superseded", "committed", "live"}[s]
+}
+
+// standing adds up what has become of one entry's files.
+type standing struct {
+	journal.EntrySummary
+	entry *store.Summary
+	// outcomes covers the files that the survey looked at.
+	outcomes []journal.Outcome
+	live     bool
+	drifted  bool
+}
+
+// fates returns the fate of each of the entry's files that no commit holds in full.
+func (st *standing) fates() []journal.Fate {
+	fates := make([]journal.Fate, len(st.Waiting))
+	for i, file := range st.Waiting {
+		switch at := slices.IndexFunc(st.outcomes, func(o journal.Outcome) bool { return o.File == file }); {
+		case at >= 0 && st.outcomes[at].Fate == journal.Live && !st.live:
+			fates[i] = journal.Void
+		case at >= 0:
+			fates[i] = st.outcomes[at].Fate
+		case st.entry.Files[file].Content != store.ContentTyped:
+			fates[i] = journal.Parked
+		}
+	}
+	return fates
+}
+
+// complete reports whether commits under HEAD hold all that any commit will of the entry.
+func (st *standing) complete() bool {
+	return !st.live && st.Commit != "" && !slices.ContainsFunc(st.fates(), func(f journal.Fate) bool { return f > journal.Void })
+}
+
+// State returns what has become of a change.
+func (s *Survey) State(id string) State {
+	st := s.entries[id]
+	if st == nil {
+		return StateUnknown
+	}
+	adds := slices.ContainsFunc(st.entry.Files, func(f store.FileSummary) bool { return f.Added > 0 })
+	stands := slices.ContainsFunc(st.outcomes, func(o journal.Outcome) bool { return o.Standing }) || st.Standing && len(st.outcomes) < len(st.entry.Files)
+	switch fate := slices.Max(append(st.fates(), journal.Unknown)); {
+	case (st.live || st.Begun) && adds && !stands && !st.drifted || fate == journal.Void && !st.Begun && !st.Stamped:
+		return StateSuperseded
+	case st.live:
+		return StateLive
+	case st.Begun || st.Stamped || fate == journal.Committed:
+		return StateCommitted
+	case fate == journal.Parked:
+		return StateParked
+	case fate == journal.Dropped:
+		return StateDropped
+	}
+	return StateUnknown
+}
+
+// Reformatted reports whether the white space of a change's lines was altered with no entry, in a way that cannot change their meaning.
+func (s *Survey) Reformatted(id string) bool {
+	st := s.entries[id]
+	return st != nil && (st.Reformatted || slices.ContainsFunc(st.outcomes, func(o journal.Outcome) bool { return o.Reformatted }))
+}
+
+// Reformatted is Survey.Reformatted for one entry. It is false if the entry's files cannot be read.
+func (w *Workspace) Reformatted(ctx context.Context, e *store.Entry) bool {
+	if e.Status != store.StatusChange || w.Repo == nil {
+		return false
+	}
+	l, err := w.look(ctx, e.Origin.Worktree)
+	if err != nil {
+		return false
+	}
+	states, _ := l.OpenAll(ctx, driftablePaths(e.Summary()))
+	return slices.ContainsFunc(states, func(s *journal.State) bool { return s.Settled().Reformatted(e.ID) })
+}
+
+// judgeEntries joins what the commits hold of each entry with what the working tree does.
+func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, states []*journal.State) error {
+	all := make([]standing, len(summary.Entries))
+	s.entries = make(map[string]*standing, len(all))
+	for i, row := range summary.Entries {
+		all[i].EntrySummary, s.entries[row.ID] = row, &all[i]
+	}
+	for _, e := range s.Index.All() {
+		if st := s.entries[e.ID]; st != nil {
+			st.entry = e
+		}
+	}
+	// Entries whose steps cancel out in a file wait for a commit only as long as one of them has other work that does.
+	var cancelling [][]*standing
+	for _, state := range states {
+		outcomes, err := state.Outcomes(ctx, func(p *journal.Part) bool { return !s.entries[p.ID].Stamped })
+		if err != nil {
+			return err
+		}
+		var idle []*standing
+		for _, o := range outcomes {
+			st := s.entries[o.ID]
+			if st.outcomes = append(st.outcomes, o); o.Fate != journal.Live {
+				continue
+			}
+			if st.live = st.live || !o.Idle || o.Origin.Base == s.look.Head.Commit; o.Idle {
+				idle = append(idle, st)
+			}
+		}
+		cancelling = append(cancelling, idle)
+	}
+	for spreading := true; spreading; {
+		spreading = false
+		for _, idle := range cancelling {
+			if slices.ContainsFunc(idle, func(st *standing) bool { return st.live }) {
+				for _, st := range idle {
+					spreading, st.live = spreading || !st.live, true
+				}
+			}
+		}
+	}
+	for i := range all {
+		switch st := &all[i]; {
+		case st.live:
+			s.Live = append(s.Live, st.entry)
+		case st.Commit != "" && st.entry.Commit == "":
+			s.Unstamped = append(s.Unstamped, st.entry)
+		}
+	}
+	return nil
+}
