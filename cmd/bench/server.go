@@ -1,47 +1,33 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/modelcontextprotocol/go-sdk/mcp"
+	"code-timeline/cmd/bench/sandbox"
 )
 
-// arguments are a tool call's, as a client writes them.
-type arguments map[string]any
-
 // server is a running ct mcp.
-type server struct{ *mcp.ClientSession }
+type server struct{ sandbox.Server }
 
 func (b *bench) serve(entries int) (server, error) {
 	s, err := b.project(entries)
 	if err != nil {
 		return server{}, err
 	}
-	client := mcp.NewClient(&mcp.Implementation{Name: "bench", Version: "1"}, nil)
-	session, err := client.Connect(context.Background(), &mcp.CommandTransport{Command: s.Command(b.ct, "mcp")}, nil)
-	return server{session}, err
+	running, err := s.Serve(b.ct)
+	return server{running}, err
 }
 
 // call fails unless the reply holds want, so that no error or empty answer is timed.
-func (s server) call(tool string, args arguments, want string) error {
-	result, err := s.CallTool(context.Background(), &mcp.CallToolParams{Name: tool, Arguments: args})
-	if err != nil {
-		return fmt.Errorf("%s: %w", tool, err)
-	}
-	var reply string
-	for _, content := range result.Content {
-		if text, ok := content.(*mcp.TextContent); ok {
-			reply += text.Text
-		}
-	}
-	if result.IsError || !strings.Contains(reply, want) {
+func (s server) call(tool string, args sandbox.Arguments, want string) error {
+	reply, err := s.Call(tool, args)
+	if err == nil && !strings.Contains(reply, want) {
 		return fmt.Errorf("%s did not answer with %q: %s", tool, want, reply)
 	}
-	return nil
+	return err
 }
 
 func (b *bench) gitStatus() error {
@@ -58,7 +44,7 @@ func (b *bench) recorder(s server, file string, original []string) sampler {
 		if err := b.write(file, lines); err != nil {
 			return 0, err
 		}
-		args := arguments{"title": fmt.Sprintf("Edit %d", n), "explanation": "One more line.", "files": []arguments{{"file": file}}}
+		args := sandbox.Arguments{"title": fmt.Sprintf("Edit %d", n), "explanation": "One more line.", "files": []sandbox.Arguments{{"file": file}}}
 		return timed(func() error { return s.call("add_change", args, `"id"`) })()
 	}
 }
@@ -113,13 +99,13 @@ func (b *bench) query() ([]row, error) {
 		return nil, err
 	}
 	defer s.Close()
-	ask := func(tool string, args arguments, want string) sampler {
+	ask := func(tool string, args sandbox.Arguments, want string) sampler {
 		return timed(func() error { return s.call(tool, args, want) })
 	}
 	m, err := medians(b.runs, timed(b.gitStatus),
-		ask("status", arguments{}, "fortieth"),
-		ask("search", arguments{"query": "rounding callers"}, "Handle rounding"),
-		ask("why", arguments{"file": explainedFile}, "Handle retry"))
+		ask("status", sandbox.Arguments{}, "fortieth"),
+		ask("search", sandbox.Arguments{"query": "rounding callers"}, "Handle rounding"),
+		ask("why", sandbox.Arguments{"file": explainedFile}, "Handle retry"))
 	if err != nil {
 		return nil, err
 	}
