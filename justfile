@@ -1,5 +1,6 @@
 import? '.just/screenshots.just'
 import? '.just/bench.just'
+import? '.just/accuracy.just'
 import? '.just/hosts.just'
 
 # List the recipes
