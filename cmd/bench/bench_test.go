@@ -27,6 +27,42 @@ func TestTableJudgesEachRatio(t *testing.T) {
 	}
 }
 
+func TestAFigureWithNoTargetIsOnlyReported(t *testing.T) {
+	cold := row{"cold", 900, 100, "ms", "warm", noTarget}
+	if got := table([]row{cold}); !cold.met() || !strings.Contains(got, "| reported") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestLinearGrowthIsToldFromQuadratic(t *testing.T) {
+	for value, met := range map[float64]bool{400: true, 1600: false} {
+		if r := (row{value: value, base: 100, target: linear(250, 1000)}); r.met() != met {
+			t.Errorf("from 100 to %v: met is %v", value, r.met())
+		}
+	}
+}
+
+func TestExperimentsOnRealCommitsNeedAHistory(t *testing.T) {
+	if _, err := choose(options{only: "pile,stamp"}); err == nil || !strings.Contains(err.Error(), "-history") {
+		t.Errorf("got %v", err)
+	}
+	for history, want := range map[string]int{"": len(experiments) - 2, "repo": len(experiments)} {
+		if chosen, err := choose(options{history: history}); err != nil || len(chosen) != want {
+			t.Errorf("with -history %q, got %d experiments and %v", history, len(chosen), err)
+		}
+	}
+}
+
+func TestEveryEntryOfAPileChangesOneLine(t *testing.T) {
+	p := pile{lines: 40}
+	for n := range 60 {
+		edits := diff.Edits(diff.Lines(p.content(n)), diff.Lines(p.content(n+1)))
+		if len(edits) != 1 || edits[0].Added() != 1 || edits[0].Removed() != 1 {
+			t.Errorf("entry %d makes the edits %v", n+1, edits)
+		}
+	}
+}
+
 func TestHistoryLeavesTheFileAsItIs(t *testing.T) {
 	var lines []string
 	for n := range 500 {

@@ -65,14 +65,16 @@ func (b *bench) prepare() (err error) {
 		return err
 	}
 	progress("building ct")
-	if b.ct, err = sandbox.BuildCT(b.scratch); err != nil {
-		return err
-	}
+	b.ct, err = sandbox.BuildCT(b.scratch)
+	return err
+}
+
+func (b *bench) prepareGoSources() error {
 	if err := once(b.repo.Dir, b.buildRepository); err != nil {
 		return err
 	}
 	// Until git rewrites its index, it reads every file that is as new as the index is.
-	_, err = b.repo.Run("git", "status")
+	_, err := b.repo.Run("git", "status")
 	return err
 }
 

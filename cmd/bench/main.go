@@ -17,30 +17,48 @@ import (
 type experiment struct {
 	name string
 	run  func(*bench) ([]row, error)
+	on   subject
 }
 
+// subject is the repository that an experiment runs on.
+type subject int
+
+const (
+	goSources   subject = iota // A copy of Go's sources.
+	realHistory                // A replay of the commits that -history names.
+	ownFiles                   // A repository that the experiment makes up.
+)
+
 var experiments = []experiment{
-	{"launch", (*bench).launch},
-	{"scroll", (*bench).scroll},
-	{"record", (*bench).record},
-	{"query", (*bench).query},
-	{"bulk", (*bench).bulk},
-	{"idle", (*bench).idle},
+	{"launch", (*bench).launch, goSources},
+	{"scroll", (*bench).scroll, goSources},
+	{"record", (*bench).record, goSources},
+	{"query", (*bench).query, goSources},
+	{"bulk", (*bench).bulk, goSources},
+	{"idle", (*bench).idle, goSources},
+	{"replayed", (*bench).replayed, realHistory},
+	{"stamp", (*bench).stamp, realHistory},
+	{"pile", (*bench).pile, ownFiles},
+	{"wide", (*bench).wide, ownFiles},
 }
 
 type options struct {
-	only, dir, lazygit string
-	runs               int
-	idle               time.Duration
+	only, dir, lazygit, history       string
+	runs, commits, pileSize, wideSize int
+	idle                              time.Duration
 }
 
 func main() {
 	var o options
-	flag.StringVar(&o.only, "only", strings.Join(experimentNames(), ","), "the experiments to run")
+	flag.StringVar(&o.only, "only", "", "run only these `experiments`, of "+strings.Join(experimentNames(), ","))
 	flag.StringVar(&o.dir, "dir", "", "keep the fixtures in this `folder` and reuse them (default: a temporary one)")
 	flag.StringVar(&o.lazygit, "lazygit", "lazygit", "the lazygit `program`")
 	flag.IntVar(&o.runs, "runs", 15, "samples for each median")
 	flag.DurationVar(&o.idle, "idle", 20*time.Second, "how long the reviewer is left idle")
+	flag.StringVar(&o.history, "history", "", "the `repository` whose commits are replayed, for replayed and stamp")
+	flag.IntVar(&o.commits, "commits", 1000, "how many of its commits are replayed")
+	flag.IntVar(&o.pileSize, "pile", 1000, "uncommitted entries on one file, for pile")
+	flag.IntVar(&o.wideSize, "files", 1000, "files in each entry, for wide")
 	flag.Parse()
 	if err := run(o); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
@@ -56,12 +74,20 @@ func experimentNames() []string {
 	return names
 }
 
-func choose(only string) ([]experiment, error) {
+// choose returns the experiments that -only names, or else all that can be run.
+func choose(o options) ([]experiment, error) {
+	lacksHistory := func(e experiment) bool { return e.on == realHistory && o.history == "" }
+	if o.only == "" {
+		return slices.DeleteFunc(slices.Clone(experiments), lacksHistory), nil
+	}
 	var chosen []experiment
-	for name := range strings.SplitSeq(only, ",") {
+	for name := range strings.SplitSeq(o.only, ",") {
 		i := slices.Index(experimentNames(), strings.TrimSpace(name))
 		if i < 0 {
 			return nil, fmt.Errorf("no experiment is named %q; choose from %s", name, strings.Join(experimentNames(), ", "))
+		}
+		if lacksHistory(experiments[i]) {
+			return nil, fmt.Errorf("%s needs a repository to replay; name one with -history", name)
 		}
 		chosen = append(chosen, experiments[i])
 	}
@@ -69,12 +95,14 @@ func choose(only string) ([]experiment, error) {
 }
 
 func run(o options) error {
-	chosen, err := choose(o.only)
+	chosen, err := choose(o)
 	switch {
 	case err != nil:
 		return err
 	case o.runs < 1 || o.idle <= 0:
 		return errors.New("-runs and -idle must be more than 0")
+	case o.commits < growth || o.pileSize < growth || o.wideSize < 1:
+		return fmt.Errorf("-commits and -pile must be at least %d, and -files at least 1", growth)
 	case runtime.GOOS != "linux":
 		return errors.New("memory and processor time are read from /proc; run this on Linux")
 	}
@@ -83,6 +111,11 @@ func run(o options) error {
 		return err
 	}
 	defer b.close()
+	if slices.ContainsFunc(chosen, func(e experiment) bool { return e.on == goSources }) {
+		if err := b.prepareGoSources(); err != nil {
+			return err
+		}
+	}
 	var rows []row
 	var failures []error
 	for _, e := range chosen {
@@ -93,6 +126,9 @@ func run(o options) error {
 		}
 	}
 	fmt.Printf("%s/%s, %d cores, %s, -runs %d\n\n%s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), o.runs, table(rows))
+	if o.only == "" && o.history == "" {
+		fmt.Println("\nThe experiments replayed and stamp were left out, as they need -history.")
+	}
 	if missed := len(slices.DeleteFunc(rows, row.met)); missed > 0 {
 		failures = append(failures, fmt.Errorf("%d of the targets missed", missed))
 	}

@@ -17,7 +17,10 @@ type row struct {
 	target      float64
 }
 
-func (r row) met() bool { return r.value <= r.base*r.target }
+// noTarget is the target of a figure that is only reported.
+const noTarget = 0
+
+func (r row) met() bool { return r.target == noTarget || r.value <= r.base*r.target }
 
 // table writes rows as Markdown that also lines up in a terminal.
 func table(rows []row) string {
@@ -25,12 +28,14 @@ func table(rows []row) string {
 	w := tabwriter.NewWriter(&out, 0, 0, 1, ' ', 0)
 	fmt.Fprint(w, "| Measure\t| ct\t| Against\t| Ratio\t| At most\t| Result\t|\n|---\t|---\t|---\t|---\t|---\t|---\t|\n")
 	for _, r := range rows {
-		result := "missed"
-		if r.met() {
+		target, result := fmt.Sprintf("%.3g", r.target), "missed"
+		if r.target == noTarget {
+			target, result = "", "reported"
+		} else if r.met() {
 			result = "met"
 		}
-		fmt.Fprintf(w, "| %s\t| %s\t| %s, %s\t| %.2f\t| %g\t| %s\t|\n",
-			r.measure, figure(r.value, r.unit), figure(r.base, r.unit), r.against, r.value/r.base, r.target, result)
+		fmt.Fprintf(w, "| %s\t| %s\t| %s, %s\t| %.2f\t| %s\t| %s\t|\n",
+			r.measure, figure(r.value, r.unit), figure(r.base, r.unit), r.against, r.value/r.base, target, result)
 	}
 	_ = w.Flush()
 	return out.String()
