@@ -88,6 +88,30 @@ func TestReplay(t *testing.T) {
 		}
 	})
 
+	t.Run("the rebase gets past a file that upstream edits and the branch deletes", func(t *testing.T) {
+		t.Parallel()
+		r := madeUpHistory(t)
+		r.Write("c.txt", strings.Repeat("another file\n", 20))
+		r.Commit("Add a second long file")
+		r.Remove("c.txt")
+		r.Commit("Delete it")
+		r.Git("mv", "a.txt", "c.txt")
+		r.Commit("Give its name to the first")
+		history, err := replay.Load(r.Dir, "HEAD", 2)
+		if err != nil {
+			t.Fatal(err)
+		}
+		repo := replay.At(t.TempDir(), ct)
+		if _, err := measure(rebaseMode, history, repo); err != nil {
+			t.Fatal(err)
+		}
+		rebased := repotest.At(t, repo.Dir)
+		upstream, count := rebased.Git("show", "main:c.txt"), rebased.Git("rev-list", "--count", "main..topic")
+		if !strings.Contains(upstream, "from upstream") || count != "2" || rebased.Read("c.txt") != r.Read("c.txt") {
+			t.Errorf("the branch has %s commits and this file:\n%s\nmain has:\n%s", count, rebased.Read("c.txt"), upstream)
+		}
+	})
+
 	t.Run("wrong patches, commits, stamps and gates are found", func(t *testing.T) {
 		t.Parallel()
 		history, err := replay.Load(madeUpHistory(t).Dir, "HEAD", 4)
