@@ -115,8 +115,11 @@ func canCommit(status repo.Status) error {
 }
 
 func finishing(operation string) string {
-	if operation == "bisect" {
+	switch operation {
+	case "bisect":
 		return "git bisect reset"
+	case repo.OperationAm:
+		return "git am --continue"
 	}
 	return "git " + operation + " --continue"
 }

@@ -15,16 +15,16 @@ import (
 )
 
 // Open returns the workspace that ref names: a project id, or a path in any of
-// a project's working trees. An empty ref is cwd. It starts no process. A clone
-// that carries a shared history is linked on the spot.
+// a project's working trees. An empty ref is cwd. It starts no process in an
+// ordinary repository. A clone that carries a shared history is linked on the spot.
 func Open(st *store.Store, ref, cwd string) (*Workspace, error) {
 	if store.ValidID(ref) {
 		p, err := st.Project(ref)
 		if err == nil && cwd == "" {
-			return glanceAt(st, p, homeOf(p)), nil
+			return glanceAt(st, p, homeOf(st, p)), nil
 		}
 		if err == nil {
-			return newWorkspace(st, p, worktreeOf(p, cwd)), nil
+			return newWorkspace(st, p, worktreeOf(st, p, cwd)), nil
 		}
 		if !errors.Is(err, store.ErrNotFound) || !isDir(filepath.Join(cwd, ref)) {
 			return nil, err
@@ -43,16 +43,22 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 		return nil, err
 	}
 	innermost, err := repo.Discover(path)
-	for r := innermost; r != nil; r = superproject(r) {
+	if err != nil && !errors.Is(err, repo.ErrNotRepository) {
+		return nil, undiscovered(err)
+	}
+	for r := innermost; r != nil; r = r.Superproject(context.Background()) {
 		for _, p := range projects {
-			if sameRepository(p, r) {
+			if sameRepository(st, p, r) {
 				return newWorkspace(st, p, r), nil
 			}
 		}
 	}
 	for _, p := range projects {
 		// The repository may be gone, and the Node tool also links plain folders and folders inside a repository.
-		if home := filepath.Clean(p.RepoPath); (path == home || below(path, home)) && (err != nil || below(home, innermost.Root)) {
+		if home := filepath.Clean(p.RepoPath); (path == home || repo.Below(path, home)) && (err != nil || repo.Below(home, innermost.Root)) {
+			if gitDir := locationOf(st, p).GitDir; isDir(gitDir) {
+				return nil, fmt.Errorf("%w at %s without GIT_DIR and GIT_WORK_TREE; set them to %s and %s, or name the project %s", ErrNoRepository, path, gitDir, home, p.ID)
+			}
 			return newWorkspace(st, p, nil), nil
 		}
 	}
@@ -69,7 +75,13 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 	return nil, unlinked(innermost, projects)
 }
 
-func below(path, dir string) bool { return strings.HasPrefix(path, dir+string(filepath.Separator)) }
+// undiscovered passes on why a folder that git knows of has no working tree that ct can use.
+func undiscovered(err error) error {
+	if errors.Is(err, repo.ErrBare) {
+		return fmt.Errorf("%w to work in: %w", ErrNoRepository, err)
+	}
+	return err
+}
 
 // isFreshClone reports whether r carries a shared history and may be linked without asking.
 func isFreshClone(st *store.Store, r *repo.Repo, projects []store.Project) bool {
@@ -94,41 +106,6 @@ func unlinked(r *repo.Repo, projects []store.Project) error {
 	return fmt.Errorf("the repository %s %w; run `ct link` in it%s", r.MainRoot(), ErrUnlinked, hint)
 }
 
-// superproject returns the repository that r is a submodule of, or nil.
-func superproject(r *repo.Repo) *repo.Repo {
-	outer, err := repo.Discover(filepath.Dir(r.Root))
-	if err != nil || outer.Root == r.Root {
-		return nil
-	}
-	if below(r.GitDir, outer.CommonDir) && r.GitDir == r.CommonDir {
-		return outer
-	}
-	return nil
-}
-
-func sameRepository(p store.Project, r *repo.Repo) bool {
-	home := homeOf(p)
-	return home != nil && home.CommonDir == r.CommonDir
-}
-
-// homeOf opens the working tree that a project was linked with, or returns nil.
-func homeOf(p store.Project) *repo.Repo {
-	root, err := filepath.EvalSymlinks(p.RepoPath)
-	if err != nil {
-		return nil
-	}
-	r, _ := repo.At(root)
-	return r
-}
-
-// worktreeOf prefers the project's working tree that cwd is in.
-func worktreeOf(p store.Project, cwd string) *repo.Repo {
-	if r, err := repo.Discover(cwd); err == nil && sameRepository(p, r) {
-		return r
-	}
-	return homeOf(p)
-}
-
 func isDir(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && info.IsDir()
@@ -144,6 +121,9 @@ func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
 
 // glanceAt is newWorkspace for a list of projects, which must not move the user out of their working tree.
 func glanceAt(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
+	if r != nil {
+		p = followWorktrees(st, p, r)
+	}
 	w := &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
 	sharerOf(st, p.ID).home.CompareAndSwap(nil, r)
 	// A command that only writes must see a teammate's or the Node tool's entries too.
@@ -163,10 +143,10 @@ func Browse(st *store.Store, dir string) (*Workspace, error) {
 
 func discover(path string) (*repo.Repo, error) {
 	r, err := repo.Discover(path)
-	if err != nil {
+	if errors.Is(err, repo.ErrNotRepository) {
 		return nil, fmt.Errorf("%w at %s; run `git init` there first, or give the path of a repository", ErrNoRepository, path)
 	}
-	return r, nil
+	return r, undiscovered(err)
 }
 
 // Link returns the workspace of the repository that holds p.RepoPath, with a
@@ -182,6 +162,9 @@ func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress ex
 	if err != nil {
 		return nil, err
 	}
+	if err := r.Usable(ctx); err != nil {
+		return nil, err
+	}
 	head, err := r.Head(ctx)
 	if err != nil {
 		return nil, err
@@ -193,8 +176,10 @@ func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress ex
 	p.RepoPath, p.LinkedUnborn = r.MainRoot(), head.Commit == ""
 	share := p.StorageMode == store.StorageVersioned
 	for _, known := range projects {
-		if p.ID == "" && sameRepository(known, r) {
-			p.ID, p.RepoPath = known.ID, known.RepoPath
+		if p.ID == "" && sameRepository(st, known, r) {
+			if p.ID = known.ID; isDir(known.RepoPath) && r.Location().GitDir == "" {
+				p.RepoPath = known.RepoPath
+			}
 		}
 	}
 	if p.ID == "" && p.StorageMode == "" && isFreshClone(st, r, projects) {
@@ -202,6 +187,11 @@ func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress ex
 	}
 	if p, err = st.Link(p); err != nil {
 		return nil, err
+	}
+	if p.RepoPath == r.MainRoot() {
+		if err := keepLocation(st, p, r); err != nil {
+			return nil, err
+		}
 	}
 	w := newWorkspace(st, p, r)
 	if !slices.ContainsFunc(projects, func(known store.Project) bool { return known.ID == p.ID }) {

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -112,14 +113,15 @@ func (w *Workspace) absolute(name string) string {
 	return w.Repo.Abs(name)
 }
 
-// resolve turns a requested name into a path in the working tree r.
+// resolve turns a requested name into a path in the working tree r. It refuses a file of a repository nested in r.
 func (w *Workspace) resolve(r *repo.Repo, name string) (string, error) {
-	if r.Root != w.Repo.Root {
-		if path, err := r.Rel(w.absolute(name), ""); err == nil {
-			return path, nil
+	path, err := r.Rel(w.absolute(name), "")
+	if err != nil || r.Root == w.Repo.Root {
+		if path, err = r.Rel(name, ""); err != nil {
+			return "", err
 		}
 	}
-	return r.Rel(name, "")
+	return path, r.Owns(context.Background(), path)
 }
 
 // target is a file to capture, with all the ranges that were asked for; none means all of it.

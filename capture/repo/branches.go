@@ -13,46 +13,8 @@ func (r *Repo) Subjects(ctx context.Context, head string, n int) ([]string, erro
 	if head == "" {
 		return nil, nil
 	}
-	out, err := r.Git(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--no-color", "--encoding=UTF-8", "--format=%s", "-n", strconv.Itoa(n), head, "--")
+	out, err := r.Git(ctx, "log", "-z", "--no-merges", "--no-show-signature", "--no-color", "--format=%s", "-n", strconv.Itoa(n), head, "--")
 	return records(out), err
-}
-
-// Trunk is the repository's main branch.
-type Trunk struct {
-	// Name is empty if no branch looks like the main one.
-	Name string
-	// Refs holds those of the remote's and the local branch that exist, in that order.
-	Refs []string
-	// Beside names every local branch.
-	Beside []string
-}
-
-// Trunk finds the main branch: origin's default one, else the first of the usual names.
-func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
-	const remote, local = "refs/remotes/origin/", "refs/heads/"
-	out, err := r.Git(ctx, "for-each-ref", "--format=%(refname) %(symref)", remote, local)
-	if err != nil {
-		return Trunk{}, err
-	}
-	var branches []string
-	targets := map[string]string{}
-	for line := range strings.Lines(string(out)) {
-		name, target, _ := strings.Cut(strings.TrimSuffix(line, "\n"), " ")
-		targets[name] = target
-		if branch, ok := strings.CutPrefix(name, local); ok {
-			branches = append(branches, branch)
-		}
-	}
-	for _, name := range []string{strings.TrimPrefix(targets[remote+"HEAD"], remote), "main", "master", "trunk"} {
-		refs := slices.DeleteFunc([]string{remote + name, local + name}, func(ref string) bool {
-			_, exists := targets[ref]
-			return !exists
-		})
-		if len(refs) > 0 {
-			return Trunk{Name: name, Refs: refs, Beside: branches}, nil
-		}
-	}
-	return Trunk{Beside: branches}, nil
 }
 
 // MergeBase returns the newest commit that head shares with any of the others, or "" if there is none.
@@ -105,8 +67,8 @@ func parseDestination(config []byte, branch string) Destination {
 	for _, record := range records(config) {
 		key, value, _ := strings.Cut(record, "\n")
 		values[key] = value
-		if rest, ok := strings.CutPrefix(key, "remote."); ok && strings.HasSuffix(rest, ".url") {
-			remotes = append(remotes, strings.TrimSuffix(rest, ".url"))
+		if remote, ok := remoteSetting(key, "url"); ok {
+			remotes = append(remotes, remote)
 		}
 	}
 	followed, merge := values["branch."+branch+".remote"], strings.TrimPrefix(values["branch."+branch+".merge"], "refs/heads/")

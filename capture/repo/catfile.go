@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// ErrMissing reports an object that the repository does not hold, such as a
-// commit that was rebased away and pruned, or one beyond a shallow clone.
+// ErrMissing reports a commit that the repository does not hold, such as one
+// that was rebased away and pruned, or one beyond a shallow clone.
 var ErrMissing = errors.New("is not in this repository")
 
 // catFileIdle is how long git stays running after the last object was read.
@@ -48,7 +48,7 @@ func (c *catFile) read(r *Repo, id string, limit int64) (object, error) {
 		c.stop()
 	}
 	if err != nil {
-		return object{}, fmt.Errorf("git object %s: %w", id, err)
+		return object{}, r.explainUnread(id, err)
 	}
 	return found, nil
 }

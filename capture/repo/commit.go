@@ -114,7 +114,7 @@ func (r *Repo) interruptedCommit(ctx context.Context) (Commit, bool) {
 		return Commit{}, false
 	}
 	// The commit is ct's if it holds what the scratch index does.
-	_, err = Output(ctx, r.onScratchIndex(ctx, "diff-index", "--cached", "--quiet", head.ID, "--"))
+	_, err = r.onScratchIndex(ctx, "", "diff-index", "--cached", "--quiet", head.ID, "--")
 	return head, err == nil
 }
 
@@ -157,7 +157,9 @@ func (c *Committer) commit(ctx context.Context, req CommitRequest) (Made, error)
 	}
 	output := &transcript{progress: req.Progress}
 	// Any other clean-up would drop the lines of the message that start with #.
-	cmd := r.onScratchIndex(ctx, "commit", "--quiet", "--cleanup=whitespace", "--file", r.scratch("message"))
+	// The message is UTF-8 whatever the repository's custom is, and git must label it so.
+	cmd := r.Command(ctx, "-c", "i18n.commitEncoding=UTF-8", "commit", "--quiet", "--cleanup=whitespace", "--file", r.scratch("message"))
+	cmd.Env = append(cmd.Env, r.scratchIndex())
 	cmd.Stdout, cmd.Stderr = output, output
 	// A hook may leave a job in the background that keeps the output open.
 	cmd.WaitDelay = time.Second
@@ -186,6 +188,12 @@ func (c *Committer) commit(ctx context.Context, req CommitRequest) (Made, error)
 // prepare writes the scratch files and returns the tree that the commit should have.
 func (c *Committer) prepare(ctx context.Context, req CommitRequest) (string, error) {
 	r := c.repo
+	// A folder may have become a repository since its files were recorded.
+	for _, f := range req.Files {
+		if err := r.Owns(ctx, f.Path); err != nil {
+			return "", err
+		}
+	}
 	if err := os.MkdirAll(r.scratch(""), 0o777); err != nil {
 		return "", err
 	}
@@ -196,12 +204,10 @@ func (c *Committer) prepare(ctx context.Context, req CommitRequest) (string, err
 	if err != nil {
 		return "", err
 	}
-	update := r.onScratchIndex(ctx, "update-index", "-z", "--index-info")
-	update.Stdin = strings.NewReader(listing)
-	if _, err := Output(ctx, update); err != nil {
+	if _, err := r.onScratchIndex(ctx, listing, "update-index", "-z", "--index-info"); err != nil {
 		return "", err
 	}
-	out, err := Output(ctx, r.onScratchIndex(ctx, "write-tree"))
+	out, err := r.onScratchIndex(ctx, "", "write-tree")
 	if err != nil {
 		return "", err
 	}
@@ -223,7 +229,7 @@ func (c *Committer) startIndex(ctx context.Context, commit string) error {
 	if err := copyWithTime(filepath.Join(c.repo.GitDir, "index"), c.repo.scratch("index")); err != nil && !errors.Is(err, os.ErrNotExist) {
 		return err
 	}
-	_, err := Output(ctx, c.repo.onScratchIndex(ctx, "read-tree", "--reset", "-i", "--no-recurse-submodules", commit))
+	_, err := c.repo.onScratchIndex(ctx, "", "read-tree", "--reset", "-i", "--no-recurse-submodules", commit)
 	return err
 }
 
@@ -243,10 +249,13 @@ func (r *Repo) holdsOnly(ctx context.Context, req CommitRequest, tree string) er
 	return err
 }
 
-func (r *Repo) onScratchIndex(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := r.Command(ctx, args...)
-	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+r.scratch("index"))
-	return cmd
+// scratchIndex is the variable that puts git on the scratch index.
+func (r *Repo) scratchIndex() string { return "GIT_INDEX_FILE=" + r.scratch("index") }
+
+func (r *Repo) onScratchIndex(ctx context.Context, input string, args ...string) ([]byte, error) {
+	cmd := r.local(ctx, args...)
+	cmd.Env = append(cmd.Env, r.scratchIndex())
+	return r.run(ctx, cmd, input)
 }
 
 // copyWithTime keeps the time because git judges by it which entries of an index it can trust.

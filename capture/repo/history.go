@@ -98,7 +98,7 @@ func (r *Repo) Touching(ctx context.Context, base, head string, limit int, paths
 	}
 	out, err := r.GitInput(ctx, revisionRange(base, head)+"--\n"+pathLines(paths),
 		"rev-list", "--ignore-missing", "-n", strconv.Itoa(limit), "--stdin")
-	return strings.Fields(string(out)), err
+	return strings.Fields(string(out)), readingSince(base, err)
 }
 
 func revisionRange(base, head string) string {
@@ -136,7 +136,7 @@ func (r *Repo) Renames(ctx context.Context, base, head string) ([]Rename, error)
 	for fields := records(out); len(fields) >= 3; fields = fields[3:] {
 		renames = append(renames, Rename{From: fields[1], To: fields[2]})
 	}
-	return renames, err
+	return renames, readingSince(base, err)
 }
 
 // Changes lists what a commit changed from another; from may be empty, for a root.
@@ -150,7 +150,7 @@ func (r *Repo) Changes(ctx context.Context, from, to string) ([]Change, error) {
 	for fields := records(out); len(fields) >= 2; fields = fields[2:] {
 		changes = append(changes, Change{Path: fields[1], New: fields[0] == "A", Missing: fields[0] == "D"})
 	}
-	return changes, err
+	return changes, readingSince(from, err)
 }
 
 // MadeHere returns the commits under HEAD, newest first, that git commit made

@@ -46,7 +46,7 @@ func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) 
 		case f.Mode == ModeSubmodule:
 			listing.WriteString(indexLine(f.Mode, strings.TrimSpace(strings.TrimPrefix(string(f.Data), "Subproject commit ")), f.Path))
 		case f.FromDisk:
-			id, err := Output(ctx, r.Command(ctx, "hash-object", "-w", "--", f.Path))
+			id, err := Output(ctx, r.local(ctx, "hash-object", "-w", "--", f.Path))
 			if err != nil {
 				return "", err
 			}
@@ -63,7 +63,7 @@ func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) 
 	if len(held) == 0 {
 		return listing.String(), nil
 	}
-	cmd := r.Command(ctx, "hash-object", "-w", "--no-filters", "--stdin-paths")
+	cmd := r.local(ctx, "hash-object", "-w", "--no-filters", "--stdin-paths")
 	cmd.Stdin = strings.NewReader(sources.String())
 	out, err := Output(ctx, cmd)
 	ids := strings.Fields(string(out))
@@ -146,13 +146,13 @@ func (r *Repo) updateIndex(ctx context.Context, listing string) error {
 		return nil
 	}
 	awaitGone(filepath.Join(r.GitDir, "index.lock"))
-	cmd := r.Command(ctx, "update-index", "-z", "--index-info")
+	cmd := r.local(ctx, "update-index", "-z", "--index-info")
 	cmd.Stdin = strings.NewReader(listing)
 	if _, err := Output(ctx, cmd); err != nil {
 		return err
 	}
 	// This only spares git from reading the files again, so its failure does no harm.
-	_, _ = Output(ctx, r.Command(ctx, "update-index", "-q", "--refresh"))
+	_, _ = Output(ctx, r.local(ctx, "update-index", "-q", "--refresh"))
 	return nil
 }
 

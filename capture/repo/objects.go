@@ -52,7 +52,7 @@ func (s *objectStore) storage() *filesystem.Storage {
 	if text := strings.ToLower(string(config)); strings.Contains(text, "objectformat") || strings.Contains(text, "refstorage") {
 		return nil
 	}
-	opened, err := git.PlainOpenWithOptions(s.repo.Root, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
+	opened, err := git.PlainOpenWithOptions(s.repo.GitDir, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
 	if err != nil {
 		return nil
 	}
@@ -75,6 +75,7 @@ func packIndexBytes(gitDir string) (total int64) {
 	return total
 }
 
+// read returns an *AbsentError for an object that the repository does not hold.
 func (s *objectStore) read(id string, limit int64) (object, error) {
 	if !IsObjectID(id) {
 		return object{}, fmt.Errorf("%q is not a git object id", id)

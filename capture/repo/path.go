@@ -41,6 +41,12 @@ func (r *Repo) Rel(name, dir string) (string, error) {
 	return rel, nil
 }
 
+// Below reports whether a clean absolute path lies inside the folder dir.
+func Below(path, dir string) bool {
+	const separator = string(filepath.Separator)
+	return path != dir && strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+}
+
 // resolveExisting resolves the links in as much of dir as exists.
 func resolveExisting(dir string) string {
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {

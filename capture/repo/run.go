@@ -5,9 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
-	"slices"
 	"strings"
 )
 
@@ -32,51 +30,106 @@ func exitedWith(err error, code int) bool {
 func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Root
-	// A git hook that runs ct exports these, and they would point git elsewhere.
-	redirections := []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(redirections, name)
-	})
+	cmd.Env = r.environment()
 	return cmd
 }
 
-// reader prepares a git command that takes no lock, fetches nothing and reads paths literally.
-func (r *Repo) reader(ctx context.Context, args ...string) *exec.Cmd {
+// local prepares a git command that may write, but fetches nothing.
+func (r *Repo) local(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := r.Command(ctx, args...)
-	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_NO_LAZY_FETCH=1", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = append(cmd.Env, offline...)
 	return cmd
 }
 
-// Git runs a git command that only reads, and returns its output.
+// reader prepares a git command that takes no lock, fetches nothing, reads paths literally and prints UTF-8.
+func (r *Repo) reader(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := r.local(ctx, append([]string{"-c", "i18n.logOutputEncoding=UTF-8"}, args...)...)
+	cmd.Env = append(cmd.Env, "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1")
+	return cmd
+}
+
+// Git runs a git command that only reads, and returns its output. If the
+// command needs an object that a partial clone lacks, the error is an *AbsentError.
 func (r *Repo) Git(ctx context.Context, args ...string) ([]byte, error) {
-	return Output(ctx, r.reader(ctx, args...))
+	return r.GitInput(ctx, "", args...)
 }
 
 // GitInput is Git with input.
 func (r *Repo) GitInput(ctx context.Context, input string, args ...string) ([]byte, error) {
-	cmd := r.reader(ctx, args...)
-	cmd.Stdin = strings.NewReader(input)
-	return Output(ctx, cmd)
+	return r.run(ctx, r.reader(ctx, args...), input)
+}
+
+// run is Output, with a failure traced to its cause: an old git, a repository that git refuses, or an absent object.
+func (r *Repo) run(ctx context.Context, cmd *exec.Cmd, input string) ([]byte, error) {
+	run := execute(ctx, cmd, input)
+	wanted := run.wanted()
+	if len(wanted) == 0 && !run.fatal() {
+		return run.out, run.err
+	}
+	s, err := r.config(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if s.promisor == "" {
+		return run.out, run.err
+	}
+	absent := r.absentAmong(ctx, append(r.treesOfCommitsIn(ctx, run.stderr), wanted...))
+	switch {
+	case ctx.Err() != nil:
+		return nil, ctx.Err()
+	case len(absent) > 0:
+		return nil, &AbsentError{Objects: absent, Remote: s.promisor, Root: r.Root, cause: run.err}
+	}
+	return run.out, run.err
 }
 
 // Output runs a command made by Command. A failure of git itself is an *Error.
 func Output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
+	run := execute(ctx, cmd, "")
+	return run.out, run.err
+}
+
+// finished is a git command that has been run.
+type finished struct {
+	args          []string
+	input, stderr string
+	out           []byte
+	err           error
+}
+
+// fatal reports whether git gave up, rather than answered no.
+func (run finished) fatal() bool { return exitedWith(run.err, 128) || exitedWith(run.err, 129) }
+
+func execute(ctx context.Context, cmd *exec.Cmd, input string) finished {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
+	if input != "" {
+		cmd.Stdin = strings.NewReader(input)
+	}
 	out, err := cmd.Output()
+	run := finished{args: cmd.Args[1:], input: input, stderr: strings.TrimSpace(stderr.String())}
 	var exit *exec.ExitError
 	switch {
 	case err == nil:
-		return out, nil
+		run.out = out
 	case ctx.Err() != nil:
-		return nil, ctx.Err()
+		run.err = ctx.Err()
 	case errors.As(err, &exit):
-		return out, &Error{Command: cmd.Args[1], ExitCode: exit.ExitCode(), Stderr: strings.TrimSpace(stderr.String())}
+		run.out, run.err = out, &Error{Command: subcommand(run.args), ExitCode: exit.ExitCode(), Stderr: run.stderr}
 	case errors.Is(err, exec.ErrNotFound):
-		return nil, errors.New("git was not found on PATH; install it and try again")
+		run.err = errors.New("git was not found on PATH; install it and try again")
+	default:
+		run.err = fmt.Errorf("run git in %s: %w", cmd.Dir, err)
 	}
-	return nil, fmt.Errorf("run git in %s: %w", cmd.Dir, err)
+	return run
+}
+
+// subcommand returns the first of git's arguments that is not a setting.
+func subcommand(args []string) string {
+	for len(args) > 2 && args[0] == "-c" {
+		args = args[2:]
+	}
+	return args[0]
 }
 
 // records splits output whose items each end with a NUL.

@@ -3,8 +3,11 @@ package repo
 import (
 	"cmp"
 	"context"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -14,7 +17,7 @@ import (
 // file is checked every time; this bounds how late a change to any other is seen.
 const settingsLife = 10 * time.Second
 
-// settings is the part of git's configuration that decides how files are stored.
+// settings is the part of git's configuration that ct acts on.
 type settings struct {
 	autoCRLF       bool
 	fileMode       bool
@@ -23,6 +26,9 @@ type settings struct {
 	sha256         bool
 	attributesFile string
 	name, email    string
+	// remotes is in the order of the configuration. promisor is the one that completes a partial clone.
+	remotes  []string
+	promisor string
 }
 
 type settingsCache struct {
@@ -40,12 +46,40 @@ func (r *Repo) config(ctx context.Context) (settings, error) {
 	if stamp == c.stamp && time.Since(c.read) < settingsLife {
 		return c.value, nil
 	}
-	out, err := r.Git(ctx, "config", "-z", "--list")
-	if err != nil {
-		return settings{}, err
+	accepted := make(chan error, 1)
+	go func() { accepted <- r.accepted(ctx) }()
+	out, err := Output(ctx, r.reader(ctx, "config", "-z", "--list"))
+	if err := cmp.Or(<-accepted, err); err != nil {
+		return settings{}, refusal(ctx, r.Root, err)
 	}
 	c.value, c.stamp, c.read = parseSettings(out), stamp, time.Now()
 	return c.value, nil
+}
+
+// accepted runs a command that does no work. git config alone would not do: it
+// lists invalid values, and silently leaves out the settings of a repository that
+// git refuses. The field named here came with the oldest git that works, so an older one fails too.
+func (r *Repo) accepted(ctx context.Context) error {
+	_, err := Output(ctx, r.reader(ctx, "for-each-ref", "--format=%(contents:size)", "refs/heads/ct/none/"))
+	return err
+}
+
+// refusal explains why git would not work in dir at all.
+func refusal(ctx context.Context, dir string, err error) error {
+	var failure *Error
+	if !errors.As(err, &failure) {
+		return err
+	}
+	if _, err := GitVersion(ctx); errors.Is(err, ErrOldGit) {
+		return err
+	}
+	return fmt.Errorf("git refuses to work in %s; correct what it reports and try again: %s", dir, failure.Stderr)
+}
+
+// Usable returns an error if git is too old, or refuses the repository or its settings.
+func (r *Repo) Usable(ctx context.Context) error {
+	_, err := r.config(ctx)
+	return err
 }
 
 func parseSettings(out []byte) settings {
@@ -77,13 +111,29 @@ func parseSettings(out []byte) settings {
 			}
 		case "extensions.objectformat":
 			s.sha256 = value == "sha256"
+		case "extensions.partialclone":
+			s.promisor = value
 		case "user.name":
 			s.name = value
 		case "user.email":
 			s.email = value
 		}
+		if remote, ok := remoteSetting(key, "url"); ok && !slices.Contains(s.remotes, remote) {
+			s.remotes = append(s.remotes, remote)
+		}
+		if remote, ok := remoteSetting(key, "promisor"); ok && on {
+			s.promisor = cmp.Or(s.promisor, remote)
+		}
 	}
 	return s
+}
+
+// remoteSetting returns NAME if key is remote.NAME.setting.
+func remoteSetting(key, setting string) (remote string, ok bool) {
+	if remote, ok = strings.CutPrefix(key, "remote."); !ok {
+		return "", false
+	}
+	return strings.CutSuffix(remote, "."+setting)
 }
 
 // Identity is the user as git would credit them, "Name <email>", or empty if git has no name.

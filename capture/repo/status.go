@@ -39,7 +39,9 @@ func (r *Repo) Status(ctx context.Context) (Status, error) {
 		return Status{}, err
 	}
 	status := parseStatus(out)
-	status.Operation = r.Operation()
+	if status.Operation, err = r.operation(ctx); err != nil {
+		return Status{}, err
+	}
 	for _, change := range status.Changes {
 		if !change.dirtySubmodule || r.submodule(change.Path) == nil {
 			continue

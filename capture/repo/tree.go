@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"encoding/hex"
+	"errors"
 	"fmt"
 	"math"
 	"path"
@@ -86,7 +87,7 @@ func (t *Tree) Read(ctx context.Context, path string) (Blob, error) {
 	if found.size > store.MaxFileBytes {
 		blob.LargeID = entry.id
 	}
-	return blob, err
+	return blob, readingSince(t.commit, err)
 }
 
 // ID identifies the version at path without reading it, and is empty if there is none.
@@ -154,17 +155,26 @@ func (t *Tree) lookup(file string) (entry treeEntry, at string, err error) {
 func (t *Tree) readFolder(id string) (folder, error) {
 	if id == "" {
 		commit, err := t.repo.objects.read(t.commit, math.MaxInt32)
+		// No filter leaves commits out of a partial clone, so this one is not part of the history.
+		if errors.As(err, new(*AbsentError)) {
+			return nil, fmt.Errorf("commit %s %w", t.commit, ErrMissing)
+		}
 		if err != nil {
 			return nil, err
 		}
-		first, _, _ := bytes.Cut(commit.data, []byte("\n"))
-		id = strings.TrimPrefix(string(first), "tree ")
+		id = treeOf(commit.data)
 	}
 	tree, err := t.repo.objects.read(id, math.MaxInt32)
 	if err != nil {
-		return nil, err
+		return nil, readingSince(t.commit, err)
 	}
 	return parseFolder(tree.data, len(id)/2)
+}
+
+// treeOf returns the id of the tree in a commit object.
+func treeOf(commit []byte) string {
+	first, _, _ := bytes.Cut(commit, []byte("\n"))
+	return strings.TrimPrefix(string(first), "tree ")
 }
 
 // parseFolder reads a tree object of either hash size, which go-git's decoder cannot.

@@ -223,9 +223,7 @@ func (w *Worktree) Ignored(ctx context.Context, paths []string) (map[string]bool
 			}
 		}
 		// check-ignore refuses literal pathspecs; "./" keeps a leading colon from being read as magic.
-		cmd := r.Command(ctx, "check-ignore", "-z", "--stdin")
-		cmd.Stdin = strings.NewReader("./" + strings.Join(names, "\x00./") + "\x00")
-		out, err := Output(ctx, cmd)
+		out, err := r.run(ctx, r.local(ctx, "check-ignore", "-z", "--stdin"), "./"+strings.Join(names, "\x00./")+"\x00")
 		if err != nil && !exitedWith(err, 1) {
 			return nil, err
 		}

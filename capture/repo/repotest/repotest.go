@@ -23,6 +23,7 @@ func New(t testing.TB, initArgs ...string) *Repo {
 	t.Helper()
 	// The code under test runs git with this process's environment. The values
 	// never differ between tests, so setting them is safe in parallel ones.
+	// A git before 2.32 ignores the first, and needs a HOME without settings.
 	for name, value := range map[string]string{"GIT_CONFIG_GLOBAL": os.DevNull, "GIT_CONFIG_NOSYSTEM": "1"} {
 		if err := os.Setenv(name, value); err != nil {
 			t.Fatal(err)
