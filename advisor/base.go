@@ -35,13 +35,14 @@ func FindBase(ctx context.Context, w *capture.Workspace, name string) (Base, err
 	if err != nil || head.Commit == "" {
 		return Base{}, err
 	}
+	// Full names come first, because git would take a tag before a branch of the same name.
 	var tips []string
 	switch target := os.Getenv(baseVariable); {
 	case name != "":
-		tips, err = firstCommit(ctx, w.Repo, name, name, "origin/"+name)
+		tips, err = firstCommit(ctx, w.Repo, name, "refs/heads/"+name, "refs/remotes/"+name, name, "refs/remotes/origin/"+name, "refs/remotes/upstream/"+name)
 	case target != "":
 		name = target
-		tips, err = firstCommit(ctx, w.Repo, name, "origin/"+name, name)
+		tips, err = firstCommit(ctx, w.Repo, name, "refs/remotes/origin/"+name, "refs/heads/"+name, name)
 	default:
 		name, tips, err = trunkTips(ctx, w, head)
 	}
@@ -68,9 +69,9 @@ func firstCommit(ctx context.Context, r *repo.Repo, name string, spellings ...st
 	return nil, fmt.Errorf("%w %q is not in this repository; check the name, or fetch it (in GitHub Actions, fetch-depth: 0)", ErrNoBase, name)
 }
 
-// trunkTips returns the local and the remote main branch, since either may be
-// the one that is behind. On the main branch itself only the remote's counts.
-// With neither, the commit at which recording began stands in.
+// trunkTips returns the local main branch and each remote's, since any may be
+// behind the others. On the main branch itself only the remotes' count.
+// With none, the commit at which recording began stands in.
 func trunkTips(ctx context.Context, w *capture.Workspace, head repo.Head) (name string, tips []string, err error) {
 	trunk, err := w.Repo.Trunk(ctx)
 	if err != nil {

@@ -63,22 +63,15 @@ func PlanPush(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Pu
 	if p.Commits == 0 {
 		return nil, fmt.Errorf("%w: %s has every commit of %s", ErrNothingToPush, to.Remote, status.Branch)
 	}
-	// Naming both sides keeps a forcing refspec in git's configuration from applying,
-	// and the full name keeps a leading + or - from being read as anything else.
-	p.args = append(p.args, to.Remote, refName(status.Branch)+":"+refName(to.Branch))
+	// Naming both sides keeps a forcing refspec in git's configuration from applying. The
+	// full names keep a tag from being taken for the branch, and a leading + or - for anything else.
+	p.args = append(p.args, to.Remote, "refs/heads/"+status.Branch+":refs/heads/"+to.Branch)
 	p.Line = shellLine("git", p.args...)
 	return p, nil
 }
 
 // Command returns git ready to start. Give it the terminal, where it may ask for credentials.
 func (p *Push) Command(ctx context.Context) *exec.Cmd { return p.repo.Command(ctx, p.args...) }
-
-func refName(branch string) string {
-	if strings.IndexAny(branch, "+-") == 0 {
-		return "refs/heads/" + branch
-	}
-	return branch
-}
 
 func shellLine(program string, args ...string) string {
 	for _, arg := range args {
