@@ -19,6 +19,7 @@ import (
 
 	assets "code-timeline/assets/demo"
 	"code-timeline/capture"
+	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
 
@@ -140,6 +141,9 @@ func (b *builder) git(ctx context.Context, at time.Time, args ...string) error {
 	case errors.Is(err, exec.ErrNotFound):
 		return errors.New("git is not on PATH; install it and try again")
 	case err != nil:
+		if _, old := repo.GitVersion(ctx); errors.Is(old, repo.ErrOldGit) {
+			return old
+		}
 		return fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(string(out)))
 	}
 	return nil

@@ -1,6 +1,7 @@
 package doctor
 
 import (
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
@@ -13,7 +14,7 @@ import (
 	"code-timeline/store/atomicfile"
 )
 
-func (x *exam) projects() {
+func (x *exam) projects(ctx context.Context) {
 	projects, err := x.Store.Projects()
 	switch {
 	case err != nil:
@@ -22,7 +23,7 @@ func (x *exam) projects() {
 		x.add(Warning, "projects", "no repository is linked", "run ct init in one")
 	}
 	for _, p := range projects {
-		x.project(p)
+		x.project(ctx, p)
 	}
 	// The store names each damaged file that the checks above came across.
 	for _, warning := range x.Store.Warnings() {
@@ -30,7 +31,7 @@ func (x *exam) projects() {
 	}
 }
 
-func (x *exam) project(p store.Project) {
+func (x *exam) project(ctx context.Context, p store.Project) {
 	const subject = "project"
 	// Opening takes in the Node tool's entries and a teammate's, so it comes before the count.
 	w, openErr := capture.Open(x.Store, p.ID, "")
@@ -48,14 +49,20 @@ func (x *exam) project(p store.Project) {
 			x.Store.Warn(err.Error())
 		}
 	}
+	var refused error
+	if openErr == nil && w.Repo != nil && x.gitWorks {
+		refused = w.Repo.Usable(ctx)
+	}
 	switch {
 	case openErr != nil:
 		x.add(Problem, subject, p.ID+": "+openErr.Error(), "correct that, or run ct unlink "+p.ID)
+	case refused != nil:
+		x.add(Problem, subject, p.ID+": "+refused.Error(), "do as git says, then run ct doctor again")
 	case w.Repo == nil:
 		x.add(Problem, subject, fmt.Sprintf("%s: no repository at %s", p.ID, p.RepoPath),
 			fmt.Sprintf("ct link %s --path NEW_PATH if it has moved, else ct unlink %[1]s", p.ID))
 	default:
-		x.add(OK, subject, fmt.Sprintf("%s: %s, entries: %d", p.ID, p.RepoPath, len(index.All())), "")
+		x.add(OK, subject, fmt.Sprintf("%s: %s, entries: %d", p.ID, w.Project.RepoPath, len(index.All())), "")
 		x.roots = append(x.roots, w.Repo.Root)
 	}
 }

@@ -9,12 +9,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"runtime"
 	"slices"
-	"strings"
 
 	"code-timeline/advisor/proc"
+	"code-timeline/capture/repo"
 	"code-timeline/mcp/hosts"
 )
 
@@ -50,7 +49,7 @@ func Examine(ctx context.Context, setup hosts.Setup, why string) Report {
 	x := &exam{Setup: setup, handshakes: map[string]handshakeResult{}}
 	x.dataFolder(why)
 	x.git(ctx)
-	x.projects()
+	x.projects(ctx)
 	x.leftovers()
 	x.hosts(ctx)
 	return Report{Checks: x.checks, Healthy: !slices.ContainsFunc(x.checks, func(c Check) bool { return c.Level == Problem })}
@@ -62,6 +61,8 @@ type exam struct {
 	// roots are the repositories that are where their projects say.
 	roots      []string
 	handshakes map[string]handshakeResult
+	// gitWorks is false if git is missing or too old, which is then not reported again for each project.
+	gitWorks bool
 }
 
 func (x *exam) add(level Level, subject, detail, fix string) {
@@ -100,10 +101,13 @@ func tryWriting(dir string) error {
 }
 
 func (x *exam) git(ctx context.Context) {
-	version, err := exec.CommandContext(ctx, "git", "--version").Output()
-	if err != nil {
+	switch version, err := repo.GitVersion(ctx); {
+	case errors.Is(err, repo.ErrOldGit):
+		x.add(Problem, "git", fmt.Sprintf("%s %v for ct", version, repo.ErrOldGit), "put git "+repo.OldestGit+" or later first on PATH")
+	case err != nil:
 		x.add(Problem, "git", "git does not run: "+err.Error(), "install git and put it on PATH")
-		return
+	default:
+		x.gitWorks = true
+		x.add(OK, "git", version, "")
 	}
-	x.add(OK, "git", strings.TrimSpace(string(version)), "")
 }
