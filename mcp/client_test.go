@@ -160,3 +160,10 @@ func (s *shop) stored(id string) *store.Entry {
 	}
 	return e
 }
+
+// startedIn returns the options of another server on the shop's store.
+func (s *shop) startedIn(dir string) Options {
+	opts := testOptions(s.t, dir)
+	opts.Store = s.w.Store
+	return opts
+}

@@ -57,7 +57,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, opts Options) error
 	return s.protocol(tools()).Run(ctx, newLineTransport(in, out))
 }
 
-// server is the state that calls share. They run concurrently.
+// server is the state that calls share. Those that only read run concurrently with any other.
 type server struct {
 	Options
 	printView web.Handle
@@ -132,6 +132,10 @@ func (t tool) definition() *sdk.Tool {
 func (s *server) handler(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
 		text, err := s.call(ctx, t, call.Params.Arguments)
+		if ctx.Err() != nil {
+			// Nobody will read this answer, so the warnings are kept for the next.
+			return nil, ctx.Err()
+		}
 		// Few people read a server's log, so the agent is told too, and can pass it on.
 		warning := strings.Join(s.Store.Warnings(), "\n")
 		if warning != "" {
@@ -156,6 +160,9 @@ func (s *server) call(ctx context.Context, t tool, arguments json.RawMessage) (r
 			err = fmt.Errorf("internal error in %s: %v. Tell the user; the other tools still work", t.name, p)
 		}
 	}()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	return t.run(s, ctx, arguments)
 }
 

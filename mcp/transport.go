@@ -6,9 +6,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"io"
-	"regexp"
 	"sync"
 	"time"
 
@@ -19,36 +17,30 @@ import (
 const (
 	// MaxMessageBytes bounds one message from the host.
 	MaxMessageBytes = 16 << 20
-	// edgeBytes is how much of each end of a refused message is searched for its id.
-	edgeBytes = 256
 	// drainTime is how long calls under way may run on after the input has ended.
 	drainTime = 10 * time.Second
 )
 
-// lineTransport carries one JSON-RPC message a line. It stands in for the
-// SDK's stdio transport, which ends the session on a malformed or oversized
-// message and drops the calls under way when the input ends. Hosts do not
-// restart a server by themselves, so either would lose the rest of the work.
+// lineTransport carries one JSON-RPC message or batch a line. It stands in for
+// the SDK's stdio transport, which ends the session on a malformed or oversized
+// message, drops the calls under way when the input ends, and never answers a
+// batch that holds a notification. Hosts do not restart a server by themselves,
+// so an ended session would lose the rest of the work.
 type lineTransport struct {
-	in       io.Reader
-	messages chan jsonrpc.Message
-	closed   chan struct{}
-	close    func()
+	in     io.Reader
+	calls  *callQueue
+	closed chan struct{}
+	close  func()
+	// revision is what initialize asked for. Only the goroutine that receives uses it.
+	revision string
 
-	mu         sync.Mutex // guards out and unanswered
-	out        io.Writer
-	unanswered map[jsonrpc.ID]chan struct{}
+	mu  sync.Mutex // guards out
+	out io.Writer
 }
 
 func newLineTransport(in io.Reader, out io.Writer) *lineTransport {
 	closed := make(chan struct{})
-	return &lineTransport{
-		in: in, out: out,
-		messages:   make(chan jsonrpc.Message),
-		closed:     closed,
-		close:      sync.OnceFunc(func() { close(closed) }),
-		unanswered: map[jsonrpc.ID]chan struct{}{},
-	}
+	return &lineTransport{in: in, out: out, calls: newCallQueue(), closed: closed, close: sync.OnceFunc(func() { close(closed) })}
 }
 
 func (t *lineTransport) Connect(context.Context) (sdk.Connection, error) {
@@ -64,13 +56,21 @@ func (t *lineTransport) Close() error {
 }
 
 func (t *lineTransport) Read(ctx context.Context) (jsonrpc.Message, error) {
-	select {
-	case message := <-t.messages:
-		return message, nil
-	case <-t.closed:
-		return nil, io.EOF
-	case <-ctx.Done():
-		return nil, ctx.Err()
+	for {
+		message, over := t.calls.next()
+		if over {
+			return nil, io.EOF
+		}
+		if message != nil {
+			return message, nil
+		}
+		select {
+		case <-t.calls.changed:
+		case <-t.closed:
+			return nil, io.EOF
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
 	}
 }
 
@@ -79,32 +79,37 @@ func (t *lineTransport) Write(_ context.Context, message jsonrpc.Message) error 
 	if err != nil {
 		return err
 	}
+	if response, ok := message.(*jsonrpc.Response); ok {
+		return t.calls.finish(response.ID, line)
+	}
+	return t.send(line)
+}
+
+// send writes a line, unless it is nil.
+func (t *lineTransport) send(line []byte) error {
+	if line == nil {
+		return nil
+	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	_, err = t.out.Write(append(line, '\n'))
-	if response, ok := message.(*jsonrpc.Response); ok && t.unanswered[response.ID] != nil {
-		close(t.unanswered[response.ID])
-		delete(t.unanswered, response.ID)
-	}
+	_, err := t.out.Write(append(line, '\n'))
 	return err
 }
 
+// receive reads until the input ends or the output fails, and then leaves the open calls time to finish.
 func (t *lineTransport) receive() {
-	defer t.close()
-	defer t.drain()
 	lines := bufio.NewReader(t.in)
 	for {
 		line, tooLong, err := readLine(lines)
-		// Windows shells put a byte order mark in front of what they pipe.
-		line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
-		if tooLong {
-			t.refuse(line, jsonrpc.CodeInvalidRequest, "a message is limited to 16 MiB; name the files and let ct read their code")
-		} else if len(line) > 0 {
-			t.deliver(line)
+		if errors.Join(err, t.acceptLine(line, tooLong)) != nil {
+			break
 		}
-		if err != nil {
-			return
-		}
+	}
+	t.calls.endInput()
+	select {
+	case <-t.closed:
+	case <-time.After(drainTime):
+		t.close()
 	}
 }
 
@@ -122,69 +127,60 @@ func readLine(r *bufio.Reader) (line []byte, tooLong bool, err error) {
 	}
 }
 
-func (t *lineTransport) deliver(line []byte) {
-	message, err := jsonrpc.DecodeMessage(line)
+func (t *lineTransport) acceptLine(line []byte, tooLong bool) error {
+	// Windows shells put a byte order mark in front of what they pipe.
+	line = bytes.TrimSpace(bytes.TrimPrefix(line, []byte("\ufeff")))
+	var members []json.RawMessage
+	switch {
+	case tooLong:
+		return t.send(refusal(line, jsonrpc.CodeInvalidRequest, "a message is limited to 16 MiB; name the files and let ct read their code"))
+	case len(line) == 0:
+		return nil
+	case line[0] != '[' || json.Unmarshal(line, &members) != nil || len(members) == 0:
+		return t.accept(line, t.send)
+	case t.revision != batchRevision:
+		return t.send(refusal(nil, jsonrpc.CodeInvalidRequest, "only revision "+batchRevision+" has batches; send one message a line"))
+	}
+	answers := newBatch(len(members), t.send)
+	for i, member := range members {
+		if err := t.accept(member, answers.answerTo(i)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// accept takes in one message. It sees to it that answer is called once, now or when the call is over.
+func (t *lineTransport) accept(text []byte, answer answerFunc) error {
+	message, err := jsonrpc.DecodeMessage(text)
 	if err != nil {
 		code := jsonrpc.CodeParseError
-		if json.Valid(line) {
+		if json.Valid(text) {
 			code = jsonrpc.CodeInvalidRequest
 		}
-		t.refuse(line, code, "send one JSON-RPC 2.0 message a line")
-		return
+		return answer(refusal(text, code, "send one JSON-RPC 2.0 message a line"))
 	}
-	// A subscription is a call that stays unanswered for the whole session.
-	if call, ok := message.(*jsonrpc.Request); ok && call.IsCall() && call.Method != "subscriptions/listen" {
-		t.mu.Lock()
-		t.unanswered[call.ID] = make(chan struct{})
-		t.mu.Unlock()
+	request, isRequest := message.(*jsonrpc.Request)
+	switch {
+	case isRequest && request.IsCall():
+		t.noteRevision(request)
+		if t.calls.add(&openCall{request: request, answer: answer}) {
+			return nil
+		}
+		// Under its id, the host would take this for the answer to the earlier call.
+		return answer(refusal(nil, jsonrpc.CodeInvalidRequest, "a call with this id is still under way; give each call its own id"))
+	case isRequest && request.Method == "notifications/cancelled":
+		return errors.Join(t.calls.cancel(request), answer(nil))
 	}
-	select {
-	case t.messages <- message:
-	case <-t.closed:
-	}
+	t.calls.pass(message)
+	return answer(nil)
 }
 
-// drain waits for the answers to the calls that were received.
-func (t *lineTransport) drain() {
-	deadline := time.After(drainTime)
-	for {
-		var answered chan struct{}
-		t.mu.Lock()
-		for _, answered = range t.unanswered {
-			break
-		}
-		t.mu.Unlock()
-		if answered == nil {
-			return
-		}
-		select {
-		case <-answered:
-		case <-t.closed:
-			return
-		case <-deadline:
-			return
-		}
+// noteRevision reads the revision from the request, because a batch can arrive
+// before initialize is answered. The server agrees to any revision that it knows.
+func (t *lineTransport) noteRevision(request *jsonrpc.Request) {
+	var params sdk.InitializeParams
+	if t.revision == "" && request.Method == "initialize" && json.Unmarshal(request.Params, &params) == nil {
+		t.revision = params.ProtocolVersion
 	}
-}
-
-// idAtEdge finds the id where clients put it: before or after the parameters.
-var idAtEdge = sync.OnceValue(func() *regexp.Regexp {
-	const id, scalar = `"id"\s*:\s*(0|[1-9]\d*|"[\w.:-]*")\s*`, `"\w+"\s*:\s*"[^"]*"\s*`
-	return regexp.MustCompile(`^\{\s*(?:` + scalar + `,\s*)*` + id + `,|,\s*` + id + `(?:,\s*` + scalar + `)*\}$`)
-})
-
-// refuse answers a message that cannot be read, under its id if that can be
-// found, so that the caller does not wait for ever.
-func (t *lineTransport) refuse(line []byte, code int, advice string) {
-	if len(line) > 2*edgeBytes {
-		line = append(line[:edgeBytes], line[len(line)-edgeBytes:]...)
-	}
-	id := "null"
-	if match := idAtEdge().FindSubmatch(line); match != nil {
-		id = string(match[1]) + string(match[2])
-	}
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	// A failed write shows again on the next answer, which ends the session.
-	fmt.Fprintf(t.out, `{"jsonrpc":"2.0","id":%s,"error":{"code":%d,"message":%q}}`+"\n", id, code, advice)
 }

@@ -73,10 +73,8 @@ func FuzzRefusalIsValidJSON(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		line, _, _ := readLine(bufio.NewReader(strings.NewReader(input)))
-		var out strings.Builder
-		newLineTransport(nil, &out).refuse(line, -32700, "advice")
-		if !json.Valid([]byte(out.String())) {
-			t.Errorf("refused %q with %q", input, out.String())
+		if answer := refusal(line, -32700, "advice"); !json.Valid(answer) {
+			t.Errorf("refused %q with %q", input, answer)
 		}
 	})
 }
