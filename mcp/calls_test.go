@@ -18,16 +18,21 @@ type rawHost struct {
 	out *bufio.Reader
 }
 
-// hostOf starts another server on a shop's store, and agrees on a revision with it.
-func hostOf(t *testing.T, s *shop, revision string) *rawHost {
-	t.Helper()
+func startHost(t *testing.T, opts Options) *rawHost {
 	serverIn, in := io.Pipe()
 	out, serverOut := io.Pipe()
 	go func() {
-		serverOut.CloseWithError(Serve(context.Background(), serverIn, serverOut, s.startedIn(s.repo.Dir)))
+		serverOut.CloseWithError(Serve(context.Background(), serverIn, serverOut, opts))
 	}()
 	h := &rawHost{t: t, in: in, out: bufio.NewReader(out)}
 	t.Cleanup(func() { h.end() })
+	return h
+}
+
+// hostOf starts another server on a shop's store, and agrees on a revision with it.
+func hostOf(t *testing.T, s *shop, revision string) *rawHost {
+	t.Helper()
+	h := startHost(t, s.startedIn(s.repo.Dir))
 	h.send(strings.Replace(handshake, "2025-06-18", revision, 1))
 	h.expect(`"protocolVersion":"` + revision)
 	return h
@@ -150,6 +155,25 @@ func TestCancelledCallsGetNoAnswerAndLeaveNoEntry(t *testing.T) {
 			s.wantTitles("kept")
 		})
 	}
+}
+
+func TestCancellationUnderTheStatelessRevision(t *testing.T) {
+	s := newShop(t)
+	h := startHost(t, s.startedIn(s.repo.Dir))
+	stateless := func(call string) string {
+		const meta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}},`
+		return strings.Replace(call, `"params":{`, `"params":{`+meta, 1)
+	}
+	s.whileRecordingIsHeld(func() {
+		h.send(stateless(s.newFileCall(1, "cancelled")), stateless(toolCall(2, "list_changes", `{}`)))
+		h.expect(`"id":2,"result"`)
+		h.send(cancellation(1), stateless(toolCall(3, "list_changes", `{}`)))
+		h.expect(`"id":3,"result"`)
+	})
+	if rest := h.end(); rest != "" {
+		t.Errorf("a cancelled call was answered: %s", rest)
+	}
+	s.wantTitles()
 }
 
 func TestCancelledMarkAppliedLeavesTheProposalAccepted(t *testing.T) {

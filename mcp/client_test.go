@@ -32,12 +32,19 @@ func connect(t testing.TB, opts Options) *agent {
 
 func connectTo(t testing.TB, serve func(io.Reader, io.Writer) error) *agent {
 	t.Helper()
+	return connectClient(t, newClient(), "", serve)
+}
+
+func newClient() *sdk.Client { return sdk.NewClient(&sdk.Implementation{Name: "test"}, nil) }
+
+// connectClient asks for the given revision, or for the newest if that is empty.
+func connectClient(t testing.TB, client *sdk.Client, revision string, serve func(io.Reader, io.Writer) error) *agent {
+	t.Helper()
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
 	served := make(chan error, 1)
 	go func() { served <- serve(serverIn, serverOut) }()
-	client := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil)
-	session, err := client.Connect(context.Background(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, nil)
+	session, err := client.Connect(context.Background(), &sdk.IOTransport{Reader: clientIn, Writer: clientOut}, &sdk.ClientSessionOptions{ProtocolVersion: revision})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -153,6 +153,11 @@ type whyArgs struct {
 	Line int    `json:"line,omitempty"`
 }
 
+func (a *whyArgs) setClues(c clues) {
+	c.files = []string{a.File}
+	a.inProject.setClues(c)
+}
+
 func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Blame, error) {
 	w, _, err := s.refreshed(ctx, args.inProject)
 	if err != nil {

@@ -70,6 +70,14 @@ func fileRequests[File writtenFile | proposedFile | appliedFile](files []File) [
 	return requests
 }
 
+func fileNames[File writtenFile | proposedFile | appliedFile](files []File) []string {
+	var names []string
+	for _, file := range files {
+		names = append(names, writtenFile(file).File)
+	}
+	return names
+}
+
 type lineNote struct {
 	File string `json:"file"`
 	Line int    `json:"line"`
@@ -112,7 +120,12 @@ type addChangeArgs struct {
 	NodeNotes    []nodeExplanation  `json:"explicaLineas,omitempty" node:"only"`
 }
 
-func (a addChangeArgs) request() (capture.Request, error) {
+func (a *addChangeArgs) setClues(c clues) {
+	c.files = fileNames(a.Files)
+	a.inProject.setClues(c)
+}
+
+func (a *addChangeArgs) request() (capture.Request, error) {
 	request, err := a.described.request()
 	request.Files, request.LineNotes, request.Commit = fileRequests(a.Files), lineNotes(a.LineNotes), a.Commit
 	request.Relation = store.Relation{Type: a.RelationType, Note: a.RelationNote}
@@ -160,7 +173,7 @@ func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedRep
 	if err != nil {
 		return recordedReply{}, err
 	}
-	w, err := s.workspace(args.inProject)
+	w, err := s.workspaceToRecord(ctx, args.inProject, request.Files)
 	if err != nil {
 		return recordedReply{}, err
 	}
@@ -203,6 +216,11 @@ type proposeChangeArgs struct {
 	described
 	Files     []proposedFile `json:"files"`
 	LineNotes []lineNote     `json:"lineNotes,omitempty" desc:"line counted within after"`
+}
+
+func (a *proposeChangeArgs) setClues(c clues) {
+	c.files = fileNames(a.Files)
+	a.inProject.setClues(c)
 }
 
 type proposedReply struct {

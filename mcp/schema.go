@@ -23,7 +23,7 @@ type argument struct {
 func argumentsOf(t reflect.Type) []argument {
 	var arguments []argument
 	for _, field := range reflect.VisibleFields(t) {
-		if field.Anonymous {
+		if field.Anonymous || !field.IsExported() {
 			continue
 		}
 		name, option, _ := strings.Cut(field.Tag.Get("json"), ",")

@@ -6,7 +6,6 @@ package mcp
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -41,7 +40,7 @@ type Options struct {
 	Store *store.Store
 	// Dir is the absolute path that relative paths start from.
 	Dir string
-	// Project is the project id or path for calls that name none; empty means Dir.
+	// Project is the project id or path for calls that name none; empty leaves the server to find it.
 	Project string
 	// CoreOnly keeps to the eight tools that recording needs.
 	CoreOnly bool
@@ -86,7 +85,7 @@ type tool struct {
 	core, readOnly    bool
 
 	args reflect.Type
-	run  func(*server, context.Context, json.RawMessage) ([]byte, error)
+	run  func(*server, context.Context, *sdk.CallToolRequest) ([]byte, error)
 }
 
 // paged is embedded in the arguments of a tool whose reply can outgrow a page.
@@ -99,10 +98,13 @@ func (p paged) page() int { return max(p.Page, 1) }
 // handledBy completes a tool with its typed handler.
 func handledBy[Args, Reply any](t tool, handle func(*server, context.Context, Args) (Reply, error)) tool {
 	t.args = reflect.TypeFor[Args]()
-	t.run = func(s *server, ctx context.Context, raw json.RawMessage) ([]byte, error) {
-		args, err := decodeArguments[Args](raw)
+	t.run = func(s *server, ctx context.Context, call *sdk.CallToolRequest) ([]byte, error) {
+		args, err := decodeArguments[Args](call.Params.Arguments)
 		if err != nil {
 			return nil, err
+		}
+		if p, ok := any(&args).(projectArguments); ok {
+			p.setClues(clues{roots: func() ([]string, error) { return hostRoots(ctx, call) }})
 		}
 		reply, err := handle(s, ctx, args)
 		if err != nil {
@@ -131,10 +133,13 @@ func (t tool) definition() *sdk.Tool {
 
 func (s *server) handler(t tool) sdk.ToolHandler {
 	return func(ctx context.Context, call *sdk.CallToolRequest) (*sdk.CallToolResult, error) {
-		text, err := s.call(ctx, t, call.Params.Arguments)
+		text, err := s.call(ctx, t, call)
 		if ctx.Err() != nil {
 			// Nobody will read this answer, so the warnings are kept for the next.
 			return nil, ctx.Err()
+		}
+		if errors.Is(err, errAskForRoots) {
+			return askForRoots(), nil
 		}
 		// Few people read a server's log, so the agent is told too, and can pass it on.
 		warning := strings.Join(s.Store.Warnings(), "\n")
@@ -153,7 +158,7 @@ func (s *server) handler(t tool) sdk.ToolHandler {
 	}
 }
 
-func (s *server) call(ctx context.Context, t tool, arguments json.RawMessage) (reply []byte, err error) {
+func (s *server) call(ctx context.Context, t tool, call *sdk.CallToolRequest) (reply []byte, err error) {
 	defer func() {
 		if p := recover(); p != nil {
 			s.Warn(fmt.Sprintf("%s: %v\n%s", t.name, p, debug.Stack()))
@@ -163,7 +168,7 @@ func (s *server) call(ctx context.Context, t tool, arguments json.RawMessage) (r
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return t.run(s, ctx, arguments)
+	return t.run(s, ctx, call)
 }
 
 // nextStep says in terms of tools what an error says in terms of commands.

@@ -14,13 +14,21 @@ type onEntry struct {
 	ChangeID string `json:"changeId" alias:"id"`
 }
 
+func (a *onEntry) setClues(c clues) {
+	c.entryID = a.ChangeID
+	a.inProject.setClues(c)
+}
+
 // update runs one change to an entry and answers with its id.
 func (s *server) update(p inProject, change func(*capture.Workspace) (store.Revision, error)) (idReply, error) {
 	w, err := s.workspace(p)
 	if err != nil {
 		return idReply{}, err
 	}
-	revision, err := change(w)
+	return revised(change(w))
+}
+
+func revised(revision store.Revision, err error) (idReply, error) {
 	if err != nil {
 		return idReply{}, err
 	}
@@ -34,10 +42,18 @@ type markAppliedArgs struct {
 	Note   string        `json:"note,omitempty"`
 }
 
+func (a *markAppliedArgs) setClues(c clues) {
+	c.files = fileNames(a.Files)
+	a.onEntry.setClues(c)
+}
+
 func (s *server) markApplied(ctx context.Context, args markAppliedArgs) (idReply, error) {
-	return s.update(args.inProject, func(w *capture.Workspace) (store.Revision, error) {
-		return w.MarkApplied(ctx, args.ChangeID, capture.Applied{Files: fileRequests(args.Files), Commit: args.Commit, Note: args.Note})
-	})
+	files := fileRequests(args.Files)
+	w, err := s.workspaceToRecord(ctx, args.inProject, files)
+	if err != nil {
+		return idReply{}, err
+	}
+	return revised(w.MarkApplied(ctx, args.ChangeID, capture.Applied{Files: files, Commit: args.Commit, Note: args.Note}))
 }
 
 type setTestArgs struct {
@@ -70,6 +86,11 @@ type replyArgs struct {
 	inProject
 	CommentID string `json:"commentId"`
 	Text      string `json:"text"`
+}
+
+func (a *replyArgs) setClues(c clues) {
+	c.commentID = a.CommentID
+	a.inProject.setClues(c)
 }
 
 func (s *server) reply(_ context.Context, args replyArgs) (idReply, error) {

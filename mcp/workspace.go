@@ -1,7 +1,6 @@
 package mcp
 
 import (
-	"cmp"
 	"context"
 
 	"code-timeline/capture"
@@ -11,7 +10,17 @@ import (
 // inProject is embedded in the arguments of a tool that acts on one project.
 type inProject struct {
 	ProjectID string `json:"projectId,omitempty"`
+
+	clues clues
 }
+
+// projectArguments is implemented by the arguments that embed inProject.
+type projectArguments interface {
+	// setClues keeps c, adding to it what the other arguments say.
+	setClues(c clues)
+}
+
+func (p *inProject) setClues(c clues) { p.clues = c }
 
 // pagedProject is inProject for a tool whose reply can outgrow a page.
 type pagedProject struct {
@@ -26,12 +35,29 @@ type workspaceKey struct {
 	mode                             store.StorageMode
 }
 
-// workspace resolves the project on every call, since another process may have
-// linked or unlinked it, and then prefers the workspace whose caches are warm.
+// workspace resolves the project on every call, since another process may have linked or unlinked it.
 func (s *server) workspace(p inProject) (*capture.Workspace, error) {
-	w, err := capture.Open(s.Store, cmp.Or(p.ProjectID, s.Project), s.Dir)
-	if err != nil || w.Repo == nil {
-		return w, err
+	found, err := s.locate(p)
+	if err != nil {
+		return nil, err
+	}
+	return s.warm(found.Workspace), nil
+}
+
+// workspaceToRecord is workspace for a call that records files, whose names must leave no doubt.
+func (s *server) workspaceToRecord(ctx context.Context, p inProject, files []capture.FileRequest) (*capture.Workspace, error) {
+	found, err := s.locate(p)
+	if err != nil {
+		return nil, err
+	}
+	found.Workspace = s.warm(found.Workspace)
+	return found.Workspace, found.checkUnambiguous(ctx, files)
+}
+
+// warm returns the workspace that earlier calls used in w's place, for the sake of its caches.
+func (s *server) warm(w *capture.Workspace) *capture.Workspace {
+	if w.Repo == nil {
+		return w
 	}
 	key := workspaceKey{
 		id: w.Project.ID, name: w.Project.Name, repoPath: w.Project.RepoPath,
@@ -42,7 +68,7 @@ func (s *server) workspace(p inProject) (*capture.Workspace, error) {
 	if s.workspaces[key] == nil {
 		s.workspaces[key] = w
 	}
-	return s.workspaces[key], nil
+	return s.workspaces[key]
 }
 
 // refreshed is for tools that list: it also looks at every entry for hand edits.

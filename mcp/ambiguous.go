@@ -1,0 +1,69 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"code-timeline/capture"
+)
+
+// twoReadings holds the paths that a relative name has from the repository's root and from the agent's folder.
+type twoReadings struct {
+	name, fromRoot, fromDir string
+}
+
+// checkUnambiguous refuses a name that could mean either of two files with
+// unexplained changes. Names count from the root, but an agent that was started
+// in a subfolder often counts from there, and its reason would go to the wrong file.
+func (p place) checkUnambiguous(ctx context.Context, files []capture.FileRequest) error {
+	doubtful, err := p.doubtfulNames(ctx, files)
+	if len(doubtful) == 0 || err != nil {
+		return err
+	}
+	survey, err := p.Survey(ctx)
+	if err != nil {
+		return err
+	}
+	edited := func(path string) bool {
+		return slices.ContainsFunc(survey.Unexplained, func(u capture.Unexplained) bool { return u.Path == path })
+	}
+	for _, d := range doubtful {
+		if edited(d.fromRoot) && edited(d.fromDir) {
+			return fmt.Errorf("%s could be %s or %s, and both have unexplained changes; call again with the absolute path of the one you mean",
+				d.name, p.Repo.Abs(d.fromRoot), p.Repo.Abs(d.fromDir))
+		}
+	}
+	return nil
+}
+
+// doubtfulNames returns the names that also fit a file under the agent's folder,
+// on disk or in HEAD, which the call does not name as well.
+func (p place) doubtfulNames(ctx context.Context, files []capture.FileRequest) ([]twoReadings, error) {
+	var doubtful []twoReadings
+	named := map[string]bool{}
+	for _, f := range files {
+		// Recording reports a name that cannot be resolved.
+		fromRoot, err := p.RelPath(f.Path, "")
+		if err != nil {
+			continue
+		}
+		named[fromRoot] = true
+		if fromDir, err := p.RelPath(f.Path, p.dir); err == nil && fromDir != fromRoot {
+			doubtful = append(doubtful, twoReadings{f.Path, fromRoot, fromDir})
+		}
+	}
+	if len(doubtful) == 0 {
+		return nil, nil
+	}
+	head, err := p.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	committed := p.Repo.HeadTree(head)
+	return slices.DeleteFunc(doubtful, func(d twoReadings) bool {
+		id, err := committed.ID(d.fromDir)
+		absent := err == nil && id == "" && !p.Repo.Stamp(d.fromDir).Exists()
+		return absent || named[d.fromDir]
+	}), nil
+}
