@@ -39,6 +39,7 @@ func (f form) accepting(accept func(value string) bool) form {
 	return f
 }
 
+// forms is in the order in which they are tried.
 var forms = sync.OnceValue(func() []form { return slices.Concat(keyForms(), webForms(), commandForms()) })
 
 func keyForms() []form {
@@ -59,7 +60,8 @@ func keyForms() []form {
 		// These prefixes also start ordinary names.
 		prefixed(`[\w-]{20,}`, "sk-", "sk_", "xai-", "gsk_", "pplx-", "nvapi-", "r8_", "tskey-", "hvs.", "hvb.", "dp.pt.", "dp.st.", "PMAK-", "NRAK-", "sq0atp-", "sq0csp-",
 			"dckr_pat_", "glsa_", "lin_api_", "ntn_", "figd_", "nfp_", "xkeysib-", "pscale_", "lsv2_", "CFPAT-", "LTAI").accepting(isGenerated),
-		prefixed(`[\w+/=-]{40,}`, "ATATT3", "glc_", "sntrys_", "ops_eyJ", "fm2_", "atlasv1.", "AKCp").accepting(isGenerated),
+		prefixed(`[\w+/=-]{40,}`, "ATATT3", "glc_", "sntrys_", "ops_eyJ", "fm2_", "atlasv1.", "ABSKQ", "bedrock-api-key-").accepting(isGenerated),
+		prefixed(`[A-Za-z0-9]{60,}`, "AKCp"),
 		// Telegram's bot tokens, and the client secrets of Microsoft Entra.
 		{hints: []string{":aa"}, pattern: lazy(`(\d{8,10}:AA[\w-]{33})`)},
 		{hints: []string{"7q~", "8q~"}, pattern: lazy(`([\w~.-]{3}[78]Q~[\w~.-]{31,34})`)},
@@ -78,6 +80,7 @@ func webForms() []form {
 		{hints: []string{"/api/webhooks/"}, pattern: lazy(`discord(?:app)?\.com/api/webhooks/\d+/([\w-]{20,})`)},
 		{hints: []string{"bearer ", "basic "}, pattern: lazy(`(?i)\b(?:bearer|basic) +([\w.~+/-]{16,}=*)`), accept: isGenerated},
 		{hints: []string{"authorization"}, pattern: lazy(`(?i)authorization["']?\]? *[:=,] *["']?(?:bearer|basic|token|bot|api-?key) +([\w.~+/-]{8,}=*)`)},
+		{hints: []string{"authorization"}, pattern: lazy(`(?i)authorization["']?\]? *[:=,] *["']?[\w-]+ +([\w.~+/:-]{16,}=*)`), accept: isGenerated},
 		{hints: []string{"auth(", "auth=", "credential("}, pattern: lazy(`(?:(?i:basic_?auth)|NetworkCredential|\bauth=)\(["'][^"']*["'], *["']([^"']{4,})["']\)`), accept: isCommandPassword},
 		{
 			hints:   []string{"key=", "token=", "secret=", "password=", "passwd=", "pass=", "pwd=", "auth=", "sig=", "signature="},
@@ -108,39 +111,6 @@ func commandForms() []form {
 // isCommandPassword accepts whatever stands in a password's place, short of a reference or the word itself.
 func isCommandPassword(value string) bool {
 	return isLiteral(value) && !slices.Contains([]string{"password", "passwd", "pass"}, strings.ToLower(value))
-}
-
-// hintStarts marks the first three bytes of every hint, as foldedStart numbers them.
-var hintStarts = sync.OnceValue(func() *[1 << 15]bool {
-	var starts [1 << 15]bool
-	for _, f := range forms() {
-		for _, hint := range f.hints {
-			starts[foldedStart(hint)] = true
-		}
-	}
-	return &starts
-})
-
-// foldedStart keeps five bits of each byte, which are the same in either case.
-func foldedStart(s string) int { return int(s[0]&31)<<10 | int(s[1]&31)<<5 | int(s[2]&31) }
-
-// formsHintedAt returns the forms that a line may hold. It rules most lines out in one pass.
-func formsHintedAt(line string) []form {
-	starts, rest := hintStarts(), line
-	for len(rest) >= 3 && !starts[foldedStart(rest)] {
-		rest = rest[1:]
-	}
-	if len(rest) < 3 {
-		return nil
-	}
-	var hinted []form
-	lower := strings.ToLower(rest)
-	for _, f := range forms() {
-		if containsAny(lower, f.hints) {
-			hinted = append(hinted, f)
-		}
-	}
-	return hinted
 }
 
 func (f form) find(line string) []span {

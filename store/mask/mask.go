@@ -27,20 +27,20 @@ func Lines(lines []string) (masked []string, count int) {
 	masked = slices.Clone(lines)
 	// A key counts once, however many lines it has.
 	inKey, counted := false, false
-	var above name
+	var above openName
 	for i, line := range lines {
 		if body := keyBody(line, inKey); body != "" {
 			masked[i] = strings.Replace(line, body, Placeholder, 1)
 			if !counted {
 				count++
 			}
-			inKey, counted, above = true, true, name{}
+			inKey, counted, above = true, true, openName{}
 			continue
 		}
 		var n int
 		masked[i], n = maskLine(line, above)
 		count += n
-		inKey, counted, above = inKeyAfter(masked[i], inKey), false, nameAfter(masked[i], above)
+		inKey, counted, above = inKeyAfter(masked[i], inKey), false, openAfter(masked[i], above)
 	}
 	return masked, count
 }
@@ -66,18 +66,18 @@ func Matches(masked, original string) bool {
 type span struct{ start, end int }
 
 // maskLine masks one line. If the lines before it named a secret without giving its value, above is that name.
-func maskLine(line string, above name) (masked string, count int) {
+func maskLine(line string, above openName) (masked string, count int) {
 	// Masking one secret can uncover the form of another, so repeat until nothing changes.
 	for {
 		before := count
 		hide := func(secrets []span) {
 			line, count = replace(line, secrets), count+len(secrets)
 		}
-		for _, f := range formsHintedAt(line) {
-			hide(f.find(line))
+		for _, i := range hints().formsIn(line) {
+			hide(forms()[i].find(line))
 		}
 		hide(namedSecrets(line))
-		hide(valueBelow(above, line))
+		hide(above.secretIn(line))
 		if count == before {
 			return line, count
 		}

@@ -1,6 +1,8 @@
 package mask
 
 import (
+	"fmt"
+	"math/rand/v2"
 	"strings"
 	"testing"
 )
@@ -41,6 +43,13 @@ var secrets = []string{
 	"«gsk_" + strings.Repeat("x9Kq2mVt", 3) + "»",
 	"token: «" + strings.Repeat("x9Kq2mVt", 100) + "» # long",
 	"- name: DB_PASSWORD\n  value: «swordfish»\n- name: DB_USER\n  value: shopkeeper\n",
+	"<Password>\n  «x9Kq2mVt»\n</Password>\n",
+	"<key>Password</key>\n<string>«x9Kq2mVt»</string>\n",
+	"api_token: >-\n  «x9Kq2mVt»\nother: a1b2c3d4\n",
+	"const signingKey =\n  '«x9Kq2mVt»';\n",
+	`$apiToken .= "«x9Kq2mVt»";`,
+	`Authorization: acme «x9Kq2mVtB7zR4wLp0cYd»`,
+	`token = "«x1enjgribdzfb5a9pog0»"`,
 	`DB_PASS=«x9Kq2mVt»`,
 	`SMTP_PASS=«swordfish»`,
 	`PGPASSWORD=«swordfish» psql`,
@@ -106,6 +115,11 @@ var innocent = []string{
 	"postgres://app:$DB_PASS1@db", "https://example.invalid/pkg/@scope/x",
 	"task-list-item-with-a-very-long-name", strings.Repeat("0a1b", 16), "The token: expired, so the password is asked again.",
 	"- name: DB_PASSWORD\n  valueFrom:\n    secretKeyRef:\n      name: shop-database\n      key: password\n",
+	"password:\n  type: string\n", "if password:\n    login(user2)\n", "secret:\n  env2:\n",
+	`arn:aws:secretsmanager:*:*:secret:shop-*`, `Token: "#d8dee9",`, `rawToken("-1e1000")`, `formatKey = "repositoryformatversion"`,
+	`{MetaKeyVersion: protocolVersion20251125}`, `secretKey := uint64(0xD63636E2B96AE423)`,
+	"DB_PASSWORD=\nDB_PORT=5432\n", "  DB_PASSWORD=\n  S3_BUCKET=shop2\n", "DB_PASSWORD= DB_PORT=5432 make",
+	`func sign(privateKey *x25519lib.Key) {`,
 	`MAX_TOKEN=100000`,
 	`SORT_KEY=created_at`,
 	`csrfToken = "X-CSRF-Token"`,
@@ -191,6 +205,29 @@ func TestOldAndNewValuesUnderOneNameAreBothMasked(t *testing.T) {
 	got, n := Lines([]string{"- name: API_TOKEN", "  value: swordfish", "  value: hunter22"})
 	if want := "- name: API_TOKEN|  value: [masked]|  value: [masked]"; strings.Join(got, "|") != want || n != 2 {
 		t.Errorf("got %q (%d), want %q", got, n, want)
+	}
+}
+
+// Some random values read as words by chance, so this bounds how many get through.
+func TestRandomValuesAreMaskedWhateverTheirAlphabet(t *testing.T) {
+	const tries, mostMissed = 500, 5
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, alphabet := range []string{digits + "abcdef", lowers + digits, uppers + digits, lowers + uppers + digits, lowers + uppers + digits + "+/"} {
+		for _, format := range []string{"SHOP_KEY=%s", `token = "%s"`, "password: %s"} {
+			missed := 0
+			for range tries {
+				value := make([]byte, 32)
+				for i := range value {
+					value[i] = alphabet[random.IntN(len(alphabet))]
+				}
+				if got, _ := Text(fmt.Sprintf(format, value)); got != fmt.Sprintf(format, Placeholder) {
+					missed++
+				}
+			}
+			if missed > mostMissed {
+				t.Errorf("%s: missed %d of %d values drawn from %s", format, missed, tries, alphabet)
+			}
+		}
 	}
 }
 

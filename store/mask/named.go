@@ -8,7 +8,7 @@ import (
 // What can stand between a name and its value. Each is matched right after the name.
 var (
 	// name = v, "name": v, name: str = v, ['name'] => v, name[] = v
-	assignment = lazy(`^(?:\\?["'])?\[?\]?(?: +string|: *&?(?i:str(?:ing)?))?[ \t]*(?::=|=>|\?=|[!=]==?|[:=])[ \t]*`)
+	assignment = lazy(`^(?:\\?["'])?\[?\]?(?: +string|: *&?(?i:str(?:ing)?))?[ \t]*(?:=>|[!=]==?|(?::+|\?+|\|\||[.+])?=|:)[ \t]*`)
 	// key="name" value=v, "name", "value": v, name</key><string>v
 	valueField = lazy(`^(?:["'],? +["']?[vV]alue["']? *[:=] *|","value":|</key>\s*<string>)`)
 	// <name>v, <name type="text">v
@@ -23,10 +23,6 @@ var (
 
 	// A bare value ends where the next pair of a connection string or a query starts.
 	nextPair = lazy(`; ?[A-Za-z][\w ]+=|[&,][A-Za-z_]{2,}=|</|\\[nrt"]`)
-
-	// Kubernetes and others give a name on one line and its value on the next.
-	nameLine  = lazy(`^[\s{-]*["']?(?i:name|key)["']? *[:=] *["']?([\w.-]+)["']?,?\s*$`)
-	valueLine = lazy(`^\s*["']?[vV]alue["']? *[:=] *`)
 )
 
 // lookBytes bounds what is read around a name, so that a very long line takes linear time.
@@ -35,6 +31,7 @@ const lookBytes = 256
 // namedSecrets finds the values that a line gives to the names of secrets, and the keys of unknown services.
 func namedSecrets(line string) []span {
 	var secrets []span
+	hinted := mayName(line)
 	for start := 0; start < len(line); {
 		end := start
 		for end < len(line) && isNameByte(line[end]) {
@@ -42,8 +39,8 @@ func namedSecrets(line string) []span {
 		}
 		if word := line[start:end]; isServiceKey(word) {
 			secrets = append(secrets, span{start, end})
-		} else if n := parseName(word); n.strength != ordinary {
-			if s, ok := n.valueAfter(line[max(start-lookBytes, 0):start], line[end:]); ok {
+		} else if hinted {
+			if s, ok := parseName(word).valueAfter(line[max(start-lookBytes, 0):start], line[end:]); ok {
 				secrets, end = append(secrets, span{end + s.start, end + s.end}), end+s.end
 			}
 		}
@@ -58,6 +55,9 @@ func isNameByte(c byte) bool {
 
 // valueAfter returns where the secret of this name is in the text after it, if it has one.
 func (n name) valueAfter(before, after string) (span, bool) {
+	if n.strength == ordinary {
+		return span{}, false
+	}
 	near := after[:min(len(after), lookBytes)]
 	if gap := valueField().FindString(near); gap != "" {
 		if strings.HasSuffix(gap, ">") {
@@ -72,6 +72,10 @@ func (n name) valueAfter(before, after string) (span, bool) {
 		// In ${NAME:-default} the value starts after the dash.
 		if strings.HasSuffix(before, "${") && strings.HasPrefix(after, ":-") {
 			return n.valueAt(after, len(":-"), true, true)
+		}
+		// The parts of an ARN are joined by colons.
+		if gap == ":" && strings.HasSuffix(before, ":") {
+			return span{}, false
 		}
 		isSetting := gap == "=" || gap == ": "
 		return n.valueAt(after, len(gap), true, isSetting && n.isWholeSetting(gap, near[len(gap):]))
@@ -97,14 +101,14 @@ func (n name) isWholeSetting(gap, rest string) bool {
 	if n.isVariable() {
 		return !strings.HasPrefix(tail, ",") && (gap == "=" || tail == "") && !strings.ContainsAny(value, ".([")
 	}
-	return strings.HasPrefix(n.text, "--") || len(value) >= 8 && onlyOf(value, lowers+"-") && strings.Contains(strings.ToLower(n.text), "pass") && (tail == "" || tail[0] == ';')
+	return strings.HasPrefix(n.text, "--") || len(value) >= 8 && onlyOf(value, lowers+"-") && n.isPassword() && (tail == "" || tail[0] == ';')
 }
 
 // valueAfterBlank is strictest, since a word after a blank is usually prose or a type.
 func (n name) valueAfterBlank(before, after string, at int) (span, bool) {
 	isFlag := strings.HasPrefix(n.text, "-")
 	if _, quoted := quotedAt(after, at); quoted {
-		return n.valueAt(after, at, isFlag || n.isVariable() || strings.Contains(strings.ToLower(n.text), "pass"), false)
+		return n.valueAt(after, at, isFlag || n.isVariable() || n.isPassword(), false)
 	}
 	s := bareAt(after, at)
 	value := after[s.start:s.end]
@@ -118,6 +122,8 @@ func (n name) valueAfterBlank(before, after string, at int) (span, bool) {
 		rest := strings.TrimSpace(after[s.end:min(len(after), s.end+lookBytes)])
 		inCommand := strings.TrimSpace(before) != "" && !onlyOf(value, uppers) && len(value) >= 8 && (rest == "" || rest[0] == '-' || rest[0] == '\\')
 		return n.valueAt(after, at, true, inCommand)
+	case expression().MatchString(value) && strings.Contains(value, "."):
+		return span{}, false
 	case n.strength == strong && len(value) >= 8 && strings.ContainsAny(value, digits) && strings.ContainsAny(value, lowers), isGenerated(value):
 		return n.valueAt(after, at, false, false)
 	}
@@ -134,7 +140,8 @@ func (n name) valueAt(text string, at int, quotedIsLiteral, bareIsLiteral bool) 
 	if !n.holds(text[s.start:s.end], bareIsLiteral) {
 		return span{}, false
 	}
-	if s.end-s.start > lookBytes-len("...") {
+	// Only the start of a long value was read.
+	if s.end == at+lookBytes {
 		s.end += bareLength(text[s.end:])
 	}
 	return s, true
@@ -174,7 +181,10 @@ func bareAt(text string, at int) span {
 	if next := nextPair().FindStringIndex(value); next != nil {
 		value = value[:next[0]]
 	}
-	return span{at, at + len(strings.TrimRight(value, `,;.:)]}\`))}
+	if len(value) < lookBytes {
+		value = strings.TrimRight(value, `,;.:)]}\`)
+	}
+	return span{at, at + len(value)}
 }
 
 func bareLength(text string) int {
@@ -191,32 +201,4 @@ func isBetweenStrings(value string) bool {
 	}
 	first, last := value[0], value[len(value)-1]
 	return first == ' ' || last == ' ' || strings.ContainsRune(",)+.", rune(first)) && (strings.ContainsRune(",(+.", rune(last)) || strings.Contains(value, " "))
-}
-
-// nameAfter returns the name whose value the next line may give. In a hunk, the
-// old value and the new one both follow the name.
-func nameAfter(line string, above name) name {
-	if above.strength != ordinary && valueLine().MatchString(line) {
-		return above
-	}
-	if len(line) > lookBytes || !mayName(line) {
-		return name{}
-	}
-	if match := nameLine().FindStringSubmatch(line); match != nil {
-		return parseName(match[1])
-	}
-	return name{}
-}
-
-// valueBelow finds the secret in a line that gives the value of a name above it.
-func valueBelow(above name, line string) []span {
-	if above.strength == ordinary {
-		return nil
-	}
-	if gap := valueLine().FindString(line); gap != "" {
-		if s, ok := above.valueAt(line, len(gap), true, above.isWholeSetting(": ", line[len(gap):])); ok {
-			return []span{s}
-		}
-	}
-	return nil
 }

@@ -41,16 +41,7 @@ var (
 )
 
 // mayName reports whether text holds one of nameHints, in either case.
-func mayName(text string) bool {
-	for i := range len(text) {
-		for _, hint := range nameHints {
-			if text[i]|0x20 == hint[0] && len(text)-i >= len(hint) && strings.EqualFold(text[i:i+len(hint)], hint) {
-				return true
-			}
-		}
-	}
-	return false
-}
+func mayName(text string) bool { return containsAny(strings.ToLower(text), nameHints) }
 
 func parseName(text string) name {
 	if !mayName(text) {
@@ -96,10 +87,19 @@ var secretWords = strings.Fields("key apikey appkey token secret password auth a
 // isVariable reports whether the name is written like an environment variable's.
 func (n name) isVariable() bool { return onlyOf(n.text, uppers+digits+"_") }
 
+// isPassword reports whether a person may have chosen the value, so that it can be ordinary words.
+func (n name) isPassword() bool {
+	return n.strength == strong && strings.Contains(strings.ToLower(n.text), "pass")
+}
+
 // holds reports whether a value given to this name is a secret. A value that is
 // not surely literal may be code or prose instead, and must look the part.
 func (n name) holds(value string, literal bool) bool {
-	if len(value) < 6 && (n.strength != strong || !literal || len(value) < 4) || isMasked(value) || !isLiteral(value) || isLocation(value) || n.isLabel(value) {
+	shortest := 6
+	if literal && n.isPassword() {
+		shortest = 4
+	}
+	if len(value) < shortest || isMasked(value) || !isLiteral(value) || isLocation(value) || n.isLabel(value) {
 		return false
 	}
 	if !literal && (isCode(value) || n.isRepeatedIn(value)) {
@@ -109,10 +109,13 @@ func (n name) holds(value string, literal bool) bool {
 	case strong:
 		return literal || looksLikePassword(value)
 	case tokenLike:
-		return isGenerated(value) || looksLikePassword(value) && !onlyOf(value, digits) && (!isReadable(value) || slices.Contains(n.words, "pass"))
+		if isOtherLiteral(value) {
+			return false
+		}
+		return isGenerated(value) || looksLikePassword(value) && (!isReadable(value) || slices.Contains(n.words, "pass"))
 	case weak:
 		// Test vectors and digests are hexadecimal, and are often called just "key".
-		return isGenerated(value) && (len(n.words) > 1 || !onlyOf(value, hexDigits))
+		return isGenerated(value) && !isOtherLiteral(value) && strings.ContainsAny(value, digits+"=") && (len(n.words) > 1 || !onlyOf(value, hexDigits))
 	}
 	return false
 }
@@ -128,7 +131,8 @@ func (n name) isLabel(value string) bool {
 	case slices.Contains(settingWords, lower), strings.Contains(value, "_") && onlyOf(value, uppers+"_"):
 		return true
 	case strings.Contains(value, " "):
-		return !strings.Contains(strings.ToLower(n.text), "pass") || hasAny(words, secretWords) || strings.HasSuffix(value, ":")
+		isPrompt := !n.isPassword() || hasAny(words, secretWords) || strings.HasSuffix(value, ":")
+		return isPrompt && !slices.ContainsFunc(strings.Fields(value), isGenerated)
 	case strings.HasPrefix(lower, "x-") || strings.HasPrefix(lower, "your"):
 		return isReadable(value)
 	}

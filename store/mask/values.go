@@ -9,10 +9,14 @@ var (
 	template = lazy(`\$\{|\{\{|#\{|<%|^\$\(|^\{[\w.\[\]():!]*\}?$|\{[a-z_.]+\}|^<[\w |/.-]*>?$|^%[#+]?[a-z](?:$|[\\:,;&@ ])|^%\w+%$|^%\(|^\[[A-Za-z _]+\]?$|^[*.xX_-]+$|^\$\d$|\.\.\.$`)
 	// A name, perhaps with an operator before it, that goes on as a selector, a call, an index or a list.
 	expression = lazy(`^[&*!@:(\[\]\d]*[A-Za-z_$][\w$]*(?:\??\.[A-Za-z_(]|[(\[{<,;)]|->|::|\|\|)`)
+	// The next variable, after one that was left empty.
+	nextVariable = lazy(`^[A-Z][A-Z_]+=[^=]`)
 	// &name, *name, []name and [32]name
 	operand     = lazy(`^(?:[&*!@:]|\[\w*\])+[A-Za-z_]\w*$`)
-	numericType = lazy(`^(?i:u?int|float|complex|base|sha|utf|bytes|varchar)-?\d+\w*$|^0x[\da-fA-F]{1,8}$`)
+	numericType = lazy(`^(?i:u?int|float|complex|base|sha|utf|bytes|varchar)-?\d+\w*(?:$|\()|^0x[\da-fA-F]{1,8}$`)
 	location    = lazy(`^(?:[a-z][a-z0-9+]*://|arn:|(?:~|\.\.?)?/|[A-Z]:\\)`)
+	// A short number, a fraction, a colour, a date, or text with escapes in it.
+	otherLiteral = lazy(`^\d{1,15}$|^-?\d*\.\d+$|^-?[\d.]+[eE][+-]\d+$|^-?[\d.]+e\d{1,4}$|^-\d+$|^#[\da-fA-F]+$|^\d{4}-\d\d-\d\d|\\[xuU0]`)
 	// Most services now start a key with a short prefix of their own.
 	serviceKey = lazy(`^[a-z][a-z0-9]{1,9}(?:_[a-z0-9]{1,8}){0,2}_([A-Za-z0-9]{30,})$`)
 )
@@ -33,12 +37,15 @@ func isLocation(value string) bool {
 
 // isCode recognises an expression or a type.
 func isCode(value string) bool {
-	if numericType().MatchString(value) {
+	if numericType().MatchString(value) || nextVariable().MatchString(value) {
 		return true
 	}
 	shaped := expression().MatchString(value) || operand().MatchString(value)
 	return shaped && !strings.ContainsAny(value, "#%^~") && (isReadable(value) || !strings.ContainsAny(value, digits))
 }
+
+// isOtherLiteral recognises the values that a parser or a theme calls tokens.
+func isOtherLiteral(value string) bool { return otherLiteral().MatchString(value) }
 
 // looksLikePassword tells a password from a word or a name.
 func looksLikePassword(value string) bool {

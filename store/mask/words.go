@@ -3,6 +3,7 @@ package mask
 import (
 	"slices"
 	"strings"
+	"unicode"
 )
 
 const (
@@ -61,10 +62,18 @@ func lowerWords(s string) []string {
 func isReadable(s string) bool {
 	total, readable := 0, 0
 	for _, run := range runs(s) {
+		// A number at the end of a name, as in "protocol2025", counts for neither side.
+		if name := strings.TrimRight(run, digits); !strings.ContainsAny(name, digits) && len(name) > 3 {
+			run = name
+		}
 		total += len(run)
 		words := splitRun(run)
 		if len(run) <= 2 || len(run) <= 4 && len(words) == 1 {
 			readable += len(run)
+			continue
+		}
+		// A name has a number or two in it; a random value has them all over.
+		if numbers := strings.FieldsFunc(run, unicode.IsLetter); len(numbers) > 2 {
 			continue
 		}
 		for _, word := range words {
@@ -90,5 +99,5 @@ func isPronounceable(word string) bool {
 			return false
 		}
 	}
-	return len(word) >= 3 && len(word) <= 20 && 5*vowels >= len(word) && 4*rare <= len(word)
+	return len(word) >= 3 && len(word) <= 20 && 5*vowels+1 >= len(word) && 4*rare <= len(word)
 }
