@@ -81,7 +81,7 @@ func webForms() []form {
 		{hints: []string{"bearer ", "basic "}, pattern: lazy(`(?i)\b(?:bearer|basic) +([\w.~+/-]{16,}=*)`), accept: isGenerated},
 		{hints: []string{"authorization"}, pattern: lazy(`(?i)authorization["']?\]? *[:=,] *["']?(?:bearer|basic|token|bot|api-?key) +([\w.~+/-]{8,}=*)`)},
 		{hints: []string{"authorization"}, pattern: lazy(`(?i)authorization["']?\]? *[:=,] *["']?[\w-]+ +([\w.~+/:-]{16,}=*)`), accept: isGenerated},
-		{hints: []string{"auth(", "auth=", "credential("}, pattern: lazy(`(?:(?i:basic_?auth)|NetworkCredential|\bauth=)\(["'][^"']*["'], *["']([^"']{4,})["']\)`), accept: isCommandPassword},
+		{hints: []string{"auth(", "auth=", "credential(", ".login("}, pattern: lazy(`(?:(?i:basic_?auth)|NetworkCredential|\bauth=|\.login)\(["'][^"']*["'], *["']([^"']{4,})["']\)`), accept: isCommandPassword},
 		{
 			hints:   []string{"key=", "token=", "secret=", "password=", "passwd=", "pass=", "pwd=", "auth=", "sig=", "signature="},
 			pattern: lazy(`(?i)[?&](?:[\w-]*(?:(?:api|access|secret|auth)[_-]?key|token|secret|passw(?:or)?d|pwd|signature)|key|pass|auth|sig)=([^\s&#"'<>)\]]{6,})`),
@@ -103,6 +103,8 @@ func commandForms() []form {
 		command([]string{"redis-cli"}, `-a +`),
 		command([]string{"sqlcmd"}, `-P *`),
 		{hints: []string{"sshpass"}, pattern: lazy(`\bsshpass +-p *` + shellWord), accept: isCommandPassword},
+		{hints: []string{"chpasswd"}, pattern: lazy(`\becho +["']?[\w.-]+:([^\s"']+)["']? *\| *(?:sudo +)?chpasswd`), accept: isCommandPassword},
+		{hints: []string{"convertto-securestring"}, pattern: lazy(`(?i)ConvertTo-SecureString +(?:-String +)?` + shellWord), accept: isCommandPassword},
 		{hints: []string{"pass:"}, pattern: lazy(` -pass(?:in|out|word)? +pass:` + shellWord), accept: isCommandPassword},
 		{hints: []string{"identified "}, pattern: lazy(`(?:IDENTIFIED (?:WITH \w+ )?BY|(?:user|grant) .* identified (?:with \w+ )?by) +(?:'([^']+)'|"([^"]+)")`), accept: isCommandPassword},
 	}

@@ -11,14 +11,17 @@ var (
 	assignment = lazy(`^(?:\\?["'])?\[?\]?(?: +string|: *&?(?i:str(?:ing)?))?[ \t]*(?:=>|[!=]==?|(?::+|\?+|\|\||[.+])?=|:)[ \t]*`)
 	// key="name" value=v, "name", "value": v, name</key><string>v
 	valueField = lazy(`^(?:["'],? +["']?[vV]alue["']? *[:=] *|","value":|</key>\s*<string>)`)
-	// <name>v, <name type="text">v
-	element = lazy(`^(?: [^<>]*)?>(?:<!\[CDATA\[)?`)
+	// <name>v, <name type="text">v, <string name="name">v
+	element = lazy(`^"?(?: +[\w:-]+="[^"<>]*")*>(?:<!\[CDATA\[)?`)
+	// env.NAME || v, env["NAME"] ?? v, getenv("NAME") or v
+	fallback = lazy(`^["']?[\])]? *(?:\|\||\?\?|\?:| or) +`)
 	// name(v, ('name', v
 	argument = lazy(`^(?:\(|["'], *)`)
 	// --name v, ENV name v, the name is v
 	blank = lazy(`^[ \t]+(?:is +|to +)?`)
 
-	// These are matched right before a name, and say that a bare word after a blank is its value.
+	// These are matched right before a name. After a declaration, a bare word is the name's value.
+	tagOpening  = lazy(`<(?:\w+:|\w+ (?:name|key)=")?$`)
 	declaration = lazy(`(?:^|\s)(?:ENV|setenv|setx|set(?: -\w+)*|login \S+) +$`)
 
 	// A bare value ends where the next pair of a connection string or a query starts.
@@ -65,8 +68,13 @@ func (n name) valueAfter(before, after string) (span, bool) {
 		}
 		return n.valueAt(after, len(gap), true, false)
 	}
-	if gap := element().FindString(near); gap != "" && (strings.HasSuffix(before, "<") || strings.HasSuffix(before, ":")) {
+	if gap := element().FindString(near); gap != "" && tagOpening().MatchString(before) {
 		return n.elementText(after, len(gap))
+	}
+	if gap := fallback().FindString(near); gap != "" {
+		_, quoted := quotedAt(after, len(gap))
+		s, ok := n.valueAt(after, len(gap), true, false)
+		return s, ok && quoted
 	}
 	if gap := assignment().FindString(near); gap != "" {
 		// In ${NAME:-default} the value starts after the dash.
@@ -81,7 +89,7 @@ func (n name) valueAfter(before, after string) (span, bool) {
 		return n.valueAt(after, len(gap), true, isSetting && n.isWholeSetting(gap, near[len(gap):]))
 	}
 	if gap := argument().FindString(near); gap != "" {
-		isCall := gap == "(" || strings.HasSuffix(strings.TrimRight(before, `"'`), "(") || strings.HasPrefix(n.text, "--")
+		isCall := gap == "(" || strings.HasSuffix(strings.TrimRight(before, `"' `), "(") || strings.HasPrefix(n.text, "--")
 		if _, quoted := quotedAt(after, len(gap)); !isCall || !quoted {
 			return span{}, false
 		}
