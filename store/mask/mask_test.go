@@ -58,6 +58,7 @@ var secrets = []string{
 	`server.login("name", "«swordfish»")`,
 	`echo 'name:«swordfish»' | chpasswd`,
 	`ConvertTo-SecureString "«swordfish»" -AsPlainText`,
+	`token = "«correct-horse»"`,
 	`DB_PASS=«x9Kq2mVt»`,
 	`SMTP_PASS=«swordfish»`,
 	`PGPASSWORD=«swordfish» psql`,

@@ -112,6 +112,10 @@ func (n name) holds(value string, literal bool) bool {
 		if isOtherLiteral(value) {
 			return false
 		}
+		// A parser's token is a single word, so anything more under the bare name is taken for a credential.
+		if literal && strings.EqualFold(n.text, "token") && !onlyOf(value, lowers+uppers) {
+			return true
+		}
 		return isGenerated(value) || looksLikePassword(value) && (!isReadable(value) || slices.Contains(n.words, "pass"))
 	case weak:
 		// Test vectors and digests are hexadecimal, and are often called just "key".
