@@ -176,21 +176,28 @@ func TestCancellationUnderTheStatelessRevision(t *testing.T) {
 	s.wantTitles()
 }
 
-func TestCancelledMarkAppliedLeavesTheProposalAccepted(t *testing.T) {
+func TestProposalsAreUnchangedByCancelledCalls(t *testing.T) {
 	s := newShop(t)
 	id := s.id("propose_change", aProposal)
 	s.call("decide_proposal", with(on(id), `"decision":"accept"`))
 	s.repo.Replace("cart/total.go", "line 30\n", "cached 30\n")
-	h := hostOf(t, s, "2025-06-18")
-	s.whileRecordingIsHeld(func() {
-		h.send(toolCall(1, "mark_applied", on(id)))
-		h.catchUp()
-		h.send(cancellation(1))
-		h.catchUp()
-	})
-	if rest, status := h.end(), s.stored(id).Status; rest != "" || status != "accepted" {
-		t.Errorf("the answer is %q, and the status is %s", rest, status)
+	another := strings.ReplaceAll(aProposal, "30", "31")
+	for _, call := range []string{toolCall(1, "mark_applied", on(id)), toolCall(1, "propose_change", another)} {
+		h := hostOf(t, s, "2025-06-18")
+		// The first call fills the server's caches, so that the second may have no need of git.
+		h.send(toolCall(2, "status", `{}`))
+		h.expect(`"id":2`)
+		s.whileRecordingIsHeld(func() {
+			h.send(call)
+			h.catchUp()
+			h.send(cancellation(1))
+			h.catchUp()
+		})
+		if rest, status := h.end(), s.stored(id).Status; rest != "" || status != "accepted" {
+			t.Errorf("the answer is %q, and the status is %s", rest, status)
+		}
 	}
+	s.wantTitles("Cache the tax table")
 }
 
 func TestAnIDThatIsInUseIsRefused(t *testing.T) {

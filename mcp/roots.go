@@ -24,6 +24,8 @@ const (
 var errAskForRoots = errors.New("the host's roots are needed")
 
 // askForRoots is the result that errAskForRoots stands for.
+//
+//nolint:staticcheck // Roots are deprecated from revision 2026-07-28 on, but hosts still offer them.
 func askForRoots() *sdk.CallToolResult {
 	return &sdk.CallToolResult{InputRequests: sdk.InputRequestMap{rootsQuestion: &sdk.ListRootsParams{}}}
 }
