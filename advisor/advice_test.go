@@ -69,7 +69,7 @@ func TestDriftOfOneLineIsRaisedUntilAcknowledged(t *testing.T) {
 	id := s.record("Entry", "a.txt")
 	s.commitAll()
 	s.Replace("a.txt", "new line 5;\n", "")
-	s.Commit("By hand")
+	s.Pull("By a colleague")
 	item := s.advised(advisor.ItemDrift)[advisor.ItemDrift]
 	mentions(t, item, "1 line of", "a.txt:7", "ct advice --acknowledge "+id[:8])
 	_, err := advisor.Acknowledge(t.Context(), s.w, id[:8])
@@ -101,7 +101,7 @@ func TestAdviceSaysWhatStateTheRepositoryIsIn(t *testing.T) {
 	s.Git("switch", "-q", "--detach", "HEAD~")
 	s.advised(advisor.ItemDetached)
 	s.rewrite("a.txt", 3, "theirs")
-	s.Commit("Theirs")
+	s.Pull("Theirs")
 	for _, operation := range []string{"rebase", "merge"} {
 		if out, err := s.Try("", operation, "main"); err == nil {
 			t.Fatalf("no conflict: %s", out)

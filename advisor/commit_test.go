@@ -177,8 +177,9 @@ func TestALineRevertedByHandIsLeftOutOnceAcknowledged(t *testing.T) {
 func TestAFormatterPassIsCommittedWithItsEntry(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
-	s.change("x=1", "a.txt", 3)
-	s.Replace("a.txt", "x=1", "\tx = 1")
+	s.Write("a.go", "package a\n\nvar   n=1\n")
+	s.record("Entry", "a.go")
+	s.Replace("a.go", "var   n=1", "var n = 1")
 	s.commitAll()
 	same(t, "status", s.Git("status", "--short"), "")
 }

@@ -80,7 +80,7 @@ func TestStampIsLeftEmptyWhenUnsure(t *testing.T) {
 	s.Commit("By hand")
 	mentions(t, s.stamp(false).Unsure, id, "no commit holds all of its lines")
 	same(t, "stamp", s.stampOf(id), "")
-	s.advised(advisor.ItemDrift) // It no longer asks for a stamp.
+	s.advised(advisor.ItemUnexplainedCommit, advisor.ItemDrift) // It no longer asks for a stamp.
 }
 
 func TestAnUndoneCommitLosesItsStampAndIsCommittedAgain(t *testing.T) {

@@ -82,6 +82,9 @@ func (w *Workspace) markApplied(ctx context.Context, m *journal.Look, e *store.E
 		return store.Revision{}, fmt.Errorf("%w: there is no unrecorded edit in %s; write it first, or name the files or the commit that hold it",
 			ErrNotWritten, strings.Join(slices.Compact(names), ", "))
 	}
+	if err := ctx.Err(); err != nil {
+		return store.Revision{}, err
+	}
 	return w.saveApplied(m, e, found, a.Note)
 }
 

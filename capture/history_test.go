@@ -61,7 +61,7 @@ func TestWhyAndStampsSurviveRewrittenHistory(t *testing.T) {
 
 	s.Git("switch", "-q", "main")
 	s.change(1, "above\nline 1\n")
-	s.Commit("Upstream")
+	s.Pull("Upstream")
 	s.wantStamps("")
 	s.Git("rebase", "-q", "main", "topic")
 	s.wantWhy("a.txt", "11-11 e1; 12-12 e2")
@@ -77,7 +77,7 @@ func TestWhyAndStampsSurviveRewrittenHistory(t *testing.T) {
 	s.wantSurvey("unexplained a.txt>b.txt")
 	s.Commit("Rename")
 	s.wantWhy("b.txt", "11-11 e1; 12-12 e2")
-	s.wantSurvey("")
+	s.wantSurvey("commit Rename b.txt")
 }
 
 func TestAStampIsLeftEmptyWhenUnsure(t *testing.T) {

@@ -52,6 +52,9 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 		if e.Author, err = m.Repo.Identity(ctx); err != nil {
 			return err
 		}
+		if err := ctx.Err(); err != nil {
+			return err
+		}
 		return w.Timeline.Add(e)
 	})
 	return result, err

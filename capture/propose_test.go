@@ -111,7 +111,7 @@ func TestApplyWritesTheProposedCode(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			s := newShop(t)
 			s.Write("f", c.file)
-			s.Commit("File")
+			s.Pull("File")
 			equal(t, "status", must(s.apply(s.accept(c.code))).Status, store.StatusChange)
 			equal(t, "file", s.Read("f"), c.want)
 			s.wantSurvey("live e1")

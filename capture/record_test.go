@@ -134,7 +134,6 @@ func TestGitBetweenTwoEntries(t *testing.T) {
 		"amend":         func(s *shop) { s.Git("commit", "-qa", "--amend", "-m", "Again") },
 		"stash":         func(s *shop) { s.Git("stash", "-q") },
 		"stash and pop": func(s *shop) { s.Git("stash", "-q"); s.Git("stash", "pop", "-q") },
-		"checkout":      func(s *shop) { s.Git("checkout", "-q", ".") },
 		"new branch":    func(s *shop) { s.Git("switch", "-qc", "topic") },
 		"other branch":  func(s *shop) { s.Git("switch", "-qc", "topic"); s.Commit("Topic"); s.Git("switch", "-q", "main") },
 		"soft reset":    func(s *shop) { s.Commit("Hand"); s.Git("reset", "-q", "--soft", "HEAD~") },
@@ -178,13 +177,13 @@ func TestTheSameEditCanBeRecordedOnTwoBranches(t *testing.T) {
 	s.wantSurvey("live e2")
 }
 
-func TestADroppedEntryStaysDropped(t *testing.T) {
+func TestAnUnobservedCheckoutIsAnUndoing(t *testing.T) {
 	s := newShop(t)
 	s.change(10, "dropped\n")
 	s.record("a.txt")
 	s.Git("checkout", "-q", ".")
 	s.change(20, "elsewhere\n")
-	s.record("a.txt")
+	s.wantDelta(s.record("a.txt"), "-dropped +line 10 -line 20 +elsewhere")
 	s.change(10, "later\n")
 	s.wantDelta(s.record("a.txt"), "-line 10 +later")
 }
@@ -201,7 +200,7 @@ func TestAnEntryCanAccountForAReversal(t *testing.T) {
 	s.wantSurvey("")
 }
 
-func TestAConflictWithHeadMakesTheNextEntryApproximate(t *testing.T) {
+func TestAnEntryAfterAConflictWithHeadStartsFromHead(t *testing.T) {
 	s := newShop(t)
 	s.change(10, "ours\n")
 	s.record("a.txt")
@@ -210,9 +209,7 @@ func TestAConflictWithHeadMakesTheNextEntryApproximate(t *testing.T) {
 	s.Replace("a.txt", "theirs\n", "both\n")
 	second := s.record("a.txt")
 	s.wantDelta(second, "-theirs +both")
-	equal(t, "approximate", second.Files[0].Approximate, true)
-	s.change(20, "later\n")
-	equal(t, "the one after", s.record("a.txt").Files[0].Approximate, false)
+	equal(t, "approximate", second.Files[0].Approximate, false)
 }
 
 func TestTheAgentCommitsAndThenRecords(t *testing.T) {

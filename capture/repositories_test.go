@@ -105,7 +105,7 @@ func TestRecordingDuringAMerge(t *testing.T) {
 	s.Commit("Ours")
 	_, _ = s.Try("", "merge", "topic")
 	s.Write("a.txt", strings.Replace(numbered(30), "line 5\n", "both\n", 1))
-	s.wantDelta(s.record("a.txt"), "-ours +both")
+	s.wantDelta(s.record("a.txt"), "-<<<<<<< ours -ours -======= -theirs ->>>>>>> theirs +both")
 	equal(t, "operation", s.survey().Git.Operation, "merge")
 }
 
@@ -117,10 +117,10 @@ func TestFilesAreReadAsGitWouldStoreThem(t *testing.T) {
 		content, want string
 	}{
 		"autocrlf": {func(s *shop) { s.Git("config", "core.autocrlf", "true") }, edited, "-line 5 +five"},
-		"eol=crlf": {func(s *shop) { s.Write(".gitattributes", "*.txt eol=crlf\n"); s.Commit("Attributes") }, edited, "-line 5 +five"},
+		"eol=crlf": {func(s *shop) { s.Write(".gitattributes", "*.txt eol=crlf\n"); s.Pull("Attributes") }, edited, "-line 5 +five"},
 		"CRLF already committed": {func(s *shop) {
 			s.Write("a.txt", crlf)
-			s.Commit("CRLF")
+			s.Pull("CRLF")
 			s.Git("config", "core.autocrlf", "true")
 		}, edited, "-line 5\r +five\r"},
 		"a clean filter": {func(s *shop) {
@@ -175,7 +175,7 @@ func TestAFileInsideASubmodule(t *testing.T) {
 	library.Write("lib.txt", numbered(9))
 	library.Commit("Library")
 	s.Git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.Dir, "lib")
-	s.Commit("Use the library")
+	s.Pull("Use the library")
 	s.Replace("lib/lib.txt", "line 4\n", "four\n")
 	s.wantSurvey("unexplained lib/lib.txt:4")
 	s.wantDelta(s.in(s.Path("lib")).record("lib/lib.txt"), "-line 4 +four")

@@ -203,7 +203,8 @@ func (s *Survey) listStaged(ctx context.Context, paths []string, dismissed map[s
 			states, all = append(states, state), append(all, state.Paths...)
 		}
 	}
-	if len(states) == 0 {
+	// After a commit that was interrupted, the index is only behind.
+	if len(states) == 0 || s.look.Repo.Interrupted(ctx) {
 		return nil
 	}
 	index, err := s.look.Repo.Index(ctx, all)

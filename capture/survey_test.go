@@ -38,7 +38,7 @@ func TestDriftIsRaisedDownToOneLineAndCanBeAcknowledged(t *testing.T) {
 	s.Commit("Recorded")
 	s.Replace("a.txt", "two\n", "TWO\n")
 	s.wantSurvey("unexplained a.txt:6; drift e1")
-	s.Commit("By hand")
+	s.Pull("By a colleague")
 	drift := s.survey().Drifted[0]
 	equal(t, "drift", fmt.Sprint(drift.Spans, drift.Lines), "[a.txt:6] 1")
 	must(s.w.AcknowledgeDrift(t.Context(), drift))
@@ -78,19 +78,24 @@ func TestAPartialCommitDoesNotHideTheRest(t *testing.T) {
 
 func TestAFormatterLeavesLinesWithTheirEntry(t *testing.T) {
 	s := newShop(t)
-	s.change(5, "if x{\ncall(a,b)\n}\n")
-	s.record("a.txt")
-	s.Replace("a.txt", "if x{\ncall(a,b)\n}\n", "if x {\n\tcall(\n\t\ta, b\n\t)\n}\n\n")
+	s.Write("a.go", "package a\n\nfunc f() {\n\tfirst()\n\tlast()\n}\n")
+	s.Pull("Go")
+	s.Replace("a.go", "\tlast()", "if x{\ncall(a,b)\n}\n\tlast()")
+	e := s.record("a.go")
+	s.Replace("a.go", "if x{\ncall(a,b)\n}\n", "\tif x {\n\t\tcall(\n\t\t\ta, b)\n\t}\n\n")
 	s.wantSurvey("live e1")
-	s.wantWhy("a.txt", "5-10 e1")
-	equal(t, "what a commit would hold", s.composed(s.survey().Live...)["a.txt"], s.Read("a.txt"))
+	s.wantWhy("a.go", "5-9 e1")
+	equal(t, "reformatted", s.survey().Reformatted(e.ID) && s.w.Reformatted(t.Context(), e), true)
+	equal(t, "what a commit would hold", s.composed(s.survey().Live...)["a.go"], s.Read("a.go"))
 
-	s.change(7, "later\n")
-	s.wantDelta(s.record("a.txt"), "-line 7 +later")
-	s.Replace("a.txt", "a, b", "a, c")
-	s.wantDelta(s.record("a.txt"), "-\t\ta, b +\t\ta, c")
-	s.change(20, "  line 20\n")
-	s.wantSurvey("live e1; live e2; live e3; unexplained a.txt:25")
+	s.Replace("a.go", "\tfirst()", "\tfirst( )")
+	s.wantSurvey("live e1; unexplained a.go:4")
+	s.Replace("a.go", "\tfirst( )", "\tfirst()")
+	s.wantStamps("e1 " + s.Commit("Formatted"))
+	s.loseJournal()
+	s.wantSurvey("")
+	s.wantWhy("a.go", "5-9 e1")
+	equal(t, "reformatted in the commit", s.survey().Reformatted(e.ID), true)
 }
 
 func TestADismissedEditStaysOutUntilItChanges(t *testing.T) {

@@ -241,9 +241,6 @@ func (s *server) proposeChange(ctx context.Context, args proposeChangeArgs) (pro
 	}
 	request.Files, request.LineNotes = fileRequests(args.Files), lineNotes(args.LineNotes)
 	w, err := s.workspace(args.inProject)
-	if err == nil {
-		err = awaitCaptures(ctx, w)
-	}
 	if err != nil {
 		return proposedReply{}, err
 	}

@@ -50,9 +50,6 @@ func (a *markAppliedArgs) setClues(c clues) {
 func (s *server) markApplied(ctx context.Context, args markAppliedArgs) (idReply, error) {
 	files := fileRequests(args.Files)
 	w, err := s.workspaceToRecord(ctx, args.inProject, files)
-	if err == nil {
-		err = awaitCaptures(ctx, w)
-	}
 	if err != nil {
 		return idReply{}, err
 	}

@@ -54,12 +54,6 @@ func (s *server) workspaceToRecord(ctx context.Context, p inProject, files []cap
 	return found.Workspace, found.checkUnambiguous(ctx, files)
 }
 
-// awaitCaptures waits for another process's capture to end, and fails if the
-// call was cancelled meanwhile. Propose and MarkApplied would go on to store it.
-func awaitCaptures(ctx context.Context, w *capture.Workspace) error {
-	return w.Timeline.Exclusive(ctx.Err)
-}
-
 // warm returns the workspace that earlier calls used in w's place, for the sake of its caches.
 func (s *server) warm(w *capture.Workspace) *capture.Workspace {
 	if w.Repo == nil {

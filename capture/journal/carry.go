@@ -8,6 +8,7 @@ import (
 
 	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
+	"code-timeline/store"
 )
 
 // carrier works out what git has done to a group's files since the last look.
@@ -54,7 +55,7 @@ type evidence struct {
 
 // carry brings the steps onto HEAD's version, and up to the version that git left on disk.
 func (c *carrier) carry(ctx context.Context) error {
-	c.files = c.withoutSpent(c.rebase(c.last.files, c.base))
+	c.files = c.withoutSpent(ctx, c.rebase(c.last.files, c.base))
 	for _, p := range c.Parts {
 		if !c.History.Holds[p.Owner].Whole {
 			c.away = append(c.away, p)
@@ -87,16 +88,16 @@ func (c *carrier) search(target Tree) *search {
 	return s
 }
 
-// withoutSpent drops the first steps of a file if they cancel out and their entries have since been stamped.
-func (c *carrier) withoutSpent(fs files) files {
+// withoutSpent drops the first steps of a file if they cancel out, and a commit has since been made that leaves nothing else of their entries to commit.
+func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
+	if c.last.git.Head == c.git.Head {
+		return fs
+	}
 	for i, w := range fs {
 		steps, spent := w.Steps(), 0
-		for n, step := range steps {
-			if e := c.Index.Find(step.Owner.ID); e == nil || e.Commit == "" {
-				break
-			}
-			if w.Same(weave.None, func(s *weave.Step) bool { return s.Seq <= step.Seq }) {
-				spent = n + 1
+		for _, n := range w.Cancelling() {
+			if !slices.ContainsFunc(steps[spent:n], func(s *weave.Step) bool { return c.waitsElsewhere(ctx, c.Index.Find(s.Owner.ID)) }) {
+				spent = n
 			}
 		}
 		if spent > 0 {
@@ -104,6 +105,18 @@ func (c *carrier) withoutSpent(fs files) files {
 		}
 	}
 	return slices.DeleteFunc(fs, func(w weave.Weave) bool { return len(w) == 0 })
+}
+
+// waitsElsewhere reports whether an entry, which may be nil, has no stamp and has a file in another group that differs from HEAD.
+func (c *carrier) waitsElsewhere(ctx context.Context, e *store.Summary) bool {
+	return e != nil && e.Commit == "" && slices.ContainsFunc(e.Files, func(f store.FileSummary) bool {
+		if slices.Contains(c.Paths, f.Path) || !Tracked(f) {
+			return false
+		}
+		inHead, headErr := c.read(ctx, c.Base, f.Path)
+		onDisk, diskErr := c.OnDisk(ctx, f.Path)
+		return headErr != nil || diskErr != nil || inHead.Key() != onDisk.Key()
+	})
 }
 
 func (c *carrier) unseen(p *Part) bool { return !c.last.seen[seenKey(p.Owner)] }

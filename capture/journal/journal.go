@@ -151,7 +151,7 @@ func (l *Look) inCommit(ctx context.Context, commit string, paths []string) (Tre
 
 // ifKept is inCommit for a commit that git may have pruned since it was noted. The tree is then nil.
 func (l *Look) ifKept(ctx context.Context, commit string, paths []string) (Tree, error) {
-	if _, err := l.Repo.Parents(commit); commit != "" && (!repo.IsObjectID(commit) || errors.Is(err, repo.ErrMissing)) {
+	if _, err := l.Repo.Parents(commit); commit != "" && (!repo.IsObjectID(commit) || errors.As(err, new(*repo.AbsentError))) {
 		return nil, nil
 	}
 	return l.inCommit(ctx, commit, paths)

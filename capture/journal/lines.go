@@ -1,6 +1,7 @@
 package journal
 
 import (
+	"cmp"
 	"slices"
 
 	"code-timeline/capture/diff"
@@ -14,19 +15,15 @@ func (s *State) Today(path string) string {
 		return path
 	}
 	for _, w := range s.files {
-		if name := w.Name(weave.All); name != "" && slices.Contains(w.Names(), path) {
-			return name
+		if names := w.Names(); slices.Contains(names, path) {
+			return cmp.Or(w.Name(weave.All), names[len(names)-1])
 		}
 	}
 	// A commit renamed it, and the weave starts above that commit.
-	if names := s.top.paths(); len(names) > 0 && s.base[path] == nil && !s.files.hasHad(path) {
+	if names := s.top.paths(); len(names) > 0 {
 		return names[0]
 	}
 	return path
-}
-
-func (fs files) hasHad(path string) bool {
-	return slices.ContainsFunc(fs, func(w weave.Weave) bool { return slices.Contains(w.Names(), path) })
 }
 
 // Writers returns the entry that wrote each of a file's lines today, or nil. The state must be settled.

@@ -93,11 +93,19 @@ func (s *search) bySteps() *explanation {
 			return step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
 		}), weave.Always
 	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], near })
-	entries := weave.Selection((*weave.Step).InEntry)
-	if !slices.ContainsFunc(x.files, func(w weave.Weave) bool { return !w.Same(weave.All, entries.Not()) }) {
-		for i := range x.holds {
-			x.holds[i].Incidental = true
+	// Steps that cancel out before the work in the target began count only if they were recorded together with that work.
+	incidental := map[weave.Owner]bool{}
+	for _, w := range x.files {
+		if counts, steps := w.Cancelling(), w.Steps(); len(counts) > 0 {
+			cancelled := slices.Max(counts)
+			for _, step := range steps[:cancelled] {
+				p, next := byOwner[step.Owner], byOwner[steps[min(cancelled, len(steps)-1)].Owner]
+				incidental[step.Owner] = p == nil || cancelled == len(steps) || next == nil || p.Origin.Base != next.Origin.Base
+			}
 		}
+	}
+	for i, h := range x.holds {
+		x.holds[i].Incidental = incidental[h.Owner]
 	}
 	return x
 }

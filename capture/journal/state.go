@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"maps"
 	"slices"
 	"sync"
@@ -99,7 +100,10 @@ func (l *Look) open(ctx context.Context, g *Group, how Opening, c carrier) (s *S
 		s.stamps[path] = l.Repo.Stamp(path)
 	}
 	if s.top, err = l.readAll(ctx, l.Disk, g.Paths); err != nil {
-		return nil, unreadableError{err}
+		if errors.As(err, new(*fs.PathError)) {
+			err = unreadableError{err}
+		}
+		return nil, err
 	}
 	if s.base, err = l.readAll(ctx, l.Base, g.Paths); err != nil {
 		return nil, err

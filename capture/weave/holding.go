@@ -23,16 +23,10 @@ func Always(_, _ *Step) bool { return true }
 // HeldBy finds which of the weave's edits a version has. It tries, in turn: the
 // first few steps; in each place, the first few steps that touch it; and line by line.
 func (w Weave) HeldBy(version []string, together Together) Holding {
-	h := Holding{w, make([]bool, len(w)), make([]bool, len(w))}
-	steps := w.Steps()
-	if len(steps) == 0 {
-		return h
+	m := w.matcher(version, together)
+	if len(m.steps) == 0 {
+		return m.Holding
 	}
-	rank := make(map[*Step]int, len(steps))
-	for i, step := range steps {
-		rank[step] = i + 1
-	}
-	m := matcher{h, version, steps, rank, together}
 	made, exact := m.nearestPrefix()
 	switch {
 	case exact:
@@ -40,7 +34,26 @@ func (w Weave) HeldBy(version []string, together Together) Holding {
 	case !m.placeByPlace():
 		m.lineByLine(made)
 	}
-	return h
+	return m.Holding
+}
+
+// Cancelling returns each number of first steps that together change nothing.
+func (w Weave) Cancelling() (counts []int) {
+	m := w.matcher(w.Read(None).Lines, Always)
+	for made, distance := range m.distances() {
+		if made > 0 && distance == 0 && w.Same(None, m.upTo(made)) {
+			counts = append(counts, made)
+		}
+	}
+	return counts
+}
+
+func (w Weave) matcher(version []string, together Together) matcher {
+	m := matcher{Holding{w, make([]bool, len(w)), make([]bool, len(w))}, version, w.Steps(), map[*Step]int{}, together}
+	for i, step := range m.steps {
+		m.rank[step] = i + 1
+	}
+	return m
 }
 
 // matcher fills in a Holding. It counts steps by rank: the first is 1, and the base is 0.

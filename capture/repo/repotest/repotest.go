@@ -124,3 +124,12 @@ func (r *Repo) Commit(message string) string {
 	r.Git("commit", "-q", "--allow-empty", "-m", message)
 	return r.Git("rev-parse", "HEAD")
 }
+
+// Pull is Commit for a commit that the reflog says came from elsewhere.
+func (r *Repo) Pull(message string) string {
+	r.t.Helper()
+	r.Git("add", "-A")
+	id := r.Git("commit-tree", "-p", "HEAD", "-m", message, r.Git("write-tree"))
+	r.Git("update-ref", "-m", "pull: Fast-forward", "HEAD", id)
+	return id
+}
