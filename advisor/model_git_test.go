@@ -18,9 +18,14 @@ func (m *model) newSubject() string {
 	return fmt.Sprint("c", m.serial)
 }
 
-// committed notes that the newest commit holds the uncommitted entries that whole picks.
-func (m *model) committed(subject string, whole func(*modelEntry) bool) {
+// committed notes that a commit on parent holds the uncommitted entries that whole picks.
+func (m *model) committed(subject, parent string, whole func(*modelEntry) bool) {
 	m.t.Log("commit", subject)
+	// A line that was taken out and put back between two commits is no part of either, so git blame would name its earlier writer.
+	before := m.textAt(parent)
+	for line, w := range m.authors {
+		m.authors[line] = writers{w.names, w.anyOf || len(w.names) > 1 && slices.Contains(before, line)}
+	}
 	m.atCommit[subject] = maps.Clone(m.authors)
 	for _, e := range m.uncommitted {
 		e.commits = append(e.commits, subject)
@@ -34,7 +39,7 @@ func (m *model) commitWhole() {
 	if !m.clean() {
 		subject := m.newSubject()
 		m.Commit(subject)
-		m.committed(subject, everyEntry)
+		m.committed(subject, "HEAD~", everyEntry)
 	}
 }
 
@@ -43,7 +48,7 @@ func (m *model) commitOneFile() {
 	m.Git("add", "-A", "--", string(letter)+"*")
 	if subject := m.newSubject(); m.Git("diff", "--cached", "--name-only") != "" {
 		m.Git("commit", "-qm", subject)
-		m.committed(subject, func(e *modelEntry) bool { return e.path[0] == letter })
+		m.committed(subject, "HEAD~", func(e *modelEntry) bool { return e.path[0] == letter })
 		m.commitWholeSoon()
 	}
 }
@@ -61,7 +66,7 @@ func (m *model) commitOneHunk() {
 	subject := m.newSubject()
 	m.Git("commit", "-qm", subject)
 	m.t.Log("one hunk:\n", m.Git("show"))
-	m.committed(subject, func(*modelEntry) bool { return false })
+	m.committed(subject, "HEAD~", func(*modelEntry) bool { return false })
 	m.commitWholeSoon()
 }
 
@@ -72,10 +77,10 @@ func (m *model) commitWholeSoon() {
 		m.edit()
 	}
 	if subject := m.newSubject(); m.clean() {
-		m.committed(m.subject("HEAD"), everyEntry)
+		m.committed(m.subject("HEAD"), "HEAD", everyEntry)
 	} else {
 		m.Commit(subject)
-		m.committed(subject, everyEntry)
+		m.committed(subject, "HEAD~", everyEntry)
 	}
 }
 
@@ -85,7 +90,7 @@ func (m *model) amend() {
 		m.Git("add", "-A")
 		m.Git("commit", "-q", "--amend", "--allow-empty", "--no-edit")
 		m.t.Log("amend")
-		m.committed(subject, everyEntry)
+		m.committed(subject, "HEAD~", everyEntry)
 	}
 }
 
@@ -100,7 +105,7 @@ func (m *model) commitWithCt() {
 	if err == nil {
 		for _, c := range plan.Commits {
 			c.Message = m.newSubject()
-			m.committed(c.Message, func(*modelEntry) bool { return false })
+			m.committed(c.Message, "HEAD", func(*modelEntry) bool { return false })
 		}
 		_, err = advisor.Commit(m.t.Context(), m.w, plan, nil)
 		noError(m.t, err)

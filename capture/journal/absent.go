@@ -2,6 +2,7 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"code-timeline/capture/weave"
@@ -123,12 +124,16 @@ func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Pa
 		case void[p.Owner] && !begun:
 			o.Fate = Void
 		case s.Ours(p.Origin):
-			parked, err := s.parked(ctx, p, later[i+1:], s.top)
+			lines := missing(p, later[i+1:], s.top)
+			if len(lines) == 0 {
+				continue
+			}
+			parked, err := s.parked(ctx, p.Part)
 			if err != nil {
 				return err
 			}
 			if !parked {
-				o.Fate, o.Missing, o.Line = Dropped, missing(p, later[i+1:], s.top), min(p.LineStart, len(s.top.At(p.Path).Lines))
+				o.Fate, o.Missing, o.Line = Dropped, lines, min(p.LineStart, len(s.top.At(p.Path).Lines))
 			}
 		}
 	}
@@ -187,35 +192,70 @@ func missing(p loaded, later []loaded, tree Tree) []string {
 	})
 }
 
-// parked reports whether a branch or a stash has most of what a tree lacks of a part.
-func (s *State) parked(ctx context.Context, p loaded, later []loaded, here Tree) (bool, error) {
-	lacking := len(missing(p, later, here))
-	if lacking == 0 {
-		return true, nil
+// parked reports whether a stash or another branch holds some of a part that HEAD does not.
+func (s *State) parked(ctx context.Context, p *Part) (bool, error) {
+	if s.elsewhere == nil {
+		found := map[weave.Owner]bool{}
+		if err := errors.Join(s.findInStashes(ctx, found), s.findOnBranches(ctx, found)); err != nil {
+			return false, err
+		}
+		s.elsewhere = found
 	}
-	has := func(tree Tree) bool {
-		return (len(tree) > 0 || p.Kind == store.FileDeleted) && 2*len(missing(p, later, tree)) < lacking
-	}
+	return s.elsewhere[p.Owner], nil
+}
+
+func (s *State) findInStashes(ctx context.Context, found map[weave.Owner]bool) error {
 	for _, id := range s.git.Stashes {
-		if _, stashed, err := s.stash(ctx, id); err != nil || stashed != nil && has(stashed) {
-			return err == nil, err
+		base, stashed, err := s.stash(ctx, id)
+		if err != nil {
+			return err
 		}
-	}
-	tips, err := s.tips()
-	tried := map[string]bool{}
-	for _, tip := range tips {
-		version := ""
-		for _, path := range s.Paths {
-			id, _ := s.commitTree(tip).ID(path) // A failure shows when the files are read.
-			version += id + " "
-		}
-		if tried[version] || tip == s.Head.Commit {
+		if base.equal(stashed) {
 			continue
 		}
-		tried[version] = true
-		if tree, err := s.inCommit(ctx, tip, s.Paths); err != nil || has(tree) {
-			return err == nil, err
+		in := &search{Look: s.Look, start: base, target: stashed, begun: map[weave.Owner]bool{}}
+		for _, p := range s.Parts {
+			if held, begun := s.History.Holds[p.Owner]; !held.Whole {
+				in.parts, in.begun[p.Owner] = append(in.parts, p), begun
+			}
+		}
+		for _, hold := range in.run().holds {
+			found[hold.Owner] = true
 		}
 	}
-	return false, err
+	return nil
+}
+
+func (s *State) findOnBranches(ctx context.Context, found map[weave.Owner]bool) error {
+	tips, err := s.tips()
+	if err != nil {
+		return err
+	}
+	tried := map[string]bool{}
+	for _, tip := range append([]string{s.Head.Commit}, tips...) {
+		version := ""
+		for _, path := range s.Paths {
+			id, err := s.commitTree(tip).ID(path)
+			if err != nil {
+				return err
+			}
+			version += id + " "
+		}
+		known := tried[version] || tip == s.Head.Commit
+		if tried[version] = true; known {
+			continue
+		}
+		line, err := s.lineageOf(ctx, tip)
+		if err != nil {
+			return err
+		}
+		history, err := (&historian{Look: s.Look, Group: &Group{s.Paths, s.Parts}, line: line}).history(ctx)
+		if err != nil {
+			return err
+		}
+		for owner, held := range history.Holds {
+			found[owner] = found[owner] || held != s.History.Holds[owner]
+		}
+	}
+	return nil
 }

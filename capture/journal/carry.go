@@ -69,6 +69,10 @@ func (c *carrier) carry(ctx context.Context) error {
 	if c.files.are(best.tree) && !c.hasUnseen() {
 		return nil
 	}
+	if best.tree.equal(c.base) && !c.files.are(c.base) && !c.hasUnseen() {
+		c.files = newFiles(c.base)
+		return nil
+	}
 	x := c.search(best.tree).run()
 	c.files, c.Unsure = x.files, best.guess && !x.byHash
 	for _, step := range c.files.steps() {

@@ -21,6 +21,8 @@ type graph struct {
 	Commits []commit
 	// Missing holds the ids that were asked for and that the repository lacks.
 	Missing map[string]bool
+	// Older holds the heads that were asked for and that lie under the floor.
+	Older map[string]bool
 
 	at map[string]int
 }
@@ -104,7 +106,7 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 	}
 	hasHead := func(g *graph) bool {
 		_, known := g.at[head]
-		return known || head == g.Floor || head == ""
+		return known || head == g.Floor || head == "" || g.Older[head]
 	}
 	usable := func(g *graph) bool { return g != nil && g.Depth == l.Repo.Depth() }
 	if g = l.graph; !usable(g) {
@@ -126,7 +128,7 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 	if err != nil {
 		return nil, false, err
 	}
-	g = &graph{Depth: g.Depth, Floor: g.Floor, Commits: slices.Clip(g.Commits), Missing: maps.Collect(maps.All(g.Missing)), at: maps.Clone(g.at)}
+	g = &graph{Depth: g.Depth, Floor: g.Floor, Commits: slices.Clip(g.Commits), Missing: maps.Collect(maps.All(g.Missing)), Older: maps.Collect(maps.All(g.Older)), at: maps.Clone(g.at)}
 	for _, id := range wanted {
 		g.Missing[id] = id != "" && id != head
 	}
@@ -141,6 +143,9 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 		// What the walk did not reach lies under the floor, which must come down.
 		below := uncovered(g)
 		if len(below) == 0 || g.Floor == "" {
+			if !hasHead(g) {
+				g.Older[head] = true
+			}
 			return g, true, nil
 		}
 		floor := ""
@@ -154,7 +159,7 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 			continue
 		}
 		floors = append(floors, g.Floor)
-		g = (&graph{Depth: g.Depth, Floor: floor, Missing: g.Missing}).index()
+		g = (&graph{Depth: g.Depth, Floor: floor, Missing: g.Missing, Older: map[string]bool{}}).index()
 	}
 }
 

@@ -72,13 +72,12 @@ func (s *search) run() *explanation {
 	return best
 }
 
-// placeable leaves out the parts that edit a file which is not there, without reading them.
+// placeable returns no parts, without reading them, if they only edit a file that the start does not have.
 func (s *search) placeable() []*Part {
-	there := map[string]bool{}
-	for _, p := range s.parts {
-		there[p.Path] = there[p.Path] || p.Kind != store.FileModified || p.typed()
+	if len(s.start) == 0 && !slices.ContainsFunc(s.parts, func(p *Part) bool { return p.Kind == store.FileAdded || p.typed() }) {
+		return nil
 	}
-	return slices.DeleteFunc(slices.Clone(s.parts), func(p *Part) bool { return !there[p.Path] && s.start[p.Path] == nil })
+	return s.parts
 }
 
 func (s *search) bySteps() *explanation {

@@ -42,6 +42,8 @@ type State struct {
 	base, top Tree
 	stamps    map[string]repo.Stamp
 	settled   bool
+	// elsewhere holds the parts that stashes and other branches have, once that was asked.
+	elsewhere map[weave.Owner]bool
 }
 
 // Opening says how groups are opened.

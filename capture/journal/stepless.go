@@ -20,7 +20,7 @@ func (c *carrier) stepless(ctx context.Context, others []option) ([]option, erro
 	var options []option
 	if last, tree := c.leftByLast(unseen, others[0].tree); tree != nil {
 		// The part is itself the record of a look, so the version that it left stands unless git has moved that.
-		put, err := c.putAway(ctx, last, others[0].tree)
+		put, err := c.putAway(ctx, last.Part)
 		if err != nil {
 			return nil, err
 		}
@@ -71,9 +71,9 @@ func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 }
 
 // putAway reports whether a part may have left the working tree with the person's knowledge.
-func (c *carrier) putAway(ctx context.Context, p loaded, without Tree) (bool, error) {
+func (c *carrier) putAway(ctx context.Context, p *Part) (bool, error) {
 	if p.Entry == nil || p.Entry.Commit != "" || p.Origin.Base != c.Head.Commit || c.DriftSeen(p.ID) != "" {
 		return true, nil
 	}
-	return c.parked(ctx, p, nil, without)
+	return c.parked(ctx, p)
 }
