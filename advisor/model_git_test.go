@@ -88,7 +88,7 @@ func (m *model) amend() {
 	shared := len(strings.Fields(m.Git("branch", "--contains", "HEAD", "--format=%(refname)"))) > 1
 	if subject := m.subject("HEAD"); subject != "Start" && !shared && len(m.stashes) == 0 {
 		m.Git("add", "-A")
-		m.Git("commit", "-q", "--amend", "--allow-empty", "--no-edit")
+		m.Git("commit", "-q", "--amend", "--allow-empty", "-m", subject, "-m", m.newSubject())
 		m.t.Log("amend")
 		m.committed(subject, "HEAD~", everyEntry)
 	}
@@ -137,9 +137,12 @@ func (m *model) stash() {
 		return
 	}
 	m.t.Log("stash")
+	changed := m.Git("status", "--porcelain")
 	m.gitMoved(func() { m.Git("stash", "-qu") })
-	m.stashes = append(m.stashes, modelStash{m.authors, m.uncommitted})
-	m.authors, m.uncommitted = maps.Clone(m.atCommit[m.subject("HEAD")]), nil
+	m.stashes = append(m.stashes, modelStash{m.authors, slices.Clone(m.uncommitted)})
+	// Entries that cancel out leave their file unchanged, so the stash does not take them.
+	m.uncommitted = slices.DeleteFunc(m.uncommitted, func(e *modelEntry) bool { return strings.Contains(changed, " "+e.path[:1]) })
+	m.returnToHead()
 }
 
 func (m *model) unstash() {
@@ -181,7 +184,18 @@ func (m *model) switchBranch() {
 	}
 	m.t.Log("switch to", other)
 	m.gitMoved(func() { m.Git("switch", "-q", other) })
-	m.authors = maps.Clone(m.atCommit[m.subject("HEAD")])
+	m.returnToHead()
+}
+
+// returnToHead takes HEAD's authorship. Entries that cancel out are still uncommitted, and may have written a line again.
+func (m *model) returnToHead() {
+	inHead := maps.Clone(m.atCommit[m.subject("HEAD")])
+	for line, w := range m.authors {
+		if slices.ContainsFunc(m.uncommitted, func(e *modelEntry) bool { return slices.Contains(w.names, e.title) }) {
+			inHead[line] = writers{slices.Concat(w.names, inHead[line].names), true}
+		}
+	}
+	m.authors = inHead
 }
 
 // diverged makes sure that another branch has work of its own, and returns its name.
@@ -242,6 +256,7 @@ func (m *model) squash() {
 		m.checkLines()
 	}
 	m.Commit(subject)
+	m.Git("branch", "-D", other)
 	m.atCommit[subject] = maps.Clone(m.authors)
 	for _, e := range m.entries {
 		if slices.ContainsFunc(e.commits, func(s string) bool { return slices.Contains(squashed, s) }) {

@@ -2,7 +2,10 @@ package capture
 
 import (
 	"context"
+	"slices"
 
+	"code-timeline/capture/journal"
+	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
 
@@ -21,7 +24,8 @@ func (w *Workspace) FindStamps(ctx context.Context) ([]Stamp, *Survey, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return s.Stamps(), s, nil
+	cancelled, err := s.cancelledStamps(ctx)
+	return append(s.Stamps(), cancelled...), s, err
 }
 
 // Stamps returns, oldest first, the stamps that should change and the changes that the survey is unsure of.
@@ -39,6 +43,44 @@ func (s *Survey) Stamps() []Stamp {
 		}
 	}
 	return stamps
+}
+
+// cancelledStamps returns the stamps of the entries that cancel out with others, so that no commit's diff shows
+// them. One that lies between two entries of one commit is in that commit. Any other loses a stamp that is on no branch.
+func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
+	var stamps, between, stale []Stamp
+	var last *standing
+	flush := func(next *standing) {
+		for _, stamp := range between {
+			branch := stamp.Entry.Origin.Branch
+			if last != nil && next != nil && last.Commit == next.Commit && last.entry.Origin.Branch == branch && next.entry.Origin.Branch == branch {
+				stamps = append(stamps, Stamp{Entry: stamp.Entry, Commit: next.Commit})
+			} else if repo.IsObjectID(stamp.Entry.Commit) {
+				stale = append(stale, stamp)
+			}
+		}
+		last, between = next, nil
+	}
+	for _, e := range s.Index.All() {
+		switch st := s.entries[e.ID]; {
+		case st == nil:
+		case st.Commit != "":
+			flush(st)
+		case !st.Stamped && !st.live && (st.Begun || len(st.Waiting) > 0) && !slices.ContainsFunc(st.fates(), func(f journal.Fate) bool { return f != journal.Void }):
+			between = append(between, Stamp{Entry: e, Doubt: "it cancels out with other entries, so no commit shows its lines"})
+		}
+	}
+	flush(nil)
+	for _, stamp := range stale {
+		onBranch, err := s.look.Repo.OnSomeBranch(ctx, stamp.Entry.Commit)
+		if err != nil {
+			return nil, err
+		}
+		if !onBranch {
+			stamps = append(stamps, stamp)
+		}
+	}
+	return stamps, nil
 }
 
 // SaveStamps writes the stamps, and clears the stale stamp of an entry that has none now.

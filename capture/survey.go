@@ -109,7 +109,10 @@ func waitingPaths(l *journal.Look, summary *journal.Summary, everyEntry bool) (p
 			continue
 		}
 		e := l.Index.Find(row.ID)
-		if e == nil || !(everyEntry && row.Begun) && !l.Ours(e.Origin) && (e.Commit != "" || !l.Local(e.Origin)) {
+		if e == nil {
+			continue
+		}
+		if here := l.Ours(e.Origin) || l.Local(e.Origin) && (everyEntry || e.Commit == ""); !here && (!everyEntry || !row.Begun) {
 			continue
 		}
 		for _, i := range row.Waiting {

@@ -1,142 +1,186 @@
 package diff
 
-import (
-	"slices"
-	"sort"
-)
+import "slices"
 
 const (
-	// maxDistance is how many edits one search for a midpoint looks across
+	// leastPatience is how many edits a search for a midpoint looks across, at the least,
 	// before it settles for a split that may not be the shortest.
-	maxDistance = 1024
+	leastPatience = 256
 	// stepBudget bounds a whole comparison. What is left when it runs out is
 	// reported as replaced, which is still a correct diff.
 	stepBudget = 60_000_000
+	// neighbourhood is how far from a common line to look for the changed lines around it.
+	neighbourhood = 100
 )
 
-// pair says that line a of one sequence is line b of the other.
-type pair struct{ a, b int32 }
+// side is one of the two sequences of a comparison.
+type side struct {
+	lines []string
+	// changed has a flag for each line, and one more that is never set.
+	changed []bool
+	// ids and places hold the number of the text, and the index, of each line that the search compares.
+	ids, places []int32
+}
 
-// commonPairs returns a longest common subsequence of a and b, in order.
-func commonPairs(a, b []string) []pair {
-	if len(a) == 0 || len(b) == 0 {
-		return nil
-	}
-	// A line that only one side has can never be paired. Leaving those out
-	// makes a file with every third line rewritten as cheap as an unchanged one.
-	ids := make(map[string]int32, len(a))
-	idsA := make([]int32, len(a))
-	for i, line := range a {
-		id, seen := ids[line]
-		if !seen {
-			id = int32(len(ids))
-			ids[line] = id
+// markChanges sets the changed flags of the lines that two sides do not share. The first head and the last tail lines are the same in both.
+func markChanges(a, b *side, head, tail int) {
+	if len(a.lines) == head+tail || len(b.lines) == head+tail {
+		for _, s := range []*side{a, b} {
+			for i := head; i < len(s.lines)-tail; i++ {
+				s.changed[i] = true
+			}
 		}
-		idsA[i] = id
+		return
 	}
-	s := search{budget: stepBudget}
-	inB := make([]bool, len(ids))
-	var placeA, placeB []int32
-	for i, line := range b {
-		if id, shared := ids[line]; shared {
-			inB[id] = true
-			s.b, placeB = append(s.b, id), append(placeB, int32(i))
+	numbers := make(map[string]int32, len(a.lines)-head-tail)
+	for _, s := range []*side{a, b} {
+		for _, line := range s.lines[head : len(s.lines)-tail] {
+			id, known := numbers[line]
+			if !known {
+				id = int32(len(numbers))
+				numbers[line] = id
+			}
+			s.ids = append(s.ids, id)
 		}
 	}
-	for i, id := range idsA {
-		if inB[id] {
-			s.a, placeA = append(s.a, id), append(placeA, int32(i))
+	inA, inB := make([]int, len(numbers)), make([]int, len(numbers))
+	for _, line := range slices.Concat(a.lines[:head], a.lines[len(a.lines)-tail:]) {
+		if id, known := numbers[line]; known {
+			inA[id], inB[id] = inA[id]+1, inB[id]+1
 		}
 	}
+	for _, id := range a.ids {
+		inA[id]++
+	}
+	for _, id := range b.ids {
+		inB[id]++
+	}
+	a.setAside(head, inB)
+	b.setAside(head, inA)
+	s := search{a: a, b: b, budget: stepBudget, patience: max(leastPatience, roughRoot(len(a.ids)+len(b.ids)+3))}
+	s.compare(box{0, len(a.ids), 0, len(b.ids)})
+}
 
-	s.compare(box{0, len(s.a), 0, len(s.b)}, true)
-	for i, p := range s.pairs {
-		s.pairs[i] = pair{placeA[p.a], placeB[p.b]}
+// roughRoot is a power of two near the square root of n.
+func roughRoot(n int) int {
+	root := 1
+	for ; n > 0; n >>= 2 {
+		root <<= 1
 	}
-	return s.pairs
+	return root
+}
+
+// setAside marks as changed, without a search, each line that the other side lacks. It does the same
+// to a line that the other side has many of, such as a blank one, if it stands in the thick of those.
+// That makes a file with every third line rewritten cheap, and keeps a rewritten block in one piece.
+func (s *side) setAside(first int, inOther []int) {
+	many, all := min(roughRoot(len(s.lines)), 1024), s.ids
+	count := func(from, step int) (lacking, common int) {
+		for i := from + step; i >= max(from-neighbourhood, 0) && i <= min(from+neighbourhood, len(all)-1); i += step {
+			switch n := inOther[all[i]]; {
+			case n == 0:
+				lacking++
+			case n >= many:
+				common++
+			default:
+				return lacking, common
+			}
+		}
+		return lacking, common
+	}
+	s.ids = make([]int32, 0, len(all))
+	for i, id := range all {
+		aside := inOther[id] == 0
+		if inOther[id] >= many {
+			if lackingAbove, commonAbove := count(i, -1); lackingAbove > 0 {
+				lackingBelow, commonBelow := count(i, 1)
+				aside = lackingBelow > 0 && 3*(commonAbove+commonBelow+2) < lackingAbove+lackingBelow
+			}
+		}
+		if s.changed[first+i] = aside; !aside {
+			s.ids, s.places = append(s.ids, id), append(s.places, int32(first+i))
+		}
+	}
 }
 
 // box is the part a[a0:a1], b[b0:b1] of a comparison.
 type box struct{ a0, a1, b0, b1 int }
 
-// search is Myers' linear-space comparison, with patience anchors where that gets dear.
+// search is Myers' linear-space comparison.
 type search struct {
-	a, b              []int32
-	pairs             []pair
+	a, b              *side
 	forward, backward []int
-	budget            int
+	budget, patience  int
 }
 
-func (s *search) compare(x box, mayAnchor bool) {
-	for x.a0 < x.a1 && x.b0 < x.b1 && s.a[x.a0] == s.b[x.b0] {
-		s.pairs = append(s.pairs, pair{int32(x.a0), int32(x.b0)})
+func (s *search) compare(x box) {
+	a, b := s.a.ids, s.b.ids
+	for x.a0 < x.a1 && x.b0 < x.b1 && a[x.a0] == b[x.b0] {
 		x.a0, x.b0 = x.a0+1, x.b0+1
 	}
-	tail := 0
-	for x.a0 < x.a1 && x.b0 < x.b1 && s.a[x.a1-1] == s.b[x.b1-1] {
-		x.a1, x.b1, tail = x.a1-1, x.b1-1, tail+1
+	for x.a0 < x.a1 && x.b0 < x.b1 && a[x.a1-1] == b[x.b1-1] {
+		x.a1, x.b1 = x.a1-1, x.b1-1
 	}
 	if x.a0 < x.a1 && x.b0 < x.b1 && s.budget > 0 {
-		s.divide(x, mayAnchor)
+		atA, atB := s.midpoint(x)
+		s.compare(box{x.a0, atA, x.b0, atB})
+		s.compare(box{atA, x.a1, atB, x.b1})
+		return
 	}
-	for i := range tail {
-		s.pairs = append(s.pairs, pair{int32(x.a1 + i), int32(x.b1 + i)})
+	for _, place := range s.a.places[x.a0:x.a1] {
+		s.a.changed[place] = true
+	}
+	for _, place := range s.b.places[x.b0:x.b1] {
+		s.b.changed[place] = true
 	}
 }
 
-func (s *search) divide(x box, mayAnchor bool) {
-	atA, atB, shortest := s.midpoint(x)
-	if !shortest && mayAnchor {
-		if anchors := s.uniqueAnchors(x); len(anchors) > 0 {
-			for _, p := range anchors {
-				s.compare(box{x.a0, int(p.a), x.b0, int(p.b)}, false)
-				s.pairs = append(s.pairs, p)
-				x.a0, x.b0 = int(p.a)+1, int(p.b)+1
-			}
-			s.compare(x, false)
-			return
-		}
-	}
-	s.compare(box{x.a0, atA, x.b0, atB}, mayAnchor && shortest)
-	s.compare(box{atA, x.a1, atB, x.b1}, mayAnchor && shortest)
-}
-
-// midpoint finds a point on a shortest path through a box whose first and last
-// lines differ. Past maxDistance it returns the furthest point reached instead.
-func (s *search) midpoint(x box) (atA, atB int, shortest bool) {
-	n, m := x.a1-x.a0, x.b1-x.b0
-	limit := min((n+m+1)/2, maxDistance)
-	mid := limit + 1
+// midpoint finds a point on a shortest path through a box whose first and last lines
+// differ. When its patience runs out, it returns the furthest point reached from either end instead.
+func (s *search) midpoint(x box) (atA, atB int) {
+	a, b := s.a.ids[x.a0:x.a1], s.b.ids[x.b0:x.b1]
+	n, m := len(a), len(b)
+	limit := min((n+m+1)/2, s.patience)
+	mid, skew := limit+1, n-m
 	s.forward, s.backward = unreached(s.forward, 2*mid+1), unreached(s.backward, 2*mid+1)
-	skew := n - m
-	bestA, bestB := 1, 0
 	for d := 0; d <= limit; d++ {
-		for k := -d; k <= d; k += 2 {
+		for k := d; k >= -d; k -= 2 {
 			i := advance(s.forward, mid, d, k, n, m)
-			for ; i >= 0 && i < n && i-k < m && s.a[x.a0+i] == s.b[x.b0+i-k]; i++ {
+			for ; i >= 0 && i < n && i-k < m && a[i] == b[i-k]; i++ {
 				s.budget--
 			}
-			s.forward[mid+k] = i
-			if i >= 0 && meets(s.backward, mid+skew-k, n-i) {
-				return x.a0 + i, x.b0 + i - k, true
-			}
-			if i >= 0 && 2*i-k > bestA+bestB {
-				bestA, bestB = i, i-k
+			if s.forward[mid+k] = i; i >= 0 && skew%2 != 0 && meets(s.backward, mid+skew-k, n-i) {
+				return x.a0 + i, x.b0 + i - k
 			}
 		}
 		for k := -d; k <= d; k += 2 {
 			i := advance(s.backward, mid, d, k, n, m)
-			for ; i >= 0 && i < n && i-k < m && s.a[x.a1-1-i] == s.b[x.b1-1-i+k]; i++ {
+			for ; i >= 0 && i < n && i-k < m && a[n-1-i] == b[m-1-i+k]; i++ {
 				s.budget--
 			}
-			s.backward[mid+k] = i
-			if i >= 0 && meets(s.forward, mid+skew-k, n-i) {
-				return x.a1 - i, x.b1 - i + k, true
+			if s.backward[mid+k] = i; i >= 0 && skew%2 == 0 && meets(s.forward, mid+skew-k, n-i) {
+				return x.a1 - i, x.b1 - i + k
 			}
 		}
 		s.budget -= 2 * (d + 1)
 	}
-	return x.a0 + bestA, x.b0 + bestB, false
+	aheadA, aheadB := furthest(s.forward, mid, limit, -2)
+	behindA, behindB := furthest(s.backward, mid, -limit, 2)
+	if aheadA+aheadB > behindA+behindB {
+		return x.a0 + aheadA, x.b0 + aheadB
+	}
+	return x.a1 - behindA, x.b1 - behindB
+}
+
+// furthest returns how far along a and b the longest of the last paths has come. It tries the diagonals from first on.
+func furthest(reach []int, mid, first, step int) (alongA, alongB int) {
+	alongA = 1
+	for k := first; k > -mid && k < mid; k += step {
+		if i := reach[mid+k]; i >= 0 && 2*i-k > alongA+alongB {
+			alongA, alongB = i, i-k
+		}
+	}
+	return alongA, alongB
 }
 
 func unreached(reach []int, size int) []int {
@@ -164,42 +208,4 @@ func advance(reach []int, mid, d, k, n, m int) int {
 
 func meets(other []int, diagonal, remaining int) bool {
 	return diagonal >= 0 && diagonal < len(other) && other[diagonal] >= 0 && other[diagonal] >= remaining
-}
-
-// uniqueAnchors returns the longest ordered run of lines that occur once on each side of a box.
-func (s *search) uniqueAnchors(x box) []pair {
-	type sighting struct{ inA, inB, placeB int32 }
-	seen := make(map[int32]sighting, x.a1-x.a0)
-	for _, id := range s.a[x.a0:x.a1] {
-		seen[id] = sighting{inA: seen[id].inA + 1}
-	}
-	for j := x.b0; j < x.b1; j++ {
-		v := seen[s.b[j]]
-		seen[s.b[j]] = sighting{v.inA, v.inB + 1, int32(j)}
-	}
-	var unique []pair
-	var previous, ends []int
-	for i := x.a0; i < x.a1; i++ {
-		v := seen[s.a[i]]
-		if v.inA != 1 || v.inB != 1 {
-			continue
-		}
-		length := sort.Search(len(ends), func(l int) bool { return unique[ends[l]].b > v.placeB })
-		before := -1
-		if length > 0 {
-			before = ends[length-1]
-		}
-		if length == len(ends) {
-			ends = append(ends, 0)
-		}
-		ends[length] = len(unique)
-		unique, previous = append(unique, pair{int32(i), v.placeB}), append(previous, before)
-	}
-	anchors := make([]pair, len(ends))
-	if len(ends) > 0 {
-		for l, at := len(ends)-1, ends[len(ends)-1]; l >= 0; l, at = l-1, previous[at] {
-			anchors[l] = unique[at]
-		}
-	}
-	return anchors
 }

@@ -1,6 +1,6 @@
 // Package diff compares sequences of lines and writes the result as hunks and
-// patches. Its diffs are minimal wherever that is affordable, always correct,
-// and bounded in time whatever the input.
+// patches. Where several diffs are correct it picks the one that git would, so that
+// an entry and git blame agree on who wrote a line. Its time is bounded whatever the input.
 package diff
 
 import "strings"
@@ -43,21 +43,22 @@ func Edits(before, after []string) []Edit {
 	for tail < len(before)-head && tail < len(after)-head && before[len(before)-1-tail] == after[len(after)-1-tail] {
 		tail++
 	}
-	pairs := commonPairs(before[head:len(before)-tail], after[head:len(after)-tail])
-
+	if head == len(before) && head == len(after) {
+		return nil
+	}
+	a, b := &side{lines: before, changed: make([]bool, len(before)+1)}, &side{lines: after, changed: make([]bool, len(after)+1)}
+	markChanges(a, b, head, tail)
+	settle(a, b)
+	settle(b, a)
 	var edits []Edit
-	oldAt, newAt := head, head
-	gapUpTo := func(oldEnd, newEnd int) {
-		if oldEnd > oldAt || newEnd > newAt {
-			edits = append(edits, Edit{oldAt, oldEnd, newAt, newEnd})
+	for old, now := a.runFrom(0), b.runFrom(0); ; old, now = old.next(), now.next() {
+		if !old.empty() || !now.empty() {
+			edits = append(edits, Edit{old.start, old.end, now.start, now.end})
 		}
-		oldAt, newAt = oldEnd+1, newEnd+1
+		if old.end == len(before) {
+			return edits
+		}
 	}
-	for _, p := range pairs {
-		gapUpTo(head+int(p.a), head+int(p.b))
-	}
-	gapUpTo(len(before)-tail, len(after)-tail)
-	return settle(before, after, edits)
 }
 
 // Match returns, for each line of before, its index in after, or -1 where an edit removes it.

@@ -1,8 +1,12 @@
 package diff
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -16,23 +20,6 @@ func randomLines(rng *rand.Rand, most, alphabet int) []string {
 		lines[i] = fmt.Sprintln(rng.IntN(alphabet))
 	}
 	return lines
-}
-
-func longestCommon(a, b []string) int {
-	row := make([]int, len(b)+1)
-	for i := range a {
-		diagonal := 0
-		for j := range b {
-			above := row[j+1]
-			if a[i] == b[j] {
-				row[j+1] = diagonal + 1
-			} else {
-				row[j+1] = max(above, row[j])
-			}
-			diagonal = above
-		}
-	}
-	return row[len(b)]
 }
 
 // checkEdits fails unless the edits turn before into after, and returns how many lines they remove.
@@ -56,13 +43,54 @@ func checkEdits(t *testing.T, before, after []string) int {
 	return removed
 }
 
-func TestEditsAreCorrectAndMinimal(t *testing.T) {
+func TestEditsAreCorrect(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	for range 5000 {
 		alphabet := 2 + rng.IntN(8)
-		before, after := randomLines(rng, 25, alphabet), randomLines(rng, 25, alphabet)
-		if got, want := checkEdits(t, before, after), len(before)-longestCommon(before, after); got != want {
-			t.Fatalf("%q to %q removes %d lines, want %d", before, after, got, want)
+		checkEdits(t, randomLines(rng, 25, alphabet), randomLines(rng, 25, alphabet))
+	}
+}
+
+// TestEditsAreGits compares with git itself, on code-like files with many repeated lines.
+func TestEditsAreGits(t *testing.T) {
+	rng, dir := rand.New(rand.NewPCG(3, 3)), t.TempDir()
+	code := func(n int) (lines []string) {
+		for range n {
+			text := []string{"", "}", "return nil", fmt.Sprint("call ", rng.IntN(6)), fmt.Sprint("once ", rng.Int())}[rng.IntN(5)]
+			lines = append(lines, strings.Repeat("\t", rng.IntN(3)*min(len(text), 1))+text+"\n")
+		}
+		return lines
+	}
+	var want []string
+	for i := range 600 {
+		size := []int{8, 60, 60, 700}[i%4]
+		before := code(size)
+		after := slices.Clone(before)
+		for range 1 + rng.IntN(size/4) {
+			at := rng.IntN(len(after) + 1)
+			after = slices.Replace(after, at, min(at+rng.IntN(6), len(after)), code(rng.IntN(9))...)
+		}
+		for side, lines := range map[string][]string{"a": before, "b": after} {
+			name := filepath.Join(dir, side, fmt.Sprintf("%04d", i))
+			if err := errors.Join(os.MkdirAll(filepath.Dir(name), 0o700), os.WriteFile(name, []byte(strings.Join(lines, "")), 0o600)); err != nil {
+				t.Fatal(err)
+			}
+		}
+		for _, h := range Hunks(before, after, Edits(before, after)) {
+			for _, line := range h.Lines {
+				want = append(want, string(line))
+			}
+		}
+	}
+	git := exec.Command("git", "diff", "--no-index", "--no-color", "--no-ext-diff", "--diff-algorithm=myers", "--indent-heuristic", "-U3", "a", "b")
+	git.Dir = dir
+	out, _ := git.Output() // git exits 1 because the files differ.
+	got := slices.DeleteFunc(Lines(string(out)), func(line string) bool {
+		return !strings.ContainsAny(line[:1], " +-") || strings.HasPrefix(line, "--- a/") || strings.HasPrefix(line, "+++ b/")
+	})
+	for i := range max(len(got), len(want)) {
+		if i >= len(got) || i >= len(want) || got[i] != want[i] {
+			t.Fatalf("line %d of %d differs:\n git %q\nours %q", i, len(got), got[min(i, len(got)):min(i+8, len(got))], want[min(i, len(want)):min(i+8, len(want))])
 		}
 	}
 }

@@ -1,7 +1,5 @@
 package diff
 
-import "strings"
-
 // maxSlide bounds the places tried for one edit in a file of repeated lines.
 const maxSlide = 100
 
@@ -44,61 +42,98 @@ func movingSide(before, after []string, e Edit) (lines []string, start, end int)
 	return before, e.OldStart, e.OldEnd
 }
 
-// settle moves each edit that has slack to where a person would draw it:
-// joined to a neighbouring edit, or else around a whole block.
-func settle(before, after []string, edits []Edit) []Edit {
-	settled := make([]Edit, 0, len(edits))
-	for i := 0; i < len(edits); i++ {
-		e := edits[i]
-		floor, ceiling := 0, len(before)
-		if len(settled) > 0 {
-			floor = settled[len(settled)-1].OldEnd
-		}
-		if i+1 < len(edits) {
-			ceiling = edits[i+1].OldStart
-		}
-		up, down := slack(before, after, e, floor, ceiling)
-		switch {
-		case len(settled) > 0 && e.OldStart-up == floor:
-			last := settled[len(settled)-1]
-			settled = settled[:len(settled)-1]
-			edits[i] = Edit{last.OldStart, e.OldEnd - up, last.NewStart, e.NewEnd - up}
-			i--
-		case i+1 < len(edits) && e.OldEnd+down == ceiling:
-			edits[i+1].OldStart, edits[i+1].NewStart = e.OldStart+down, e.NewStart+down
-		case up+down == 0:
-			settled = append(settled, e)
-		default:
-			lines, start, end := movingSide(before, after, e)
-			best := down
-			for shift := down - 1; shift >= -up; shift-- {
-				if awkwardness(lines, start+shift, end+shift) < awkwardness(lines, start+best, end+best) {
-					best = shift
-				}
-			}
-			settled = append(settled, e.Shifted(best))
-		}
-	}
-	return settled
+// run is the changed lines, which may be none, between two unchanged lines of one side.
+// The sides have as many runs as each other, and they pair up in order.
+type run struct {
+	*side
+	start, end int
 }
 
-func awkwardness(lines []string, start, end int) int {
-	return cutCost(lines, start) + cutCost(lines, end)
+func (s *side) runFrom(start int) run {
+	r := run{s, start, start}
+	for s.changed[r.end] {
+		r.end++
+	}
+	return r
 }
 
-// cutCost rates a cut above lines[at]: best after a blank line and before a shallow one.
-func cutCost(lines []string, at int) int {
-	if at == 0 || at == len(lines) {
-		return 0
+func (s *side) runUpTo(end int) run {
+	r := run{s, end, end}
+	for r.start > 0 && s.changed[r.start-1] {
+		r.start--
 	}
-	text := strings.TrimLeft(lines[at], " \t")
-	switch {
-	case strings.TrimSpace(lines[at-1]) == "":
-		return len(lines[at]) - len(text)
-	case strings.TrimSpace(text) == "":
-		return 5
-	case strings.ContainsAny(text[:1], "})]"):
-		return 20 + len(lines[at]) - len(text)
+	return r
+}
+
+func (r run) empty() bool   { return r.start == r.end }
+func (r run) next() run     { return r.runFrom(r.end + 1) }
+func (r run) previous() run { return r.runUpTo(r.start - 1) }
+
+// slider is a run that can move among repeated lines, and the other side's run in the same place.
+type slider struct{ run, opposite run }
+
+// up moves the run one line up if that gives the same result, and takes in a run that it then touches.
+func (s *slider) up() bool {
+	r := s.run
+	if r.start == 0 || r.lines[r.start-1] != r.lines[r.end-1] {
+		return false
 	}
-	return 10 + len(lines[at]) - len(text)
+	r.changed[r.start-1], r.changed[r.end-1] = true, false
+	s.run.start, s.run.end, s.opposite = r.runUpTo(r.start-1).start, r.end-1, s.opposite.previous()
+	return true
+}
+
+func (s *slider) down() bool {
+	r := s.run
+	if r.end == len(r.lines) || r.lines[r.start] != r.lines[r.end] {
+		return false
+	}
+	r.changed[r.start], r.changed[r.end] = false, true
+	s.run.start, s.run.end, s.opposite = r.start+1, r.runFrom(r.end+1).end, s.opposite.next()
+	return true
+}
+
+// settle moves each run of one side to where a person would draw it: joined to its
+// neighbours, then facing a change on the other side, or else around a whole block.
+func settle(moving, other *side) {
+	for s := (slider{moving.runFrom(0), other.runFrom(0)}); ; s = (slider{s.run.next(), s.opposite.next()}) {
+		if !s.run.empty() {
+			s.place()
+		}
+		if s.run.end == len(moving.lines) {
+			return
+		}
+	}
+}
+
+func (s *slider) place() {
+	highestEnd, faces := 0, false
+	for size := 0; size != s.run.end-s.run.start; {
+		size = s.run.end - s.run.start
+		for moved := true; moved; {
+			moved = s.up()
+		}
+		highestEnd, faces = s.run.end, !s.opposite.empty()
+		for s.down() {
+			faces = faces || !s.opposite.empty()
+		}
+	}
+	if faces {
+		for s.opposite.empty() {
+			s.up()
+		}
+		return
+	}
+	size, lines := s.run.end-s.run.start, s.run.lines
+	best, least := s.run.end, cut{}
+	first := max(highestEnd, s.run.end-size-1, s.run.end-maxSlide)
+	for end := first; end <= s.run.end && first < s.run.end; end++ {
+		above, below := cutAt(lines, end-size), cutAt(lines, end)
+		if both := (cut{above.depth + below.depth, above.cost + below.cost}); end == first || !least.betterThan(both) {
+			best, least = end, both
+		}
+	}
+	for s.run.end > best {
+		s.up()
+	}
 }

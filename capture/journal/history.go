@@ -249,6 +249,9 @@ func (h *historian) accountOf(ctx context.Context, n *node) (*account, error) {
 		return a, nil
 	}
 	s := &search{Look: h.Look, commit: id, begun: map[weave.Owner]bool{}}
+	if parents := h.line.parents[n.index]; len(parents) > 0 && parents[0] >= 0 {
+		s.aboveParent = h.line.madeAfter(parents[0])
+	}
 	for _, p := range h.Parts {
 		if some, all := h.heldBelow(n, p.Owner); !all && !tooLate(p.Origin.Base) {
 			s.parts, s.begun[p.Owner] = append(s.parts, p), some

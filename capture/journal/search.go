@@ -20,6 +20,8 @@ type search struct {
 	seen files
 	// parent is the commit that the start is from, and commit the one that the target is, if any.
 	parent, commit string
+	// aboveParent, if set, reports whether a commit is the parent or was made on it. What was recorded there is tried first.
+	aboveParent func(commit string) bool
 }
 
 // Hold says that a version has some or all of a part.
@@ -62,7 +64,8 @@ func (s *search) run() *explanation {
 	}
 	parts := s.load(s.placeable())
 	stamped := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return p.Entry == nil || p.Entry.Commit != s.commit || s.commit == "" })
-	if better(s.byHashes(stamped)) || better(s.byHashes(parts)) {
+	fresh := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return s.aboveParent == nil || !s.aboveParent(p.Origin.Base) })
+	if better(s.byHashes(stamped)) || better(s.byHashes(fresh)) || better(s.byHashes(parts)) {
 		return best
 	}
 	parts = s.upToLastSign(parts)
@@ -112,11 +115,15 @@ func (s *search) bySteps() *explanation {
 // byHashes looks for parts that lead from the start to the target, each from the version that the one before left.
 func (s *search) byHashes(parts []loaded) *explanation {
 	type version struct{ path, key string }
-	leads, useful := map[version]bool{}, make([]bool, len(parts))
+	// leads holds the versions from which later parts lead to the target, and left those that a later part starts from with nothing to bring them back.
+	leads, left, useful := map[version]bool{}, map[version]bool{}, make([]bool, len(parts))
 	for i, p := range slices.Backward(parts) {
 		before, after, ok := p.sides()
-		if useful[i] = ok && (leads[version{p.Path, after}] || s.target.At(p.Path).Key() == after); useful[i] {
-			leads[version{p.source(), before}] = true
+		from, to := version{p.source(), before}, version{p.Path, after}
+		// Of two parts that start from the same version, the first was put aside.
+		if useful[i] = ok && (leads[to] || s.target.At(p.Path).Key() == after) && !left[from]; useful[i] {
+			leads[from], left[from], left[to] = true, true, false
+			left[version{p.OldPath, ""}] = false
 		}
 	}
 	now, goal := map[string]string{}, map[string]string{}

@@ -153,3 +153,12 @@ func (r *Repo) SubjectsOf(ctx context.Context, commits []string) (map[string]str
 	}
 	return subjects, err
 }
+
+// OnSomeBranch reports whether a local or a remote branch has a commit.
+func (r *Repo) OnSomeBranch(ctx context.Context, commit string) (bool, error) {
+	if known, err := r.Existing(ctx, []string{commit}); err != nil || len(known) == 0 {
+		return false, err
+	}
+	alone, err := r.Walk(ctx, []string{commit}, nil, "--not", "--branches", "--remotes")
+	return len(alone) == 0, err
+}
