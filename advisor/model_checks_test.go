@@ -69,9 +69,34 @@ func (m *model) checkLines() {
 	survey := m.survey()
 	m.checkUnexplained("the survey", survey.Unexplained, "HEAD")
 	same(m.t, "drifted entries", driftedTitles(survey), nil)
+	m.checkUnexplainedCommits(survey.UnexplainedCommits)
 	for _, path := range m.paths() {
 		m.checkWhy(path)
 	}
+}
+
+// checkUnexplainedCommits demands a row for each commit off the base that adds a line typed by hand, and for no other.
+func (m *model) checkUnexplainedCommits(rows []capture.Unexplained) {
+	m.t.Helper()
+	base := m.start
+	if m.Git("branch", "--show-current") != "main" && m.Git("branch", "--list", "main") != "" {
+		base = "main"
+	}
+	var got, want []string
+	for _, u := range rows {
+		got = append(got, u.Commit.Subject)
+	}
+	subject := ""
+	for _, line := range splitLines(m.Git("log", "--no-merges", "-p", "-M", "--format=commit %s", base+"..HEAD") + "\n") {
+		if name, ok := strings.CutPrefix(line, "commit "); ok {
+			subject = strings.TrimSpace(name)
+		} else if added, ok := strings.CutPrefix(line, "+"); ok && m.atCommit[subject][added].latest() == byHand && !slices.Contains(want, subject) {
+			want = append(want, subject)
+		}
+	}
+	slices.Sort(got)
+	slices.Sort(want)
+	same(m.t, "commits with no entry", slices.Compact(got), want)
 }
 
 func (m *model) checkUnexplained(what string, list []capture.Unexplained, base string) {

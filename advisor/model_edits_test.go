@@ -3,10 +3,13 @@ package advisor_test
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
+	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
@@ -15,6 +18,7 @@ func (m *model) actions() []func() {
 		m.edit, m.edit, m.edit, m.edit, m.edit, m.edit, m.undo, m.undo, m.undo, m.editByRanges, m.rename,
 		m.typeStray, m.rewriteByHand, m.commitWhole, m.commitWhole, m.commitOneFile, m.commitOneHunk, m.amend, m.commitWithCt,
 		m.stash, m.stash, m.unstash, m.unstash, m.switchBranch, m.switchBranch, m.merge, m.rebase, m.squash, m.checkStamps,
+		m.dismissStray, m.reset, m.endTurn, m.loseJournal,
 	}
 }
 
@@ -92,7 +96,6 @@ func (m *model) rename() {
 	m.serial++
 	renamed := fmt.Sprintf("%c%d.txt", path[0], m.serial)
 	noError(m.t, os.Rename(m.Path(path), m.Path(renamed)))
-	m.leftByGit[renamed] = m.leftByGit[path]
 	e := m.recordExactly(capture.Request{Files: []capture.FileRequest{{Path: renamed}}}, before, after)
 	same(m.t, "the former name", e.Files[0].OldPath, path)
 }
@@ -106,6 +109,44 @@ func (m *model) typeStray() {
 	m.t.Logf("by hand in %s: %q", path, stray)
 }
 
+// dismissStray dismisses a line that was typed by hand, records an edit beside it, and takes the dismissal back.
+func (m *model) dismissStray() {
+	path := m.anyPath()
+	if len(m.strays(path, "HEAD")) > 0 {
+		m.writeAndRecord(path, m.linesOf(path))
+	}
+	lines, stray := m.linesOf(path), m.lines("new", 1)[0]
+	at := m.rand.IntN(len(lines) + 1)
+	m.Write(path, strings.Join(slices.Insert(lines, at, stray), ""))
+	m.t.Logf("by hand in %s, and dismissed: %q", path, stray)
+	rows := m.survey().Unexplained
+	undo, err := m.w.Dismiss(m.t.Context(), rows[slices.IndexFunc(rows, func(u capture.Unexplained) bool { return u.Path == path })])
+	noError(m.t, err)
+	m.authors.write(stray, byDismissed)
+	m.checkLines()
+	m.writeAndRecord(path, slices.Insert(m.linesOf(path), at+m.rand.IntN(2), m.lines("new", 1)...))
+	noError(m.t, undo())
+	m.authors[stray] = writers{names: []string{byHand}}
+}
+
+// endTurn looks at the working tree as the stop hook does.
+func (m *model) endTurn() {
+	m.t.Log("end of a turn")
+	noError(m.t, m.w.Observe(m.t.Context(), weave.Actor{}))
+	_, err := advisor.StampWhatIsSure(m.w, m.survey())
+	noError(m.t, err)
+}
+
+// loseJournal deletes the journal after an entry, as if its writer had been killed or were of an earlier release.
+func (m *model) loseJournal() {
+	m.edit()
+	m.t.Log("the journal is lost")
+	noError(m.t, os.RemoveAll(filepath.Join(m.w.Timeline.Dir(), "journal")))
+	var err error
+	m.w, err = capture.Open(m.w.Store, "", m.Dir)
+	noError(m.t, err)
+}
+
 // rewriteByHand changes a line that an entry wrote, checks that this is raised, and then settles it.
 func (m *model) rewriteByHand() {
 	path := m.anyPath()
@@ -114,7 +155,7 @@ func (m *model) rewriteByHand() {
 		w := m.authors[line]
 		return m.distinct(line) && len(w.names) == 1 && strings.HasPrefix(w.latest(), "e")
 	})
-	if at < 0 || len(before) != len(lines) || len(m.leftByGit[path]) > 0 {
+	if at < 0 || len(before) != len(lines) {
 		m.edit()
 		return
 	}
@@ -125,9 +166,18 @@ func (m *model) rewriteByHand() {
 	survey := m.survey()
 	same(m.t, "drifted entries", driftedTitles(survey), []string{writer})
 	same(m.t, "unexplained lines", unexplainedLines(survey.Unexplained, path), []int{at + 1})
-	if m.rand.IntN(2) == 0 {
+	switch row := survey.Unexplained[slices.IndexFunc(survey.Unexplained, func(u capture.Unexplained) bool { return u.Path == path })]; {
+	case row.Keepable && m.rand.IntN(2) == 0:
+		m.t.Log("keep")
+		_, err := m.w.Keep(m.t.Context(), row)
+		noError(m.t, err)
+		m.authors.write(lines[at], writer)
+		if kept := m.entries[slices.IndexFunc(m.entries, func(e *modelEntry) bool { return e.title == writer })]; !slices.Contains(m.uncommitted, kept) {
+			m.t.Fatalf("an edit was kept with %s, which is committed", writer)
+		}
+	case m.rand.IntN(2) == 0:
 		m.Write(path, strings.Join(before, ""))
-	} else {
+	default:
 		m.recordExactly(capture.Request{Files: []capture.FileRequest{{Path: path}}}, before, lines)
 	}
 }
@@ -147,7 +197,6 @@ func (m *model) recordExactly(req capture.Request, before, after []string) *stor
 	if taken := reversed(m.t, after, e.Files[0].Hunks); !slices.Equal(taken, before) {
 		same(m.t, "the file before "+e.Title, strings.Join(taken, ""), strings.Join(before, ""))
 	}
-	clear(m.leftByGit)
 	known := &modelEntry{id: e.ID, title: e.Title, path: path}
 	for _, h := range e.Files[0].Hunks {
 		for _, marked := range h.Lines {

@@ -3,10 +3,12 @@ package advisor_test
 import (
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
 	"code-timeline/advisor"
+	"code-timeline/capture"
 )
 
 func (m *model) clean() bool { return m.Git("status", "--porcelain") == "" }
@@ -21,16 +23,21 @@ func (m *model) newSubject() string {
 // committed notes that a commit on parent holds the uncommitted entries that whole picks.
 func (m *model) committed(subject, parent string, whole func(*modelEntry) bool) {
 	m.t.Log("commit", subject)
-	// A line that was taken out and put back between two commits is no part of either, so git blame would name its earlier writer.
-	before := m.textAt(parent)
-	for line, w := range m.authors {
-		m.authors[line] = writers{w.names, w.anyOf || len(w.names) > 1 && slices.Contains(before, line)}
-	}
+	m.loosen(parent)
 	m.atCommit[subject] = maps.Clone(m.authors)
 	for _, e := range m.uncommitted {
 		e.commits = append(e.commits, subject)
 	}
 	m.uncommitted = slices.DeleteFunc(m.uncommitted, whole)
+}
+
+// loosen lets a line that was taken out and put back since a commit have any of its writers.
+// No diff from that commit shows the line, so git blame would name the earlier one.
+func (m *model) loosen(commit string) {
+	before := m.textAt(commit)
+	for line, w := range m.authors {
+		m.authors[line] = writers{w.names, w.anyOf || len(w.names) > 1 && slices.Contains(before, line)}
+	}
 }
 
 func everyEntry(*modelEntry) bool { return true }
@@ -85,8 +92,7 @@ func (m *model) commitWholeSoon() {
 }
 
 func (m *model) amend() {
-	shared := len(strings.Fields(m.Git("branch", "--contains", "HEAD", "--format=%(refname)"))) > 1
-	if subject := m.subject("HEAD"); subject != "Start" && !shared && len(m.stashes) == 0 {
+	if subject := m.subject("HEAD"); m.mayRewrite() {
 		m.Git("add", "-A")
 		m.Git("commit", "-q", "--amend", "--allow-empty", "-m", subject, "-m", m.newSubject())
 		m.t.Log("amend")
@@ -120,16 +126,29 @@ func (m *model) commitWithCt() {
 	same(m.t, "what ct committed", got, want)
 }
 
-// gitMoved notes what git has left on disk. What was there before stays a version that git could have left.
-func (m *model) gitMoved(do func()) {
-	note := func() {
-		for _, path := range m.paths() {
-			m.leftByGit[path] = append(m.leftByGit[path], m.Read(path))
+// reset takes the last commit back and leaves its edits on disk.
+func (m *model) reset() {
+	subject := m.subject("HEAD")
+	if !m.mayRewrite() || len(strings.Fields(m.Git("rev-list", "--parents", "-1", "HEAD"))) != 2 || m.atCommit[m.subject("HEAD~")] == nil {
+		return
+	}
+	how := []string{"--soft", "--mixed"}[m.rand.IntN(2)]
+	m.t.Log("reset", how)
+	m.Git("reset", "-q", how, "HEAD~")
+	m.loosen("HEAD")
+	m.checkLines()
+	m.Git("reset", "-q")
+	for _, e := range m.entries {
+		if slices.Contains(e.commits, subject) && !slices.Contains(m.uncommitted, e) {
+			m.uncommitted = append(m.uncommitted, e)
 		}
 	}
-	note()
-	do()
-	note()
+}
+
+// mayRewrite reports whether the last commit is one that nothing else stands on.
+func (m *model) mayRewrite() bool {
+	shared := len(strings.Fields(m.Git("branch", "--contains", "HEAD", "--format=%(refname)"))) > 1
+	return m.subject("HEAD") != "Start" && !shared && len(m.stashes) == 0
 }
 
 func (m *model) stash() {
@@ -138,7 +157,7 @@ func (m *model) stash() {
 	}
 	m.t.Log("stash")
 	changed := m.Git("status", "--porcelain")
-	m.gitMoved(func() { m.Git("stash", "-qu") })
+	m.Git("stash", "-qu")
 	m.stashes = append(m.stashes, modelStash{m.authors, slices.Clone(m.uncommitted)})
 	// Entries that cancel out leave their file unchanged, so the stash does not take them.
 	m.uncommitted = slices.DeleteFunc(m.uncommitted, func(e *modelEntry) bool { return strings.Contains(changed, " "+e.path[:1]) })
@@ -150,20 +169,18 @@ func (m *model) unstash() {
 		return
 	}
 	verb := []string{"pop", "apply"}[m.rand.IntN(2)]
-	m.gitMoved(func() {
-		if _, err := m.Try("", "stash", verb, "-q"); err != nil || len(m.paths()) != 2 {
-			m.t.Log("a stash that conflicts is taken back")
-			m.Git("reset", "-q", "--hard")
-			m.Git("clean", "-qf")
-			return
-		}
-		m.t.Log("stash", verb)
-		last := m.stashes[len(m.stashes)-1]
-		m.authors, m.uncommitted = m.authors.merged(last.authors), append(m.uncommitted, last.uncommitted...)
-		if verb == "pop" {
-			m.stashes = m.stashes[:len(m.stashes)-1]
-		}
-	})
+	if _, err := m.Try("", "stash", verb, "-q"); err != nil || len(m.paths()) != 2 {
+		m.t.Log("a stash that conflicts is taken back")
+		m.Git("reset", "-q", "--hard")
+		m.Git("clean", "-qf")
+		return
+	}
+	m.t.Log("stash", verb)
+	last := m.stashes[len(m.stashes)-1]
+	m.authors, m.uncommitted = m.authors.merged(last.authors), append(m.uncommitted, last.uncommitted...)
+	if verb == "pop" {
+		m.stashes = m.stashes[:len(m.stashes)-1]
+	}
 }
 
 func (m *model) otherBranch() string {
@@ -183,7 +200,7 @@ func (m *model) switchBranch() {
 		return
 	}
 	m.t.Log("switch to", other)
-	m.gitMoved(func() { m.Git("switch", "-q", other) })
+	m.Git("switch", "-q", other)
 	m.returnToHead()
 }
 
@@ -211,25 +228,52 @@ func (m *model) diverged() string {
 	m.edit()
 	m.edit()
 	m.commitWhole()
-	m.gitMoved(func() { m.Git("switch", "-q", "-") })
+	m.Git("switch", "-q", "-")
 	m.authors = here
 	m.edit()
 	m.commitWhole()
 	return other
 }
 
-// integrate runs a git command that brings another branch's work here, and takes it back if it conflicts.
-func (m *model) integrate(other string, abort []string, command ...string) (done bool) {
-	m.gitMoved(func() {
-		if _, err := m.Try("", command...); err != nil {
-			m.t.Log("taken back:", command)
-			m.Git(abort...)
-			return
+// integrate runs a git command that brings another branch's work here. If that conflicts in a way that is not resolved, it is taken back.
+func (m *model) integrate(other string, abort []string, command ...string) bool {
+	_, err := m.Try("", command...)
+	conflicts := m.Git("status", "--porcelain")
+	resolves := err != nil && slices.Contains(command, "--no-ff") && len(m.paths()) == 2 && strings.Contains(conflicts, "UU ") &&
+		!regexp.MustCompile(`(?m)^(AA|DD|[AD]U|U[AD]) `).MatchString(conflicts)
+	if err != nil && !resolves {
+		m.t.Log("taken back:", command)
+		m.Git(abort...)
+		return false
+	}
+	m.t.Log(command)
+	if m.authors = m.authors.merged(m.atCommit[m.subject(other)]); resolves {
+		m.resolve(command[len(command)-2])
+	}
+	return true
+}
+
+// resolve keeps both sides of each conflict with a new line between them, and records that.
+func (m *model) resolve(subject string) {
+	for _, path := range strings.Fields(m.Git("diff", "--name-only", "--diff-filter=U")) {
+		var before, after []string
+		for _, line := range m.linesOf(path) {
+			switch line[:min(len(line), 7)] {
+			case "<<<<<<<":
+				before = append(before, "<<<<<<< ours\n")
+			case ">>>>>>>":
+				before = append(before, ">>>>>>> theirs\n")
+			case "=======":
+				before, after = append(before, "=======\n"), append(after, m.lines("new", 1)...)
+			default:
+				before, after = append(before, line), append(after, line)
+			}
 		}
-		m.t.Log(command)
-		m.authors, done = m.authors.merged(m.atCommit[m.subject(other)]), true
-	})
-	return done
+		m.Write(path, strings.Join(after, ""))
+		m.recordExactly(capture.Request{Files: []capture.FileRequest{{Path: path}}}, before, after)
+	}
+	m.Commit(subject)
+	m.committed(subject, "HEAD~", everyEntry)
 }
 
 func (m *model) merge() {

@@ -88,9 +88,7 @@ type model struct {
 	// atCommit holds the authorship under each commit's subject, which a rebase keeps.
 	atCommit map[string]authorship
 	// versions holds every text that each file has had, under the file's first letter, which a rename keeps.
-	versions map[byte][]string
-	// leftByGit holds the versions that files had since ct last wrote, if git has moved them meanwhile.
-	leftByGit   map[string][]string
+	versions    map[byte][]string
 	entries     []*modelEntry
 	uncommitted []*modelEntry
 	stashes     []modelStash
@@ -125,7 +123,7 @@ func TestAgainstTheModel(t *testing.T) {
 func newModel(t *testing.T, seed uint64) *model {
 	m := &model{
 		rand: rand.New(rand.NewPCG(seed, 10)), authors: authorship{}, atCommit: map[string]authorship{"Start": {}},
-		versions: map[byte][]string{}, leftByGit: map[string][]string{}, doubled: map[string]bool{},
+		versions: map[byte][]string{}, doubled: map[string]bool{},
 	}
 	r := repotest.New(t)
 	for _, path := range []string{"a.txt", "b.txt"} {

@@ -213,13 +213,7 @@ func (s *State) findInStashes(ctx context.Context, found map[weave.Owner]bool) e
 		if base.equal(stashed) {
 			continue
 		}
-		in := &search{Look: s.Look, start: base, target: stashed, begun: map[weave.Owner]bool{}}
-		for _, p := range s.Parts {
-			if held, begun := s.History.Holds[p.Owner]; !held.Whole {
-				in.parts, in.begun[p.Owner] = append(in.parts, p), begun
-			}
-		}
-		for _, hold := range in.run().holds {
+		for _, hold := range s.searchAway(base, stashed).run().holds {
 			found[hold.Owner] = true
 		}
 	}

@@ -75,6 +75,13 @@ func (c *carrier) carry(ctx context.Context) error {
 	}
 	x := c.search(best.tree).run()
 	c.files, c.Unsure = x.files, best.guess && !x.byHash
+	for _, hold := range x.holds {
+		for i, w := range c.files {
+			if hold.Incidental && !c.last.files.has(func(s *weave.Step) bool { return s.Owner == hold.Owner }) {
+				c.files[i] = w.Fix(func(s *weave.Step) bool { return s.Owner == hold.Owner })
+			}
+		}
+	}
 	for _, step := range c.files.steps() {
 		if best.byGit && takeable(step) && step.Status == weave.Open {
 			step.Status, step.Actor = weave.Merged, weave.Actor{Kind: weave.Git}
@@ -84,11 +91,8 @@ func (c *carrier) carry(ctx context.Context) error {
 }
 
 func (c *carrier) search(target Tree) *search {
-	s := &search{Look: c.Look, start: c.base, target: target, seen: c.files, parent: c.Head.Commit, begun: map[weave.Owner]bool{}}
-	for _, p := range c.away {
-		_, s.begun[p.Owner] = c.History.Holds[p.Owner]
-		s.parts = append(s.parts, p)
-	}
+	s := c.searchAway(c.base, target)
+	s.seen, s.parent = c.files, c.Head.Commit
 	return s
 }
 

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"code-timeline/capture/diff"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
@@ -22,6 +23,17 @@ type search struct {
 	parent, commit string
 	// aboveParent, if set, reports whether a commit is the parent or was made on it. What was recorded there is tried first.
 	aboveParent func(commit string) bool
+}
+
+// searchAway prepares a search among the parts that HEAD does not hold in full.
+func (s *State) searchAway(start, target Tree) *search {
+	away := &search{Look: s.Look, start: start, target: target, begun: map[weave.Owner]bool{}}
+	for _, p := range s.Parts {
+		if held, begun := s.History.Holds[p.Owner]; !held.Whole {
+			away.parts, away.begun[p.Owner] = append(away.parts, p), begun
+		}
+	}
+	return away
 }
 
 // Hold says that a version has some or all of a part.
@@ -92,7 +104,8 @@ func (s *search) bySteps() *explanation {
 	seen := s.rebase(s.seen, s.start)
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
 		return seen.undo(func(step *weave.Step) bool {
-			return step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
+			// What git merged into the working tree explains no commit: a merge is accounted for from its own parents.
+			return step.Status == weave.Merged && s.commit != "" || step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
 		}), weave.Always
 	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], near })
 	// Steps that cancel out before the work in the target began count only if they were recorded together with that work.
@@ -181,7 +194,7 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 		lines := slices.Concat(added, removed)
 		worded := slices.ContainsFunc(lines, weave.HasWords)
 		shares := slices.ContainsFunc(lines, func(line string) bool { return changed[weave.Squeeze(line)] && (!worded || weave.HasWords(line)) })
-		if shares || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.near(p) {
+		if shares || s.begun[p.Owner] || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.near(p) {
 			for last+1 < len(parts) && parts[last+1].Origin.Base == p.Origin.Base {
 				last++
 			}
@@ -239,6 +252,9 @@ func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[wea
 		if at < 0 {
 			continue
 		}
+		if s.begun[p.Owner] {
+			d = s.remainder(p, d, fs[at])
+		}
 		fs[at] = fs[at].Make(d, p.step(i+1), weave.Placing{Begun: s.begun[p.Owner], Above: above})
 		if fs.are(s.target) {
 			reached = i
@@ -250,6 +266,29 @@ func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[wea
 		incidental[p.Owner] = p.Origin.Base != s.parent && (cancelled == len(parts) || p.Origin.Base != parts[cancelled].Origin.Base)
 	}
 	return fs, incidental
+}
+
+// remainder returns what is left to do of a part that a file has some of. If the way from the file to
+// the part's own result has only lines of the part's, that is it. Otherwise it is the whole delta.
+func (s *search) remainder(p loaded, d weave.Delta, w weave.Weave) weave.Delta {
+	_, after, ok := Sides(s.timeline, p.file)
+	if !ok {
+		return d
+	}
+	now := w.Read(weave.All).Lines
+	now = now[weave.Facts(now):]
+	added, removed := p.changedLines()
+	own := map[string]bool{}
+	for _, line := range slices.Concat(added, removed) {
+		own[line] = true
+	}
+	edits := diff.Edits(now, after)
+	if !slices.ContainsFunc(edits, func(e diff.Edit) bool {
+		return slices.ContainsFunc(slices.Concat(now[e.OldStart:e.OldEnd], after[e.NewStart:e.NewEnd]), func(line string) bool { return !own[line] && weave.HasWords(line) })
+	}) {
+		d.Hunks = diff.Hunks(now, after, edits)
+	}
+	return d
 }
 
 // withoutWeak compares woven parts with the target, again and again, each time leaving out those that it shows too little of.

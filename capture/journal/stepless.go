@@ -52,21 +52,23 @@ func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 	if len(all) == 0 {
 		return loaded{}, nil
 	}
-	tree, last := maps.Clone(kept), all[len(all)-1]
-	if len(c.Paths) == 1 {
-		all = all[len(all)-1:]
+	last := all[len(all)-1]
+	after := &Version{}
+	if last.Kind != store.FileDeleted {
+		after = c.find(last.file.Mode, last.Content, last.file.AfterHash, []Tree{c.top, c.base})
 	}
-	for _, p := range all {
-		after := &Version{}
-		if p.Kind != store.FileDeleted {
-			after = c.find(p.file.Mode, p.Content, p.file.AfterHash, []Tree{c.top, c.base})
-		}
-		if after.Content == store.ContentText && after.Lines == nil && after.Hash != store.Hash(nil) {
-			return loaded{}, nil // The snapshot is gone.
-		}
-		delete(tree, p.source())
-		tree.set(p.Path, after)
+	if after.Content == store.ContentText && after.Lines == nil && after.Hash != store.Hash(nil) {
+		return loaded{}, nil // The snapshot is gone.
 	}
+	// The file no longer has the names that it had on its way there.
+	tree, name := maps.Clone(kept), last.Path
+	for _, p := range slices.Backward(all) {
+		if p.Path == name && p.OldPath != "" && (kept[name] == nil || p == last) {
+			name = p.OldPath
+			delete(tree, name)
+		}
+	}
+	tree.set(last.Path, after)
 	return last, tree
 }
 

@@ -303,7 +303,8 @@ func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
 	for i, w := range x.files {
 		x.files[i] = w.Fix(func(step *weave.Step) bool { return step.Seq <= last })
 	}
-	if !x.files.has(weave.All) {
+	// The index may also hold entries that have since left the disk.
+	if !x.files.has(weave.All) || s.searchAway(s.base, staged).run().rest == 0 {
 		return nil, nil
 	}
 	return &State{Look: s.Look, Paths: s.Paths, History: &History{}, files: x.files, base: s.base, top: staged, settled: true}, nil
