@@ -9,6 +9,7 @@ import (
 
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/atomicfile"
 )
 
 func proposed(path, before, after string) capture.FileRequest {
@@ -85,6 +86,13 @@ func TestMarkAppliedCapturesWhatWasWritten(t *testing.T) {
 	s.wantDelta(e, "-line 7 +zero +one +two")
 	equal(t, "kept", fmt.Sprint(e.Status, e.Proposed[0].After, e.Note, e.Files[0].Explanations.After.Lines), "changeone\ntwo\nMine.[{9 The second.}]")
 	s.wantSurvey("live e1")
+}
+
+func TestApplyClearsAwayWhatAKilledOneLeft(t *testing.T) {
+	s := newShop(t)
+	s.Write(".ct-apply"+atomicfile.TempSuffix, "half of the fi")
+	must(s.apply(s.accept(proposed("a.txt", "line 5\n", "five\n"))))
+	equal(t, "status", s.Git("status", "--short"), " M a.txt")
 }
 
 func TestApplyWritesTheProposedCode(t *testing.T) {

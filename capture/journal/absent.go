@@ -123,7 +123,7 @@ func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Pa
 			o.Fate = Unknown
 		case void[p.Owner] && !begun:
 			o.Fate = Void
-		case s.Ours(p.Origin):
+		case s.Ours(p.Origin) || s.Local(p.Origin) && s.History.openAbove[p.Origin.Base]:
 			lines := missing(p, later[i+1:], s.top)
 			if len(lines) == 0 {
 				continue

@@ -31,6 +31,8 @@ type option struct {
 	likely, certain bool
 	// guess says that it was found by its content alone.
 	guess bool
+	// unseen lists the parts that it may hold and that have no step here.
+	unseen []*Part
 	// byGit says that what no entry explains in it was merged by git.
 	byGit bool
 }
@@ -73,7 +75,9 @@ func (c *carrier) carry(ctx context.Context) error {
 		c.files = newFiles(c.base)
 		return nil
 	}
-	x := c.search(best.tree).run()
+	s := c.search(best.tree)
+	s.unseen = best.unseen
+	x := s.run()
 	c.files, c.Unsure = x.files, best.guess && !x.byHash
 	for _, hold := range x.holds {
 		for i, w := range c.files {

@@ -18,6 +18,8 @@ type History struct {
 	Open []OpenStep
 
 	files pastFiles
+	// openAbove holds the first parents of the commits with open steps.
+	openAbove map[string]bool
 	// missing holds the commits that entries name and that the repository lacks.
 	missing map[string]bool
 }
@@ -85,7 +87,7 @@ type heldAt struct {
 }
 
 func (h *historian) history(ctx context.Context) (*History, error) {
-	result := &History{Holds: map[weave.Owner]Held{}, missing: h.line.Missing}
+	result := &History{Holds: map[weave.Owner]Held{}, openAbove: map[string]bool{}, missing: h.line.Missing}
 	commits := h.line.commitsTo(h.Paths)
 	if len(commits) == 0 {
 		return result, nil
@@ -108,7 +110,10 @@ func (h *historian) history(ctx context.Context) (*History, error) {
 		if err != nil {
 			return nil, err
 		}
-		n.files = a.apply(n, id, result)
+		open := len(result.Open)
+		if n.files = a.apply(n, id, result); len(result.Open) > open {
+			result.openAbove[append(slices.Clip(h.line.Commits[n.index].Parents), "")[0]] = true
+		}
 		for _, hold := range a.Holds {
 			h.holds[hold.Owner] = append(h.holds[hold.Owner], heldAt{hold, n})
 			if earlier := result.Holds[hold.Owner]; !earlier.Whole || earlier.Incidental {

@@ -3,6 +3,7 @@ package journal
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -31,11 +32,15 @@ func (l *Look) OffBase(ctx context.Context, linked Linking) ([]repo.Node, error)
 		return nil, err
 	}
 	base := slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+l.Head.Branch })
-	var options []string
+	return l.sinceLinking(ctx, []string{l.Head.Commit}, base, linked)
+}
+
+func (l *Look) sinceLinking(ctx context.Context, tips, excluded []string, linked Linking) ([]repo.Node, error) {
 	if !linked.Noted {
-		options = append(options, fmt.Sprintf("--max-age=%d", linked.Time.Unix()))
+		return l.Repo.Walk(ctx, tips, excluded, fmt.Sprintf("--max-age=%d", linked.Time.Unix()))
 	}
-	return l.Repo.Walk(ctx, []string{l.Head.Commit}, append(base, slices.DeleteFunc(slices.Clone(linked.Tips), func(id string) bool { return !repo.IsObjectID(id) })...), options...)
+	known := slices.DeleteFunc(slices.Clone(linked.Tips), func(id string) bool { return !repo.IsObjectID(id) })
+	return l.Repo.Walk(ctx, tips, append(known, excluded...))
 }
 
 // OwnCommits returns those of OffBase's commits that were made in this clone, and not fetched.
@@ -48,7 +53,10 @@ func (l *Look) OwnCommits(ctx context.Context, linked Linking) ([]OwnCommit, err
 	if err != nil {
 		return nil, err
 	}
-	made := madeHere(moves)
+	made, err := l.madeHere(ctx, moves, linked)
+	if err != nil {
+		return nil, err
+	}
 	if len(moves) == 0 {
 		// With no reflog, a commit is taken for this clone's if no remote has it.
 		unpushed, err := l.Repo.Walk(ctx, []string{l.Head.Commit}, nodes[0].Parents, "--not", "--remotes")
@@ -68,21 +76,35 @@ func (l *Look) OwnCommits(ctx context.Context, linked Linking) ([]OwnCommit, err
 	return own, nil
 }
 
-// madeHere returns the commits that the reflog says were written here. A rebase only copies a
-// commit, so its copy counts if the original does.
-func madeHere(moves []repo.Move) map[string]bool {
-	made, authors := map[string]bool{}, map[string]bool{}
+// madeHere returns the commits that the reflog says were written here. A rebase only
+// copies a commit, so its copy counts if the original was written here since linking.
+func (l *Look) madeHere(ctx context.Context, moves []repo.Move, linked Linking) (map[string]bool, error) {
+	made, copies := map[string]bool{}, map[string][]string{}
 	for _, m := range moves {
-		verb, _, _ := strings.Cut(m.Action, " ")
-		rewritten := slices.ContainsFunc([]string{"(reword)", "(squash)", "(fixup)", "(continue)", "(edit)", "(merge)"}, func(step string) bool { return strings.HasSuffix(m.Action, step) })
-		if rewritten || slices.Contains([]string{"commit", "cherry-pick", "revert", "am", ""}, verb) {
-			made[m.Commit], authors[m.Author] = true, true
-		}
-	}
-	for _, m := range moves {
-		if (strings.HasSuffix(m.Action, "(pick)") || m.Action == "rebase") && authors[m.Author] {
+		verb, step, _ := strings.Cut(m.Action, " ")
+		_, step, _ = strings.Cut(step, "(")
+		switch {
+		case slices.Contains([]string{"commit", "cherry-pick", "revert", "am", ""}, verb),
+			slices.Contains([]string{"reword)", "squash)", "fixup)", "continue)", "edit)", "merge)"}, step):
 			made[m.Commit] = true
+		case step == "pick)" || m.Action == "rebase":
+			copies[m.Author] = append(copies[m.Author], m.Commit)
 		}
 	}
-	return made
+	authors := map[string]string{}
+	for _, m := range moves {
+		if made[m.Commit] && copies[m.Author] != nil {
+			authors[m.Commit] = m.Author
+		}
+	}
+	if len(authors) == 0 {
+		return made, nil
+	}
+	originals, err := l.sinceLinking(ctx, slices.Collect(maps.Keys(authors)), nil, linked)
+	for _, original := range originals {
+		for _, id := range copies[authors[original.ID]] {
+			made[id] = true
+		}
+	}
+	return made, err
 }

@@ -19,6 +19,8 @@ type search struct {
 	begun map[weave.Owner]bool
 	// seen is the steps that the journal saw being made, if it has any.
 	seen files
+	// unseen lists the parts that were recorded here after those steps were made.
+	unseen []*Part
 	// parent is the commit that the start is from, and commit the one that the target is, if any.
 	parent, commit string
 	// aboveParent, if set, reports whether a commit is the parent or was made on it. What was recorded there is tried first.
@@ -102,6 +104,12 @@ func (s *search) bySteps() *explanation {
 	}
 	near := s.treeOf(s.seen, weave.None, s.start).equal(s.start)
 	seen := s.rebase(s.seen, s.start)
+	if len(s.unseen) > 0 {
+		seen = seen.undo(takeable)
+		for _, p := range s.load(s.unseen) {
+			s.place(&seen, p, seen.nextSeq(), false)
+		}
+	}
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
 		return seen.undo(func(step *weave.Step) bool {
 			// What git merged into the working tree explains no commit: a merge is accounted for from its own parents.
@@ -237,25 +245,7 @@ func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[wea
 		if reached >= 0 && p.Origin.Base != parts[reached].Origin.Base {
 			break
 		}
-		d := s.delta(p, s.start, s.target)
-		at := fs.named(p.source(), weave.All)
-		switch {
-		case at >= 0:
-		case p.OldPath != "":
-			at = fs.named(p.Path, weave.All)
-		case weave.Fact(d.Facts, weave.FactName) != "":
-			at = fs.slot(p.Path)
-		default:
-			// A commit has renamed the file since the part was recorded.
-			at = slices.IndexFunc(fs, func(w weave.Weave) bool { return w.Name(weave.All) != "" })
-		}
-		if at < 0 {
-			continue
-		}
-		if s.begun[p.Owner] {
-			d = s.remainder(p, d, fs[at])
-		}
-		fs[at] = fs[at].Make(d, p.step(i+1), weave.Placing{Begun: s.begun[p.Owner], Above: above})
+		s.place(&fs, p, i+1, above)
 		if fs.are(s.target) {
 			reached = i
 		} else if reached < 0 && fs.are(s.start) {
@@ -266,6 +256,29 @@ func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[wea
 		incidental[p.Owner] = p.Origin.Base != s.parent && (cancelled == len(parts) || p.Origin.Base != parts[cancelled].Origin.Base)
 	}
 	return fs, incidental
+}
+
+// place adds a part to the file that it belongs to, if that is there.
+func (s *search) place(fs *files, p loaded, seq int, above bool) {
+	d := s.delta(p, s.start, s.target)
+	at := fs.named(p.source(), weave.All)
+	switch {
+	case at >= 0:
+	case p.OldPath != "":
+		at = fs.named(p.Path, weave.All)
+	case weave.Fact(d.Facts, weave.FactName) != "":
+		at = fs.slot(p.Path)
+	default:
+		// A commit has renamed the file since the part was recorded.
+		at = slices.IndexFunc(*fs, func(w weave.Weave) bool { return w.Name(weave.All) != "" })
+	}
+	if at < 0 {
+		return
+	}
+	if s.begun[p.Owner] {
+		d = s.remainder(p, d, (*fs)[at])
+	}
+	(*fs)[at] = (*fs)[at].Make(d, p.step(seq), weave.Placing{Begun: s.begun[p.Owner], Above: above})
 }
 
 // remainder returns what is left to do of a part that a file has some of. If the way from the file to
@@ -300,6 +313,17 @@ func (s *search) withoutWeak(build func(left map[weave.Owner]bool) (files, weave
 		fs, together := build(left)
 		x, shares := s.compare(fs, together)
 		var unseen, weak []weave.Owner
+		// Parts that only cancel out would seem to be in any version.
+		for _, w := range x.files {
+			if owned := weave.Selection(func(s *weave.Step) bool { return s.Owner != weave.Owner{} }); s.commit != "" && w.Same(weave.None, owned) {
+				for _, step := range w.Steps() {
+					delete(shares, step.Owner)
+					if owned(step) && !left[step.Owner] {
+						unseen = append(unseen, step.Owner)
+					}
+				}
+			}
+		}
 		for owner, share := range shares {
 			p, near := about(owner)
 			shown, of := share.Shown, share.Telling

@@ -218,7 +218,8 @@ func (s *State) absorb(other *State) {
 	s.Paths, s.Parts, s.files = slices.Concat(s.Paths, other.Paths), slices.Concat(s.Parts, other.Parts), append(s.files, other.files...)
 	slices.SortStableFunc(s.Parts, func(a, b *Part) int { return a.date().Compare(b.date()) })
 	s.base, s.top, s.stamps = union(s.base, other.base), union(s.top, other.top), union(s.stamps, other.stamps)
-	s.History = &History{Holds: union(s.History.Holds, other.History.Holds), files: union(s.History.files, other.History.files)}
+	a, b := s.History, other.History
+	s.History = &History{Holds: union(a.Holds, b.Holds), files: union(a.files, b.files), openAbove: union(a.openAbove, b.openAbove), missing: union(a.missing, b.missing)}
 	s.Unsure = s.Unsure || other.Unsure
 }
 

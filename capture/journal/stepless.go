@@ -24,7 +24,7 @@ func (c *carrier) stepless(ctx context.Context, others []option) ([]option, erro
 		if err != nil {
 			return nil, err
 		}
-		if options = append(options, option{tree: tree, likely: !put, certain: !put}); !put {
+		if options = append(options, option{tree: tree, likely: !put, certain: !put, unseen: unseen}); !put {
 			return options, nil
 		}
 	}
@@ -38,7 +38,7 @@ func (c *carrier) stepless(ctx context.Context, others []option) ([]option, erro
 	}
 	s.seen, s.parts = nil, slices.DeleteFunc(s.parts, func(p *Part) bool { return !here[p.Owner] && !slices.Contains(unseen, p) })
 	if x := s.run(); slices.ContainsFunc(x.holds, func(h Hold) bool { return !here[h.Owner] }) {
-		options = append(options, option{tree: c.treeOf(x.whole, weave.All, c.top, c.base), guess: true})
+		options = append(options, option{tree: c.treeOf(x.whole, weave.All, c.top, c.base), guess: true, unseen: unseen})
 	}
 	return options, nil
 }
