@@ -87,10 +87,10 @@ func (m *model) checkUnexplainedCommits(rows []capture.Unexplained) {
 		got = append(got, u.Commit.Subject)
 	}
 	subject := ""
-	for _, line := range splitLines(m.Git("log", "--no-merges", "-p", "-M", "--format=commit %s", base+"..HEAD") + "\n") {
+	for _, line := range splitLines(m.Git("log", "--cc", "-M", "--format=commit %s", base+"..HEAD") + "\n") {
 		if name, ok := strings.CutPrefix(line, "commit "); ok {
 			subject = strings.TrimSpace(name)
-		} else if added, ok := strings.CutPrefix(line, "+"); ok && m.atCommit[subject][added].latest() == byHand && !slices.Contains(want, subject) {
+		} else if added := strings.TrimLeft(line, "+"); added != line && line[1] != ' ' && m.atCommit[subject][added].latest() == byHand && !slices.Contains(want, subject) {
 			want = append(want, subject)
 		}
 	}
@@ -146,7 +146,7 @@ func (m *model) checkStamps() {
 	inHead := m.textAt("HEAD")
 	for _, e := range m.entries {
 		subject, underHead := subjects[m.stampOf(e.id)]
-		if underHead && !slices.Contains(e.commits, subject) {
+		if underHead && !e.cancelled && !slices.Contains(e.commits, subject) {
 			m.t.Fatalf("%s is stamped with %s, want one of %v", e.title, subject, e.commits)
 		}
 		landed := slices.ContainsFunc(e.fresh, func(line string) bool {

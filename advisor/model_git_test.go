@@ -25,8 +25,9 @@ func (m *model) committed(subject, parent string, whole func(*modelEntry) bool) 
 	m.t.Log("commit", subject)
 	m.loosen(parent)
 	m.atCommit[subject] = maps.Clone(m.authors)
+	changed := "\n" + m.Git("diff", "--name-only", parent)
 	for _, e := range m.uncommitted {
-		e.commits = append(e.commits, subject)
+		e.commits, e.cancelled = append(e.commits, subject), e.cancelled || !strings.Contains(changed, "\n"+e.path[:1])
 	}
 	m.uncommitted = slices.DeleteFunc(m.uncommitted, whole)
 }
@@ -166,6 +167,13 @@ func (m *model) stash() {
 
 func (m *model) unstash() {
 	if len(m.stashes) == 0 || !m.clean() {
+		return
+	}
+	// Work that a commit already has needs a new reason if it returns, which another test covers.
+	if slices.ContainsFunc(m.stashes[len(m.stashes)-1].uncommitted, func(e *modelEntry) bool { return len(e.commits) > 0 }) {
+		m.t.Log("stash drop")
+		m.Git("stash", "drop", "-q")
+		m.stashes = m.stashes[:len(m.stashes)-1]
 		return
 	}
 	verb := []string{"pop", "apply"}[m.rand.IntN(2)]

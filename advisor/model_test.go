@@ -58,7 +58,11 @@ func (a authorship) merged(other authorship) authorship {
 	both := maps.Clone(a)
 	for line, w := range other {
 		if !slices.Equal(w.names, a[line].names) {
-			both[line] = writers{names: slices.Concat(w.names, a[line].names), anyOf: true}
+			shorter, longer := w.names, a[line].names
+			if len(shorter) > len(longer) {
+				shorter, longer = longer, shorter
+			}
+			both[line] = writers{names: slices.Concat(shorter, longer), anyOf: true}
 		}
 	}
 	return both
@@ -71,6 +75,8 @@ type modelEntry struct {
 	fresh []string
 	// commits holds the subjects of the commits that may be its stamp.
 	commits []string
+	// cancelled says that it cancelled out with others, so that no commit shows it and the next to its file may take it.
+	cancelled bool
 }
 
 // modelStash is work that was put aside.

@@ -41,8 +41,9 @@ type option struct {
 type evidence struct {
 	// moved says that HEAD's version has changed; travelled, that HEAD went somewhere other than by committing.
 	moved, travelled bool
-	// resetFrom lists the commits that HEAD was reset from.
+	// resetFrom lists the commits that HEAD was reset from, and switched says that it also travelled in another way.
 	resetFrom []string
+	switched  bool
 	// stashed says that a new stash has a change to the files.
 	stashed bool
 	// tracked says that the index has any of the files.
@@ -155,6 +156,9 @@ func (c *carrier) options(ctx context.Context) ([]option, error) {
 	if err != nil {
 		return nil, err
 	}
+	if untouched, err := c.afterReset(ctx, e); err != nil || untouched != nil {
+		return untouched, err
+	}
 	clean, putAway := option{tree: c.base, likely: true}, e.stashed || e.travelled
 	var options []option
 	switch {
@@ -176,8 +180,24 @@ func (c *carrier) options(ctx context.Context) ([]option, error) {
 	if err != nil {
 		return nil, err
 	}
-	stepless, err := c.stepless(ctx, append(options, returned...))
+	stepless, err := c.stepless(ctx, options[0].tree, e)
 	return slices.Concat(stepless, options, returned), err
+}
+
+// afterReset returns the options if git has only taken commits back and has left the files alone, and otherwise nil.
+func (c *carrier) afterReset(ctx context.Context, e evidence) ([]option, error) {
+	if len(e.resetFrom) == 0 || e.switched || !slices.Equal(c.git.Stashes, c.last.git.Stashes) || e.rewritten || !e.tracked || c.hasUnseen() {
+		return nil, nil
+	}
+	options := []option{{tree: c.treeOf(c.last.files, weave.All, c.top, c.last.base), likely: true}}
+	undone, err := c.ifKept(ctx, e.resetFrom[0], c.Paths)
+	if err != nil || undone == nil || e.staged != nil && !e.staged.equal(undone) {
+		return nil, err
+	}
+	if e.resetFrom[0] != c.last.git.Head && !c.last.files.has(weave.All) {
+		options = append(options, option{tree: undone, likely: true})
+	}
+	return options, nil
 }
 
 // incoming returns what git has merged by itself in the merge, rebase or the like that is under way.
@@ -236,6 +256,8 @@ func (c *carrier) readReflog(ctx context.Context, e *evidence) error {
 		if move.Commit != from && !strings.HasPrefix(move.Action, "commit") {
 			if e.travelled = true; move.Action == "reset" {
 				e.resetFrom = append(e.resetFrom, from)
+			} else {
+				e.switched = true
 			}
 		}
 		from = move.Commit
@@ -258,6 +280,9 @@ func (c *carrier) readIndex(e *evidence) error {
 			return err
 		}
 		seen := c.last.stamps[path]
+		if !seen.Exists() && c.last.known {
+			seen.Modified = c.last.git.Time.Add(-fileClockLag).UnixNano()
+		}
 		switch e.tracked = e.tracked || tracked; {
 		case entry.Conflicted:
 			e.mixed = true
@@ -285,6 +310,7 @@ func (c *carrier) readIndex(e *evidence) error {
 // come back into files only if they were clean, which cleared says is possible.
 func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept Tree) ([]option, error) {
 	var options []option
+	starts := []Tree{c.base}
 	if e.mixed || !e.tracked {
 		undone := e.resetFrom
 		if e.mixed && e.moved || len(undone) > 0 {
@@ -296,7 +322,7 @@ func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept T
 				return nil, err
 			}
 			if tree != nil && cleared {
-				options = append(options, option{tree: tree, likely: true})
+				options, starts = append(options, option{tree: tree, likely: true}), append(starts, tree)
 			}
 		}
 		if e.moved && e.travelled && !kept.equal(c.base) {
@@ -322,15 +348,19 @@ func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept T
 		if base.equal(stashed) {
 			continue
 		}
-		m, err := c.merge(ctx, base, c.base, stashed)
-		if err != nil {
-			return nil, err
+		var merged []option
+		for _, onto := range starts {
+			m, err := c.merge(ctx, base, onto, stashed)
+			if err != nil {
+				return nil, err
+			}
+			merged = append(merged, option{tree: m.tree, likely: e.mixed || popped})
 		}
-		if popped && e.mixed {
-			// git has dropped the stash and has merged into these files, so this is what it merged.
-			return []option{{tree: m.tree, likely: true, certain: true}}, nil
+		// git has dropped the stash and has merged into these files, so this is what it merged.
+		if popped && e.mixed && len(merged) == 1 {
+			return []option{{tree: merged[0].tree, likely: true, certain: true}}, nil
 		}
-		options = append(options, option{tree: m.tree, likely: e.mixed || popped})
+		options = append(options, merged...)
 	}
 	if e.staged != nil {
 		options = append(options, option{tree: e.staged})
@@ -371,8 +401,9 @@ func (c *carrier) nearest(options []option) option {
 	}
 	best, least := options[0], -1
 	for _, o := range options {
-		if len(options) == 1 {
-			break
+		// With no file on disk, the shortest version would seem the nearest.
+		if len(options) == 1 || len(c.top) == 0 && len(o.tree) > 0 {
+			continue
 		}
 		if work := distance(o.tree, c.top); least < 0 || work < least {
 			best, least = o, work

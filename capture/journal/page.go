@@ -21,10 +21,11 @@ type position struct {
 	Stashes  []string
 	Incoming repo.Incoming
 	Index    repo.Stamp
+	Time     time.Time
 }
 
 func (l *Look) position(ctx context.Context) (p position, err error) {
-	p = position{Head: l.Head.Commit, Index: l.Repo.IndexStamp()}
+	p = position{Head: l.Head.Commit, Index: l.Repo.IndexStamp(), Time: time.Now()}
 	if p.Moves, err = l.Repo.MoveCount(ctx); err != nil {
 		return p, err
 	}

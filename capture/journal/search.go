@@ -1,10 +1,12 @@
 package journal
 
 import (
+	"context"
 	"maps"
 	"slices"
 
 	"code-timeline/capture/diff"
+	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
@@ -25,6 +27,7 @@ type search struct {
 	parent, commit string
 	// aboveParent, if set, reports whether a commit is the parent or was made on it. What was recorded there is tried first.
 	aboveParent func(commit string) bool
+	merges      int
 }
 
 // searchAway prepares a search among the parts that HEAD does not hold in full.
@@ -37,6 +40,17 @@ func (s *State) searchAway(start, target Tree) *search {
 	}
 	return away
 }
+
+// placing says how a part is made on a file that has other changes than it was recorded with.
+type placing int
+
+const (
+	// belowOthers and aboveOthers say where its lines go among others that were added in the same place.
+	belowOthers placing = iota
+	aboveOthers
+	// asGitMerges asks git, as a rebase would have. It costs a process for each part, and so comes last.
+	asGitMerges
+)
 
 // Hold says that a version has some or all of a part.
 type Hold struct {
@@ -83,11 +97,61 @@ func (s *search) run() *explanation {
 		return best
 	}
 	parts = s.upToLastSign(parts)
-	if !better(s.byLines(parts, false)) && len(parts) > 0 {
-		better(s.byLines(parts, true))
+	for _, how := range []placing{belowOthers, aboveOthers, asGitMerges} {
+		if better(s.byLines(parts, how)) || len(parts) == 0 {
+			break
+		}
+	}
+	if best.rest > 0 {
+		s.bySameLines(best, parts)
 	}
 	return best
 }
+
+// bySameLines gives what is unexplained to a part that was carried here from another version, if it is
+// exactly the lines that were not found of that part. Among repeated lines, git may put an edit elsewhere than a weave does.
+func (s *search) bySameLines(x *explanation, parts []loaded) {
+	for _, p := range parts {
+		if s.near(p) {
+			continue
+		}
+		own := map[weave.Line]int{}
+		step := p.step(x.files.nextSeq())
+		added, removed := p.changedLines()
+		for _, text := range added {
+			own[weave.Line{Text: text, Added: step}]++
+		}
+		for _, text := range removed {
+			own[weave.Line{Text: text, Removed: step}]++
+		}
+		either := weave.Selection(func(other *weave.Step) bool { return other.Owner == p.Owner || ownerless(other) })
+		for _, l := range slices.Concat(x.files...) {
+			if either.Picks(l.Added) && (!weave.IsFact(l.Text) || ownerless(l.Added)) {
+				own[weave.Line{Text: l.Text, Added: step}]--
+			}
+			if either.Picks(l.Removed) && (!weave.IsFact(l.Text) || ownerless(l.Removed)) {
+				own[weave.Line{Text: l.Text, Removed: step}]--
+			}
+		}
+		if maps.DeleteFunc(own, func(_ weave.Line, count int) bool { return count == 0 }); len(own) > 0 {
+			continue
+		}
+		for _, w := range x.files {
+			for i := range w {
+				for _, label := range [...]**weave.Step{&w[i].Added, &w[i].Removed} {
+					if *label != nil && ownerless(*label) {
+						*label = step
+					}
+				}
+			}
+		}
+		x.holds = append(slices.DeleteFunc(x.holds, func(h Hold) bool { return h.Owner == p.Owner }), Hold{Owner: p.Owner, Whole: true})
+		x.rest = 0
+		return
+	}
+}
+
+func ownerless(s *weave.Step) bool { return s.Status == weave.Open && s.Owner == weave.Owner{} }
 
 // placeable returns no parts, without reading them, if they only edit a file that the start does not have.
 func (s *search) placeable() []*Part {
@@ -107,7 +171,7 @@ func (s *search) bySteps() *explanation {
 	if len(s.unseen) > 0 {
 		seen = seen.undo(takeable)
 		for _, p := range s.load(s.unseen) {
-			s.place(&seen, p, seen.nextSeq(), false)
+			s.place(&seen, p, seen.nextSeq(), belowOthers)
 		}
 	}
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
@@ -171,7 +235,7 @@ func (s *search) byHashes(parts []loaded) *explanation {
 	if reached == 0 {
 		return nil
 	}
-	fs, incidental := s.weave(chain[:reached], false)
+	fs, incidental := s.weave(chain[:reached], belowOthers)
 	if !fs.are(s.target) {
 		return nil
 	}
@@ -217,7 +281,7 @@ func (s *search) near(p loaded) bool {
 	return !p.typed() && p.Origin.Worktree != "" && p.file.HeadHash == s.start.At(p.source()).Key() || p.Origin.Base == s.parent && s.parent != ""
 }
 
-func (s *search) byLines(parts []loaded, above bool) *explanation {
+func (s *search) byLines(parts []loaded, how placing) *explanation {
 	byOwner := map[weave.Owner]loaded{}
 	for _, p := range parts {
 		byOwner[p.Owner] = p
@@ -227,7 +291,7 @@ func (s *search) byLines(parts []loaded, above bool) *explanation {
 	}
 	var incidental map[weave.Owner]bool
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (fs files, _ weave.Together) {
-		fs, incidental = s.weave(slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return left[p.Owner] }), above)
+		fs, incidental = s.weave(slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return left[p.Owner] }), how)
 		return fs, together
 	}, func(o weave.Owner) (*Part, bool) { return byOwner[o].Part, s.near(byOwner[o]) })
 	for i, h := range x.holds {
@@ -238,14 +302,14 @@ func (s *search) byLines(parts []loaded, above bool) *explanation {
 
 // weave makes the parts on the start, in order, and stops once they have given the target.
 // It also names the parts that cancel out before the work in the target began.
-func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[weave.Owner]bool) {
+func (s *search) weave(parts []loaded, how placing) (fs files, incidental map[weave.Owner]bool) {
 	fs, incidental = newFiles(s.start), map[weave.Owner]bool{}
 	reached, cancelled := -1, 0
 	for i, p := range parts {
 		if reached >= 0 && p.Origin.Base != parts[reached].Origin.Base {
 			break
 		}
-		s.place(&fs, p, i+1, above)
+		s.place(&fs, p, i+1, how)
 		if fs.are(s.target) {
 			reached = i
 		} else if reached < 0 && fs.are(s.start) {
@@ -259,7 +323,7 @@ func (s *search) weave(parts []loaded, above bool) (fs files, incidental map[wea
 }
 
 // place adds a part to the file that it belongs to, if that is there.
-func (s *search) place(fs *files, p loaded, seq int, above bool) {
+func (s *search) place(fs *files, p loaded, seq int, how placing) {
 	d := s.delta(p, s.start, s.target)
 	at := fs.named(p.source(), weave.All)
 	switch {
@@ -275,11 +339,32 @@ func (s *search) place(fs *files, p loaded, seq int, above bool) {
 	if at < 0 {
 		return
 	}
-	if s.begun[p.Owner] {
+	if how == asGitMerges {
+		d = s.mergedByGit(p, d, (*fs)[at])
+	} else if s.begun[p.Owner] {
 		d = s.remainder(p, d, (*fs)[at])
 	}
-	(*fs)[at] = (*fs)[at].Make(d, p.step(seq), weave.Placing{Begun: s.begun[p.Owner], Above: above})
+	(*fs)[at] = (*fs)[at].Make(d, p.step(seq), weave.Placing{Begun: s.begun[p.Owner], Above: how == aboveOthers})
 }
+
+// mergedByGit returns the delta that git's merge of a part makes to a file, or d if git has no clean answer.
+func (s *search) mergedByGit(p loaded, d weave.Delta, w weave.Weave) weave.Delta {
+	now := w.Read(weave.All).Lines
+	now = now[weave.Facts(now):]
+	before, after, ok := Sides(s.timeline, p.file)
+	if !ok || d.Replaces || s.merges == maxMerges || slices.Equal(before, now) {
+		return d
+	}
+	s.merges++
+	merged, err := s.mergeFile(context.Background(), Text(repo.ModeFile, before), Text(repo.ModeFile, now), Text(repo.ModeFile, after))
+	if err == nil && !slices.ContainsFunc(merged.Lines, isConflictMarker) {
+		d.Hunks = diff.Hunks(now, merged.Lines, diff.Edits(now, merged.Lines))
+	}
+	return d
+}
+
+// maxMerges bounds the processes that one search starts. Parts after that are placed by their lines.
+const maxMerges = 20
 
 // remainder returns what is left to do of a part that a file has some of. If the way from the file to
 // the part's own result has only lines of the part's, that is it. Otherwise it is the whole delta.
@@ -383,7 +468,7 @@ func (s *search) compare(fs files, together weave.Together) (*explanation, map[w
 }
 
 func unexplainedLines(w weave.Weave) (count int) {
-	ownerless := weave.Selection(func(s *weave.Step) bool { return s.Status == weave.Open && s.Owner == weave.Owner{} })
+	ownerless := weave.Selection(ownerless)
 	for _, l := range w {
 		if ownerless.Picks(l.Added) && l.Removed == nil || ownerless.Picks(l.Removed) && !ownerless.Picks(l.Added) {
 			count++

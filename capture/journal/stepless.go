@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"time"
 
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -11,21 +12,33 @@ import (
 
 // stepless lists the versions that hold parts which no look has seen: those of a
 // released store or its running server, of a writer that was killed, of a journal
-// that was lost, and those that were imported. others are the options without them.
-func (c *carrier) stepless(ctx context.Context, others []option) ([]option, error) {
+// that was lost, and those that were imported. kept is the likeliest version without them.
+func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option, error) {
 	unseen := slices.DeleteFunc(slices.Clone(c.away), func(p *Part) bool { return !c.unseen(p) || p.Origin.Worktree != "" && !c.Local(p.Origin) })
 	if len(unseen) == 0 {
 		return nil, nil
 	}
 	var options []option
-	if last, tree := c.leftByLast(unseen, others[0].tree); tree != nil {
+	if last, tree := c.leftByLast(unseen, kept); tree != nil {
 		// The part is itself the record of a look, so the version that it left stands unless git has moved that.
-		put, err := c.putAway(ctx, last.Part)
+		rewritten, err := c.rewrittenSince(last)
 		if err != nil {
 			return nil, err
 		}
-		if options = append(options, option{tree: tree, likely: !put, certain: !put, unseen: unseen}); !put {
-			return options, nil
+		// An entry whose file was written again may only have been undone, which git checkout does too.
+		put := false
+		if rewritten || !e.tracked || last.Entry == nil || c.DriftSeen(last.ID) != "" {
+			if put, err = c.putAway(ctx, last.Part); err != nil {
+				return nil, err
+			}
+		}
+		switch {
+		case !put:
+			return []option{{tree: tree, likely: true, certain: true, unseen: unseen}}, nil
+		case rewritten:
+			unseen = slices.DeleteFunc(unseen, func(p *Part) bool { return c.Local(p.Origin) && !tree.equal(c.top) })
+		default:
+			options = append(options, option{tree: tree, unseen: unseen})
 		}
 	}
 	if c.base.equal(c.top) {
@@ -46,13 +59,18 @@ func (c *carrier) stepless(ctx context.Context, others []option) ([]option, erro
 // leftByLast returns the last of the parts, and the files as it left them, if it was recorded here on HEAD's version.
 func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 	all := c.load(slices.DeleteFunc(slices.Clone(parts), func(p *Part) bool { return p.typed() || !c.Local(p.Origin) }))
+	// A part that was recorded on another version counts if it goes on from one that was recorded on this.
+	var last loaded
 	all = slices.DeleteFunc(all, func(p loaded) bool {
-		return p.file.HeadHash != c.base.At(p.source()).Key() && (len(c.Paths) == 1 || p.Origin.Base != c.Head.Commit)
+		onBase := p.file.HeadHash == c.base.At(p.source()).Key() && (p.file.HeadHash != "" || len(c.Paths) == 1) || len(c.Paths) > 1 && p.Origin.Base == c.Head.Commit
+		if onBase || last.Part != nil && p.source() == last.Path && p.file.BeforeHash == last.file.AfterHash {
+			last = p
+		}
+		return last != p
 	})
 	if len(all) == 0 {
 		return loaded{}, nil
 	}
-	last := all[len(all)-1]
 	after := &Version{}
 	if last.Kind != store.FileDeleted {
 		after = c.find(last.file.Mode, last.Content, last.file.AfterHash, []Tree{c.top, c.base})
@@ -71,6 +89,19 @@ func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 	tree.set(last.Path, after)
 	return last, tree
 }
+
+// rewrittenSince reports whether git has written HEAD's version of a part's file since the part was recorded, and has merged nothing into it.
+func (c *carrier) rewrittenSince(p loaded) (bool, error) {
+	index, err := c.index()
+	return slices.ContainsFunc(c.Paths, func(path string) bool {
+		inHead, _ := c.Base.ID(path) // HEAD's files have been read already.
+		entry := index[path]
+		return entry.Mode+entry.ID == inHead && entry.Modified > p.date().Add(-fileClockLag).UnixNano()
+	}), err
+}
+
+// fileClockLag is how far the time that a file is given can be behind the time of day.
+const fileClockLag = 10 * time.Millisecond
 
 // putAway reports whether a part may have left the working tree with the person's knowledge.
 func (c *carrier) putAway(ctx context.Context, p *Part) (bool, error) {
