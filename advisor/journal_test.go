@@ -111,6 +111,21 @@ func TestAHandEditToAnEntryWaitsOnce(t *testing.T) {
 	}
 }
 
+func TestTopicsThatCancelOutEachExplainTheirOwnCommit(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.Git("switch", "-qc", "topic")
+	s.change("Feature", "a.txt", 3)
+	s.change("Jump to debugging", "a.txt", 9)
+	s.Replace("a.txt", "Jump to debugging", "a line 9;")
+	s.record("Jump back", "a.txt")
+	same(t, "commits", len(s.commitAll().Commits), 3)
+	for range 2 {
+		s.advised()
+		s.loseCaches()
+	}
+}
+
 func TestWorkThatReturnsASecondTimeNeedsAReasonOfItsOwn(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

@@ -176,9 +176,11 @@ func (s *search) bySteps() *explanation {
 	}
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
 		return seen.undo(func(step *weave.Step) bool {
-			// What git merged into the working tree explains no commit: a merge is accounted for from its own parents.
-			return step.Status == weave.Merged && s.commit != "" || step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
-		}), weave.Always
+				// What git merged into the working tree explains no commit: a merge is accounted for from its own parents.
+				return step.Status == weave.Merged && s.commit != "" || step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
+			}), func(earlier, later *weave.Step) bool {
+				return earlier != nil && s.oneTopic(byOwner[earlier.Owner], byOwner[later.Owner])
+			}
 	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], near })
 	// Steps that cancel out before the work in the target began count only if they were recorded together with that work.
 	incidental := map[weave.Owner]bool{}
@@ -222,7 +224,7 @@ func (s *search) byHashes(parts []loaded) *explanation {
 	reached := 0
 	for i, p := range parts {
 		before, after, _ := p.sides()
-		if !useful[i] || now[p.source()] != before || reached > 0 && p.Origin.Base != chain[reached-1].Origin.Base {
+		if !useful[i] || now[p.source()] != before || reached > 0 && !s.together(chain[reached-1].Part, p.Part) {
 			continue
 		}
 		if delete(now, p.source()); after != "" {
@@ -276,6 +278,19 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 	return nil
 }
 
+// together reports whether a commit that holds one part would hold a later one too, as far as can be told without their content.
+func (s *search) together(earlier, later *Part) bool {
+	return earlier.Origin.Base == later.Origin.Base && s.oneTopic(earlier, later)
+}
+
+// oneTopic is false for the parts of two entries that ct would commit, or has committed, apart. Either part may be nil.
+func (s *search) oneTopic(a, b *Part) bool {
+	if s.commit == "" || a == nil || b == nil || a.Entry == nil || b.Entry == nil {
+		return true
+	}
+	return a.Entry.Commit == b.Entry.Commit && s.jumps()[a.ID] == s.jumps()[b.ID]
+}
+
 // near reports whether a part was recorded on the very version that the search starts from.
 func (s *search) near(p loaded) bool {
 	return !p.typed() && p.Origin.Worktree != "" && p.file.HeadHash == s.start.At(p.source()).Key() || p.Origin.Base == s.parent && s.parent != ""
@@ -287,7 +302,7 @@ func (s *search) byLines(parts []loaded, how placing) *explanation {
 		byOwner[p.Owner] = p
 	}
 	together := func(earlier, later *weave.Step) bool {
-		return earlier != nil && (later.Status == weave.Reformatted || byOwner[earlier.Owner].Origin.Base == byOwner[later.Owner].Origin.Base)
+		return earlier != nil && (later.Status == weave.Reformatted || s.together(byOwner[earlier.Owner].Part, byOwner[later.Owner].Part))
 	}
 	var incidental map[weave.Owner]bool
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (fs files, _ weave.Together) {
@@ -306,7 +321,7 @@ func (s *search) weave(parts []loaded, how placing) (fs files, incidental map[we
 	fs, incidental = newFiles(s.start), map[weave.Owner]bool{}
 	reached, cancelled := -1, 0
 	for i, p := range parts {
-		if reached >= 0 && p.Origin.Base != parts[reached].Origin.Base {
+		if reached >= 0 && !s.together(parts[reached].Part, p.Part) {
 			break
 		}
 		s.place(&fs, p, i+1, how)
