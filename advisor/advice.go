@@ -130,7 +130,7 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 	var asks errgroup.Group
 	if len(s.Live) > 0 && canCommit(s.Git) == nil {
 		asks.Go(func() (err error) {
-			now.groups, err = composeGroups(s)
+			now.groups, err = composeGroups(ctx, s)
 			return err
 		})
 		asks.Go(func() (err error) {

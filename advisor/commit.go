@@ -17,6 +17,9 @@ import (
 // ErrInseparable reports groups that were not committed because other edits are tangled with theirs.
 var ErrInseparable = errors.New("cannot be separated from other edits")
 
+// ErrNotAddable reports groups that were not committed because git add would not take one of their files.
+var ErrNotAddable = errors.New("would commit what `git add` does not take")
+
 // Committed is what Commit did. It is meaningful beside an error too.
 type Committed struct {
 	Commits []MadeCommit
@@ -47,14 +50,19 @@ func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progres
 	return run.Committed, err
 }
 
-// Blocked returns an ErrInseparable that names the lines if the plan skips any group, and otherwise nil.
+// Blocked returns an ErrInseparable or an ErrNotAddable that names the lines if the plan skips any group, and otherwise nil.
 func (p *CommitPlan) Blocked() error {
 	var lines []string
+	tangled := false
 	for _, c := range p.Commits {
-		lines = append(lines, c.Obstacles...)
+		lines, tangled = append(lines, c.Obstacles...), tangled || len(c.Obstacles) > 0 && !c.byGit
 	}
 	if len(lines) == 0 {
 		return nil
+	}
+	if !tangled {
+		return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s",
+			markup.Count(len(p.Commits)-p.Ready(), "group", "groups"), ErrNotAddable, strings.Join(lines, "\n  "))
 	}
 	return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s\nRecord those edits with `ct add`, undo them, or acknowledge a reverted line as `ct advice` shows; or commit by hand and run `ct stamp`",
 		markup.Count(len(p.Commits)-p.Ready(), "group", "groups"), ErrInseparable, strings.Join(lines, "\n  "))
@@ -123,7 +131,7 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 			return nil, fmt.Errorf("%s has changed since the commit was planned; look at it again", markup.Name(path))
 		}
 	}
-	text, secrets := message.Clean(c.Message)
+	text, secrets := c.cleanMessage(c.Message)
 	if secrets > 0 {
 		run.notef("%s.", maskedInMessage(secrets))
 	}

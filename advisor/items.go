@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/advisor/message"
 	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
@@ -58,11 +57,15 @@ func (s *situation) commits() []Item {
 	}
 	if len(obstacles) > 0 {
 		detail := named(describeObstacles(obstacles), "\n", func(line string) string { return line })
-		items = append(items, warning(ItemInseparable, "Some entries cannot be separated from other edits", detail, "ct commit --all --dry-run"))
+		title := "Some entries cannot be separated from other edits"
+		if allByGit(obstacles) {
+			title = "Some entries hold what git add would not take"
+		}
+		items = append(items, warning(ItemInseparable, title, detail, "ct commit --all --dry-run"))
 	}
 	if first := s.groups[0]; !first.blocked() {
 		item := hint(ItemCommit, "Time to commit "+markup.Count(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
-		text, secrets := message.Write(first.entries, s.style)
+		text, secrets := first.message(s.style)
 		if item.Message = strings.TrimSuffix(text, "\n"); secrets > 0 {
 			item.Detail = maskedInMessage(secrets)
 		}

@@ -19,19 +19,19 @@ type lineageFinder struct {
 }
 
 // find cannot fail: with less known of a file, more of it merely stays staged.
-func (l lineageFinder) find(_ context.Context, path string) repo.Lineage {
+func (l lineageFinder) find(ctx context.Context, path string) repo.Lineage {
 	lineage := repo.Lineage{OldPath: formerNames(l.committed)[path]}
 	names, last := l.names(path), l.committed[len(l.committed)-1]
 	versions := &lineage.Earlier
 	series := l.survey.Series()
 	for _, s := range l.survey.Live {
 		if slices.ContainsFunc(s.Files, func(f store.FileSummary) bool { return names[f.Path] }) {
-			composed, err := series.Add([]*store.Summary{s})
+			composed, err := series.Add(ctx, []*store.Summary{s})
 			if err != nil {
 				return lineage
 			}
 			for _, f := range composed.Files {
-				if names[f.Path] && f.After.Exists() && !f.FromDisk() {
+				if names[f.Path] && f.After.Exists() && (!f.After.Opaque() || f.After.Data != nil) {
 					*versions = append(*versions, string(f.After.Bytes()))
 				}
 			}

@@ -12,6 +12,7 @@ import (
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
+	"code-timeline/store/exchange"
 )
 
 // ErrNothingToCommit reports a working tree in which no entry waits for a commit.
@@ -50,6 +51,9 @@ type PlannedCommit struct {
 	Differs []capture.Span
 
 	files []repo.NewFile
+	// byGit says that each obstacle is a file which git add would not take.
+	byGit  bool
+	hidden exchange.Hidden
 	// stamped is Entries and the ones before them that cancel out.
 	stamped []*store.Summary
 	// onDisk holds the state of the files that will be read only when the commit is made.
@@ -77,7 +81,7 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 	if err := canCommit(s.Git); err != nil {
 		return nil, err
 	}
-	groups, err := composeGroups(s)
+	groups, err := composeGroups(ctx, s)
 	if err != nil {
 		return nil, err
 	}
@@ -125,13 +129,17 @@ func finishing(operation string) string {
 }
 
 func nothingToCommit(s *capture.Survey) error {
+	cause := "no entry is uncommitted"
 	switch {
 	case len(s.Unexplained) > 0:
-		return fmt.Errorf("%w: no entry explains %s; give a reason with `ct add` or in `ct review`", ErrNothingToCommit, unexplainedNames(s.Unexplained))
+		cause = fmt.Sprintf("no entry explains %s; give a reason with `ct add` or in `ct review`", unexplainedNames(s.Unexplained))
 	case len(s.Live) > 0:
-		return fmt.Errorf("%w: the uncommitted entries cancel out", ErrNothingToCommit)
+		cause = "the uncommitted entries cancel out"
 	}
-	return fmt.Errorf("%w: no entry is uncommitted", ErrNothingToCommit)
+	for _, line := range describeOmissions(s.LeftOut()) {
+		cause += ". " + line + "; `git add -f` makes git track a file"
+	}
+	return fmt.Errorf("%w: %s", ErrNothingToCommit, cause)
 }
 
 func unexplainedNames(list []capture.Unexplained) string {
@@ -144,14 +152,15 @@ func styleOf(ctx context.Context, r *repo.Repo, head string) (message.Style, err
 }
 
 func planGroup(r *repo.Repo, g *group, style message.Style) *PlannedCommit {
-	text, secrets := message.Write(g.entries, style)
+	text, secrets := g.message(style)
 	c := &PlannedCommit{Entries: g.entries, Message: text, Obstacles: describeObstacles(g.obstacles), onDisk: map[string]repo.Stamp{}}
 	c.Warnings, c.stamped = warningsFor(g, secrets), slices.Concat(g.cancelled, g.entries)
+	c.hidden, c.byGit = g.hidden, allByGit(g.obstacles)
 	for _, f := range g.files {
 		if f.FromDisk() {
 			c.onDisk[f.Path] = r.Stamp(f.Path)
 		}
-		c.files = append(c.files, repo.NewFile{Path: f.Path, Mode: f.After.Mode, Data: f.After.Bytes(), FromDisk: f.FromDisk()})
+		c.files = append(c.files, f.NewFile())
 	}
 	c.Files = preview(g.files, g.entries)
 	return c
@@ -184,10 +193,21 @@ func warningsFor(g *group, secrets int) []string {
 	if secrets > 0 {
 		warnings = append(warnings, maskedInMessage(secrets))
 	}
-	if len(g.omitted) > 0 {
-		warnings = append(warnings, "Left out because they may hold secrets: "+named(g.omitted, ", ", markup.Name))
+	return append(warnings, describeOmissions(g.omitted)...)
+}
+
+// describeOmissions says, a line for each reason, which files stay out of a commit.
+func describeOmissions(all []capture.Omission) (lines []string) {
+	for _, secret := range []bool{true, false} {
+		because := "git ignores them"
+		if secret {
+			because = "they may hold secrets"
+		}
+		if some := slices.DeleteFunc(slices.Clone(all), func(o capture.Omission) bool { return o.Secret != secret }); len(some) > 0 {
+			lines = append(lines, "Left out because "+because+": "+named(some, ", ", func(o capture.Omission) string { return markup.Name(o.Path) }))
+		}
 	}
-	return warnings
+	return lines
 }
 
 // Subject is the first line of the message.
@@ -195,8 +215,14 @@ func (c *PlannedCommit) Subject() string { return strings.TrimSpace(message.Subj
 
 // SetMessage replaces the message with the user's own, masked as it will be committed.
 func (c *PlannedCommit) SetMessage(text string) {
-	text, secrets := message.Clean(text)
+	text, secrets := c.cleanMessage(text)
 	if c.Message = text; secrets > 0 {
 		c.Warnings = append(c.Warnings, maskedInMessage(secrets))
 	}
+}
+
+func (c *PlannedCommit) cleanMessage(text string) (clean string, secrets int) {
+	text, quoted := c.hidden.Text(text)
+	clean, secrets = message.Clean(text)
+	return clean, secrets + quoted
 }

@@ -2,6 +2,7 @@ package advisor
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"code-timeline/advisor/message"
@@ -48,6 +49,10 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 	head := w.Repo.Tree(plan.Head.Commit)
 	disk := w.Repo.Worktree(head)
 	mirror := exchange.NewMirror(w.Store, w.Project.ID, w.Repo.Root)
+	exposing, err := exposingRecords(ctx, w, plan.survey)
+	if err != nil {
+		return err
+	}
 	for _, c := range slices.Backward(plan.Commits) {
 		if len(c.Obstacles) > 0 {
 			continue
@@ -65,11 +70,47 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 		if secrets > 0 {
 			c.Warnings = append(c.Warnings, markup.Count(secrets, "secret is", "secrets are")+" masked in the shared history")
 		}
+		if w.Project.StorageMode == store.StorageVersioned {
+			c.warnOfMissingRecords(w, mirror)
+		}
+		due := len(paths)
+		if paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(exposing, path) }); len(paths) < due {
+			c.Warnings = append(c.Warnings, "Left out for quoting a file that git now hides or encrypts: "+
+				markup.Count(due-len(paths), "shared record", "shared records")+"; run `ct link --versioned` to write them without it")
+		}
 		if err := c.addRecords(ctx, disk, paths); err != nil {
 			return err
 		}
+		if len(c.files) == 0 {
+			return fmt.Errorf("%w: the uncommitted shared records quote a file that git now hides or encrypts; run `ct link --versioned` to write them without it", ErrNothingToCommit)
+		}
 	}
 	return nil
+}
+
+func exposingRecords(ctx context.Context, w *capture.Workspace, s *capture.Survey) ([]string, error) {
+	var owners []*store.Summary
+	for _, c := range s.Git.Changes {
+		if e := s.Index.Find(exchange.RecordOwner(c.Path)); e != nil {
+			owners = append(owners, e)
+		}
+	}
+	find, err := w.FindHidden(ctx, owners)
+	if err != nil {
+		return nil, err
+	}
+	return w.ExposingRecords(s.Git.Changes, find)
+}
+
+// warnOfMissingRecords names the entries whose records could not be written when they were due, as on a full disk.
+func (c *PlannedCommit) warnOfMissingRecords(w *capture.Workspace, mirror *exchange.Mirror) {
+	missing := where(c.Entries, func(s *store.Summary) bool {
+		e, err := w.Timeline.Get(s.ID)
+		return err == nil && mirror.Lacks(e)
+	})
+	if len(missing) > 0 {
+		c.Warnings = append(c.Warnings, "The shared history lacks "+named(missing, "; ", entryName)+"; run `ct link --versioned` first, to commit the records with the code")
+	}
 }
 
 func (c *PlannedCommit) addRecords(ctx context.Context, disk *repo.Worktree, paths []string) error {
@@ -84,7 +125,11 @@ func (c *PlannedCommit) addRecords(ctx context.Context, disk *repo.Worktree, pat
 		if err != nil {
 			return err
 		}
-		c.files = append(c.files, repo.NewFile{Path: path, Mode: blob.Mode, Data: blob.Data, FromDisk: blob.Size > store.MaxFileBytes})
+		filter, err := disk.Filter(ctx, path)
+		if err != nil {
+			return err
+		}
+		c.files = append(c.files, repo.NewFile{Path: path, Mode: blob.Mode, Data: blob.Data, FromDisk: blob.Size > store.MaxFileBytes, Filter: filter})
 	}
 	c.Records = len(paths)
 	return nil

@@ -27,6 +27,8 @@ type capturer struct {
 	lenient bool
 	// since is the earliest that an unnamed commit may have been made.
 	since time.Time
+	// dismissed returns the keys of the dismissed edits of the index. If it is nil, nothing is captured from the index.
+	dismissed func() (map[string]bool, error)
 	// onDisk holds the state of each target's file in the working tree.
 	onDisk map[string]*journal.State
 }
@@ -91,13 +93,22 @@ func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[str
 	}
 	given = map[string][]*delta{}
 	for _, t := range targets {
-		for _, f := range t.typed {
-			given[t.path] = append(given[t.path], typedDelta(t.path, f))
+		entry, indexErr := c.Disk.Staged(ctx, t.path)
+		inHead, headErr := c.Base.ID(t.path)
+		filter, filterErr := c.Disk.Filter(ctx, t.path)
+		if err := cmp.Or(indexErr, headErr, filterErr); err != nil {
+			return nil, nil, err
 		}
-		switch stamp := c.Repo.Stamp(t.path); {
-		case !ignored[t.path] && c.holdsTypedCode(ctx, t):
+		for _, f := range t.typed {
+			d := typedDelta(t.path, f)
+			d.Filter, given[t.path] = filter, append(given[t.path], d)
+		}
+		// git sees an ignored file leave, if the index or a commit has dropped it.
+		leaves := inHead != "" && !c.Disk.Nested(t.path) || c.commit != "" && untyped(t)
+		if ignored[t.path] && leaves || !ignored[t.path] && c.holdsTypedCode(ctx, t) {
 			tracked = append(tracked, t)
-		case ignored[t.path] && len(t.typed) == 0 && stamp.Exists() && !stamp.Mode.IsDir():
+		}
+		if stamp := c.Repo.Stamp(t.path); (ignored[t.path] || entry.Overlooked()) && untyped(t) && stamp.Exists() && !stamp.Mode.IsDir() {
 			given[t.path] = []*delta{{File: store.File{Path: t.path, Kind: store.FileModified, Content: store.ContentIgnored}}}
 		}
 	}
@@ -172,7 +183,11 @@ func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[st
 		}
 		c.onDisk = byPath(journal.PairRenames(append(states, sources...), c.takes()[0], func(path string) bool { return named[path] }))
 	}
-	return c.cut(c.onDisk, c.takes(), targets, found)
+	unstaged := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.staged })
+	if err := c.cut(c.onDisk, c.takes(), unstaged, found); err != nil {
+		return err
+	}
+	return c.fromIndex(ctx, targets, found)
 }
 
 // cut adds to found the targets' deltas in some states. A renamed file's delta is put under both its names.

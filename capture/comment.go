@@ -134,12 +134,23 @@ func (w *Workspace) linesToday(ctx context.Context, e *store.Entry, a store.Anch
 	if err != nil {
 		return numbered{}, err
 	}
-	v := s.OnTop(s.Today(a.Path))
 	if a.Side == store.SideBefore {
-		v = s.Change(a.Path, journal.Unexplained).Before
+		v := s.Change(a.Path, journal.Unexplained).Before
+		lines := allNumbered(v.Lines)
+		lines.hidden = v.Opaque() || ignored[a.Path]
+		return lines, nil
 	}
-	lines := allNumbered(v.Lines)
-	lines.hidden = v.Opaque() || ignored[a.Path]
+	// Only the lines that git would store are quoted, under their numbers on disk.
+	v, disk := s.OnTop(s.Today(a.Path)), s.DiskLines(s.Today(a.Path))
+	var lines numbered
+	quoted := false
+	for number := 1; number <= len(disk.Lines); number++ {
+		if line := disk.AsStored(number); line > 0 {
+			lines.lines, lines.numbers = append(lines.lines, v.Lines[line-1]), append(lines.numbers, number)
+			quoted = quoted || a.LineStart <= number && number <= a.LineEnd
+		}
+	}
+	lines.hidden = v.Opaque() || ignored[a.Path] || !quoted && a.LineStart <= len(disk.Lines)
 	return lines, nil
 }
 

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,6 +9,7 @@ import (
 
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
+	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
 
@@ -31,18 +33,29 @@ type Composition struct {
 	Files []ComposedFile
 	// Obstacles is empty if Files holds exactly those entries' edits.
 	Obstacles []Obstacle
-	// Omitted lists secret files that git does not track, which ct never adds.
-	Omitted []string
+	// Omitted lists the files that the commit goes without.
+	Omitted []Omission
 }
 
 // ComposedFile is one path before a commit and in it.
 type ComposedFile struct {
 	Path          string
 	Before, After *journal.Version
+
+	// stagedID names the object that holds After, if that is the index's version and ct has no copy of it.
+	stagedID string
+	filter   string
 }
 
 // FromDisk says that ct holds no copy of the file, and that the one on disk is the recorded one.
-func (f ComposedFile) FromDisk() bool { return f.After.Opaque() && f.After.Data == nil }
+func (f ComposedFile) FromDisk() bool { return f.uncopied() && f.stagedID == "" }
+
+func (f ComposedFile) uncopied() bool { return f.After.Opaque() && f.After.Data == nil }
+
+// NewFile returns the file as a commit takes it.
+func (f ComposedFile) NewFile() repo.NewFile {
+	return repo.NewFile{Path: f.Path, Mode: f.After.Mode, Data: f.After.Bytes(), ID: f.stagedID, FromDisk: f.FromDisk(), Filter: f.filter}
+}
 
 // Obstacle is lines that keep an entry from being committed on its own.
 type Obstacle struct {
@@ -50,7 +63,9 @@ type Obstacle struct {
 	Entry *store.Summary
 	// Unselected says that the entry builds on another that was not selected, and so can follow it.
 	Unselected bool
-	Reason     string
+	// ByGit says that git add would not take the file as the entries leave it.
+	ByGit  bool
+	Reason string
 }
 
 var causes = map[journal.Cause]string{
@@ -60,12 +75,12 @@ var causes = map[journal.Cause]string{
 }
 
 // Add composes the next commit. Unless there is an obstacle, the series then goes on from it.
-func (c *Series) Add(entries []*store.Summary) (*Composition, error) {
+func (c *Series) Add(ctx context.Context, entries []*store.Summary) (*Composition, error) {
 	adding, trees := map[string]bool{}, map[*journal.State]journal.Tree{}
 	for _, e := range entries {
 		adding[e.ID] = true
 	}
-	result := &Composition{}
+	result, owners := &Composition{}, map[string]*store.Summary{}
 	for _, e := range entries {
 		for _, f := range e.Files {
 			state := c.survey.states[f.Path]
@@ -73,24 +88,34 @@ func (c *Series) Add(entries []*store.Summary) (*Composition, error) {
 				continue
 			}
 			tree, obstacles := state.Compose(func(id string) bool { return adding[id] || c.made[id] })
+			if err := state.TakeIndexModes(ctx, tree); err != nil {
+				return nil, err
+			}
 			trees[state] = tree
 			for _, o := range obstacles {
-				result.Obstacles = append(result.Obstacles, Obstacle{Span(o.Place), c.survey.Index.Find(o.EntryID), o.Cause == journal.RestsOnEntry, causes[o.Cause]})
+				result.Obstacles = append(result.Obstacles, Obstacle{
+					Span: spanOnDisk(state.DiskLines(o.Path), Span(o.Place)), Entry: c.survey.Index.Find(o.EntryID),
+					Unselected: o.Cause == journal.RestsOnEntry, Reason: causes[o.Cause],
+				})
 			}
 			for _, path := range state.Paths {
-				file := ComposedFile{path, c.soFar(state).At(path), tree.At(path)}
-				if err := c.addFile(result, state, file, e); err != nil {
+				file := ComposedFile{Path: path, Before: c.soFar(state).At(path), After: tree.At(path), filter: state.Filter(path)}
+				owners[path] = e
+				if err := c.addFile(ctx, result, state, file, e); err != nil {
 					return nil, err
 				}
 			}
 		}
 	}
 	slices.SortFunc(result.Files, func(a, b ComposedFile) int { return strings.Compare(a.Path, b.Path) })
+	if err := c.askGit(ctx, result, owners); err != nil {
+		return nil, err
+	}
 	if len(result.Obstacles) == 0 {
 		maps.Copy(c.made, adding)
 		maps.Copy(c.trees, trees)
-		for _, path := range result.Omitted {
-			c.omitted[path] = true
+		for _, o := range result.Omitted {
+			c.omitted[o.Path] = true
 		}
 	}
 	return result, nil
@@ -103,25 +128,27 @@ func (c *Series) soFar(state *journal.State) journal.Tree {
 	return state.InHead()
 }
 
-func (c *Series) addFile(to *Composition, state *journal.State, f ComposedFile, e *store.Summary) error {
+func (c *Series) addFile(ctx context.Context, to *Composition, state *journal.State, f ComposedFile, e *store.Summary) error {
 	if f.Before.Key() == f.After.Key() {
 		return nil
 	}
+	if omission, out := c.survey.leftOut[f.Path]; out {
+		if f.After.Exists() && !c.omitted[f.Path] {
+			to.Omitted = append(to.Omitted, omission)
+		}
+		return nil
+	}
 	submodule, err := state.Base.Submodule(f.Path)
+	if err == nil && f.uncopied() {
+		f.stagedID, err = state.StagedID(ctx, f.Path, f.After)
+	}
 	blocked := ""
 	switch {
-	case f.After.Content == store.ContentSecret && !state.InBase(f.Path).Exists():
-		if !c.omitted[f.Path] {
-			to.Omitted = append(to.Omitted, f.Path)
-		}
-		return err
-	case f.Before.Content == store.ContentSecret && !state.InBase(f.Path).Exists():
-		return err
 	case !state.Repo.Inside(f.Path):
 		blocked = "its path leads outside the repository"
 	case submodule != "":
 		blocked = fmt.Sprintf("it is inside the submodule %s, where it must be committed first", submodule)
-	case f.FromDisk() && state.OnTop(f.Path).Hash != f.After.Hash:
+	case f.FromDisk() && (state.OnTop(f.Path).Hash != f.After.Hash || state.Indirect(f.Path)):
 		if slices.ContainsFunc(to.Obstacles, func(o Obstacle) bool { return o.Path == f.Path }) {
 			return err
 		}
@@ -135,14 +162,30 @@ func (c *Series) addFile(to *Composition, state *journal.State, f ComposedFile, 
 	return err
 }
 
+// askGit adds an obstacle for each file that git add would not take. owners holds an entry for each path.
+func (c *Series) askGit(ctx context.Context, to *Composition, owners map[string]*store.Summary) error {
+	files := make([]repo.NewFile, len(to.Files))
+	for i, f := range to.Files {
+		files[i] = f.NewFile()
+	}
+	objections, err := c.survey.look.Disk.Objections(ctx, files)
+	for _, o := range objections {
+		to.Obstacles = append(to.Obstacles, Obstacle{Span: Span{Path: o.Path}, Entry: owners[o.Path], ByGit: true, Reason: o.Reason})
+	}
+	return err
+}
+
 // Differences returns where a file on disk differs from the version that a commit holds, numbered as on disk.
 func (s *Survey) Differences(f ComposedFile) (spans []Span) {
 	onDisk := s.states[f.Path].OnTop(f.Path)
+	if s.states[f.Path].Indirect(f.Path) {
+		return []Span{{Path: f.Path}}
+	}
 	if f.After.Key() == onDisk.Key() {
 		return nil
 	}
 	if f.After.Exists() && onDisk.Exists() {
-		spans = spansOf(f.Path, diff.Edits(f.After.Lines, onDisk.Lines), len(onDisk.Lines))
+		spans = spansOnDisk(s.states[f.Path], f.Path, diff.Edits(f.After.Lines, onDisk.Lines))
 	}
 	if len(spans) == 0 {
 		return []Span{{Path: f.Path}}

@@ -37,7 +37,7 @@ func cutByRanges(c journal.Change, ranges []Span) (*delta, error) {
 	if len(edits) == 0 || !c.After.Exists() {
 		return cut(c, edits), nil
 	}
-	edits, err := selectEdits(c.Before.Lines, c.After.Lines, edits, ranges)
+	edits, err := selectEdits(c, edits, ranges)
 	if err != nil {
 		return nil, err
 	}
@@ -50,6 +50,7 @@ func cut(c journal.Change, edits []diff.Edit) *delta {
 	d.File = store.File{
 		Path: c.Path, OldPath: c.OldPath, Kind: kindOf(c), Content: journal.ContentOf(c.Before, c.After),
 		OldMode: c.Before.Mode, Mode: c.After.Mode, BeforeHash: c.Before.Hash, HeadHash: c.InBase, Approximate: c.State().Unsure,
+		Filter: c.State().Filter(c.Path),
 	}
 	if len(edits) > 0 {
 		var lines []string
@@ -75,7 +76,7 @@ func (d *delta) remaining() []Span {
 	if d.after == nil || d.after.Hash == d.change.After.Hash {
 		return nil
 	}
-	return spansOf(d.Path, diff.Edits(d.after.Lines, d.change.After.Lines), len(d.change.After.Lines))
+	return spansOnDisk(d.change.State(), d.Path, diff.Edits(d.after.Lines, d.change.After.Lines))
 }
 
 // keepSnapshots stores what the hunks cannot give back: the text after the

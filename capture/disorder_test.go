@@ -118,7 +118,7 @@ func (h *history) askEverything() {
 	ctx := h.t.Context()
 	for range 2 {
 		survey := h.survey()
-		must(survey.Series().Add(survey.Live))
+		must(survey.Series().Add(ctx, survey.Live))
 		_, _, err := h.w.FindStamps(ctx)
 		check(err)
 		for _, s := range survey.Index.All() {

@@ -172,6 +172,8 @@ func (d draft) fitProposed(f *store.File) (splice, error) {
 	before, after := string(f.Before), string(f.After)
 	found := findProposed(f, diff.Lines(d.content))
 	switch {
+	case f.Withheld:
+		return splice{}, fmt.Errorf("%s: git hides or encrypts this file, so the proposed code was not shared; apply it in the clone where it was proposed", d.path)
 	case f.Masked:
 		return splice{}, fmt.Errorf("%s: secrets in the proposed code were masked, so it cannot be written as it stands", d.path)
 	case d.exists && found.written:

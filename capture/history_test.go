@@ -29,7 +29,7 @@ func (s *shop) wantStamps(want string) {
 // composed returns the content of each file that a commit of the entries would change.
 func (s *shop) composed(entries ...*store.Summary) map[string]string {
 	s.t.Helper()
-	c := must(s.survey().Series().Add(entries))
+	c := must(s.survey().Series().Add(s.t.Context(), entries))
 	equal(s.t, "obstacles", fmt.Sprint(c.Obstacles), "[]")
 	files := map[string]string{}
 	for _, f := range c.Files {
@@ -41,7 +41,7 @@ func (s *shop) composed(entries ...*store.Summary) map[string]string {
 func (s *shop) wantObstacle(want string) {
 	s.t.Helper()
 	survey := s.survey()
-	obstacles := must(survey.Series().Add(survey.Live)).Obstacles
+	obstacles := must(survey.Series().Add(s.t.Context(), survey.Live)).Obstacles
 	if len(obstacles) != 1 || !strings.Contains(obstacles[0].Reason, want) {
 		s.t.Fatalf("obstacles %+v, want one with %q", obstacles, want)
 	}
@@ -112,7 +112,7 @@ func TestTwoTopicsInOneFileComposeApart(t *testing.T) {
 
 	s.Replace("a.txt", "first\n", "third\n")
 	third := s.record("a.txt:10-10").Summary()
-	equal(t, "rests on the first", must(s.survey().Series().Add([]*store.Summary{third})).Obstacles[0].Unselected, true)
+	equal(t, "rests on the first", must(s.survey().Series().Add(t.Context(), []*store.Summary{third})).Obstacles[0].Unselected, true)
 	s.Replace("a.txt", "second\n", "by hand\n")
 	s.wantObstacle("unexplained edit has rewritten")
 }

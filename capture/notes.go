@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"code-timeline/capture/diff"
+	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
@@ -72,7 +73,9 @@ func (d *delta) explanation() *store.Explanation {
 // numbering returns a function from a note's own line number to the delta's, which is 0 if it has no such line.
 func (d *delta) numbering() func(LineNote) int {
 	var onDisk []int
+	var disk *journal.DiskLines
 	if d.Content == store.ContentText {
+		disk = d.change.State().DiskLines(d.Path)
 		onDisk = diff.Match(len(d.change.After.Lines), diff.Edits(d.change.After.Lines, d.after.Lines))
 	}
 	return func(note LineNote) int {
@@ -92,10 +95,11 @@ func (d *delta) numbering() func(LineNote) int {
 			return note.Line
 		case note.InFragment:
 			return fragmentLine(d.Hunks, note.Line)
-		case note.Line > len(onDisk):
-			return 0
 		}
-		return onDisk[note.Line-1] + 1
+		if line := disk.AsStored(note.Line); line > 0 && line <= len(onDisk) {
+			return onDisk[line-1] + 1
+		}
+		return 0
 	}
 }
 

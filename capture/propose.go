@@ -93,7 +93,11 @@ func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files [
 		if err := d.inOrder(splices[d.path]); err != nil {
 			return nil, err
 		}
-		deltas = append(deltas, &delta{File: proposedFile(d, s, f, ignored[d.path])})
+		file := proposedFile(d, s, f, ignored[d.path])
+		if file.Filter, err = m.Disk.Filter(ctx, d.path); err != nil {
+			return nil, err
+		}
+		deltas = append(deltas, &delta{File: file})
 	}
 	return deltas, nil
 }

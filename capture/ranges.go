@@ -6,16 +6,22 @@ import (
 	"strings"
 
 	"code-timeline/capture/diff"
+	"code-timeline/capture/journal"
 )
 
 // nearby is how many lines from an edit a lone lineStart may be.
 const nearby = 3
 
-// selectEdits returns the edits that the ranges ask for. A pure insertion is
-// cut to a range; a replacement is taken whole.
-func selectEdits(before, after []string, edits []diff.Edit, ranges []Span) ([]diff.Edit, error) {
-	if len(ranges) == 0 {
+// selectEdits returns those of a change's edits that the ranges, which count lines on disk, ask for.
+// A pure insertion is cut to a range; a replacement is taken whole.
+func selectEdits(c journal.Change, edits []diff.Edit, asked []Span) ([]diff.Edit, error) {
+	if len(asked) == 0 {
 		return edits, nil
+	}
+	before, after, disk := c.Before.Lines, c.After.Lines, c.State().DiskLines(c.Path)
+	ranges := slices.Clone(asked)
+	for i, r := range ranges {
+		ranges[i].LineStart, ranges[i].LineEnd = disk.RangeAsStored(r.LineStart, r.LineEnd)
 	}
 	edits = slices.Clone(edits)
 	for i := range edits {
@@ -23,8 +29,8 @@ func selectEdits(before, after []string, edits []diff.Edit, ranges []Span) ([]di
 	}
 	// wanted marks the lines of after that a range covers, and taken the edits that go whole.
 	wanted, taken := make([]bool, len(after)), make([]bool, len(edits))
-	for _, r := range ranges {
-		if r.LineEnd == 0 {
+	for n, r := range ranges {
+		if asked[n].LineEnd == 0 {
 			i := nearestEdit(edits, r.LineStart, len(after))
 			if i < 0 {
 				return edits, nil
@@ -34,7 +40,7 @@ func selectEdits(before, after []string, edits []diff.Edit, ranges []Span) ([]di
 		}
 		touched := touchedEdits(edits, r, len(after))
 		if len(touched) == 0 {
-			return nil, fmt.Errorf("%s touches no unrecorded edit; those are at lines %s", r, listLines(spansOf(r.Path, edits, len(after))))
+			return nil, fmt.Errorf("%s touches no unrecorded edit; those are at lines %s", asked[n], listLines(spansOnDisk(c.State(), c.Path, edits)))
 		}
 		for _, i := range touched {
 			taken[i] = taken[i] || edits[i].Removed() > 0
@@ -124,6 +130,19 @@ func spansOf(path string, edits []diff.Edit, lines int) []Span {
 		spans[i].LineStart, spans[i].LineEnd = e.Span(lines)
 	}
 	return spans
+}
+
+// spansOnDisk is spansOf for edits that lead to a state's top version, numbered as on disk.
+func spansOnDisk(s *journal.State, path string, edits []diff.Edit) []Span {
+	spans, disk := spansOf(path, edits, len(s.OnTop(path).Lines)), s.DiskLines(path)
+	for i := range spans {
+		spans[i] = spanOnDisk(disk, spans[i])
+	}
+	return spans
+}
+
+func spanOnDisk(disk *journal.DiskLines, s Span) Span {
+	return Span{s.Path, disk.OnDisk(s.LineStart), disk.OnDisk(s.LineEnd)}
 }
 
 func listLines(spans []Span) string {

@@ -48,7 +48,7 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if newest {
 		return w.repeated(same)
 	}
-	c := capturer{Look: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted)}
+	c := capturer{Look: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted), dismissed: w.dismissedKeys}
 	found, err := c.capture(ctx, targets)
 	if same != nil && (err != nil || slices.ContainsFunc(targets, func(t *target) bool { return len(t.ranges) > 0 })) {
 		return w.repeated(same)

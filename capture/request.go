@@ -37,6 +37,8 @@ type FileRequest struct {
 	LineStart, LineEnd int
 	// Before and After are code given by hand.
 	Before, After *string
+	// Staged asks for what only git's index holds of the file. The lines then count there.
+	Staged bool
 }
 
 // LineNote explains one line: counted on disk for a change, and within After for a proposal.
@@ -129,6 +131,7 @@ type target struct {
 	path   string
 	ranges []Span
 	typed  []FileRequest
+	staged bool
 }
 
 func (w *Workspace) targets(r *repo.Repo, files []FileRequest) ([]*target, error) {
@@ -144,6 +147,7 @@ func (w *Workspace) targets(r *repo.Repo, files []FileRequest) ([]*target, error
 			t = &target{path: path}
 			byPath[path], targets = t, append(targets, t)
 		}
+		t.staged = t.staged || f.Staged
 		if f.After != nil && text(f.After)+text(f.Before) != "" {
 			t.typed = append(t.typed, f)
 		}

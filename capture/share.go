@@ -2,6 +2,7 @@ package capture
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -65,7 +66,11 @@ func (s *sharer) EntryWritten(r store.Revision) {
 		tree = trees[max(at, 0)]
 		belongs = at >= 0 || recordedIn(tree, e)
 	}
-	secrets, err := s.mirror(tree.Root).Publish(e, belongs)
+	secrets := 0
+	find, err := findHiddenIn(context.Background(), tree, s.store.Timeline(s.projectID), []*store.Summary{e.Summary()})
+	if err == nil {
+		secrets, err = s.mirror(tree.Root).Publish(e, belongs, find)
+	}
 	if err != nil {
 		s.store.Warn(fmt.Sprintf("entry %s is saved but not shared: %v; then run `ct link --versioned`", store.ShortID(e.ID), err))
 	}
@@ -148,12 +153,51 @@ func (w *Workspace) shareHistory(ctx context.Context, progress exchange.Progress
 		}
 		return !unmerged[e.Origin.Branch] && (e.Commit != "" || len(s.worktrees(e)) == 1)
 	}
-	secrets, err := s.mirror(w.Repo.Root).PublishAll(ctx, index.All(), belongs, progress)
+	find, err := w.FindHidden(ctx, index.All())
+	if err != nil {
+		return err
+	}
+	if err := w.removeExposingRecords(ctx, find); err != nil {
+		return err
+	}
+	secrets, err := s.mirror(w.Repo.Root).PublishAll(ctx, index.All(), belongs, find, progress)
 	if err != nil {
 		return fmt.Errorf("share the history in %s: %w", exchange.MirrorDir, err)
 	}
 	s.tellMasked(secrets, "the history")
 	return nil
+}
+
+// ExposingRecords returns those of the changed files that are new records and hold in the clear something that git hides.
+func (w *Workspace) ExposingRecords(changes []repo.Change, find exchange.FindHidden) (paths []string, err error) {
+	mirror := sharerOf(w.Store, w.Project.ID).mirror(w.Repo.Root)
+	for _, c := range changes {
+		if !c.New || exchange.RecordOwner(c.Path) == "" {
+			continue
+		}
+		if exposes, err := mirror.Exposes(c.Path, find); err != nil {
+			return nil, err
+		} else if exposes {
+			paths = append(paths, c.Path)
+		}
+	}
+	return paths, nil
+}
+
+// removeExposingRecords makes way for records that are written under git's rules as they are now.
+func (w *Workspace) removeExposingRecords(ctx context.Context, find exchange.FindHidden) error {
+	if !exchange.HasMirror(w.Repo.Root) {
+		return nil
+	}
+	status, err := w.Repo.Status(ctx)
+	if err != nil {
+		return err
+	}
+	paths, err := w.ExposingRecords(status.Changes, find)
+	for _, path := range paths {
+		err = errors.Join(err, os.Remove(w.Repo.Abs(path)))
+	}
+	return err
 }
 
 // unmergedBranches returns the local branches with commits that HEAD lacks.

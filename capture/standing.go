@@ -125,6 +125,9 @@ func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, sta
 		var idle []*standing
 		for _, o := range outcomes {
 			st := s.entries[o.ID]
+			if _, out := s.leftOut[o.Path]; out && o.Fate == journal.Live && !state.InBase(o.OldPath).Exists() {
+				o.Fate = journal.Unknown
+			}
 			if st.outcomes = append(st.outcomes, o); o.Fate != journal.Live {
 				continue
 			}

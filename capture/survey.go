@@ -36,10 +36,13 @@ type Survey struct {
 	// Drifted lists the changes with drift that the reviewer has not acknowledged, oldest first.
 	Drifted []Drift
 
-	look *journal.Look
+	look     *journal.Look
+	timeline *store.Timeline
 	// states holds, by path, the files that were looked at.
 	states  map[string]*journal.State
 	entries map[string]*standing
+	// leftOut holds, by path, the recorded files that no commit will add.
+	leftOut map[string]Omission
 }
 
 // Survey refreshes the index and accounts for the working tree against HEAD.
@@ -86,7 +89,7 @@ func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Contex
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
-	s := &Survey{entries: map[string]*standing{}}
+	s := &Survey{timeline: w.Timeline, entries: map[string]*standing{}}
 	var status errgroup.Group
 	status.Go(func() (err error) {
 		s.Git, err = w.Repo.Status(ctx)
@@ -179,6 +182,9 @@ func (w *Workspace) lookAt(ctx context.Context, s *Survey, others []string, how 
 		}
 	}
 	s.states = byPath(states)
+	if err := s.findLeftOut(ctx, dirty); err != nil {
+		return nil, err
+	}
 	err = s.listStaged(ctx, staged, dismissed)
 	s.sortUnexplained()
 	return states, err
@@ -210,7 +216,7 @@ func (s *Survey) listStaged(ctx context.Context, paths []string, dismissed map[s
 	if len(states) == 0 || s.look.Repo.Interrupted(ctx) {
 		return nil
 	}
-	index, err := s.look.Repo.Index(ctx, all)
+	index, err := s.look.Disk.Index(ctx, all)
 	if err != nil {
 		return err
 	}
@@ -269,7 +275,7 @@ func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, erro
 			return nil, err
 		}
 		for _, place := range places {
-			s.Unexplained = append(s.Unexplained, Unexplained{Span: Span(place), Kind: store.FileModified})
+			s.Unexplained = append(s.Unexplained, Unexplained{Span: spanOnDisk(state.DiskLines(place.Path), Span(place)), Kind: store.FileModified})
 		}
 		outcomes, err := state.Outcomes(ctx, func(*journal.Part) bool { return false })
 		if err != nil {

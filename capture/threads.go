@@ -62,13 +62,15 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 		}
 		e := entry(ref.EntryID)
 		p.Recorded = w.inDiff(e, a)
-		path, lines, err := files.read(ctx, e, a.Path)
+		path, lines, disk, err := files.read(ctx, e, a.Path)
 		if err != nil {
 			return nil, err
 		}
-		first, last, found := follow(a, lines)
+		asStored := a
+		asStored.LineStart, asStored.LineEnd = disk.RangeAsStored(a.LineStart, a.LineEnd)
+		first, last, found := follow(asStored, lines)
 		if p.Now.Path = path; len(lines) > 0 {
-			p.Now.LineStart, p.Now.LineEnd = first, last
+			p.Now.LineStart, p.Now.LineEnd = disk.OnDisk(first), disk.OnDisk(last)
 		}
 		// Removed lines and proposed ones are not expected in the file.
 		expected := a.Side != store.SideBefore && (e == nil || e.Status == store.StatusChange || p.Recorded.Path == "")
@@ -110,14 +112,14 @@ type todaysFiles struct {
 	looks     map[string]*journal.Look
 }
 
-func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (today string, lines []string, err error) {
+func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (today string, lines []string, disk *journal.DiskLines, err error) {
 	if t.workspace.Repo == nil {
-		return path, nil, nil
+		return path, nil, &journal.DiskLines{}, nil
 	}
 	root := cmp.Or(e, &store.Entry{}).Origin.Worktree
 	if t.looks[root] == nil {
 		if t.looks[root], err = t.workspace.look(ctx, root); err != nil {
-			return "", nil, err
+			return "", nil, nil, err
 		}
 	}
 	l := t.looks[root]
@@ -128,7 +130,7 @@ func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (tod
 	}
 	// A file that cannot be read leaves its comments where they were.
 	top, _ := l.OnDisk(ctx, path)
-	return path, top.Lines, ctx.Err()
+	return path, top.Lines, l.DiskLinesOf(ctx, path, top), ctx.Err()
 }
 
 func plain(lines []store.Text) []string {

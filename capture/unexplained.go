@@ -37,7 +37,7 @@ func (u Unexplained) Key() string { return u.Path + "@" + store.Hash([]byte(u.di
 
 // Request returns what Record needs to give the change a reason, but for the reason.
 func (u Unexplained) Request() Request {
-	req := Request{ByReviewer: true, Files: []FileRequest{{Path: u.Path}}}
+	req := Request{ByReviewer: true, Files: []FileRequest{{Path: u.Path, Staged: u.Staged}}}
 	switch {
 	case u.Commit != nil:
 		req.Commit, req.Files = u.Commit.ID, nil
@@ -68,6 +68,7 @@ func (o openEdit) delta() *delta {
 func openEditsIn(s *journal.State, staged bool) []openEdit {
 	edits, _ := s.OpenEdits()
 	list, seen := make([]openEdit, len(edits)), map[string]int{}
+	numbering := map[string]*journal.DiskLines{}
 	for i, e := range edits {
 		u := Unexplained{
 			Span: Span{Path: e.Path}, OldPath: e.OldPath, Kind: kindOf(e.Change), Content: journal.ContentOf(e.Before, e.After),
@@ -88,6 +89,10 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 		if staged {
 			u.digest += " staged"
 		}
+		if numbering[e.Path] == nil {
+			numbering[e.Path] = s.DiskLines(e.Path)
+		}
+		u.Span = spanOnDisk(numbering[e.Path], u.Span)
 		if e.Rewrites != nil {
 			u.Entry = s.Index.Find(e.Rewrites.Owner.ID)
 			u.Keepable = u.Entry != nil && e.Rewrites.Uncommitted() && u.Kind == store.FileModified
@@ -105,7 +110,7 @@ func findAgain(ctx context.Context, l *journal.Look, u Unexplained) (openEdit, e
 	}
 	s := byPath(journal.PairRenames(states, journal.Unexplained, func(path string) bool { return path == u.Path }))[u.Path].Settled()
 	if u.Staged {
-		index, err := l.Repo.Index(ctx, s.Paths)
+		index, err := l.Disk.Index(ctx, s.Paths)
 		if err != nil {
 			return openEdit{}, err
 		}
@@ -147,7 +152,9 @@ func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]stor
 	}
 	d := now.delta()
 	if !now.edit.Whole {
-		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.edits[0].NewStart
+		asStored, _ := now.edit.Edit.Span(len(now.edit.After.Lines))
+		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.edits[0].NewStart + now.LineStart - asStored
+		d.Hunks[0].NewStart = max(d.Hunks[0].NewStart, 1)
 		d.LineStart, d.LineEnd = now.LineStart, now.LineEnd
 	}
 	return []store.File{d.File}, nil

@@ -75,9 +75,10 @@ func (w *Workspace) View(ctx context.Context, e *store.Entry, path string) (*Fil
 		return nil, err
 	}
 	view.Path = s.Today(path)
-	writers := s.Writers(view.Path)
+	disk := s.DiskLines(view.Path)
+	writers := writersOnDisk(s, view.Path, disk)
 	if top := s.OnTop(view.Path); top.Exists() {
-		view.Source, view.AbsPath, view.Content, view.Lines = ViewDisk, s.Repo.Abs(view.Path), top.Content, top.Lines
+		view.Source, view.AbsPath, view.Content, view.Lines = ViewDisk, s.Repo.Abs(view.Path), top.Content, disk.Lines
 		view.Blame = blame(writers)
 	}
 	switch {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
 
@@ -29,13 +30,25 @@ func (w *Workspace) Why(ctx context.Context, name string, line int) ([]Blame, er
 	if err != nil {
 		return nil, err
 	}
+	disk := s.DiskLines(path)
 	switch top := s.OnTop(path); {
-	case !top.Exists():
+	case !top.Exists() && disk.Lines == nil:
 		return nil, fmt.Errorf("%s is not a file in %s; check the path", path, m.Repo.Root)
-	case line < 0 || line > len(top.Lines) && !top.Opaque():
-		return nil, fmt.Errorf("%s has %d lines, so there is no line %d", path, len(top.Lines), line)
+	case line < 0 || line > len(disk.Lines) && !top.Opaque():
+		return nil, fmt.Errorf("%s has %d lines, so there is no line %d", path, len(disk.Lines), line)
 	}
-	return slices.DeleteFunc(blame(s.Writers(path)), func(b Blame) bool { return line > 0 && (line < b.LineStart || line > b.LineEnd) }), nil
+	return slices.DeleteFunc(blame(writersOnDisk(s, path, disk)), func(b Blame) bool { return line > 0 && (line < b.LineStart || line > b.LineEnd) }), nil
+}
+
+// writersOnDisk returns the entry that wrote each line of the file on disk, or nil.
+func writersOnDisk(s *journal.State, path string, disk *journal.DiskLines) []*store.Summary {
+	asStored, writers := s.Writers(path), make([]*store.Summary, len(disk.Lines))
+	for i := range writers {
+		if line := disk.AsStored(i + 1); line > 0 && line <= len(asStored) {
+			writers[i] = asStored[line-1]
+		}
+	}
+	return writers
 }
 
 func blame(writers []*store.Summary) []Blame {

@@ -67,6 +67,12 @@ type File struct {
 	Overlaps bool `json:"overlaps,omitempty"`
 	// Masked says that secrets in the lines were masked on their way through the shared copy.
 	Masked bool `json:"masked,omitempty"`
+	// Withheld says that the shared copy left the lines out, because git hides or encrypts the file.
+	Withheld bool `json:"withheld,omitempty"`
+	// Staged says that git's index held the delta when it was recorded, and the file on disk did not.
+	Staged bool `json:"staged,omitempty"`
+	// Filter names the clean filter that git had for the file when it was recorded.
+	Filter string `json:"filter,omitempty"`
 
 	// Later is set on an edit that joined the entry after it was recorded.
 	Later Later `json:"later,omitzero"`

@@ -22,6 +22,7 @@ import (
 	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/exchange"
 )
 
 const (
@@ -37,11 +38,12 @@ type Document struct {
 	// Progress, if set, is told how many entries have been written.
 	Progress func(done, total int)
 
-	workspace *capture.Workspace
-	branches  []string
-	cover     cover
-	secrets   masker
-	written   int
+	workspace  *capture.Workspace
+	branches   []string
+	cover      cover
+	secrets    masker
+	findHidden exchange.FindHidden
+	written    int
 }
 
 // cover is what a document says before its entries. Its text is masked.
@@ -89,6 +91,9 @@ func Load(ctx context.Context, w *capture.Workspace, filter Filter) (*Document, 
 		return nil, err
 	}
 	d := &Document{workspace: w}
+	if d.findHidden, err = w.FindHidden(ctx, index.All()); err != nil {
+		return nil, err
+	}
 	d.cover = cover{
 		ID:       w.Project.ID,
 		Name:     d.secrets.line(w.Project.Name),

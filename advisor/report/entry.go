@@ -46,10 +46,10 @@ type messageView struct{ Who, When, Text string }
 
 // view never fails: one unreadable entry must not cost the rest of the document.
 func (d *Document) view(ctx context.Context, s *store.Summary) *entryView {
-	e, err := d.workspace.Timeline.Get(s.ID)
+	e, err := d.shareable(s.ID)
 	if err != nil {
 		return &entryView{
-			ID: s.ID, Status: s.Status, Title: d.secrets.line(s.Title), Facts: []string{moment(s.Date)},
+			ID: s.ID, Status: s.Status, Title: d.secrets.line(d.title(s)), Facts: []string{moment(s.Date)},
 			Notes: []note{{toneBad, "Could not be read", markup.Inline(d.secrets.text(err.Error()))}},
 		}
 	}

@@ -16,7 +16,7 @@ func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 	var uncounted masker
 	point := func(list []*store.Summary) (pointers []pointer) {
 		for _, s := range list {
-			pointers = append(pointers, pointer{ID: s.ID, Title: uncounted.line(s.Title)})
+			pointers = append(pointers, pointer{ID: s.ID, Title: uncounted.line(d.title(s))})
 		}
 		return pointers
 	}
@@ -34,7 +34,7 @@ func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 	loose := group{Title: "Comments on unexplained changes"}
 	for _, c := range p.Comments {
 		if c.EntryID == "" {
-			loose.Threads = append(loose.Threads, d.thread(c.Thread))
+			loose.Threads = append(loose.Threads, d.thread(d.shareableThread(c.Thread)))
 		}
 	}
 	groups := []group{

@@ -52,6 +52,13 @@ func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, e
 		return nil, err
 	}
 	body := prBody{Checked: branch, uncommitted: now.Live, titles: map[string]string{}}
+	hidden, err := now.Hidden(ctx, branch.Entries)
+	if err != nil {
+		return nil, err
+	}
+	var quotes int
+	branch.Entries, quotes = hidden.Summaries(branch.Entries)
+	body.mask.count.Add(int64(quotes))
 	for _, e := range branch.Entries {
 		body.titles[e.ID] = body.mask.line(e.Title)
 	}

@@ -61,8 +61,12 @@ func (s *State) Outcomes(ctx context.Context, asked func(*Part) bool) ([]Outcome
 	for i := range outcomes {
 		switch o := &outcomes[i]; {
 		case o.Fate == Live:
-			if secret := o.Content == store.ContentSecret; secret && s.base[o.source()] == nil {
-				o.Fate = Unknown
+			if o.Content == store.ContentSecret && s.base[o.source()] == nil {
+				if entry, err := s.Disk.Staged(ctx, o.Path); err != nil {
+					return nil, err
+				} else if !entry.Tracked() {
+					o.Fate = Unknown
+				}
 			}
 		case s.History.Holds[o.Owner].Whole || s.Disk.Nested(o.Path):
 			o.Fate = Committed

@@ -105,8 +105,17 @@ func stillShows(run weave.Weave, step *weave.Step) bool {
 // Edits that were open until then become the person's, so that they are told apart from that step's.
 func (s *State) ChangedSince(ctx context.Context, later *Look) ([]OpenEdit, error) {
 	after, err := later.readAll(ctx, later.Disk, s.Paths)
-	if err != nil || s.top.equal(after) {
+	if err != nil {
 		return nil, err
+	}
+	// Where the disk was not the top version to begin with, the difference is not a later edit.
+	for _, path := range s.Paths {
+		if s.indirect[path] {
+			after.set(path, s.top.At(path))
+		}
+	}
+	if s.top.equal(after) {
+		return nil, nil
 	}
 	s.Attribute(weave.Actor{Kind: weave.Person})
 	s.top = after

@@ -44,6 +44,10 @@ type State struct {
 	settled   bool
 	// elsewhere holds the parts that stashes and other branches have, once that was asked.
 	elsewhere map[weave.Owner]bool
+	// indirect marks the paths whose top version is not the disk's, because of what the index says.
+	indirect map[string]bool
+	// filters holds the name of each path's clean filter.
+	filters map[string]string
 }
 
 // Opening says how groups are opened.
@@ -78,7 +82,7 @@ func (l *Look) Open(ctx context.Context, groups []*Group, how Opening) ([]*State
 	if err := l.Disk.Prepare(ctx, paths); err != nil {
 		return nil, err
 	}
-	index := sync.OnceValues(func() (map[string]repo.Staged, error) { return l.Repo.Index(ctx, paths) })
+	index := sync.OnceValues(func() (map[string]repo.Staged, error) { return l.Disk.Index(ctx, paths) })
 	states := make([]*State, len(groups))
 	err := inParallel(len(groups), func(i int) (err error) {
 		states[i], err = l.open(ctx, groups[i], how, carrier{index: index, insist: how.Insist})
@@ -97,9 +101,12 @@ type unreadableError struct{ error }
 func (e unreadableError) Unwrap() error { return e.error }
 
 func (l *Look) open(ctx context.Context, g *Group, how Opening, c carrier) (s *State, err error) {
-	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stamps: map[string]repo.Stamp{}}
+	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stamps: map[string]repo.Stamp{}, indirect: map[string]bool{}, filters: map[string]string{}}
 	for _, path := range g.Paths {
 		s.stamps[path] = l.Repo.Stamp(path)
+		if s.filters[path], err = l.Disk.Filter(ctx, path); err != nil {
+			return nil, err
+		}
 	}
 	if s.top, err = l.readAll(ctx, l.Disk, g.Paths); err != nil {
 		if errors.As(err, new(*fs.PathError)) {
@@ -119,6 +126,9 @@ func (l *Look) open(ctx context.Context, g *Group, how Opening, c carrier) (s *S
 		}
 	}
 	c.State = s
+	if err := c.followIndex(ctx); err != nil {
+		return nil, err
+	}
 	if err := c.carry(ctx); err != nil {
 		return nil, err
 	}
@@ -220,6 +230,7 @@ func (s *State) absorb(other *State) {
 	s.base, s.top, s.stamps = union(s.base, other.base), union(s.top, other.top), union(s.stamps, other.stamps)
 	a, b := s.History, other.History
 	s.History = &History{Holds: union(a.Holds, b.Holds), files: union(a.files, b.files), openAbove: union(a.openAbove, b.openAbove), missing: union(a.missing, b.missing)}
+	s.indirect, s.filters = union(s.indirect, other.indirect), union(s.filters, other.filters)
 	s.Unsure = s.Unsure || other.Unsure
 }
 
@@ -254,6 +265,9 @@ func withoutReverted(w weave.Weave) weave.Weave {
 
 // OnTop returns one of the group's files as it is on disk, or in the commit that the state is of.
 func (s *State) OnTop(path string) *Version { return s.top.At(path) }
+
+// Filter returns the name of the clean filter that one of the group's files was read through, or "".
+func (s *State) Filter(path string) string { return s.filters[path] }
 
 // InHead returns the group's files as HEAD has them.
 func (s *State) InHead() Tree { return s.base }

@@ -307,5 +307,5 @@ func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
 	if !x.files.has(weave.All) || s.searchAway(s.base, staged).run().rest == 0 {
 		return nil, nil
 	}
-	return &State{Look: s.Look, Paths: s.Paths, History: &History{}, files: x.files, base: s.base, top: staged, settled: true}, nil
+	return &State{Look: s.Look, Paths: s.Paths, History: &History{}, files: x.files, base: s.base, top: staged, filters: s.filters, settled: true}, nil
 }

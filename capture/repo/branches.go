@@ -67,7 +67,7 @@ func parseDestination(config []byte, branch string) Destination {
 	for _, record := range records(config) {
 		key, value, _ := strings.Cut(record, "\n")
 		values[key] = value
-		if remote, ok := remoteSetting(key, "url"); ok {
+		if remote, ok := namedSetting(key, "remote", "url"); ok {
 			remotes = append(remotes, remote)
 		}
 	}

@@ -37,9 +37,12 @@ type NewFile struct {
 	Path string
 	// Mode is empty to delete the file.
 	Mode string
-	// Data is the content as git stores it, unless FromDisk says to read the file.
+	// Data is the content as git stores it, unless ID names an object that holds it or FromDisk says to read the file.
 	Data     []byte
+	ID       string
 	FromDisk bool
+	// Filter names the clean filter that the path had when the commit was planned.
+	Filter string
 }
 
 // CommitRequest is a commit of Parent's tree with Files in it.
@@ -188,11 +191,13 @@ func (c *Committer) commit(ctx context.Context, req CommitRequest) (Made, error)
 // prepare writes the scratch files and returns the tree that the commit should have.
 func (c *Committer) prepare(ctx context.Context, req CommitRequest) (string, error) {
 	r := c.repo
-	// A folder may have become a repository since its files were recorded.
-	for _, f := range req.Files {
-		if err := r.Owns(ctx, f.Path); err != nil {
-			return "", err
-		}
+	// The index and git's rules may have changed since the commit was planned.
+	objections, err := r.Worktree(r.Tree(req.Parent.Commit)).Objections(ctx, req.Files)
+	if err != nil {
+		return "", err
+	}
+	if len(objections) > 0 {
+		return "", fmt.Errorf("%s: %s", objections[0].Path, objections[0].Reason)
 	}
 	if err := os.MkdirAll(r.scratch(""), 0o777); err != nil {
 		return "", err

@@ -1,15 +1,11 @@
 package repo
 
 import (
-	"bufio"
 	"bytes"
 	"context"
-	"os"
 	"path"
 	"path/filepath"
 	"strings"
-
-	"code-timeline/store"
 )
 
 // lineEndings is what .gitattributes says about a file's CRLFs.
@@ -26,6 +22,8 @@ type attributes struct {
 	endings lineEndings
 	// filtered files need git itself: a clean filter, $Id$ or another encoding.
 	filtered bool
+	// filter names the clean filter, if there is one.
+	filter string
 }
 
 // Prepare asks git for the attributes of many files at once, ahead of reading them.
@@ -51,8 +49,24 @@ func (w *Worktree) Prepare(ctx context.Context, paths []string) error {
 	}
 	out, err := w.repo.GitInput(ctx, ask.String(), "check-attr", "-z", "--stdin",
 		"crlf", "text", "eol", "filter", "ident", "working-tree-encoding")
+	if err != nil {
+		for _, p := range records([]byte(ask.String())) {
+			delete(w.attributes, p)
+		}
+		return err
+	}
 	parseAttributes(out, w.attributes)
-	return err
+	return nil
+}
+
+// Filter returns the name of a file's filter, or "" if it has none.
+func (w *Worktree) Filter(ctx context.Context, path string) (string, error) {
+	inner, name, err := w.owner(ctx, path)
+	if inner == nil {
+		return "", err
+	}
+	attrs, err := inner.attributesOf(ctx, name)
+	return attrs.filter, err
 }
 
 // underAttributes reports whether any attributes file could apply in dir. Most repositories have none.
@@ -61,8 +75,10 @@ func (w *Worktree) underAttributes(dir string, s settings) bool {
 	if known {
 		return governed
 	}
-	switch {
-	case exists(w.repo.Abs(path.Join(dir, ".gitattributes"))):
+	// git reads the index's copy of an attributes file that is not on disk.
+	file := path.Join(dir, ".gitattributes")
+	switch committed, err := w.head.ID(file); {
+	case exists(w.repo.Abs(file)) || committed != "" || err != nil:
 		governed = true
 	case dir == ".":
 		governed = exists(s.attributesFile) || exists(filepath.Join(w.repo.CommonDir, "info", "attributes")) || exists("/etc/gitattributes")
@@ -83,6 +99,8 @@ func parseAttributes(out []byte, into map[string]attributes) {
 			if a.endings == endingsByConfig && value != "unset" {
 				a.endings = endingsText
 			}
+		case name == "filter" && value != "unset" && value != "set":
+			a.filtered, a.filter = true, value
 		case name != "text" && name != "crlf":
 			a.filtered = a.filtered || value != "unset"
 		case value == "unset":
@@ -122,42 +140,12 @@ func (w *Worktree) normaliseLineEndings(ctx context.Context, path string, data [
 	if bytes.ContainsAny(normal, "\r\x00") {
 		return data, nil
 	}
-	if tracked, err := w.head.Read(ctx, path); err != nil || bytes.Contains(tracked.Data, crlf) {
+	entry, err := w.Staged(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	if tracked, err := w.repo.ReadStaged(entry); err != nil || bytes.Contains(tracked.Data, crlf) {
 		return data, err
 	}
 	return normal, nil
-}
-
-// readFiltered has git store the file in a scratch object folder, and reads it back from there.
-func (w *Worktree) readFiltered(ctx context.Context, path string) (Blob, error) {
-	scratch, err := os.MkdirTemp("", "ct-objects-")
-	if err != nil {
-		return Blob{}, err
-	}
-	defer os.RemoveAll(scratch)
-	write := w.repo.reader(ctx, "-c", "core.safecrlf=false", "hash-object", "-w", "--", path)
-	write.Env = append(write.Env, "GIT_OBJECT_DIRECTORY="+scratch,
-		"GIT_ALTERNATE_OBJECT_DIRECTORIES="+filepath.Join(w.repo.CommonDir, "objects"))
-	id, err := Output(ctx, write)
-	if err != nil {
-		return Blob{}, err
-	}
-
-	read := w.repo.reader(ctx, "cat-file", "--batch")
-	read.Env, read.Stdin = write.Env, bytes.NewReader(id)
-	output, err := read.StdoutPipe()
-	if err != nil {
-		return Blob{}, err
-	}
-	if err := read.Start(); err != nil {
-		return Blob{}, err
-	}
-	found, err := readBatchObject(bufio.NewReader(output), store.MaxFileBytes)
-	_ = read.Process.Kill() // It would otherwise wait to deliver the rest of a large file.
-	_ = read.Wait()
-	blob := Blob{Size: found.size, Data: found.data}
-	if found.size > store.MaxFileBytes {
-		blob.LargeID = strings.TrimSpace(string(id))
-	}
-	return blob, err
 }

@@ -45,6 +45,8 @@ func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) 
 			listing.WriteString(indexLine("0", nothing, f.Path))
 		case f.Mode == ModeSubmodule:
 			listing.WriteString(indexLine(f.Mode, strings.TrimSpace(strings.TrimPrefix(string(f.Data), "Subproject commit ")), f.Path))
+		case f.ID != "":
+			listing.WriteString(indexLine(f.Mode, f.ID, f.Path))
 		case f.FromDisk:
 			id, err := Output(ctx, r.local(ctx, "hash-object", "-w", "--", f.Path))
 			if err != nil {
@@ -86,6 +88,8 @@ type rawChange struct {
 
 func (e treeEntry) absent() bool { return strings.Trim(e.mode, "0") == "" }
 
+func (e treeEntry) same(other treeEntry) bool { return e == other || e.absent() && other.absent() }
+
 func parseRaw(out []byte) []rawChange {
 	var changes []rawChange
 	for fields := records(out); len(fields) >= 2; fields = fields[2:] {
@@ -105,24 +109,32 @@ func (r *Repo) restage(ctx context.Context, from, to string, lineages Lineages) 
 	if err != nil {
 		return nil, err
 	}
-	out, err := r.Git(ctx, "diff-index", "--cached", "--raw", "-z", "--no-renames", "--ignore-submodules=none", to, "--")
+	changes := parseRaw(made)
+	paths := make([]string, len(changes))
+	for i, c := range changes {
+		paths[i] = c.path
+	}
+	parent := r.Tree(from)
+	disk := r.Worktree(parent)
+	index, err := disk.Index(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
-	inIndex := map[string]treeEntry{}
-	for _, c := range parseRaw(out) {
-		inIndex[c.path] = c.after
-	}
 	var listing strings.Builder
 	var merged []NewFile
-	parent := r.Tree(from)
-	for _, c := range parseRaw(made) {
-		switch staged, differs := inIndex[c.path]; {
-		case !differs:
-		case staged == c.before:
+	flagged := map[string]string{}
+	for _, c := range changes {
+		for _, flag := range index[c.path].Flags() {
+			if !c.after.absent() {
+				flagged[flag] += c.path + "\x00"
+			}
+		}
+		switch staged := index[c.path].content(); {
+		case staged.same(c.after):
+		case staged.same(c.before):
 			listing.WriteString(indexLine(c.after.mode, c.after.id, c.path))
 		default:
-			file, whole, err := r.mergeStaged(ctx, parent, c, staged, lineages)
+			file, whole, err := r.mergeStaged(ctx, disk, c, staged, lineages)
 			if err != nil {
 				return nil, err
 			}
@@ -138,10 +150,11 @@ func (r *Repo) restage(ctx context.Context, from, to string, lineages Lineages) 
 	if err != nil {
 		return nil, err
 	}
-	return contested, r.updateIndex(ctx, listing.String()+mergedListing)
+	return contested, r.updateIndex(ctx, listing.String()+mergedListing, flagged)
 }
 
-func (r *Repo) updateIndex(ctx context.Context, listing string) error {
+// updateIndex writes entries into the user's index. That clears their flags, so flagged lists, for each flag, the paths that get it back.
+func (r *Repo) updateIndex(ctx context.Context, listing string, flagged map[string]string) error {
 	if listing == "" {
 		return nil
 	}
@@ -151,6 +164,11 @@ func (r *Repo) updateIndex(ctx context.Context, listing string) error {
 	if _, err := Output(ctx, cmd); err != nil {
 		return err
 	}
+	for flag, paths := range flagged {
+		if _, err := r.run(ctx, r.local(ctx, "update-index", "--"+flag, "-z", "--stdin"), paths); err != nil {
+			return err
+		}
+	}
 	// This only spares git from reading the files again, so its failure does no harm.
 	_, _ = Output(ctx, r.local(ctx, "update-index", "-q", "--refresh"))
 	return nil
@@ -158,10 +176,10 @@ func (r *Repo) updateIndex(ctx context.Context, listing string) error {
 
 // mergeStaged returns what the index should hold for a path that was both staged
 // and committed, or nil to leave it. whole is false if part of the commit had to give way.
-func (r *Repo) mergeStaged(ctx context.Context, parent *Tree, c rawChange, entry treeEntry, lineages Lineages) (file *NewFile, whole bool, err error) {
+func (r *Repo) mergeStaged(ctx context.Context, w *Worktree, c rawChange, entry treeEntry, lineages Lineages) (file *NewFile, whole bool, err error) {
 	staged, stagedErr := r.blobOf(entry)
 	made, madeErr := r.blobOf(c.after)
-	disk, diskErr := r.Worktree(parent).Read(ctx, c.path)
+	disk, diskErr := w.Read(ctx, c.path)
 	if err := cmp.Or(stagedErr, madeErr, diskErr); err != nil {
 		return nil, false, err
 	}
@@ -176,7 +194,7 @@ func (r *Repo) mergeStaged(ctx context.Context, parent *Tree, c rawChange, entry
 	if c.before.absent() && lineage.OldPath != "" {
 		source = lineage.OldPath
 	}
-	base, err := parent.Read(ctx, source)
+	base, err := w.head.Read(ctx, source)
 	if err != nil {
 		return nil, false, err
 	}

@@ -7,6 +7,13 @@ import (
 	"strings"
 )
 
+// foreignError says which other repository a file belongs to.
+type foreignError string
+
+func (e foreignError) Error() string { return string(e) }
+
+func foreignf(format string, args ...any) error { return foreignError(fmt.Sprintf(format, args...)) }
+
 // Owns returns an error, which says where the file belongs, if a path lies in
 // another repository that is kept inside this working tree and is not one of
 // its submodules. It starts no process unless a folder above the file has a .git.
@@ -45,13 +52,13 @@ func (r *Repo) ownsBelow(ctx context.Context, inner *Repo, dir, file string) (do
 	case err != nil:
 		return false, err
 	case strings.HasPrefix(first, ModeSubmodule) && strings.HasSuffix(first, "\t"+dir):
-		return true, fmt.Errorf("%s is in the submodule %s, which no commit holds yet; commit the submodule's addition first", file, dir)
+		return true, foreignf("%s is in the submodule %s, which no commit holds yet; commit the submodule's addition first", file, dir)
 	case first != "":
 		return false, nil // git goes on tracking a folder that it tracked before a repository was made there.
 	case inner.CommonDir == r.CommonDir:
-		return true, fmt.Errorf("%s belongs to the worktree %s, not to %s; record each worktree's files in an entry of their own", file, inner.Root, r.Root)
+		return true, foreignf("%s belongs to the worktree %s, not to %s; record each worktree's files in an entry of their own", file, inner.Root, r.Root)
 	}
-	return true, fmt.Errorf("%s belongs to the repository %s, which is inside %s but no part of it; run `ct link` there, and record the file in that project", file, inner.Root, r.Root)
+	return true, foreignf("%s belongs to the repository %s, which is inside %s but no part of it; run `ct link` there, and record the file in that project", file, inner.Root, r.Root)
 }
 
 // Superproject returns the working tree that has this one as a submodule, or nil.

@@ -26,6 +26,8 @@ type settings struct {
 	sha256         bool
 	attributesFile string
 	name, email    string
+	// cleaners holds the names of the filters that have a command to clean with, and smudgers of those that change a file on checkout.
+	cleaners, smudgers map[string]bool
 	// remotes is in the order of the configuration. promisor is the one that completes a partial clone.
 	remotes  []string
 	promisor string
@@ -85,7 +87,7 @@ func (r *Repo) Usable(ctx context.Context) error {
 func parseSettings(out []byte) settings {
 	home, _ := os.UserHomeDir()
 	s := settings{
-		fileMode: true, symlinks: true,
+		fileMode: true, symlinks: true, cleaners: map[string]bool{}, smudgers: map[string]bool{},
 		attributesFile: filepath.Join(cmp.Or(os.Getenv("XDG_CONFIG_HOME"), filepath.Join(home, ".config")), "git", "attributes"),
 	}
 	for _, record := range records(out) {
@@ -118,22 +120,28 @@ func parseSettings(out []byte) settings {
 		case "user.email":
 			s.email = value
 		}
-		if remote, ok := remoteSetting(key, "url"); ok && !slices.Contains(s.remotes, remote) {
+		for _, command := range []string{"clean", "smudge", "process"} {
+			if filter, ok := namedSetting(key, "filter", command); ok && value != "" {
+				s.cleaners[filter] = s.cleaners[filter] || command != "smudge"
+				s.smudgers[filter] = s.smudgers[filter] || command != "clean" && value != "cat"
+			}
+		}
+		if remote, ok := namedSetting(key, "remote", "url"); ok && !slices.Contains(s.remotes, remote) {
 			s.remotes = append(s.remotes, remote)
 		}
-		if remote, ok := remoteSetting(key, "promisor"); ok && on {
+		if remote, ok := namedSetting(key, "remote", "promisor"); ok && on {
 			s.promisor = cmp.Or(s.promisor, remote)
 		}
 	}
 	return s
 }
 
-// remoteSetting returns NAME if key is remote.NAME.setting.
-func remoteSetting(key, setting string) (remote string, ok bool) {
-	if remote, ok = strings.CutPrefix(key, "remote."); !ok {
+// namedSetting returns NAME if key is section.NAME.setting.
+func namedSetting(key, section, setting string) (name string, ok bool) {
+	if name, ok = strings.CutPrefix(key, section+"."); !ok {
 		return "", false
 	}
-	return strings.CutSuffix(remote, "."+setting)
+	return strings.CutSuffix(name, "."+setting)
 }
 
 // Identity is the user as git would credit them, "Name <email>", or empty if git has no name.

@@ -18,12 +18,15 @@ import (
 )
 
 // Worktree reads files from disk in the form git would store them. It
-// remembers attributes, so use one per operation. It is safe for concurrent use.
+// remembers attributes, ignore rules and the index, so use one per operation. It is safe for concurrent use.
 type Worktree struct {
-	repo *Repo
-	head *Tree
+	repo  *Repo
+	head  *Tree
+	index indexCache
 
 	mu         sync.Mutex
+	ignored    map[string]bool
+	submodules map[string]*Worktree
 	attributes map[string]attributes
 	// governed and nested say of a folder whether attributes apply in it, and whether it is a repository.
 	governed, nested map[string]bool
@@ -31,7 +34,11 @@ type Worktree struct {
 
 // Worktree returns the files on disk above the given tree of HEAD.
 func (r *Repo) Worktree(head *Tree) *Worktree {
-	return &Worktree{repo: r, head: head, attributes: map[string]attributes{}, governed: map[string]bool{}, nested: map[string]bool{}}
+	return &Worktree{
+		repo: r, head: head, index: indexCache{entries: map[string]Staged{}},
+		attributes: map[string]attributes{}, ignored: map[string]bool{}, submodules: map[string]*Worktree{},
+		governed: map[string]bool{}, nested: map[string]bool{},
+	}
 }
 
 // Read returns the file at path. A path that is not Inside, a folder or a device holds none.
@@ -40,12 +47,12 @@ func (w *Worktree) Read(ctx context.Context, path string) (Blob, error) {
 		return Blob{}, nil
 	}
 	if w.Nested(path) {
-		at, err := w.head.Submodule(path)
-		if err != nil {
+		inner, name, err := w.owner(ctx, path)
+		if inner == nil {
 			return Blob{}, err
 		}
-		if at != "" {
-			return w.readInSubmodule(ctx, at, path[len(at)+1:])
+		if inner != w {
+			return inner.Read(ctx, name)
 		}
 	}
 	switch stamp := w.repo.Stamp(path); {
@@ -84,16 +91,31 @@ func (w *Worktree) Nested(file string) bool {
 	return false
 }
 
-func (w *Worktree) readInSubmodule(ctx context.Context, at, path string) (Blob, error) {
+// owner returns the working tree that tracks a path, which is w or a submodule's, and the path there.
+// It returns nil for a submodule that is not checked out.
+func (w *Worktree) owner(ctx context.Context, path string) (*Worktree, string, error) {
+	at, err := w.head.Submodule(path)
+	switch {
+	case err != nil:
+		return nil, "", err
+	case at == "":
+		return w, path, nil
+	}
 	sub := w.repo.submodule(at)
 	if sub == nil {
-		return Blob{}, nil
+		return nil, "", nil
 	}
 	head, err := sub.Head(ctx)
 	if err != nil {
-		return Blob{}, err
+		return nil, "", err
 	}
-	return sub.Worktree(sub.HeadTree(head)).Read(ctx, path)
+	w.mu.Lock()
+	if w.submodules[at] == nil {
+		w.submodules[at] = sub.Worktree(sub.HeadTree(head))
+	}
+	inner := w.submodules[at]
+	w.mu.Unlock()
+	return inner.owner(ctx, path[len(at)+1:])
 }
 
 // readMissing tells a deleted file from one that a sparse checkout leaves out.
@@ -102,8 +124,7 @@ func (w *Worktree) readMissing(ctx context.Context, path string) (Blob, error) {
 	if err != nil || !s.sparse {
 		return Blob{}, err
 	}
-	out, err := w.repo.Git(ctx, "ls-files", "-t", "--", path)
-	if err != nil || !strings.HasPrefix(string(out), "S ") {
+	if entry, err := w.Staged(ctx, path); err != nil || !entry.SkipWorktree {
 		return Blob{}, err
 	}
 	return w.head.Read(ctx, path)
@@ -131,7 +152,7 @@ func (w *Worktree) readRegular(ctx context.Context, path string, stamp Stamp) (B
 	case err != nil:
 		return Blob{}, err
 	case attrs.filtered:
-		return w.readFiltered(ctx, path)
+		return w.clean(ctx, path, attrs, nil)
 	case stamp.Size > store.MaxFileBytes:
 		id, err := w.repo.largeID(ctx, path, stamp)
 		return Blob{Size: stamp.Size, LargeID: id}, err
@@ -144,7 +165,13 @@ func (w *Worktree) readRegular(ctx context.Context, path string, stamp Stamp) (B
 	return Blob{Size: int64(len(data)), Data: data}, err
 }
 
-// mode keeps the tracked mode where git is told that the file system cannot show it.
+// TrustsModes reports whether git takes a file's executable bit from the disk, and not from the index.
+func (r *Repo) TrustsModes(ctx context.Context) (bool, error) {
+	s, err := r.config(ctx)
+	return s.fileMode, err
+}
+
+// mode keeps the index's mode where git is told that the file system cannot show it.
 func (w *Worktree) mode(ctx context.Context, path string, stamp Stamp) (string, error) {
 	mode := ModeFile
 	if stamp.Mode&0o100 != 0 {
@@ -154,11 +181,11 @@ func (w *Worktree) mode(ctx context.Context, path string, stamp Stamp) (string, 
 	if err != nil || s.fileMode && s.symlinks {
 		return mode, err
 	}
-	switch tracked, _, err := w.head.lookup(path); {
-	case tracked.mode == ModeSymlink && !s.symlinks || tracked.mode == ModeExecutable && !s.fileMode:
-		return tracked.mode, err
+	switch tracked, err := w.Staged(ctx, path); {
+	case err != nil || tracked.Mode == ModeSymlink && !s.symlinks || tracked.Mode == ModeExecutable && !s.fileMode:
+		return tracked.Mode, err
 	case !s.fileMode:
-		return ModeFile, err
+		return ModeFile, nil
 	}
 	return mode, nil
 }
@@ -198,38 +225,4 @@ func (r *Repo) BlobID(ctx context.Context, content io.Reader, size int64) (strin
 	fmt.Fprintf(sum, "blob %d\x00", size)
 	_, err = io.Copy(sum, io.LimitReader(content, size))
 	return hex.EncodeToString(sum.Sum(nil)), err
-}
-
-// Ignored returns those of the paths that git ignores. A tracked file is never ignored.
-func (w *Worktree) Ignored(ctx context.Context, paths []string) (map[string]bool, error) {
-	ignored := map[string]bool{}
-	asked := map[string][]string{}
-	for _, path := range paths {
-		tracked, at, err := w.head.lookup(path)
-		switch {
-		case err != nil:
-			return nil, err
-		case tracked.mode == ModeSubmodule && at != path:
-			asked[at+"/"] = append(asked[at+"/"], path[len(at)+1:])
-		case tracked.mode == "":
-			asked[""] = append(asked[""], path)
-		}
-	}
-	for prefix, names := range asked {
-		r := w.repo
-		if prefix != "" {
-			if r = w.repo.submodule(strings.TrimSuffix(prefix, "/")); r == nil {
-				continue
-			}
-		}
-		// check-ignore refuses literal pathspecs; "./" keeps a leading colon from being read as magic.
-		out, err := r.run(ctx, r.local(ctx, "check-ignore", "-z", "--stdin"), "./"+strings.Join(names, "\x00./")+"\x00")
-		if err != nil && !exitedWith(err, 1) {
-			return nil, err
-		}
-		for _, name := range records(out) {
-			ignored[prefix+strings.TrimPrefix(name, "./")] = true
-		}
-	}
-	return ignored, nil
 }

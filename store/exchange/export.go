@@ -91,7 +91,7 @@ func encodeEntries(t *store.Timeline, summaries []*store.Summary) ([]encodedEntr
 			} else if err != nil {
 				return err
 			}
-			_, entries[i].secrets = masked(parts, "")
+			_, entries[i].secrets = masked(parts, "", nil)
 			entries[i].json, err = indented(toWire(parts.Entry()), parts.Extra, "    ")
 			return err
 		})
@@ -111,7 +111,7 @@ func indented(v any, extra jsonfile.Extra, margin string) (string, error) {
 }
 
 func looseSecrets(p store.Project, runs []store.Run, threads []store.Thread) int {
-	_, total := masked(store.Parts{Threads: threads}, "")
+	_, total := masked(store.Parts{Threads: threads}, "", nil)
 	texts := []string{p.GithubRemote}
 	for _, r := range runs {
 		texts = append(texts, r.Command, r.Environment, r.Detail)

@@ -3,7 +3,6 @@ package exchange
 import (
 	"path"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -14,14 +13,24 @@ import (
 // masker makes parts fit to share: no secrets, and no paths of this machine.
 type masker struct {
 	// root is the repository's folder. If it is empty, paths are left as they are.
-	root    string
+	root string
+	// hidden holds the files that git hides. With hiddenOnly, secrets are not also looked for by their form.
+	hidden     Hidden
+	hiddenOnly bool
+
 	secrets int
 	changed bool
 }
 
 // masked returns a masked copy of p, and how many secrets it hid.
-func masked(p store.Parts, root string) (store.Parts, int) {
-	m := &masker{root: root}
+func masked(p store.Parts, root string, hidden Hidden) (store.Parts, int) {
+	m := &masker{root: root, hidden: hidden}
+	p = m.parts(p)
+	return p, m.secrets
+}
+
+func (m *masker) parts(p store.Parts) store.Parts {
+	m.hidden = m.hidden.withRecorded(slices.Concat(p.Code.Value.Files, p.Code.Value.Proposed))
 	maskPart(m, &p.Story, func(s *store.Story) { m.prose(storyTexts(s)...) })
 	maskPart(m, &p.Test, func(t *store.Test) { m.prose(&t.Command, &t.Note) })
 	maskPart(m, &p.Code, func(c *store.Code) {
@@ -34,7 +43,7 @@ func masked(p store.Parts, root string) (store.Parts, int) {
 	for i := range p.Threads {
 		m.thread(&p.Threads[i])
 	}
-	return p, m.secrets
+	return p
 }
 
 func storyTexts(s *store.Story) []*string {
@@ -64,11 +73,22 @@ func (m *masker) found(secrets int) {
 
 func (m *masker) prose(texts ...*string) {
 	for _, text := range texts {
-		hidden, n := mask.Text(m.withoutRoot(*text))
-		m.found(n)
+		hidden, quotes := m.hidden.Text(*text)
+		m.found(quotes)
+		hidden = m.text(m.withoutRoot(hidden))
 		m.changed = m.changed || hidden != *text
 		*text = hidden
 	}
+}
+
+// text masks the secrets that are known by their form.
+func (m *masker) text(text string) string {
+	if m.hiddenOnly {
+		return text
+	}
+	text, n := mask.Text(text)
+	m.found(n)
+	return text
 }
 
 // withoutRoot writes "." for the repository's folder, where that stands as a whole path.
@@ -106,6 +126,9 @@ func (m *masker) path(name *string) {
 
 // lines masks lines of code, leaving the first skip bytes of each alone.
 func (m *masker) lines(lines []store.Text, skip int) []store.Text {
+	if m.hiddenOnly {
+		return lines
+	}
 	plain := make([]string, len(lines))
 	for i, line := range lines {
 		plain[i] = string(line[skip:])
@@ -126,6 +149,9 @@ func (m *masker) files(files []store.File) []store.File {
 	files = slices.Clone(files)
 	for i := range files {
 		f := &files[i]
+		if m.hidden.withholds(f) && withhold(f) {
+			m.found(1)
+		}
 		m.code(f)
 		f.Explanations = store.Explanations{Before: m.explanation(f.Explanations.Before), After: m.explanation(f.Explanations.After)}
 	}
@@ -141,9 +167,7 @@ func (m *masker) code(f *store.File) {
 			f.Hunks[i].Lines = m.lines(f.Hunks[i].Lines, 1)
 		}
 		for _, side := range []*store.Text{&f.Before, &f.After} {
-			hidden, n := mask.Text(string(*side))
-			*side = store.Text(hidden)
-			m.found(n)
+			*side = store.Text(m.text(string(*side)))
 		}
 	})
 	if hid {
@@ -177,6 +201,10 @@ func (m *masker) note(n *store.NoteVersions) {
 func (m *masker) thread(th *store.Thread) {
 	a := th.Anchor
 	hid := m.changes(func() {
+		if _, hidden := m.hidden[a.Path]; hidden && len(a.Above)+len(a.Quote)+len(a.Below) > 0 {
+			a.Above, a.Quote, a.Below = nil, nil, nil
+			m.found(1)
+		}
 		m.path(&a.Path)
 		a.Above, a.Quote, a.Below = m.lines(a.Above, 0), m.lines(a.Quote, 0), m.lines(a.Below, 0)
 	})
@@ -187,94 +215,6 @@ func (m *masker) thread(th *store.Thread) {
 	for i, message := range th.Messages {
 		if text := message.Text; m.changes(func() { m.prose(&text) }) {
 			th.Messages[i] = message.Rewritten(text, true)
-		}
-	}
-}
-
-// unmasker returns a store.Batch.Adjust for the repository at root. A teammate
-// can only revise the masked copy; this puts back what their revision left alone,
-// so that the exact text is not lost where it was written.
-func unmasker(root string) func(incoming, local store.Parts) store.Parts {
-	return func(in, local store.Parts) store.Parts {
-		m := &masker{root: root}
-		unmaskPart(&in.Story, local.Story, func(s, own *store.Story) { m.restore(storyTexts(s), storyTexts(own)) })
-		unmaskPart(&in.Test, local.Test, func(t, own *store.Test) {
-			m.restore([]*string{&t.Command, &t.Note}, []*string{&own.Command, &own.Note})
-		})
-		unmaskPart(&in.Code, local.Code, func(c, own *store.Code) {
-			m.restore([]*string{&c.AppliedNote}, []*string{&own.AppliedNote})
-			exact := slices.Concat(own.Files, own.Proposed)
-			c.Files, c.Proposed = m.restoreFiles(c.Files, exact), m.restoreFiles(c.Proposed, exact)
-		})
-		in.Threads = slices.Clone(in.Threads)
-		for i := range in.Threads {
-			if at := slices.IndexFunc(local.Threads, func(own store.Thread) bool { return own.ID == in.Threads[i].ID }); at >= 0 {
-				m.restoreThread(&in.Threads[i], local.Threads[at])
-			}
-		}
-		return in
-	}
-}
-
-func replacesExact(incoming, local store.Clock) bool {
-	return incoming.Masked && !local.Masked && local.Sum != "" && incoming.Tick > local.Tick
-}
-
-func unmaskPart[T any](in *store.Part[T], local store.Part[T], restore func(value, own *T)) {
-	if value := in.Value; replacesExact(in.Clock, local.Clock) {
-		if restore(&value, &local.Value); !reflect.DeepEqual(value, in.Value) {
-			*in = in.Rewritten(value, false)
-		}
-	}
-}
-
-// restore replaces each text by its own counterpart, if that is what it was masked from.
-func (m *masker) restore(texts, own []*string) {
-	for i, text := range texts {
-		hidden := *own[i]
-		if m.prose(&hidden); hidden == *text {
-			*text = *own[i]
-		}
-	}
-}
-
-func (m *masker) restoreFiles(files, exact []store.File) []store.File {
-	byPath := map[string][]int{}
-	hidden := m.files(exact)
-	for i := range hidden {
-		byPath[hidden[i].Path] = append(byPath[hidden[i].Path], i)
-	}
-	files = slices.Clone(files)
-	for i, f := range files {
-		for _, at := range byPath[f.Path] {
-			candidate, restored := hidden[at], exact[at]
-			if !reflect.DeepEqual(candidate.Explanations.Before, f.Explanations.Before) {
-				restored.Explanations.Before = f.Explanations.Before
-			}
-			if !reflect.DeepEqual(candidate.Explanations.After, f.Explanations.After) {
-				restored.Explanations.After = f.Explanations.After
-			}
-			if candidate.Explanations = f.Explanations; reflect.DeepEqual(candidate, f) {
-				files[i] = restored
-				break
-			}
-		}
-	}
-	return files
-}
-
-func (m *masker) restoreThread(th *store.Thread, own store.Thread) {
-	if replacesExact(th.Clock, own.Clock) {
-		*th = th.Rewritten(own.Anchor, false)
-	}
-	th.Messages = slices.Clone(th.Messages)
-	for i, message := range th.Messages {
-		for _, exact := range own.Messages {
-			if text := message.Text; exact.ID == message.ID && replacesExact(message.Clock, exact.Clock) {
-				if m.restore([]*string{&text}, []*string{&exact.Text}); text != message.Text {
-					th.Messages[i] = message.Rewritten(text, false)
-				}
-			}
 		}
 	}
 }

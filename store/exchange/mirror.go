@@ -85,21 +85,48 @@ func (m *Mirror) heldIn(id string, files []string) Held {
 // Publish writes one record with whatever the mirror lacks of an entry, and returns
 // how many secrets it hid. Unless belongs is set, an entry that is not there stays out,
 // as it is another branch's, and only the reviewer's part in it is written.
-func (m *Mirror) Publish(e *store.Entry, belongs bool) (secrets int, err error) {
+func (m *Mirror) Publish(e *store.Entry, belongs bool, find FindHidden) (secrets int, err error) {
 	held, own := m.Held(e.ID).parts, e.Parts()
+	hidden, err := find(PathsOf(own))
+	if err != nil {
+		return 0, err
+	}
 	if !belongs && !held.Whole() {
 		own.Story, own.Code = held.Story, held.Code
 	}
-	file, secrets, err := m.write(own, held, atomicfile.Write)
+	file, secrets, err := m.write(own, held, hidden, atomicfile.Write)
 	if file != "" {
 		m.skipOwn(filepath.Dir(file), file)
 	}
 	return secrets, err
 }
 
+// Lacks reports whether an entry that belongs here has no record, or has a later story or code than its records.
+func (m *Mirror) Lacks(e *store.Entry) bool {
+	held, own := m.Held(e.ID).parts, e.Parts()
+	return !held.Whole() || own.Story.Clock.Tick > held.Story.Clock.Tick || own.Code.Clock.Tick > held.Code.Clock.Tick
+}
+
+// Exposes reports whether a record, given by its path in the repository, holds in the clear
+// something that git hides. That happens when git's rules change after the record is written.
+func (m *Mirror) Exposes(file string, find FindHidden) (bool, error) {
+	r, _, err := readRecord(filepath.Join(m.root, filepath.FromSlash(file)))
+	if err != nil {
+		return false, nil // Pull names a record that cannot be read.
+	}
+	paths := PathsOf(r.Parts)
+	if own, err := m.timeline.Parts(r.ID); err == nil {
+		paths = append(paths, PathsOf(own)...)
+	}
+	hidden, err := find(paths)
+	check := &masker{hidden: hidden, hiddenOnly: true}
+	check.parts(r.Parts)
+	return check.secrets > 0, err
+}
+
 // PublishAll is Publish for many entries. One that does not belong is written
 // only if the mirror has it already. progress may be nil.
-func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belongs func(*store.Entry) bool, progress Progress) (secrets int, err error) {
+func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belongs func(*store.Entry) bool, find FindHidden, progress Progress) (secrets int, err error) {
 	shards := map[string][]string{}
 	for _, s := range entries {
 		shards[shardOf(s.ID)] = append(shards[shardOf(s.ID)], s.ID)
@@ -116,7 +143,7 @@ func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belon
 			if err := running.Err(); err != nil {
 				return err
 			}
-			files, hidden, err := m.publishShard(filepath.Join(m.dir(), shard), ids, belongs)
+			files, hidden, err := m.publishShard(filepath.Join(m.dir(), shard), ids, belongs, find)
 			mu.Lock()
 			defer mu.Unlock()
 			written, secrets, done = append(written, files...), secrets+hidden, done+len(ids)
@@ -143,7 +170,7 @@ func (m *Mirror) establish() error {
 	return atomicfile.Write(filepath.Join(dir, randomTag()+keepSuffix), nil, 0o644)
 }
 
-func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entry) bool) (written []string, secrets int, err error) {
+func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entry) bool, find FindHidden) (written []string, secrets int, err error) {
 	names, err := listRecords(dir)
 	if err != nil {
 		return nil, 0, err
@@ -159,7 +186,11 @@ func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entr
 		if !held.Whole() && !belongs(own.Entry()) {
 			continue
 		}
-		file, hidden, err := m.write(own, held, atomicfile.Writer{}.WriteCache)
+		files, err := find(PathsOf(own))
+		if err != nil {
+			return written, secrets, err
+		}
+		file, hidden, err := m.write(own, held, files, atomicfile.Writer{}.WriteCache)
 		if err != nil {
 			return written, secrets, err
 		}
@@ -171,16 +202,16 @@ func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entr
 }
 
 // write saves a record of what own has beyond held, and returns its path, or "" if it saved none.
-func (m *Mirror) write(own, held store.Parts, save func(string, []byte, fs.FileMode) error) (file string, secrets int, err error) {
+func (m *Mirror) write(own, held store.Parts, hidden Hidden, save func(string, []byte, fs.FileMode) error) (file string, secrets int, err error) {
 	own.Local = store.Part[store.Local]{}
-	shared, secrets := masked(own, m.root)
+	shared, secrets := masked(own, m.root, hidden)
 	news, found := shared.Beyond(held)
 	if !found {
 		return "", 0, nil
 	}
 	if secrets > 0 {
 		exact, _ := own.Beyond(held)
-		secrets = newSecrets(exact, news)
+		secrets = newSecrets(exact, news, hidden)
 	}
 	data, err := jsonfile.Encode(record{Format: store.Format, Masked: secrets, Parts: news}, nil)
 	if err != nil {
@@ -198,7 +229,7 @@ func (m *Mirror) write(own, held store.Parts, save func(string, []byte, fs.FileM
 }
 
 // newSecrets counts the secrets in those exact parts that are going out as news.
-func newSecrets(exact, news store.Parts) int {
+func newSecrets(exact, news store.Parts, hidden Hidden) int {
 	going := store.Parts{
 		Story: partIf(exact.Story, !news.Story.IsZero()), Code: partIf(exact.Code, !news.Code.IsZero()), Test: partIf(exact.Test, !news.Test.IsZero()),
 		Note: partIf(exact.Note, !news.Note.IsZero()), DecisionNote: partIf(exact.DecisionNote, !news.DecisionNote.IsZero()),
@@ -211,7 +242,7 @@ func newSecrets(exact, news store.Parts) int {
 			going.Threads = append(going.Threads, th)
 		}
 	}
-	_, secrets := masked(going, "")
+	_, secrets := masked(going, "", hidden)
 	return secrets
 }
 

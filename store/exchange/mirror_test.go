@@ -17,6 +17,8 @@ import (
 // mirror is the site's mirror as a new process sees it.
 func (s site) mirror() *Mirror { return NewMirror(s.store, s.project.ID, s.project.RepoPath) }
 
+func nothingHidden([]string) (Hidden, error) { return Hidden{}, nil }
+
 type published struct {
 	Written bool
 	Masked  int
@@ -25,7 +27,7 @@ type published struct {
 func (s site) publish(t tester) published {
 	t.Helper()
 	before := len(tree(t, s.project.RepoPath))
-	secrets := must(s.mirror().PublishAll(t.Context(), must(s.Index())(t).All(), func(*store.Entry) bool { return true }, nil))(t)
+	secrets := must(s.mirror().PublishAll(t.Context(), must(s.Index())(t).All(), func(*store.Entry) bool { return true }, nothingHidden, nil))(t)
 	return published{len(tree(t, s.project.RepoPath)) > before, secrets}
 }
 
@@ -41,7 +43,7 @@ func (s site) receive(t tester, from site) {
 // shared is a site's entries as any teammate should see them.
 func (s site) shared(t tester) (all []store.Parts) {
 	for _, e := range historyOf(t, s.Timeline).Entries {
-		p, _ := masked(e.Parts(), s.project.RepoPath)
+		p, _ := masked(e.Parts(), s.project.RepoPath, nil)
 		p.Local, p.Extra = store.Part[store.Local]{}, nil
 		all = append(all, p)
 	}
@@ -121,9 +123,9 @@ func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 func TestAnotherBranchsEntryStaysOutOfThisFolder(t *testing.T) {
 	s := newSite(t)
 	e := s.add(t, "Elsewhere", "+code\n")
-	must(s.mirror().Publish(e, false))(t)
+	must(s.mirror().Publish(e, false, nothingHidden))(t)
 	same(t, nil, s.mirror().Files(e.ID))
-	must(s.mirror().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false))(t)
+	must(s.mirror().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false, nothingHidden))(t)
 	records := fmt.Sprint(tree(t, s.project.RepoPath))
 	same(t, []bool{true, false, false}, []bool{strings.Contains(records, "A remark."), strings.Contains(records, "Elsewhere"), s.mirror().Held(e.ID).Whole()})
 }
@@ -167,7 +169,7 @@ func TestSymbolicLinksAreNeitherReadNorWrittenThrough(t *testing.T) {
 		}
 		ok(t, s.mirror().Pull(t.Context()))
 		same(t, history{}, historyOf(t, s.Timeline))
-		if _, err := s.mirror().Publish(e, true); !strings.HasSuffix(link, ".json") {
+		if _, err := s.mirror().Publish(e, true, nothingHidden); !strings.HasSuffix(link, ".json") {
 			holds(t, fmt.Sprint(err), "is a link")
 		}
 		same(t, before, tree(t, outside.project.RepoPath))
@@ -192,7 +194,7 @@ func FuzzRecord(f *testing.F) {
 		local := e.Parts()
 		merged := local.Merge(unmasker("/repo")(r.Parts, local))
 		ok(t, merged.Entry().Check())
-		shared, _ := masked(merged, "/repo")
+		shared, _ := masked(merged, "/repo", nil)
 		ok(t, shared.Entry().Check())
 	})
 }

@@ -1,0 +1,100 @@
+package journal
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/repo"
+)
+
+// DiskLines ties the lines of a file on disk to those that git would store, which a
+// clean filter or the index can make different. Lines count from 1, and 0 stands for none.
+type DiskLines struct {
+	// Lines is the file on disk.
+	Lines []string
+	// onDisk holds the number on disk of each stored line, and asStored the reverse. Both are nil if the numbers are the same.
+	onDisk, asStored []int
+}
+
+// DiskLines returns the numbering of one of the state's files. A state of a commit or of the index keeps its own numbers.
+func (s *State) DiskLines(path string) *DiskLines {
+	_, ofDisk := s.stamps[path]
+	return s.diskLines(path, s.top.At(path), ofDisk && (s.indirect[path] || rewritesLines(s.filters[path])))
+}
+
+// DiskLinesOf returns the numbering of a file that OnDisk has read.
+func (l *Look) DiskLinesOf(ctx context.Context, path string, stored *Version) *DiskLines {
+	filter, _ := l.Disk.Filter(ctx, path) // The file could not have been read either.
+	return l.diskLines(path, stored, rewritesLines(filter))
+}
+
+// rewritesLines is false for Git LFS, whose pointer has nothing to do with the file's lines.
+func rewritesLines(filter string) bool { return filter != "" && filter != repo.FilterLFS }
+
+func (l *Look) diskLines(path string, stored *Version, mayDiffer bool) *DiskLines {
+	var raw []byte
+	if mayDiffer && !stored.Opaque() && !IsSecret(path) {
+		raw = l.Repo.ReadRaw(path)
+	}
+	if raw == nil {
+		return &DiskLines{Lines: stored.Lines}
+	}
+	d := &DiskLines{Lines: diff.Lines(string(raw)), onDisk: make([]int, len(stored.Lines))}
+	d.asStored = make([]int, len(d.Lines))
+	edits := diff.Edits(trimmed(stored.Lines), trimmed(d.Lines))
+	for i, at := range diff.Match(len(stored.Lines), edits) {
+		if at >= 0 {
+			d.onDisk[i], d.asStored[at] = at+1, i+1
+		}
+	}
+	// The lines that a filter rewrote are paired from the top, as far as both sides go.
+	for _, e := range edits {
+		for i := range e.Removed() {
+			d.onDisk[e.OldStart+i] = min(e.NewStart+min(i, max(e.Added()-1, 0))+1, len(d.Lines))
+			if i < e.Added() {
+				d.asStored[e.NewStart+i] = e.OldStart + i + 1
+			}
+		}
+	}
+	return d
+}
+
+// trimmed drops the white space around lines, which a filter may lay out anew.
+func trimmed(lines []string) []string {
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = strings.TrimSpace(line) + "\n"
+	}
+	return bare
+}
+
+// OnDisk returns the number on disk of a stored line, or of the line in its place.
+func (d *DiskLines) OnDisk(line int) int {
+	if line < 1 || len(d.onDisk) == 0 {
+		return line
+	}
+	return d.onDisk[min(line, len(d.onDisk))-1]
+}
+
+// AsStored returns the stored number of a line on disk, or 0 if git would not store that line.
+func (d *DiskLines) AsStored(line int) int {
+	switch {
+	case d.asStored == nil:
+		return line
+	case line < 1 || line > len(d.asStored):
+		return 0
+	}
+	return d.asStored[line-1]
+}
+
+// RangeAsStored returns the stored lines within a range on disk. If there is none, last is less than first.
+func (d *DiskLines) RangeAsStored(start, end int) (first, last int) {
+	if d.asStored == nil {
+		return start, end
+	}
+	above, _ := slices.BinarySearch(d.onDisk, start)
+	last, _ = slices.BinarySearch(d.onDisk, end+1)
+	return above + 1, last
+}

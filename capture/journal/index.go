@@ -1,0 +1,208 @@
+package journal
+
+import (
+	"context"
+	"errors"
+	"maps"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// followIndex corrects the top version of each file where the index says that git would not take the disk's.
+func (c *carrier) followIndex(ctx context.Context) error {
+	waiting := slices.DeleteFunc(slices.Clone(c.Parts), func(p *Part) bool {
+		return p.Entry == nil || c.History.Holds[p.Owner].Whole || !c.Local(p.Origin)
+	})
+	if len(waiting) == 0 && c.base.equal(c.top) {
+		return nil
+	}
+	index, err := c.index()
+	if err != nil {
+		return err
+	}
+	staged := slices.DeleteFunc(c.load(waiting), func(p loaded) bool { return !p.file.Staged })
+	for _, path := range c.Paths {
+		entry := index[path]
+		if entry.Conflicted || c.Disk.Nested(path) {
+			continue
+		}
+		top, err := c.seenByGit(ctx, path, entry)
+		if err == nil {
+			top, err = c.withStagedParts(top, staged, path, entry)
+		}
+		if err != nil {
+			return err
+		}
+		c.indirect[path] = top.Key() != c.top.At(path).Key()
+		c.top.set(path, top)
+	}
+	return nil
+}
+
+// seenByGit returns the file without those edits on disk that git is told not to see.
+func (c *carrier) seenByGit(ctx context.Context, path string, entry repo.Staged) (*Version, error) {
+	onDisk, inHead := c.top.At(path), c.base.At(path)
+	switch {
+	case entry.Overlooked():
+		inIndex, err := c.inIndex(path, entry)
+		if err != nil || inIndex.Key() != inHead.Key() || onDisk.Key() == inHead.Key() {
+			return inIndex, err
+		}
+		// What was recorded before the flag was set still waits, so that a commit can say why it cannot take it.
+		return c.treeOf(c.rebase(c.last.files, c.base), (*weave.Step).InEntry, c.top, c.base).At(path), nil
+	case !entry.Tracked() && inHead.Exists() && onDisk.Exists():
+		// After git rm --cached, git would not add an ignored file again, and ct would not add a secret one.
+		if ignored, err := c.Disk.Ignored(ctx, []string{path}); err != nil || ignored[path] || IsSecret(path) {
+			return &Version{}, err
+		}
+	}
+	return onDisk, nil
+}
+
+func (s *State) inIndex(path string, entry repo.Staged) (*Version, error) {
+	blob, err := s.Repo.ReadStaged(entry)
+	return s.versionAt(path, blob), err
+}
+
+// withStagedParts adds to a version the edits that were recorded from the index, for as long as the index holds them.
+func (c *carrier) withStagedParts(top *Version, parts []loaded, path string, entry repo.Staged) (*Version, error) {
+	for _, p := range parts {
+		if p.Path != path {
+			continue
+		}
+		inIndex, err := c.inIndex(path, entry)
+		if err != nil || inIndex.Key() == c.base.At(path).Key() {
+			return top, err
+		}
+		before, after := c.versionsOf(p, inIndex)
+		if held := replay(before, after, inIndex); held != nil && held.Key() == inIndex.Key() {
+			if with := replay(before, after, top); with != nil {
+				top = with
+			}
+		}
+	}
+	return top, nil
+}
+
+// versionsOf returns a part's file before and after it. A side whose text is gone is known by its hash alone.
+func (s *State) versionsOf(p loaded, inIndex *Version) (before, after *Version) {
+	beforeLines, afterLines, whole := Sides(s.timeline, p.file)
+	side := func(mode, hash string, lines []string) *Version {
+		switch {
+		case mode == "":
+			return &Version{}
+		case whole:
+			return Text(mode, lines)
+		}
+		return s.find(mode, store.ContentBinary, hash, []Tree{{p.Path: inIndex}, s.top, s.base})
+	}
+	return side(p.file.OldMode, p.file.BeforeHash, beforeLines), side(p.file.Mode, p.file.AfterHash, afterLines)
+}
+
+// replay makes the change from before to after in another version. It returns nil if that has changed the same place in another way.
+func replay(before, after, onto *Version) *Version {
+	switch {
+	case onto.Key() == before.Key() || onto.Key() == after.Key() || !after.Exists():
+		return after
+	case !before.Exists() || !onto.Exists():
+		return nil
+	}
+	merged := *onto
+	switch {
+	case before.Hash == after.Hash || onto.Hash == after.Hash:
+	case before.Hash == onto.Hash:
+		merged = *after
+	case before.Opaque() || after.Opaque() || onto.Opaque():
+		return nil
+	default:
+		lines, ok := replayLines(before.Lines, after.Lines, onto.Lines)
+		if !ok {
+			return nil
+		}
+		merged = *Text(onto.Mode, lines)
+	}
+	if merged.Mode = onto.Mode; before.Mode != after.Mode {
+		merged.Mode = after.Mode
+	}
+	return &merged
+}
+
+func replayLines(before, after, onto []string) (merged []string, ok bool) {
+	ours, theirs := diff.Edits(before, after), diff.Edits(before, onto)
+	done := 0
+	take := func(e diff.Edit, from []string) {
+		merged, done = append(append(merged, before[done:e.OldStart]...), from[e.NewStart:e.NewEnd]...), e.OldEnd
+	}
+	for len(ours)+len(theirs) > 0 {
+		switch {
+		case len(theirs) == 0 || len(ours) > 0 && ours[0].OldEnd < theirs[0].OldStart:
+			take(ours[0], after)
+			ours = ours[1:]
+		case len(ours) == 0 || theirs[0].OldEnd < ours[0].OldStart:
+			take(theirs[0], onto)
+			theirs = theirs[1:]
+		default:
+			a, b := ours[0], theirs[0]
+			if a.OldStart != b.OldStart || a.OldEnd != b.OldEnd || !slices.Equal(after[a.NewStart:a.NewEnd], onto[b.NewStart:b.NewEnd]) {
+				return nil, false
+			}
+			take(a, after)
+			ours, theirs = ours[1:], theirs[1:]
+		}
+	}
+	return append(merged, before[done:]...), true
+}
+
+// ErrStagedRewritten reports an edit of the index whose place the file on disk has changed in another way.
+var ErrStagedRewritten = errors.New("the file on disk has changed the staged lines, or those next to them, in another way")
+
+// AddStaged adds a step for a change that only the index holds, and returns that step's change. It is empty if the state has it already.
+func (s *State) AddStaged(path string, before, after *Version) (Change, error) {
+	top := replay(before, after, s.top.At(path))
+	if top == nil {
+		return Change{}, ErrStagedRewritten
+	}
+	s.top, s.indirect[path] = maps.Clone(s.top), true
+	s.top.set(path, top)
+	step := s.newStep(weave.Actor{})
+	s.become(s.top, step)
+	return s.Change(path, func(other *weave.Step) bool { return other == step }), nil
+}
+
+// Indirect reports whether, because of the index, a file's top version is not the one on disk.
+func (s *State) Indirect(path string) bool { return s.indirect[path] }
+
+// StagedID returns the id of the object in the index if that has the version's content, and otherwise "".
+func (s *State) StagedID(ctx context.Context, path string, v *Version) (string, error) {
+	entry, err := s.Disk.Staged(ctx, path)
+	if err != nil {
+		return "", err
+	}
+	if inIndex, err := s.inIndex(path, entry); err != nil || inIndex.Hash != v.Hash {
+		return "", err
+	}
+	return entry.ID, nil
+}
+
+// TakeIndexModes gives a composed tree's files the index's executable bit, where git goes by that alone and no entry has set one.
+func (s *State) TakeIndexModes(ctx context.Context, tree Tree) error {
+	plain := func(v *Version) bool { return v.Mode == repo.ModeFile || v.Mode == repo.ModeExecutable }
+	for path, v := range tree {
+		top := s.top.At(path)
+		if v.Mode == top.Mode || !plain(v) || !plain(top) || v.Key() == s.base.At(path).Key() {
+			continue
+		}
+		if trusted, err := s.Repo.TrustsModes(ctx); err != nil || trusted {
+			return err
+		}
+		if s.treeOf(s.files, func(step *weave.Step) bool { return !Unexplained(step) }, s.top, s.base).At(path).Mode != top.Mode {
+			withMode := *v
+			withMode.Mode, tree[path] = top.Mode, &withMode
+		}
+	}
+	return nil
+}
