@@ -59,7 +59,7 @@ func TestALineThatOnlyTheIndexHoldsIsRecordedAndCommitted(t *testing.T) {
 	mentions(t, s.plan(true).Commits[0].Warnings, "differs from the files on disk")
 	same(t, "notices", s.commitAll().Notices, nil)
 	same(t, "the commit", s.changedLines("show"), []string{"-a line 5;", "+staged"})
-	same(t, "where the disk now differs", s.unexplained()[0].Span.String(), "a.txt:5")
+	same(t, "where the disk now differs", s.unexplained()[0].String(), "a.txt:5")
 	same(t, "still staged", s.Git("diff", "--cached"), "")
 
 	s.rewrite("b.txt", 5, "one text")
