@@ -29,6 +29,7 @@ type Clocks struct {
 	Verdict      Clock        `json:"verdict,omitzero"`
 	Review       Clock        `json:"review,omitzero"`
 	Test         Clock        `json:"test,omitzero"`
+	Agent        Clock        `json:"agent,omitzero"`
 	Local        Clock        `json:"local,omitzero"`
 	Note         NoteVersions `json:"note,omitzero"`
 	DecisionNote NoteVersions `json:"decisionNote,omitzero"`

@@ -34,6 +34,8 @@ type Entry struct {
 	Relation    Relation  `json:"relation"`
 	// Author is the git identity of whoever recorded the entry.
 	Author string `json:"author,omitempty"`
+	// Agent is the conversation that wrote the code, or that proposed it.
+	Agent  Agent  `json:"agent,omitzero"`
 	Origin Origin `json:"origin,omitzero"`
 	// Commit is the stamp: the commit that holds the entry, or empty.
 	Commit string `json:"commit,omitempty"`

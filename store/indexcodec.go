@@ -21,24 +21,58 @@ type indexRecord struct {
 	Summary
 	stamp fileStamp
 	gone  bool
+	// partial says that an earlier release wrote the record, so that it lacks the later texts.
+	partial bool
 }
 
 func newIndexRecord(e *Entry, data []byte, stamp fileStamp) *indexRecord {
 	r := &indexRecord{Summary: *e.Summary(), stamp: stamp}
-	r.Rev = Hash(data)[:12]
+	r.Rev = Hash(data)[:revBytes]
 	return r
 }
 
 func goneRecord(id string) *indexRecord { return &indexRecord{Summary: Summary{ID: id}, gone: true} }
 
 // texts lists the record's strings in their stored order.
-func (r *indexRecord) texts() [20]*string {
+func (r *indexRecord) texts() [19]*string {
 	return [...]*string{
 		&r.ID, (*string)(&r.Status), &r.Title, &r.Explanation, &r.Unit.Type, &r.Unit.Name,
 		(*string)(&r.Relation.Type), &r.Relation.Note, &r.Author,
 		&r.Origin.Worktree, &r.Origin.Branch, &r.Origin.Base, &r.Origin.Call, &r.Commit, &r.Note, &r.DecisionNote,
-		(*string)(&r.Test.Status), &r.Test.Command, &r.Test.Note, &r.Rev,
+		(*string)(&r.Test.Status), &r.Test.Command, &r.Test.Note,
 	}
+}
+
+// laterTexts lists the strings that the first release does not know. They are stored behind Rev, in
+// the same string, which that release only compares and copies. Both can therefore share one index.
+func (r *indexRecord) laterTexts() [3]*string {
+	return [...]*string{&r.Agent.Host, &r.Agent.Model, &r.Agent.Conversation}
+}
+
+// revBytes is the length of a Rev.
+const revBytes = 12
+
+func (r *indexRecord) packedRev() string {
+	packed := encoder(r.Rev)
+	if !r.partial && !r.gone {
+		for _, s := range r.laterTexts() {
+			packed.text(*s)
+		}
+	}
+	return string(packed)
+}
+
+func (d *decoder) unpackRev(r *indexRecord) {
+	size := d.length()
+	end := d.at + size
+	packed := decoder{data: d.data[:end], at: min(d.at+revBytes, end)}
+	if size > 0 {
+		r.Rev = unsafe.String(&d.data[d.at], packed.at-d.at)
+	}
+	for _, s := range r.laterTexts() {
+		*s = packed.text()
+	}
+	d.at, r.partial = end, packed.failed && size > 0
 }
 
 // encoder appends varints and length-prefixed strings.
@@ -73,6 +107,7 @@ func encodeRecords(records []*indexRecord) []byte {
 		for _, s := range r.texts() {
 			e.text(*s)
 		}
+		e.text(r.packedRev())
 		e.numbers(bit(r.gone), bit(r.Verified), bit(r.Relayed), r.stamp.size, r.stamp.modified,
 			r.Date.Unix(), int64(r.Date.Nanosecond()), r.Test.At.Unix(), int64(r.Test.At.Nanosecond()),
 			int64(r.OpenThreads), int64(r.AnsweredThreads), int64(len(r.ThreadIDs)))
@@ -141,6 +176,7 @@ func (d *decoder) record(r *indexRecord) {
 	for _, s := range r.texts() {
 		*s = d.text()
 	}
+	d.unpackRev(r)
 	r.gone, r.Verified, r.Relayed = d.number() != 0, d.number() != 0, d.number() != 0
 	r.stamp = fileStamp{d.number(), d.number()}
 	r.Date, r.Test.At = d.moment(), d.moment()

@@ -18,6 +18,7 @@ type Parts struct {
 	Verdict      Part[Verdict] `json:"verdict,omitzero"`
 	Review       Part[Review]  `json:"review,omitzero"`
 	Test         Part[Test]    `json:"test,omitzero"`
+	Agent        Part[Agent]   `json:"agent,omitzero"`
 	Note         NoteVersions  `json:"note,omitzero"`
 	DecisionNote NoteVersions  `json:"decisionNote,omitzero"`
 	Threads      []Thread      `json:"threads,omitempty"`
@@ -133,6 +134,7 @@ func (e *Entry) Parts() Parts {
 		Verdict:       newPart(e.Clocks.Verdict, verdict, verdict == Verdict{}, e.DecidedAt),
 		Review:        newPart(e.Clocks.Review, review, review == Review{}, undated),
 		Test:          newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
+		Agent:         newPart(e.Clocks.Agent, e.Agent, e.Agent == Agent{}, undated),
 		Local:         newPart(e.Clocks.Local, local, local == Local{}, undated),
 		Note:          e.Clocks.Note.settled(e.Note),
 		DecisionNote:  e.Clocks.DecisionNote.settled(e.DecisionNote),
@@ -169,7 +171,7 @@ func (p Parts) Entry() *Entry {
 	story, code, verdict, local := p.Story.Value, p.Code.Value, p.Verdict.Value, p.Local.Value
 	e := &Entry{
 		ID: p.ID, Status: cmp.Or(verdict.Status, StatusProposal), Date: code.Date,
-		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author,
+		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author, Agent: p.Agent.Value,
 		Origin: Origin{Worktree: local.Worktree, Branch: code.Branch, Base: code.Base, Call: local.Call}, Commit: local.Commit,
 		Verified: p.Review.Value.Verified, DriftSeen: p.Review.Value.DriftSeen, Note: p.Note.Text(), Test: p.Test.Value,
 		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
@@ -190,7 +192,7 @@ func (p Parts) Entry() *Entry {
 func (p Parts) clocks() Clocks {
 	return Clocks{
 		Story: p.Story.Clock, Code: p.Code.Clock, Verdict: p.Verdict.Clock, Review: p.Review.Clock,
-		Test: p.Test.Clock, Local: p.Local.Clock, Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
+		Test: p.Test.Clock, Agent: p.Agent.Clock, Local: p.Local.Clock, Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
 	}
 }
 
@@ -203,6 +205,7 @@ func (p Parts) Merge(other Parts) Parts {
 		Verdict:       p.Verdict.merge(other.Verdict),
 		Review:        p.Review.merge(other.Review),
 		Test:          p.Test.merge(other.Test),
+		Agent:         p.Agent.merge(other.Agent),
 		Local:         p.Local.merge(other.Local),
 		Note:          p.Note.merge(other.Note),
 		DecisionNote:  p.DecisionNote.merge(other.DecisionNote),
@@ -216,7 +219,7 @@ func (p Parts) Merge(other Parts) Parts {
 func (p Parts) Beyond(known Parts) (Parts, bool) {
 	news := Parts{
 		Story: p.Story.beyond(known.Story), Code: p.Code.beyond(known.Code), Verdict: p.Verdict.beyond(known.Verdict),
-		Review: p.Review.beyond(known.Review), Test: p.Test.beyond(known.Test), Local: p.Local.beyond(known.Local),
+		Review: p.Review.beyond(known.Review), Test: p.Test.beyond(known.Test), Agent: p.Agent.beyond(known.Agent), Local: p.Local.beyond(known.Local),
 		Note: p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
 		Threads: threadsBeyond(p.Threads, known.Threads),
 	}
@@ -238,6 +241,7 @@ func (e *Entry) settle(saved time.Time) Parts {
 	date(&p.Verdict.Clock, e.Clocks.Verdict)
 	date(&p.Review.Clock, e.Clocks.Review)
 	date(&p.Test.Clock, e.Clocks.Test)
+	date(&p.Agent.Clock, e.Clocks.Agent)
 	date(&p.Local.Clock, e.Clocks.Local)
 	if p.Code.Value.Written {
 		date(&p.Code.Clock, e.Clocks.Code)
@@ -263,6 +267,7 @@ func (e *Entry) stamp(old Parts, at time.Time) {
 	p.Verdict.follow(old.Verdict, tick)
 	p.Review.follow(old.Review, tick)
 	p.Test.follow(old.Test, tick)
+	p.Agent.follow(old.Agent, tick)
 	p.Local.follow(old.Local, tick)
 	if p.Code.Value.Written == old.Code.Value.Written {
 		// Explaining a proposal's lines must not outrank a teammate's applying it.

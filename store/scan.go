@@ -153,7 +153,7 @@ func (t *Timeline) staleEntries() (stale, leftovers []string, err error) {
 	current := make([]bool, len(ids))
 	inParallel(len(ids), func(i int) {
 		if r := view.record(ids[i]); r != nil {
-			current[i] = dir.stamp(ids[i]+".json") == r.stamp
+			current[i] = !r.partial && dir.stamp(ids[i]+".json") == r.stamp
 		}
 	})
 	for i, id := range ids {
