@@ -1,85 +1,76 @@
-// Package hook answers the SessionStart and Stop hooks of Claude Code and Codex.
+// Package hook answers the hooks of the hosts that run coding agents: at the start and the end
+// of a conversation, at each prompt, around each tool call and at the end of each turn.
 //
-// It has nothing to say outside a linked repository, and it cannot make an
-// agent loop: the same lines are asked about once, and only after that fact is saved.
+// It has nothing to say outside a linked repository, it never denies a tool call, and it cannot
+// make an agent loop: the same lines are asked about once, and only after that fact is saved.
 package hook
 
 import (
+	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"strings"
 
 	"code-timeline/capture"
 	"code-timeline/store"
-	"code-timeline/store/jsonfile"
 )
 
-const (
-	maxInputBytes = 16 << 20
-	// maxNamed is how many items a message names; the status tool has the rest.
-	maxNamed = 5
-)
+// maxNamed is how many items a message names; the status tool has the rest.
+const maxNamed = 5
 
-// Input is the part of a host's event that the hooks use.
-type Input struct {
-	SessionID string `json:"session_id"`
-	Cwd       string `json:"cwd"`
-	// Source says why a session starts: startup, clear, resume, compact or fork.
-	Source string `json:"source"`
-	// StopHookActive says that the turn already went on once because of a Stop hook.
-	StopHookActive bool `json:"stop_hook_active"`
+// Func answers one event. The output holds beside an error.
+type Func func(context.Context, *store.Store, Event) (Output, error)
+
+// session is an event in a linked working tree, with the stored record of its conversation.
+type session struct {
+	Event
+	w            *capture.Workspace
+	conversation store.Conversation
 }
 
-// Output is a hook's answer, in keys that both hosts accept. The zero value is silence.
-type Output struct {
-	// Decision is "block" to have the agent go on, with Reason as its instruction.
-	Decision string `json:"decision,omitempty"`
-	Reason   string `json:"reason,omitempty"`
-	// SystemMessage is shown to the user, and starts no model turn.
-	SystemMessage string  `json:"systemMessage,omitempty"`
-	Context       Context `json:"hookSpecificOutput,omitzero"`
-}
-
-// Context is text added to the agent's conversation.
-type Context struct {
-	Event string `json:"hookEventName"`
-	Text  string `json:"additionalContext"`
-}
-
-// ReadInput reads one event, without waiting for the host to close r. No input is an empty event.
-func ReadInput(ctx context.Context, r io.Reader) (Input, error) {
-	type result struct {
-		in  Input
-		err error
+// open finds the event's project and brings the record of its conversation up to date.
+// It gives nil, and no error, where the hooks must be silent.
+func open(st *store.Store, ev Event, change func(*store.Conversation)) (*session, error) {
+	w, err := openLinked(st, ev.Cwd)
+	if w == nil {
+		return nil, err
 	}
-	done := make(chan result, 1)
-	go func() {
-		var res result
-		res.err = json.NewDecoder(jsonfile.NewReader(io.LimitReader(r, maxInputBytes))).Decode(&res.in)
-		done <- res
-	}()
-	select {
-	case <-ctx.Done():
-		return Input{}, fmt.Errorf("no event came on standard input: %w", ctx.Err())
-	case res := <-done:
-		if res.err != nil && !errors.Is(res.err, io.EOF) {
-			return Input{}, fmt.Errorf("standard input is not a hook's event: %w", res.err)
-		}
-		return res.in, nil
-	}
+	return join(w, ev, change)
 }
 
-// open gives nil, and no error, where the hooks must be silent.
-func open(st *store.Store, in Input) (*capture.Workspace, error) {
-	w, err := capture.Open(st, "", in.Cwd)
+func openLinked(st *store.Store, dir string) (*capture.Workspace, error) {
+	w, err := capture.Open(st, "", dir)
 	if errors.Is(err, capture.ErrUnlinked) || errors.Is(err, capture.ErrNoRepository) || err == nil && w.Repo == nil {
 		return nil, nil
 	}
 	return w, err
 }
+
+func join(w *capture.Workspace, ev Event, change func(*store.Conversation)) (*session, error) {
+	s := &session{Event: ev, w: w}
+	if ev.Conversation == "" {
+		return s, nil
+	}
+	var err error
+	s.conversation, err = w.Timeline.UpdateConversation(ev.Conversation, func(c *store.Conversation) {
+		c.Host, c.Model = cmp.Or(ev.Host.Name, c.Host), cmp.Or(ev.Model, c.Model)
+		c.Parent, c.Worktree = cmp.Or(ev.Parent, c.Parent), w.Repo.Root
+		change(c)
+	})
+	if err != nil {
+		return nil, err
+	}
+	// The start and stop hooks of the first release do not name their host.
+	if ev.Host.Name == "" {
+		s.Host = HostNamed(s.conversation.Host)
+	}
+	return s, nil
+}
+
+func running(c *store.Conversation) { c.Ended = false }
+func watched(c *store.Conversation) { c.Ended, c.Watched = false, true }
+func ended(c *store.Conversation)   { c.Ended = true }
 
 // list names the first few items and counts the rest.
 func list[Item any](items []Item, name func(Item) string) string {

@@ -5,6 +5,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"reflect"
 	"strings"
 	"testing"
 
@@ -38,13 +39,13 @@ func (s scene) must(err error) {
 }
 
 func (s scene) start(source string) hook.Output {
-	out, err := hook.Start(s.t.Context(), s.w.Store, hook.Input{SessionID: "s1", Cwd: s.repo.Dir, Source: source})
+	out, err := hook.Start(s.t.Context(), s.w.Store, hook.Event{Conversation: "s1", Cwd: s.repo.Dir, Source: source})
 	s.must(err)
 	return out
 }
 
 func (s scene) stop(session string, active bool) hook.Output {
-	out, err := hook.Stop(s.t.Context(), s.w.Store, hook.Input{SessionID: session, Cwd: s.repo.Dir, StopHookActive: active})
+	out, err := hook.Stop(s.t.Context(), s.w.Store, hook.Event{Conversation: session, Cwd: s.repo.Dir, Prolonged: active})
 	s.must(err)
 	return out
 }
@@ -114,7 +115,7 @@ func TestWhatCannotBeRememberedIsNotAsked(t *testing.T) {
 	s := newScene(t)
 	s.repo.Write("a.txt", "changed\n")
 	s.must(os.WriteFile(filepath.Join(s.w.Store.Dir(), "state"), nil, 0o600))
-	if out, err := hook.Stop(t.Context(), s.w.Store, hook.Input{Cwd: s.repo.Dir}); err == nil || out != (hook.Output{}) {
+	if out, err := hook.Stop(t.Context(), s.w.Store, hook.Event{Cwd: s.repo.Dir}); err == nil || out != (hook.Output{}) {
 		t.Errorf("got %+v, %v", out, err)
 	}
 }
@@ -123,22 +124,22 @@ func TestInputIsReadWithoutWaitingForThePipeToClose(t *testing.T) {
 	r, w := io.Pipe()
 	defer w.Close()
 	go func() { _, _ = io.WriteString(w, "\ufeff"+`{"session_id":"s1","transcript_path":null}`) }()
-	if in, err := hook.ReadInput(t.Context(), r); err != nil || in.SessionID != "s1" {
+	if in, err := hook.ReadEvent(t.Context(), r, ""); err != nil || in.Conversation != "s1" {
 		t.Errorf("got %+v, %v", in, err)
 	}
 	ctx, cancel := context.WithCancel(t.Context())
 	cancel()
-	if _, err := hook.ReadInput(ctx, r); err == nil {
+	if _, err := hook.ReadEvent(ctx, r, ""); err == nil {
 		t.Error("a silent pipe read as an event")
 	}
 }
 
-func FuzzReadInput(f *testing.F) {
+func FuzzReadEvent(f *testing.F) {
 	for _, seed := range []string{"", "null", "[1]", `{"cwd":7,"stop_hook_active":true}`, `{"source":"clear"}x`, "\xff\xfe{\x00}\x00"} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
-		if in, err := hook.ReadInput(t.Context(), strings.NewReader(input)); err != nil && in != (hook.Input{}) {
+		if in, err := hook.ReadEvent(t.Context(), strings.NewReader(input), ""); err != nil && !reflect.ValueOf(in).IsZero() {
 			t.Fatalf("half an event came with %v: %+v", err, in)
 		}
 	})

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -54,12 +55,22 @@ func say(w *capture.Workspace, c conversation, out Output) (Output, error) {
 // Stop asks the agent to record the lines that it left unexplained, if it has
 // not been asked about them. Otherwise it lets the turn end and, the first time
 // there is any, shows the user the git advice.
-func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
-	w, err := open(st, in)
-	if w == nil {
+func Stop(ctx context.Context, st *store.Store, ev Event) (Output, error) {
+	s, err := open(st, ev, running)
+	if s == nil {
 		return Output{}, err
 	}
-	c, err := recall(w, in.SessionID)
+	out, err := s.endTurn(ctx)
+	if ev.Parent != "" && !out.GoesOn() {
+		_, endErr := s.w.Timeline.UpdateConversation(ev.Conversation, ended)
+		err = errors.Join(err, endErr)
+	}
+	return out, err
+}
+
+func (s *session) endTurn(ctx context.Context) (Output, error) {
+	w := s.w
+	c, err := recall(w, s.Conversation)
 	if err != nil {
 		return Output{}, err
 	}
@@ -74,14 +85,14 @@ func Stop(ctx context.Context, st *store.Store, in Input) (Output, error) {
 	for _, key := range c.Asked {
 		asked[key] = true
 	}
-	if !in.StopHookActive && slices.ContainsFunc(own, func(u capture.Unexplained) bool { return !asked[u.Key()] }) {
+	if !s.Prolonged && slices.ContainsFunc(own, func(u capture.Unexplained) bool { return !asked[u.Key()] }) {
 		c.Asked = nil
 		for _, u := range own {
 			c.Asked = append(c.Asked, u.Key())
 		}
-		return say(w, c, Output{Decision: "block", Reason: request(own)})
+		return say(w, c, s.goOn(request(own)))
 	}
-	if c.Advised {
+	if c.Advised || s.Parent != "" {
 		return Output{}, nil
 	}
 	advice, err := advisor.Advise(ctx, w, survey)
