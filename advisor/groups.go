@@ -43,8 +43,8 @@ func surveyed(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*ca
 	return w.Survey(ctx)
 }
 
-// topics cuts the live entries at each jump. A jump that was itself committed
-// or dropped still divides the entries around it; one made elsewhere does not.
+// topics cuts the live entries at each jump, for each conversation on its own, and orders the topics by their first entries.
+// A jump that was itself committed or dropped still divides the entries around it; one made elsewhere does not.
 func topics(s *capture.Survey) [][]*store.Summary {
 	if len(s.Live) == 0 {
 		return nil
@@ -55,17 +55,22 @@ func topics(s *capture.Survey) [][]*store.Summary {
 		first--
 	}
 	var cut [][]*store.Summary
-	live, jumped := s.Live, true
+	// current holds the place in cut of each conversation's topic. Entries with no conversation share one.
+	current, live := map[string]int{}, s.Live
 	for _, e := range all[first:] {
-		isJump := e.Status == store.StatusChange && e.Relation.Type == store.RelationJump
-		if e.ID != live[0].ID {
-			jumped = jumped || isJump && e.Origin.Worktree == live[0].Origin.Worktree && e.Origin.Branch == live[0].Origin.Branch
+		isLive, conversation := e.ID == live[0].ID, e.Agent.Conversation
+		here := isLive || e.Origin.Worktree == live[0].Origin.Worktree && e.Origin.Branch == live[0].Origin.Branch
+		if here && e.Status == store.StatusChange && e.Relation.Type == store.RelationJump {
+			delete(current, conversation)
+		}
+		if !isLive {
 			continue
 		}
-		if jumped || isJump {
-			cut = append(cut, nil)
+		at, ok := current[conversation]
+		if !ok {
+			at, cut = len(cut), append(cut, nil)
 		}
-		cut[len(cut)-1], jumped = append(cut[len(cut)-1], e), false
+		cut[at], current[conversation] = append(cut[at], e), at
 		if live = live[1:]; len(live) == 0 {
 			break
 		}
@@ -78,12 +83,18 @@ func topics(s *capture.Survey) [][]*store.Summary {
 func composeGroups(ctx context.Context, s *capture.Survey) ([]*group, error) {
 	var groups []*group
 	var cancelled []*store.Summary
-	series := s.Series()
-	for _, entries := range topics(s) {
+	series, moved := s.Series(), untangler{}
+	for waiting := topics(s); len(waiting) > 0; {
+		entries := waiting[0]
 		composed, err := series.Add(ctx, entries)
 		if err != nil {
 			return nil, err
 		}
+		if untangled := moved.untangle(waiting, composed.Obstacles); untangled != nil {
+			waiting = untangled
+			continue
+		}
+		waiting = waiting[1:]
 		hidden, err := s.Hidden(ctx, entries)
 		if err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -23,6 +24,8 @@ type Applied struct {
 	Commit string
 	// Note is kept beside the reviewer's, never in its place.
 	Note string
+	// Agent is the conversation that wrote the code, if that is known.
+	Agent store.Agent
 }
 
 // MarkApplied turns an accepted proposal into a change, with the code that was really written.
@@ -72,6 +75,9 @@ func (w *Workspace) markApplied(ctx context.Context, m *journal.Look, e *store.E
 	if err != nil {
 		return store.Revision{}, err
 	}
+	if err := c.identify(ctx, w, a.Agent, targets); err != nil {
+		return store.Revision{}, err
+	}
 	found, err := c.capture(ctx, targets)
 	switch {
 	case errors.Is(err, errNothingNew):
@@ -85,10 +91,10 @@ func (w *Workspace) markApplied(ctx context.Context, m *journal.Look, e *store.E
 	if err := ctx.Err(); err != nil {
 		return store.Revision{}, err
 	}
-	return w.saveApplied(m, e, found, a.Note)
+	return w.saveApplied(m, e, found, a)
 }
 
-func (w *Workspace) saveApplied(m *journal.Look, e *store.Entry, found captured, note string) (store.Revision, error) {
+func (w *Workspace) saveApplied(m *journal.Look, e *store.Entry, found captured, a Applied) (store.Revision, error) {
 	if err := found.prepareToSave(w.Timeline); err != nil {
 		return store.Revision{}, err
 	}
@@ -97,7 +103,8 @@ func (w *Workspace) saveApplied(m *journal.Look, e *store.Entry, found captured,
 		for _, d := range found.deltas {
 			carryNotes(e.Files, d)
 		}
-		return e.Apply(found.files(), found.origin(m), found.commit.ID, note, at)
+		e.Agent = cmp.Or(a.Agent, e.Agent)
+		return e.Apply(found.files(), found.origin(m), found.commit.ID, a.Note, at)
 	})
 	if err == nil {
 		w.save(found.giveTo(revision.After, 0)...)

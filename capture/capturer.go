@@ -23,6 +23,9 @@ type capturer struct {
 	commit string
 	// claims lets the deltas take in edits that are known not to be the agent's.
 	claims bool
+	// claim says whose edits the request may take. With onlyOwn, it takes none that another actor may have made.
+	claim   Claim
+	onlyOwn bool
 	// lenient passes over files with nothing to record.
 	lenient bool
 	// since is the earliest that an unnamed commit may have been made.
@@ -150,7 +153,10 @@ func (c *capturer) takes() []weave.Selection {
 	if c.claims {
 		return []weave.Selection{journal.Claimable, journal.Unowned}
 	}
-	return []weave.Selection{journal.Unattributed}
+	if c.onlyOwn {
+		return []weave.Selection{journal.MadeBy(c.claim.made)}
+	}
+	return c.claim.takes()
 }
 
 // fromDisk adds the targets' uncommitted deltas to found.
@@ -200,6 +206,9 @@ func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection
 				break
 			}
 			change := states[t.path].Change(t.path, steps)
+			if len(t.ranges) == 0 {
+				change = change.AsWritten()
+			}
 			if change.Empty() || change.Path != t.path && slices.Contains(pathsOf(targets), change.Path) {
 				continue
 			}
@@ -233,6 +242,8 @@ func (c *capturer) nothingToRecord(path string) error {
 	}
 	if s := c.onDisk[path]; s != nil {
 		switch last := s.LastOwner(); {
+		case !s.Change(path, journal.MadeBy(func(a weave.Actor) bool { return !a.Earlier() })).Empty():
+			return fmt.Errorf("%s has %w: its edits were made by hand or by another conversation; leave it out", path, errNothingNew)
 		case !s.Change(path, journal.Unowned).Empty():
 			return fmt.Errorf("%s has %w: its edits were dismissed or were there before this conversation; leave it out", path, errNothingNew)
 		case last != nil:

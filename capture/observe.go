@@ -2,9 +2,13 @@ package capture
 
 import (
 	"context"
+	"errors"
+	"fmt"
+	"maps"
 	"slices"
 
 	"code-timeline/capture/journal"
+	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
@@ -15,64 +19,190 @@ const (
 	maxObservedNewBytes = 8 << 20
 )
 
-// NotePreexisting notes that the edits which are unexplained now are the person's, so that the
-// agent whose conversation is starting does not get them under its reasons. They stay unexplained.
+// maxSeenCommits is how many commits keep their actor.
+const maxSeenCommits = 100
+
+// NotePreexisting notes that the edits which are unexplained now are the person's, so that the agent whose conversation is
+// starting does not get them under its reasons. They stay unexplained. What another's running tool call has written is its own.
 func (w *Workspace) NotePreexisting(ctx context.Context) error {
 	return w.Observe(ctx, weave.Actor{Kind: weave.Person})
 }
 
-// Observe appends a step by an actor to the journal for each file that is not as it was last seen.
+// Observe appends a step to the journal for each file that is not as it was last
+// seen. The step is by the given actor, unless a running tool call may have made it.
 func (w *Workspace) Observe(ctx context.Context, actor weave.Actor) error {
-	if err := w.NeedRepo(); err != nil {
-		return err
-	}
-	status, err := w.Repo.Status(ctx)
-	if err != nil {
-		return err
-	}
-	return w.exclusively(ctx, "", func(l *journal.Look) error {
-		paths, err := w.uncommittedPaths(ctx, l)
-		if err != nil {
-			return err
-		}
-		files, budget := 0, int64(maxObservedNewBytes)
-		for _, c := range status.Changes {
-			size := l.Repo.Stamp(c.Path).Size
-			if c.New && len(l.Index.Touching(c.Path)) == 0 {
-				if files == maxObservedNewFiles || size > budget {
-					continue
-				}
-				files, budget = files+1, budget-size
-			}
-			if size <= store.MaxFileBytes && !isShared(c.Path) {
-				paths = append(paths, c.Path)
-			}
-		}
-		groups, err := l.Groups(ctx, paths, map[string]bool{})
-		if err != nil {
-			return err
-		}
-		// A survey names the files that cannot be read.
-		states, err := l.Open(ctx, groups, journal.Opening{Failed: func(*journal.Group, error) {}})
-		for _, s := range states {
-			if actor.Kind != weave.Unknown {
-				s.Attribute(actor)
-			}
-		}
-		w.save(states...)
-		return err
+	return w.watching(func(o *observer) error {
+		o.idle, o.thorough = actor, true
+		return o.lookAt(ctx, nil)
 	})
 }
 
-// uncommittedPaths returns the files that the journal may have steps for, less those that git now ignores.
-func (w *Workspace) uncommittedPaths(ctx context.Context, l *journal.Look) ([]string, error) {
-	summary, err := w.summary(ctx, l)
+// observer appends steps to the journal of one working tree, with the actors that hooks have reported.
+type observer struct {
+	*activity
+	w    *Workspace
+	repo *repo.Repo
+	// look is started when it is first needed, which is never if no file has changed.
+	look *journal.Look
+	// idle is the actor of what no tool call can have written.
+	idle weave.Actor
+	// thorough also looks at the files that have not changed since a hook saw them.
+	thorough bool
+}
+
+// watching runs fn with an observer of the workspace's working tree, while it keeps other writers of the journal out.
+func (w *Workspace) watching(fn func(*observer) error) error {
+	if err := w.NeedRepo(); err != nil {
+		return err
+	}
+	return w.Timeline.Exclusive(func() error { return w.watch(w.Repo, nil, fn) })
+}
+
+// watch is watching for a caller that holds the capture lock. l may be nil.
+func (w *Workspace) watch(r *repo.Repo, l *journal.Look, fn func(*observer) error) error {
+	o := &observer{activity: w.activityIn(r), w: w, repo: r, look: l, idle: weave.Actor{Kind: weave.Person, BetweenCalls: true}}
+	err := fn(o)
+	return errors.Join(err, store.WriteJournal(w.Timeline, activityPage(r), o.activity))
+}
+
+func (o *observer) start(ctx context.Context) (err error) {
+	if o.look == nil {
+		o.look, err = o.w.look(ctx, o.repo.Root)
+	}
+	return err
+}
+
+// lookAt appends the steps of the given files or, if there are none, of the whole tree.
+func (o *observer) lookAt(ctx context.Context, paths []string) (err error) {
+	if len(paths) == 0 {
+		paths, err = o.changedInTree(ctx)
+	} else {
+		paths, err = o.changedAmong(ctx, paths)
+	}
+	if err != nil || len(paths) == 0 {
+		return err
+	}
+	if err := o.start(ctx); err != nil {
+		return err
+	}
+	groups, err := o.look.Groups(ctx, paths, map[string]bool{})
+	if err != nil {
+		return err
+	}
+	// A survey names the files that cannot be read.
+	states, err := o.look.Open(ctx, groups, journal.Opening{Failed: func(*journal.Group, error) {}})
+	byAgents := journal.MadeBy(func(a weave.Actor) bool { return a.Kind == weave.Agent })
+	for _, s := range states {
+		actor := o.idle
+		for _, path := range s.Paths {
+			actor = o.writerOf(path, actor)
+		}
+		if actor.Kind != weave.Unknown {
+			s.Attribute(actor)
+		}
+		for _, path := range s.Paths {
+			seen := o.Files[path]
+			seen.ByAgent = s.HasSteps(byAgents)
+			o.Files[path] = seen
+		}
+	}
+	o.w.save(states...)
+	return err
+}
+
+func (o *observer) changedAmong(ctx context.Context, paths []string) ([]string, error) {
+	paths = slices.DeleteFunc(o.changed(o.repo, paths), func(path string) bool { return !o.readable(path) })
+	if len(paths) == 0 {
+		return nil, nil
+	}
+	return o.notIgnored(ctx, paths)
+}
+
+func (o *observer) readable(path string) bool {
+	return !isShared(path) && o.repo.Inside(path) && o.repo.Stamp(path).Size <= store.MaxFileBytes
+}
+
+func (o *observer) notIgnored(ctx context.Context, paths []string) ([]string, error) {
+	if err := o.start(ctx); err != nil {
+		return nil, err
+	}
+	ignored, err := o.look.Disk.Ignored(ctx, paths)
+	return slices.DeleteFunc(paths, func(path string) bool { return ignored[path] }), err
+}
+
+// changedInTree returns the files to look at: those that git status lists, and those that it listed before.
+func (o *observer) changedInTree(ctx context.Context) ([]string, error) {
+	status, err := o.repo.Status(ctx)
 	if err != nil {
 		return nil, err
 	}
-	paths := slices.DeleteFunc(append(waitingPaths(l, summary, false), l.Stale()...), func(path string) bool { return !l.Repo.Inside(path) })
-	ignored, err := l.Disk.Ignored(ctx, paths)
-	return slices.DeleteFunc(paths, func(path string) bool { return ignored[path] }), err
+	head, err := o.repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	listed := map[string]bool{}
+	for _, c := range status.Changes {
+		listed[c.Path] = true
+	}
+	unlisted := slices.DeleteFunc(slices.Collect(maps.Keys(o.Files)), func(path string) bool { return listed[path] })
+	paths, err := o.changedAmong(ctx, unlisted)
+	if err != nil {
+		return nil, err
+	}
+	if o.thorough || head.Commit != o.Head {
+		waiting, err := o.waiting(ctx, head.Commit)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, waiting...)
+	}
+	files, budget := 0, int64(maxObservedNewBytes)
+	for _, c := range status.Changes {
+		if changed := len(o.changed(o.repo, []string{c.Path})) > 0; !changed && !o.thorough || !o.readable(c.Path) {
+			continue
+		}
+		if err := o.start(ctx); err != nil {
+			return nil, err
+		}
+		if size := o.Files[c.Path].Stamp.Size; c.New && len(o.look.Index.Touching(c.Path)) == 0 {
+			if files == maxObservedNewFiles || size > budget {
+				continue
+			}
+			files, budget = files+1, budget-size
+		}
+		paths = append(paths, c.Path)
+	}
+	return paths, nil
+}
+
+// waiting returns the files that the journal may have steps for, less those that git now ignores.
+// If HEAD has moved, it also notes who made the new commits, and forgets the files that need no further look.
+func (o *observer) waiting(ctx context.Context, head string) ([]string, error) {
+	if err := o.start(ctx); err != nil {
+		return nil, err
+	}
+	summary, err := o.w.summary(ctx, o.look)
+	if err != nil {
+		return nil, err
+	}
+	paths := append(waitingPaths(o.look, summary, false), o.look.Stale()...)
+	if head != o.Head {
+		o.noteCommits(ctx, head)
+		maps.DeleteFunc(o.Files, func(_ string, f seenFile) bool { return !f.ByAgent })
+		paths = slices.AppendSeq(paths, maps.Keys(o.Files))
+	}
+	return o.notIgnored(ctx, slices.DeleteFunc(paths, func(path string) bool { return !o.repo.Inside(path) }))
+}
+
+func (o *observer) noteCommits(ctx context.Context, head string) {
+	if o.Head != "" && head != "" {
+		// The earlier commit may have been pruned. The new ones then have no known actor.
+		commits, _ := o.repo.Walk(ctx, []string{head}, []string{o.Head}, fmt.Sprint("--max-count=", maxSeenCommits))
+		for _, c := range commits {
+			o.Commits = append(o.Commits, seenCommit{c.ID, o.writerOf("", o.idle)})
+		}
+	}
+	o.Head, o.Commits = head, o.Commits[max(0, len(o.Commits)-maxSeenCommits):]
 }
 
 // Forget removes an entry, as Timeline.Forget does, after taking its steps out of this working tree's journal.

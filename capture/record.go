@@ -19,6 +19,8 @@ type Recorded struct {
 	Repeated bool
 	// Remaining is what is still unexplained in the entry's files.
 	Remaining []Span
+	// Shared lists the files with edits that another conversation may have made, since their tool calls overlapped.
+	Shared []string
 }
 
 // Record adds a change, with its code captured from the working tree or from a commit just made.
@@ -40,6 +42,15 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if err != nil {
 		return Recorded{}, err
 	}
+	c := capturer{Look: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted), dismissed: w.dismissedKeys}
+	if err := c.identify(ctx, w, req.Agent, targets); err != nil {
+		return Recorded{}, err
+	}
+	if len(targets) == 0 {
+		if targets, err = c.ownTargets(ctx, w); err != nil {
+			return w.repeatedOr(m, e, err)
+		}
+	}
 	call, err := fingerprint(ctx, m, req, targets)
 	if err != nil {
 		return Recorded{}, err
@@ -48,13 +59,15 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if newest {
 		return w.repeated(same)
 	}
-	c := capturer{Look: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted), dismissed: w.dismissedKeys}
 	found, err := c.capture(ctx, targets)
 	if same != nil && (err != nil || slices.ContainsFunc(targets, func(t *target) bool { return len(t.ranges) > 0 })) {
 		return w.repeated(same)
 	}
 	if err != nil {
 		return Recorded{}, err
+	}
+	if len(found.deltas) == 0 {
+		return w.repeatedOr(m, e, errNoOwnEdits)
 	}
 	if err := w.attachNotes(m.Repo, req, found.deltas); err != nil {
 		return Recorded{}, err
@@ -74,6 +87,9 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	result := Recorded{Entry: e}
 	for _, d := range found.deltas {
 		result.Remaining = append(result.Remaining, d.remaining()...)
+		if d.after != nil && d.change.Shared() {
+			result.Shared = append(result.Shared, d.Path)
+		}
 	}
 	if err := w.Timeline.Add(e); err != nil {
 		return Recorded{}, err
@@ -90,6 +106,7 @@ func (w *Workspace) repeated(s *store.Summary) (Recorded, error) {
 // fingerprint identifies a request together with the files that it saw.
 func fingerprint(ctx context.Context, m *journal.Look, req *Request, targets []*target) (string, error) {
 	call := fmt.Appendf(nil, "%q %q %q %q\n", m.Repo.Root, req.Title, req.Explanation, req.Commit)
+	call = append(call, req.Agent.Conversation...)
 	if err := m.Disk.Prepare(ctx, pathsOf(targets)); err != nil {
 		return "", err
 	}

@@ -28,6 +28,8 @@ type Request struct {
 	Date time.Time
 	// ByReviewer lets the entry claim edits that are known not to be the agent's.
 	ByReviewer bool
+	// Agent is who asks. A conversation that hooks watch takes only its own edits, and all of them if Files is empty.
+	Agent store.Agent
 }
 
 // FileRequest names a file: relative to the repository's root, or absolute.
@@ -54,7 +56,7 @@ type LineNote struct {
 func (req *Request) entry(status store.Status) (*store.Entry, error) {
 	e := &store.Entry{
 		Status: status, Title: strings.TrimSpace(req.Title), Explanation: req.Explanation,
-		Unit: req.Unit, Relation: req.Relation, Test: req.Test, Date: req.Date,
+		Unit: req.Unit, Relation: req.Relation, Test: req.Test, Date: req.Date, Agent: req.Agent,
 	}
 	if e.Test.Status != "" && e.Test.At.IsZero() {
 		e.Test.At = time.Now().UTC()
@@ -62,8 +64,8 @@ func (req *Request) entry(status store.Status) (*store.Entry, error) {
 	if err := e.Validate(); err != nil {
 		return nil, err
 	}
-	if len(req.Files) == 0 {
-		return nil, errors.New("files: missing; name at least one file")
+	if len(req.Files) == 0 && (req.Agent.Conversation == "" || status != store.StatusChange) {
+		return nil, errNoFiles
 	}
 	return e, checkFiles(req.Files)
 }

@@ -77,6 +77,7 @@ func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*
 	if s.UnexplainedCommits, err = w.unexplainedCommits(ctx, s.look, summary.Open, dismissed); err != nil {
 		return nil, err
 	}
+	w.nameCommitters(s.look.Repo, s.UnexplainedCommits)
 	if err := s.judgeEntries(ctx, summary, states); err != nil {
 		return nil, err
 	}

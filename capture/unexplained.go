@@ -21,6 +21,8 @@ type Unexplained struct {
 	Content store.Content
 	// Preexisting says that it was there before the agent's conversation began.
 	Preexisting bool
+	// Actors lists who made it. Only a whole file or a commit can have several.
+	Actors []weave.Actor
 	// Staged says that only git's index holds it. Its lines are then numbered as there.
 	Staged bool
 	// Entry is the entry whose lines it rewrites, or nil. Keepable says that those lines are uncommitted, so that Keep can add it to them.
@@ -72,7 +74,7 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 	for i, e := range edits {
 		u := Unexplained{
 			Span: Span{Path: e.Path}, OldPath: e.OldPath, Kind: kindOf(e.Change), Content: journal.ContentOf(e.Before, e.After),
-			Preexisting: e.Actor.Kind == weave.Person, Staged: staged,
+			Preexisting: e.Actor.Earlier(), Actors: e.Actors, Staged: staged,
 		}
 		if e.Whole {
 			if spans := spansOf(e.Path, e.Edits(), len(e.After.Lines)); len(spans) > 0 {

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"code-timeline/capture"
+	"code-timeline/mcp/hosts/hook"
 	"code-timeline/store"
 )
 
@@ -18,6 +19,9 @@ type clues struct {
 	files              []string
 	entryID, commentID string
 	roots              func() ([]string, error)
+	call               hook.Call
+	// dir is the folder of the conversation that calls, if hooks have reported one that is linked.
+	dir string
 }
 
 // place is a project, with the folder that the agent is taken to work in.
@@ -30,7 +34,7 @@ type place struct {
 // started in one, it goes by an absolute path, then an id, then the host's roots.
 func (s *server) locate(p inProject) (place, error) {
 	named := cmp.Or(p.ProjectID, s.Project)
-	start, startErr := s.open(named, s.Dir)
+	start, startErr := s.open(named, cmp.Or(p.clues.dir, s.Dir))
 	outside := errors.Is(startErr, capture.ErrNoRepository)
 	if named != "" || !outside && !errors.Is(startErr, capture.ErrUnlinked) {
 		return start, startErr

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -111,7 +112,7 @@ type testState struct {
 type addChangeArgs struct {
 	inProject
 	described
-	Files        []writtenFile      `json:"files"`
+	Files        []writtenFile      `json:"files,omitempty" desc:"Default: all your edits"`
 	RelationType store.RelationType `json:"relationType,omitempty" enum:"start,continuation,jump" desc:"jump: a new topic; needs relationNote"`
 	RelationNote string             `json:"relationNote,omitempty"`
 	Commit       string             `json:"commit,omitempty" desc:"If already committed"`
@@ -166,6 +167,8 @@ type recordedFile struct {
 	Content store.Content `json:"content,omitempty"`
 	// Unexplained lists the ranges of this file that still have no entry.
 	Unexplained string `json:"unexplained,omitempty"`
+	// Shared says that another conversation may have made some of these edits, since its tool call ran at the same time.
+	Shared bool `json:"sharedWithAnotherConversation,omitempty"`
 }
 
 func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedReply, error) {
@@ -173,10 +176,12 @@ func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedRep
 	if err != nil {
 		return recordedReply{}, err
 	}
+	agent := s.identify(&args.inProject, args.Title)
 	w, err := s.workspaceToRecord(ctx, args.inProject, request.Files)
 	if err != nil {
 		return recordedReply{}, err
 	}
+	request.Agent = w.KnownAgent(agent)
 	recorded, err := w.Record(ctx, request)
 	if err != nil {
 		return recordedReply{}, err
@@ -184,6 +189,7 @@ func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedRep
 	reply := recordedReply{ID: store.ShortID(recorded.Entry.ID)}
 	for _, f := range recorded.Entry.Files {
 		file := recordedFile{File: f.Path, Added: f.Added, Removed: f.Removed, Unexplained: ranges(recorded.Remaining, f.Path)}
+		file.Shared = slices.Contains(recorded.Shared, f.Path)
 		if f.Content != store.ContentText {
 			file.Content = f.Content
 		}
@@ -240,10 +246,12 @@ func (s *server) proposeChange(ctx context.Context, args proposeChangeArgs) (pro
 		return proposedReply{}, err
 	}
 	request.Files, request.LineNotes = fileRequests(args.Files), lineNotes(args.LineNotes)
+	agent := s.identify(&args.inProject, args.Title)
 	w, err := s.workspace(args.inProject)
 	if err != nil {
 		return proposedReply{}, err
 	}
+	request.Agent = w.KnownAgent(agent)
 	proposal, err := w.Propose(ctx, request)
 	if err != nil {
 		return proposedReply{}, err

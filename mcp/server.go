@@ -104,7 +104,7 @@ func handledBy[Args, Reply any](t tool, handle func(*server, context.Context, Ar
 			return nil, err
 		}
 		if p, ok := any(&args).(projectArguments); ok {
-			p.setClues(clues{roots: func() ([]string, error) { return hostRoots(ctx, call) }})
+			p.setClues(clues{call: describeCall(call), roots: func() ([]string, error) { return hostRoots(ctx, call) }})
 		}
 		reply, err := handle(s, ctx, args)
 		if err != nil {

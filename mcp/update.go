@@ -48,12 +48,12 @@ func (a *markAppliedArgs) setClues(c clues) {
 }
 
 func (s *server) markApplied(ctx context.Context, args markAppliedArgs) (idReply, error) {
-	files := fileRequests(args.Files)
+	files, agent := fileRequests(args.Files), s.identify(&args.inProject, args.ChangeID)
 	w, err := s.workspaceToRecord(ctx, args.inProject, files)
 	if err != nil {
 		return idReply{}, err
 	}
-	return revised(w.MarkApplied(ctx, args.ChangeID, capture.Applied{Files: files, Commit: args.Commit, Note: args.Note}))
+	return revised(w.MarkApplied(ctx, args.ChangeID, capture.Applied{Files: files, Commit: args.Commit, Note: args.Note, Agent: w.KnownAgent(agent)}))
 }
 
 type setTestArgs struct {

@@ -41,6 +41,13 @@ type Span struct {
 	Staged bool `json:"staged,omitempty"`
 	// Entry is the id of the entry whose lines the edit rewrites. That entry is also listed as drifted.
 	Entry string `json:"entry,omitempty"`
+	// By is "person" or a host, where hooks saw who made the edit. Several have commas between them.
+	By            string   `json:"by,omitempty"`
+	Conversations []string `json:"conversations,omitempty"`
+	// Shared says that the tool calls of those conversations overlapped, so that any of them may record the edit.
+	Shared bool `json:"shared,omitempty"`
+	// Background says that it was made between tool calls, by hand or by a background command.
+	Background bool `json:"background,omitempty"`
 }
 
 // UnexplainedCommit is a commit of this clone's with edits that no entry explains.
@@ -100,6 +107,8 @@ func NewStatus(p *advisor.Pending, form IDForm) Status {
 		Comments:   each(p.Comments, func(t capture.PlacedThread) Comment { return placedComment(t, form) }),
 		Unexplained: each(p.Unexplained, func(u capture.Unexplained) Span {
 			span := Span{File: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd, Preexisting: u.Preexisting, Staged: u.Staged}
+			maker := u.Maker()
+			span.By, span.Conversations, span.Shared, span.Background = maker.String(), maker.Conversations, maker.Shared, maker.Background
 			if u.Entry != nil {
 				span.Entry = form(u.Entry.ID)
 			}

@@ -18,6 +18,8 @@ type Change struct {
 	state *State
 	file  int
 	steps weave.Selection
+	// afterAt holds the index in the weave of each line of After, if that is not the newest version.
+	afterAt []int
 }
 
 // Change returns what the selected steps did to the file that has a path, or had it before them.
@@ -113,6 +115,9 @@ func (c Change) Take(after *Version, edits []diff.Edit, p *Part) {
 	s.files[c.file] = taken.Change(taken.Read(weave.All), top.Lines, weave.Edits(lines, top.Lines), weave.Labels{
 		Added: func(j int) *weave.Step { return label(w[top.At[j]].Added) },
 		Removed: func(i int) *weave.Step {
+			if c.afterAt != nil {
+				return label(w[c.afterAt[i]].Removed)
+			}
 			if wasBefore[i] < 0 {
 				return label(nil)
 			}

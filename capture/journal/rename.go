@@ -56,9 +56,11 @@ func PairRenames(states []*State, steps weave.Selection, wanted func(path string
 
 func (s *State) rename(from, to string, steps weave.Selection) {
 	source, target := s.files.named(from, steps.Not()), s.files.named(to, weave.All)
-	step := s.newStep(weave.Actor{Kind: weave.Person})
-	if s.files[source].Has(takeable) || s.files[target].Has(takeable) {
-		step.Actor = weave.Actor{}
+	step := s.newStep(weave.Actor{})
+	// The rename is by whoever made the new file, unless some of it has no known actor.
+	made := slices.DeleteFunc(slices.Concat(s.files[target].Steps(), s.files[source].Steps()), steps.Not())
+	if len(made) > 0 && !slices.ContainsFunc(made, takeable) {
+		step.Actor = made[0].Actor
 	}
 	s.files[source] = s.files[source].Undo(steps).Become(s.top.At(to).woven(to), step)
 	s.files[target] = s.files[target].Undo(steps)

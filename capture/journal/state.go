@@ -15,8 +15,6 @@ import (
 
 // The selections of steps that an entry can take, from the narrowest to the widest.
 var (
-	// Unattributed picks the uncommitted edits whose actor is unknown.
-	Unattributed weave.Selection = takeable
 	// Unexplained picks every uncommitted edit that waits for a reason.
 	Unexplained weave.Selection = func(s *weave.Step) bool { return s.Uncommitted() && s.Status == weave.Open }
 	// Claimable also picks white space that no entry has recorded.

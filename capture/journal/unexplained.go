@@ -18,6 +18,8 @@ type OpenEdit struct {
 	Whole bool
 	// Actor is unknown unless one actor made all of it.
 	Actor weave.Actor
+	// Actors lists everyone who made some of it.
+	Actors []weave.Actor
 	// Rewrites is the latest entry's step among those whose lines it removes, or nil.
 	Rewrites *weave.Step
 
@@ -66,32 +68,33 @@ func (c Change) split() []OpenEdit {
 	if c.Empty() {
 		return nil
 	}
+	w := c.state.files[c.file]
+	before, after := w.Read(c.steps.Not()), w.Read(weave.All)
 	list := []OpenEdit{{Change: c, Whole: true}}
 	if edits := c.Edits(); len(edits) > 0 && c.OldPath == "" && c.Before.Exists() && c.After.Exists() {
 		list = nil
 		for _, e := range edits {
-			list = append(list, OpenEdit{Change: c, Edit: e})
+			for _, piece := range c.byActor(e, before.At[weave.Facts(before.Lines):], after.At[weave.Facts(after.Lines):]) {
+				list = append(list, OpenEdit{Change: c, Edit: piece})
+			}
 		}
 	}
-	w := c.state.files[c.file]
-	before, after := w.Read(c.steps.Not()), w.Read(weave.All)
 	for i := range list {
 		e := &list[i]
 		e.before, e.after = before, after
-		actors := map[weave.Actor]bool{}
 		for _, at := range e.lines() {
 			l := w[at]
 			for _, step := range [...]*weave.Step{l.Added, l.Removed} {
-				if c.steps.Picks(step) {
-					actors[step.Actor], e.Actor = true, step.Actor
+				if c.steps.Picks(step) && !slices.Contains(e.Actors, step.Actor) {
+					e.Actors = append(e.Actors, step.Actor)
 				}
 			}
 			if l.Added.InEntry() && c.steps.Picks(l.Removed) && (e.Rewrites == nil || l.Added.Seq > e.Rewrites.Seq) {
 				e.Rewrites = l.Added
 			}
 		}
-		if len(actors) > 1 {
-			e.Actor = weave.Actor{}
+		if len(e.Actors) == 1 {
+			e.Actor = e.Actors[0]
 		}
 	}
 	return list

@@ -1,24 +1,5 @@
 package weave
 
-// ActorKind is the sort of actor that made a step.
-type ActorKind string
-
-// An edit by an unknown actor goes to the next entry that names its file.
-const (
-	Unknown ActorKind = ""
-	Person  ActorKind = "person"
-	Agent   ActorKind = "agent"
-	Ct      ActorKind = "ct"
-	Git     ActorKind = "git"
-)
-
-// Actor is who made a step.
-type Actor struct {
-	Kind ActorKind
-	// Conversation identifies an agent's run, and is empty for the other kinds.
-	Conversation string
-}
-
 // Status says whether anything accounts for a step's edits.
 type Status uint8
 

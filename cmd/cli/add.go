@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"os"
 
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/hosts/hook"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -52,6 +54,11 @@ func runAdd(ctx context.Context, app *App, request capture.Request, files []stri
 			return err
 		}
 		request.Files = append(request.Files, capture.FileRequest{Path: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
+	}
+	// Only hooks make sure that the variable names a conversation in this project.
+	agent := hook.ConversationOfShell(os.Getenv)
+	if claim, _ := w.ClaimOf(agent.Conversation, ""); claim.Watched() {
+		request.Agent = w.KnownAgent(agent)
 	}
 	recorded, err := w.Record(ctx, request)
 	if err != nil {

@@ -27,6 +27,8 @@ type session struct {
 	Event
 	w            *capture.Workspace
 	conversation store.Conversation
+	// left is the root of the working tree that the conversation was in before this event, if that was another.
+	left string
 }
 
 // open finds the event's project and brings the record of its conversation up to date.
@@ -54,8 +56,10 @@ func join(w *capture.Workspace, ev Event, change func(*store.Conversation)) (*se
 	}
 	var err error
 	s.conversation, err = w.Timeline.UpdateConversation(ev.Conversation, func(c *store.Conversation) {
-		c.Host, c.Model = cmp.Or(ev.Host.Name, c.Host), cmp.Or(ev.Model, c.Model)
-		c.Parent, c.Worktree = cmp.Or(ev.Parent, c.Parent), w.Repo.Root
+		if c.Worktree != w.Repo.Root {
+			s.left, c.Worktree = c.Worktree, w.Repo.Root
+		}
+		ev.describe(c)
 		change(c)
 	})
 	if err != nil {
@@ -66,6 +70,14 @@ func join(w *capture.Workspace, ev Event, change func(*store.Conversation)) (*se
 		s.Host = HostNamed(s.conversation.Host)
 	}
 	return s, nil
+}
+
+func (ev Event) describe(c *store.Conversation) {
+	c.Host, c.Model, c.Parent = cmp.Or(ev.Host.Name, c.Host), cmp.Or(ev.Model, c.Model), cmp.Or(ev.Parent, c.Parent)
+}
+
+func (ev Event) agent() store.Agent {
+	return store.Agent{Host: ev.Host.Name, Model: ev.Model, Conversation: ev.Conversation}
 }
 
 func running(c *store.Conversation) { c.Ended = false }

@@ -5,14 +5,16 @@ package hook
 type Host struct {
 	// Name is spelled as --agent spells it.
 	Name string
-	// Client is the name that the host gives itself over MCP.
-	Client string
 	// EditTools change the files that their input names, and ShellTools may change any.
 	EditTools, ShellTools []string
 	// MCPPrefix starts the name of every MCP tool. If it is empty, each tool that is not in readTools may be one.
 	MCPPrefix string
 
 	readTools []string
+	// client is the name that the host gives itself over MCP, and callIDKey the key of a call's id in _meta.
+	client, callIDKey string
+	// shellVariable names the conversation in the environment of the host's shell tool.
+	shellVariable string
 	// sent recognises the events of a host that also runs the hooks in another's settings.
 	sent func(*payload) bool
 	// contextForm and goOnForm are nil for the usual forms.
@@ -23,32 +25,32 @@ type Host struct {
 func Hosts() []Host {
 	return []Host{
 		{
-			Name: "claude", Client: "claude-code", MCPPrefix: "mcp__",
+			Name: "claude", client: "claude-code", MCPPrefix: "mcp__", callIDKey: "claudecode/toolUseId", shellVariable: "CLAUDE_CODE_SESSION_ID",
 			EditTools: []string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, ShellTools: []string{"Bash", "PowerShell"},
 			// Claude Code shows a blocked stop as a problem, and goes on just as well after added context.
 			goOnForm: asContext,
 		},
 		{
-			Name: "codex", Client: "codex-mcp-client", MCPPrefix: "mcp__",
+			Name: "codex", client: "codex-mcp-client", MCPPrefix: "mcp__", callIDKey: "callId", shellVariable: "CODEX_THREAD_ID",
 			EditTools: []string{"apply_patch"}, ShellTools: []string{"Bash"},
 		},
 		{
-			Name: "gemini", Client: "gemini-cli-mcp-client", MCPPrefix: "mcp_",
+			Name: "gemini", client: "gemini-cli-mcp-client", MCPPrefix: "mcp_",
 			EditTools: []string{"replace", "write_file"}, ShellTools: []string{"run_shell_command"},
 		},
 		{
-			Name: "opencode", Client: "opencode",
+			Name: "opencode", client: "opencode",
 			EditTools: []string{"edit", "multiedit", "write", "patch", "apply_patch"}, ShellTools: []string{"bash"},
 			readTools: []string{"read", "grep", "glob", "list", "lsp", "task", "skill", "question", "todoread", "todowrite", "webfetch", "websearch"},
 		},
 		{
-			Name: "cursor", Client: "cursor-vscode", MCPPrefix: "MCP:",
+			Name: "cursor", client: "cursor-vscode", MCPPrefix: "MCP:",
 			EditTools: []string{"Write", "StrReplace", "Delete", "ApplyPatch"}, ShellTools: []string{"Shell"},
 			sent:        func(p *payload) bool { return p.CursorVersion != "" },
 			contextForm: asFlatContext, goOnForm: asFollowup,
 		},
 		{
-			Name: "vscode", Client: "Visual Studio Code", MCPPrefix: "mcp_",
+			Name: "vscode", client: "Visual Studio Code", MCPPrefix: "mcp_",
 			EditTools: []string{
 				"create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file", "edit_notebook_file", "apply_patch",
 			},
@@ -70,11 +72,6 @@ func findHost(is func(Host) bool) Host {
 
 // HostNamed returns the host with a name, or the zero Host.
 func HostNamed(name string) Host { return findHost(func(h Host) bool { return h.Name == name }) }
-
-// HostOfClient returns the host that has a name over MCP, or the zero Host.
-func HostOfClient(client string) Host {
-	return findHost(func(h Host) bool { return h.Client == client })
-}
 
 func senderOf(p *payload, named string) Host {
 	if h := findHost(func(h Host) bool { return h.sent != nil && h.sent(p) }); h.Name != "" {

@@ -60,7 +60,11 @@ func Stop(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 	if s == nil {
 		return Output{}, err
 	}
-	out, err := s.endTurn(ctx)
+	// A sub-agent that no hook has seen at work has made no edit.
+	var out Output
+	if ev.Parent == "" || s.conversation.Watched {
+		out, err = s.endTurn(ctx)
+	}
 	if ev.Parent != "" && !out.GoesOn() {
 		_, endErr := s.w.Timeline.UpdateConversation(ev.Conversation, ended)
 		err = errors.Join(err, endErr)
@@ -74,12 +78,16 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	survey, err := surveyAndStamp(ctx, w)
+	claim, err := w.ClaimOf(s.Conversation, w.Repo.Root)
+	if err != nil {
+		return Output{}, err
+	}
+	survey, err := s.surveyAndStamp(ctx)
 	if err != nil {
 		return Output{}, err
 	}
 	own := slices.DeleteFunc(slices.Concat(survey.Unexplained, survey.UnexplainedCommits), func(u capture.Unexplained) bool {
-		return u.Preexisting || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
+		return !claim.Includes(u) || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
 	})
 	asked := map[string]bool{}
 	for _, key := range c.Asked {
@@ -104,12 +112,17 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 }
 
 // surveyAndStamp notes the end of a turn in the journal, and stamps the entries whose commit is beyond doubt.
-func surveyAndStamp(ctx context.Context, w *capture.Workspace) (*capture.Survey, error) {
-	if err := w.Observe(ctx, weave.Actor{}); err != nil {
+func (s *session) surveyAndStamp(ctx context.Context) (survey *capture.Survey, err error) {
+	w := s.w
+	if s.conversation.Watched {
+		err = w.EndTurn(ctx, s.Conversation, s.BackgroundDone)
+	} else {
+		err = w.Observe(ctx, weave.Actor{})
+	}
+	if err != nil {
 		return nil, err
 	}
-	survey, err := w.Survey(ctx)
-	if err != nil {
+	if survey, err = w.Survey(ctx); err != nil {
 		return nil, err
 	}
 	if stamped, err := advisor.StampWhatIsSure(w, survey); err != nil || stamped == 0 {

@@ -6,26 +6,46 @@ import (
 	"code-timeline/store"
 )
 
-// Prompt notes that a turn begins.
-func Prompt(_ context.Context, st *store.Store, ev Event) (Output, error) {
-	_, err := open(st, ev, watched)
-	return Output{}, err
+// Prompt notes that a turn begins, and that the edits made since the last one are the person's.
+func Prompt(ctx context.Context, st *store.Store, ev Event) (Output, error) {
+	s, err := open(st, ev, watched)
+	if s == nil || ev.Conversation == "" {
+		return Output{}, err
+	}
+	return Output{}, s.w.BeginTurn(ctx, ev.Conversation)
 }
 
 // BeforeTool notes that a tool call begins.
-func BeforeTool(_ context.Context, st *store.Store, ev Event) (Output, error) {
-	_, err := open(st, ev, watched)
-	return Output{}, err
+func BeforeTool(ctx context.Context, st *store.Store, ev Event) (Output, error) {
+	s, err := open(st, ev, watched)
+	if err != nil {
+		return Output{}, err
+	}
+	return Output{}, beginCall(ctx, st, s, ev)
 }
 
-// AfterTool notes that a tool call is over.
-func AfterTool(_ context.Context, st *store.Store, ev Event) (Output, error) {
-	_, err := open(st, ev, watched)
-	return Output{}, err
+// AfterTool notes that a tool call is over, and that what it changed is its conversation's.
+func AfterTool(ctx context.Context, st *store.Store, ev Event) (Output, error) {
+	s, err := open(st, ev, watched)
+	if err != nil {
+		return Output{}, err
+	}
+	return Output{}, endCall(ctx, st, s, ev)
 }
 
-// End notes that a conversation is over.
-func End(_ context.Context, st *store.Store, ev Event) (Output, error) {
-	_, err := open(st, ev, ended)
+// End notes that a conversation is over, with its sub-agents.
+func End(ctx context.Context, st *store.Store, ev Event) (Output, error) {
+	s, err := open(st, ev, ended)
+	if s == nil || ev.Conversation == "" {
+		return Output{}, err
+	}
+	all, err := s.w.Timeline.Conversations()
+	for _, c := range all {
+		if err == nil && (c.ID == ev.Conversation || c.Parent == ev.Conversation) {
+			if _, err = s.w.Timeline.UpdateConversation(c.ID, ended); err == nil {
+				err = s.w.EndConversation(ctx, c.ID)
+			}
+		}
+	}
 	return Output{}, err
 }
