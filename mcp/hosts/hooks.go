@@ -1,38 +1,21 @@
 package hosts
 
 import (
-	"path/filepath"
+	"cmp"
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
 
-	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts/settings"
 )
 
-const (
-	hookTimeoutSeconds = 30
-	// allowRule lets Claude Code call this server's tools, and no other's, without asking.
-	allowRule = "mcp__" + agent.ServerName + "__*"
-)
-
-func allowKey() settings.Key { return settings.Key{"permissions", "allow"} }
-
-// hookEvent pairs a host's event with the ct hook subcommand that answers it.
-type hookEvent struct{ name, subcommand string }
-
-func hookEvents() []hookEvent { return []hookEvent{{"SessionStart", "start"}, {"Stop", "stop"}} }
-
-func (e hookEvent) key() settings.Key { return settings.Key{"hooks", e.name} }
-
-// command is the shell line for the hook. Forward slashes suit every shell that hosts use on Windows.
-func (e hookEvent) command(binary Binary) string {
-	return proc.Quote(filepath.ToSlash(binary.Path)) + " hook " + e.subcommand
-}
+// idleCommand holds the place of a removed hook in front of others of its group.
+const idleCommand = "exit 0"
 
 type hookGroup struct {
-	Hooks []hookHandler `json:"hooks"`
+	Matcher string        `json:"matcher,omitempty"`
+	Hooks   []hookHandler `json:"hooks"`
 }
 
 type hookHandler struct {
@@ -45,28 +28,48 @@ type hookHandler struct {
 type installedHook struct {
 	group, handler settings.Key
 	program        string
-	// alone says that the group has no other handler.
-	alone bool
+	// alone says that the group has no other handler, and last that none follows it there.
+	alone, last bool
 }
 
-// find lists ct's handlers for the event. A line of the user's own that merely
-// ends in one, such as "make lint && ct hook stop", is not among them.
-func (e hookEvent) find(doc settings.Document, binary Binary) ([]installedHook, error) {
+// groups reads an event's list. In a flat layout each handler counts as a group.
+func (l hookLayout) groups(doc settings.Document, e hookEvent) ([]hookGroup, error) {
 	var groups []hookGroup
-	if _, err := doc.Get(e.key(), &groups); err != nil {
-		return nil, err
+	if !l.flat {
+		_, err := doc.Get(e.key(), &groups)
+		return groups, err
 	}
+	var handlers []hookHandler
+	_, err := doc.Get(e.key(), &handlers)
+	for _, handler := range handlers {
+		groups = append(groups, hookGroup{Hooks: []hookHandler{handler}})
+	}
+	return groups, err
+}
+
+// find lists ct's handlers for an event. A line of the user's own that merely
+// ends in one, such as "make lint && ct hook stop", is not among them.
+func (l hookLayout) find(doc settings.Document, e hookEvent, binary Binary) ([]installedHook, error) {
+	groups, err := l.groups(doc, e)
 	var found []installedHook
 	for g, group := range groups {
 		for i, handler := range group.Hooks {
-			word, ok := strings.CutSuffix(handler.Command, " hook "+e.subcommand)
+			word, ok := strings.CutSuffix(handler.Command, e.arguments())
+			if !ok {
+				// The user may have added it by hand, without naming the host.
+				word, ok = strings.CutSuffix(handler.Command, " hook "+e.subcommand)
+			}
 			if program, single := unquote(word); ok && single && binary.isCT(program) {
 				key := e.key().With(strconv.Itoa(g))
-				found = append(found, installedHook{key, key.With("hooks", strconv.Itoa(i)), program, len(group.Hooks) == 1})
+				hook := installedHook{key, key, program, len(group.Hooks) == 1, i == len(group.Hooks)-1}
+				if !l.flat {
+					hook.handler = key.With("hooks", strconv.Itoa(i))
+				}
+				found = append(found, hook)
 			}
 		}
 	}
-	return found, nil
+	return found, err
 }
 
 // unquote reads a shell word, and reports whether it was just one.
@@ -96,15 +99,21 @@ func unquote(word string) (text string, single bool) {
 	return out.String(), quote == 0
 }
 
-func (s Setup) addHooks(doc settings.Document) error {
-	for _, event := range hookEvents() {
-		found, err := event.find(doc, s.Binary)
+// add puts each missing hook after the user's own, so that none of those moves.
+func (l hookLayout) add(doc settings.Document, binary Binary) error {
+	if stated, _ := doc.Get(versionKey(), new(json.RawMessage)); l.version != 0 && !stated {
+		if err := doc.Set(versionKey(), l.version); err != nil {
+			return err
+		}
+	}
+	for _, e := range l.events {
+		found, err := l.find(doc, e, binary)
 		switch {
 		case err != nil:
 		case len(found) == 0:
-			err = doc.Append(event.key(), hookGroup{[]hookHandler{{"command", event.command(s.Binary), hookTimeoutSeconds}}})
+			err = l.addOne(doc, e, hookHandler{"command", e.command(binary), cmp.Or(e.timeout, l.timeout)})
 		default:
-			err = doc.Set(found[0].handler.With("command"), event.command(s.Binary))
+			err = doc.Set(found[0].handler.With("command"), e.command(binary))
 		}
 		if err != nil {
 			return err
@@ -113,33 +122,55 @@ func (s Setup) addHooks(doc settings.Document) error {
 	return nil
 }
 
-func (s Setup) removeHooks(doc settings.Document, kept keptKeys) error {
-	for _, event := range hookEvents() {
-		found, err := event.find(doc, s.Binary)
+func versionKey() settings.Key { return settings.Key{"version"} }
+
+func (l hookLayout) addOne(doc settings.Document, e hookEvent, handler hookHandler) error {
+	if l.flat {
+		return doc.Append(e.key(), handler)
+	}
+	groups, err := l.groups(doc, e)
+	if err != nil {
+		return err
+	}
+	// A group that an earlier uninstall left empty is used again.
+	if at := slices.IndexFunc(groups, func(g hookGroup) bool { return len(g.Hooks) == 0 && g.Matcher == e.matcher }); at >= 0 && l.positional {
+		return doc.Append(e.key().With(strconv.Itoa(at), "hooks"), handler)
+	}
+	return doc.Append(e.key(), hookGroup{e.matcher, []hookHandler{handler}})
+}
+
+func (l hookLayout) remove(doc settings.Document, binary Binary, kept keptKeys) error {
+	removed := false
+	for _, e := range l.events {
+		found, err := l.find(doc, e, binary)
 		if err != nil {
 			return err
 		}
 		for _, hook := range slices.Backward(found) {
-			key := hook.handler
-			if hook.alone {
-				key = hook.group
-			}
-			if err := kept.remove(doc, key, event.key()); err != nil {
+			if err := l.removeOne(doc, e, hook, kept); err != nil {
 				return err
 			}
+			removed = true
 		}
+	}
+	var members map[string]json.RawMessage
+	if _, err := doc.Get(nil, &members); err == nil && removed && l.version != 0 && len(members) == 1 {
+		return doc.Remove(versionKey())
 	}
 	return nil
 }
 
-func allowTools(doc settings.Document) error {
-	return appendMissing(doc, allowKey(), allowRule)
-}
-
-func disallowTools(doc settings.Document, kept keptKeys) error {
-	i, err := indexIn(doc, allowKey(), allowRule)
-	if i < 0 || err != nil || slices.Contains(kept, allowRule) {
+// removeOne leaves something in the hook's place if the host would stop trusting the hooks that moved up.
+func (l hookLayout) removeOne(doc settings.Document, e hookEvent, hook installedHook, kept keptKeys) error {
+	groups, err := l.groups(doc, e)
+	followed := hook.group[len(hook.group)-1] != strconv.Itoa(len(groups)-1)
+	switch {
+	case err != nil:
 		return err
+	case l.positional && !hook.last:
+		return doc.Set(hook.handler.With("command"), idleCommand)
+	case l.positional && followed || !hook.alone:
+		return doc.Remove(hook.handler)
 	}
-	return kept.remove(doc, allowKey().With(strconv.Itoa(i)), allowKey())
+	return kept.remove(doc, hook.group, e.key())
 }

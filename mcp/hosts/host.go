@@ -38,11 +38,12 @@ type Host struct {
 	Title string
 	// Dir is the host's own folder, and File holds its list of MCP servers.
 	Dir, File string
-	// HooksFile is empty for a host that ct has no hooks for.
+	// HooksFile holds the host's hooks, or is its plugin.
 	HooksFile string
 
 	program string
 	servers settings.Key
+	hooks   hookLayout
 }
 
 // All lists the hosts, whether or not they are installed.
@@ -69,17 +70,17 @@ func All() ([]Host, error) {
 	}
 	return []Host{
 		{Name: Claude, Title: agent.Claude.Title(), program: agent.Claude.Program(), servers: settings.Key{"mcpServers"},
-			Dir: claude, File: join(envOr("CLAUDE_CONFIG_DIR", home), ".claude.json"), HooksFile: join(claude, "settings.json")},
+			Dir: claude, File: join(envOr("CLAUDE_CONFIG_DIR", home), ".claude.json"), HooksFile: join(claude, "settings.json"), hooks: claudeHooks()},
 		{Name: Codex, Title: agent.Codex.Title(), program: agent.Codex.Program(), servers: settings.Key{"mcp_servers"},
-			Dir: codex, File: join(codex, "config.toml"), HooksFile: join(codex, "hooks.json")},
+			Dir: codex, File: join(codex, "config.toml"), HooksFile: join(codex, "hooks.json"), hooks: codexHooks()},
 		{Name: Cursor, Title: "Cursor", program: "cursor", servers: settings.Key{"mcpServers"},
-			Dir: cursor, File: join(cursor, "mcp.json")},
+			Dir: cursor, File: join(cursor, "mcp.json"), HooksFile: join(cursor, "hooks.json"), hooks: cursorHooks()},
 		{Name: Gemini, Title: "Gemini CLI", program: "gemini", servers: settings.Key{"mcpServers"},
-			Dir: gemini, File: join(gemini, "settings.json")},
+			Dir: gemini, File: join(gemini, "settings.json"), HooksFile: join(gemini, "settings.json"), hooks: geminiHooks()},
 		{Name: VSCode, Title: "VS Code", program: "code", servers: settings.Key{"servers"},
-			Dir: vscode, File: join(vscode, "mcp.json")},
+			Dir: vscode, File: join(vscode, "mcp.json"), HooksFile: join(home, ".copilot", "hooks", "code-timeline.json"), hooks: vscodeHooks()},
 		{Name: OpenCode, Title: "OpenCode", program: "opencode", servers: settings.Key{"mcp"},
-			Dir: opencode, File: opencodeFile},
+			Dir: opencode, File: opencodeFile, HooksFile: join(opencode, "plugins", "code-timeline.js"), hooks: opencodeHooks()},
 	}, nil
 }
 

@@ -36,7 +36,11 @@ func (s Setup) Inspect(h Host) State {
 		}
 		return err
 	})
-	if h.HooksFile == "" {
+	if h.hooks.plugin != "" {
+		st.Err = errors.Join(st.Err, inspectPlugin(h, &st))
+		return st
+	}
+	if st.Err != nil && h.HooksFile == h.File {
 		return st
 	}
 	st.Err = errors.Join(st.Err, inspectFile(h, h.HooksFile, func(doc settings.Document) error {
@@ -47,8 +51,8 @@ func (s Setup) Inspect(h Host) State {
 			i, _ := indexIn(doc, allowKey(), allowRule)
 			st.Complete = st.Complete && i >= 0
 		}
-		for _, event := range hookEvents() {
-			found, err := event.find(doc, s.Binary)
+		for _, event := range h.hooks.events {
+			found, err := h.hooks.find(doc, event, s.Binary)
 			if err != nil {
 				return err
 			}

@@ -53,7 +53,7 @@ func (s Setup) planHosts(p *Plan, hosts []Host, withHooks bool) {
 		if err == nil && h.Name == Claude {
 			err = s.planTrust(p, h, registered)
 		}
-		if err == nil && withHooks && h.HooksFile != "" {
+		if err == nil && withHooks {
 			err = s.planHooks(p, h, registered)
 		}
 		if err != nil {
@@ -141,19 +141,25 @@ func (s Setup) planTrust(p *Plan, h Host, needs *Step) error {
 }
 
 func (s Setup) planHooks(p *Plan, h Host, needs *Step) error {
-	e := edit{host: h, action: "add the start and stop hooks to " + h.Title, file: h.HooksFile, change: s.addHooks}
-	for _, event := range hookEvents() {
+	plan := s.planCommandHooks
+	if h.hooks.plugin != "" {
+		plan = s.planPlugin
+	}
+	step, err := plan(h)
+	if step != nil && err == nil {
+		step.note = h.hooks.note
+		p.add(step, needs)
+	}
+	return err
+}
+
+func (s Setup) planCommandHooks(h Host) (*Step, error) {
+	e := edit{host: h, action: "add the hooks to " + h.Title, file: h.HooksFile}
+	e.change = func(doc settings.Document) error { return h.hooks.add(doc, s.Binary) }
+	for _, event := range h.hooks.events {
 		e.fills = append(e.fills, event.key())
 	}
-	step, err := s.step(e)
-	if err != nil {
-		return err
-	}
-	if step != nil && h.Name == Codex {
-		step.note = "Codex skips new hooks until you trust them: type /hooks in Codex once."
-	}
-	p.add(step, needs)
-	return nil
+	return s.step(e)
 }
 
 // PlanUninstall plans removing the registration, the trust and the hooks from
@@ -169,12 +175,13 @@ func (s Setup) PlanUninstall(hosts []Host) *Plan {
 			s.planRemoval(p, edit{host: h, action: "remove the server from " + h.Title, file: h.File, command: h.removeCommand()},
 				func(doc settings.Document, kept keptKeys) error { return removeEntry(h, doc, kept, state.Registered()) })
 		}
-		if h.HooksFile == "" {
+		if h.hooks.plugin != "" {
+			planPluginRemoval(p, h)
 			continue
 		}
 		s.planRemoval(p, edit{host: h, action: "remove ct's hooks and permissions from " + h.Title, file: h.HooksFile},
 			func(doc settings.Document, kept keptKeys) error {
-				if err := s.removeHooks(doc, kept); err != nil || foreign || h.Name != Claude {
+				if err := h.hooks.remove(doc, s.Binary, kept); err != nil || foreign || h.Name != Claude {
 					return err
 				}
 				return disallowTools(doc, kept)
