@@ -20,8 +20,8 @@ type Maker struct {
 	Background bool
 }
 
-// personName is what lists and filters call the person.
-const personName = "person"
+// PersonName is what lists and filters call the person.
+const PersonName = "person"
 
 // MakerOf returns who made an entry.
 func MakerOf(agent store.Agent) Maker {
@@ -44,7 +44,7 @@ func (u Unexplained) Maker() Maker {
 
 func (m Maker) names() []string {
 	if m.Person {
-		return append(slices.Clone(m.Hosts), personName)
+		return append(slices.Clone(m.Hosts), PersonName)
 	}
 	return m.Hosts
 }

@@ -33,6 +33,7 @@ var experiments = []experiment{
 	{"launch", (*bench).launch, goSources},
 	{"scroll", (*bench).scroll, goSources},
 	{"record", (*bench).record, goSources},
+	{"hooks", (*bench).hooks, goSources},
 	{"query", (*bench).query, goSources},
 	{"bulk", (*bench).bulk, goSources},
 	{"idle", (*bench).idle, goSources},

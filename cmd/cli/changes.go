@@ -7,7 +7,7 @@ import (
 )
 
 func newChangesCmd(app *App) *cobra.Command {
-	var limit uint
+	var opts listOptions
 	cmd := &cobra.Command{
 		Use:               "changes [P]",
 		Short:             "List the history, oldest first",
@@ -20,10 +20,10 @@ func newChangesCmd(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return app.reportList(index, store.StatusChange, limit, "No changes yet. Connect an agent with 'ct init', or record one with 'ct add'.")
+			return app.reportList(index, store.StatusChange, opts, "No changes yet. Connect an agent with 'ct init', or record one with 'ct add'.")
 		},
 	}
-	cmd.Flags().UintVar(&limit, "limit", 0, "keep the newest `N`")
+	opts.addFlags(cmd)
 	app.jsonFlag(cmd)
 	return cmd
 }

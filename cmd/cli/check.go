@@ -62,7 +62,7 @@ func runCheck(ctx context.Context, app *App, opts checkOptions) error {
 	result := checkResult{OK: checked.Passed(), Base: checked.Base.Name, Entries: len(checked.Entries), Unexplained: status.Unexplained, Failing: status.Failing}
 	err = app.Report(result, func() {
 		app.Printf("%s\n", checked.Summary())
-		app.printUnexplained(status.Unexplained)
+		app.printUnexplained(found.Unexplained)
 		app.printRefs("Failing", inkRed, wire.NewStatus(found, store.ShortID).Failing)
 	})
 	if err == nil && !result.OK {

@@ -61,6 +61,7 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	a.printField("Id", e.ID)
 	a.printField("Date", e.Date.Local().Format(dateLayout))
 	a.printField("Author", e.Author)
+	a.printField("Agent", strings.Join(strings.Fields(e.Agent.Host+" "+e.Agent.Model+" "+e.Agent.Conversation), ", "))
 	a.printField("Branch", e.Origin.Branch)
 	a.printField("Unit", e.Unit.Type, e.Unit.Name)
 	if e.Relation.Type == store.RelationJump {

@@ -2,22 +2,43 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/wire"
+	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
 
 const dateLayout = "2006-01-02 15:04"
 
-// reportList prints the newest limit entries with a status, oldest first; 0 means all.
-func (a *App) reportList(index *store.Index, status store.Status, limit uint, whenEmpty string) error {
+// listOptions narrows a list of entries. The zero value keeps them all.
+type listOptions struct {
+	limit uint
+	by    string
+}
+
+func (o *listOptions) addFlags(cmd *cobra.Command) {
+	cmd.Flags().UintVar(&o.limit, "limit", 0, "keep the newest `N`")
+	byFlag(cmd, &o.by)
+}
+
+func byFlag(cmd *cobra.Command, by *string) {
+	cmd.Flags().StringVar(by, "by", "", "keep what was made by `who`: person, a host, a model or a conversation")
+}
+
+// reportList prints the entries with a status, oldest first.
+func (a *App) reportList(index *store.Index, status store.Status, opts listOptions, whenEmpty string) error {
 	entries := wire.WithStatus(index, status)
-	if limit > 0 && limit < uint(len(entries)) {
-		entries = entries[len(entries)-int(limit):]
+	if opts.by != "" {
+		entries = slices.DeleteFunc(entries, func(e *store.Summary) bool { return !capture.MakerOf(e.Agent).Is(opts.by) })
+		whenEmpty = "None of them was made by " + opts.by + "."
+	}
+	if opts.limit > 0 && opts.limit < uint(len(entries)) {
+		entries = entries[len(entries)-int(opts.limit):]
 	}
 	return a.Report(wire.NewSummaries(entries, wire.FullID), func() {
 		if len(entries) == 0 {
@@ -56,6 +77,9 @@ func (a *App) marks(e *store.Summary) painted {
 	}
 	if e.Test.Status == store.TestFailing {
 		words, colour = append(words, "failing"), inkRed
+	}
+	if maker := capture.MakerOf(e.Agent).Label(); maker != "" {
+		words = append(words, "by "+text.Line(maker))
 	}
 	if e.Commit != "" {
 		words = append(words, "in "+store.ShortID(e.Commit))

@@ -8,7 +8,7 @@ import (
 
 type proposalsOptions struct {
 	accepted, rejected bool
-	limit              uint
+	listOptions
 }
 
 func newProposalsCmd(app *App) *cobra.Command {
@@ -26,16 +26,16 @@ func newProposalsCmd(app *App) *cobra.Command {
 			case err != nil:
 				return err
 			case opts.rejected:
-				return app.reportList(index, store.StatusRejected, opts.limit, "No proposal has been rejected.")
+				return app.reportList(index, store.StatusRejected, opts.listOptions, "No proposal has been rejected.")
 			case opts.accepted:
-				return app.reportList(index, store.StatusAccepted, opts.limit, "No accepted proposal waits to be written.")
+				return app.reportList(index, store.StatusAccepted, opts.listOptions, "No accepted proposal waits to be written.")
 			}
-			return app.reportList(index, store.StatusProposal, opts.limit, "No proposal waits for a decision. See also --accepted and --rejected.")
+			return app.reportList(index, store.StatusProposal, opts.listOptions, "No proposal waits for a decision. See also --accepted and --rejected.")
 		},
 	}
 	cmd.Flags().BoolVar(&opts.accepted, "accepted", false, "list those accepted and not yet written")
 	cmd.Flags().BoolVar(&opts.rejected, "rejected", false, "list those rejected, with the reasons (wins over --accepted)")
-	cmd.Flags().UintVar(&opts.limit, "limit", 0, "keep the newest `N`")
+	opts.addFlags(cmd)
 	app.jsonFlag(cmd)
 	return cmd
 }

@@ -35,7 +35,7 @@ in an unlinked one it shows the uncommitted changes and links on the first mark.
 // runPlain is ct with no command: the reviewer for a person, the status for a program.
 func runPlain(ctx context.Context, app *App) error {
 	if app.json || !app.Interactive() {
-		return runStatus(ctx, app, "")
+		return runStatus(ctx, app, "", "")
 	}
 	return runReview(ctx, app, "")
 }

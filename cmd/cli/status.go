@@ -10,11 +10,13 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/wire"
+	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
 
 func newStatusCmd(app *App) *cobra.Command {
+	var by string
 	cmd := &cobra.Command{
 		Use:     "status [P]",
 		Aliases: []string{"estado"},
@@ -26,14 +28,15 @@ review, failing tests, drift, open comments and the lines and commits that no en
 		ValidArgsFunction: app.completeProject,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			ref, _ := splitProject(args, 0)
-			return runStatus(cmd.Context(), app, ref)
+			return runStatus(cmd.Context(), app, ref, by)
 		},
 	}
+	byFlag(cmd, &by)
 	app.jsonFlag(cmd)
 	return cmd
 }
 
-func runStatus(ctx context.Context, app *App, ref string) error {
+func runStatus(ctx context.Context, app *App, ref, by string) error {
 	w, err := app.Workspace(ref)
 	if err != nil {
 		return err
@@ -41,6 +44,9 @@ func runStatus(ctx context.Context, app *App, ref string) error {
 	pending, err := advisor.LoadPending(ctx, w)
 	if err != nil {
 		return err
+	}
+	if by != "" {
+		pending = pending.By(by)
 	}
 	if gone := w.NeedRepo(); gone != nil {
 		app.Notef("warning: %v", gone)
@@ -54,10 +60,10 @@ func runStatus(ctx context.Context, app *App, ref string) error {
 		app.printRefs("Failing", inkRed, status.Failing)
 		app.printRefs("Drifted", inkBold, wire.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
 		app.printOpenComments(status.Comments)
-		app.printUnexplained(status.Unexplained)
+		app.printUnexplained(pending.Unexplained)
 		app.printUnexplainedCommits(status.UnexplainedCommits)
 		if pending.Count() == 0 && len(status.Comments) == 0 {
-			app.Printf("\nNothing is pending.\n")
+			app.Printf("\n%s.\n", strings.TrimSuffix("Nothing is pending from "+text.Line(by), " from "))
 		}
 	})
 }
@@ -114,18 +120,20 @@ func commentPlace(c wire.Comment) string {
 	return place
 }
 
-func (a *App) printUnexplained(spans []wire.Span) {
+func (a *App) printUnexplained(spans []capture.Unexplained) {
 	a.printHeading("Unexplained", inkBold, len(spans))
 	for _, span := range spans {
-		line := text.Line(location(span.File, span.LineStart, span.LineEnd))
+		line := text.Line(location(span.Path, span.LineStart, span.LineEnd))
 		if span.Preexisting {
 			line += " (there before the agent began)"
+		} else if made := span.Maker().Describe(); made != "" {
+			line += " (made " + text.Line(made) + ")"
 		}
 		if span.Staged {
 			line += " (staged, and not on disk)"
 		}
-		if span.Entry != "" {
-			line += " (rewrites lines of " + store.ShortID(span.Entry) + ")"
+		if span.Entry != nil {
+			line += " (rewrites lines of " + store.ShortID(span.Entry.ID) + ")"
 		}
 		a.Printf("  %s\n", line)
 	}

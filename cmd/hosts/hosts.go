@@ -78,7 +78,9 @@ func scripted(tool string, argument any) model.Step {
 func codex() host {
 	shell := func(command string) model.Step { return scripted("exec_command", object{"cmd": command}) }
 	collaborate := func(tool string, arguments object) model.Step {
-		return func(string) model.Reply { return model.Reply{Namespace: "collaboration", Tool: tool, Arguments: arguments} }
+		return func(string) model.Reply {
+			return model.Reply{Namespace: "collaboration", Tool: tool, Arguments: arguments}
+		}
 	}
 	return host{
 		name: "codex", hooksFile: ".codex/hooks.json",
@@ -104,8 +106,10 @@ wire_api = "responses"
 		},
 		// The last flag stands for the user's trusting the hooks with /hooks.
 		oneTurn: []string{"codex", "exec", "--json", "--sandbox=workspace-write", "--dangerously-bypass-hook-trust"},
-		tool:    func(name string, arguments object) model.Step { return scripted("mcp__code_timeline__"+name, arguments) },
-		read:    func(path string) model.Step { return shell("cat " + path) }, shell: shell,
+		tool: func(name string, arguments object) model.Step {
+			return scripted("mcp__code_timeline__"+name, arguments)
+		},
+		read: func(path string) model.Step { return shell("cat " + path) }, shell: shell,
 		edit: func(path, from, to string) model.Step {
 			return scripted("apply_patch", fmt.Sprintf("*** Begin Patch\n*** Update File: %s\n@@\n-%s\n+%s\n*** End Patch", path, from, to))
 		},
@@ -147,7 +151,9 @@ func opencode() host {
 		},
 		oneTurn: []string{"opencode", "run"},
 		tool:    prefixed("code-timeline_"), read: withOne("read", "filePath"),
-		shell: func(command string) model.Step { return model.Call("bash", object{"command": command, "description": "Run it"}) },
+		shell: func(command string) model.Step {
+			return model.Call("bash", object{"command": command, "description": "Run it"})
+		},
 		edit: func(path, from, to string) model.Step {
 			return model.Call("edit", object{"filePath": path, "oldString": from, "newString": to})
 		},

@@ -59,6 +59,7 @@ const (
 	NextMatch    Action = "next_match"
 	PrevMatch    Action = "previous_match"
 	Filter       Action = "filter"
+	Elsewhere    Action = "elsewhere"
 	Explanations Action = "explanations"
 	Explain      Action = "explain"
 	Split        Action = "split"
@@ -119,7 +120,8 @@ func defaults() []Group {
 			bind(PrevHunk, "previous hunk", "[", "("),
 			bind(NextMatch, "next match", "n"),
 			bind(PrevMatch, "previous match", "N"),
-			bind(Filter, "filter History by file, review state or test state", "f"),
+			bind(Filter, "filter by file, review state, test state or who made it", "f"),
+			bind(Elsewhere, "show or fold what waits in other worktrees and on other branches", "B"),
 			bind(Explanations, "show or hide per-line explanations", "i"),
 			bind(Explain, "generate per-line explanations", "I"),
 			bind(Split, "split or unified diff", "s"),

@@ -16,6 +16,8 @@ type Data struct {
 	// Loose are the open threads outside entries that need a row of their own:
 	// the agent has answered, or their unexplained change is gone.
 	Loose []*capture.PlacedThread
+	// Elsewhere is the part of Pending that belongs to other working trees and branches.
+	Elsewhere []advisor.Place
 	// Looks counts the looks at the working tree. While it is 0, Pending holds only what the index knows.
 	Looks int
 	// Runs are the QA runs, oldest first.
@@ -24,7 +26,7 @@ type Data struct {
 }
 
 // Counts is the size of each list.
-type Counts struct{ Pending, History, Rejected int }
+type Counts struct{ Pending, Elsewhere, History, Rejected int }
 
 // NewData returns what the index alone says of a project.
 func NewData(w *capture.Workspace, index *store.Index) *Data {
@@ -71,6 +73,13 @@ func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
 			d.Loose = append(d.Loose, &git.Comments[i])
 		}
 	}
-	d.Pending, d.Counts.Pending = &entries, entries.Count()+len(d.Loose)
+	d.Elsewhere, d.Counts.Elsewhere = nil, 0
+	if d.Workspace.Repo != nil {
+		d.Elsewhere = entries.Elsewhere(d.Workspace.Repo.Root)
+	}
+	for _, place := range d.Elsewhere {
+		d.Counts.Elsewhere += len(place.Entries)
+	}
+	d.Pending, d.Counts.Pending = &entries, entries.Count()+len(d.Loose)-d.Counts.Elsewhere
 	return &d
 }

@@ -64,7 +64,7 @@ func (p *Pane) Reload(open *pane.Data) pane.Effect {
 		for _, l := range linked {
 			counted := count(st, l)
 			if open != nil && open.Workspace.Project.ID == l.ID {
-				counted.pending = open.Counts.Pending
+				counted.pending = open.Counts.Pending + open.Counts.Elsewhere
 			}
 			msg.projects = append(msg.projects, counted)
 		}
@@ -87,7 +87,7 @@ func count(st *store.Store, linked store.Project) project {
 		p.problem = "repository not found"
 	}
 	data := pane.NewData(w, index)
-	p.pending, p.failing, p.changes = data.Counts.Pending, len(data.Pending.Failing), data.Counts.History
+	p.pending, p.failing, p.changes = data.Counts.Pending+data.Counts.Elsewhere, len(data.Pending.Failing), data.Counts.History
 	return p
 }
 

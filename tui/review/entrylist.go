@@ -37,6 +37,7 @@ const (
 	headingRow
 	jumpRow
 	rejectionRow
+	placeRow
 )
 
 type row struct {
@@ -58,6 +59,8 @@ type entryList struct {
 	saved string
 	// data is what the rows were built from.
 	data *pane.Data
+	// unfolded lists the entries of other working trees and branches in Pending.
+	unfolded bool
 	// airy puts a blank row between sections.
 	airy          bool
 	width, height int
@@ -82,6 +85,7 @@ func (l *entryList) rebuild() {
 	switch l.tab {
 	case Pending:
 		b.pending(l.data)
+		b.elsewhere(l.data.Elsewhere, l.unfolded, l.env.Keys.Press(keys.Elsewhere))
 	case History:
 		b.withStatus(l.data.Index, store.StatusChange)
 	case Rejected:
@@ -136,16 +140,21 @@ type builder struct {
 	airy    bool
 }
 
-func (b *builder) add(s act.Subject) {
-	if !b.filter.admits(s) {
-		return
-	}
+// addHeading starts the section that is waiting for its first row, if there is one.
+func (b *builder) addHeading() {
 	if b.heading != "" {
 		if b.airy && len(b.rows) > 0 {
 			b.rows = append(b.rows, row{kind: headingRow})
 		}
 		b.rows, b.heading = append(b.rows, row{kind: headingRow, label: b.heading}), ""
 	}
+}
+
+func (b *builder) add(s act.Subject) {
+	if !b.filter.admits(s) {
+		return
+	}
+	b.addHeading()
 	if s.Is(store.StatusChange) && s.Entry.Relation.Type == store.RelationJump {
 		b.rows = append(b.rows, row{kind: jumpRow, label: s.Entry.Relation.Note})
 	}
@@ -166,6 +175,11 @@ func (b *builder) withStatus(index *store.Index, status store.Status) {
 // pending lists an entry once, under the first thing that it waits for.
 func (b *builder) pending(data *pane.Data) {
 	p, listed := data.Pending, map[string]bool{}
+	for _, place := range data.Elsewhere {
+		for _, entry := range place.Entries {
+			listed[entry.ID] = true
+		}
+	}
 	section := func(heading string, entries []*store.Summary) {
 		b.heading = heading
 		for _, entry := range entries {
@@ -242,6 +256,8 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 		return " " + th.Heading.Render(r.label)
 	case jumpRow:
 		return l.env.Row(th.Jump.Render("↳ jump: "+clip(r.label, width)), "", width, false, false)
+	case placeRow:
+		return l.env.Row(th.Muted.Render("  "+r.label), "", width, false, false)
 	case rejectionRow:
 		return l.env.Row(th.Muted.Render("  └ "+clip(r.label, width)), "", width, false, false)
 	}
@@ -293,14 +309,16 @@ func (l *entryList) badges(s act.Subject, width int) string {
 			parts = append(parts, style.Render(label))
 		}
 	}
+	maker := makerBadge(s, width)
 	switch entry := s.Entry; {
 	case s.Change != nil && s.Change.Commit != nil:
+		add(maker != "", th.Muted, maker)
 		add(true, th.Muted, s.Change.Commit.ID[:7])
 	case s.Change != nil:
 		add(s.Change.Entry != nil, th.Warn, "≠ drift")
 		add(s.Change.Staged, th.Muted, "staged")
 		add(s.Change.Kind != store.FileModified, th.Muted, string(s.Change.Kind))
-		add(s.Change.Preexisting, th.Muted, "earlier")
+		add(maker != "", th.Muted, maker)
 	case s.Thread != nil:
 		add(s.Thread.Thread.Answered(), th.Accent, "↩ reply")
 	default:
@@ -309,6 +327,7 @@ func (l *entryList) badges(s act.Subject, width int) string {
 		add(driftOf(l.data, entry.ID) != nil, th.Warn, "≠ drift")
 		add(entry.Test.Status == store.TestFailing, th.Bad, "✗ fails")
 		add(fromElsewhere(entry.Origin, entry.Author), th.Muted, "@"+text.Truncate(firstName(entry.Author), 10))
+		add(maker != "" && !fromElsewhere(entry.Origin, entry.Author), th.Muted, maker)
 		add(width >= roomyRow, th.Muted, fmt.Sprintf("%3s", pane.Age(l.env.Now(), entry.Date)))
 	}
 	return strings.Join(parts, " ")
@@ -331,6 +350,8 @@ func (l *entryList) emptyState() (heading, advice string) {
 		return "Nothing matches", press(keys.Back) + " shows everything again."
 	case l.tab == Pending && l.data.Looks == 0:
 		return "Looking at the working tree…", ""
+	case l.tab == Pending && len(l.data.Elsewhere) > 0:
+		return "Nothing waits on this branch", l.elsewhereAdvice()
 	case l.tab == Rejected:
 		return "No rejected proposals", press(keys.Reject) + " rejects a proposal in Pending. It is kept here with your reason, which the agent reads before it proposes again."
 	case !w.Linked():

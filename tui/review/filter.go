@@ -25,6 +25,7 @@ type filter struct {
 	file   string
 	review reviewState
 	test   store.TestStatus
+	maker  makerChoice
 	query  string
 	words  []string
 	// folded caches each entry's searchable text while a search is on.
@@ -42,7 +43,7 @@ func (f *filter) search(query string) {
 
 // String describes the filter; it is empty if everything is let through.
 func (f *filter) String() string {
-	parts := []string{f.file, string(f.review), string(f.test)}
+	parts := []string{f.file, string(f.review), string(f.test), f.maker.label}
 	if f.query != "" {
 		parts = append(parts, "/"+f.query)
 	}
@@ -50,6 +51,9 @@ func (f *filter) String() string {
 }
 
 func (f *filter) admits(s act.Subject) bool {
+	if f.maker.word != "" && !makerOf(s).Is(f.maker.word) {
+		return false
+	}
 	if e := s.Entry; e != nil {
 		touches := func(file store.FileSummary) bool { return file.Path == f.file || file.OldPath == f.file }
 		if f.file != "" && !slices.ContainsFunc(e.Files, touches) ||
@@ -111,7 +115,7 @@ func (l *entryList) clear() bool {
 }
 
 // filterMenu offers each filter. Choosing one that is on turns it off.
-func (l *entryList) filterMenu() pane.Effect {
+func (l *entryList) filterMenu(pendingByMaker pane.Effect) pane.Effect {
 	f := &l.filter
 	choice := func(key, label string, on bool, change func()) dialog.Choice {
 		c := dialog.Choice{Key: key, Label: label, Effect: l.refilter(change)}
@@ -131,6 +135,8 @@ func (l *entryList) filterMenu() pane.Effect {
 		review("n", "Not reviewed", onlyUnreviewed), review("r", "Reviewed", onlyReviewed),
 		test("x", "Failing", store.TestFailing), test("u", "Untested", store.TestUntested),
 		test("a", "Passing an automatic test", store.TestAuto), test("m", "Tested by hand", store.TestManual),
+		dialog.Choice{Key: "w", Label: "By who made it…", Aside: text.Line(f.maker.label), Effect: pane.Call(l.pickMaker)},
+		dialog.Choice{Key: "p", Label: "Pending, by who made it…", Effect: pendingByMaker},
 		dialog.Choice{Key: "c", Label: "Clear the filter", Aside: l.env.Keys.Key(keys.Back), Effect: l.refilter(func() { *f = filter{} })},
 	)
 }

@@ -73,6 +73,8 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 	if fromElsewhere(e.Origin, e.Author) {
 		muted("by " + e.Author)
 	}
+	muted(capture.MakerOf(e.Agent).Label())
+	muted(e.Agent.Model)
 	return parts
 }
 
@@ -177,6 +179,9 @@ func (h heading) unexplained() string {
 		what = "This edit changes lines of “" + text.Line(u.Entry.Title) + "”, and no entry explains it."
 	case u.Preexisting:
 		what = "This change was there before the agent began, and no entry explains it."
+	}
+	if made := h.change.Maker().Describe(); made != "" && !h.change.Preexisting {
+		what += " It was made " + text.Line(made) + "."
 	}
 	if h.change.Keepable {
 		mark = "keep it with that entry"

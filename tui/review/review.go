@@ -162,7 +162,11 @@ func (p *Pane) Reveal(key string) {
 		}
 		b.list().filter, b.list().data = filter{}, nil
 		b.list().use(p.data)
-		b.list().rows.Select(key)
+		if !b.list().rows.Select(key) && b.tab == Pending {
+			b.list().unfolded = true
+			b.list().rebuild()
+			b.list().rows.Select(key)
+		}
 	}
 	p.follow()
 }
@@ -229,7 +233,12 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		return act.CopyComments(p.data.Workspace), true
 	case action == keys.Filter:
 		p.ShowTab(History)
-		return p.browser.list().filterMenu(), true
+		return p.browser.list().filterMenu(pane.Call(func() pane.Effect {
+			p.ShowTab(Pending)
+			return p.browser.list().pickMaker()
+		})), true
+	case action == keys.Elsewhere:
+		return p.toggleElsewhere(), true
 	case action == keys.Why:
 		return p.why(), true
 	case p.inFile:

@@ -87,7 +87,8 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 		return Output{}, err
 	}
 	own := slices.DeleteFunc(slices.Concat(survey.Unexplained, survey.UnexplainedCommits), func(u capture.Unexplained) bool {
-		return !claim.Includes(u) || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
+		// What no hook saw being made is left to the parent of a sub-agent.
+		return !claim.Includes(u) || s.Parent != "" && len(u.Maker().Conversations) == 0 || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
 	})
 	asked := map[string]bool{}
 	for _, key := range c.Asked {

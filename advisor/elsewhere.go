@@ -1,0 +1,70 @@
+package advisor
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// Place is another working tree or branch of this clone, with the entries that wait there, oldest first.
+type Place struct {
+	// Worktree is empty for another branch of this working tree.
+	Worktree, Branch string
+	Entries          []*store.Summary
+}
+
+// Name is the branch, and the folder of a working tree that is not named after it.
+func (p Place) Name() string {
+	branch := cmp.Or(p.Branch, "detached HEAD")
+	if folder := filepath.Base(p.Worktree); p.Worktree != "" && folder != p.Branch {
+		return branch + " in " + folder
+	}
+	return branch
+}
+
+// Elsewhere groups the waiting entries that belong to neither the working tree at root nor its branch.
+// An entry whose code has come here, as by a merge, is not among them. Until there is a survey, only working trees are told apart.
+func (p *Pending) Elsewhere(root string) []Place {
+	var waiting []*store.Summary
+	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.Failing, p.Answered} {
+		waiting = append(waiting, where(list, func(e *store.Summary) bool { return !p.isHere(e, root) })...)
+	}
+	slices.SortFunc(waiting, func(a, b *store.Summary) int { return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.ID, b.ID)) })
+	var places []Place
+	for _, e := range slices.Compact(waiting) {
+		place := Place{Worktree: e.Origin.Worktree, Branch: e.Origin.Branch}
+		if place.Worktree == root {
+			place.Worktree = ""
+		}
+		at := slices.IndexFunc(places, func(known Place) bool { return known.Worktree == place.Worktree && known.Branch == place.Branch })
+		if at < 0 {
+			at, places = len(places), append(places, place)
+		}
+		places[at].Entries = append(places[at].Entries, e)
+	}
+	return places
+}
+
+func (p *Pending) isHere(e *store.Summary, root string) bool {
+	if e.Origin.Worktree == "" || e.Origin.Worktree == root && (p.Survey == nil || p.Survey.OnThisBranch(e.Origin)) {
+		return true
+	}
+	return p.Survey != nil && p.Survey.State(e.ID) >= capture.StateSuperseded
+}
+
+// By returns the part of what waits whose maker a word names, as capture.Maker.Is reads it.
+func (p *Pending) By(who string) *Pending {
+	made := func(e *store.Summary) bool { return e != nil && capture.MakerOf(e.Agent).Is(who) }
+	others := func(u capture.Unexplained) bool { return !u.Maker().Is(who) }
+	part := *p
+	for _, list := range []*[]*store.Summary{&part.Proposals, &part.Accepted, &part.Unreviewed, &part.Failing, &part.Answered} {
+		*list = where(*list, made)
+	}
+	part.Drifted = slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return !made(d.Entry) })
+	part.Unexplained = slices.DeleteFunc(slices.Clone(p.Unexplained), others)
+	part.UnexplainedCommits = slices.DeleteFunc(slices.Clone(p.UnexplainedCommits), others)
+	return &part
+}

@@ -1,0 +1,56 @@
+package review
+
+import (
+	"fmt"
+	"strings"
+
+	"code-timeline/advisor"
+	"code-timeline/tui/act"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+)
+
+// elsewhere lists what waits in other working trees and on other branches: a line for each, or in full.
+func (b *builder) elsewhere(places []advisor.Place, unfolded bool, key string) {
+	for i, place := range places {
+		if unfolded {
+			b.heading = "On " + text.Line(place.Name())
+			for _, entry := range place.Entries {
+				b.add(act.Subject{Entry: entry})
+			}
+			continue
+		}
+		if i == 0 {
+			b.heading = "Elsewhere (" + key + " shows them)"
+			b.addHeading()
+		}
+		b.rows = append(b.rows, row{kind: placeRow, label: placeSummary(place)})
+	}
+}
+
+func placeSummary(place advisor.Place) string {
+	return fmt.Sprintf("%d on %s", len(place.Entries), text.Line(place.Name()))
+}
+
+// elsewhereAdvice stands in for those lines when nothing else is listed.
+func (l *entryList) elsewhereAdvice() string {
+	var places []string
+	for _, place := range l.data.Elsewhere {
+		places = append(places, placeSummary(place))
+	}
+	return "Entries wait elsewhere: " + strings.Join(places, ", ") + ". " + l.env.Keys.Press(keys.Elsewhere) + " shows them."
+}
+
+func (p *Pane) toggleElsewhere() pane.Effect {
+	if len(p.data.Elsewhere) == 0 {
+		return pane.Say("Nothing waits in another worktree or on another branch.")
+	}
+	l := &p.browser.lists[Pending]
+	l.unfolded, l.data = !l.unfolded || p.browser.tab != Pending, nil
+	p.ShowTab(Pending)
+	if l.unfolded {
+		l.rows.Select(p.data.Elsewhere[0].Entries[0].ID)
+	}
+	return nil
+}

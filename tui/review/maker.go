@@ -1,0 +1,71 @@
+package review
+
+import (
+	"maps"
+	"slices"
+
+	"code-timeline/capture"
+	"code-timeline/tui/act"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+)
+
+func makerOf(s act.Subject) capture.Maker {
+	switch {
+	case s.Entry != nil:
+		return capture.MakerOf(s.Entry.Agent)
+	case s.Change != nil:
+		return s.Change.Maker()
+	}
+	return capture.Maker{}
+}
+
+// makerBadge says who made a row's subject. Only a roomy row tells one host's conversations apart.
+func makerBadge(s act.Subject, width int) string {
+	m := makerOf(s)
+	switch {
+	case s.Change != nil && s.Change.Preexisting:
+		return "earlier"
+	case m.Shared:
+		return "overlap"
+	case m.Background:
+		return clip(m.String(), width/3) + "?"
+	case width >= roomyRow:
+		return text.Truncate(clip(m.Label(), width), width/3)
+	}
+	return text.Truncate(clip(m.String(), width), width/3)
+}
+
+// makerChoice is one thing to filter by: a word that capture.Maker.Is takes, and how it is shown.
+type makerChoice struct{ word, label string }
+
+// pickMaker offers the person, each host and each conversation that has a row in the list.
+func (l *entryList) pickMaker() pane.Effect {
+	l.filter.maker = makerChoice{}
+	l.rebuild()
+	rows, words := map[string]int{}, map[string]string{}
+	offer := func(word, label string) { rows[label], words[label] = rows[label]+1, word }
+	for _, r := range l.rows.Rows() {
+		m := makerOf(r.subject)
+		if m.Person {
+			offer(capture.PersonName, capture.PersonName)
+		}
+		for _, host := range m.Hosts {
+			offer(host, host)
+		}
+		if len(m.Conversations) == 1 && !m.Person {
+			offer(m.Conversations[0], m.Label())
+		}
+	}
+	if len(rows) == 0 {
+		return pane.Say("Nothing in %s says who made it. The hooks that ct init adds tell that.", l.tab)
+	}
+	var choices []dialog.Choice
+	for _, label := range slices.Sorted(maps.Keys(rows)) {
+		choices = append(choices, dialog.Choice{
+			Label: text.Line(label), Aside: text.Count(rows[label], "row"), Effect: l.refilter(func() { l.filter.maker = makerChoice{words[label], label} }),
+		})
+	}
+	return dialog.Pick(l.env, l.tab.String()+" by who made it", choices)
+}
