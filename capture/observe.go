@@ -19,8 +19,12 @@ const (
 	maxObservedNewBytes = 8 << 20
 )
 
-// maxSeenCommits is how many commits keep their actor.
-const maxSeenCommits = 100
+const (
+	// maxSeenCommits is how many commits keep their actor.
+	maxSeenCommits = 100
+	// maxAppendedFiles is about how many files can be appended one by one for the cost of one whole look.
+	maxAppendedFiles = 20
+)
 
 // NotePreexisting notes that the edits which are unexplained now are the person's, so that the agent whose conversation is
 // starting does not get them under its reasons. They stay unexplained. What another's running tool call has written is its own.
@@ -111,11 +115,23 @@ func (o *observer) lookAt(ctx context.Context, paths []string) (err error) {
 }
 
 func (o *observer) changedAmong(ctx context.Context, paths []string) ([]string, error) {
-	paths = slices.DeleteFunc(o.changed(o.repo, paths), func(path string) bool { return !o.readable(path) })
+	paths = slices.DeleteFunc(o.changed(o.repo, paths), func(path string) bool { return !o.readable(path) || o.appended(ctx, path) })
 	if len(paths) == 0 {
 		return nil, nil
 	}
 	return o.notIgnored(ctx, paths)
+}
+
+// appended adds a file's step without a whole look, and reports whether it could.
+func (o *observer) appended(ctx context.Context, path string) bool {
+	actor := o.writerOf(path, o.idle)
+	if o.thorough || !o.w.journal(o.repo).Append(ctx, path, actor) {
+		return false
+	}
+	seen := o.Files[path]
+	seen.ByAgent = seen.ByAgent || actor.Kind == weave.Agent
+	o.Files[path] = seen
+	return true
 }
 
 func (o *observer) readable(path string) bool {
@@ -159,6 +175,9 @@ func (o *observer) changedInTree(ctx context.Context) ([]string, error) {
 	files, budget := 0, int64(maxObservedNewBytes)
 	for _, c := range status.Changes {
 		if changed := len(o.changed(o.repo, []string{c.Path})) > 0; !changed && !o.thorough || !o.readable(c.Path) {
+			continue
+		}
+		if len(status.Changes) <= maxAppendedFiles && o.appended(ctx, c.Path) {
 			continue
 		}
 		if err := o.start(ctx); err != nil {

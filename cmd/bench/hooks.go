@@ -66,11 +66,26 @@ func (b *bench) hooks() (rows []row, err error) {
 		return nil, err
 	}
 	edit, shell := map[string]string{"file_path": filepath.Join(s.Dir, file)}, map[string]string{"command": "make"}
+	created := filepath.Join(s.Dir, "created-by-the-benchmark.go")
+	afterCreating := func() (float64, error) {
+		// The hook has seen no file of this name.
+		n++
+		name := fmt.Sprint(created, n)
+		defer os.Remove(name)
+		if err := os.WriteFile(name, []byte(strings.Join(original, "")), 0o644); err != nil {
+			return 0, err
+		}
+		return b.hook(s, "after", "Write", map[string]string{"file_path": name})()
+	}
 	m, err := medians(b.runs,
 		timed(func() error { _, err := s.Run(b.ct, "version"); return err }), timed(b.gitStatus),
 		b.hook(s, "before", "Edit", edit), afterEditing(b.hook(s, "after", "Edit", edit)),
 		b.hook(s, "before", "Bash", shell), afterEditing(b.hook(s, "after", "Bash", shell)),
 		b.hook(unlinked, "before", "Bash", shell))
+	if err != nil {
+		return nil, err
+	}
+	creating, err := medians(b.runs, timed(func() error { _, err := s.Run(b.ct, "version"); return err }), afterCreating)
 	if err != nil {
 		return nil, err
 	}
@@ -81,6 +96,7 @@ func (b *bench) hooks() (rows []row, err error) {
 	return []row{
 		{"Hook before an edit", m[2], version, "ms", "ct version", hookAllowance},
 		{"Hook after an edit", m[3], version, "ms", "ct version", hookAllowance},
+		{"Hook after creating a file", creating[1], creating[0], "ms", "ct version", hookAllowance},
 		{"Hook before a shell command", m[4], both, "ms", "ct version and git status", hookAllowance},
 		{"Hook after a shell command", m[5], both, "ms", "ct version and git status", hookAllowance},
 		{"Hook in an unlinked repository", m[6], version, "ms", "ct version", hookAllowance},
