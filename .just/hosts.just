@@ -1,11 +1,12 @@
-# Check that real agent hosts from npm list the server after ct init, offline in a temporary home (Linux)
-hosts:
+# Try ct with the real agent hosts from npm and a scripted model, offline in a temporary home (Linux); arguments go to cmd/hosts
+hosts *arguments:
     #!/usr/bin/env bash
     set -euo pipefail
     tmp=$(mktemp -d)
     trap 'rm -rf "$tmp"' EXIT
     mkdir "$tmp/bin" "$tmp/home" "$tmp/repo"
     go build -o "$tmp/bin/ct" ./cmd/ct
+    go build -o "$tmp/hosts" ./cmd/hosts
     npm install --silent --no-audit --no-fund --prefix "$tmp/npm" \
         @anthropic-ai/claude-code @openai/codex @google/gemini-cli opencode-ai
     ln -s "$(command -v git)" "$(node -p process.execPath)" "$tmp"/npm/node_modules/.bin/{claude,codex,gemini,opencode} "$tmp/bin"
@@ -38,3 +39,6 @@ hosts:
     expect 'No MCP servers' claude mcp list
     expect 'No MCP servers' codex mcp list
     echo "All four hosts listed the server."
+
+    cd "$OLDPWD"
+    "$tmp/hosts" -ct "$tmp/bin/ct" -modules "$tmp/npm/node_modules" {{ arguments }}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -32,7 +33,7 @@ func main() {
 	flag.StringVar(&o.ct, "ct", "", "the ct `binary` to try")
 	flag.StringVar(&o.modules, "modules", "", "the node_modules `folder` that holds the hosts")
 	flag.StringVar(&o.keep, "keep", "", "keep the homes, repositories and model requests in this `folder`")
-	flag.StringVar(&o.record, "record", "", "write the hooks' events into this `folder`, as fixtures")
+	flag.StringVar(&o.record, "record", "", "record the hooks' events anew for each SCENARIO-HOST.jsonl in this `folder`")
 	flag.StringVar(&o.run, "run", "", "play only the runs whose SCENARIO-HOST matches this `pattern`")
 	flag.BoolVar(&o.sealed, "sealed", false, "say that this process is already inside the namespaces")
 
@@ -55,6 +56,12 @@ func playAll(o options) error {
 	if err != nil {
 		return err
 	}
+	var fixtures []string
+	if o.record != "" {
+		if fixtures, err = fs.Glob(os.DirFS(o.record), "*.jsonl"); err != nil {
+			return err
+		}
+	}
 	if err := seal(o); err != nil {
 		return err
 	}
@@ -68,7 +75,7 @@ func playAll(o options) error {
 			}
 			played++
 			began := time.Now()
-			if err := playIn(name, h, o.record != "", s.play); err != nil {
+			if err := playIn(name, h, slices.Contains(fixtures, name+".jsonl"), s.play); err != nil {
 				failed = append(failed, name)
 				fmt.Printf("FAIL %s\n%v\n", name, err)
 			} else {
