@@ -208,3 +208,26 @@ func TestACallerWithoutHooksStillRecordsBesideOneWithThem(t *testing.T) {
 	talker{shop: s}.records("-line 1, +unhooked", "a.txt")
 	s.makersAre("a.txt:2 a")
 }
+
+func TestActorsOutliveWhatGitDoesToOtherLines(t *testing.T) {
+	s := newShop(t)
+	a, b := s.conversation("a", ""), s.conversation("b", "")
+	a.rewrite("line 1", "a1")
+	s.Git("add", "a.txt")
+	a.records("-line 1, +a1")
+	b.rewrite("line 9", "b9")
+	s.typeOver("line 20", "hand")
+	a.rewrite("line 25", "a25")
+	const want = "a.txt:9 b; a.txt:20 person; a.txt:25 a"
+	done := a.begin(false)
+	s.Git("commit", "-q", "-m", "First line")
+	done()
+	s.makersAre(want)
+
+	done = a.begin(false)
+	s.Git("stash", "-q")
+	s.Git("stash", "pop", "-q")
+	done()
+	s.makersAre(want)
+	b.records("-line 9, +b9")
+}

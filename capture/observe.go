@@ -52,6 +52,8 @@ type observer struct {
 	idle weave.Actor
 	// thorough also looks at the files that have not changed since a hook saw them.
 	thorough bool
+	// unchanged holds those files. What has no actor in them was not written since, so it gets none unless it is set aside as earlier.
+	unchanged map[string]bool
 }
 
 // watching runs fn with an observer of the workspace's working tree, while it keeps other writers of the journal out.
@@ -65,6 +67,7 @@ func (w *Workspace) watching(fn func(*observer) error) error {
 // watch is watching for a caller that holds the capture lock. l may be nil.
 func (w *Workspace) watch(r *repo.Repo, l *journal.Look, fn func(*observer) error) error {
 	o := &observer{activity: w.activityIn(r), w: w, repo: r, look: l, idle: weave.Actor{Kind: weave.Person, BetweenCalls: true}}
+	o.unchanged = map[string]bool{}
 	err := fn(o)
 	return errors.Join(err, store.WriteJournal(w.Timeline, activityPage(r), o.activity))
 }
@@ -101,7 +104,8 @@ func (o *observer) lookAt(ctx context.Context, paths []string) (err error) {
 		for _, path := range s.Paths {
 			actor = o.writerOf(path, actor)
 		}
-		if actor.Kind != weave.Unknown {
+		fresh := slices.ContainsFunc(s.Paths, func(path string) bool { return !o.unchanged[path] })
+		if actor.Kind != weave.Unknown && (fresh || actor.Earlier()) {
 			s.Attribute(actor)
 		}
 		for _, path := range s.Paths {
@@ -174,7 +178,7 @@ func (o *observer) changedInTree(ctx context.Context) ([]string, error) {
 	}
 	files, budget := 0, int64(maxObservedNewBytes)
 	for _, c := range status.Changes {
-		if changed := len(o.changed(o.repo, []string{c.Path})) > 0; !changed && !o.thorough || !o.readable(c.Path) {
+		if o.unchanged[c.Path] = len(o.changed(o.repo, []string{c.Path})) == 0; o.unchanged[c.Path] && !o.thorough || !o.readable(c.Path) {
 			continue
 		}
 		if len(status.Changes) <= maxAppendedFiles && o.appended(ctx, c.Path) {

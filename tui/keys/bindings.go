@@ -121,7 +121,7 @@ func defaults() []Group {
 			bind(NextMatch, "next match", "n"),
 			bind(PrevMatch, "previous match", "N"),
 			bind(Filter, "filter by file, review state, test state or who made it", "f"),
-			bind(Elsewhere, "show or fold what waits in other worktrees and on other branches", "B"),
+			bind(Elsewhere, "show or fold other worktrees and branches in Pending", "B"),
 			bind(Explanations, "show or hide per-line explanations", "i"),
 			bind(Explain, "generate per-line explanations", "I"),
 			bind(Split, "split or unified diff", "s"),

@@ -7,7 +7,7 @@ type Host struct {
 	Name string
 	// EditTools change the files that their input names, and ShellTools may change any.
 	EditTools, ShellTools []string
-	// MCPPrefix starts the name of every MCP tool. If it is empty, each tool that is not in readTools may be one.
+	// MCPPrefix starts the name of every MCP tool. If it is empty, each tool that is not in readTools may change any file.
 	MCPPrefix string
 
 	readTools []string
@@ -44,17 +44,19 @@ func Hosts() []Host {
 			readTools: []string{"read", "grep", "glob", "list", "lsp", "task", "skill", "question", "todoread", "todowrite", "webfetch", "websearch"},
 		},
 		{
-			Name: "cursor", client: "cursor-vscode", MCPPrefix: "MCP:",
+			Name: "cursor", client: "cursor-vscode",
 			EditTools: []string{"Write", "StrReplace", "Delete", "ApplyPatch"}, ShellTools: []string{"Shell"},
+			readTools:   []string{"Read", "Grep", "Glob", "Task", "WebFetch", "WebSearch"},
 			sent:        func(p *payload) bool { return p.CursorVersion != "" },
 			contextForm: asFlatContext, goOnForm: asFollowup,
 		},
 		{
-			Name: "vscode", client: "Visual Studio Code", MCPPrefix: "mcp_",
+			Name: "vscode", client: "Visual Studio Code",
 			EditTools: []string{
 				"create_file", "replace_string_in_file", "multi_replace_string_in_file", "insert_edit_into_file", "edit_notebook_file", "apply_patch",
 			},
 			ShellTools: []string{"run_in_terminal", "run_task"},
+			readTools:  []string{"read_file", "list_dir", "file_search", "grep_search", "semantic_search", "get_errors", "runSubagent"},
 			sent:       func(p *payload) bool { return p.CamelSessionID != "" },
 			goOnForm:   asNestedBlock,
 		},
