@@ -26,11 +26,11 @@ func (p Place) Name() string {
 }
 
 // Elsewhere groups the waiting entries that belong to neither the working tree at root nor its branch.
-// An entry whose code has come here, as by a merge, is not among them. Until there is a survey, only working trees are told apart.
+// Until there is a survey, only working trees are told apart.
 func (p *Pending) Elsewhere(root string) []Place {
 	var waiting []*store.Summary
 	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.Failing, p.Answered} {
-		waiting = append(waiting, where(list, func(e *store.Summary) bool { return !p.isHere(e, root) })...)
+		waiting = append(waiting, where(list, func(e *store.Summary) bool { return p.isElsewhere(e, root) })...)
 	}
 	slices.SortFunc(waiting, func(a, b *store.Summary) int { return cmp.Or(a.Date.Compare(b.Date), cmp.Compare(a.ID, b.ID)) })
 	var places []Place
@@ -48,11 +48,11 @@ func (p *Pending) Elsewhere(root string) []Place {
 	return places
 }
 
-func (p *Pending) isHere(e *store.Summary, root string) bool {
-	if e.Origin.Worktree == "" || e.Origin.Worktree == root && (p.Survey == nil || p.Survey.OnThisBranch(e.Origin)) {
-		return true
+func (p *Pending) isElsewhere(e *store.Summary, root string) bool {
+	if p.Survey == nil {
+		return e.Origin.Worktree != "" && e.Origin.Worktree != root
 	}
-	return p.Survey != nil && p.Survey.State(e.ID) >= capture.StateSuperseded
+	return p.Survey.Elsewhere(e)
 }
 
 // By returns the part of what waits whose maker a word names, as capture.Maker.Is reads it.

@@ -157,8 +157,3 @@ func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, sta
 	}
 	return nil
 }
-
-// OnThisBranch reports whether something was recorded on the branch, or the commit, that the working tree is on.
-func (s *Survey) OnThisBranch(o store.Origin) bool {
-	return o.Branch == s.look.Head.Branch || o.Base == s.look.Head.Commit
-}

@@ -43,6 +43,8 @@ type Survey struct {
 	entries map[string]*standing
 	// leftOut holds, by path, the recorded files that no commit will add.
 	leftOut map[string]Omission
+	// siblings says of each working tree that an entry names whether it is another of this clone's.
+	siblings map[string]bool
 }
 
 // Survey refreshes the index and accounts for the working tree against HEAD.
@@ -77,6 +79,7 @@ func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*
 	if s.UnexplainedCommits, err = w.unexplainedCommits(ctx, s.look, summary.Open, dismissed); err != nil {
 		return nil, err
 	}
+	s.findSiblings()
 	w.nameCommitters(s.look.Repo, s.UnexplainedCommits)
 	if err := s.judgeEntries(ctx, summary, states); err != nil {
 		return nil, err

@@ -67,7 +67,7 @@ func appendEvent(path string, event recordedEvent) error {
 	return errors.Join(json.NewEncoder(file).Encode(event), file.Close())
 }
 
-// saveFixtures copies each world's events into a folder, with the world's own path written as $WORLD.
+// saveFixtures copies each world's events into a folder, with $WORLD, $SEALED and $TMP in the place of paths.
 func saveFixtures(worlds, folder string) error {
 	logs, err := fs.Glob(os.DirFS(worlds), "*/"+eventsName)
 	for _, log := range logs {
@@ -75,7 +75,7 @@ func saveFixtures(worlds, folder string) error {
 		data, readErr := os.ReadFile(filepath.Join(worlds, log))
 		root := filepath.Join(sealedRoot, "worlds", name)
 		// Claude Code also names its folder of transcripts after the path.
-		scrubbed := strings.NewReplacer(root, "$WORLD", strings.ReplaceAll(root, "/", "-"), "-world").Replace(string(data))
+		scrubbed := strings.NewReplacer(root, "$WORLD", strings.ReplaceAll(root, "/", "-"), "-world", sealedRoot+"/", "$SEALED/", "/tmp/", "$TMP/").Replace(string(data))
 		err = errors.Join(err, readErr, os.WriteFile(filepath.Join(folder, name+".jsonl"), []byte(scrubbed), 0o644))
 	}
 	return err
