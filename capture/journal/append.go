@@ -18,7 +18,13 @@ import (
 // no entries, no history and no git process. It reports false, having written nothing, if the file needs a whole look.
 // The caller holds the timeline's capture lock.
 func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bool {
-	stamp := j.Repo.Stamp(path)
+	stamp, name := j.Repo.Stamp(path), store.JournalPage{Folder: j.folder(), Key: path}
+	p := store.ReadJournal[page](j.timeline, name)
+	if !stamp.Exists() && p == nil {
+		// A file that is about to be created has no step yet.
+		_, base, err := j.positionAndBase(ctx, path)
+		return err == nil && !base.Exists()
+	}
 	if !stamp.Mode.IsRegular() {
 		return false
 	}
@@ -31,8 +37,6 @@ func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bo
 	if err != nil || base.Opaque() {
 		return false
 	}
-	name := store.JournalPage{Folder: j.folder(), Key: path}
-	p := store.ReadJournal[page](j.timeline, name)
 	switch {
 	case p == nil && base.Exists() && base.Hash == store.Hash(data) && executable(stamp) == (base.Mode != repo.ModeFile):
 		p = &page{Path: path, Git: now, Base: base.Key()}
