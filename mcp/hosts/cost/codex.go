@@ -17,6 +17,7 @@ type codexUsage struct {
 
 type codexRecord struct {
 	Timestamp, Type string
+	Ordinal         *int
 	Payload         struct {
 		Type, Role, Name, Namespace, Arguments, Input string
 
@@ -24,6 +25,8 @@ type codexRecord struct {
 		Parent     string `json:"parent_thread_id"`
 		CallID     string `json:"call_id"`
 		ResponseID string `json:"response_id"`
+		OwnStart   int    `json:"subagent_history_start_ordinal"`
+		Item       loggedCall
 		Output     json.RawMessage
 		Action     json.RawMessage
 		Content    []struct{ Text string }
@@ -55,20 +58,24 @@ type codexThread struct {
 	name string
 	// totals holds every running total met so far, in any thread.
 	totals map[codexUsage]bool
-	// scripts holds the ct calls in each script, by the script's call id.
-	scripts map[string][]*call
+	// scripts holds each script by its call id.
+	scripts map[string]*script
+
+	// running is the latest script, which makes the MCP calls that are logged next.
+	running *script
 
 	forked bool
+	// ownStart is the ordinal of a sub-agent's first record. Those before it are copies of its parent's.
+	ownStart int
 	// recorded says that the file has a usage record for each response, which beats the running total.
 	recorded bool
 	total    *codexUsage
 	// open gathers items until their usage arrives; last is the response before it.
-	open response
-	last *response
+	open, last *response
 }
 
 func (l *ledger) newThread(name string, totals map[codexUsage]bool) *codexThread {
-	return &codexThread{ledger: l, name: name, totals: totals, scripts: map[string][]*call{}}
+	return &codexThread{ledger: l, name: name, totals: totals, scripts: map[string]*script{}, open: &response{}}
 }
 
 func (t *codexThread) line(line []byte) {
@@ -78,8 +85,12 @@ func (t *codexThread) line(line []byte) {
 	switch p := &record.Payload; {
 	case record.Type == "session_meta":
 		t.forked = t.forked || p.ForkedFrom != "" || p.Parent != ""
+		t.ownStart = max(t.ownStart, p.OwnStart)
+	case record.Ordinal != nil && *record.Ordinal < t.ownStart && p.Type != "token_count":
 	case record.Type == "response_item":
 		t.item(&record)
+	case p.Type == "item_completed" && p.Item.Type == "McpToolCall" && t.calls[p.Item.ID] == nil && t.running != nil:
+		t.running.noteCall(p.Item)
 	case record.Type == "token_usage_record":
 		t.usageRecord(&record)
 	case p.Type == "token_count" && p.Info != nil:
@@ -97,14 +108,15 @@ func (t *codexThread) item(record *codexRecord) {
 	case strings.HasSuffix(p.Type, "_output"):
 		// Codex does not mark a failed call, but its reply has no id.
 		t.noteReply(p.CallID, p.Output, !replyID().Match(p.Output))
-		noteScriptOutput(t.scripts[p.CallID], p.Output)
+		if s := t.scripts[p.CallID]; s != nil {
+			s.noteOutput(p.Output)
+		}
 	case ours:
 		c := newCall(tool, []byte(p.Arguments))
 		t.calls[p.CallID], t.open.calls = c, append(t.open.calls, c)
 	case p.Type == "custom_tool_call" && p.Name != "apply_patch":
-		calls, otherBytes := scriptedCalls(p.Input)
-		t.scripts[p.CallID], t.open.calls = calls, append(t.open.calls, calls...)
-		t.open.otherBytes += otherBytes
+		t.running = newScript(t.open, p.Input)
+		t.scripts[p.CallID] = t.running
 	case p.Type != "message":
 		t.open.otherBytes += len(p.Name) + len(p.Arguments) + len(p.Input) + len(p.Action)
 	case p.Role == "assistant":
@@ -123,7 +135,7 @@ func (t *codexThread) count(record *codexRecord) {
 	case t.recorded || previous != nil && total == *previous:
 		return
 	case replayed:
-		t.open = response{}
+		t.open = &response{}
 		return
 	case previous != nil && total.Output >= previous.Output:
 		usage = codexUsage{Output: total.Output - previous.Output, Reasoning: total.Reasoning - previous.Reasoning}
@@ -140,7 +152,7 @@ func (t *codexThread) usageRecord(record *codexRecord) {
 	switch {
 	case id != "" && t.byID[id] != nil:
 		if t.byID[id].conversation != t.name {
-			t.open = response{} // A fork replays its parent's items too.
+			t.open = &response{} // A fork replays its parent's items too.
 		}
 		return
 	case first && t.last != nil && t.last.output == usage.Output && t.open.otherBytes+len(t.open.calls) == 0:
@@ -155,5 +167,5 @@ func (t *codexThread) close(record *codexRecord, usage codexUsage) {
 	r := t.open
 	r.conversation, r.at, r.final = t.name, parseTime(record.Timestamp), true
 	r.output, r.reasoning = plausible(usage.Output), plausible(usage.Reasoning)
-	t.responses, t.last, t.open = append(t.responses, &r), &r, response{}
+	t.responses, t.last, t.open = append(t.responses, r), r, &response{}
 }

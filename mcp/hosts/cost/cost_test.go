@@ -162,8 +162,39 @@ func TestCallsInsideAScriptAreEstimated(t *testing.T) {
 	equal(t, []EntryCost{{"77aa01bc", "Log", Tokens{Calls: 1, Estimated: 70}, 70.0 / 151}}, r.Entries)
 }
 
+func logged(tool, arguments, reply string) string {
+	return fmt.Sprintf(`{"type":"event_msg","payload":{"type":"item_completed","item":{"type":"McpToolCall","id":"exec-1","server":"code-timeline","tool":%q,"arguments":%s,"result":{"content":[{"type":"text","text":%q}]}}}}`+"\n", tool, arguments, reply)
+}
+
+func scripted(ordinal int, text string) string {
+	return fmt.Sprintf(`{"ordinal":%d,"type":"response_item","payload":{"type":"custom_tool_call","name":"exec","call_id":"c%[1]d","input":%q}}`+"\n", ordinal, text)
+}
+
+// Each script takes 66 bytes. Codex logs a response's usage before the calls that it makes.
+var computedCalls = scripted(1, `await tools["mcp__code_timeline__" + "add_change"]({title: "Log"})`) + recorded("r1", 66) +
+	logged("add_change", `{"title":"Log"}`, `{"id":"77aa01bc"}`) +
+	scripted(2, `for (const i of [1, 2]) await tools.mcp__code_timeline__status({})`) + recorded("r2", 66) +
+	logged("status", `{}`, `{}`) + logged("status", `{}`, `{}`)
+
+func TestCallsThatAScriptComputesOrRepeatsAreCounted(t *testing.T) {
+	r := measure(t, time.Time{}, map[string]string{codexFile: computedCalls})
+	equal(t, []ToolCost{{"status", Tokens{Calls: 2, Estimated: 66}}, {"add_change", Tokens{Calls: 1, Estimated: 26}}}, r.Tools)
+	equal(t, []EntryCost{{"77aa01bc", "Log", Tokens{Calls: 1, Estimated: 26}, 26.0 / 132}}, r.Entries)
+}
+
+func TestWhatACodexSubAgentInheritsIsNotCountedAgain(t *testing.T) {
+	inherited := scripted(1, `tools.mcp__code_timeline__status({})`)
+	r := measure(t, time.Time{}, map[string]string{
+		codexFile: inherited + recorded("r1", 40),
+		".codex/sessions/2026/01/02/rollout-2.jsonl": `{"ordinal":0,"type":"session_meta","payload":{"parent_thread_id":"t1","subagent_history_start_ordinal":2}}` + "\n" +
+			inherited + scripted(2, `tools.mcp__code_timeline__search({})`) + recorded("r2", 30),
+	})
+	equal(t, []ToolCost{{"status", Tokens{Calls: 1, Estimated: 40}}, {"search", Tokens{Calls: 1, Estimated: 30}}}, r.Tools)
+}
+
 func FuzzTranscript(f *testing.F) {
 	f.Add(claudeSession)
+	f.Add(computedCalls)
 	f.Add(codexScript + counted(9, 9, 0))
 	f.Add(codexSession + recorded("r1", -5) + counted(3, 9, 70))
 	f.Fuzz(func(t *testing.T, transcript string) {

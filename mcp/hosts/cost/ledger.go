@@ -109,7 +109,7 @@ func (r *response) price() []pricedCall {
 	}
 	var priced []pricedCall
 	for _, c := range r.calls {
-		part := tokens * c.bytes / callBytes
+		part := tokens * c.bytes / max(callBytes, 1)
 		tokens, callBytes = tokens-part, callBytes-c.bytes
 		if exact {
 			priced = append(priced, pricedCall{c, Tokens{Calls: 1, Counted: part}})

@@ -1,6 +1,8 @@
 package cost
 
 import (
+	"cmp"
+	"encoding/json"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,6 +18,68 @@ var (
 		return regexp.MustCompile(`\b(title|changeId)["']?\s*:\s*(?:"((?:[^"\\]|\\.)*)"|'((?:[^'\\]|\\.)*)')`)
 	})
 )
+
+// script is a piece of JavaScript in a response, with the ct calls that it makes.
+type script struct {
+	response *response
+	calls    []*call
+	// unlogged holds the calls that were found in the text and that Codex has not yet logged.
+	unlogged   []*call
+	otherBytes int
+}
+
+// loggedCall is Codex's record of an MCP call that ran.
+type loggedCall struct {
+	Type, ID, Server, Tool string
+	Arguments, Result      json.RawMessage
+}
+
+// newScript adds a script's text to the response that holds it.
+func newScript(r *response, text string) *script {
+	s := &script{response: r}
+	s.calls, s.otherBytes = scriptedCalls(text)
+	s.unlogged = slices.Clone(s.calls)
+	r.calls, r.otherBytes = append(r.calls, s.calls...), r.otherBytes+s.otherBytes
+	return s
+}
+
+// noteCall takes in a call that the script made. The text does not show one whose
+// name was computed, nor the later rounds of a loop, so those are added here.
+func (s *script) noteCall(logged loggedCall) {
+	tool, ours := ctTool(logged.Server + "__" + logged.Tool)
+	if !ours {
+		return
+	}
+	c := newCall(tool, logged.Arguments)
+	if c.scripted = true; c.records() {
+		match := replyID().FindSubmatch(logged.Result)
+		if c.failed = match == nil; !c.failed {
+			c.entry = string(match[1])
+		}
+	}
+	if i := slices.IndexFunc(s.unlogged, func(found *call) bool { return found.tool == tool }); i >= 0 {
+		c.bytes = s.unlogged[i].bytes
+		*s.unlogged[i] = *c
+		s.unlogged = slices.Delete(s.unlogged, i, i+1)
+		return
+	}
+	c.bytes = s.giveUp(c.bytes)
+	s.calls, s.response.calls = append(s.calls, c), append(s.response.calls, c)
+}
+
+// giveUp finds up to wanted bytes of the script for a call that its text did not show.
+// They come from the text outside ct calls, or else from the longest call.
+func (s *script) giveUp(wanted int) int {
+	if s.otherBytes > 0 || len(s.calls) == 0 {
+		given := min(wanted, s.otherBytes)
+		s.otherBytes, s.response.otherBytes = s.otherBytes-given, s.response.otherBytes-given
+		return given
+	}
+	longest := slices.MaxFunc(s.calls, func(a, b *call) int { return cmp.Compare(a.bytes, b.bytes) })
+	given := min(wanted, longest.bytes/2)
+	longest.bytes -= given
+	return given
+}
 
 // scriptedCalls finds the ct calls in a script, and sizes the rest of it.
 // A call is taken to run up to the next one, or to the script's end.
@@ -47,16 +111,16 @@ func scriptedCalls(script string) (calls []*call, otherBytes int) {
 	return calls, otherBytes
 }
 
-// noteScriptOutput gives recording calls their ids, if the script printed exactly one new id for each.
-func noteScriptOutput(calls []*call, output []byte) {
-	recording := slices.DeleteFunc(slices.Clone(calls), func(c *call) bool { return !c.records() })
+// noteOutput gives ids to the recording calls that Codex did not log, if the script printed exactly one new id for each.
+func (s *script) noteOutput(output []byte) {
+	recording := slices.DeleteFunc(slices.Clone(s.unlogged), func(c *call) bool { return !c.records() })
 	if len(recording) == 0 {
 		return
 	}
 	var ids []string
 	for _, match := range replyID().FindAllSubmatch(output, -1) {
 		id := string(match[1])
-		if !slices.Contains(ids, id) && !slices.ContainsFunc(calls, func(c *call) bool { return c.entry == id }) {
+		if !slices.Contains(ids, id) && !slices.ContainsFunc(s.calls, func(c *call) bool { return c.entry == id }) {
 			ids = append(ids, id)
 		}
 	}
