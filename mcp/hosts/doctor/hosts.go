@@ -29,6 +29,7 @@ func (x *exam) hosts(ctx context.Context) {
 func (x *exam) host(ctx context.Context, h hosts.Host) {
 	state := x.Inspect(h)
 	install := "ct install --agent " + string(h.Name)
+	denials := x.denials(h)
 	switch {
 	case state.Err != nil:
 		x.add(Problem, h.Title, state.Err.Error(), "correct the file, then run "+install)
@@ -38,6 +39,8 @@ func (x *exam) host(ctx context.Context, h hosts.Host) {
 		x.add(Warning, h.Title, fmt.Sprintf("%s in %s is not ct: it runs %s", agent.ServerName, h.File, state.Registration), install+", which asks before replacing it")
 	case state.Registration.Disabled:
 		x.add(Warning, h.Title, "ct is registered but turned off", "turn "+agent.ServerName+" back on in "+h.File)
+	case len(denials) > 0:
+		x.warn(h, denials)
 	case !state.Complete:
 		x.add(Warning, h.Title, "ct is registered without the permission or the environment that it needs", install)
 	default:
@@ -63,16 +66,16 @@ func (x *exam) hooks(h hosts.Host, state hosts.State) {
 		_, err := exec.LookPath(program)
 		return err != nil
 	})
+	skipped := x.skippedHooks(h, state)
 	switch {
 	case gone >= 0:
 		x.add(Problem, h.Title, "a hook runs "+state.HookPrograms[gone]+", which is not there", fix)
 	case len(state.MissingHooks) > 0:
 		x.add(Warning, h.Title, "no hook for "+strings.Join(state.MissingHooks, " or ")+" in "+h.HooksFile, fix)
-	case h.Name == hosts.Codex:
-		x.add(OK, h.Title, "hooks in "+h.HooksFile+" (they run once trusted with /hooks)", "")
-	default:
+	case len(skipped) == 0:
 		x.add(OK, h.Title, "hooks in "+h.HooksFile, "")
 	}
+	x.warn(h, skipped)
 }
 
 func (x *exam) server(ctx context.Context, h hosts.Host, r *hosts.Registration, install string) {
