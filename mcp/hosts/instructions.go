@@ -16,6 +16,7 @@ import (
 const (
 	agentsFile = "AGENTS.md"
 	claudeFile = "CLAUDE.md"
+	geminiFile = "GEMINI.md"
 	// importLine makes Claude Code read AGENTS.md as part of CLAUDE.md.
 	importLine = "@" + agentsFile
 )
@@ -23,33 +24,80 @@ const (
 // block is what one instructions file should hold between ct's markers. An empty body is no block.
 type block struct{ name, body string }
 
-// wantedBlocks has every host read the instructions exactly once. Claude Code
-// reads CLAUDE.md; the others read AGENTS.md.
-func wantedBlocks(root string, hosts []Host) []block {
-	read := func(name string) (text, target string) {
-		path := filepath.Join(root, name)
-		target, _ = settings.Target(path)
-		if f, err := settings.Read(path, 0); err == nil {
-			text = f.Text
-		}
-		return text, target
+// instructionsFile is a file of the repository that a host reads. Its target is where its links lead.
+type instructionsFile struct{ text, target string }
+
+func readInstructions(root, name string) instructionsFile {
+	var file instructionsFile
+	path := filepath.Join(root, name)
+	file.target, _ = settings.Target(path)
+	if f, err := settings.Read(path, 0); err == nil {
+		file.text = f.Text
 	}
-	agents, agentsTarget := read(agentsFile)
-	claude, claudeTarget := read(claudeFile)
-	imports := slices.Contains(strings.Fields(claude), importLine)
+	return file
+}
+
+// leadsTo reports whether a host that reads f also gets the file called name, through a link or an import.
+func (f instructionsFile) leadsTo(root, name string) bool {
+	words := strings.Fields(f.text)
+	return f.target == readInstructions(root, name).target || slices.Contains(words, "@"+name) || slices.Contains(words, "@./"+name)
+}
+
+// wantedBlocks has every host read the instructions exactly once. Claude Code reads
+// CLAUDE.md, Gemini CLI reads GEMINI.md unless it is told otherwise, and the others read AGENTS.md.
+func wantedBlocks(root string, hosts []Host) []block {
+	i := slices.IndexFunc(hosts, func(h Host) bool { return h.Name == Gemini })
+	if i < 0 {
+		return blocksWithoutGemini(root, hosts)
+	}
+	var blocks []block
+	if len(hosts) > 1 {
+		blocks = blocksWithoutGemini(root, slices.Delete(slices.Clone(hosts), i, i+1))
+	}
+	names := geminiFiles(root, hosts[i])
+	reads := func(wanted string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return readInstructions(root, name).leadsTo(root, wanted) })
+	}
+	switch {
+	case slices.ContainsFunc(blocks, func(b block) bool { return reads(b.name) }):
+		return blocks
+	case reads(agentsFile):
+		return append(blocks, block{agentsFile, prompts.Instructions})
+	}
+	return append(blocks, block{names[0], prompts.Instructions})
+}
+
+// geminiFiles lists the files that Gemini CLI reads at the root of a repository. The repository's setting wins over the user's.
+func geminiFiles(root string, gemini Host) []string {
+	for _, file := range []string{filepath.Join(root, ".gemini", "settings.json"), gemini.File} {
+		var names words
+		if _, doc, err := gemini.open(file); err == nil {
+			_, _ = doc.Get(settings.Key{"context", "fileName"}, &names) // A value of another shape names no file.
+		}
+		// A cloned repository's setting must not make ct write into anything but a document.
+		names = slices.DeleteFunc(names, func(name string) bool { return filepath.Base(name) != name || filepath.Ext(name) != ".md" })
+		if len(names) > 0 {
+			return names
+		}
+	}
+	return []string{geminiFile}
+}
+
+func blocksWithoutGemini(root string, hosts []Host) []block {
+	agents, claude := readInstructions(root, agentsFile), readInstructions(root, claudeFile)
 	forClaude := slices.ContainsFunc(hosts, func(h Host) bool { return h.Name == Claude })
 	forOthers := !forClaude || len(hosts) > 1
 
 	shared, own := block{agentsFile, prompts.Instructions}, block{claudeFile, prompts.Instructions}
 	switch {
-	case imports || agentsTarget == claudeTarget:
+	case claude.leadsTo(root, agentsFile):
 		return []block{shared}
-	case !forClaude && !settings.HasBlock(claude):
+	case !forClaude && !settings.HasBlock(claude.text):
 		return []block{shared}
-	case claude == "" && (agents != "" || forOthers):
+	case claude.text == "" && (agents.text != "" || forOthers):
 		// A new CLAUDE.md with a text of its own could make Claude Code stop reading AGENTS.md.
 		return []block{shared, {claudeFile, importLine}}
-	case forOthers || settings.HasBlock(agents):
+	case forOthers || settings.HasBlock(agents.text):
 		return []block{shared, own}
 	}
 	return []block{own}
@@ -61,7 +109,13 @@ func (s Setup) PlanRemoveInstructions(p *Plan, ref, cwd string) error {
 	if err != nil {
 		return err
 	}
-	for _, name := range []string{agentsFile, claudeFile} {
+	gemini, err := Select([]Name{Gemini})
+	if err != nil {
+		return err
+	}
+	names := append(geminiFiles(w.Repo.Root, gemini[0]), agentsFile, claudeFile, geminiFile)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
 		step, err := s.blockStep(w.Repo.Root, block{name: name})
 		if err != nil {
 			p.leftAlone(err)
