@@ -49,7 +49,7 @@ func (a *App) exitCode(cmd *cobra.Command, err error) int {
 		a.Notef("%s: %v\nUsage: %s\nRun '%s --help' for more.", name, err, cmd.UseLine(), cmd.CommandPath())
 		code = exitUsage
 	default:
-		a.Notef("%s: %v", name, err)
+		a.Notef("%s: %v%s", name, err, sandboxHint(cmd, err))
 	}
 	for c := cmd; c != nil; c = c.Parent() {
 		if c.Annotations[neverFailsKey] != "" {
