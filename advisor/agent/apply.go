@@ -131,7 +131,10 @@ func (j *Job) Run(ctx context.Context, progress func(line string)) (Applied, err
 		return Applied{}, err
 	}
 	before := j.fingerprints()
-	o, runErr := run{engine: j.Engine, command: j.Command, dir: j.Dir, prompt: j.Prompt, timeout: j.Timeout, progress: progress}.wait(ctx)
+	o, runErr := run{
+		engine: j.Engine, command: j.Command, dir: j.Dir, env: []string{applyVariable + "=" + e.ID},
+		prompt: j.Prompt, timeout: j.Timeout, progress: progress,
+	}.wait(ctx)
 	result := Applied{Report: strings.TrimSpace(o.answer), Usage: o.usage}
 
 	if e, err = j.w.Timeline.Get(e.ID); err != nil {

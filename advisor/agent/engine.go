@@ -21,7 +21,13 @@ const (
 	ServerName = "code-timeline"
 	// DataVariable is the environment variable that tells that server where the store is.
 	DataVariable = "CODE_TIMELINE_DATA"
+	// applyVariable holds the proposal's id in the environment of an engine that a Job started, and so of its hooks.
+	applyVariable = "CODE_TIMELINE_APPLYING"
 )
+
+// Applying reports whether this process runs under a Job. The engine then has only the
+// tools to write one proposal, so a hook must not ask it to record or to answer anything else.
+func Applying() bool { return os.Getenv(applyVariable) != "" }
 
 // Engine is an agent that ct can run.
 type Engine string
