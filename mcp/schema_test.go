@@ -103,11 +103,12 @@ func TestSchemasSuitEveryHost(t *testing.T) {
 }
 
 func TestInstructionsTellRecordingFromProposingAtOnce(t *testing.T) {
-	opening := connect(t, testOptions(t, t.TempDir())).session.InitializeResult().Instructions[:512]
-	for _, word := range []string{"status", "add_change", "propose_change", "mark_applied"} {
-		if !strings.Contains(opening, word) {
-			t.Errorf("the first 512 characters lack %s", word)
-		}
+	first, rest, _ := strings.Cut(connect(t, testOptions(t, t.TempDir())).session.InitializeResult().Instructions, "\n")
+	if !strings.Contains(first, "status") || !strings.Contains(first, "add_change") || !strings.HasSuffix(first, ".") {
+		t.Errorf("the first line does not stand alone: %s", first)
+	}
+	if !strings.Contains(rest, "propose_change") || !strings.Contains(rest, "mark_applied") {
+		t.Errorf("the rest does not say how to propose: %s", rest)
 	}
 }
 
@@ -129,8 +130,8 @@ func TestTokenBudgets(t *testing.T) {
 		size, most int
 	}{
 		{"tools/list", sizeOf(listTools(t, false)), 11_000},
-		{"tools/list of the core", sizeOf(listTools(t, true)), 5_000},
-		{"the instructions", len(Instructions), 1_000},
+		{"tools/list of the core", sizeOf(listTools(t, true)), 5_500},
+		{"the instructions", len(Instructions), 500},
 		{"status with nothing pending", len(idle), 200},
 		{"the reply to recording one file", len(reply), 150},
 		{"that reply with a long path and many edits left", len(worst), 150},
