@@ -46,7 +46,11 @@ func (w *Workspace) Comment(ctx context.Context, req CommentRequest) (store.Thre
 	if w.Repo != nil {
 		message.Author, _ = w.Repo.Identity(ctx) // A comment is worth more than its signature.
 	}
-	return w.Timeline.AddThread(req.EntryID, anchor, message)
+	thread, err := w.Timeline.AddThread(req.EntryID, anchor, message)
+	if err == nil && e == nil && w.Repo != nil {
+		err = w.Timeline.NoteThreadWorktree(thread.ID, w.Repo.Root)
+	}
+	return thread, err
 }
 
 func (w *Workspace) anchor(ctx context.Context, e *store.Entry, req CommentRequest) (store.Anchor, error) {

@@ -29,11 +29,17 @@ func (w *Workspace) Record(ctx context.Context, req Request) (Recorded, error) {
 	if err != nil {
 		return Recorded{}, err
 	}
+	if e.Fixes, err = w.Timeline.ResolveFixed(req.Fixes); err != nil {
+		return Recorded{}, err
+	}
 	var result Recorded
 	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
 		result, err = w.record(ctx, m, &req, e)
 		return err
 	})
+	if err == nil && e.Fixes != "" {
+		result.Entry, err = w.Timeline.Fix(result.Entry.ID, e.Fixes)
+	}
 	return result, err
 }
 

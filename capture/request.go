@@ -21,6 +21,8 @@ type Request struct {
 	LineNotes          []LineNote
 	// Summaries holds, by path, a sentence that sums up a file's line notes.
 	Summaries map[string]string
+	// Fixes names the entry or the comment that a change answers.
+	Fixes string
 	// Commit names the commit that already holds the change.
 	Commit string
 	Test   store.Test

@@ -17,6 +17,8 @@ type PlacedThread struct {
 	// Recorded is where they are in the entry's diff, and zero if outside it.
 	Recorded Span
 	Outdated bool
+	// Delivered says that an agent was given all that it has yet to answer.
+	Delivered bool
 }
 
 // Threads places the visible threads of an entry, or with a nil entry those on unexplained changes.
@@ -52,11 +54,16 @@ func (w *Workspace) OpenThreads(ctx context.Context) ([]PlacedThread, error) {
 
 func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry func(id string) *store.Entry) ([]PlacedThread, error) {
 	placed := make([]PlacedThread, len(refs))
+	if len(refs) == 0 {
+		return placed, nil
+	}
+	receipts, _ := w.Timeline.Receipts() // Threads are worth showing without their state.
 	files := todaysFiles{workspace: w, looks: map[string]*journal.Look{}}
 	for i, ref := range refs {
 		a := ref.Thread.Anchor
 		p := &placed[i]
 		p.ThreadRef, p.Now = ref, Span{a.Path, a.LineStart, a.LineEnd}
+		p.Delivered = receipts.Cover(ref.Thread)
 		if len(a.Quote) == 0 {
 			continue
 		}

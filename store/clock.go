@@ -30,6 +30,7 @@ type Clocks struct {
 	Review       Clock        `json:"review,omitzero"`
 	Test         Clock        `json:"test,omitzero"`
 	Agent        Clock        `json:"agent,omitzero"`
+	Fixes        Clock        `json:"fixes,omitzero"`
 	Local        Clock        `json:"local,omitzero"`
 	Note         NoteVersions `json:"note,omitzero"`
 	DecisionNote NoteVersions `json:"decisionNote,omitzero"`

@@ -23,7 +23,7 @@ func (f *threadsFile) check() error { return CheckThreads(f.Threads) }
 // AddThread starts a thread on an entry or, with an empty entryID, on an unexplained change.
 // It fills in the message's id, date and role where they are empty.
 func (t *Timeline) AddThread(entryID string, a Anchor, m Message) (Thread, error) {
-	m, err := newMessage(m, RoleReviewer)
+	m, err := t.newMessage(m, RoleReviewer)
 	if err != nil {
 		return Thread{}, err
 	}
@@ -37,26 +37,33 @@ func (t *Timeline) AddThread(entryID string, a Anchor, m Message) (Thread, error
 
 // Reply adds a message to a thread and opens it again if it was resolved. An empty role is the agent's.
 func (t *Timeline) Reply(threadID string, m Message) (ThreadRef, error) {
-	m, err := newMessage(m, RoleAgent)
+	m, err := t.newMessage(m, RoleAgent)
 	if err != nil {
 		return ThreadRef{}, err
 	}
 	return t.changeThread(threadID, func(th *Thread) error {
-		// A teammate's clock may run ahead; an answer still follows its question.
-		if n := len(th.Messages); n > 0 && !m.Date.After(th.Messages[n-1].Date) {
-			m.Date = th.Messages[n-1].Date.Add(time.Millisecond)
-		}
-		th.Messages, th.Resolved = append(th.Messages, m), false
+		th.add(m)
 		return nil
 	})
 }
 
-func newMessage(m Message, role Role) (Message, error) {
+func (th *Thread) add(m Message) {
+	// A teammate's clock may run ahead; an answer still follows its question.
+	if n := len(th.Messages); n > 0 && !m.Date.After(th.Messages[n-1].Date) {
+		m.Date = th.Messages[n-1].Date.Add(time.Millisecond)
+	}
+	th.Messages, th.Resolved = append(th.Messages, m), false
+}
+
+func (t *Timeline) newMessage(m Message, role Role) (Message, error) {
 	m.ID, m.Role = cmp.Or(m.ID, NewID()), cmp.Or(m.Role, role)
 	if m.Date.IsZero() {
 		m.Date = now()
 	}
-	return m, checkComment(m.Text)
+	if err := checkComment(m.Text); err != nil || m.Role != RoleReviewer {
+		return m, err
+	}
+	return m, t.noteTyped(m)
 }
 
 func checkComment(text string) error {
@@ -68,7 +75,15 @@ func (t *Timeline) EditMessage(threadID, messageID, text string) error {
 	if err := checkComment(text); err != nil {
 		return err
 	}
-	return t.changeMessage(threadID, messageID, func(m *Message) { m.Text = text })
+	var edited Message
+	err := t.changeMessage(threadID, messageID, func(m *Message) {
+		m.Text = text
+		edited = *m
+	})
+	if err != nil {
+		return err
+	}
+	return t.noteTyped(edited)
 }
 
 // DeleteMessage hides a message. A thread with no message left is hidden too.

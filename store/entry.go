@@ -32,6 +32,8 @@ type Entry struct {
 	Explanation string    `json:"explanation"`
 	Unit        Unit      `json:"unit"`
 	Relation    Relation  `json:"relation"`
+	// Fixes is the id of the entry or the comment that this change answers.
+	Fixes string `json:"fixes,omitempty"`
 	// Author is the git identity of whoever recorded the entry.
 	Author string `json:"author,omitempty"`
 	// Agent is the conversation that wrote the code, or that proposed it.

@@ -17,6 +17,7 @@ type Summary struct {
 	Title, Explanation string
 	Unit               Unit
 	Relation           Relation
+	Fixes              string
 	Author             string
 	Agent              Agent
 	Origin             Origin
@@ -53,7 +54,7 @@ func (f *File) Summary() FileSummary {
 func (e *Entry) Summary() *Summary {
 	s := &Summary{
 		ID: e.ID, Status: e.Status, Date: e.Date.UTC(), Title: e.Title, Explanation: e.Explanation, Unit: e.Unit,
-		Relation: e.Relation, Author: e.Author, Agent: e.Agent, Origin: e.Origin, Commit: e.Commit, Verified: e.Verified,
+		Relation: e.Relation, Fixes: e.Fixes, Author: e.Author, Agent: e.Agent, Origin: e.Origin, Commit: e.Commit, Verified: e.Verified,
 		Relayed: e.Relayed, Note: e.Note, DecisionNote: e.DecisionNote, Test: e.Test,
 	}
 	s.Test.At = s.Test.At.UTC()

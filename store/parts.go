@@ -19,6 +19,7 @@ type Parts struct {
 	Review       Part[Review]  `json:"review,omitzero"`
 	Test         Part[Test]    `json:"test,omitzero"`
 	Agent        Part[Agent]   `json:"agent,omitzero"`
+	Fixes        Part[string]  `json:"fixes,omitzero"`
 	Note         NoteVersions  `json:"note,omitzero"`
 	DecisionNote NoteVersions  `json:"decisionNote,omitzero"`
 	Threads      []Thread      `json:"threads,omitempty"`
@@ -135,6 +136,7 @@ func (e *Entry) Parts() Parts {
 		Review:        newPart(e.Clocks.Review, review, review == Review{}, undated),
 		Test:          newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
 		Agent:         newPart(e.Clocks.Agent, e.Agent, e.Agent == Agent{}, undated),
+		Fixes:         newPart(e.Clocks.Fixes, e.Fixes, e.Fixes == "", undated),
 		Local:         newPart(e.Clocks.Local, local, local == Local{}, undated),
 		Note:          e.Clocks.Note.settled(e.Note),
 		DecisionNote:  e.Clocks.DecisionNote.settled(e.DecisionNote),
@@ -177,7 +179,7 @@ func (p Parts) Entry() *Entry {
 		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
 		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
 		Files: code.Files, Proposed: code.Proposed, Threads: p.Threads, Extra: p.Extra,
-		Clocks: p.clocks(), ImportedNotes: p.ImportedNotes,
+		Fixes: p.Fixes.Value, Clocks: p.clocks(), ImportedNotes: p.ImportedNotes,
 	}
 	if code.Written {
 		if e.Status != impliedVerdict(code.AppliedAt) {
@@ -192,7 +194,7 @@ func (p Parts) Entry() *Entry {
 func (p Parts) clocks() Clocks {
 	return Clocks{
 		Story: p.Story.Clock, Code: p.Code.Clock, Verdict: p.Verdict.Clock, Review: p.Review.Clock,
-		Test: p.Test.Clock, Agent: p.Agent.Clock, Local: p.Local.Clock, Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
+		Test: p.Test.Clock, Agent: p.Agent.Clock, Fixes: p.Fixes.Clock, Local: p.Local.Clock, Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
 	}
 }
 
@@ -206,6 +208,7 @@ func (p Parts) Merge(other Parts) Parts {
 		Review:        p.Review.merge(other.Review),
 		Test:          p.Test.merge(other.Test),
 		Agent:         p.Agent.merge(other.Agent),
+		Fixes:         p.Fixes.merge(other.Fixes),
 		Local:         p.Local.merge(other.Local),
 		Note:          p.Note.merge(other.Note),
 		DecisionNote:  p.DecisionNote.merge(other.DecisionNote),
@@ -221,7 +224,7 @@ func (p Parts) Beyond(known Parts) (Parts, bool) {
 		Story: p.Story.beyond(known.Story), Code: p.Code.beyond(known.Code), Verdict: p.Verdict.beyond(known.Verdict),
 		Review: p.Review.beyond(known.Review), Test: p.Test.beyond(known.Test), Agent: p.Agent.beyond(known.Agent), Local: p.Local.beyond(known.Local),
 		Note: p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
-		Threads: threadsBeyond(p.Threads, known.Threads),
+		Fixes: p.Fixes.beyond(known.Fixes), Threads: threadsBeyond(p.Threads, known.Threads),
 	}
 	found := !reflect.ValueOf(news).IsZero()
 	news.ID = p.ID
@@ -242,6 +245,7 @@ func (e *Entry) settle(saved time.Time) Parts {
 	date(&p.Review.Clock, e.Clocks.Review)
 	date(&p.Test.Clock, e.Clocks.Test)
 	date(&p.Agent.Clock, e.Clocks.Agent)
+	date(&p.Fixes.Clock, e.Clocks.Fixes)
 	date(&p.Local.Clock, e.Clocks.Local)
 	if p.Code.Value.Written {
 		date(&p.Code.Clock, e.Clocks.Code)
@@ -268,6 +272,7 @@ func (e *Entry) stamp(old Parts, at time.Time) {
 	p.Review.follow(old.Review, tick)
 	p.Test.follow(old.Test, tick)
 	p.Agent.follow(old.Agent, tick)
+	p.Fixes.follow(old.Fixes, tick)
 	p.Local.follow(old.Local, tick)
 	if p.Code.Value.Written == old.Code.Value.Written {
 		// Explaining a proposal's lines must not outrank a teammate's applying it.

@@ -29,6 +29,7 @@ type Entry struct {
 	Explanation  string         `json:"explanation"`
 	Unit         store.Unit     `json:"unit"`
 	Relation     store.Relation `json:"relation"`
+	Fixes        string         `json:"fixes,omitempty"`
 	Author       string         `json:"author,omitempty"`
 	Agent        store.Agent    `json:"agent,omitzero"`
 	Branch       string         `json:"branch,omitempty"`
@@ -80,7 +81,7 @@ type File struct {
 func NewSummary(e *store.Summary, form IDForm) Entry {
 	entry := Entry{
 		ID: form(e.ID), Status: e.Status, Date: e.Date.UTC().Truncate(time.Millisecond), Title: e.Title, Explanation: e.Explanation,
-		Unit: e.Unit, Relation: e.Relation, Author: e.Author, Agent: e.Agent, Branch: e.Origin.Branch,
+		Unit: e.Unit, Relation: e.Relation, Fixes: form(e.Fixes), Author: e.Author, Agent: e.Agent, Branch: e.Origin.Branch,
 		Verified: e.Verified, Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed,
 		Test: Test{Status: e.Test.Status, Command: e.Test.Command, Note: e.Test.Note},
 		Files: each(e.Files, func(f store.FileSummary) File {

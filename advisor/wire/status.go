@@ -82,6 +82,8 @@ type Comment struct {
 	// Answered says that the agent spoke last, so the reviewer is next.
 	Answered bool `json:"answered,omitempty"`
 	Resolved bool `json:"resolved,omitempty"`
+	// Delivered says that an agent was given the comment, and has yet to answer.
+	Delivered bool `json:"delivered,omitempty"`
 	// Outdated says that the quoted lines are no longer in the file.
 	Outdated bool `json:"outdated,omitempty"`
 }
@@ -142,7 +144,7 @@ func NewComment(entryID string, t store.Thread, form IDForm) Comment {
 // placedComment gives a thread at the lines where it is today.
 func placedComment(t capture.PlacedThread, form IDForm) Comment {
 	comment := NewComment(t.EntryID, t.Thread, form)
-	comment.Outdated = t.Outdated
+	comment.Outdated, comment.Delivered = t.Outdated, t.Delivered
 	if t.Now.Path != "" {
 		comment.File, comment.LineStart, comment.LineEnd = t.Now.Path, t.Now.LineStart, t.Now.LineEnd
 	}
