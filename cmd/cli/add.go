@@ -34,6 +34,7 @@ the edits that no earlier entry holds, or only those within a range of its lines
 	flags.StringVar(&request.Title, "title", "", "what changed, in one `line`")
 	flags.StringVar(&request.Explanation, "why", "", "the `reason`, in Markdown")
 	flags.StringVar(&request.Relation.Note, "jump", "", "start a new topic, with a `note` that says why")
+	flags.StringVar(&request.Fixes, "fixes", "", "the `ID` of the comment that this answers, or of the entry that it mends")
 	flags.StringVar(&request.Commit, "commit", "", "take the code from this `commit`")
 	flags.StringVar(&request.Unit.Type, "unit-type", "", "the `kind` of code changed, such as func")
 	flags.StringVar(&request.Unit.Name, "unit-name", "", "the `name` of the code changed")

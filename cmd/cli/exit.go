@@ -13,6 +13,8 @@ const (
 	exitOK      = 0
 	exitFailure = 1
 	exitUsage   = 2
+	// exitWake is what Claude Code waits for from a background hook.
+	exitWake = 2
 )
 
 // errReported fails a command whose output has already said why.
@@ -42,6 +44,8 @@ func (a *App) exitCode(cmd *cobra.Command, err error) int {
 	switch {
 	case err == nil:
 		return exitOK
+	case errors.Is(err, errWake):
+		return exitWake
 	case errors.Is(err, errReported):
 	case errors.Is(err, context.Canceled):
 		a.Notef("%s: interrupted", name)

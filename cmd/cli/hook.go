@@ -27,11 +27,11 @@ func newHookCmd(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer an agent's hooks (ct init sets them up)",
-		Long: `An agent's host runs these with an event on standard input. They exit 0
-whatever happens, and print nothing outside a linked repository.`,
+		Long: `An agent's host runs these with an event on standard input. Except for wait, they
+exit 0 whatever happens. They print nothing outside a linked repository.`,
 		Example: `  echo '{"session_id":"s1"}' | ct hook stop`,
 		RunE: func(*cobra.Command, []string) error {
-			return usagef("choose start, prompt, before, after, stop or end")
+			return usagef("choose start, prompt, before, after, stop, wait or end")
 		},
 	}
 	subcommand := func(name, short string, answer hook.Func) *cobra.Command {
@@ -47,6 +47,7 @@ whatever happens, and print nothing outside a linked repository.`,
 		subcommand("after", "Note what a tool call changed as its conversation's", hook.AfterTool),
 		subcommand("stop", "Ask the agent to record what it left unexplained, and show the git advice", hook.Stop),
 		subcommand("end", "Note that a conversation has ended", hook.End),
+		newHookWaitCmd(app, &host),
 	)
 	cmd.PersistentFlags().StringVar(&host, "host", "", "the `agent` that sends the event, as --agent spells it")
 	neverFails(cmd)

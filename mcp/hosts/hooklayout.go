@@ -11,7 +11,11 @@ import (
 	"code-timeline/mcp/hosts/settings"
 )
 
-const hookTimeoutSeconds = 30
+const (
+	hookTimeoutSeconds = 30
+	// waitTimeoutSeconds is how long after its last turn Claude Code can be woken.
+	waitTimeoutSeconds = 7 * 24 * 60 * 60
+)
 
 // hookLayout describes how one host's hooks are installed.
 type hookLayout struct {
@@ -39,6 +43,8 @@ type hookEvent struct {
 	matcher string
 	// timeout is set where the host allows the event less than the layout's.
 	timeout float64
+	// wakes says that the hook runs in the background, and can start a turn.
+	wakes bool
 }
 
 func (e hookEvent) key() settings.Key { return settings.Key{"hooks", e.name} }
@@ -72,6 +78,7 @@ func claudeHooks() hookLayout {
 		event("SessionStart", "start", ""), event("Stop", "stop", ""), event("UserPromptSubmit", "prompt", Claude),
 		toolEvent("PreToolUse", "before", Claude), toolEvent("PostToolUse", "after", Claude), toolEvent("PostToolUseFailure", "after", Claude),
 		event("SubagentStop", "stop", Claude), event("SessionEnd", "end", Claude),
+		{name: "Stop", subcommand: "wait", host: Claude, timeout: waitTimeoutSeconds, wakes: true},
 	}}
 }
 

@@ -22,6 +22,9 @@ type hookHandler struct {
 	Type    string  `json:"type"`
 	Command string  `json:"command"`
 	Timeout float64 `json:"timeout"`
+	// Async keeps a Claude Code that does not know AsyncRewake from waiting for the hook.
+	Async       bool `json:"async,omitempty"`
+	AsyncRewake bool `json:"asyncRewake,omitempty"`
 }
 
 // installedHook is one of ct's handlers in a host's file.
@@ -111,7 +114,7 @@ func (l hookLayout) add(doc settings.Document, binary Binary) error {
 		switch {
 		case err != nil:
 		case len(found) == 0:
-			err = l.addOne(doc, e, hookHandler{"command", e.command(binary), cmp.Or(e.timeout, l.timeout)})
+			err = l.addOne(doc, e, hookHandler{"command", e.command(binary), cmp.Or(e.timeout, l.timeout), e.wakes, e.wakes})
 		default:
 			err = doc.Set(found[0].handler.With("command"), e.command(binary))
 		}

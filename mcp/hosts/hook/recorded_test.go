@@ -51,13 +51,20 @@ func replay(t *testing.T, fixture string) (story []string) {
 		}
 		out, err := answers[recorded.Arguments[0]](t.Context(), s.w.Store, ev)
 		s.must(err)
-		if out.GoesOn() {
+		if strings.Contains(out.Reason+out.Context.Text, "Rename this.") {
+			story = append(story, fmt.Sprintf("comment at %s (%s)", ev.Name, out.Decision))
+		} else if out.GoesOn() {
 			_, asked, _ := strings.Cut(out.Reason+out.Context.Text, `changes: "`)
 			asked, _, _ = strings.Cut(asked, `". `)
 			story = append(story, fmt.Sprintf("asked for %s (%s)", asked, out.Decision))
 		}
 		if recorded.Arguments[0] == "before" && ev.Tool.Kind == hook.Recording {
 			story = append(story, s.recordAsServer(ev, bytes.Contains(recorded.Payload, []byte(`"files"`))))
+			if strings.HasPrefix(fixture, "turnend") && len(story) == 1 {
+				index, err := s.w.Timeline.Index()
+				s.must(err)
+				s.comments(index.All()[0].ID, "Rename this.")
+			}
 		}
 	}
 	return story
@@ -86,6 +93,8 @@ func TestEventsRecordedFromRealHosts(t *testing.T) {
 		"reminder-claude":   "asked for list.txt:6 (); Late by claude: 1 in 6-6",
 		"reminder-codex":    "asked for list.txt:6 (block); Late by codex: 1 in 6-6",
 		"worktree-claude":   "Named by claude: 1 in 1-1; Unnamed by claude: 1 in 6-6",
+		"turnend-claude":    "First by claude: 1 in 1-1; comment at Stop (); Fix by claude: 1 in 1-1",
+		"turnend-codex":     "First by codex: 1 in 1-1; comment at Stop (block); Fix by codex: 1 in 1-1",
 		"background-claude": "Slow by claude: 1 in 6-6",
 	} {
 		t.Run(fixture, func(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/agent"
 	"code-timeline/capture"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -65,6 +66,8 @@ func Stop(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 	if ev.Parent == "" || s.conversation.Watched {
 		out, err = s.endTurn(ctx)
 	}
+	out, feedbackErr := s.feedbackAtStop(ctx, out)
+	err = errors.Join(err, feedbackErr)
 	if ev.Parent != "" && !out.GoesOn() {
 		_, endErr := s.w.Timeline.UpdateConversation(ev.Conversation, ended)
 		err = errors.Join(err, endErr)
@@ -94,7 +97,7 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 	for _, key := range c.Asked {
 		asked[key] = true
 	}
-	if !s.Prolonged && slices.ContainsFunc(own, func(u capture.Unexplained) bool { return !asked[u.Key()] }) {
+	if !s.Prolonged && !agent.Applying() && slices.ContainsFunc(own, func(u capture.Unexplained) bool { return !asked[u.Key()] }) {
 		c.Asked = nil
 		for _, u := range own {
 			c.Asked = append(c.Asked, u.Key())

@@ -2,6 +2,7 @@ package hook
 
 import (
 	"context"
+	"errors"
 
 	"code-timeline/store"
 )
@@ -12,7 +13,9 @@ func Prompt(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 	if s == nil || ev.Conversation == "" {
 		return Output{}, err
 	}
-	return Output{}, s.w.BeginTurn(ctx, ev.Conversation)
+	beginErr := s.w.BeginTurn(ctx, ev.Conversation)
+	out, err := s.feedbackAtPrompt(ctx)
+	return out, errors.Join(beginErr, err)
 }
 
 // BeforeTool notes that a tool call begins.
@@ -30,7 +33,9 @@ func AfterTool(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 	if err != nil {
 		return Output{}, err
 	}
-	return Output{}, endCall(ctx, st, s, ev)
+	endErr := endCall(ctx, st, s, ev)
+	out, err := s.feedbackAfterTool(ctx)
+	return out, errors.Join(endErr, err)
 }
 
 // End notes that a conversation is over, with its sub-agents.
@@ -47,5 +52,5 @@ func End(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 			}
 		}
 	}
-	return Output{}, err
+	return Output{}, errors.Join(err, s.stopListening())
 }

@@ -1,0 +1,86 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"strings"
+
+	"code-timeline/advisor/agent"
+	"code-timeline/advisor/delivery"
+	"code-timeline/store"
+)
+
+// listens reports whether the reviewer's feedback can be delivered to the conversation.
+// An agent that ct apply started has no tool to answer with.
+func (s *session) listens() bool { return s.conversation.Watched && !agent.Applying() }
+
+// brief tells a conversation that starts what waits for it.
+func (s *session) brief(ctx context.Context) (Output, error) {
+	if agent.Applying() {
+		return Output{}, delivery.NoteApplying(s.w, s.Conversation)
+	}
+	text, err := delivery.AtStart(ctx, s.w, s.conversation)
+	return s.tell(text), err
+}
+
+// feedbackAtPrompt delivers all that is due as a turn begins.
+func (s *session) feedbackAtPrompt(ctx context.Context) (Output, error) {
+	if !s.listens() {
+		return Output{}, nil
+	}
+	noteErr := delivery.NotePrompt(s.w, s.Conversation, s.Cwd)
+	// Neither documents added context for a prompt, so their feedback waits for the end of the turn.
+	if s.Host.Name == "cursor" || s.Host.Name == "vscode" {
+		return Output{}, noteErr
+	}
+	text, err := delivery.AtPrompt(ctx, s.w, s.conversation)
+	return s.tell(text), errors.Join(noteErr, err)
+}
+
+// feedbackAfterTool delivers what the reviewer has sent meanwhile. s is nil for a call outside any linked repository.
+func (s *session) feedbackAfterTool(ctx context.Context) (Output, error) {
+	if s == nil || !s.listens() {
+		return Output{}, nil
+	}
+	text, err := delivery.AtToolCall(ctx, s.w, s.conversation)
+	return s.tell(text), err
+}
+
+// feedbackAtStop adds all that is due to the answer to the end of a turn, which then goes on.
+// Each comment can do that once, so the turn does end.
+func (s *session) feedbackAtStop(ctx context.Context, out Output) (Output, error) {
+	// A sub-agent of OpenCode has handed back its result by now, and cannot go on.
+	if !s.listens() || s.Parent != "" && s.Host.Name == "opencode" {
+		return out, nil
+	}
+	text, err := delivery.AtTurnEnd(ctx, s.w, s.conversation)
+	if text != "" {
+		request, advice := cmp.Or(out.Reason, out.Context.Text, out.Context.Reason, out.Followup), out.SystemMessage
+		out = s.goOn(strings.TrimSpace(text + "\n\n" + request))
+		out.SystemMessage = advice
+	}
+	if s.Parent == "" {
+		err = errors.Join(err, delivery.NoteStop(s.w, s.Conversation, !out.GoesOn()))
+	}
+	return out, err
+}
+
+// stopListening ends the hook that waits for a conversation that is over.
+func (s *session) stopListening() error { return delivery.NoteEnd(s.w, s.Conversation) }
+
+// Wait runs in the background after a turn of Claude Code, and returns the text to wake it with, or "".
+// It returns at once for another host that reads Claude Code's settings, and for a run
+// that a program started, whose exit Claude Code would put off for 30 seconds.
+func Wait(ctx context.Context, st *store.Store, ev Event) (string, error) {
+	headless := cmp.Or(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "cli") != "cli"
+	if ev.Host.Name != string(agent.Claude) || ev.Conversation == "" || ev.Parent != "" || headless || agent.Applying() {
+		return "", nil
+	}
+	w, err := openLinked(st, ev.Cwd)
+	if w == nil {
+		return "", err
+	}
+	return delivery.Wait(ctx, w, ev.Conversation)
+}
