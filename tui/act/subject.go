@@ -6,6 +6,7 @@ package act
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -78,6 +79,7 @@ func SpanLabel(s capture.Span) string {
 type Focus struct {
 	Subject
 	Workspace *capture.Workspace
+	Index     *store.Index
 	// At is the cursor in the code; zero while a list has the focus.
 	At code.Target
 	// Lines is the text of the cursor's line or the selection.
@@ -147,6 +149,9 @@ func Hints(f Focus) []keys.Hint {
 		offer(keys.Accept, "accept")
 	case len(answered(f.Threads)) > 0:
 		offer(keys.Reply, "reply")
+	}
+	if slices.ContainsFunc(f.Threads, func(t capture.PlacedThread) bool { return !t.Delivered && len(t.Thread.Unanswered()) > 0 }) {
+		offer(keys.Send, "send")
 	}
 	return hints
 }

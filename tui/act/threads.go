@@ -43,7 +43,7 @@ func comment(env *pane.Env, f Focus) pane.Effect {
 	if t.Side == store.SideBefore {
 		t.Label += " (removed)"
 	}
-	return write(env, t, "")
+	return writeComment(env, f, t)
 }
 
 func saveComment(t session.Target, answer string) pane.Save {

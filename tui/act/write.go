@@ -45,9 +45,14 @@ func Drafts(env *pane.Env) []dialog.Choice {
 
 // write asks for a text. Its draft is dropped only once the text is in the store.
 func write(env *pane.Env, t session.Target, initial string) pane.Effect {
+	return writeWarned(env, t, initial, "")
+}
+
+func writeWarned(env *pane.Env, t session.Target, initial, warning string) pane.Effect {
 	f := forms[t.Purpose]
 	return dialog.Ask(env, dialog.Question{
 		Title: f.title + t.Label, Placeholder: f.placeholder, Verb: f.verb, Initial: initial, Draft: t, Required: f.required,
+		Warning: warning,
 		Submit: func(answer string, reopen pane.Effect) pane.Effect {
 			save := f.save(t, answer)
 			save.Else = reopen

@@ -21,6 +21,9 @@ type thread struct {
 	*capture.PlacedThread
 	// said holds the lines of each message.
 	said [][]prose.Line
+	// fixes and undeliverable are as in Document.
+	fixes         map[string]*store.Entry
+	undeliverable string
 	// start and end are the numbers of the lines that it is drawn at, or 0 away from them.
 	start, end int
 	// adrift says that its file is not on the page.

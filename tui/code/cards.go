@@ -65,8 +65,10 @@ func (c card) state() (string, theme.Pen) {
 		return "resolved", c.pens.Faint
 	case messages[len(messages)-1].Role == store.RoleAgent:
 		return "answered", c.pens.Accent
+	case c.thread.Delivered:
+		return "delivered", c.pens.Proposal
 	default:
-		return "open", c.pens.Warn
+		return "waiting", c.pens.Warn
 	}
 }
 
@@ -101,7 +103,15 @@ func (c card) message(index int) []textRow {
 			rows = append(rows, c.body(row))
 		}
 	}
+	if e := t.fixes[m.ID]; e != nil {
+		rows = append(rows, c.fix(e)...)
+	}
 	if index == len(t.Thread.Messages)-1 {
+		if t.undeliverable != "" {
+			for _, part := range text.Wrap(text.Line(t.undeliverable), c.width-4) {
+				rows = append(rows, c.body(textRow{}.plus(part, c.pens.Faint)))
+			}
+		}
 		rows = append(rows, textRow{}.plus("╰"+strings.Repeat("─", max(c.width-2, 0))+"╯", border))
 	}
 	return rows

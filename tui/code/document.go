@@ -30,6 +30,10 @@ type Document struct {
 	Files   []File
 	// Threads are drawn at their lines, or else under their file's heading, or else under the reason.
 	Threads []capture.PlacedThread
+	// Fixes holds the entries that answer threads, by the id of the message that stands for each.
+	Fixes map[string]*store.Entry
+	// Undeliverable holds, by a thread's id, the sentence that says why it cannot be delivered.
+	Undeliverable map[string]string
 }
 
 // File is one file of a document: a diff, or with View the whole file.
@@ -72,7 +76,9 @@ func Prepare(d Document) *Page {
 		p.files[0].folded = false
 	}
 	for i := range d.Threads {
-		p.attachThread(newThread(&d.Threads[i]))
+		t := newThread(&d.Threads[i])
+		t.fixes, t.undeliverable = d.Fixes, d.Undeliverable[t.Thread.ID]
+		p.attachThread(t)
 	}
 	for _, f := range p.files {
 		f.collapse()

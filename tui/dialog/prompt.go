@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/charmbracelet/bubbles/cursor"
@@ -23,6 +24,8 @@ const (
 // Question describes a Prompt.
 type Question struct {
 	Title, Placeholder string
+	// Warning, if set, stands above the text.
+	Warning string
 	// Verb says in the footer what submitting does.
 	Verb    string
 	Initial string
@@ -45,6 +48,8 @@ type Prompt struct {
 	initial       string
 	restored      bool
 	width, height int
+	// warning holds the rows of the question's warning.
+	warning []string
 }
 
 // Ask returns the effect that opens a prompt.
@@ -98,8 +103,12 @@ func (p *Prompt) Layout(width, height int) int {
 	// The spare row takes the cursor when a line wraps, so the text does not scroll before the box grows.
 	rows := len(text.Wrap(text.Block(p.area.Value()), inner-1)) + 1
 	rows = max(min(rows, maxPromptRows, height/2-1), 1)
-	if width != p.width || rows+2 != p.height {
-		p.width, p.height = width, rows+2
+	if p.question.Warning != "" {
+		p.warning = pane.Paragraph(p.env.Theme.Warn, p.question.Warning, inner)
+		p.warning = p.warning[:min(len(p.warning), max(height/2-rows-1, 0))]
+	}
+	if total := rows + len(p.warning) + 2; width != p.width || total != p.height {
+		p.width, p.height = width, total
 		p.area.SetWidth(inner)
 		p.area.SetHeight(rows)
 		p.follow()
@@ -181,5 +190,5 @@ func (p *Prompt) View() []string {
 	if p.restored {
 		frame.Status = th.Warn.Render("draft restored")
 	}
-	return th.Frame(frame, pane.Indent(" ", strings.Split(p.area.View(), "\n")))
+	return th.Frame(frame, pane.Indent(" ", slices.Concat(p.warning, strings.Split(p.area.View(), "\n"))))
 }

@@ -54,6 +54,7 @@ const (
 	Reply        Action = "reply"
 	Delete       Action = "delete_comment"
 	CopyComments Action = "copy_comments"
+	Send         Action = "send"
 
 	Search       Action = "search"
 	NextMatch    Action = "next_match"
@@ -109,6 +110,7 @@ func defaults() []Group {
 			bind(Delete, "delete your comment", "d"),
 			bind(NextThread, "next comment", "}"),
 			bind(PrevThread, "previous comment", "{"),
+			bind(Send, "send comments and decisions to the agent now", "S"),
 			bind(CopyComments, "copy all open comments as Markdown", "Y"),
 		}},
 		{"Read", ScopeEntries, []Binding{

@@ -2,9 +2,11 @@ package review
 
 import (
 	"context"
+	"maps"
 	"slices"
 	"strings"
 
+	"code-timeline/advisor/delivery"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/act"
@@ -45,6 +47,9 @@ type content struct {
 	facts   facts
 	files   []code.File
 	threads []capture.PlacedThread
+	// fixes and unreachable say more of the threads: the entries that answer them, and those that no agent can be given.
+	fixes       map[string]*store.Entry
+	unreachable []string
 	// gist is the start of the reason as one plain line, for the full-file view.
 	gist string
 }
@@ -79,8 +84,15 @@ func (q request) load(ctx context.Context) (*content, error) {
 	if q.path != "" && c.entry != nil {
 		c.gist = gist(c.entry.Explanation)
 	}
-	c.threads, err = q.threads(ctx, c, path)
-	return c, err
+	if c.threads, err = q.threads(ctx, c, path); err != nil {
+		return nil, err
+	}
+	c.fixes = map[string]*store.Entry{}
+	for _, t := range c.threads {
+		maps.Copy(c.fixes, q.workspace.Timeline.FixesOf(t.Thread))
+	}
+	c.unreachable, _ = delivery.Unreachable(ctx, q.workspace, c.threads) // The threads are worth showing without it.
+	return c, nil
 }
 
 // plainReason returns a reason without its Markdown marks.
@@ -213,7 +225,10 @@ func (c *content) view() *capture.FileView {
 }
 
 func (q request) document(key string, c *content) code.Document {
-	d := code.Document{Key: key, Files: c.files, Threads: c.threads}
+	d := code.Document{Key: key, Files: c.files, Threads: c.threads, Fixes: c.fixes, Undeliverable: map[string]string{}}
+	for _, id := range c.unreachable {
+		d.Undeliverable[id] = "No agent can be reached now. " + q.keys.Press(keys.CopyComments) + " copies it."
+	}
 	if q.path != "" {
 		return d
 	}

@@ -15,7 +15,7 @@ import (
 
 // focus describes the subject to an action; inCode adds the cursor.
 func (r *reader) focus(inCode bool) act.Focus {
-	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Drift: r.drift()}
+	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Index: r.data.Index, Drift: r.drift()}
 	if r.showing() {
 		f.Threads = r.content.threads
 		if inCode {

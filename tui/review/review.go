@@ -231,6 +231,8 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 	switch {
 	case action == keys.CopyComments:
 		return act.CopyComments(p.data.Workspace), true
+	case action == keys.Send:
+		return act.Send(p.env, p.data.Workspace), true
 	case action == keys.Filter:
 		p.ShowTab(History)
 		return p.browser.list().filterMenu(pane.Call(func() pane.Effect {

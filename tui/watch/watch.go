@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/fsnotify/fsnotify"
+
+	"code-timeline/store"
 )
 
 const (
@@ -165,7 +167,7 @@ func (s *state) statPace() time.Duration {
 func (s *state) folders() []string {
 	var dirs []string
 	if dir := s.target.StoreDir; dir != "" {
-		dirs = append(dirs, dir, filepath.Join(dir, "entries"))
+		dirs = append(dirs, dir, filepath.Join(dir, "entries"), store.DeliveryDir(dir))
 	}
 	if dir := s.target.GitDir; dir != "" {
 		dirs = append(dirs, dir, filepath.Join(dir, "logs"))
