@@ -26,7 +26,9 @@ type scenario struct {
 	play  func(*world)
 }
 
-func scenarios() []scenario { return slices.Concat(actorScenarios(), setupScenarios()) }
+func scenarios() []scenario {
+	return slices.Concat(actorScenarios(), feedbackScenarios(), setupScenarios())
+}
 
 func main() {
 	var o options

@@ -107,8 +107,8 @@ func (m *Model) next(body []byte) (Step, int) {
 			marker, latest = candidate, at
 		}
 	}
-	// A request that a host makes for itself, such as for a title, does not carry ct's instructions.
-	if marker == "" || !strings.Contains(string(body), "add_change") {
+	// A request that a host makes for itself, such as for a title, does not carry ct's instructions, except in Codex.
+	if marker == "" || !strings.Contains(string(body), "add_change") || strings.Contains(prompts, "single-line task title") {
 		return Say("Done."), m.count
 	}
 	m.requests[marker] = append(m.requests[marker], string(body))
