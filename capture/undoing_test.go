@@ -106,9 +106,9 @@ func TestWhiteSpaceThatCanChangeMeaningIsAnEdit(t *testing.T) {
 
 func TestAHandEditIsKeptWithItsEntry(t *testing.T) {
 	s := newShop(t)
-	s.change(5, "recieve\nmore\n")
+	s.change(5, "totla\nmore\n")
 	s.record("a.txt")
-	s.Replace("a.txt", "recieve", "receive")
+	s.Replace("a.txt", "totla", "total")
 	revision := must(s.w.Keep(t.Context(), s.survey().Unexplained[0]))
 	equal(t, "who", revision.After.Files[1].Later.Label(), "edited by Tester")
 	s.wantSurvey("live e1")

@@ -95,7 +95,7 @@ func TestTheEditorOpensAtTodaysLineAndTheMouseComesBack(t *testing.T) {
 	s := newShop(t)
 	const name = "-a 'b' $(touch pwned).txt"
 	s.Write(name, numbered("line", 30))
-	s.Commit("Add a file")
+	s.Pull("Add a file")
 	s.record("Twenty", name, "line 20", "twenty")
 	s.Replace(name, "line 01\n", "new\nline 01\n")
 	log, script := filepath.Join(t.TempDir(), "log"), filepath.Join(t.TempDir(), "editor")

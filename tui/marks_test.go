@@ -111,15 +111,18 @@ func TestDriftIsFlaggedUntilAcknowledged(t *testing.T) {
 	r.press("2").hides("≠ Drift").press("1", "u").shows("Drifted")
 }
 
-func TestAnEntryTooOldForTheSurveySaysItHasDriftedWhenOpened(t *testing.T) {
+func TestATeammatesEntryThatDriftedBeforeLinkingSaysSoWhenOpened(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	id := s.record("Round once", "cart/total.txt", "total 10", "ten")
 	must(s.w.Timeline.Review(id, true, nil))
 	s.Commit("Round")
 	s.Replace("cart/total.txt", "ten\n", "by hand\n")
-	s.Commit("Undo it")
-	s.addHistory(201)
+	s.Pull("Undo it")
+	must(s.w.Timeline.Update(id, func(e *store.Entry) error {
+		e.Origin.Worktree = ""
+		return nil
+	}))
 
 	r := s.review().shows("Nothing waits").press("2", "g").shows("≠ Drift: 1 line")
 	r.press("space", "g").hides("≠ Drift")

@@ -21,7 +21,8 @@ type driftCheckedMsg struct {
 	cost  time.Duration
 }
 
-// driftCheck asks after the drift of the entry on screen, which may be too old for the survey to have looked at.
+// driftCheck asks after the drift of the entry on screen, since the survey leaves out
+// what happened to a teammate's entry before the project was linked.
 type driftCheck struct {
 	asked version
 	drift *capture.Drift
