@@ -107,3 +107,38 @@ func TestThePreviewSaysWhichFilesGitWouldNotTake(t *testing.T) {
 	s.commitAll()
 	same(t, "the commits", s.Git("ls-tree", "-r", "--name-only", "HEAD"), "a.txt\nb.txt\ndev.env\ninner/x.txt")
 }
+
+func TestWhatGitAddRefusesIsRefusedUntilItIsStaged(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		setUp        [][]string
+		text, advice string
+		stage        []string
+	}{
+		"outside a sparse checkout": {
+			[][]string{{"sparse-checkout", "set", "--cone", "near"}}, "new\n", "git add --sparse -- far/new.txt", []string{"add", "--sparse"},
+		},
+		"unsafe line endings": {
+			[][]string{{"config", "core.autocrlf", "input"}, {"config", "core.safecrlf", "true"}}, "new\r\n", "core.safecrlf", []string{"-c", "core.safecrlf=false", "add"},
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			s := newSite(t)
+			for _, command := range c.setUp {
+				s.Git(command...)
+			}
+			s.Write("far/new.txt", c.text)
+			s.rewrite("a.txt", 3, "fine")
+			s.record("Add one", "a.txt", "far/new.txt")
+			obstacles := s.plan(true).Commits[0].Obstacles
+			same(t, "obstacles", len(obstacles), 1)
+			mentions(t, obstacles, "far/new.txt", c.advice)
+			same(t, "staged by the trial", s.Git("diff", "--cached", "--name-only"), "")
+
+			s.Git(append(c.stage, "far/new.txt")...)
+			s.commitAll()
+			same(t, "the commit", s.Git("show", "--format=", "--name-only"), "a.txt\nfar/new.txt")
+		})
+	}
+}

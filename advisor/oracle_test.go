@@ -64,6 +64,10 @@ var allRules = append([]gitRule{
 	{"not ignored", func(r *repotest.Repo, _ string) { r.Write(".git/info/exclude", "") }, true},
 	{"modes off", setsConfig("core.fileMode", "false"), false},
 	{"autocrlf", setsConfig("core.autocrlf", "input"), false},
+	{"safecrlf", func(r *repotest.Repo, _ string) {
+		r.Git("config", "core.autocrlf", "input")
+		r.Git("config", "core.safecrlf", "true")
+	}, false},
 	{"reset", gitMay("reset", "-q"), false},
 }, indexRules...)
 

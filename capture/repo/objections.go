@@ -31,27 +31,30 @@ func (w *Worktree) Objections(ctx context.Context, files []NewFile) ([]Objection
 		return nil, err
 	}
 	var objections []Objection
+	var unstaged []string
 	for _, f := range files {
-		reason, err := w.objection(ctx, f, index[f.Path], ignored[f.Path])
+		staged, err := w.isStaged(ctx, f, index[f.Path])
 		if err != nil {
 			return nil, err
 		}
-		if reason != "" {
+		switch reason, err := w.objection(ctx, f, index[f.Path], staged, ignored[f.Path]); {
+		case err != nil:
+			return nil, err
+		case reason != "":
 			objections = append(objections, Objection{f.Path, reason})
+		case !staged && f.Mode != "" && exists(w.repo.Abs(f.Path)):
+			unstaged = append(unstaged, f.Path)
 		}
 	}
-	return objections, nil
+	refused, err := w.repo.refusedByAdd(ctx, unstaged)
+	return append(objections, refused...), err
 }
 
-func (w *Worktree) objection(ctx context.Context, f NewFile, entry Staged, ignored bool) (string, error) {
+func (w *Worktree) objection(ctx context.Context, f NewFile, entry Staged, staged, ignored bool) (string, error) {
 	err := w.repo.Owns(ctx, f.Path)
 	if foreign, ok := errors.AsType[foreignError](err); ok {
 		return string(foreign), nil
 	}
-	if err != nil {
-		return "", err
-	}
-	staged, err := w.isStaged(ctx, f, entry)
 	if err != nil {
 		return "", err
 	}

@@ -20,6 +20,7 @@ const settingsLife = 10 * time.Second
 // settings is the part of git's configuration that ct acts on.
 type settings struct {
 	autoCRLF       bool
+	safeCRLF       bool
 	fileMode       bool
 	symlinks       bool
 	sparse         bool
@@ -100,6 +101,8 @@ func parseSettings(out []byte) settings {
 		switch key {
 		case "core.autocrlf":
 			s.autoCRLF = on
+		case "core.safecrlf":
+			s.safeCRLF = on && !strings.EqualFold(value, "warn")
 		case "core.filemode":
 			s.fileMode = on
 		case "core.symlinks":
