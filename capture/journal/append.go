@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"os"
-	"reflect"
 	"slices"
 
 	"code-timeline/capture/diff"
@@ -15,57 +14,67 @@ import (
 
 // Append adds the step that takes a file to what is on disk, in the simple case that hooks meet at
 // almost every edit: git has done nothing since the last look, and it stores the file as it is. That needs
-// no entries, no history and no git process. It reports false, having written nothing, if the file needs a whole look.
+// no entries, no history and not git's index. It reports false, having written nothing, if the file needs a whole look.
 // The caller holds the timeline's capture lock.
 func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bool {
 	stamp, name := j.Repo.Stamp(path), store.JournalPage{Folder: j.folder(), Key: path}
-	p := store.ReadJournal[page](j.timeline, name)
-	if !stamp.Exists() && p == nil {
-		// A file that is about to be created has no step yet.
-		_, base, err := j.positionAndBase(ctx, path)
-		return err == nil && !base.Exists()
-	}
-	if !stamp.Mode.IsRegular() {
+	data, ok := j.plainText(path, stamp)
+	if !ok {
 		return false
 	}
-	data, err := os.ReadFile(j.Repo.Abs(path))
-	// Git may convert line endings, and only its settings say whether it does.
-	if err != nil || bytes.IndexByte(data, '\r') >= 0 {
+	now, head, err := j.positionAndTree(ctx)
+	if err != nil {
 		return false
 	}
-	now, base, err := j.positionAndBase(ctx, path)
+	base, err := j.read(ctx, head, path)
 	if err != nil || base.Opaque() {
 		return false
 	}
+	asInHead := base.Exists() == stamp.Exists() && (!base.Exists() || base.Hash == store.Hash(data) && executable(stamp) == (base.Mode != repo.ModeFile))
+	p := store.ReadJournal[page](j.timeline, name)
 	switch {
-	case p == nil && base.Exists() && base.Hash == store.Hash(data) && executable(stamp) == (base.Mode != repo.ModeFile):
-		p = &page{Path: path, Git: now, Base: base.Key()}
-	case p == nil || p.Path != path || p.Base != base.Key() || p.Stamp.Mode != stamp.Mode || !reflect.DeepEqual(p.Git, now):
+	case p == nil && asInHead:
+		p = &page{Path: path, Base: base.Key()}
+	case p == nil || p.Path != path || p.Base != base.Key() || !p.Git.same(now) || !stamp.Exists():
 		return false
-	case !j.extendPage(p, base, data, actor):
-		return false
+	case !p.Stamp.Exists():
+		ok = !base.Exists() && len(p.Files) == 0 && !executable(stamp) && j.createOnPage(ctx, p, head, data, actor)
+	default:
+		ok = p.Stamp.Mode == stamp.Mode && j.extendPage(p, base, data, actor)
 	}
-	p.Stamp = stamp
-	return store.WriteJournal(j.timeline, name, p) == nil
+	p.Git, p.Stamp = now, stamp
+	return ok && store.WriteJournal(j.timeline, name, p) == nil
+}
+
+// plainText returns the bytes of a file, which may be missing, or false if git may store something else for it.
+func (j *Journal) plainText(path string, stamp repo.Stamp) ([]byte, bool) {
+	if !stamp.Exists() || !stamp.Mode.IsRegular() {
+		return nil, !stamp.Exists()
+	}
+	data, err := os.ReadFile(j.Repo.Abs(path))
+	// Git may convert line endings, and only its settings say whether it does.
+	return data, err == nil && bytes.IndexByte(data, '\r') < 0
 }
 
 func executable(stamp repo.Stamp) bool { return stamp.Mode&0o100 != 0 }
 
-func (j *Journal) positionAndBase(ctx context.Context, path string) (position, *Version, error) {
+func (j *Journal) positionAndTree(ctx context.Context) (position, *repo.Tree, error) {
 	head, err := j.Repo.Head(ctx)
 	if err != nil {
 		return position{}, nil, err
 	}
 	now, err := (&Look{Journal: j, Head: head}).position(ctx)
-	if err != nil {
-		return now, nil, err
+	return now, j.Repo.HeadTree(head), err
+}
+
+// createOnPage adds the step that creates a file to its empty page, and reports whether the case was simple enough.
+func (j *Journal) createOnPage(ctx context.Context, p *page, head *repo.Tree, data []byte, actor weave.Actor) bool {
+	top := j.versionAt(p.Path, repo.Blob{Mode: repo.ModeFile, Size: int64(len(data)), Data: data})
+	if ordinary, err := j.Repo.Worktree(head).Ordinary(ctx, p.Path); err != nil || !ordinary || top.Opaque() {
+		return false
 	}
-	if len(now.Stashes) == 0 {
-		// A stored page gives an empty list back as nil.
-		now.Stashes = nil
-	}
-	base, err := j.read(ctx, j.Repo.HeadTree(head), path)
-	return now, base, err
+	p.add(nil, top, actor)
+	return true
 }
 
 // extendPage adds the step to a page, and reports whether the case was simple enough.
@@ -89,9 +98,14 @@ func (j *Journal) extendPage(p *page, base *Version, data []byte, actor weave.Ac
 	}) {
 		return false
 	}
+	p.add(w, top, actor)
+	return true
+}
+
+// add makes the page hold one weave, with a further step to the given version.
+func (p *page) add(w weave.Weave, top *Version, actor weave.Actor) {
 	w = withoutReverted(w.Become(top.woven(p.Path), &weave.Step{Seq: files{w}.nextSeq() + 1, Actor: actor}))
 	if p.Files = nil; w.Has(weave.All) {
 		p.Files = []storedWeave{storeWeave(w)}
 	}
-	return true
 }

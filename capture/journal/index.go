@@ -24,7 +24,6 @@ func (c *carrier) followIndex(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	staged := slices.DeleteFunc(c.load(waiting), func(p loaded) bool { return !p.file.Staged })
 	for _, path := range c.Paths {
 		entry := index[path]
 		if entry.Conflicted || c.Disk.Nested(path) {
@@ -32,7 +31,7 @@ func (c *carrier) followIndex(ctx context.Context) error {
 		}
 		top, err := c.seenByGit(ctx, path, entry)
 		if err == nil {
-			top, err = c.withStagedParts(top, staged, path, entry)
+			top, err = c.withStagedParts(top, waiting, path, entry)
 		}
 		if err != nil {
 			return err
@@ -69,14 +68,17 @@ func (s *State) inIndex(path string, entry repo.Staged) (*Version, error) {
 }
 
 // withStagedParts adds to a version the edits that were recorded from the index, for as long as the index holds them.
-func (c *carrier) withStagedParts(top *Version, parts []loaded, path string, entry repo.Staged) (*Version, error) {
-	for _, p := range parts {
-		if p.Path != path {
+func (c *carrier) withStagedParts(top *Version, parts []*Part, path string, entry repo.Staged) (*Version, error) {
+	if len(parts) == 0 {
+		return top, nil
+	}
+	inIndex, err := c.inIndex(path, entry)
+	if err != nil || inIndex.Key() == c.base.At(path).Key() {
+		return top, err
+	}
+	for _, p := range c.load(parts) {
+		if p.Path != path || !p.file.Staged {
 			continue
-		}
-		inIndex, err := c.inIndex(path, entry)
-		if err != nil || inIndex.Key() == c.base.At(path).Key() {
-			return top, err
 		}
 		before, after := c.versionsOf(p, inIndex)
 		if held := replay(before, after, inIndex); held != nil && held.Key() == inIndex.Key() {

@@ -36,6 +36,11 @@ func (l *Look) position(ctx context.Context) (p position, err error) {
 	return p, err
 }
 
+// same reports whether git has done nothing between two looks.
+func (p position) same(other position) bool {
+	return p.Head == other.Head && p.Moves == other.Moves && p.Index == other.Index && p.Incoming == other.Incoming && slices.Equal(p.Stashes, other.Stashes)
+}
+
 // page is what the journal keeps of one path: the last look at it, and the steps of the files that began under it.
 type page struct {
 	Path string

@@ -50,17 +50,36 @@ func (w *Worktree) checkIgnore(ctx context.Context, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	// check-ignore refuses literal pathspecs; "./" keeps a leading colon from being read as magic.
-	// It would also match each name against the index as a pattern, which the exact look above has replaced.
-	out, err := w.repo.run(ctx, w.repo.local(ctx, "check-ignore", "--no-index", "-z", "--stdin"), "./"+strings.Join(paths, "\x00./")+"\x00")
-	if err != nil && !exitedWith(err, 1) {
+	matched, err := w.repo.matchIgnoreRules(ctx, paths)
+	if err != nil {
 		return err
 	}
 	for _, path := range paths {
 		w.ignored[path] = false
 	}
-	for _, name := range records(out) {
+	for _, name := range matched {
 		w.ignored[strings.TrimPrefix(name, "./")] = true
 	}
 	return nil
+}
+
+// matchIgnoreRules returns those of the paths that an ignore rule names, tracked or not, each with "./" in front.
+func (r *Repo) matchIgnoreRules(ctx context.Context, paths []string) ([]string, error) {
+	// check-ignore refuses literal pathspecs; "./" keeps a leading colon from being read as magic.
+	// With the index it would match each name as a pattern, so the callers look there for themselves.
+	out, err := r.run(ctx, r.local(ctx, "check-ignore", "--no-index", "-z", "--stdin"), "./"+strings.Join(paths, "\x00./")+"\x00")
+	if err != nil && !exitedWith(err, 1) {
+		return nil, err
+	}
+	return records(out), nil
+}
+
+// Ordinary reports whether no ignore rule, filter or other repository has a say in a file. It does not read the index.
+func (w *Worktree) Ordinary(ctx context.Context, path string) (bool, error) {
+	attrs, err := w.attributesOf(ctx, path)
+	if err != nil || attrs.filtered || w.Nested(path) {
+		return false, err
+	}
+	matched, err := w.repo.matchIgnoreRules(ctx, []string{path})
+	return err == nil && len(matched) == 0, err
 }

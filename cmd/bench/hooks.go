@@ -72,10 +72,14 @@ func (b *bench) hooks() (rows []row, err error) {
 		n++
 		name := fmt.Sprint(created, n)
 		defer os.Remove(name)
+		write := map[string]string{"file_path": name}
+		if _, err := b.hook(s, "before", "Write", write)(); err != nil {
+			return 0, err
+		}
 		if err := os.WriteFile(name, []byte(strings.Join(original, "")), 0o644); err != nil {
 			return 0, err
 		}
-		return b.hook(s, "after", "Write", map[string]string{"file_path": name})()
+		return b.hook(s, "after", "Write", write)()
 	}
 	m, err := medians(b.runs,
 		timed(func() error { _, err := s.Run(b.ct, "version"); return err }), timed(b.gitStatus),
