@@ -231,3 +231,37 @@ func TestActorsOutliveWhatGitDoesToOtherLines(t *testing.T) {
 	s.makersAre(want)
 	b.records("-line 9, +b9")
 }
+
+func TestANewFileIsRecordedWithoutWhatOthersPutIntoIt(t *testing.T) {
+	for name, finish := range map[string]func(s *shop, creator talker){
+		"by its creator":  func(_ *shop, creator talker) { must(creator.try()) },
+		"by the reviewer": func(s *shop, _ talker) { s.explain(s.survey().Unexplained[0]) },
+		"in two ranges": func(s *shop, creator talker) {
+			for _, line := range []int{3, 1} {
+				req := s.request("new.txt")
+				req.Agent, req.Files[0].LineStart, req.Files[0].LineEnd = creator.agent, line, line
+				equal(s.t, "lines taken", s.save(req).Files[0].Added, 1)
+			}
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t)
+			a, b := s.conversation("a", ""), s.conversation("b", "")
+			for _, edit := range []struct {
+				by   talker
+				text string
+			}{{a, "first\nlast\n"}, {b, "first\nmiddle\nlast\n"}} {
+				done := edit.by.begin(false, "new.txt")
+				s.Write("new.txt", edit.text)
+				done()
+			}
+			middle := b.records("+middle").Entry
+			finish(s, a)
+			s.makersAre("")
+			equal(t, "drifted entries", len(s.survey().Drifted), 0)
+			for _, origin := range must(s.w.Why(t.Context(), "new.txt", 0)) {
+				equal(t, fmt.Sprint("line ", origin.LineStart, " is b's"), origin.Entry.ID == middle.ID, origin.LineStart == 2)
+			}
+		})
+	}
+}

@@ -208,6 +208,8 @@ func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection
 			change := states[t.path].Change(t.path, steps)
 			if len(t.ranges) == 0 {
 				change = change.AsWritten()
+			} else {
+				change = change.AsCreated()
 			}
 			if change.Empty() || change.Path != t.path && slices.Contains(pathsOf(targets), change.Path) {
 				continue

@@ -63,6 +63,8 @@ type Obstacle struct {
 	Entry *store.Summary
 	// Unselected says that the entry builds on another that was not selected, and so can follow it.
 	Unselected bool
+	// Needs is the id of that entry, where it is known.
+	Needs string
 	// ByGit says that git add would not take the file as the entries leave it.
 	ByGit  bool
 	Reason string
@@ -95,7 +97,7 @@ func (c *Series) Add(ctx context.Context, entries []*store.Summary) (*Compositio
 			for _, o := range obstacles {
 				result.Obstacles = append(result.Obstacles, Obstacle{
 					Span: spanOnDisk(state.DiskLines(o.Path), Span(o.Place)), Entry: c.survey.Index.Find(o.EntryID),
-					Unselected: o.Cause == journal.RestsOnEntry, Reason: causes[o.Cause],
+					Unselected: o.Cause == journal.RestsOnEntry, Needs: o.Needs, Reason: causes[o.Cause],
 				})
 			}
 			for _, path := range state.Paths {

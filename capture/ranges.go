@@ -21,7 +21,7 @@ func selectEdits(c journal.Change, edits []diff.Edit, asked []Span) ([]diff.Edit
 	before, after, disk := c.Before.Lines, c.After.Lines, c.State().DiskLines(c.Path)
 	ranges := slices.Clone(asked)
 	for i, r := range ranges {
-		ranges[i].LineStart, ranges[i].LineEnd = disk.RangeAsStored(r.LineStart, r.LineEnd)
+		ranges[i].LineStart, ranges[i].LineEnd = c.RangeInAfter(disk.RangeAsStored(r.LineStart, r.LineEnd))
 	}
 	edits = slices.Clone(edits)
 	for i := range edits {

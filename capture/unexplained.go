@@ -61,7 +61,8 @@ type openEdit struct {
 // delta captures the change.
 func (o openEdit) delta() *delta {
 	if o.edit.Whole {
-		return cut(o.edit.Change, o.edit.Edits())
+		change := o.edit.AsCreated()
+		return cut(change, change.Edits())
 	}
 	return cut(o.edit.Change, []diff.Edit{o.edit.Edit})
 }

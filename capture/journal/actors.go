@@ -22,32 +22,79 @@ func (c Change) Shared() bool {
 // AsWritten returns the change as its agent left it, if another actor has since rewritten
 // some of its lines. Taking that change leaves the rewriting as a later step above it.
 func (c Change) AsWritten() Change {
-	if c.Empty() {
+	if created := c.AsCreated(); created.afterAt != nil || c.Empty() {
+		return created
+	}
+	w := c.state.files[c.file]
+	later := c.withRewriters(map[*weave.Step]bool{}, func(s *weave.Step) bool { return c.steps(s) && s.Actor.Kind == weave.Agent })
+	// If the agent then rewrote those lines in turn, the file never held its edits alone.
+	tangled := slices.ContainsFunc(w, func(l weave.Line) bool { return later[l.Added] && c.steps.Picks(l.Removed) })
+	if len(later) == 0 || tangled || c.After.Opaque() {
 		return c
 	}
-	w, own := c.state.files[c.file], c.steps
+	if written, ok := c.beneath(later); ok && !written.After.Opaque() {
+		return written
+	}
+	return c
+}
+
+// AsCreated returns a change that creates a file without the lines that other steps have put into that file.
+// Taking that change leaves those steps above it. Any other change is returned as it is.
+func (c Change) AsCreated() Change {
+	if c.Before.Exists() || !c.After.Exists() {
+		return c
+	}
 	later := map[*weave.Step]bool{}
+	for _, l := range c.state.files[c.file] {
+		if l.Added.Uncommitted() && l.In(c.steps.Not()) {
+			later[l.Added] = true
+		}
+	}
+	if len(later) == 0 {
+		return c
+	}
+	if created, ok := c.beneath(c.withRewriters(later, c.steps)); ok {
+		return created
+	}
+	return c
+}
+
+// withRewriters adds to later each step outside the change that removed a line of the given steps', or of those in later.
+func (c Change) withRewriters(later map[*weave.Step]bool, of weave.Selection) map[*weave.Step]bool {
 	for grown := true; grown; {
 		grown = false
-		for _, l := range w {
-			byAgent := own.Picks(l.Added) && l.Added.Actor.Kind == weave.Agent
-			if l.Removed.Uncommitted() && !own(l.Removed) && !later[l.Removed] && (byAgent || later[l.Added]) {
+		for _, l := range c.state.files[c.file] {
+			if l.Removed.Uncommitted() && !c.steps(l.Removed) && !later[l.Removed] && (of.Picks(l.Added) || later[l.Added]) {
 				later[l.Removed], grown = true, true
 			}
 		}
 	}
-	written := weave.Selection(func(s *weave.Step) bool { return !later[s] })
-	// If the agent then rewrote those lines in turn, the file never held its edits alone.
-	tangled := slices.ContainsFunc(w, func(l weave.Line) bool { return later[l.Added] && own.Picks(l.Removed) })
-	if len(later) == 0 || tangled || c.After.Opaque() || w.Name(written) != c.Path {
-		return c
+	return later
+}
+
+// beneath returns the change as it was before some later steps, or false if the file then had another name or no change.
+func (c Change) beneath(later map[*weave.Step]bool) (Change, bool) {
+	w, written := c.state.files[c.file], weave.Selection(func(s *weave.Step) bool { return !later[s] })
+	whole := c.state.changeOf(c.file, func(s *weave.Step) bool { return c.steps(s) || later[s] })
+	whole.After, whole.afterAt, whole.later = c.state.version(w, written), w.Read(written).At, written.Not()
+	return whole, w.Name(written) == c.Path && whole.Path == c.Path && !whole.Empty()
+}
+
+// RangeInAfter returns the lines of After within a range of the newest version. If there is none, last is less than first.
+func (c Change) RangeInAfter(start, end int) (first, last int) {
+	if c.afterAt == nil {
+		return start, end
 	}
-	whole := c.state.changeOf(c.file, func(s *weave.Step) bool { return own(s) || later[s] })
-	whole.After, whole.afterAt = c.state.version(w, written), w.Read(written).At
-	if whole.Empty() || whole.After.Opaque() || whole.Path != c.Path {
-		return c
+	top := c.state.files[c.file].Read(weave.All)
+	text, facts := top.At[weave.Facts(top.Lines):], len(c.afterAt)-len(c.After.Lines)
+	above := func(line int) int {
+		if line > len(text) {
+			return len(c.After.Lines)
+		}
+		n, _ := slices.BinarySearch(c.afterAt[facts:], text[max(line, 1)-1])
+		return n
 	}
-	return whole
+	return above(start) + 1, above(end + 1)
 }
 
 // byActor cuts an edit where one actor's lines meet another's. before and after hold the index in the weave of each line of text.

@@ -18,8 +18,9 @@ type Change struct {
 	state *State
 	file  int
 	steps weave.Selection
-	// afterAt holds the index in the weave of each line of After, if that is not the newest version.
+	// If After is not the newest version, afterAt holds the index in the weave of each of its lines, and later picks the steps above it.
 	afterAt []int
+	later   weave.Selection
 }
 
 // Change returns what the selected steps did to the file that has a path, or had it before them.
@@ -82,6 +83,12 @@ func (c Change) Overlaps(edits []diff.Edit) bool {
 func (c Change) Take(after *Version, edits []diff.Edit, p *Part) {
 	s := c.state
 	w := s.files[c.file]
+	s.Parts = append(s.Parts, p)
+	if c.later != nil && after == c.After {
+		own := weave.Selection(func(step *weave.Step) bool { return c.steps(step) && !c.later(step) })
+		s.files[c.file] = w.Join(own, p.step(slices.DeleteFunc(w.Steps(), own.Not())[0].Seq))
+		return
+	}
 	step := p.step(s.files.nextSeq())
 	before, top := w.Read(c.steps.Not()), w.Read(weave.All)
 	lines := after.woven(c.Path)
@@ -92,11 +99,11 @@ func (c Change) Take(after *Version, edits []diff.Edit, p *Part) {
 
 	undone := w.Undo(c.steps)
 	taken := undone.Change(undone.Read(weave.All), lines, edits, weave.By(step))
-	wasBefore := slices.Repeat([]int{-1}, len(lines))
-	for i, at := range diff.Match(len(before.Lines), edits) {
-		if at >= 0 {
-			wasBefore[at] = before.At[i]
-		}
+	// was holds the index in the old weave of each line that is taken, or -1.
+	was, rest := placesOf(before.At, len(lines), edits), weave.Edits(lines, top.Lines)
+	if c.afterAt != nil {
+		was = placesOf(c.afterAt, len(lines), weave.Edits(c.After.woven(c.Path), lines))
+		rest = weave.EditsByPlace(weave.View{Lines: lines, At: was}, top)
 	}
 	others := map[*weave.Step]*weave.Step{}
 	label := func(earlier *weave.Step) *weave.Step {
@@ -112,19 +119,26 @@ func (c Change) Take(after *Version, edits []diff.Edit, p *Part) {
 		}
 		return others[earlier]
 	}
-	s.files[c.file] = taken.Change(taken.Read(weave.All), top.Lines, weave.Edits(lines, top.Lines), weave.Labels{
+	s.files[c.file] = taken.Change(taken.Read(weave.All), top.Lines, rest, weave.Labels{
 		Added: func(j int) *weave.Step { return label(w[top.At[j]].Added) },
 		Removed: func(i int) *weave.Step {
-			if c.afterAt != nil {
-				return label(w[c.afterAt[i]].Removed)
-			}
-			if wasBefore[i] < 0 {
+			if was[i] < 0 {
 				return label(nil)
 			}
-			return label(w[wasBefore[i]].Removed)
+			return label(w[was[i]].Removed)
 		},
 	})
-	s.Parts = append(s.Parts, p)
+}
+
+// placesOf carries the places of a version's lines over some edits. A line that the edits add gets -1.
+func placesOf(places []int, linesAfter int, edits []diff.Edit) []int {
+	carried := slices.Repeat([]int{-1}, linesAfter)
+	for i, at := range diff.Match(len(places), edits) {
+		if at >= 0 {
+			carried[at] = places[i]
+		}
+	}
+	return carried
 }
 
 // Creates reports whether the selected steps made the file at path.

@@ -26,6 +26,8 @@ type Obstacle struct {
 	Place
 	Cause   Cause
 	EntryID string
+	// Needs is the entry that it rests on, if that is the cause.
+	Needs string
 }
 
 // Compose returns the group's files as HEAD with only the selected entries' steps made,
@@ -59,14 +61,16 @@ func obstaclesIn(w weave.Weave, chosen, made weave.Selection, nameTaken bool) []
 	var obstacles []Obstacle
 	for start, end := range w.Runs((*weave.Step).Uncommitted) {
 		run := w[start:end]
-		add := func(cause Cause, entry *weave.Step, lines weave.Selection) {
-			o := Obstacle{Place: Place{Path: path}, Cause: cause, EntryID: entry.Owner.ID}
+		add := func(cause Cause, entry *weave.Step, lines weave.Selection, needs string) {
+			o := Obstacle{Place{Path: path}, cause, entry.Owner.ID, needs}
 			for i, l := range run {
 				if l.Touched(lines) && !weave.IsFact(l.Text) && (l.Removed == nil || o.LineStart == 0) {
 					o.LineStart, o.LineEnd = cmp.Or(o.LineStart, today[start+i]), today[start+i]
 				}
 			}
-			if !slices.ContainsFunc(obstacles, func(known Obstacle) bool { return known == o }) {
+			if !slices.ContainsFunc(obstacles, func(known Obstacle) bool {
+				return known.Place == o.Place && known.Cause == cause && known.EntryID == o.EntryID
+			}) {
 				obstacles = append(obstacles, o)
 			}
 		}
@@ -74,31 +78,40 @@ func obstaclesIn(w weave.Weave, chosen, made weave.Selection, nameTaken bool) []
 		for i, l := range run {
 			switch {
 			case chosen.Picks(l.Added) && l.Removed.Unowned() && !gainedNewline(w, start+i):
-				add(RewrittenSince, l.Added, is(l.Removed))
+				add(RewrittenSince, l.Added, is(l.Removed), "")
 			case chosen.Picks(l.Removed) && undone[start+i] && !run.Has(func(s *weave.Step) bool { return s.InEntry() && s.Seq > l.Removed.Seq }) && !slices.ContainsFunc(run, func(l weave.Line) bool { return chosen.Picks(l.Added) }):
-				add(RewrittenSince, l.Removed, weave.All)
+				add(RewrittenSince, l.Removed, weave.All, "")
 			case !chosen.Picks(l.Removed) || l.Added == nil || made(l.Added):
 			case l.Added.InEntry():
-				add(RestsOnEntry, l.Removed, is(l.Removed))
+				add(RestsOnEntry, l.Removed, is(l.Removed), l.Added.Owner.ID)
 			case stillShows(run, l.Added):
-				add(RestsOnUnowned, l.Removed, is(l.Removed))
+				add(RestsOnUnowned, l.Removed, is(l.Removed), "")
 			}
 		}
 	}
 	// An edit needs its file, which another step may have made or have taken the name of.
 	if first := slices.IndexFunc(w, func(l weave.Line) bool { return chosen.Picks(l.Added) && l.In(made) }); first >= 0 && (w.Name(made) == "" || nameTaken) {
-		cause := RestsOnEntry
-		if w[0].Added.Unowned() {
-			cause = RestsOnUnowned
+		o := Obstacle{Place: Place{Path: path}, Cause: RestsOnEntry, EntryID: w[first].Added.Owner.ID}
+		switch creator := w[0].Added; {
+		case creator.Unowned():
+			o.Cause = RestsOnUnowned
+		case creator.Uncommitted():
+			o.Needs = creator.Owner.ID
 		}
-		obstacles = append(obstacles, Obstacle{Place{Path: path}, cause, w[first].Added.Owner.ID})
+		obstacles = append(obstacles, o)
 	}
 	return obstacles
 }
 
 // stillShows reports whether a step with no entry has left anything of its own in a run of lines.
 func stillShows(run weave.Weave, step *weave.Step) bool {
-	return slices.ContainsFunc(run, func(l weave.Line) bool { return l.Added == step && l.Removed == nil || l.Removed == step })
+	return slices.ContainsFunc(run, func(l weave.Line) bool {
+		if l.Removed == step && l.Added.Uncommitted() && l.Added.Unowned() && l.Added.Seq < step.Seq {
+			// Removing a line that no commit would hold shows only if the step that added it does.
+			return stillShows(run, l.Added)
+		}
+		return l.Added == step && l.Removed == nil || l.Removed == step
+	})
 }
 
 // ChangedSince adds a step for what a later look finds on disk, and returns its EditsToEntries.

@@ -2,6 +2,7 @@ package weave
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"code-timeline/capture/diff"
@@ -52,4 +53,18 @@ func WithFacts(before, after []string, text []diff.Edit) []diff.Edit {
 		edits = append(edits, diff.Edit{OldStart: e.OldStart + above, OldEnd: e.OldEnd + above, NewStart: e.NewStart + below, NewEnd: e.NewEnd + below})
 	}
 	return edits
+}
+
+// EditsByPlace compares two views of one weave by the identity of their lines. No edit holds both facts and text.
+func EditsByPlace(before, after View) []diff.Edit {
+	named := func(v View) []string {
+		lines := make([]string, len(v.Lines))
+		for i, text := range v.Lines {
+			if lines[i] = text; !IsFact(text) {
+				lines[i] = strconv.Itoa(v.At[i]) + " " + text
+			}
+		}
+		return lines
+	}
+	return Edits(named(before), named(after))
 }

@@ -151,6 +151,23 @@ func (w Weave) Fix(steps Selection) Weave {
 	return fixed
 }
 
+// Join puts one step in the place of the selected ones. The lines that came and went among those leave no trace.
+func (w Weave) Join(steps Selection, one *Step) Weave {
+	joined := make(Weave, 0, len(w))
+	for _, l := range w {
+		if steps.Picks(l.Added) {
+			l.Added = one
+		}
+		if steps.Picks(l.Removed) {
+			l.Removed = one
+		}
+		if l.Added != one || l.Removed != one {
+			joined = append(joined, l)
+		}
+	}
+	return joined
+}
+
 // Labels gives the step behind each line of a change, by the line's index on its side.
 type Labels struct{ Added, Removed func(index int) *Step }
 
