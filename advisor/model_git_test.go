@@ -264,13 +264,14 @@ func (m *model) integrate(other string, abort []string, command ...string) bool 
 // resolve keeps both sides of each conflict with a new line between them, and records that.
 func (m *model) resolve(subject string) {
 	for _, path := range strings.Fields(m.Git("diff", "--name-only", "--diff-filter=U")) {
-		var before, after []string
+		var before, after, kept []string
+		opened := 0
 		for _, line := range m.linesOf(path) {
 			switch line[:min(len(line), 7)] {
 			case "<<<<<<<":
-				before = append(before, "<<<<<<< ours\n")
+				before, opened = append(before, "<<<<<<< ours\n"), len(after)
 			case ">>>>>>>":
-				before = append(before, ">>>>>>> theirs\n")
+				before, kept = append(before, ">>>>>>> theirs\n"), append(kept, after[opened:]...)
 			case "=======":
 				before, after = append(before, "=======\n"), append(after, m.lines("new", 1)...)
 			default:
@@ -279,6 +280,7 @@ func (m *model) resolve(subject string) {
 		}
 		m.Write(path, strings.Join(after, ""))
 		m.recordExactly(capture.Request{Files: []capture.FileRequest{{Path: path}}}, before, after)
+		m.entries[len(m.entries)-1].kept = kept
 	}
 	m.Commit(subject)
 	m.committed(subject, "HEAD~", everyEntry)
@@ -303,6 +305,15 @@ func (m *model) squash() {
 	squashed := strings.Fields(m.Git("log", "--format=%s", "HEAD.."+other))
 	if !m.integrate(other, []string{"reset", "-q", "--hard"}, "merge", "-q", "--squash", other) || m.clean() {
 		return
+	}
+	// A squash leaves the merges out, so a line that only a resolution saved from removal is now that entry's.
+	for _, e := range m.entries {
+		if slices.ContainsFunc(e.commits, func(s string) bool { return slices.Contains(squashed, s) }) {
+			for _, line := range e.kept {
+				m.authors.write(line, e.title)
+				m.authors[line] = writers{names: m.authors[line].names, anyOf: true}
+			}
+		}
 	}
 	if m.rand.IntN(2) == 0 {
 		m.checkLines()

@@ -18,6 +18,9 @@ var (
 	modelFirstSeed = flag.Int("first-seed", 0, "the seed that TestAgainstTheModel starts from")
 )
 
+// rareSeeds play what few seeds do: a reset of a commit that ct has not looked at, and a squash of a resolved merge.
+var rareSeeds = []int{525, 892}
+
 // The model names a line's writer by the entry's title, or by one of these.
 const (
 	byNobody    = "nobody"
@@ -73,6 +76,8 @@ type modelEntry struct {
 	id, title, path string
 	// fresh lists the lines that it was the first to write.
 	fresh []string
+	// kept lists the lines that it kept in resolving a conflict.
+	kept []string
 	// commits holds the subjects of the commits that may be its stamp.
 	commits []string
 	// cancelled says that it cancelled out with others, so that no commit shows it and the next to its file may take it.
@@ -107,7 +112,12 @@ type model struct {
 // over random edits, undoings, moves, hand edits and the everyday uses of git.
 func TestAgainstTheModel(t *testing.T) {
 	t.Parallel()
-	for seed := *modelFirstSeed; seed < *modelFirstSeed+*modelSeeds; seed++ {
+	seeds := slices.Clone(rareSeeds)
+	for seed := range *modelSeeds {
+		seeds = append(seeds, *modelFirstSeed+seed)
+	}
+	slices.Sort(seeds)
+	for _, seed := range slices.Compact(seeds) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			m := newModel(t, uint64(seed))

@@ -184,20 +184,17 @@ func (c *carrier) options(ctx context.Context) ([]option, error) {
 	return slices.Concat(stepless, options, returned), err
 }
 
-// afterReset returns the options if git has only taken commits back and has left the files alone, and otherwise nil.
+// afterReset returns the one option if git has only taken commits back and has left the files alone, and otherwise nil.
 func (c *carrier) afterReset(ctx context.Context, e evidence) ([]option, error) {
 	if len(e.resetFrom) == 0 || e.switched || !slices.Equal(c.git.Stashes, c.last.git.Stashes) || e.rewritten || !e.tracked || c.hasUnseen() {
 		return nil, nil
 	}
-	options := []option{{tree: c.treeOf(c.last.files, weave.All, c.top, c.last.base), likely: true}}
 	undone, err := c.ifKept(ctx, e.resetFrom[0], c.Paths)
 	if err != nil || undone == nil || e.staged != nil && !e.staged.equal(undone) {
 		return nil, err
 	}
-	if e.resetFrom[0] != c.last.git.Head && !c.last.files.has(weave.All) {
-		options = append(options, option{tree: undone, likely: true})
-	}
-	return options, nil
+	// That commit may have come after the last look. The steps that it did not take were still above it.
+	return []option{{tree: c.treeOf(c.rebase(c.last.files, undone), weave.All, c.top, undone, c.last.base), likely: true}}, nil
 }
 
 // incoming returns what git has merged by itself in the merge, rebase or the like that is under way.

@@ -85,3 +85,22 @@ func (l *Look) mergeFile(ctx context.Context, base, ours, theirs *Version) (*Ver
 func isConflictMarker(line string) bool {
 	return slices.Contains([]string{repo.ConflictStart, repo.ConflictMiddle, repo.ConflictEnd}, strings.TrimRight(line, "\r\n"))
 }
+
+// overWholeConflicts joins the edits that resolve each conflict of a file into one. The lines that
+// a resolution kept from either side are then its own, as they must be where no merge brings them, as in a squash.
+func overWholeConflicts(conflicted []string, edits []diff.Edit) []diff.Edit {
+	var joined []diff.Edit
+	inside := false
+	for _, e := range edits {
+		if last := len(joined) - 1; inside {
+			joined[last].OldEnd, joined[last].NewEnd = e.OldEnd, e.NewEnd
+		} else {
+			joined = append(joined, e)
+		}
+		for _, line := range conflicted[e.OldStart:e.OldEnd] {
+			marker := strings.TrimRight(line, "\r\n")
+			inside = marker == repo.ConflictStart || inside && marker != repo.ConflictEnd
+		}
+	}
+	return joined
+}

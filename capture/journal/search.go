@@ -367,7 +367,11 @@ func (s *search) mergedByGit(p loaded, d weave.Delta, w weave.Weave) weave.Delta
 	now := w.Read(weave.All).Lines
 	now = now[weave.Facts(now):]
 	before, after, ok := Sides(s.timeline, p.file)
-	if !ok || d.Replaces || s.merges == maxMerges || slices.Equal(before, now) {
+	switch {
+	case !ok || d.Replaces || s.merges == maxMerges || slices.Equal(before, now):
+		return d
+	case slices.ContainsFunc(before, isConflictMarker):
+		d.Hunks = diff.Hunks(before, after, overWholeConflicts(before, diff.Edits(before, after)))
 		return d
 	}
 	s.merges++
