@@ -60,7 +60,7 @@ func (p *Pending) By(who string) *Pending {
 	made := func(e *store.Summary) bool { return e != nil && capture.MakerOf(e.Agent).Is(who) }
 	others := func(u capture.Unexplained) bool { return !u.Maker().Is(who) }
 	part := *p
-	for _, list := range []*[]*store.Summary{&part.Proposals, &part.Accepted, &part.Unreviewed, &part.Failing, &part.Answered} {
+	for _, list := range []*[]*store.Summary{&part.Proposals, &part.Accepted, &part.Unreviewed, &part.ReviewedByOthers, &part.Failing, &part.Answered} {
 		*list = where(*list, made)
 	}
 	part.Drifted = slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return !made(d.Entry) })

@@ -3,8 +3,11 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"slices"
+
+	"golang.org/x/sync/errgroup"
 
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -13,6 +16,9 @@ import (
 // Pending is all that waits on the reviewer. Each list of entries is oldest first.
 type Pending struct {
 	Proposals, Accepted, Unreviewed, Failing []*store.Summary
+	// ReviewedByOthers lists the changes on this branch that somebody has reviewed, and Person has not.
+	ReviewedByOthers []*store.Summary
+	Person           string
 	// Answered lists the entries with a thread in which the agent spoke last.
 	Answered                        []*store.Summary
 	Drifted                         []capture.Drift
@@ -61,9 +67,11 @@ func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 		p = Waiting(survey.Index)
 		p.Survey, p.Drifted, p.Unexplained, p.UnexplainedCommits = survey, survey.Drifted, survey.Unexplained, survey.UnexplainedCommits
 	}
+	var others errgroup.Group
+	others.Go(func() error { return p.FindReviewedByOthers(ctx, w) })
 	var err error
 	p.Comments, err = w.OpenThreads(ctx)
-	return p, err
+	return p, cmp.Or(others.Wait(), err)
 }
 
 // DriftedAlone returns the drift that needs a row of its own, because the edits behind it are not listed as unexplained.
@@ -74,7 +82,7 @@ func (p *Pending) DriftedAlone() []capture.Drift {
 // Count is the number of things that wait. An entry counts once, whatever its reasons.
 func (p *Pending) Count() int {
 	entries := map[string]bool{}
-	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.Failing, p.Answered} {
+	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.ReviewedByOthers, p.Failing, p.Answered} {
 		for _, s := range list {
 			entries[s.ID] = true
 		}

@@ -6,21 +6,30 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 
 	"code-timeline/advisor/proc"
+	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )
+
+// failureNote starts the note that a failed run leaves.
+const failureNote = "The command failed: "
 
 // TestRun is an entry's test command, ready to be shown and then run.
 type TestRun struct {
 	Entry   *store.Entry
 	Command string
+	// Note, if set, is the note of the result.
+	Note *string
 	// Dir is the working tree that the entry was recorded in, while that exists.
 	Dir string
+	// Covered lists the entries that the result will count for, oldest first. Entry is one of them.
+	Covered []*store.Summary
 
-	timeline *store.Timeline
+	workspace *capture.Workspace
 }
 
 // PlanTest returns what running an entry's test would do. It runs nothing.
@@ -29,36 +38,121 @@ func PlanTest(w *capture.Workspace, id string) (*TestRun, error) {
 	if err != nil {
 		return nil, err
 	}
-	if strings.TrimSpace(e.Test.Command) == "" {
+	return PlanTestWith(w, e, e.Test.Command)
+}
+
+// PlanTestWith is PlanTest for a command that is to replace the entry's own.
+func PlanTestWith(w *capture.Workspace, e *store.Entry, command string) (*TestRun, error) {
+	if strings.TrimSpace(command) == "" {
 		return nil, fmt.Errorf("%s has no test command; give it one with `ct test %[1]s --command COMMAND`", store.ShortID(e.ID))
 	}
 	dir, err := w.WorktreeOf(e)
-	return &TestRun{Entry: e, Command: e.Test.Command, Dir: dir, timeline: w.Timeline}, err
+	return &TestRun{Entry: e, Command: command, Dir: dir, Covered: []*store.Summary{e.Summary()}, workspace: w}, err
 }
 
-// Run runs exactly the command that was planned, whatever the entry has been
-// changed to since, and records the result. A cancelled run records nothing.
+// TopicOf returns the entries of an entry's topic, oldest first, committed or not.
+// Entries whose code is not in the working tree are left out, since no test there can speak for them.
+func TopicOf(ctx context.Context, w *capture.Workspace, id string) ([]*store.Summary, error) {
+	e, err := w.Timeline.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	s, err := w.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	topic := s.Index.Topic(e.Summary())
+	if s.Elsewhere(e.Summary()) {
+		return topic, nil
+	}
+	return where(topic, func(other *store.Summary) bool {
+		state := s.State(other.ID)
+		return other.ID == e.ID || state != capture.StateDropped && state != capture.StateParked
+	}), nil
+}
+
+// CoverTopic makes the run count for every entry of its entry's topic.
+func (t *TestRun) CoverTopic(ctx context.Context) error {
+	topic, err := TopicOf(ctx, t.workspace, t.Entry.ID)
+	if err == nil {
+		t.Covered = topic
+	}
+	return err
+}
+
+// Run is RunAll for a caller that needs only the revision of the planned entry.
 func (t *TestRun) Run(ctx context.Context, output io.Writer) (store.Revision, error) {
+	revisions, err := t.RunAll(ctx, output)
+	if err != nil {
+		return store.Revision{}, err
+	}
+	return revisions[0], nil
+}
+
+// RunAll runs exactly the command that was planned, whatever the entry has been changed to since, and records the
+// result for each covered entry, the planned one first. It is about the files as they were when the command started.
+// A cancelled run records nothing.
+func (t *TestRun) RunAll(ctx context.Context, output io.Writer) ([]store.Revision, error) {
+	entries := append([]*store.Summary{t.Entry.Summary()}, where(t.Covered, func(e *store.Summary) bool { return e.ID != t.Entry.ID })...)
+	files := make([][]store.TestedFile, len(entries))
+	for i, e := range entries {
+		var err error
+		if files[i], err = t.workspace.FilesToTest(ctx, e); err != nil {
+			return nil, err
+		}
+	}
 	cmd := proc.Shell(ctx, t.Command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, output, output
 	err := cmd.Run()
-	update := store.TestUpdate{Status: store.TestAuto, Command: &t.Command}
-	var exit *exec.ExitError
+	exit, failed := errors.AsType[*exec.ExitError](err)
 	switch {
 	case ctx.Err() != nil:
-		return store.Revision{}, fmt.Errorf("the test was cancelled, and nothing was recorded: %w", ctx.Err())
-	case errors.As(err, &exit):
-		update.Status = store.TestFailing
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return store.Revision{}, fmt.Errorf("start the test: %w", err)
+		return nil, fmt.Errorf("the test was cancelled, and nothing was recorded: %w", ctx.Err())
+	case err != nil && !failed && !errors.Is(err, exec.ErrWaitDelay):
+		return nil, fmt.Errorf("start the test: %w", err)
+	}
+	var revisions []store.Revision
+	for i, e := range entries {
+		revision, err := t.workspace.Timeline.SetTestOf(e.ID, t.result(e, exit), files[i])
+		if err != nil {
+			return revisions, err
+		}
+		revisions = append(revisions, revision)
+	}
+	return revisions, nil
+}
+
+// result is what a run makes of an entry's test state. exit is nil if the command passed.
+func (t *TestRun) result(e *store.Summary, exit *exec.ExitError) store.TestUpdate {
+	update := store.TestUpdate{Status: store.TestAuto, Command: &t.Command, Note: t.Note}
+	if exit == nil {
+		return update
 	}
 	// A note that a person or an agent wrote stays; only one that an earlier run left is replaced.
-	const failed = "The command failed: "
-	if note := t.Entry.Test.Note; note == "" || strings.HasPrefix(note, failed) {
-		update.Note = new(string)
-		if exit != nil {
-			*update.Note = failed + exit.Error() + "."
+	if update.Status = store.TestFailing; t.Note == nil && (e.Test.Note == "" || strings.HasPrefix(e.Test.Note, failureNote)) {
+		update.Note = new(failureNote + exit.Error() + ".")
+	}
+	return update
+}
+
+// StaleTest is a passing result, and the files that have changed since.
+type StaleTest struct {
+	Entry   *store.Summary
+	Changed []string
+}
+
+// DescribeStale says which files have changed since a test result.
+func DescribeStale(paths []string) string {
+	return "The code has changed since this result: " + named(slices.Sorted(slices.Values(paths)), ", ", markup.Name)
+}
+
+// WholeEntries reads the entries that some summaries stand for.
+func WholeEntries(w *capture.Workspace, summaries []*store.Summary) (entries []*store.Entry, err error) {
+	entries = make([]*store.Entry, len(summaries))
+	for i, s := range summaries {
+		if entries[i], err = w.Timeline.Get(s.ID); err != nil {
+			return nil, err
 		}
 	}
-	return t.timeline.SetTest(t.Entry.ID, update)
+	return entries, nil
 }

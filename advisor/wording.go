@@ -31,3 +31,11 @@ func spanName(s capture.Span) string { return markup.Name(s.String()) }
 func maskedInMessage(secrets int) string {
 	return markup.Count(secrets, "secret is", "secrets are") + " masked in the message"
 }
+
+// PlaceOf returns where to point for something about an entry as a whole: the lines of its first file, as recorded.
+func PlaceOf(e *store.Summary) capture.Span {
+	if len(e.Files) == 0 {
+		return capture.Span{}
+	}
+	return capture.Span{Path: e.Files[0].Path, LineStart: e.Files[0].LineStart, LineEnd: e.Files[0].LineEnd}
+}

@@ -15,7 +15,7 @@ const maxQuoted = 200
 
 // CommentRequest is a reviewer's comment.
 type CommentRequest struct {
-	// EntryID is empty for a comment on an unexplained change.
+	// EntryID is empty for a comment on lines that belong to no entry.
 	EntryID string
 	// Span is zero for a comment on the whole entry.
 	Span
@@ -23,7 +23,11 @@ type CommentRequest struct {
 	Side store.Side
 	// Recorded says that Span counts in the entry's diff, not in today's file.
 	Recorded bool
-	Text     string
+	// Lines, if set, is the whole file on that side of a net diff, and Span counts in it.
+	Lines []string
+	// Commit is the newer side of that diff, and empty for the working tree.
+	Commit string
+	Text   string
 }
 
 // Comment starts a thread, pinned to its lines by their content.
@@ -42,13 +46,11 @@ func (w *Workspace) Comment(ctx context.Context, req CommentRequest) (store.Thre
 			return store.Thread{}, err
 		}
 	}
-	message := store.Message{Role: store.RoleReviewer, Text: req.Text}
-	if w.Repo != nil {
-		message.Author, _ = w.Repo.Identity(ctx) // A comment is worth more than its signature.
-	}
+	message := store.Message{Role: store.RoleReviewer, Author: w.Person(ctx), Text: req.Text}
 	thread, err := w.Timeline.AddThread(req.EntryID, anchor, message)
-	if err == nil && e == nil && w.Repo != nil {
-		err = w.Timeline.NoteThreadWorktree(thread.ID, w.Repo.Root)
+	if err == nil && w.Repo != nil {
+		head, _ := w.Repo.Head(ctx) // The thread is saved, and only its branch is then unknown.
+		err = w.Timeline.NoteThreadOrigins(store.ThreadOrigin{ID: thread.ID, Worktree: w.Repo.Root, Branch: head.Branch, Commit: req.Commit})
 	}
 	return thread, err
 }
@@ -58,34 +60,48 @@ func (w *Workspace) anchor(ctx context.Context, e *store.Entry, req CommentReque
 	if req.Side == store.SideBefore {
 		a.Side = store.SideBefore
 	}
-	var sources []numbered
-	if e != nil {
-		sources = w.recordedLines(e, a.Path, a.Side)
-	}
-	// Today's file comes first unless the numbers are the diff's; a proposal's new file has only its diff.
-	if e == nil || !req.Recorded && a.Side != store.SideBefore {
-		today, err := w.linesToday(ctx, e, a)
-		if err != nil {
-			return a, err
-		}
-		if today.hidden {
-			return a, nil
-		}
-		sources = append([]numbered{today}, sources...)
+	sources, err := w.sources(ctx, e, req)
+	if err != nil {
+		return a, err
 	}
 	for _, source := range sources {
-		first := slices.IndexFunc(source.numbers, func(n int) bool { return n >= a.LineStart })
-		if first < 0 || source.numbers[first] > a.LineEnd {
-			continue
+		if quoted, found := source.quote(a); found {
+			return quoted, nil
 		}
-		last, _ := slices.BinarySearch(source.numbers, a.LineEnd+1)
-		a.LineStart, a.LineEnd = source.numbers[first], source.numbers[last-1]
-		last = min(last, first+maxQuoted)
-		a.Above = texts(source.lines[max(first-diff.Context, 0):first])
-		a.Quote, a.Below = texts(source.lines[first:last]), texts(source.lines[last:min(last+diff.Context, len(source.lines))])
-		return a, nil
 	}
 	return a, fmt.Errorf("%s has no line %d; give a line that the file has", a.Path, a.LineStart)
+}
+
+// sources returns the versions of a file that a comment's numbers may count in, the likeliest first.
+func (w *Workspace) sources(ctx context.Context, e *store.Entry, req CommentRequest) (sources []numbered, err error) {
+	if req.Lines != nil {
+		given := allNumbered(req.Lines)
+		given.hidden = journal.IsSecret(req.Path)
+		return []numbered{given}, nil
+	}
+	if e != nil {
+		sources = w.recordedLines(e, req.Path, req.Side)
+	}
+	// Today's file comes first unless the numbers are the diff's; a proposal's new file has only its diff.
+	if e == nil || !req.Recorded && req.Side != store.SideBefore {
+		today, err := w.linesToday(ctx, e, store.Anchor{Path: req.Path, Side: req.Side, LineStart: req.LineStart, LineEnd: max(req.LineStart, req.LineEnd)})
+		return append([]numbered{today}, sources...), err
+	}
+	return sources, nil
+}
+
+// quote returns the anchor with its lines and those around them, and whether n has any of them.
+func (n numbered) quote(a store.Anchor) (store.Anchor, bool) {
+	first := slices.IndexFunc(n.numbers, func(number int) bool { return number >= a.LineStart })
+	if n.hidden || first < 0 || n.numbers[first] > a.LineEnd {
+		return a, n.hidden
+	}
+	last, _ := slices.BinarySearch(n.numbers, a.LineEnd+1)
+	a.LineStart, a.LineEnd = n.numbers[first], n.numbers[last-1]
+	last = min(last, first+maxQuoted)
+	a.Above = texts(n.lines[max(first-diff.Context, 0):first])
+	a.Quote, a.Below = texts(n.lines[first:last]), texts(n.lines[last:min(last+diff.Context, len(n.lines))])
+	return a, true
 }
 
 // numbered is some or all of a file's lines, in order, each with its number.

@@ -84,7 +84,7 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if e.Author, err = m.Repo.Identity(ctx); err != nil {
 		return Recorded{}, err
 	}
-	if err := errors.Join(e.Validate(), ctx.Err()); err != nil {
+	if err := errors.Join(noteTested(ctx, m, e), e.Validate(), ctx.Err()); err != nil {
 		return Recorded{}, err
 	}
 	if err := found.prepareToSave(w.Timeline); err != nil {

@@ -3,6 +3,8 @@ package capture
 import (
 	"cmp"
 	"context"
+	"slices"
+	"strings"
 
 	"code-timeline/capture/journal"
 	"code-timeline/capture/weave"
@@ -111,6 +113,21 @@ func follow(a store.Anchor, lines []string) (first, last int, found bool) {
 		last = min(max(last, first+a.LineEnd-a.LineStart), len(lines))
 	}
 	return first, last, found
+}
+
+// FindExactly returns where an anchor's lines are in a file, if all of them are there unchanged.
+// The same words somewhere else do not count: they must have their old number or one of their old neighbours.
+func FindExactly(a store.Anchor, lines []string) (first, last int, found bool) {
+	first, last, found = follow(a, lines)
+	same := func(quoted store.Text, line string) bool {
+		return strings.TrimRight(string(quoted), "\r\n") == strings.TrimRight(line, "\r\n")
+	}
+	if !found || last-first != a.LineEnd-a.LineStart && last-first+1 != len(a.Quote) || !slices.EqualFunc(a.Quote, lines[first-1:min(first-1+len(a.Quote), len(lines))], same) {
+		return 0, 0, false
+	}
+	above := len(a.Above) > 0 && first > 1 && same(a.Above[len(a.Above)-1], lines[first-2])
+	below := len(a.Below) > 0 && last < len(lines) && same(a.Below[0], lines[last])
+	return first, last, above || below || first == a.LineStart
 }
 
 // todaysFiles reads commented files from the working trees that their entries were recorded in.

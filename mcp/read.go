@@ -135,7 +135,7 @@ type getChangeArgs struct {
 	paged
 }
 
-func (s *server) getChange(_ context.Context, args getChangeArgs) (wire.Entry, error) {
+func (s *server) getChange(ctx context.Context, args getChangeArgs) (wire.Entry, error) {
 	w, err := s.workspace(args.inProject)
 	if err != nil {
 		return wire.Entry{}, err
@@ -144,7 +144,10 @@ func (s *server) getChange(_ context.Context, args getChangeArgs) (wire.Entry, e
 	if err != nil {
 		return wire.Entry{}, err
 	}
-	return wire.NewEntry(entry, store.ShortID), nil
+	reply := wire.NewEntry(entry, store.ShortID)
+	changed, _ := w.ChangedSinceTest(ctx, entry) // The entry is worth giving without that.
+	reply.Test.SetChanged(changed[entry.ID])
+	return reply, nil
 }
 
 type whyArgs struct {

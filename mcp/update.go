@@ -61,12 +61,12 @@ type setTestArgs struct {
 	testState
 }
 
-func (s *server) setTest(_ context.Context, args setTestArgs) (idReply, error) {
+func (s *server) setTest(ctx context.Context, args setTestArgs) (idReply, error) {
 	if args.testState == (testState{}) {
 		return idReply{}, errors.New("status is required; call again with it")
 	}
 	return s.update(args.inProject, func(w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.SetTest(args.ChangeID, store.TestUpdate{Status: args.Status, Command: args.Command, Note: args.Note})
+		return w.SetTest(ctx, args.ChangeID, store.TestUpdate{Status: args.Status, Command: args.Command, Note: args.Note})
 	})
 }
 

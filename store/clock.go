@@ -29,6 +29,7 @@ type Clocks struct {
 	Verdict      Clock        `json:"verdict,omitzero"`
 	Review       Clock        `json:"review,omitzero"`
 	Test         Clock        `json:"test,omitzero"`
+	Tested       Clock        `json:"tested,omitzero"`
 	Agent        Clock        `json:"agent,omitzero"`
 	Fixes        Clock        `json:"fixes,omitzero"`
 	Local        Clock        `json:"local,omitzero"`

@@ -60,19 +60,20 @@ func (t *Timeline) newMessage(m Message, role Role) (Message, error) {
 	if m.Date.IsZero() {
 		m.Date = now()
 	}
-	if err := checkComment(m.Text); err != nil || m.Role != RoleReviewer {
+	if err := CheckComment(m.Text); err != nil || m.Role != RoleReviewer {
 		return m, err
 	}
 	return m, t.noteTyped(m)
 }
 
-func checkComment(text string) error {
+// CheckComment reports what keeps a text from being a comment.
+func CheckComment(text string) error {
 	return cmp.Or(required("text", text, "a comment must say something"), textLimit("text", text))
 }
 
 // EditMessage replaces a message's text.
 func (t *Timeline) EditMessage(threadID, messageID, text string) error {
-	if err := checkComment(text); err != nil {
+	if err := CheckComment(text); err != nil {
 		return err
 	}
 	var edited Message
@@ -98,11 +99,16 @@ func (t *Timeline) RestoreMessage(threadID, messageID string) error {
 
 // Resolve closes a thread, or opens it again.
 func (t *Timeline) Resolve(threadID string, resolved bool) error {
-	_, err := t.changeThread(threadID, func(th *Thread) error {
+	_, err := t.SetResolved(threadID, resolved)
+	return err
+}
+
+// SetResolved is Resolve that returns the thread.
+func (t *Timeline) SetResolved(threadID string, resolved bool) (ThreadRef, error) {
+	return t.changeThread(threadID, func(th *Thread) error {
 		th.Resolved = resolved
 		return nil
 	})
-	return err
 }
 
 // LooseThreads returns the visible threads on unexplained changes, resolved or not.
@@ -118,7 +124,12 @@ func (t *Timeline) AllLooseThreads() ([]Thread, error) {
 }
 
 // OpenThreads returns every visible, unresolved thread, oldest first. A file that cannot be read becomes a warning.
-func (t *Timeline) OpenThreads() ([]ThreadRef, error) {
+func (t *Timeline) OpenThreads() ([]ThreadRef, error) { return t.threads(false) }
+
+// AllThreads is OpenThreads with the resolved ones.
+func (t *Timeline) AllThreads() ([]ThreadRef, error) { return t.threads(true) }
+
+func (t *Timeline) threads(resolvedToo bool) ([]ThreadRef, error) {
 	x, err := t.Index()
 	if err != nil {
 		return nil, err
@@ -126,13 +137,13 @@ func (t *Timeline) OpenThreads() ([]ThreadRef, error) {
 	var open []ThreadRef
 	collect := func(entryID string, threads []Thread) {
 		for _, th := range threads {
-			if !th.Resolved {
+			if resolvedToo || !th.Resolved {
 				open = append(open, ThreadRef{EntryID: entryID, Thread: th})
 			}
 		}
 	}
 	for _, s := range x.All() {
-		if s.OpenThreads == 0 {
+		if s.OpenThreads == 0 && (!resolvedToo || len(s.ThreadIDs) == 0) {
 			continue
 		}
 		if e, _, err := t.readEntry(s.ID, false); err != nil {

@@ -75,33 +75,40 @@ func (t *Timeline) UpdateReceipts(change func(Receipts)) error {
 type Typed struct {
 	// Messages holds their keys.
 	Messages []string `json:"messages,omitempty"`
-	// Loose holds the threads among them that belong to no entry.
-	Loose []LooseThread `json:"loose,omitempty"`
+	// Origins says where the latest threads were started or imported.
+	Origins []ThreadOrigin `json:"origins,omitempty"`
 }
 
-// LooseThread says in which working tree a thread on an unexplained change was started.
-type LooseThread struct {
+// ThreadOrigin says where a thread was started.
+type ThreadOrigin struct {
 	ID       string `json:"id"`
 	Worktree string `json:"worktree"`
+	// Branch is the one that was checked out. Commit is the newer side of the diff that was commented on, unless that was the working tree.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
 }
 
 // Has reports whether the message was written here.
 func (t Typed) Has(m Message) bool { return slices.Contains(t.Messages, m.Key()) }
 
-// Worktree returns where a thread on an unexplained change was started, or "" if that is not known.
-func (t Typed) Worktree(threadID string) string {
-	if i := slices.IndexFunc(t.Loose, func(l LooseThread) bool { return l.ID == threadID }); i >= 0 {
-		return t.Loose[i].Worktree
+// Origin returns where a thread was started. It is zero if that is not known.
+func (t Typed) Origin(threadID string) ThreadOrigin {
+	if i := slices.IndexFunc(t.Origins, func(l ThreadOrigin) bool { return l.ID == threadID }); i >= 0 {
+		return t.Origins[i]
 	}
-	return ""
+	return ThreadOrigin{}
 }
 
 // Typed returns the comments that were written here.
 func (t *Timeline) Typed() (Typed, error) { return ReadState[Typed](t, typedName) }
 
-// NoteThreadWorktree keeps the working tree of a thread on an unexplained change.
-func (t *Timeline) NoteThreadWorktree(threadID, root string) error {
-	return UpdateState(t, typedName, func(typed *Typed) { typed.Loose = withLatest(typed.Loose, LooseThread{threadID, root}) })
+// NoteThreadOrigins keeps where threads were started.
+func (t *Timeline) NoteThreadOrigins(threads ...ThreadOrigin) error {
+	return UpdateState(t, typedName, func(typed *Typed) {
+		for _, th := range threads {
+			typed.Origins = withLatest(typed.Origins, th)
+		}
+	})
 }
 
 func (t *Timeline) noteTyped(m Message) error {

@@ -42,10 +42,15 @@ type Entry struct {
 	// Commit is the stamp: the commit that holds the entry, or empty.
 	Commit string `json:"commit,omitempty"`
 
-	Verified bool `json:"verified"`
+	// Verified says that somebody has reviewed the entry, and Marks who.
+	Verified bool  `json:"verified"`
+	Marks    Marks `json:"marks,omitzero"`
+	// PulledMark is the tick of a mark with no name that came from a teammate. It holds for this data folder only.
+	PulledMark int64 `json:"pulledMark,omitempty"`
 	// Note belongs to the reviewer; no agent writes it.
-	Note string `json:"note"`
-	Test Test   `json:"test"`
+	Note   string `json:"note"`
+	Test   Test   `json:"test"`
+	Tested Tested `json:"tested,omitzero"`
 	// DriftSeen identifies the drift that the reviewer acknowledged.
 	DriftSeen string `json:"driftSeen,omitempty"`
 
@@ -78,6 +83,7 @@ func (e *Entry) Clone() *Entry {
 	c := *e
 	c.Files, c.Proposed = cloneFiles(e.Files), cloneFiles(e.Proposed)
 	c.Threads = cloneThreads(e.Threads)
+	c.Marks.People, c.Tested.Files = slices.Clone(e.Marks.People), slices.Clone(e.Tested.Files)
 	c.Extra = slices.Clone(e.Extra)
 	return &c
 }

@@ -42,6 +42,10 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 	if err != nil {
 		return Forgotten{}, err
 	}
+	before, err := t.Index()
+	if err != nil {
+		return Forgotten{}, err
+	}
 	var f Forgotten
 	err = t.Exclusive(func() error {
 		return t.write(func() (err error) {
@@ -63,6 +67,9 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 	}
 	if o := t.currentObserver(); o != nil {
 		f.AlsoIn = append(f.AlsoIn, o.EntryForgotten(f.Entry)...)
+	}
+	if err := t.passOnJump(f.Entry, before); err != nil {
+		t.store.Warn(fmt.Sprintf("%s is forgotten, but the rest of its topic has joined the one before: %v", ShortID(id), err))
 	}
 	return f, nil
 }

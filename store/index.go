@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,6 +24,8 @@ type Summary struct {
 	Origin             Origin
 	Commit             string
 	Verified           bool
+	// Reviewers holds the marks, a line for each. ReviewedBy and HasMarkOf read it.
+	Reviewers          string
 	Relayed            bool
 	Note, DecisionNote string
 	Test               Test
@@ -30,6 +33,8 @@ type Summary struct {
 	// OpenThreads counts the unresolved threads, AnsweredThreads those of them where the agent spoke last.
 	OpenThreads, AnsweredThreads int
 	ThreadIDs                    []string
+	// Comments is the text of the visible messages of all its threads, each ended by a newline.
+	Comments string
 	// Rev changes whenever the entry's file does. It is empty outside an Index.
 	Rev string
 }
@@ -55,7 +60,7 @@ func (e *Entry) Summary() *Summary {
 	s := &Summary{
 		ID: e.ID, Status: e.Status, Date: e.Date.UTC(), Title: e.Title, Explanation: e.Explanation, Unit: e.Unit,
 		Relation: e.Relation, Fixes: e.Fixes, Author: e.Author, Agent: e.Agent, Origin: e.Origin, Commit: e.Commit, Verified: e.Verified,
-		Relayed: e.Relayed, Note: e.Note, DecisionNote: e.DecisionNote, Test: e.Test,
+		Reviewers: e.reviewers(), Relayed: e.Relayed, Note: e.Note, DecisionNote: e.DecisionNote, Test: e.Test,
 	}
 	s.Test.At = s.Test.At.UTC()
 	for i := range e.Files {
@@ -64,7 +69,11 @@ func (e *Entry) Summary() *Summary {
 	for _, th := range e.Threads {
 		s.ThreadIDs = append(s.ThreadIDs, th.ID)
 	}
+	var said strings.Builder
 	for _, th := range e.VisibleThreads() {
+		for _, m := range th.Messages {
+			said.WriteString(m.Text + "\n")
+		}
 		if !th.Resolved {
 			s.OpenThreads++
 		}
@@ -72,6 +81,7 @@ func (e *Entry) Summary() *Summary {
 			s.AnsweredThreads++
 		}
 	}
+	s.Comments = said.String()
 	return s
 }
 

@@ -45,8 +45,8 @@ func (r *indexRecord) texts() [19]*string {
 
 // laterTexts lists the strings that the first release does not know. They are stored behind Rev, in
 // the same string, which that release only compares and copies. Both can therefore share one index.
-func (r *indexRecord) laterTexts() [4]*string {
-	return [...]*string{&r.Agent.Host, &r.Agent.Model, &r.Agent.Conversation, &r.Fixes}
+func (r *indexRecord) laterTexts() [6]*string {
+	return [...]*string{&r.Agent.Host, &r.Agent.Model, &r.Agent.Conversation, &r.Fixes, &r.Reviewers, &r.Comments}
 }
 
 // revBytes is the length of a Rev.

@@ -17,7 +17,9 @@ type Parts struct {
 	Code         Part[Code]    `json:"code,omitzero"`
 	Verdict      Part[Verdict] `json:"verdict,omitzero"`
 	Review       Part[Review]  `json:"review,omitzero"`
+	Marks        Marks         `json:"marks,omitzero"`
 	Test         Part[Test]    `json:"test,omitzero"`
+	Tested       Part[Tested]  `json:"tested,omitzero"`
 	Agent        Part[Agent]   `json:"agent,omitzero"`
 	Fixes        Part[string]  `json:"fixes,omitzero"`
 	Note         NoteVersions  `json:"note,omitzero"`
@@ -28,6 +30,8 @@ type Parts struct {
 	Extra jsonfile.Extra `json:"-"`
 	// ImportedNotes is Entry.ImportedNotes. A merge keeps the receiver's.
 	ImportedNotes []string `json:"-"`
+	// PulledMark is Entry.PulledMark.
+	PulledMark int64 `json:"-"`
 }
 
 // Part is a value with its clock. The zero Part is absent, and yields to any other.
@@ -86,6 +90,9 @@ func (p Part[T]) Rewritten(value T, masked bool) Part[T] {
 	return Part[T]{Clock: Clock{Tick: p.Clock.Tick, Sum: digest(value), Masked: masked}, Value: value}
 }
 
+// undated is the date of a part that has none of its own.
+var undated time.Time
+
 // newPart leaves out a value that is blank and was never anything else.
 func newPart[T any](c Clock, value T, blank bool, first time.Time) Part[T] {
 	if blank && c == (Clock{}) {
@@ -125,16 +132,17 @@ func (e *Entry) Parts() Parts {
 		ProposedAt: e.ProposedAt, AppliedAt: e.AppliedAt, AppliedNote: e.AppliedNote, Files: e.Files, Proposed: e.Proposed,
 	}
 	verdict := Verdict{Status: e.verdictStatus(), DecidedAt: e.DecidedAt, Relayed: e.Relayed}
-	review := Review{Verified: e.Verified, DriftSeen: e.DriftSeen}
 	local := Local{Commit: e.Commit, Worktree: e.Origin.Worktree, Call: e.Origin.Call}
-	var undated time.Time
 	return Parts{
 		ID:            e.ID,
 		Story:         newPart(e.Clocks.Story, story, false, undated),
 		Code:          newPart(e.Clocks.Code, code, false, e.Date),
 		Verdict:       newPart(e.Clocks.Verdict, verdict, verdict == Verdict{}, e.DecidedAt),
-		Review:        newPart(e.Clocks.Review, review, review == Review{}, undated),
+		Review:        e.reviewPart(),
+		Marks:         e.Marks,
+		PulledMark:    e.PulledMark,
 		Test:          newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
+		Tested:        newPart(e.Clocks.Tested, e.Tested, e.Tested.IsZero(), e.Tested.At),
 		Agent:         newPart(e.Clocks.Agent, e.Agent, e.Agent == Agent{}, undated),
 		Fixes:         newPart(e.Clocks.Fixes, e.Fixes, e.Fixes == "", undated),
 		Local:         newPart(e.Clocks.Local, local, local == Local{}, undated),
@@ -175,7 +183,8 @@ func (p Parts) Entry() *Entry {
 		ID: p.ID, Status: cmp.Or(verdict.Status, StatusProposal), Date: code.Date,
 		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author, Agent: p.Agent.Value,
 		Origin: Origin{Worktree: local.Worktree, Branch: code.Branch, Base: code.Base, Call: local.Call}, Commit: local.Commit,
-		Verified: p.Review.Value.Verified, DriftSeen: p.Review.Value.DriftSeen, Note: p.Note.Text(), Test: p.Test.Value,
+		Verified: p.Marks.verified(p.Review), Marks: p.Marks, PulledMark: p.PulledMark, DriftSeen: p.Review.Value.DriftSeen,
+		Note: p.Note.Text(), Test: p.Test.Value, Tested: p.Tested.Value,
 		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
 		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
 		Files: code.Files, Proposed: code.Proposed, Threads: p.Threads, Extra: p.Extra,
@@ -194,7 +203,8 @@ func (p Parts) Entry() *Entry {
 func (p Parts) clocks() Clocks {
 	return Clocks{
 		Story: p.Story.Clock, Code: p.Code.Clock, Verdict: p.Verdict.Clock, Review: p.Review.Clock,
-		Test: p.Test.Clock, Agent: p.Agent.Clock, Fixes: p.Fixes.Clock, Local: p.Local.Clock, Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
+		Test: p.Test.Clock, Tested: p.Tested.Clock, Agent: p.Agent.Clock, Fixes: p.Fixes.Clock, Local: p.Local.Clock,
+		Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
 	}
 }
 
@@ -206,7 +216,10 @@ func (p Parts) Merge(other Parts) Parts {
 		Code:          p.Code.merge(other.Code),
 		Verdict:       p.Verdict.merge(other.Verdict),
 		Review:        p.Review.merge(other.Review),
+		Marks:         p.Marks.merge(other.Marks),
+		PulledMark:    max(p.PulledMark, other.PulledMark),
 		Test:          p.Test.merge(other.Test),
+		Tested:        p.Tested.merge(other.Tested),
 		Agent:         p.Agent.merge(other.Agent),
 		Fixes:         p.Fixes.merge(other.Fixes),
 		Local:         p.Local.merge(other.Local),
@@ -224,6 +237,7 @@ func (p Parts) Beyond(known Parts) (Parts, bool) {
 		Story: p.Story.beyond(known.Story), Code: p.Code.beyond(known.Code), Verdict: p.Verdict.beyond(known.Verdict),
 		Review: p.Review.beyond(known.Review), Test: p.Test.beyond(known.Test), Agent: p.Agent.beyond(known.Agent), Local: p.Local.beyond(known.Local),
 		Note: p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
+		Marks: p.Marks.beyond(known.Marks), Tested: p.Tested.beyond(known.Tested),
 		Fixes: p.Fixes.beyond(known.Fixes), Threads: threadsBeyond(p.Threads, known.Threads),
 	}
 	found := !reflect.ValueOf(news).IsZero()
@@ -234,6 +248,10 @@ func (p Parts) Beyond(known Parts) (Parts, bool) {
 // settle gives every part its clock, and returns the parts. One that changed behind its clock was
 // edited by hand, and is dated saved, the time of the entry's file.
 func (e *Entry) settle(saved time.Time) Parts {
+	if !e.Verified {
+		// Whoever clears the field in the entry's own file, by hand or with the first release, clears every mark.
+		e.Marks = e.Marks.cleared(tickOf(saved))
+	}
 	p := e.Parts()
 	date := func(settled *Clock, stored Clock) {
 		if *settled != stored && !saved.IsZero() {
@@ -266,11 +284,14 @@ func (e *Entry) stamp(old Parts, at time.Time) {
 	if e.Status != StatusChange {
 		e.Overruled = ""
 	}
-	p, tick := e.Parts(), tickOf(at)
+	tick := tickOf(at)
+	review := e.stampReview(old, tick)
+	p := e.Parts()
+	p.Review = review
 	p.Story.follow(old.Story, tick)
 	p.Verdict.follow(old.Verdict, tick)
-	p.Review.follow(old.Review, tick)
 	p.Test.follow(old.Test, tick)
+	p.Tested.follow(old.Tested, tick)
 	p.Agent.follow(old.Agent, tick)
 	p.Fixes.follow(old.Fixes, tick)
 	p.Local.follow(old.Local, tick)

@@ -3,6 +3,7 @@ package store
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 )
 
@@ -51,47 +52,15 @@ func (e *Entry) mustBeProposal() error {
 	return nil
 }
 
-// Review sets or clears a change's reviewed mark and, if note is not nil, replaces the reviewer's note.
+// Review is Mark for a person with no git identity.
 func (t *Timeline) Review(id string, reviewed bool, note *string) (Revision, error) {
-	return t.Update(id, func(e *Entry) error {
-		if reviewed && e.Status != StatusChange {
-			return fmt.Errorf("%s is a proposal, and only a change can be marked reviewed; accept or reject it instead", ShortID(e.ID))
-		}
-		e.Verified = reviewed
-		if note != nil {
-			e.Note = *note
-		}
-		return nil
-	})
+	return t.Mark(id, "", reviewed, note)
 }
 
 // SetNote replaces the reviewer's note.
 func (t *Timeline) SetNote(id, note string) (Revision, error) {
 	return t.Update(id, func(e *Entry) error {
 		e.Note = note
-		return nil
-	})
-}
-
-// TestUpdate changes a test state. An empty or nil field keeps its value.
-type TestUpdate struct {
-	Status        TestStatus
-	Command, Note *string
-}
-
-// SetTest changes an entry's test state and dates it.
-func (t *Timeline) SetTest(id string, u TestUpdate) (Revision, error) {
-	return t.Update(id, func(e *Entry) error {
-		if u.Status != "" {
-			e.Test.Status = u.Status
-		}
-		if u.Command != nil {
-			e.Test.Command = *u.Command
-		}
-		if u.Note != nil {
-			e.Test.Note = *u.Note
-		}
-		e.Test.At = now()
 		return nil
 	})
 }
@@ -130,10 +99,11 @@ func (t *Timeline) Undo(r Revision) error {
 			}
 			if after.Status == StatusChange {
 				// What was added to the written code since has no place on the proposal.
-				e.Files, e.Commit, e.Verified = before.Files, before.Commit, before.Verified
+				e.Files, e.Commit = before.Files, before.Commit
 			}
 		}
 		undoFields(e, before, after)
+		e.undoMarks(before, after)
 		undoThreads(e.Threads, before.Threads, after.Threads)
 		return nil
 	})
@@ -143,7 +113,7 @@ func (t *Timeline) Undo(r Revision) error {
 func undoFields(current, before, after *Entry) {
 	c, b, a := reflect.ValueOf(current).Elem(), reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
 	for i := range c.NumField() {
-		if name := c.Type().Field(i).Name; name == "Threads" || name == "Clocks" || name == "Extra" {
+		if slices.Contains([]string{"Threads", "Verified", "Marks", "Clocks", "Extra"}, c.Type().Field(i).Name) {
 			continue
 		}
 		// The stored form is what counts: a time loses its zone and a list its emptiness there.

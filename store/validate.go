@@ -147,6 +147,7 @@ func (e *Entry) checkShape() error {
 		oneOf("test.status", e.Test.Status, TestUntested, TestAuto, TestManual, TestFailing),
 		checkFiles("files", e.Files),
 		checkFiles("proposed", e.Proposed),
+		e.Marks.check(),
 		CheckThreads(e.Threads),
 	)
 }

@@ -57,7 +57,7 @@ func (b *board) reminder(c store.Conversation, index *store.Index, accepted []*s
 	}
 	var comments, proposals int
 	for _, t := range threads {
-		if concerns(index.Find(t.EntryID), t.Thread.Unanswered()[0].Key(), b.typed.Worktree(t.Thread.ID)) {
+		if concerns(index.Find(t.EntryID), t.Thread.Unanswered()[0].Key(), b.typed.Origin(t.Thread.ID).Worktree) {
 			comments++
 		}
 	}

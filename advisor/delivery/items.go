@@ -122,7 +122,7 @@ func (b *board) threadItems(ctx context.Context, index *store.Index, threads []c
 	var items []item
 	for i := range threads {
 		t := &threads[i]
-		it := item{thread: t, messages: b.undelivered(t.Thread), entry: index.Find(t.EntryID), worktree: b.typed.Worktree(t.Thread.ID)}
+		it := item{thread: t, messages: b.undelivered(t.Thread), entry: index.Find(t.EntryID), worktree: b.typed.Origin(t.Thread.ID).Worktree}
 		if len(it.messages) == 0 {
 			continue
 		}

@@ -35,6 +35,7 @@ type Entry struct {
 	Branch       string         `json:"branch,omitempty"`
 	Commit       *string        `json:"commit"`
 	Verified     bool           `json:"verified"`
+	ReviewedBy   []string       `json:"reviewedBy,omitempty"`
 	Note         string         `json:"note"`
 	DecisionNote string         `json:"decisionNote"`
 	Relayed      bool           `json:"relayed,omitempty"`
@@ -53,7 +54,13 @@ type Test struct {
 	Status  store.TestStatus `json:"status"`
 	Command string           `json:"command"`
 	Note    string           `json:"note"`
+	// Stale says that the code has changed since the result, and Changed in which files. Lists leave both out.
+	Stale   bool     `json:"stale,omitempty"`
+	Changed []string `json:"changed,omitempty"`
 }
+
+// SetChanged notes the files that have changed since the result.
+func (t *Test) SetChanged(paths []string) { t.Stale, t.Changed = len(paths) > 0, paths }
 
 // File is an entry's delta to one file.
 type File struct {
@@ -82,7 +89,7 @@ func NewSummary(e *store.Summary, form IDForm) Entry {
 	entry := Entry{
 		ID: form(e.ID), Status: e.Status, Date: e.Date.UTC().Truncate(time.Millisecond), Title: e.Title, Explanation: e.Explanation,
 		Unit: e.Unit, Relation: e.Relation, Fixes: form(e.Fixes), Author: e.Author, Agent: e.Agent, Branch: e.Origin.Branch,
-		Verified: e.Verified, Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed,
+		Verified: e.Verified, ReviewedBy: e.ReviewedBy(), Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed,
 		Test: Test{Status: e.Test.Status, Command: e.Test.Command, Note: e.Test.Note},
 		Files: each(e.Files, func(f store.FileSummary) File {
 			return File{

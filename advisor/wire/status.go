@@ -13,6 +13,7 @@ type Status struct {
 	Proposals          []Ref               `json:"proposals,omitzero"`
 	Accepted           []Ref               `json:"accepted,omitzero"`
 	Unreviewed         []Ref               `json:"unreviewed,omitzero"`
+	ReviewedByOthers   []Ref               `json:"reviewedByOthers,omitzero"`
 	Failing            []Ref               `json:"failing,omitzero"`
 	Drifted            []Ref               `json:"drifted,omitzero"`
 	Comments           []Comment           `json:"comments,omitzero"`
@@ -70,7 +71,7 @@ type Git struct {
 // Comment is a thread: the reviewer's comment and what followed it.
 type Comment struct {
 	ID string `json:"id"`
-	// ChangeID is empty for a comment on an unexplained change.
+	// ChangeID is empty for a comment on lines that belong to no entry.
 	ChangeID  string    `json:"changeId"`
 	File      string    `json:"file"`
 	LineStart int       `json:"lineStart"`
@@ -84,29 +85,55 @@ type Comment struct {
 	Resolved bool `json:"resolved,omitempty"`
 	// Delivered says that an agent was given the comment, and has yet to answer.
 	Delivered bool `json:"delivered,omitempty"`
+	// Imported says that the comment was written on GitHub.
+	Imported bool `json:"imported,omitempty"`
 	// Outdated says that the quoted lines are no longer in the file.
 	Outdated bool `json:"outdated,omitempty"`
 }
 
 // Message is a turn in a thread after the first.
 type Message struct {
-	Role   store.Role `json:"role"`
-	Text   string     `json:"text"`
-	Author string     `json:"author,omitempty"`
+	Role     store.Role `json:"role"`
+	Text     string     `json:"text"`
+	Author   string     `json:"author,omitempty"`
+	Imported bool       `json:"imported,omitempty"`
+}
+
+// StaleTest is an entry whose files have changed since its test result.
+type StaleTest struct {
+	Ref
+	Changed []string `json:"changed"`
+}
+
+// NewStaleTests gives the results that the code has moved on from.
+func NewStaleTests(tests []advisor.StaleTest, form IDForm) []StaleTest {
+	return each(tests, func(t advisor.StaleTest) StaleTest {
+		return StaleTest{Ref{ID: form(t.Entry.ID), Title: t.Entry.Title}, t.Changed}
+	})
+}
+
+// NewRefs names some entries.
+func NewRefs(entries []*store.Summary, form IDForm) []Ref {
+	return each(entries, func(e *store.Summary) Ref { return Ref{ID: form(e.ID), Title: e.Title} })
+}
+
+// NewSpans gives runs of lines.
+func NewSpans(spans []capture.Span) []Span {
+	return each(spans, func(s capture.Span) Span { return Span{File: s.Path, LineStart: s.LineStart, LineEnd: s.LineEnd} })
 }
 
 // NewStatus gives what is pending, with every list present.
 func NewStatus(p *advisor.Pending, form IDForm) Status {
-	ref := func(e *store.Summary) Ref { return Ref{ID: form(e.ID), Title: e.Title} }
 	status := Status{
-		Proposals: each(p.Proposals, ref),
+		Proposals: NewRefs(p.Proposals, form),
 		Accepted: each(p.Accepted, func(e *store.Summary) Ref {
 			return Ref{ID: form(e.ID), Title: e.Title, DecisionNote: e.DecisionNote}
 		}),
-		Unreviewed: each(p.Unreviewed, ref),
-		Failing:    each(p.Failing, ref),
-		Drifted:    each(p.Drifted, func(d capture.Drift) Ref { return ref(d.Entry) }),
-		Comments:   each(p.Comments, func(t capture.PlacedThread) Comment { return placedComment(t, form) }),
+		Unreviewed:       NewRefs(p.Unreviewed, form),
+		ReviewedByOthers: NewRefs(p.ReviewedByOthers, form),
+		Failing:          NewRefs(p.Failing, form),
+		Drifted:          each(p.Drifted, func(d capture.Drift) Ref { return Ref{ID: form(d.Entry.ID), Title: d.Entry.Title} }),
+		Comments:         NewComments(p.Comments, form),
 		Unexplained: each(p.Unexplained, func(u capture.Unexplained) Span {
 			span := Span{File: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd, Preexisting: u.Preexisting, Staged: u.Staged}
 			maker := u.Maker()
@@ -135,10 +162,17 @@ func NewComment(entryID string, t store.Thread, form IDForm) Comment {
 		Quote: strings.Join(each(t.Anchor.Quote, func(line store.Text) string { return strings.TrimRight(string(line), "\r\n") }), "\n"),
 	}
 	if len(t.Messages) > 0 {
-		comment.Text, comment.Author = t.Messages[0].Text, t.Messages[0].Author
-		comment.Replies = each(t.Messages[1:], func(m store.Message) Message { return Message{Role: m.Role, Text: m.Text, Author: m.Author} })
+		comment.Text, comment.Author, comment.Imported = t.Messages[0].Text, t.Messages[0].Author, t.Messages[0].Imported()
+		comment.Replies = each(t.Messages[1:], func(m store.Message) Message {
+			return Message{Role: m.Role, Text: m.Text, Author: m.Author, Imported: m.Imported()}
+		})
 	}
 	return comment
+}
+
+// NewComments gives threads at the lines where they are today.
+func NewComments(threads []capture.PlacedThread, form IDForm) []Comment {
+	return each(threads, func(t capture.PlacedThread) Comment { return placedComment(t, form) })
 }
 
 // placedComment gives a thread at the lines where it is today.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"code-timeline/advisor"
 	"code-timeline/advisor/wire"
 	"code-timeline/capture/diff"
 	"code-timeline/store"
@@ -32,6 +33,11 @@ func newEntryCmd(app *App) *cobra.Command {
 			}
 			entry := wire.NewEntry(e, wire.FullID)
 			entry.Reformatted = entry.Reformatted || w.Reformatted(cmd.Context(), e)
+			changed, err := w.ChangedSinceTest(cmd.Context(), e)
+			if err != nil {
+				app.Notef("warning: %v", err)
+			}
+			entry.Test.SetChanged(changed[e.ID])
 			return app.Report(entry, func() { app.printEntry(e, entry) })
 		},
 	}
@@ -67,7 +73,8 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	if e.Relation.Type == store.RelationJump {
 		a.printField("Jump", e.Relation.Note)
 	}
-	a.printField("Test", testLine(e.Test))
+	a.printField("Reviewed", strings.Join(shown.ReviewedBy, "\n"))
+	a.printField("Test", testLine(shown.Test))
 	if shown.Reformatted {
 		a.printField("Since", "reformatted")
 	}
@@ -81,10 +88,14 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	}
 	for _, c := range shown.Comments {
 		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
-		a.printMessage(wire.Message{Role: store.RoleReviewer, Author: c.Author, Text: c.Text})
-		for _, reply := range c.Replies {
-			a.printMessage(reply)
-		}
+		a.printMessages(c)
+	}
+}
+
+func (a *App) printMessages(c wire.Comment) {
+	a.printMessage(wire.Message{Role: store.RoleReviewer, Author: c.Author, Text: c.Text})
+	for _, reply := range c.Replies {
+		a.printMessage(reply)
 	}
 }
 
@@ -101,13 +112,16 @@ func (a *App) printField(label string, words ...string) {
 	}
 }
 
-func testLine(t store.Test) string {
+func testLine(t wire.Test) string {
 	line := string(t.Status)
 	if t.Command != "" {
 		line += ": " + t.Command
 	}
 	if t.Note != "" {
 		line += "\n" + t.Note
+	}
+	if t.Stale {
+		line += "\n" + advisor.DescribeStale(t.Changed)
 	}
 	return line
 }

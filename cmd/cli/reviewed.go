@@ -9,7 +9,7 @@ func newReviewedCmd(app *App) *cobra.Command {
 	}
 	cmd := &cobra.Command{
 		Use:               "reviewed [P] ID",
-		Short:             "Mark a change as read by a person",
+		Short:             "Mark a change as read by you",
 		Example:           "  ct reviewed 3f1a --note \"Checked against the invoice.\"\n  ct reviewed 3f1a --undo",
 		Args:              projectAnd("ID"),
 		ValidArgsFunction: app.completeEntry,
@@ -18,17 +18,19 @@ func newReviewedCmd(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			revision, err := w.Timeline.Review(e.ID, !opts.undo, given(cmd, "note", opts.note))
+			revision, err := w.Review(cmd.Context(), e.ID, !opts.undo, given(cmd, "note", opts.note))
 			switch {
 			case err != nil:
 				return err
+			case opts.undo && revision.After.Verified:
+				return app.reportChanged("Reviewed only by others:", revision.After)
 			case opts.undo:
 				return app.reportChanged("To review again:", revision.After)
 			}
 			return app.reportChanged("Reviewed", revision.After)
 		},
 	}
-	cmd.Flags().BoolVar(&opts.undo, "undo", false, "take the mark back")
+	cmd.Flags().BoolVar(&opts.undo, "undo", false, "take your own mark back")
 	cmd.Flags().StringVar(&opts.note, "note", "", "replace your `note` on the entry")
 	app.jsonFlag(cmd)
 	return cmd

@@ -57,6 +57,7 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 		app.printRefs("To decide", inkBold, status.Proposals)
 		app.printRefs("To write", inkBold, status.Accepted)
 		app.printRefs("To review", inkBold, status.Unreviewed)
+		app.printRefs("Reviewed by others, not by you", inkBold, status.ReviewedByOthers)
 		app.printRefs("Failing", inkRed, status.Failing)
 		app.printRefs("Drifted", inkBold, wire.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
 		app.printOpenComments(status.Comments)

@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,7 +17,7 @@ import (
 type testOptions struct {
 	status        store.TestStatus
 	command, note string
-	run           bool
+	run, topic    bool
 }
 
 func newTestCmd(app *App) *cobra.Command {
@@ -26,8 +27,10 @@ func newTestCmd(app *App) *cobra.Command {
 		Short: "Show, set or run an entry's test",
 		Long: `Show an entry's test state, set it, or run its command. The state auto means that
 the command passed. --run shows the command and asks first, streams its output to
-standard error, records the result, and exits 1 if the command failed.`,
-		Example:           "  ct test 3f1a --status auto --command \"go test ./cart\"\n  ct test 3f1a --run",
+standard error, records the result, and exits 1 if the command failed. With
+--topic the result counts for every entry of this one's topic. A result is about
+the entry's files as they are, and says so once they have changed.`,
+		Example:           "  ct test 3f1a --status auto --command \"go test ./cart\"\n  ct test 3f1a --run\n  ct test 3f1a --topic --run --command \"go test ./...\"",
 		Args:              projectAnd("ID"),
 		ValidArgsFunction: app.completeEntry,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -36,34 +39,45 @@ standard error, records the result, and exits 1 if the command failed.`,
 				return err
 			}
 			update := store.TestUpdate{Status: opts.status, Command: given(cmd, "command", opts.command), Note: given(cmd, "note", opts.note)}
+			covered := []*store.Summary{e.Summary()}
+			if opts.topic {
+				if covered, err = advisor.TopicOf(cmd.Context(), w, e.ID); err != nil {
+					return err
+				}
+			}
 			if opts.run {
-				return runTest(cmd.Context(), app, w, e, update)
+				return runTest(cmd.Context(), app, w, e, covered, update)
 			}
-			if e, err = setTest(w, e, update); err != nil {
-				return err
-			}
-			return app.reportTest(e)
+			return setTest(cmd.Context(), app, w, e, covered, update)
 		},
 	}
 	choiceFlag(cmd, &opts.status, "status", "the state to set", store.TestUntested, store.TestAuto, store.TestManual, store.TestFailing)
 	cmd.Flags().StringVar(&opts.command, "command", "", "the `command` that tests it, run at the repository's root")
 	cmd.Flags().StringVar(&opts.note, "note", "", "a `note` on what was checked")
 	cmd.Flags().BoolVar(&opts.run, "run", false, "run the command and record the result")
+	cmd.Flags().BoolVar(&opts.topic, "topic", false, "cover every entry of this one's topic")
 	cmd.MarkFlagsMutuallyExclusive("status", "run")
 	app.yesFlag(cmd)
 	app.jsonFlag(cmd)
 	return cmd
 }
 
-func setTest(w *capture.Workspace, e *store.Entry, update store.TestUpdate) (*store.Entry, error) {
+func setTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, covered []*store.Summary, update store.TestUpdate) error {
 	if update == (store.TestUpdate{}) {
-		return e, nil
+		return app.reportTest(ctx, w, e.ID, covered)
 	}
-	revision, err := w.Timeline.SetTest(e.ID, update)
-	return revision.After, err
+	if update.Status == store.TestAuto && update.Command == nil {
+		update.Command = &e.Test.Command
+	}
+	for _, s := range covered {
+		if _, err := w.SetTest(ctx, s.ID, update); err != nil {
+			return err
+		}
+	}
+	return app.reportTest(ctx, w, e.ID, covered)
 }
 
-func runTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, update store.TestUpdate) error {
+func runTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, covered []*store.Summary, update store.TestUpdate) error {
 	command := e.Test.Command
 	if update.Command != nil {
 		command = *update.Command
@@ -71,36 +85,56 @@ func runTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry
 	if command == "" {
 		return errors.New("the entry has no test command; give one with --command")
 	}
-	dir, err := w.WorktreeOf(e)
+	run, err := advisor.PlanTestWith(w, e, command)
 	if err != nil {
 		return err
 	}
-	app.Notef("In %s\n$ %s", text.Line(dir), command)
+	run.Covered, run.Note = covered, update.Note
+	app.Notef("In %s\n$ %s", text.Line(run.Dir), command)
+	if len(covered) > 1 {
+		app.Notef("The result will count for the %d entries of this topic.", len(covered))
+	}
 	if err := app.Confirm(ctx, "Run this command?"); err != nil {
 		return err
 	}
-	if _, err := setTest(w, e, update); err != nil {
-		return err
-	}
-	run, err := advisor.PlanTest(w, e.ID)
-	if err != nil {
-		return err
-	}
-	// An agent may have set another command while the question was open.
-	run.Command, run.Dir = command, dir
 	revision, err := run.Run(ctx, app.Err)
 	if err != nil {
 		return err
 	}
-	if err := app.reportTest(revision.After); err != nil || revision.After.Test.Status != store.TestFailing {
+	if err := app.reportTest(ctx, w, e.ID, covered); err != nil || revision.After.Test.Status != store.TestFailing {
 		return err
 	}
 	return errReported
 }
 
-func (a *App) reportTest(e *store.Entry) error {
-	return a.Report(wire.NewSummary(e.Summary(), wire.FullID), func() {
-		a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(inkNone, e.Title))
-		a.printField("Test", testLine(e.Test))
+// testResult is the entry that was named. Covered holds all the entries that the result counts for, if there are several.
+type testResult struct {
+	wire.Entry
+	Covered []wire.Entry `json:"covered,omitempty"`
+}
+
+func (a *App) reportTest(ctx context.Context, w *capture.Workspace, id string, covered []*store.Summary) error {
+	entries, err := advisor.WholeEntries(w, covered)
+	if err != nil {
+		return err
+	}
+	changed, err := w.ChangedSinceTest(ctx, entries...)
+	if err != nil {
+		return err
+	}
+	shown := make([]wire.Entry, len(entries))
+	for i, e := range entries {
+		shown[i] = wire.NewSummary(e.Summary(), wire.FullID)
+		shown[i].Test.SetChanged(changed[e.ID])
+	}
+	result := testResult{Entry: shown[slices.IndexFunc(shown, func(e wire.Entry) bool { return e.ID == id })]}
+	if len(shown) > 1 {
+		result.Covered = shown
+	}
+	return a.Report(result, func() {
+		for _, e := range shown {
+			a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(inkNone, e.Title))
+			a.printField("Test", testLine(e.Test))
+		}
 	})
 }

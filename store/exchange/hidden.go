@@ -110,6 +110,14 @@ func (h Hidden) Thread(th store.Thread) (store.Thread, int) {
 	return th, m.secrets
 }
 
+// SharedThread returns a thread as the shared history would hold it, and counts its secrets.
+// code is that of its entry, if it has one, and root is the repository's folder.
+func (h Hidden) SharedThread(th store.Thread, code store.Code, root string) (store.Thread, int) {
+	m := &masker{root: root, hidden: h.withRecorded(slices.Concat(code.Files, code.Proposed))}
+	m.thread(&th)
+	return th, m.secrets
+}
+
 // PathsOf returns the files that an entry holds code of or has comments on.
 func PathsOf(p store.Parts) []string {
 	var paths []string

@@ -354,7 +354,7 @@ func (a *Archive) merge(ctx context.Context, st *store.Store, p store.Project, e
 	batch, unmask := store.Batch{Entries: entries, Threads: a.threads, Runs: a.runs, Import: true}, unmasker(p.RepoPath)
 	batch.Adjust = func(incoming, local store.Parts) store.Parts {
 		if a.KeepReviews {
-			incoming.Review = local.Review
+			incoming.Review, incoming.Marks = local.Review, local.Marks
 		}
 		return unmask(incoming, local)
 	}

@@ -29,7 +29,8 @@ type shardCursor struct {
 // coarsestFileTime is the longest that two changes to a folder may share one time.
 const coarsestFileTime = 2 * time.Second
 
-func (m *Mirror) cursorName() string { return "mirror-" + store.Hash([]byte(m.root))[:12] }
+// cursorName differs from the first release's, which skips the parts that it does not know in the records that it reads.
+func (m *Mirror) cursorName() string { return "records-" + store.Hash([]byte(m.root))[:12] }
 
 // Pull merges the records that have appeared since the last call, and writes
 // nothing into the repository. A record that goes away takes nothing with it.
@@ -45,7 +46,8 @@ func (m *Mirror) Pull(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("read the shared history: %w", err)
 	}
-	batch := store.Batch{Lenient: true, Adjust: unmasker(m.root)}
+	unmask := unmasker(m.root)
+	batch := store.Batch{Lenient: true, Adjust: func(incoming, local store.Parts) store.Parts { return unmask(incoming, local).NotePulledMark(local) }}
 	for _, scan := range scans {
 		batch.Entries = append(batch.Entries, scan.entries...)
 	}

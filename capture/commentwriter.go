@@ -1,0 +1,113 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/journal"
+	"code-timeline/store"
+)
+
+// CommentOnToday starts a thread on lines as they are numbered on disk. It belongs to the entry that wrote them, if one did.
+// A repository that has no project is linked.
+func (w *Workspace) CommentOnToday(ctx context.Context, lines Span, text string) (store.ThreadRef, error) {
+	if _, err := w.Refresh(ctx); err != nil {
+		return store.ThreadRef{}, err
+	}
+	blames, err := w.Why(ctx, w.Repo.Abs(lines.Path), 0)
+	if err != nil {
+		return store.ThreadRef{}, err
+	}
+	if !w.Linked() {
+		// A comment that is refused must not leave the repository linked.
+		if _, err := w.Why(ctx, w.Repo.Abs(lines.Path), lines.LineStart); err != nil || store.CheckComment(text) != nil {
+			return store.ThreadRef{}, cmp.Or(err, store.CheckComment(text))
+		}
+		if w, err = Link(ctx, w.Store, store.Project{RepoPath: w.Repo.Root}); err != nil {
+			return store.ThreadRef{}, err
+		}
+	}
+	req := CommentRequest{Span: lines, Text: text}
+	// The numbers count in this working tree, while a comment on an entry counts in the entry's own.
+	if writer := lastWriter(blames, lines); writer != nil && w.journal(w.Repo).Sibling(writer.Origin.Worktree) == nil {
+		req.EntryID = writer.ID
+	}
+	thread, err := w.Comment(ctx, req)
+	return store.ThreadRef{EntryID: req.EntryID, Thread: thread}, err
+}
+
+// lastWriter returns the entry behind the last of some lines that has one, or nil.
+func lastWriter(blames []Blame, lines Span) *store.Summary {
+	for _, b := range slices.Backward(blames) {
+		if b.LineStart <= max(lines.LineStart, lines.LineEnd) && b.LineEnd >= lines.LineStart {
+			return b.Entry
+		}
+	}
+	return nil
+}
+
+// Quote returns an anchor with its lines, taken from a run of a file whose first line has the given number.
+// It reports whether the run has them. The lines of a file that is named like a secret are never quoted.
+func Quote(a store.Anchor, run []string, first int) (store.Anchor, bool) {
+	source := allNumbered(run)
+	for i := range source.numbers {
+		source.numbers[i] += first - 1
+	}
+	source.hidden = journal.IsSecret(a.Path)
+	if a.LineEnd < first || a.LineEnd >= first+len(run) {
+		return a, false
+	}
+	return source.quote(a)
+}
+
+// WriterOf returns the id of the entry that wrote or removed an anchor's lines, or "" if none is known to have.
+func (w *Workspace) WriterOf(ctx context.Context, a store.Anchor) (string, error) {
+	if len(a.Quote) == 0 {
+		return "", nil
+	}
+	placed, err := w.place(ctx, []store.ThreadRef{{Thread: store.Thread{Anchor: a}}}, func(string) *store.Entry { return nil })
+	if err != nil {
+		return "", err
+	}
+	if now := placed[0].Now; a.Side != store.SideBefore && !placed[0].Outdated {
+		blames, err := w.Why(ctx, w.Repo.Abs(now.Path), 0)
+		if writer := lastWriter(blames, now); writer != nil {
+			return writer.ID, err
+		}
+		return "", err
+	}
+	index, err := w.Timeline.Index()
+	if err != nil {
+		return "", err
+	}
+	for _, s := range slices.Backward(index.Touching(a.Path)) {
+		if e, err := w.Timeline.Get(s.ID); err == nil && e.Status == store.StatusChange && editsLines(e, w.inDiff(e, a), a.Side) {
+			return e.ID, nil
+		}
+	}
+	return "", nil
+}
+
+// editsLines reports whether an entry adds, or on the older side removes, any of some lines of its diff.
+func editsLines(e *store.Entry, lines Span, side store.Side) bool {
+	for i := range e.Files {
+		if e.Files[i].Path != lines.Path {
+			continue
+		}
+		for _, h := range diff.FileHunks(&e.Files[i]) {
+			_, _, edits := diff.Split(h)
+			for _, edit := range edits {
+				first, count := h.NewStart+edit.NewStart, edit.Added()
+				if side == store.SideBefore {
+					first, count = h.OldStart+edit.OldStart, edit.Removed()
+				}
+				if count > 0 && first <= lines.LineEnd && first+count > lines.LineStart {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,33 @@
+package capture
+
+import (
+	"context"
+
+	"code-timeline/store"
+)
+
+// Person returns the git identity of whoever is using ct, or "" if git has none or the repository is gone.
+func (w *Workspace) Person(ctx context.Context) string {
+	if w.Repo == nil {
+		return ""
+	}
+	identity, _ := w.Repo.Identity(ctx) // A mark or a comment is worth more than its signature.
+	return identity
+}
+
+// Review sets or clears this person's mark on a change and, if note is not nil, replaces the reviewer's note.
+func (w *Workspace) Review(ctx context.Context, id string, reviewed bool, note *string) (store.Revision, error) {
+	return w.Timeline.Mark(id, w.Person(ctx), reviewed, note)
+}
+
+// CommitOf returns the commit under HEAD that holds a change, or "" if none does.
+func (s *Survey) CommitOf(id string) string {
+	switch st := s.entries[id]; {
+	case st == nil:
+		return ""
+	case st.Commit == "" && st.Stamped:
+		return st.entry.Commit
+	default:
+		return st.Commit
+	}
+}

@@ -1,0 +1,255 @@
+package store
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Marks says who has reviewed an entry. The first release knows only Entry.Verified, one mark for everybody,
+// so that field is kept as the sum of these. Where it is set and is not their sum, the entry has a mark with no name.
+type Marks struct {
+	// People has one mark for each person, in the order of their addresses.
+	People []Mark `json:"people,omitempty"`
+	// Summed is the tick of the latest revision of Verified that only summed up People.
+	Summed int64 `json:"summed,omitempty"`
+}
+
+// Mark is one person's latest word on an entry. One that was taken back stays, so that no other copy restores it.
+type Mark struct {
+	// By is a git identity, and empty where git had none.
+	By       string `json:"by"`
+	Reviewed bool   `json:"reviewed"`
+	// Tick orders one person's marks, as Clock.Tick does.
+	Tick int64 `json:"tick"`
+}
+
+// SamePerson reports whether two git identities have the same address or, having none, the same name.
+func SamePerson(a, b string) bool { return personKey(a) == personKey(b) }
+
+func personKey(identity string) string {
+	if at := strings.LastIndexByte(identity, '<'); at >= 0 {
+		identity = identity[at:]
+	}
+	return strings.ToLower(identity)
+}
+
+// IsZero reports whether nobody has ever set a mark.
+func (m Marks) IsZero() bool { return len(m.People) == 0 && m.Summed == 0 }
+
+func (m Marks) of(person string) Mark {
+	if i := slices.IndexFunc(m.People, func(mark Mark) bool { return SamePerson(mark.By, person) }); i >= 0 {
+		return m.People[i]
+	}
+	return Mark{By: person}
+}
+
+func (m Marks) anySet() bool {
+	return slices.ContainsFunc(m.People, func(mark Mark) bool { return mark.Reviewed })
+}
+
+// unnamed reports whether a revision of Verified is a mark of its own, set by the first release or by hand.
+func (m Marks) unnamed(r Part[Review]) bool { return r.Value.Verified && r.Clock.Tick > m.Summed }
+
+func (m Marks) verified(r Part[Review]) bool { return m.anySet() || m.unnamed(r) }
+
+// merge keeps each person's later mark. Of two with the same tick, the one that leaves the entry waiting wins.
+func (m Marks) merge(other Marks) Marks {
+	people := slices.Concat(m.People, other.People)
+	slices.SortFunc(people, func(a, b Mark) int {
+		return cmp.Or(cmp.Compare(personKey(a.By), personKey(b.By)), cmp.Compare(b.Tick, a.Tick), cmp.Compare(bit(a.Reviewed), bit(b.Reviewed)), cmp.Compare(a.By, b.By))
+	})
+	return Marks{People: slices.CompactFunc(people, func(a, b Mark) bool { return SamePerson(a.By, b.By) }), Summed: max(m.Summed, other.Summed)}
+}
+
+// beyond returns all of m if any of it is news, so that a record never sums up marks that it lacks.
+func (m Marks) beyond(known Marks) Marks {
+	if digest(known.merge(m)) == digest(known.merge(Marks{})) {
+		return Marks{}
+	}
+	return m
+}
+
+// with returns the marks after a person has set or cleared theirs.
+func (m Marks) with(person string, reviewed bool, tick int64) Marks {
+	old := m.of(person)
+	if old.Reviewed == reviewed {
+		return m
+	}
+	return m.merge(Marks{People: []Mark{{By: person, Reviewed: reviewed, Tick: max(tick, old.Tick+1)}}})
+}
+
+// cleared returns the marks after all have been taken back.
+func (m Marks) cleared(tick int64) Marks {
+	for _, mark := range m.People {
+		m = m.with(mark.By, false, tick)
+	}
+	return m
+}
+
+func (m Marks) check() error {
+	for i, mark := range m.People {
+		if mark.Tick < 0 || mark.Tick > maxTick {
+			return fmt.Errorf("marks.people[%d].tick: %d is not a time; delete it", i, mark.Tick)
+		}
+	}
+	return nil
+}
+
+// reviewPart returns the revision of Verified that the entry's clock stands for. After a merge, that
+// can differ from the field: one person may have cleared it while another set their mark.
+func (e *Entry) reviewPart() Part[Review] {
+	opposite := Part[Review]{Clock: e.Clocks.Review, Value: Review{Verified: !e.Verified, DriftSeen: e.DriftSeen}}
+	if !e.Marks.IsZero() && opposite.Clock.Sum == digest(opposite.Value) && e.Marks.verified(opposite) == e.Verified {
+		return opposite
+	}
+	return e.plainReviewPart()
+}
+
+func (e *Entry) plainReviewPart() Part[Review] {
+	review := Review{Verified: e.Verified, DriftSeen: e.DriftSeen}
+	return newPart(e.Clocks.Review, review, review == Review{}, undated)
+}
+
+// stampReview returns the revision of Verified that follows old, and notes whether it only sums up the marks.
+func (e *Entry) stampReview(old Parts, tick int64) Part[Review] {
+	if !e.Verified {
+		e.Marks = e.Marks.cleared(tick)
+	}
+	review := e.reviewPart()
+	if !e.Marks.beyond(old.Marks).IsZero() {
+		review = e.plainReviewPart()
+	}
+	if review.follow(old.Review, tick); review.Clock == old.Review.Clock || !review.Value.Verified {
+		return review
+	}
+	if e.Marks.anySet() && !e.Marks.unnamed(old.Review) {
+		e.Marks.Summed = max(e.Marks.Summed, review.Clock.Tick)
+	}
+	return review
+}
+
+// hasUnnamedMark reports whether somebody has reviewed the entry without leaving a name.
+func (e *Entry) hasUnnamedMark() bool {
+	return e.Verified && (!e.Marks.anySet() || e.Marks.unnamed(e.reviewPart()))
+}
+
+// setMark sets or clears one person's mark.
+func (e *Entry) setMark(person string, reviewed bool) {
+	unnamed, tick := e.hasUnnamedMark(), tickOf(now())
+	if !reviewed && e.Summary().ownsUnnamedMark(person) {
+		if e.Marks = e.Marks.with("", false, tick); unnamed {
+			e.Marks.Summed, unnamed = max(e.Marks.Summed, e.Clocks.Review.Tick), false
+		}
+	}
+	e.Marks = e.Marks.with(person, reviewed, tick)
+	e.Verified = unnamed || e.Marks.anySet()
+}
+
+// undoMarks reverts the marks that changed from before to after, and leaves those that others have set since.
+func (e *Entry) undoMarks(before, after *Entry) {
+	unnamed, tick := e.hasUnnamedMark(), tickOf(now())
+	for _, mark := range after.Marks.People {
+		if was := before.Marks.of(mark.By).Reviewed; was != mark.Reviewed {
+			e.Marks = e.Marks.with(mark.By, was, tick)
+		}
+	}
+	switch had, has := before.hasUnnamedMark(), after.hasUnnamedMark(); {
+	case had && !has && e.Marks.anySet():
+		e.Marks = e.Marks.with("", true, tick)
+	case had != has:
+		unnamed = had
+	}
+	e.Verified = e.Status == StatusChange && (unnamed || e.Marks.anySet())
+}
+
+// In Summary.Reviewers, these stand for a mark with no name that was set in this data folder, or that a pull brought.
+const (
+	unnamedHere   = "?"
+	unnamedPulled = "!"
+)
+
+func (e *Entry) reviewers() string {
+	if !e.Verified {
+		return ""
+	}
+	var names []string
+	for _, mark := range e.Marks.People {
+		if mark.Reviewed {
+			names = append(names, cmp.Or(strings.ReplaceAll(mark.By, "\n", " "), unnamedHere))
+		}
+	}
+	switch {
+	case !e.hasUnnamedMark():
+	case e.PulledMark != 0 && e.PulledMark == e.Clocks.Review.Tick:
+		names = append(names, unnamedPulled)
+	case len(names) > 0:
+		names = append(names, unnamedHere)
+	}
+	slices.Sort(names)
+	return strings.Join(names, "\n")
+}
+
+// ReviewedBy returns the people whose marks the entry has, sorted. A mark with no name is left out.
+func (s *Summary) ReviewedBy() (people []string) {
+	for name := range strings.SplitSeq(s.Reviewers, "\n") {
+		if name != "" && name != unnamedHere && name != unnamedPulled {
+			people = append(people, name)
+		}
+	}
+	return people
+}
+
+// HasMarkOf reports whether a person has reviewed the entry.
+func (s *Summary) HasMarkOf(person string) bool {
+	if !s.Verified {
+		return false
+	}
+	for name := range strings.SplitSeq(s.Reviewers, "\n") {
+		if name == "" || name == unnamedHere {
+			if s.ownsUnnamedMark(person) {
+				return true
+			}
+		} else if name == person || SamePerson(name, person) {
+			return true
+		}
+	}
+	return false
+}
+
+// ownsUnnamedMark reports whether a mark with no name is taken to be a person's. It is on their
+// own entries and those recorded in this clone, unless it was seen to come from a teammate.
+func (s *Summary) ownsUnnamedMark(person string) bool {
+	own := person == "" || s.Origin.Worktree != "" || s.Author == "" || SamePerson(s.Author, person)
+	return own && !slices.Contains(strings.Split(s.Reviewers, "\n"), unnamedPulled)
+}
+
+// ReviewedBy is Summary.ReviewedBy.
+func (e *Entry) ReviewedBy() []string { return e.Summary().ReviewedBy() }
+
+// HasMarkOf is Summary.HasMarkOf.
+func (e *Entry) HasMarkOf(person string) bool { return e.Summary().HasMarkOf(person) }
+
+// NotePulledMark returns incoming parts that say so if they bring a teammate's mark with no name.
+func (p Parts) NotePulledMark(local Parts) Parts {
+	alreadyHere := local.Marks.unnamed(local.Review) && local.PulledMark != local.Review.Clock.Tick
+	if p.Review.Clock.compare(local.Review.Clock) > 0 && p.Marks.merge(local.Marks).unnamed(p.Review) && !alreadyHere {
+		p.PulledMark = p.Review.Clock.Tick
+	}
+	return p
+}
+
+// Mark sets or clears one person's mark on a change and, if note is not nil, replaces the reviewer's note.
+func (t *Timeline) Mark(id, person string, reviewed bool, note *string) (Revision, error) {
+	return t.Update(id, func(e *Entry) error {
+		if reviewed && e.Status != StatusChange {
+			return fmt.Errorf("%s is a proposal, and only a change can be marked reviewed; accept or reject it instead", ShortID(e.ID))
+		}
+		e.setMark(person, reviewed)
+		if note != nil {
+			e.Note = *note
+		}
+		return nil
+	})
+}
