@@ -22,7 +22,11 @@ func (w *Workspace) Dismiss(ctx context.Context, u Unexplained) (undo func() err
 	case u.Commit != nil:
 		return w.dismissKeys(u.Commit.keys)
 	case u.Staged:
-		return w.dismissKeys([]string{u.Key()})
+		var keys []string
+		for _, hunk := range u.Hunks() {
+			keys = append(keys, hunk.Key())
+		}
+		return w.dismissKeys(keys)
 	}
 	id := store.NewID()
 	err = w.exclusively(ctx, "", func(l *journal.Look) error {

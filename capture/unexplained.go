@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -30,6 +29,10 @@ type Unexplained struct {
 	Keepable bool
 	// Commit is set for the edits of a commit, and Span then names the first of its files.
 	Commit *UnexplainedCommit
+	// Added and Removed count its lines. They are 0 for a commit, and for a file that was not read.
+	Added, Removed int
+	// Parts lists the hunks of a change that Gather made, and is nil for any other.
+	Parts []Unexplained
 
 	digest string
 }
@@ -47,7 +50,10 @@ func (u Unexplained) Request() Request {
 			req.Files = append(req.Files, FileRequest{Path: path})
 		}
 	case u.Kind == store.FileModified:
-		req.Files[0].LineStart, req.Files[0].LineEnd = u.LineStart, u.LineEnd
+		req.Files = nil
+		for _, hunk := range u.Hunks() {
+			req.Files = append(req.Files, FileRequest{Path: u.Path, Staged: u.Staged, LineStart: hunk.LineStart, LineEnd: hunk.LineEnd})
+		}
 	}
 	return req
 }
@@ -56,15 +62,8 @@ func (u Unexplained) Request() Request {
 type openEdit struct {
 	Unexplained
 	edit journal.OpenEdit
-}
-
-// delta captures the change.
-func (o openEdit) delta() *delta {
-	if o.edit.Whole {
-		change := o.edit.AsCreated()
-		return cut(change, change.Edits())
-	}
-	return cut(o.edit.Change, []diff.Edit{o.edit.Edit})
+	// parts is set for a gathered change, whose first hunk the other fields describe.
+	parts []openEdit
 }
 
 // openEditsIn lists the unexplained changes of a settled state.
@@ -78,12 +77,17 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 			Preexisting: e.Actor.Earlier(), Actors: e.Actors, Staged: staged,
 		}
 		if e.Whole {
-			if spans := spansOf(e.Path, e.Edits(), len(e.After.Lines)); len(spans) > 0 {
+			all := e.Edits()
+			if spans := spansOf(e.Path, all, len(e.After.Lines)); len(spans) > 0 {
 				u.LineStart, u.LineEnd = spans[0].LineStart, spans[len(spans)-1].LineEnd
+			}
+			for _, edit := range all {
+				u.Added, u.Removed = u.Added+edit.Added(), u.Removed+edit.Removed()
 			}
 			u.digest = e.Before.Key() + e.After.Key()
 		} else {
 			u.LineStart, u.LineEnd = e.Edit.Span(len(e.After.Lines))
+			u.Added, u.Removed = e.Edit.Added(), e.Edit.Removed()
 			lines := slices.Concat(e.Before.Lines[e.Edit.OldStart:e.Edit.OldEnd], []string{"\x00"}, e.After.Lines[e.Edit.NewStart:e.Edit.NewEnd])
 			content := store.Hash([]byte(strings.Join(lines, "")))
 			seen[content]++
@@ -100,7 +104,7 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 			u.Entry = s.Index.Find(e.Rewrites.Owner.ID)
 			u.Keepable = u.Entry != nil && e.Rewrites.Uncommitted() && u.Kind == store.FileModified
 		}
-		list[i] = openEdit{u, e}
+		list[i] = openEdit{Unexplained: u, edit: e}
 	}
 	return list
 }
@@ -121,7 +125,11 @@ func findAgain(ctx context.Context, l *journal.Look, u Unexplained) (openEdit, e
 			return openEdit{}, err
 		}
 	}
-	if s != nil {
+	if s != nil && u.Parts != nil {
+		if now, found := findParts(u, openEditsIn(s, u.Staged)); found {
+			return now, nil
+		}
+	} else if s != nil {
 		for _, now := range openEditsIn(s, u.Staged) {
 			whole := now.edit.Whole && now.OldPath == u.OldPath && (u.Kind != store.FileModified || u.LineStart == 0)
 			if now.Path == u.Path && (now.digest == u.digest || whole) {
@@ -155,10 +163,7 @@ func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]stor
 	}
 	d := now.delta()
 	if !now.edit.Whole {
-		asStored, _ := now.edit.Edit.Span(len(now.edit.After.Lines))
-		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.edits[0].NewStart + now.LineStart - asStored
-		d.Hunks[0].NewStart = max(d.Hunks[0].NewStart, 1)
-		d.LineStart, d.LineEnd = now.LineStart, now.LineEnd
+		now.numberAsOnDisk(d)
 	}
 	return []store.File{d.File}, nil
 }
