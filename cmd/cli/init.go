@@ -32,7 +32,11 @@ AGENTS.md or CLAUDE.md. The plan is shown first. A second run changes nothing.`,
 			if err != nil {
 				return err
 			}
-			return opts.carryOut(cmd.Context(), app, plan, "Ready. Let an agent work here, then run ct to review what it did.")
+			done := "Ready. Let an agent work here, then run ct to review what it did."
+			if len(selected) == 0 {
+				done = "The repository is linked, but no agent is connected. Until one is, ct add records a change and ct reviews it."
+			}
+			return opts.carryOut(cmd.Context(), app, plan, done)
 		},
 	}
 	cmd.Flags().BoolVar(&versioned, "versioned", false, "share the history through .code-timeline/ in the repository")

@@ -37,7 +37,7 @@ func Drafts(env *pane.Env) []dialog.Choice {
 	for _, t := range env.Session.Drafts() {
 		if f, known := forms[t.Purpose]; known {
 			resume := pane.Call(func() pane.Effect { return Resume(env, t) })
-			choices = append(choices, dialog.Choice{Label: "Draft: " + f.title + t.Label, Effect: resume})
+			choices = append(choices, dialog.Choice{Label: "Draft: " + f.title + t.Label, Alias: "draft", Effect: resume})
 		}
 	}
 	return choices

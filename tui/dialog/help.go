@@ -72,6 +72,7 @@ func helpColumn(groups []keys.Group, width int, th *theme.Theme) []string {
 }
 
 // Palette returns the effect that offers every action by name: extra first, then those that hold in scope, then the rest.
+// Enter runs an action only if its name begins with what was typed, or the cursor was moved onto it.
 func Palette(env *pane.Env, scope keys.Scope, extra []Choice) pane.Effect {
 	var here, elsewhere []Choice
 	for _, g := range env.Keys.Groups() {
@@ -90,5 +91,7 @@ func Palette(env *pane.Env, scope keys.Scope, extra []Choice) pane.Effect {
 			}
 		}
 	}
-	return Pick(env, "Commands", append(append(extra, here...), elsewhere...))
+	palette := newPicker(env, "Commands", append(append(extra, here...), elsewhere...))
+	palette.byName, palette.waiting = true, true
+	return pane.Show{Dialog: palette}
 }

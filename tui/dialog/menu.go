@@ -45,13 +45,15 @@ func (r menuRows) String(i int) string { return r[i].Label + " " + r[i].Alias }
 
 // Menu offers choices, by their keys or through a fuzzy filter.
 type Menu struct {
-	env           *pane.Env
-	title         string
-	all           menuRows
-	rows          list.List[menuRow]
-	filter        *field
-	natural       int
-	width, height int
+	env    *pane.Env
+	title  string
+	all    menuRows
+	rows   list.List[menuRow]
+	filter *field
+	// byName is set where a choice is a command. Its first row then waits for the cursor unless the query names it.
+	byName, waiting bool
+	natural         int
+	width, height   int
 }
 
 // Choose returns the effect that opens a short menu, with the cursor on the choice at start.
@@ -63,10 +65,14 @@ func Choose(env *pane.Env, title string, start int, choices ...Choice) pane.Effe
 
 // Pick returns the effect that opens a menu which narrows as its user types.
 func Pick(env *pane.Env, title string, choices []Choice) pane.Effect {
+	return pane.Show{Dialog: newPicker(env, title, choices)}
+}
+
+func newPicker(env *pane.Env, title string, choices []Choice) *Menu {
 	m := newMenu(env, title, choices)
 	filter := newField(env, " › ")
 	m.filter = &filter
-	return pane.Show{Dialog: m}
+	return m
 }
 
 func newMenu(env *pane.Env, title string, choices []Choice) *Menu {
@@ -111,7 +117,7 @@ func (m *Menu) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	name, scope := keys.Name(key), keys.ScopeText
 	if m.filter == nil {
 		scope = keys.ScopeGlobal
-		if i := slices.IndexFunc(m.all, func(r menuRow) bool { return r.Choice.Key == name }); i >= 0 {
+		if i := slices.IndexFunc(m.all, func(r menuRow) bool { return r.Choice.Key == keys.Latin(name) }); i >= 0 {
 			return m.all[i].Effect, true
 		}
 	}
@@ -121,7 +127,7 @@ func (m *Menu) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	case action == keys.Back || action == keys.Cancel || action == keys.Quit:
 		return nil, true
 	case arrow(key) != 0:
-		m.rows.Move(arrow(key))
+		m.move(arrow(key))
 	case m.filter == nil:
 		m.rows.Do(action)
 	case m.filter.key(key):
@@ -130,7 +136,17 @@ func (m *Menu) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	return nil, false
 }
 
+func (m *Menu) move(rows int) {
+	if !m.waiting {
+		m.rows.Move(rows)
+	}
+	m.waiting = false
+}
+
 func (m *Menu) pick() (pane.Effect, bool) {
+	if m.waiting {
+		return nil, false
+	}
 	row, ok := m.rows.Current()
 	return row.Effect, ok
 }
@@ -138,6 +154,7 @@ func (m *Menu) pick() (pane.Effect, bool) {
 // narrow ranks the choices that the query names first, then those that contain it, then looser matches.
 func (m *Menu) narrow(query string) {
 	rows := m.all
+	m.waiting = m.byName
 	if query != "" {
 		var named, begun, containing, rest, loose menuRows
 		for i, row := range m.all {
@@ -156,6 +173,7 @@ func (m *Menu) narrow(query string) {
 			loose = append(loose, rest[match.Index])
 		}
 		rows = slices.Concat(named, begun, containing, loose)
+		m.waiting = m.byName && len(named)+len(begun) == 0
 	}
 	m.rows.SetRows(rows)
 	m.rows.Do(keys.Top)
@@ -164,7 +182,7 @@ func (m *Menu) narrow(query string) {
 // Mouse implements pane.Dialog.
 func (m *Menu) Mouse(event tea.MouseMsg) (pane.Effect, bool) {
 	if rows := pane.Wheel(event); rows != 0 {
-		m.rows.Move(rows)
+		m.move(rows)
 	}
 	if !pane.Clicked(event) {
 		return nil, false
@@ -173,6 +191,7 @@ func (m *Menu) Mouse(event tea.MouseMsg) (pane.Effect, bool) {
 		return nil, true
 	}
 	if hit, _ := m.rows.Click(event.Y - 1 - m.above()); hit {
+		m.waiting = false
 		return m.pick()
 	}
 	return nil, false
@@ -184,6 +203,9 @@ func outside(event tea.MouseMsg, width, height int) bool {
 
 // Hints implements pane.Dialog.
 func (m *Menu) Hints() []keys.Hint {
+	if m.waiting {
+		return []keys.Hint{{Key: "↑↓", Label: "pick from the list"}, keys.Offer(keys.Cancel, "close")}
+	}
 	if m.filter != nil {
 		return []keys.Hint{keys.Offer(keys.Submit, "choose"), {Key: "↑↓", Label: "move"}, keys.Offer(keys.Cancel, "close")}
 	}
@@ -199,7 +221,7 @@ func (m *Menu) View() []string {
 			label = th.Key.Render(r.Choice.Key) + "  " + label
 		}
 		aside := text.Truncate(r.Aside, max(m.width-text.Width(label)-7, m.width/4))
-		return m.env.Row(" "+label, th.Muted.Render(aside), m.width-2, selected, true)
+		return m.env.Row(" "+label, th.Muted.Render(aside), m.width-2, selected && !m.waiting, true)
 	})
 	if len(rows) == 0 {
 		rows = []string{th.Muted.Render("  Nothing matches.")}
@@ -207,5 +229,9 @@ func (m *Menu) View() []string {
 	if m.filter != nil {
 		rows = append([]string{m.filter.input.View()}, rows...)
 	}
-	return th.Frame(theme.Frame{Title: th.Strong.Render(m.title), Width: m.width, Height: m.height, Focused: true}, rows)
+	frame := theme.Frame{Title: th.Strong.Render(m.title), Width: m.width, Height: m.height, Focused: true}
+	if m.waiting && strings.TrimSpace(m.filter.input.Value()) != "" {
+		frame.Status = th.Muted.Render("No command has that name")
+	}
+	return th.Frame(frame, rows)
 }

@@ -92,7 +92,7 @@ func (p *Pager) Key(key tea.KeyMsg) (pane.Effect, bool) {
 func answer(env *pane.Env, choices []Choice, key tea.KeyMsg) (pane.Effect, bool) {
 	name := keys.Name(key)
 	for _, c := range choices {
-		if c.Key == name {
+		if c.Key == keys.Latin(name) {
 			return c.Effect, true
 		}
 	}

@@ -176,7 +176,7 @@ func (j *Job) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	switch {
 	case !j.Running() && slices.Contains(elsewhere, action), j.offersNext() && action == j.spec.Next.Action:
 		return pane.Press(action), true
-	case j.Running() && (keys.Name(key) == "x" || action == keys.Back && j.spec.Watch):
+	case j.Running() && (keys.Latin(keys.Name(key)) == "x" || action == keys.Back && j.spec.Watch):
 		j.Cancel()
 	case action == keys.Open || action == keys.Back || action == keys.Quit || action == keys.Jobs:
 		return nil, true

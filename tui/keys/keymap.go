@@ -66,8 +66,16 @@ func Default() *Map {
 // Groups returns the whole table, which callers must not change.
 func (m *Map) Groups() []Group { return m.groups }
 
-// Lookup returns the action of key while scope has the focus.
+// Lookup returns the action of key while scope has the focus. A letter of another
+// alphabet that has no action of its own has that of the Latin key in its place.
 func (m *Map) Lookup(scope Scope, key string) (Action, bool) {
+	if action, ok := m.lookup(scope, key); ok {
+		return action, true
+	}
+	return m.lookup(scope, Latin(key))
+}
+
+func (m *Map) lookup(scope Scope, key string) (Action, bool) {
 	for _, g := range m.groups {
 		if !scope.Includes(g.Scope) {
 			continue
@@ -163,7 +171,7 @@ func (m *Map) find(action Action) (*Binding, Scope) {
 func (m *Map) Reference() string {
 	var page strings.Builder
 	page.WriteString("# Keys\n\n<!-- Generated from tui/keys by `go test ./tui/keys -update`. -->\n\n" +
-		"A key does the like thing for whatever has the focus, and the footer says what. `?` shows this table and `:`\n" +
+		"Keys act on the selected item, and the footer shows what each does there. `?` shows this table and `:`\n" +
 		"searches it. Every key can be [rebound](configuration.md#keys) by its action's name.\n" +
 		"`ctrl+c` cancels the job on screen, or else quits.\n")
 	for _, g := range m.groups {
