@@ -119,7 +119,7 @@ func (f *file) isAbout(t *thread) bool {
 func (f *file) locate(t *thread) (side store.Side, span capture.Span, first, last int) {
 	side, span, find := store.SideAfter, t.Recorded, f.findRecorded
 	switch onRemoved := t.Thread.Anchor.Side == store.SideBefore; {
-	case onRemoved && t.Recorded.LineStart == 0 && t.EntryID == "":
+	case onRemoved && t.Recorded.LineStart == 0 && t.EntryID == "" && !t.Outdated:
 		side, span = store.SideBefore, capture.Span{LineStart: t.Thread.Anchor.LineStart, LineEnd: t.Thread.Anchor.LineEnd}
 	case onRemoved:
 		side = store.SideBefore

@@ -34,6 +34,8 @@ type Document struct {
 	Fixes map[string]*store.Entry
 	// Undeliverable holds, by a thread's id, the sentence that says why it cannot be delivered.
 	Undeliverable map[string]string
+	// Net says that the document is a net diff, for whose reasons a wide viewer keeps a column.
+	Net bool
 }
 
 // File is one file of a document: a diff, or with View the whole file.
@@ -45,6 +47,14 @@ type File struct {
 	View          *capture.FileView
 	// Label tells two versions of one file apart.
 	Label string
+	// Reasons account for the changed lines of a diff.
+	Reasons []Reason
+	// Generated and Read files start folded.
+	Generated, Read bool
+	// Unloaded says that Delta has only the file's names and counts. Viewer.Fill brings the rest.
+	Unloaded bool
+	// Problem says why an unloaded file's lines could not be read.
+	Problem string
 }
 
 // Page is a prepared document. It belongs to the one viewer that shows it.
@@ -56,15 +66,17 @@ type Page struct {
 	allThreads      []*thread
 	files           []*file
 	notes           int
+	net             bool
 }
 
 // Prepare turns a document into a page, for any width and theme. It is safe
 // for concurrent use, and keeps pointers into d, which must not change after.
 func Prepare(d Document) *Page {
-	p := &Page{key: d.Key, header: d.Header, remarks: d.Remarks, reason: prose.Render(d.Reason)}
+	p := &Page{key: d.Key, header: d.Header, remarks: d.Remarks, reason: prose.Render(d.Reason), net: d.Net}
 	for _, source := range d.Files {
 		for i, f := range sections(source) {
 			f.key = fmt.Sprintf("%s\x00%s\x00%d", f.path, source.Label, f.mode)
+			f.attachReasons(source.Reasons)
 			if i == 0 {
 				p.notes += f.attachNotes()
 			}
@@ -72,7 +84,7 @@ func Prepare(d Document) *Page {
 		}
 	}
 	// A generated file that changed with nothing else was probably edited by hand, and needs reading.
-	if len(p.files) == 1 && p.files[0].folded && p.files[0].delta.Kind == store.FileModified && p.files[0].saysGenerated() {
+	if len(p.files) == 1 && !d.Net && !d.Files[0].Generated && p.files[0].folded && p.files[0].delta.Kind == store.FileModified && p.files[0].saysGenerated() {
 		p.files[0].folded = false
 	}
 	for i := range d.Threads {
@@ -82,6 +94,7 @@ func Prepare(d Document) *Page {
 	}
 	for _, f := range p.files {
 		f.collapse()
+		f.folded = f.folded || f.read
 	}
 	return p
 }
@@ -93,6 +106,8 @@ func sections(source File) []*file {
 	switch {
 	case view == nil && delta == nil:
 		return nil
+	case source.Unloaded:
+		return []*file{newUnloaded(source)}
 	case view == nil:
 		return []*file{newDiff(source)}
 	case delta == nil:

@@ -26,9 +26,11 @@ type frame struct {
 	*Viewer
 	pens   *theme.Pens
 	cursor position
-	on     *item
-	canvas canvas
-	marks  []mark
+	// cursorY is the cursor's row on screen.
+	cursorY int
+	on      *item
+	canvas  canvas
+	marks   []mark
 }
 
 // Rows draws the viewer: exactly its height in rows, each exactly its width in cells.
@@ -37,12 +39,17 @@ func (v *Viewer) Rows() []string {
 	if v.page != nil {
 		fr := frame{Viewer: v, pens: &v.theme.Pens, cursor: v.at()}
 		fr.on = v.item(fr.cursor)
-		for _, p := range v.screenWithHeading() {
+		_, fr.cursorY = v.top()
+		screen := v.screenWithHeading()
+		for _, p := range screen {
 			rows = append(rows, fr.row(p))
+		}
+		if v.aside > 0 {
+			rows = fr.drawAside(screen, rows)
 		}
 	}
 	for len(rows) < v.height {
-		rows = append(rows, text.Spaces(v.width))
+		rows = append(rows, text.Spaces(v.width+v.aside))
 	}
 	return rows
 }
@@ -84,7 +91,7 @@ func (fr *frame) textRow(p position, it *item) {
 		back = fr.pens.Linked
 	case em == current && it.kind != itemText:
 		back = fr.pens.Cursor
-	case it.kind == itemHeading:
+	case it.kind == itemHeading || it.kind == itemReason:
 		back = fr.pens.Surface
 	}
 	c.fill(it.bar, theme.Pen{})
@@ -145,7 +152,6 @@ func (fr *frame) cell(p position, f *file, g geometry, c *cell, side store.Side)
 		cv.fill(cv.limit, fr.pens.Surface)
 		return
 	}
-	l := &f.lines[c.line]
 	em := fr.emphasis(p, f, c, side)
 	body := fr.bodyPen(f, c.line, em)
 	back := theme.Pen{BG: body.BG}
@@ -163,7 +169,7 @@ func (fr *frame) cell(p position, f *file, g geometry, c *cell, side store.Side)
 			cv.fill(cv.limit-1, body)
 			cv.put("›", fr.pens.Accent.Over(back))
 		} else if em == current && part.end == len(c.text) {
-			fr.authorship(f, l, back)
+			fr.authorship(f, c.line, back)
 		}
 	}
 	cv.fill(cv.limit, theme.Pen{BG: body.BG, Attr: body.Attr & theme.Reverse})
@@ -255,6 +261,8 @@ func (fr *frame) gutter(f *file, g geometry, c *cell, row int, side store.Side, 
 		cv.put("┆", fr.pens.Warn.Over(back))
 	case len(f.notes[c.line]) > 0:
 		cv.put("•", fr.pens.Jump.Over(back))
+	case f.reasonAt(c.line) != nil:
+		cv.put(f.footnoteAt(c.line), f.reasonAt(c.line).pen(fr.pens).Over(back))
 	}
 	cv.fill(signColumn, back)
 	cv.put([...]string{context: " ", added: "+", removed: "-"}[l.kind], sign)
@@ -276,11 +284,16 @@ func shownNumbers(f *file, l *line, columns int, side store.Side) []int {
 	}
 }
 
-// authorship names, after the cursor's line, the other entry that wrote it.
-func (fr *frame) authorship(f *file, l *line, back theme.Pen) {
+// authorship names, after the cursor's line, the other entry that wrote it, or else its reason where that may be out of sight.
+func (fr *frame) authorship(f *file, i int, back theme.Pen) {
 	const minRoom = 16
-	cv := &fr.canvas
-	if entry, room := f.author(l), cv.limit-cv.column-1; entry != nil && l.kind != added && room >= minRoom {
-		cv.put(text.Truncate("   ◂ "+text.Line(entry.Title), room), fr.pens.Faint.Over(back))
+	cv, l, title := &fr.canvas, &f.lines[i], ""
+	if entry := f.author(l); entry != nil && l.kind != added {
+		title = text.Line(entry.Title)
+	} else if r := f.reasonAt(i); r != nil && fr.aside == 0 && i-f.hunks[f.hunkAt(i)].first >= fr.cursorY {
+		title = r.title
+	}
+	if room := cv.limit - cv.column - 1; title != "" && room >= minRoom {
+		cv.put(text.Truncate("   ◂ "+title, room), fr.pens.Faint.Over(back))
 	}
 }

@@ -69,21 +69,35 @@ type file struct {
 	threads   map[int][]*thread
 	commented map[int]bool
 
+	// reasonOf holds, for each line, its place in reasons counted from 1, or 0. It is nil if there are no reasons.
+	reasons  []*reason
+	reasonOf []int32
+	hunks    []hunk
+	whole    hunk
+
+	// unloaded says that the lines have yet to come, and read that the reader has marked the file so.
+	unloaded, read bool
+
 	folded bool
 	hidden []gap
 	colors *coloring
 }
 
 func newDiff(source File) *file {
-	f := &file{path: source.Delta.Path, delta: source.Delta}
-	hunks := diff.FileHunks(f.delta)
+	f := &file{path: source.Delta.Path, delta: source.Delta, read: source.Read}
+	f.layOutDelta(source)
+	f.index()
+	f.describeDiff(source)
+	return f
+}
+
+// layOutDelta lays out a delta's hunks within the whole file, or alone if that is not at hand.
+func (f *file) layOutDelta(source File) {
+	hunks := diff.FileHunks(source.Delta)
 	if len(hunks) > 0 && (!f.fill(hunks, source.Before) || source.After != nil && !f.leaves(source.After)) {
 		f.lines = nil
 		f.join(hunks)
 	}
-	f.index()
-	f.describeDiff(source)
-	return f
 }
 
 func newWhole(source File) *file {

@@ -27,6 +27,10 @@ func (v *Viewer) layOutHeading(f *file) []item {
 	if f.folded {
 		return items
 	}
+	items = append(items, v.hunkItems(f, &f.whole, none)...)
+	if f.unloaded && len(f.banners) == 0 {
+		items = append(items, item{kind: itemText, rows: []textRow{textRow{}.plus("  loading…", v.theme.Pens.Faint)}})
+	}
 	for n := range f.notes[heading] {
 		if v.notes {
 			items = append(items, v.noteItem(&f.notes[heading][n], heading, 2, v.width-1))
@@ -60,6 +64,9 @@ func (v *Viewer) headingRow(f *file) (row textRow, overflow []tag) {
 		}
 		return fits
 	}
+	if f.read {
+		add("✓ read", pens.Good)
+	}
 	for _, t := range f.tags {
 		if !add(t.text, v.tagPen(t)) {
 			overflow = append(overflow, t)
@@ -77,7 +84,7 @@ func (v *Viewer) hint(f *file) string {
 		count += len(notes)
 	}
 	switch {
-	case f.folded && v.options.ToggleKey != "":
+	case f.folded && !f.read && v.options.ToggleKey != "":
 		return v.options.ToggleKey + " unfolds"
 	case count == 0 || v.notes || f.folded:
 		return ""

@@ -35,13 +35,18 @@ func (f *file) describeDiff(source File) {
 	}
 	f.describeDelta()
 	f.describeContent(f.delta.Content, f.delta.Size)
-	if kind := f.machineMade(); kind != "" {
+	kind := f.machineMade()
+	if kind == "" && source.Generated {
+		kind = generatedTag
+	}
+	if kind != "" {
 		f.tag(kind)
 		f.folded = source.View == nil
 	}
 	switch {
 	case f.delta.Content == store.ContentBinary || f.delta.Content == store.ContentLarge:
 		f.folded = source.View == nil
+	case source.Unloaded:
 	case len(f.lines) == 0 && len(f.banners) == 0 && (f.delta.Kind == store.FileAdded || f.delta.Kind == store.FileDeleted):
 		f.tag("empty")
 	case len(f.lines) == 0 && len(f.banners) == 0:
@@ -172,6 +177,11 @@ func byteSize(n int64) string {
 	}
 }
 
+const (
+	lockFileTag  = "lock file"
+	generatedTag = "generated"
+)
+
 // machineMade names the kind of a file that nobody reads line by line, or returns "".
 func (f *file) machineMade() string {
 	name := path.Base(f.path)
@@ -179,14 +189,14 @@ func (f *file) machineMade() string {
 		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
 	}
 	switch {
-	case len(f.lines) == 0:
+	case len(f.lines) == 0 && !f.unloaded:
 		return ""
 	case endsIn(".lock", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl", ".lockfile", "npm-shrinkwrap.json", "Package.resolved"),
 		name == "go.sum", name == "go.work.sum":
-		return "lock file"
+		return lockFileTag
 	case endsIn(".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".Designer.cs"),
 		f.saysGenerated():
-		return "generated"
+		return generatedTag
 	default:
 		return ""
 	}

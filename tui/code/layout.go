@@ -24,6 +24,7 @@ const (
 	itemCode
 	itemNote
 	itemMessage
+	itemReason
 )
 
 // item is what the cursor can be on: a line of code, or some rows of text.
@@ -39,6 +40,7 @@ type item struct {
 
 	line    int // the line that a note or a message belongs to
 	note    *note
+	reason  *reason
 	thread  *thread
 	message int
 }
@@ -52,7 +54,10 @@ func (it *item) height() int {
 }
 
 // relayout forgets the layout, after anything that it depends on has changed.
-func (v *Viewer) relayout() { clear(v.laidOut) }
+func (v *Viewer) relayout() {
+	clear(v.laidOut)
+	clear(v.asides)
+}
 
 // items returns what is drawn for a spot, which is never nothing.
 func (v *Viewer) items(s spot) []item {
@@ -73,18 +78,21 @@ func (v *Viewer) layOut(s spot) []item {
 		return v.layOutHead()
 	}
 	f := v.page.files[s.file]
+	var items []item
+	next := s.line + 1
 	switch g, hidden := f.gapAt(s.line); {
 	case s.line == heading:
-		return v.layOutHeading(f)
+		items = v.layOutHeading(f)
 	case s.line == len(f.lines):
-		return []item{{kind: itemBlank}}
+		items = []item{{kind: itemBlank}}
 	case hidden:
-		return []item{v.gapItem(f, g.end-g.start, f.enclosing(g), true)}
+		items, next = []item{v.gapItem(f, g.end-g.start, f.enclosing(g), true)}, g.end
 	case f.lines[s.line].kind == unknown:
-		return []item{v.gapItem(f, f.unknownLines(s.line), "", false)}
+		items = []item{v.gapItem(f, f.unknownLines(s.line), "", false)}
 	default:
-		return v.layOutLine(f, s.line)
+		items = v.layOutLine(f, s.line)
 	}
+	return append(items, v.reasonItems(f, next)...)
 }
 
 func (v *Viewer) isSplit(f *file) bool {

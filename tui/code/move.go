@@ -199,6 +199,9 @@ func (v *Viewer) nearest(dir int, stops func(*file) []int) (spot, bool) {
 
 func (v *Viewer) goToHunk(dir int) bool {
 	s, ok := v.nearest(dir, func(f *file) []int {
+		if f.unloaded {
+			return []int{heading}
+		}
 		if !v.isSplit(f) {
 			return f.changes
 		}

@@ -126,7 +126,7 @@ func (v *Viewer) reload(p *Page) {
 	if f := v.file(); f != nil && f.key == anchor.File && v.cursor.line != heading {
 		v.anchor = f.follow(anchor)
 	}
-	v.search = newSearch(v.search.query, p)
+	v.search = newSearch(v.search.query, p, v.search.unloaded)
 	v.search.current = max(min(current, len(v.search.matches)-1), 0)
 }
 
@@ -136,22 +136,35 @@ func (p *Page) inherit(old *Page) {
 	for _, f := range old.files {
 		previous[f.key] = f
 	}
-	for _, f := range p.files {
-		was := previous[f.key]
-		if was == nil {
-			continue
-		}
-		f.folded = was.folded && (f.folded || len(f.threads) <= len(was.threads))
-		if slices.Equal(f.lines, was.lines) {
-			f.lines, f.colors, f.hidden = was.lines, was.colors, was.hidden
-			f.revealAttachments()
+	for n, f := range p.files {
+		switch was := previous[f.key]; {
+		case was == nil:
+		case f.unloaded && !was.unloaded:
+			p.files[n] = was // It stays on screen until Fill brings the newer one.
+		default:
+			f.inherit(was)
 		}
 	}
+	reopen(p.allThreads, old.allThreads)
+}
+
+func (f *file) inherit(was *file) {
+	if f.read == was.read {
+		f.folded = was.folded && (f.folded || f.read || len(f.threads) <= len(was.threads))
+	}
+	if slices.Equal(f.lines, was.lines) {
+		f.lines, f.colors, f.hidden = was.lines, was.colors, was.hidden
+		f.revealAttachments()
+	}
+}
+
+// reopen opens the resolved threads that the reader had opened.
+func reopen(threads, old []*thread) {
 	opened := map[string]bool{}
-	for _, t := range old.allThreads {
+	for _, t := range old {
 		opened[t.Thread.ID] = t.opened
 	}
-	for _, t := range p.allThreads {
+	for _, t := range threads {
 		t.opened = opened[t.Thread.ID] && t.Thread.Resolved
 	}
 }

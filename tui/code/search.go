@@ -20,6 +20,8 @@ type search struct {
 	fold    bool
 	matches []match
 	current int
+	// unloaded holds, by path, the number of matches in files whose lines are not at hand.
+	unloaded map[string]int
 }
 
 type match struct {
@@ -33,11 +35,14 @@ func compareMatches(a, b match) int {
 
 // Search finds a query in the page's code, hidden lines included, moves to the
 // first match from the cursor on, and returns how many there are. An empty query ends the search.
-func (v *Viewer) Search(query string) int {
+func (v *Viewer) Search(query string) int { return v.SearchAll(query, nil) }
+
+// SearchAll is Search on a page with unloaded files, given what CountMatches found in each by its path.
+func (v *Viewer) SearchAll(query string, counts map[string]int) int {
 	if v.page == nil {
 		return 0
 	}
-	v.search = newSearch(text.Line(query), v.page)
+	v.search = newSearch(text.Line(query), v.page, counts)
 	if s := &v.search; len(s.matches) > 0 {
 		i, _ := slices.BinarySearchFunc(s.matches, match{spot: v.cursor.spot}, compareMatches)
 		v.showMatch(i)
@@ -45,12 +50,25 @@ func (v *Viewer) Search(query string) int {
 	return len(v.search.matches)
 }
 
-func newSearch(query string, p *Page) search {
-	s := search{query: query, fold: !strings.ContainsFunc(query, unicode.IsUpper)}
+// CountMatches returns how many matches Search would find in a file. It is safe for concurrent use.
+func CountMatches(source File, query string) int {
+	f := &file{}
+	f.layOutDelta(source)
+	return len(newSearch(text.Line(query), &Page{files: []*file{f}}, nil).matches)
+}
+
+func newSearch(query string, p *Page, unloaded map[string]int) search {
+	s := search{query: query, fold: !strings.ContainsFunc(query, unicode.IsUpper), unloaded: unloaded}
 	if query == "" {
 		return s
 	}
 	for n, f := range p.files {
+		// The matches of an unloaded file stand at its heading until its lines come.
+		for k := 0; f.unloaded && k < unloaded[f.path]; k++ {
+			if s.matches = append(s.matches, match{spot{n, heading}, k}); len(s.matches) == maxMatches {
+				return s
+			}
+		}
 		for i := range f.lines {
 			line := f.lines[i].text
 			for at := s.index(line, 0); at >= 0; at = s.index(line, at+len(query)) {
@@ -111,7 +129,9 @@ func (v *Viewer) showMatch(i int) {
 	s := &v.search
 	s.current = (i + len(s.matches)) % len(s.matches)
 	m := s.matches[s.current]
-	v.showLine(m.spot)
+	if v.showLine(m.spot); m.line == heading {
+		return
+	}
 	cells := v.items(m.spot)[0].cells
 	c := cells[slices.IndexFunc(cells, func(c cell) bool { return c.line == m.line })]
 	if !v.options.NoWrap {

@@ -19,6 +19,7 @@ const (
 	OnLine
 	OnNote
 	OnThread
+	OnReason
 )
 
 // Target is what the cursor is on.
@@ -37,7 +38,9 @@ type Target struct {
 	Line      int
 	Selecting bool
 	// Blame is the entry that wrote the cursor's line of a whole file.
-	Blame   *store.Summary
+	Blame *store.Summary
+	// Reason is the one under the cursor, or that of its line, or else the first of the nearest hunk of a net diff.
+	Reason  *Reason
 	Thread  *capture.PlacedThread
 	Message *store.Message
 }
@@ -51,6 +54,9 @@ func (v *Viewer) Target() Target {
 	t := Target{Selecting: v.anchor != none}
 	if f != nil {
 		t.Kind, t.Path, t.Delta, t.Folded, t.Line = OnFile, f.path, f.delta, f.folded, f.nearestNumber(v.cursor.line)
+		if r := v.cursorReason(); r != nil {
+			t.Reason = r.Reason
+		}
 		if lines := v.selection(); len(lines) > 0 {
 			t.span(f, lines)
 			t.Blame = f.author(&f.lines[v.cursorLine()])
@@ -63,6 +69,8 @@ func (v *Viewer) Target() Target {
 		t.Kind = OnGap
 	case it.kind == itemNote:
 		t.Kind = OnNote
+	case it.kind == itemReason:
+		t.Kind = OnReason
 	case it.kind == itemMessage:
 		t.Kind, t.Thread, t.Message = OnThread, it.thread.PlacedThread, &it.thread.Thread.Messages[it.message]
 	}
@@ -142,7 +150,7 @@ func (v *Viewer) isSelected(f *file, i int) bool {
 func (v *Viewer) selection() []int {
 	f := v.file()
 	if v.anchor == none {
-		if i := v.cursorLine(); i != heading && i < len(f.lines) && v.item(v.at()).kind != itemGap {
+		if i, kind := v.cursorLine(), v.item(v.at()).kind; i != heading && i < len(f.lines) && kind != itemGap && kind != itemReason {
 			return []int{i}
 		}
 		return nil
@@ -173,6 +181,8 @@ func (v *Viewer) Copy() string {
 		return t.Message.Text
 	case OnNote:
 		return v.item(v.at()).note.text
+	case OnReason:
+		return strings.TrimSpace(t.Reason.Title + "\n\n" + t.Reason.Text)
 	case OnLine:
 		f, lines := v.file(), v.selection()
 		anyPresent := len(f.numbers(lines, store.SideAfter)) > 0

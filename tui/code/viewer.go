@@ -24,6 +24,8 @@ const (
 type Options struct {
 	Layout Layout
 	NoWrap bool
+	// TitlesOnly draws each reason as one row above its hunk, at any width.
+	TitlesOnly bool
 	// ToggleKey and NotesKey are the keys that hints name, for Toggle and for showing explanations.
 	ToggleKey, NotesKey string
 }
@@ -33,14 +35,16 @@ const comfortable = -1
 
 // Viewer shows one page at a time. It is not safe for concurrent use.
 type Viewer struct {
-	theme         *theme.Theme
-	options       Options
-	width, height int
-	focused       bool
-	notes         bool
+	theme   *theme.Theme
+	options Options
+	// width is that of the code. The column of reasons takes aside more cells, or is not drawn if that is 0.
+	width, aside, height int
+	focused              bool
+	notes                bool
 
 	page    *Page
 	laidOut map[spot][]item
+	asides  map[*reason]*wrappedReason
 
 	cursor position
 	// cursorRow is the screen row wanted for the cursor, which decides what else is on screen.
@@ -53,7 +57,7 @@ type Viewer struct {
 
 // New returns a viewer with no page and no size.
 func New(th *theme.Theme, o Options) *Viewer {
-	return &Viewer{theme: th, options: o, laidOut: map[spot][]item{}, side: store.SideAfter, anchor: none}
+	return &Viewer{theme: th, options: o, laidOut: map[spot][]item{}, asides: map[*reason]*wrappedReason{}, side: store.SideAfter, anchor: none}
 }
 
 // Show shows a page, or with nil nothing. A page with the key of the present one
@@ -65,6 +69,7 @@ func (v *Viewer) Show(p *Page) {
 	}
 	v.page, v.cursorRow, v.side, v.column, v.anchor, v.search = p, 0, store.SideAfter, 0, none, search{}
 	v.relayout()
+	v.SetSize(v.width+v.aside, v.height)
 	if p == nil {
 		return
 	}
@@ -86,10 +91,11 @@ func (f *file) firstChange() int {
 
 // SetSize sets the size in cells. The cursor stays on screen.
 func (v *Viewer) SetSize(width, height int) {
-	if width = max(width, 0); width != v.width {
+	aside := v.asideWidth(width)
+	if width = max(width-aside, 0); width != v.width || aside != v.aside {
 		v.relayout()
 	}
-	v.width, v.height = width, max(height, 0)
+	v.width, v.aside, v.height = width, aside, max(height, 0)
 }
 
 // SetTheme changes the theme.
@@ -109,7 +115,10 @@ func (v *Viewer) Options() Options { return v.options }
 // SetOptions changes the settings.
 func (v *Viewer) SetOptions(o Options) {
 	if o != v.options {
-		v.rearrange(func() { v.options, v.column = o, 0 })
+		v.rearrange(func() {
+			v.options, v.column = o, 0
+			v.SetSize(v.width+v.aside, v.height)
+		})
 	}
 }
 
@@ -147,6 +156,9 @@ func (v *Viewer) rearrange(change func()) {
 		v.cursor.item, v.cursor.row = max(i, 0), 0
 	}
 }
+
+// Narrowed reports whether there is a selection or a search.
+func (v *Viewer) Narrowed() bool { return v.anchor != none || v.search.query != "" }
 
 // Cancel drops the selection, or else the search, and reports whether there was one.
 func (v *Viewer) Cancel() bool {

@@ -9,6 +9,7 @@ const (
 	ShowHistory  Action = "history"
 	ShowRejected Action = "rejected"
 	ShowGit      Action = "git"
+	ShowDiff     Action = "diff"
 	ShowProjects Action = "projects"
 	ShowRuns     Action = "qa_runs"
 	Open         Action = "open"
@@ -67,6 +68,8 @@ const (
 	Wrap         Action = "wrap"
 	Fold         Action = "fold"
 	Expand       Action = "expand"
+	FoldMoves    Action = "fold_moves"
+	NetDiff      Action = "net_diff"
 	Tree         Action = "tree"
 	Why          Action = "why"
 	Edit         Action = "edit"
@@ -94,7 +97,7 @@ const (
 func defaults() []Group {
 	return []Group{
 		{"Review", ScopeEntries, []Binding{
-			bind(Mark, "reviewed, and on to the next; dismiss a change, resolve a thread, acknowledge drift", "space"),
+			bind(Mark, "reviewed or read, and on to the next; dismiss a change, resolve a thread, acknowledge drift", "space"),
 			bind(Accept, "accept the proposal", "a"),
 			bind(Reject, "reject the proposal, with a reason", "x"),
 			bind(Reopen, "reopen a decided proposal", "U"),
@@ -105,7 +108,7 @@ func defaults() []Group {
 		}},
 		{"Comments", ScopeEntries, []Binding{
 			bind(Comment, "comment on the line, the selection or the entry", "c"),
-			bind(Select, "select lines", "v", "V"),
+			bind(Select, "select lines, or rows of a list", "v", "V"),
 			bind(Reply, "reply to the thread; give an unexplained change a reason", "r"),
 			bind(Delete, "delete your comment", "d"),
 			bind(NextThread, "next comment", "}"),
@@ -114,8 +117,8 @@ func defaults() []Group {
 			bind(CopyComments, "copy all open comments as Markdown", "Y"),
 		}},
 		{"Read", ScopeEntries, []Binding{
-			bind(NextEntry, "next entry", "J"),
-			bind(PrevEntry, "previous entry", "K"),
+			bind(NextEntry, "next entry; in Diff, next commit", "J"),
+			bind(PrevEntry, "previous entry; in Diff, previous commit", "K"),
 			bind(NextFile, "next file", "."),
 			bind(PrevFile, "previous file", ","),
 			bind(NextHunk, "next hunk", "]", ")"),
@@ -130,6 +133,8 @@ func defaults() []Group {
 			bind(Wrap, "wrap long lines, or scroll sideways", "w"),
 			bind(Fold, "expand context; fold or unfold a file or folder", "o", "z"),
 			bind(Expand, "show all of the file's context, or only the hunks", "O"),
+			bind(FoldMoves, "fold changes of white space and moved code", "W"),
+			bind(NetDiff, "the net diff of the entry's topic; in Diff, choose the scope", "D"),
 			bind(Tree, "show or hide the file tree", "t"),
 			bind(Why, "why this line: its reason and its entry", "b"),
 			bind(Edit, "open the editor at the line; edit your comment", "e"),
@@ -163,6 +168,7 @@ func defaults() []Group {
 			bind(ShowHistory, "go to History", "2"),
 			bind(ShowRejected, "go to Rejected", "3"),
 			bind(ShowGit, "go to Git", "4"),
+			bind(ShowDiff, "go to Diff", "5"),
 			bind(ShowProjects, "list the projects", "P"),
 			bind(ShowRuns, "list the QA runs", "Q"),
 			bind(Undo, "undo the last mark", "u"),

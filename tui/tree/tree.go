@@ -1,5 +1,5 @@
-// Package tree owns the file tree of the full-file view: every file that the
-// history or an unexplained change touched, with its entries and their review state.
+// Package tree owns the lists of files. In the full-file view that is every file that the history or an
+// unexplained change touched, with its entries and their review state. In the Diff tab it is the files of the diff.
 package tree
 
 import (
@@ -69,8 +69,13 @@ func Collect(data *pane.Data, proposal *store.Summary) []*File {
 	for _, f := range byPath {
 		files = append(files, f)
 	}
-	slices.SortFunc(files, func(a, b *File) int { return comparePaths(a.Path, b.Path) })
+	Sort(files)
 	return files
+}
+
+// Sort puts files in tree order.
+func Sort(files []*File) {
+	slices.SortFunc(files, func(a, b *File) int { return comparePaths(a.Path, b.Path) })
 }
 
 // comparePaths orders folders before files at each level.
@@ -105,6 +110,11 @@ func (n Node) Key() string { return n.key }
 
 // Tree is the pane.
 type Tree struct {
+	// Describe, if set, draws what stands before and after a file's name.
+	Describe func(path string) (sign, tally string)
+	// Flat lists the files in the order given, without folders. Otherwise they must be in tree order. SetFiles applies it.
+	Flat bool
+
 	env   *pane.Env
 	files []*File
 	rows  list.List[Node]
@@ -134,6 +144,10 @@ func (t *Tree) SetOpen(file, entryID string) {
 		return
 	}
 	t.openPath, t.openEntry = file, entryID
+	if t.Flat {
+		t.selectOpen()
+		return
+	}
 	delete(t.flipped, file)
 	for dir := path.Dir(file); dir != "." && dir != "/"; dir = path.Dir(dir) {
 		delete(t.flipped, dir+"/")
@@ -170,7 +184,11 @@ func (p paths) String(i int) string { return p[i].Path }
 
 func (t *Tree) rebuild() {
 	var rows []Node
-	if t.query == "" {
+	if t.query == "" && t.Flat {
+		for _, file := range t.files {
+			rows = append(rows, Node{File: file, key: file.Path, label: file.Path})
+		}
+	} else if t.query == "" {
 		rows = t.branch(nil, t.files, "", 0)
 	}
 	for _, match := range fuzzy.FindFrom(t.query, paths(t.files)) {
@@ -264,7 +282,10 @@ func (t *Tree) SetSize(width, height int) {
 }
 
 // View draws the tree in its frame.
-func (t *Tree) View(focused bool) []string {
+func (t *Tree) View(focused bool) []string { return t.ViewWithStatus("", focused) }
+
+// ViewWithStatus is View with styled text in the bottom border.
+func (t *Tree) ViewWithStatus(status string, focused bool) []string {
 	th := t.env.Theme
 	title := th.Strong.Render("Files")
 	if t.query != "" {
@@ -277,7 +298,7 @@ func (t *Tree) View(focused bool) []string {
 	if len(rows) == 0 && t.query != "" {
 		rows = []string{th.Muted.Render(" No file matches.")}
 	}
-	return th.Frame(theme.Frame{Title: title, Width: t.width, Height: t.height, Focused: focused}, rows)
+	return th.Frame(theme.Frame{Title: title, Status: status, Width: t.width, Height: t.height, Focused: focused}, rows)
 }
 
 func (t *Tree) draw(n Node) (left, right string) {
@@ -297,6 +318,12 @@ func (t *Tree) draw(n Node) (left, right string) {
 	right, style := t.tally(n.File), th.Text
 	if n.File.Path == t.openPath {
 		style = th.Strong
+	}
+	if t.Describe != nil {
+		sign, right := t.Describe(n.File.Path)
+		label = text.TruncateLeft(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-7, 1))
+		folder := strings.LastIndexByte(label, '/') + 1
+		return sign + " " + th.Muted.Render(label[:folder]) + style.Render(label[folder:]), right
 	}
 	if t.query != "" {
 		return style.Render(text.TruncateLeft(label, max(t.width-text.Width(right)-5, 1))), right
