@@ -76,25 +76,31 @@ func TestDemoTellsItsStoryWhateverTheUsersGitConfig(t *testing.T) {
 			got["committed"] = append(got["committed"], e.Title)
 		}
 		for _, f := range e.Files {
-			if f.Added == 0 {
+			if f.Added+f.Removed == 0 {
 				t.Errorf("%q holds no lines of %s (%s)", e.Title, f.Path, f.Content)
 			}
 		}
 	}
 	want := map[string][]string{
-		"proposals":   {"Cache the tax table"},
-		"accepted":    {"Reject negative quantities"},
-		"unreviewed":  {"Round once, on the total", "Take the discount off before tax", "Log the order id at checkout", "Document the log fields"},
+		"proposals": {"Cache the tax table"},
+		"accepted":  {"Reject negative quantities"},
+		"unreviewed": {
+			"Round once, on the total", "Print the sum, to debug vouchers", "Take the discount off before tax", "Remove the debug print",
+			"Log the order id at checkout", "Document the log fields", "Name the products on the receipt",
+		},
 		"failing":     {"Log the order id at checkout"},
 		"answered":    {"Round once, on the total"},
 		"unexplained": {"cart/tax.go"},
-		"committed":   {"Merge repeated items into one line", "Read the tax rates from a table"},
+		"committed": {
+			"Merge repeated items into one line", "Read the tax rates from a table",
+			"Give the receipt a file of its own", "Pin the runner of the browser tests",
+		},
 	}
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("the story differs (-want +got):\n%s", diff)
 	}
-	if git := pending.Survey.Git; git.Branch != "main" || git.Ahead != 2 {
-		t.Errorf("on %s, %d ahead; want main, 2 ahead", git.Branch, git.Ahead)
+	if branch := pending.Survey.Git.Branch; branch != "invoices" {
+		t.Errorf("on the branch %s, want invoices", branch)
 	}
 	if _, err := w.PlanApply(t.Context(), pending.Accepted[0].ID); err != nil {
 		t.Errorf("the accepted proposal does not fit: %v", err)

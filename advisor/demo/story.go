@@ -25,6 +25,7 @@ type story struct {
 
 type step struct {
 	Kind             string // change, proposal or unexplained
+	Branch           string // to start before the step
 	Ago              age
 	Title, Why, Jump string
 	Unit             store.Unit
@@ -32,7 +33,7 @@ type step struct {
 	Edits            []edit
 	Notes, Comments  []remark
 
-	Commit, Reviewed       bool
+	Commit, Reviewed, Read bool
 	Note                   string
 	Decision, DecisionNote string
 }
@@ -77,11 +78,18 @@ func (b *builder) play(ctx context.Context, s step) error {
 	if s.Kind == "proposal" {
 		return b.propose(ctx, s, request)
 	}
-	for _, e := range s.Edits {
+	if s.Branch != "" {
+		if err := b.git(ctx, request.Date, "switch", "--create", s.Branch); err != nil {
+			return err
+		}
+	}
+	for i, e := range s.Edits {
 		if err := b.apply(e); err != nil {
 			return err
 		}
-		request.Files = append(request.Files, capture.FileRequest{Path: e.File})
+		if i == 0 || e.File != s.Edits[i-1].File {
+			request.Files = append(request.Files, capture.FileRequest{Path: e.File})
+		}
 	}
 	if s.Kind == "unexplained" {
 		return nil
