@@ -11,6 +11,7 @@ import (
 	"fmt"
 
 	"code-timeline/capture"
+	"code-timeline/capture/fold"
 	"code-timeline/store"
 	"code-timeline/tui/code/prose"
 	"code-timeline/tui/theme"
@@ -49,6 +50,8 @@ type File struct {
 	Label string
 	// Reasons account for the changed lines of a diff.
 	Reasons []Reason
+	// Folds, if they were found for Before and After, hide changes of white space and moved code.
+	Folds *fold.File
 	// Generated and Read files start folded.
 	Generated, Read bool
 	// Unloaded says that Delta has only the file's names and counts. Viewer.Fill brings the rest.

@@ -57,8 +57,9 @@ type file struct {
 
 	lines   []line
 	pairs   []pair
-	changes []int // the first line of each run of changed lines
-	digits  int   // of the highest line number
+	changes []int  // the first line of each run of changed lines
+	parts   []part // of a diff with folds
+	digits  int    // of the highest line number
 	// twoSided says that lines are both added and removed, so that a split shows more.
 	twoSided bool
 	// renumber maps recorded line numbers to this section's. Nil keeps them.
@@ -85,7 +86,9 @@ type file struct {
 
 func newDiff(source File) *file {
 	f := &file{path: source.Delta.Path, delta: source.Delta, read: source.Read}
-	f.layOutDelta(source)
+	if !f.layOutParts(source) {
+		f.layOutDelta(source)
+	}
 	f.index()
 	f.describeDiff(source)
 	return f

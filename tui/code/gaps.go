@@ -8,7 +8,7 @@ import (
 	"code-timeline/capture/diff"
 )
 
-// gap is a half-open run of unchanged lines that is drawn as one row.
+// gap is a half-open run of unchanged lines, or a fold of changed ones, that is drawn as one row.
 type gap struct{ start, end int }
 
 const (
@@ -31,12 +31,18 @@ func (f *file) collapse() {
 		}
 	}
 	for i := range f.lines {
-		if f.lines[i].kind != context {
+		switch {
+		case f.lines[i].kind == context:
+		case f.needsContext(i):
 			hide(i - diff.Context)
 			start = i + 1 + diff.Context
+		default:
+			hide(i)
+			start = max(start, i+1)
 		}
 	}
 	hide(len(f.lines))
+	f.hideFolds()
 	f.revealAttachments()
 }
 
@@ -70,7 +76,7 @@ func (f *file) reveal(start, end int) {
 			continue
 		}
 		for _, rest := range [...]gap{{g.start, start}, {end, g.end}} {
-			if rest.end-rest.start >= minGap {
+			if rest.end-rest.start >= minGap && !f.isFold(g) {
 				kept = append(kept, rest)
 			}
 		}
@@ -87,7 +93,7 @@ func (f *file) expand(g gap) int {
 	case g.end == len(f.lines):
 		fromTop = expandStep
 	}
-	if g.end-g.start < expandStep+minGap {
+	if g.end-g.start < expandStep+minGap || f.isFold(g) {
 		f.reveal(g.start, g.end)
 		return g.start
 	}

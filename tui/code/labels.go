@@ -207,7 +207,7 @@ func (f *file) machineMade() string {
 func (f *file) saysGenerated() bool {
 	for _, l := range f.lines[:min(len(f.lines), 10)] {
 		marked := strings.Contains(l.text, "@generated") || strings.Contains(l.text, "Code generated") && strings.Contains(l.text, "DO NOT EDIT")
-		if marked && max(l.old, l.new) <= 10 && (l.kind != added || f.delta.Kind == store.FileAdded) {
+		if marked && !l.isForeign() && max(l.old, l.new) <= 10 && (l.kind != added || f.delta.Kind == store.FileAdded) {
 			return true
 		}
 	}
@@ -246,6 +246,9 @@ func (f *file) unseen(i int) string {
 		return ""
 	}
 	var facts []string
+	if origin := f.origin(i); origin != "" {
+		facts = append(facts, origin)
+	}
 	end := ending(l.raw)
 	if end == noFinalNewline || mate != nil && ending(mate.raw) != end && ending(mate.raw) != noFinalNewline {
 		facts = append(facts, end)

@@ -85,6 +85,8 @@ func (v *Viewer) layOut(s spot) []item {
 		items = v.layOutHeading(f)
 	case s.line == len(f.lines):
 		items = []item{{kind: itemBlank}}
+	case hidden && f.isFold(g):
+		items, next = []item{v.foldItem(f, f.partAt(g.start))}, g.end
 	case hidden:
 		items, next = []item{v.gapItem(f, g.end-g.start, f.enclosing(g), true)}, g.end
 	case f.lines[s.line].kind == unknown:

@@ -162,7 +162,7 @@ func (v *Viewer) GoTo(path string, line int) bool {
 	case n < 0 || line > 0:
 		return false
 	case len(v.page.files[n].changes) > 0 && !v.page.files[n].folded:
-		v.showLine(spot{n, v.page.files[n].firstChange()})
+		v.showChange(spot{n, v.page.files[n].firstChange()})
 	default:
 		v.jump(position{spot: spot{n, heading}})
 	}
@@ -217,7 +217,7 @@ func (v *Viewer) goToHunk(dir int) bool {
 		return firsts
 	})
 	if ok {
-		v.showLine(s)
+		v.showChange(s)
 	}
 	return ok
 }

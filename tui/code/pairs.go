@@ -25,8 +25,12 @@ func (f *file) index() {
 		f.changes = append(f.changes, i)
 		var left, right []int
 		for ; i < len(f.lines) && f.lines[i].changed(); i++ {
+			if f.startsPart(i) {
+				f.align(left, right)
+				left, right = nil, nil
+			}
 			if f.lines[i].kind == removed {
-				left, anyRemoved = append(left, i), true
+				left, anyRemoved = append(left, i), anyRemoved || !f.lines[i].isForeign()
 			} else {
 				right, anyAdded = append(right, i), true
 			}

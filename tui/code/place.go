@@ -96,7 +96,7 @@ func (v *Viewer) Restore(place Place) {
 	if n := slices.IndexFunc(v.page.files, func(f *file) bool { return f.key == place.File }); n >= 0 {
 		f := v.page.files[n]
 		p.spot = spot{n, f.follow(place)}
-		if f.folded = f.folded && p.line == heading; !place.Gap && p.line != heading {
+		if f.folded = f.folded && p.line == heading; !place.Gap && p.line != heading && !f.inFold(p.line) {
 			f.reveal(p.line, p.line+1)
 		}
 		v.relayout()
@@ -152,7 +152,7 @@ func (f *file) inherit(was *file) {
 	if f.read == was.read {
 		f.folded = was.folded && (f.folded || f.read || len(f.threads) <= len(was.threads))
 	}
-	if slices.Equal(f.lines, was.lines) {
+	if slices.Equal(f.lines, was.lines) && f.sameParts(was) {
 		f.lines, f.colors, f.hidden = was.lines, was.colors, was.hidden
 		f.revealAttachments()
 	}

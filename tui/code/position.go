@@ -73,7 +73,9 @@ func (p pair) line(side store.Side) int {
 // neighbor returns the line drawn after (dir 1) or before (dir -1) line i of an unfolded file.
 func (v *Viewer) neighbor(f *file, i, dir int) int {
 	if g, ok := f.gapAt(i); ok {
-		if i = g.start; dir > 0 {
+		if v.isSplit(f) {
+			i = f.outermost(g, dir)
+		} else if i = g.start; dir > 0 {
 			i = g.end - 1
 		}
 	}

@@ -87,6 +87,9 @@ func (t *Target) span(f *file, lines []int) {
 	if len(numbers) == 0 {
 		side, numbers = other, f.numbers(lines, other)
 	}
+	if len(numbers) == 0 && f.lines[lines[0]].isForeign() {
+		side, numbers = store.SideAfter, []int{f.nearestNumber(lines[0])}
+	}
 	t.Side, t.Recorded = side, f.mode == modeDiff || side != f.todaySide()
 	if !t.Recorded {
 		t.Side = store.SideAfter
