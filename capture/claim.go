@@ -40,7 +40,7 @@ func (w *Workspace) ClaimOf(conversation, root string) (Claim, error) {
 	}
 	all, err := w.Timeline.Conversations()
 	self, _ := all.Find(conversation)
-	if !self.Watched {
+	if !self.ReportsCalls() {
 		return Claim{}, err
 	}
 	claim := Claim{own: []string{conversation}, home: self.Worktree == root}

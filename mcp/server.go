@@ -73,7 +73,7 @@ func (s *server) protocol(all []tool) *sdk.Server {
 			protocol.AddTool(t.definition(), s.handler(t))
 		}
 	}
-	protocol.AddReceivingMiddleware(acceptNodeNames)
+	protocol.AddReceivingMiddleware(acceptNodeNames, s.acceptHooks)
 	return protocol
 }
 

@@ -24,8 +24,10 @@ type Conversation struct {
 	// Worktree is the root of the working tree that it was last seen in.
 	Worktree string `json:"worktree"`
 	// Watched says that hooks report its prompts and tool calls, so that its edits are told from those of others.
-	Watched bool      `json:"watched,omitempty"`
-	Started time.Time `json:"started"`
+	Watched bool `json:"watched,omitempty"`
+	// PromptsOnly says that no tool call has been reported so far. The host may be skipping those hooks.
+	PromptsOnly bool      `json:"promptsOnly,omitempty"`
+	Started     time.Time `json:"started"`
 	// Ended says that the host reported its end. A host that is killed reports none.
 	Ended bool `json:"ended,omitempty"`
 }
@@ -73,3 +75,6 @@ func (t *Timeline) UpdateConversation(id string, change func(*Conversation)) (Co
 	})
 	return c, err
 }
+
+// ReportsCalls reports whether hooks are known to report the conversation's tool calls.
+func (c Conversation) ReportsCalls() bool { return c.Watched && !c.PromptsOnly }

@@ -102,7 +102,7 @@ func applyCommand(engine Engine, dataDir string) ([]string, error) {
 	command := []string{program, "exec", "--json", "--sandbox", "workspace-write"}
 	for _, setting := range []string{
 		"command=" + literal(self), `args=["mcp","--tools","core"]`, "env." + DataVariable + "=" + literal(dataDir),
-		"enabled_tools=" + literal(tools), `default_tools_approval_mode="approve"`,
+		"env_vars=" + literal([]string{applyVariable}), "enabled_tools=" + literal(append(tools, HookTool)), `default_tools_approval_mode="approve"`,
 	} {
 		command = append(command, "-c", "mcp_servers."+ServerName+"."+setting)
 	}

@@ -19,6 +19,8 @@ import (
 const (
 	// ServerName is the name under which hosts know ct's MCP server.
 	ServerName = "code-timeline"
+	// HookTool is the tool of that server which a host's hooks call.
+	HookTool = "hook"
 	// DataVariable is the environment variable that tells that server where the store is.
 	DataVariable = "CODE_TIMELINE_DATA"
 	// applyVariable holds the proposal's id in the environment of an engine that a Job started, and so of its hooks.

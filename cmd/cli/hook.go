@@ -16,11 +16,7 @@ import (
 	"code-timeline/mcp/hosts/hook"
 )
 
-const (
-	// hookTimeout is below the one that hosts are given, so that ct ends by itself.
-	hookTimeout      = 25 * time.Second
-	hookInputTimeout = 3 * time.Second
-)
+const hookInputTimeout = 3 * time.Second
 
 func newHookCmd(app *App) *cobra.Command {
 	var host string
@@ -57,7 +53,7 @@ exit 0 whatever happens. They print nothing outside a linked repository.`,
 func runHook(ctx context.Context, app *App, host string, answer hook.Func) error {
 	// A host that has stopped listening must not end the hook with a signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	ctx, cancel := context.WithTimeout(ctx, hookTimeout)
+	ctx, cancel := context.WithTimeout(ctx, hook.Timeout)
 	defer cancel()
 	in, err := readHookEvent(ctx, app, host)
 	if err != nil {

@@ -8,6 +8,7 @@ func newInitCmd(app *App) *cobra.Command {
 	var (
 		opts      setupOptions
 		versioned bool
+		commands  bool
 	)
 	cmd := &cobra.Command{
 		Use:   "init",
@@ -24,6 +25,7 @@ AGENTS.md or CLAUDE.md. The plan is shown first. A second run changes nothing.`,
 			if err != nil {
 				return err
 			}
+			setup.HookCommands = commands
 			cwd, err := workingDir()
 			if err != nil {
 				return err
@@ -40,6 +42,7 @@ AGENTS.md or CLAUDE.md. The plan is shown first. A second run changes nothing.`,
 		},
 	}
 	cmd.Flags().BoolVar(&versioned, "versioned", false, "share the history through .code-timeline/ in the repository")
+	cmd.Flags().BoolVar(&commands, "hook-commands", false, "have every hook start ct, for when its server is turned off in some projects")
 	opts.declare(app, cmd)
 	return cmd
 }

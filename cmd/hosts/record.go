@@ -31,6 +31,7 @@ type recordedEvent struct {
 func (w *world) recordEvents() {
 	ct, relay := sealedRoot+"/bin/ct", sealedRoot+"/bin/"+relayName
 	file := filepath.Join(w.home, w.host.hooksFile)
+	w.run("ct", "init", "--yes", "--agent", w.host.name, "--hook-commands")
 	w.replace(file, ct+" hook", relay+" hook")
 	// The waiting hook gets the same event as the stop hook, and speaks through its exit code.
 	w.replace(file, relay+" hook wait", ct+" hook wait")

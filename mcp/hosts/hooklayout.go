@@ -43,6 +43,8 @@ type hookEvent struct {
 	matcher string
 	// timeout is set where the host allows the event less than the layout's.
 	timeout float64
+	// serverInput is set if the running server can answer in place of the command.
+	serverInput *hook.ServerInput
 	// wakes says that the hook runs in the background, and can start a turn.
 	wakes bool
 }
@@ -66,7 +68,7 @@ func (e hookEvent) command(binary Binary) string {
 func toolEvent(name, subcommand string, host Name) hookEvent {
 	h := hook.HostNamed(string(host))
 	tools := slices.Concat(h.EditTools, h.ShellTools, []string{h.MCPPrefix + ".*"})
-	return hookEvent{name: name, subcommand: subcommand, host: host, matcher: "^(" + strings.Join(tools, "|") + ")$"}
+	return hookEvent{name: name, subcommand: subcommand, host: host, matcher: "^(" + strings.Join(tools, "|") + ")$", serverInput: h.ServerInputFor(subcommand)}
 }
 
 func event(name, subcommand string, host Name) hookEvent {

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"code-timeline/advisor/agent"
 	"code-timeline/mcp/hosts/settings"
 )
 
@@ -19,18 +20,27 @@ type hookGroup struct {
 }
 
 type hookHandler struct {
-	Type    string  `json:"type"`
-	Command string  `json:"command"`
-	Timeout float64 `json:"timeout"`
+	Type    string `json:"type"`
+	Command string `json:"command,omitempty"`
+	// Server, Tool and Input describe a call to a running server, in place of a command.
+	Server  string          `json:"server,omitempty"`
+	Tool    string          `json:"tool,omitempty"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	Timeout float64         `json:"timeout"`
 	// Async keeps a Claude Code that does not know AsyncRewake from waiting for the hook.
 	Async       bool `json:"async,omitempty"`
 	AsyncRewake bool `json:"asyncRewake,omitempty"`
 }
 
+func (h hookHandler) callsServer() bool {
+	return h.Server == agent.ServerName && h.Tool == agent.HookTool
+}
+
 // installedHook is one of ct's handlers in a host's file.
 type installedHook struct {
 	group, handler settings.Key
-	program        string
+	// program is empty for a call to the server.
+	program string
 	// alone says that the group has no other handler, and last that none follows it there.
 	alone, last bool
 }
@@ -62,7 +72,7 @@ func (l hookLayout) find(doc settings.Document, e hookEvent, binary Binary) ([]i
 				// The user may have added it by hand, without naming the host.
 				word, ok = strings.CutSuffix(handler.Command, " hook "+e.subcommand)
 			}
-			if program, single := unquote(word); ok && single && binary.isCT(program) {
+			if program, single := unquote(word); ok && single && binary.isCT(program) || e.serverInput != nil && handler.callsServer() {
 				key := e.key().With(strconv.Itoa(g))
 				hook := installedHook{key, key, program, len(group.Hooks) == 1, i == len(group.Hooks)-1}
 				if !l.flat {
@@ -103,7 +113,8 @@ func unquote(word string) (text string, single bool) {
 }
 
 // add puts each missing hook after the user's own, so that none of those moves.
-func (l hookLayout) add(doc settings.Document, binary Binary) error {
+// A hook that is a command stays one, and with onlyCommands each becomes one.
+func (l hookLayout) add(doc settings.Document, binary Binary, onlyCommands bool) error {
 	if stated, _ := doc.Get(versionKey(), new(json.RawMessage)); l.version != 0 && !stated {
 		if err := doc.Set(versionKey(), l.version); err != nil {
 			return err
@@ -111,18 +122,29 @@ func (l hookLayout) add(doc settings.Document, binary Binary) error {
 	}
 	for _, e := range l.events {
 		found, err := l.find(doc, e, binary)
-		switch {
+		switch handler := l.handler(e, binary, onlyCommands); {
 		case err != nil:
 		case len(found) == 0:
-			err = l.addOne(doc, e, hookHandler{"command", e.command(binary), cmp.Or(e.timeout, l.timeout), e.wakes, e.wakes})
-		default:
+			err = l.addOne(doc, e, handler)
+		case found[0].program != "":
 			err = doc.Set(found[0].handler.With("command"), e.command(binary))
+		case onlyCommands:
+			err = doc.Set(found[0].handler, handler)
 		}
 		if err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+func (l hookLayout) handler(e hookEvent, binary Binary, onlyCommands bool) hookHandler {
+	timeout := cmp.Or(e.timeout, l.timeout)
+	if e.serverInput == nil || onlyCommands {
+		return hookHandler{Type: "command", Command: e.command(binary), Timeout: timeout, Async: e.wakes, AsyncRewake: e.wakes}
+	}
+	input, _ := json.Marshal(e.serverInput) // Strings always encode.
+	return hookHandler{Type: "mcp_tool", Server: agent.ServerName, Tool: agent.HookTool, Input: input, Timeout: timeout}
 }
 
 func versionKey() settings.Key { return settings.Key{"version"} }
@@ -170,6 +192,8 @@ func (l hookLayout) removeOne(doc settings.Document, e hookEvent, hook installed
 	switch {
 	case err != nil:
 		return err
+	case l.positional && !hook.last && hook.program == "":
+		return doc.Set(hook.handler, hookHandler{Type: "command", Command: idleCommand, Timeout: l.timeout})
 	case l.positional && !hook.last:
 		return doc.Set(hook.handler.With("command"), idleCommand)
 	case l.positional && followed || !hook.alone:

@@ -12,7 +12,9 @@ import (
 // commandsOf lists the commands of each group of an event.
 func (s scene) commandsOf(h hosts.Host, event string) [][]string {
 	var file struct {
-		Hooks map[string][]struct{ Hooks []struct{ Command string } }
+		Hooks map[string][]struct {
+			Hooks []struct{ Command, Server string }
+		}
 	}
 	data, err := os.ReadFile(h.HooksFile)
 	must(s.t, err)
@@ -21,7 +23,7 @@ func (s scene) commandsOf(h hosts.Host, event string) [][]string {
 	for _, group := range file.Hooks[event] {
 		commands := []string{}
 		for _, handler := range group.Hooks {
-			commands = append(commands, handler.Command)
+			commands = append(commands, handler.Command+handler.Server)
 		}
 		groups = append(groups, commands)
 	}
@@ -39,7 +41,7 @@ func TestCodexHooksKeepTheirPlacesAndTheirText(t *testing.T) {
 	s.run(s.planInit(r, hosts.Codex))
 	equal(t, [][]string{{"/bin/ct hook start", "greet"}}, s.commandsOf(codex, "SessionStart"))
 	equal(t, [][]string{{"/bin/ct hook stop"}, {"lint"}}, s.commandsOf(codex, "Stop"))
-	equal(t, [][]string{{"guard"}, {"/bin/ct hook before --host codex"}}, s.commandsOf(codex, "PreToolUse"))
+	equal(t, [][]string{{"guard"}, {"code-timeline"}}, s.commandsOf(codex, "PreToolUse"))
 
 	s.run(s.PlanUninstall(s.named(hosts.Codex)))
 	equal(t, [][]string{{"exit 0", "greet"}}, s.commandsOf(codex, "SessionStart"))
@@ -64,4 +66,18 @@ func TestEveryHostGetsHooksAndLosesThemWithoutATrace(t *testing.T) {
 	equal(t, 0, len(s.planInit(r, names...).Steps))
 	s.run(s.PlanUninstall(s.named(names...)))
 	equal(t, before, s.files(s.Home))
+}
+
+func TestHookCommandsTakeThePlaceOfServerCallsAndStay(t *testing.T) {
+	s, r := newScene(t), repotest.New(t)
+	s.Binary.Path = "/bin/ct"
+	claude := s.host(hosts.Claude)
+	for _, step := range []struct {
+		commands bool
+		want     string
+	}{{false, "code-timeline"}, {true, "/bin/ct hook after --host claude"}, {false, "/bin/ct hook after --host claude"}} {
+		s.HookCommands = step.commands
+		s.run(s.planInit(r, hosts.Claude))
+		equal(t, [][]string{{step.want}}, s.commandsOf(claude, "PostToolUse"))
+	}
 }

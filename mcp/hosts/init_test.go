@@ -40,7 +40,7 @@ func TestHooksJoinTheUsersOwnAndLeaveThem(t *testing.T) {
 	s.holds(s.host(hosts.Codex).HooksFile, `"SessionStart"`, `'/opt/it'\\''s here/ct' hook start`)
 	s.Binary.Path = "/new/ct"
 	s.run(s.planInit(r))
-	equal(t, slices.Repeat([]string{"/new/ct"}, 9), s.Inspect(claude).HookPrograms)
+	equal(t, slices.Repeat([]string{"/new/ct"}, 6), s.Inspect(claude).HookPrograms)
 	equal(t, 0, len(s.planInit(r).Steps))
 
 	s.run(s.PlanUninstall(s.named()))

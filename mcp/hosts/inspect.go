@@ -60,7 +60,9 @@ func (s Setup) Inspect(h Host) State {
 				st.MissingHooks = append(st.MissingHooks, event.name)
 			}
 			for _, hook := range found {
-				st.HookPrograms = append(st.HookPrograms, hook.program)
+				if hook.program != "" {
+					st.HookPrograms = append(st.HookPrograms, hook.program)
+				}
 			}
 		}
 		return nil

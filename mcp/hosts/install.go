@@ -18,6 +18,8 @@ type Setup struct {
 	Binary Binary
 	// DataDir is the data folder if the environment chose it, and otherwise empty.
 	DataDir string
+	// HookCommands asks for hooks that start ct, also where the host could call the running server.
+	HookCommands bool
 }
 
 // NewSetup describes the running program.
@@ -155,7 +157,7 @@ func (s Setup) planHooks(p *Plan, h Host, needs *Step) error {
 
 func (s Setup) planCommandHooks(h Host) (*Step, error) {
 	e := edit{host: h, action: "add the hooks to " + h.Title, file: h.HooksFile}
-	e.change = func(doc settings.Document) error { return h.hooks.add(doc, s.Binary) }
+	e.change = func(doc settings.Document) error { return h.hooks.add(doc, s.Binary, s.HookCommands) }
 	for _, event := range h.hooks.events {
 		e.fills = append(e.fills, event.key())
 	}

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"code-timeline/advisor/agent"
 	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts"
 )
@@ -27,11 +28,15 @@ type codexGroup struct {
 }
 
 type codexHandler struct {
-	Async         bool   `json:"async"`
-	Command       string `json:"command"`
-	StatusMessage string `json:"statusMessage,omitempty"`
-	Timeout       int    `json:"timeout"`
-	Type          string `json:"type"`
+	Async   *bool  `json:"async,omitempty"`
+	Command string `json:"command,omitempty"`
+	// Input may have members of any name, which are encoded in alphabetical order too.
+	Input         map[string]json.RawMessage `json:"input,omitempty"`
+	Server        string                     `json:"server,omitempty"`
+	StatusMessage string                     `json:"statusMessage,omitempty"`
+	Timeout       int                        `json:"timeout"`
+	Tool          string                     `json:"tool,omitempty"`
+	Type          string                     `json:"type"`
 }
 
 // codexHookState is what the user decided about one hook.
@@ -59,7 +64,7 @@ func codexTrust(h hosts.Host, state hosts.State) []obstacle {
 			for i, handler := range group.Hooks {
 				position := fmt.Sprintf(":%s:%d:%d", snakeCase(event), g, i)
 				switch d := cmp.Or(decided[h.HooksFile+position], decided[filepath.Join(resolved, filepath.Base(h.HooksFile))+position]); {
-				case !runsHook(handler.Command, state):
+				case handler.Server != agent.ServerName && !runsHook(handler.Command, state):
 				case d.Enabled != nil && !*d.Enabled:
 					disabled = append(disabled, event)
 				case d.TrustedHash != codexHash(event, group.Matcher, handler):
@@ -80,6 +85,9 @@ func codexTrust(h hosts.Host, state hosts.State) []obstacle {
 
 func codexHash(event string, matcher *string, handler codexHandler) string {
 	handler.Timeout = cmp.Or(handler.Timeout, codexDefaultTimeout)
+	if handler.Command != "" {
+		handler.Async = cmp.Or(handler.Async, new(false))
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)

@@ -11,10 +11,14 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+	"time"
 
 	"code-timeline/capture"
 	"code-timeline/store"
 )
+
+// Timeout is how long a hook may take. It is less than hosts are told, so that ct ends by itself.
+const Timeout = 25 * time.Second
 
 // maxNamed is how many items a message names; the status tool has the rest.
 const maxNamed = 5
@@ -81,8 +85,11 @@ func (ev Event) agent() store.Agent {
 }
 
 func running(c *store.Conversation) { c.Ended = false }
-func watched(c *store.Conversation) { c.Ended, c.Watched = false, true }
-func ended(c *store.Conversation)   { c.Ended = true }
+func watched(c *store.Conversation) { c.Ended, c.Watched, c.PromptsOnly = false, true, false }
+func prompted(c *store.Conversation) {
+	c.Ended, c.Watched, c.PromptsOnly = false, true, !c.ReportsCalls()
+}
+func ended(c *store.Conversation) { c.Ended = true }
 
 // list names the first few items and counts the rest.
 func list[Item any](items []Item, name func(Item) string) string {

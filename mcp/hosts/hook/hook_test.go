@@ -144,3 +144,13 @@ func FuzzReadEvent(f *testing.F) {
 		}
 	})
 }
+
+func TestAnEditIsNotThePersonsWhileNoToolCallIsReported(t *testing.T) {
+	s := newScene(t)
+	_, err := hook.Prompt(t.Context(), s.w.Store, hook.Event{Conversation: "s1", Cwd: s.repo.Dir})
+	s.must(err)
+	s.repo.Write("a.txt", "one\nby a tool that no hook saw\nthree\n")
+	if out := s.stop("s1", false); !strings.Contains(out.Reason, "a.txt:2") {
+		t.Errorf("the agent is not asked for its edit: %+v", out)
+	}
+}

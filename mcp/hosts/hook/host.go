@@ -13,6 +13,10 @@ type Host struct {
 	readTools []string
 	// client is the name that the host gives itself over MCP, and callIDKey the key of a call's id in _meta.
 	client, callIDKey string
+	// callsServer says that a hook can be a call to the running server. threadKey is the key in
+	// its _meta that names a sub-agent, for a host whose input cannot.
+	callsServer bool
+	threadKey   string
 	// shellVariable names the conversation in the environment of the host's shell tool.
 	shellVariable string
 	// sent recognises the events of a host that also runs the hooks in another's settings.
@@ -26,13 +30,13 @@ func Hosts() []Host {
 	return []Host{
 		{
 			Name: "claude", client: "claude-code", MCPPrefix: "mcp__", callIDKey: "claudecode/toolUseId", shellVariable: "CLAUDE_CODE_SESSION_ID",
-			EditTools: []string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, ShellTools: []string{"Bash", "PowerShell"},
+			EditTools: []string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, ShellTools: []string{"Bash", "PowerShell"}, callsServer: true,
 			// Claude Code shows a blocked stop as a problem, and goes on just as well after added context.
 			goOnForm: asContext,
 		},
 		{
 			Name: "codex", client: "codex-mcp-client", MCPPrefix: "mcp__", callIDKey: "callId", shellVariable: "CODEX_THREAD_ID",
-			EditTools: []string{"apply_patch"}, ShellTools: []string{"Bash"},
+			EditTools: []string{"apply_patch"}, ShellTools: []string{"Bash"}, callsServer: true, threadKey: "threadId",
 		},
 		{
 			Name: "gemini", client: "gemini-cli-mcp-client", MCPPrefix: "mcp_",

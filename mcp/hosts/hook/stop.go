@@ -118,7 +118,7 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 // surveyAndStamp notes the end of a turn in the journal, and stamps the entries whose commit is beyond doubt.
 func (s *session) surveyAndStamp(ctx context.Context) (survey *capture.Survey, err error) {
 	w := s.w
-	if s.conversation.Watched {
+	if s.conversation.ReportsCalls() {
 		err = w.EndTurn(ctx, s.Conversation, s.BackgroundDone)
 	} else {
 		err = w.Observe(ctx, weave.Actor{})

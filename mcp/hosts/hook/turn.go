@@ -9,7 +9,7 @@ import (
 
 // Prompt notes that a turn begins, and that the edits made since the last one are the person's.
 func Prompt(ctx context.Context, st *store.Store, ev Event) (Output, error) {
-	s, err := open(st, ev, watched)
+	s, err := open(st, ev, prompted)
 	if s == nil || ev.Conversation == "" {
 		return Output{}, err
 	}
