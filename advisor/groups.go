@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"code-timeline/advisor/message"
+	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
@@ -43,48 +44,13 @@ func surveyed(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*ca
 	return w.Survey(ctx)
 }
 
-// topics cuts the live entries at each jump, for each conversation on its own, and orders the topics by their first entries.
-// A jump that was itself committed or dropped still divides the entries around it; one made elsewhere does not.
-func topics(s *capture.Survey) [][]*store.Summary {
-	if len(s.Live) == 0 {
-		return nil
-	}
-	all := s.Index.All()
-	first := len(all) - 1
-	for all[first].ID != s.Live[0].ID {
-		first--
-	}
-	var cut [][]*store.Summary
-	// current holds the place in cut of each conversation's topic. Entries with no conversation share one.
-	current, live := map[string]int{}, s.Live
-	for _, e := range all[first:] {
-		isLive, conversation := e.ID == live[0].ID, e.Agent.Conversation
-		here := isLive || e.Origin.Worktree == live[0].Origin.Worktree && e.Origin.Branch == live[0].Origin.Branch
-		if here && e.Status == store.StatusChange && e.Relation.Type == store.RelationJump {
-			delete(current, conversation)
-		}
-		if !isLive {
-			continue
-		}
-		at, ok := current[conversation]
-		if !ok {
-			at, cut = len(cut), append(cut, nil)
-		}
-		cut[at], current[conversation] = append(cut[at], e), at
-		if live = live[1:]; len(live) == 0 {
-			break
-		}
-	}
-	return cut
-}
-
 // composeGroups works out each topic's commit on top of the ones before it.
 // A blocked topic is left out from under the later ones, and one that changes nothing is not returned.
 func composeGroups(ctx context.Context, s *capture.Survey) ([]*group, error) {
 	var groups []*group
 	var cancelled []*store.Summary
 	series, moved := s.Series(), untangler{}
-	for waiting := topics(s); len(waiting) > 0; {
+	for waiting := netdiff.Topics(s); len(waiting) > 0; {
 		entries := waiting[0]
 		composed, err := series.Add(ctx, entries)
 		if err != nil {

@@ -37,31 +37,37 @@ func (t *Timeline) snapshotPath(hash string) string {
 // PutSnapshot keeps content under its Hash. It takes no lock and does not wait
 // for the disk: a snapshot is an aid, and is checked whenever it is read.
 func (t *Timeline) PutSnapshot(content []byte) (hash string, err error) {
-	if t.refusal != nil {
-		return "", t.refusal
-	}
 	hash = Hash(content)
-	path := t.snapshotPath(hash)
+	return hash, t.putPacked(t.snapshotPath(hash), content)
+}
+
+func (t *Timeline) putPacked(path string, content []byte) error {
+	if t.refusal != nil {
+		return t.refusal
+	}
 	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
-		return hash, nil
+		return nil
 	}
 	encoder, err := compressor()
 	if err != nil {
-		return "", err
+		return err
 	}
 	if err := t.makeDir(filepath.Dir(path)); err != nil {
-		return "", err
+		return err
 	}
-	return hash, t.store.files.WriteCache(path, encoder.EncodeAll(content, nil), fileMode)
+	return t.store.files.WriteCache(path, encoder.EncodeAll(content, nil), fileMode)
 }
 
 // Snapshot returns the content with this hash. One that is absent or damaged is ErrNotFound.
-func (t *Timeline) Snapshot(hash string) ([]byte, error) {
+func (t *Timeline) Snapshot(hash string) ([]byte, error) { return t.packed(snapshotsName, hash) }
+
+func (t *Timeline) packed(folder, hash string) ([]byte, error) {
 	missing := notFound(fmt.Sprintf("no snapshot has the hash %.70q", hash))
 	if !validHash(hash) || t.refusal != nil {
 		return nil, missing
 	}
-	packed, err := os.ReadFile(t.snapshotPath(hash))
+	path := filepath.Join(t.dir, folder, hash)
+	packed, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, missing
 	}
@@ -75,7 +81,7 @@ func (t *Timeline) Snapshot(hash string) ([]byte, error) {
 	content, err := decoder.DecodeAll(packed, []byte{})
 	if err != nil || Hash(content) != hash {
 		// Out of the way, so that the next PutSnapshot can make it again.
-		_ = os.Remove(t.snapshotPath(hash))
+		_ = os.Remove(path)
 		return nil, missing
 	}
 	return content, nil

@@ -60,7 +60,7 @@ func (t *Timeline) sweep(e *Entry) ([]string, error) {
 			maps.Copy(names, s.holders[line])
 		}
 	}
-	if err := errors.Join(s.sweepSnapshots(names), s.sweepJournal()); err != nil {
+	if err := errors.Join(s.sweepSnapshots(names), s.sweepJournal(), s.sweepReadTexts()); err != nil {
 		return nil, err
 	}
 	return append(slices.Sorted(maps.Keys(names)), s.otherFiles()...), nil

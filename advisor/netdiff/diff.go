@@ -1,0 +1,191 @@
+// Package netdiff compares two versions of a repository, says why each line
+// changed, and keeps track of what a person has read.
+//
+// Opening a scope only lists its files. Their text, sizes, reasons and read
+// state are each worked out on request, so a large range costs little until it is looked at.
+package netdiff
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"code-timeline/capture"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+)
+
+// Diff is a scope as it was when it was opened. It is safe for concurrent use.
+type Diff struct {
+	Scope Scope
+	// Title names the scope. It is untrusted.
+	Title string
+	// From and To are whole commit ids. From is empty before the first commit, and To stands for the working tree when it is empty.
+	From, To string
+	// Files is in the order in which the work was done, with the generated ones last.
+	Files []*File
+	// Entries lists the entries of a Topic, oldest first.
+	Entries []*store.Summary
+
+	ends
+	// base is the files of the commit that the scope starts from.
+	base *repo.Tree
+	// site is replaced once, if the first mark links the repository.
+	site atomic.Pointer[site]
+	// held says what the commits under HEAD hold of each change.
+	held map[string]journal.EntrySummary
+	// commits lists those between the ends, parents first, and commitIndex gives each one's place.
+	commits     []repo.Node
+	commitIndex map[string]int
+	// earlier holds the ids of the entries that a Topic is committed after.
+	earlier map[string]bool
+	// all is every file that the scope changes, whatever its Paths and Unread say. named finds one by either of its names.
+	all   []*File
+	named map[string]*File
+
+	rangeMu sync.Mutex
+	history *journal.Range
+
+	// mu guards the caches.
+	mu       sync.Mutex
+	traces   map[string]*journal.Trace
+	messages map[string]*Commit
+	states   map[*File]cachedState
+	renames  map[string]map[string]string
+}
+
+type site struct {
+	workspace *capture.Workspace
+	look      *journal.Look
+}
+
+func (d *Diff) workspace() *capture.Workspace { return d.site.Load().workspace }
+
+func (d *Diff) look() *journal.Look { return d.site.Load().look }
+
+// Open lists the files of a scope. The workspace need not be linked, and a range need not be checked out.
+func Open(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error) {
+	d, err := list(ctx, w, scope)
+	if err != nil {
+		return nil, err
+	}
+	if scope.Unread {
+		r, err := d.reader(ctx, false)
+		if err != nil {
+			return nil, err
+		}
+		if d.Files, err = r.unread(ctx); err != nil {
+			return nil, err
+		}
+	}
+	d.Files = slices.DeleteFunc(d.Files, func(f *File) bool { return !scope.keeps(f) })
+	return d, nil
+}
+
+// list opens a scope with all of its files.
+func list(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error) {
+	look, held, err := w.Look(ctx)
+	if err != nil {
+		return nil, err
+	}
+	d := &Diff{
+		Scope: scope, held: held, named: map[string]*File{}, traces: map[string]*journal.Trace{},
+		messages: map[string]*Commit{}, states: map[*File]cachedState{}, renames: map[string]map[string]string{},
+	}
+	d.site.Store(&site{w, look})
+	if err := d.findEnds(ctx); err != nil {
+		return nil, err
+	}
+	d.base = look.Repo.Tree(d.from)
+	var firstChanges map[string]int
+	var history errgroup.Group
+	history.Go(func() (err error) {
+		firstChanges, err = d.walk(ctx)
+		return err
+	})
+	if scope.Kind != Topic {
+		d.all, err = d.changedFiles(ctx)
+	} else if history.Wait() == nil {
+		d.all, err = d.topicFiles(ctx)
+	}
+	if err == nil {
+		err = d.findGenerated(ctx)
+	}
+	if walkErr := history.Wait(); err != nil || walkErr != nil {
+		return nil, cmp.Or(err, walkErr)
+	}
+	d.sort(firstChanges)
+	for _, f := range d.all {
+		d.named[f.before.path] = f
+	}
+	for _, f := range d.all {
+		d.named[f.Path] = f
+	}
+	d.Files = slices.Clone(d.all)
+	return d, nil
+}
+
+// maxOrderedCommits bounds the commits that are read to put the files in order. Files that only later ones change come after, by name.
+const maxOrderedCommits = 5000
+
+// walk finds the scope's commits, and returns the first that changed each path.
+func (d *Diff) walk(ctx context.Context) (firstChanges map[string]int, err error) {
+	r := d.look().Repo
+	if d.from != d.tip {
+		if d.commits, err = r.Walk(ctx, []string{d.tip}, slices.DeleteFunc([]string{d.from}, func(id string) bool { return id == "" })); err != nil {
+			return nil, err
+		}
+	}
+	d.commitIndex = make(map[string]int, len(d.commits))
+	for i, c := range d.commits {
+		d.commitIndex[c.ID] = i
+	}
+	if d.Scope.Kind == Topic {
+		return nil, nil
+	}
+	return r.FirstChanges(ctx, d.commits[:min(len(d.commits), maxOrderedCommits)])
+}
+
+// has reports whether a commit is one of the scope's.
+func (d *Diff) has(commit string) bool {
+	_, ok := d.commitIndex[commit]
+	return ok
+}
+
+// mayHold reports, without reading any file, whether some of a change could be in the scope.
+func (d *Diff) mayHold(e *store.Summary) bool {
+	held := d.held[e.ID]
+	switch {
+	case e.Status != store.StatusChange:
+		return false
+	case d.Scope.Kind == Topic:
+		return slices.ContainsFunc(d.Entries, func(member *store.Summary) bool { return member.ID == e.ID })
+	}
+	return d.has(held.Commit) || d.has(e.Commit) || !held.Stamped && (held.Commit == "" || len(held.Waiting) > 0)
+}
+
+// Commit is a commit's message, which is untrusted.
+type Commit = repo.Message
+
+// Commits returns the scope's commits, oldest first and without their bodies.
+func (d *Diff) Commits(ctx context.Context) ([]Commit, error) {
+	ids := make([]string, len(d.commits))
+	for i, c := range d.commits {
+		ids[i] = c.ID
+	}
+	return d.look().Repo.Messages(ctx, ids, false)
+}
+
+// Step returns the scope of one of the scope's commits.
+func (d *Diff) Step(c Commit) Scope { return Scope{Kind: Range, Range: c.ID, Of: d.branch} }
+
+// Changes reports whether the scope has a file at a path or in that folder, read or not.
+func (d *Diff) Changes(path string) bool {
+	under := func(f *File) bool { return f.Under(path) }
+	return slices.ContainsFunc(d.all, under) || slices.ContainsFunc(d.Files, under)
+}

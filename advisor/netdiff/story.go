@@ -1,0 +1,262 @@
+package netdiff
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/weave"
+)
+
+// maxKeptTraces bounds the files whose history a diff keeps in memory.
+const maxKeptTraces = 32
+
+// trace returns the history, within the scope, of the files that have had some names.
+func (d *Diff) trace(ctx context.Context, names []string) (*journal.Trace, error) {
+	key := strings.Join(names, "\x00")
+	d.mu.Lock()
+	t := d.traces[key]
+	d.mu.Unlock()
+	if t != nil {
+		return t, nil
+	}
+	history, err := d.openHistory(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if t, err = history.Trace(ctx, names); err != nil {
+		return nil, err
+	}
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	if len(d.traces) == maxKeptTraces {
+		clear(d.traces)
+	}
+	d.traces[key] = t
+	return t, nil
+}
+
+func (d *Diff) openHistory(ctx context.Context) (_ *journal.Range, err error) {
+	d.rangeMu.Lock()
+	defer d.rangeMu.Unlock()
+	if d.history == nil {
+		d.history, err = d.look().Range(ctx, d.commits, d.tip, d.disk)
+	}
+	return d.history, err
+}
+
+// story is how one of a scope's files got from its first side to its second.
+type story struct {
+	trace *journal.Trace
+	// old and new are the weaves that hold the two sides. They are one and the same
+	// unless the journal and the net diff disagree on whether the file was renamed.
+	old, new *course
+}
+
+// course is a weave with the steps that make its two sides in the scope.
+type course struct {
+	weave.Weave
+	before, after weave.Selection
+}
+
+// own picks the steps that are the scope's.
+func (s *course) own(step *weave.Step) bool { return step != nil && s.after(step) && !s.before(step) }
+
+func (d *Diff) storyOf(ctx context.Context, f *File) (story, error) {
+	names := f.names()
+	for _, source := range f.sources {
+		names = append(names, source.names()...)
+	}
+	slices.Sort(names)
+	t, err := d.trace(ctx, slices.Compact(names))
+	if err != nil {
+		return story{}, err
+	}
+	s, oldName := story{trace: t}, f.inScope()[0].before.path
+	var passing *course
+	for _, w := range t.Files {
+		next := &course{Weave: w}
+		next.before, next.after = d.selections(w)
+		if w.Name(next.before) == oldName {
+			s.old = next
+		}
+		if w.Name(next.after) == f.Path {
+			s.new = next
+		}
+		if slices.Contains(w.Names(), f.Path) {
+			passing = next
+		}
+	}
+	none := &course{before: weave.None, after: weave.All}
+	s.old, s.new = cmp.Or(s.old, s.new, passing, none), cmp.Or(s.new, s.old, passing, none)
+	return s, nil
+}
+
+// entries returns the ids of the entries that have a step in the story, in the order of their steps.
+func (s story) entries() (ids []string) {
+	for _, w := range []*course{s.old, s.new} {
+		for _, step := range w.Steps() {
+			if w.own(step) && step.InEntry() && !slices.Contains(ids, step.Owner.ID) {
+				ids = append(ids, step.Owner.ID)
+			}
+		}
+	}
+	return ids
+}
+
+// writers holds the step behind each line that a diff changes, or nil where there is none.
+// Lines are counted as in a weave, with the file's facts first.
+type writers struct {
+	before, after  []string
+	edits          []diff.Edit
+	removed, added []*weave.Step
+}
+
+// steps returns the step of each line that some of the edits change.
+func (w *writers) steps(edits ...diff.Edit) (steps []*weave.Step) {
+	for _, e := range edits {
+		steps = append(append(steps, w.removed[e.OldStart:e.OldEnd]...), w.added[e.NewStart:e.NewEnd]...)
+	}
+	return steps
+}
+
+// writers finds who made each edit between two versions. partial says that the first is not the scope's own, but how far the file was read.
+func (s story) writers(before, after journal.Named, partial bool) *writers {
+	w := &writers{before: before.Woven(), after: after.Woven()}
+	w.edits = weave.WithFacts(w.before, w.after, textEdits(before.Version, after.Version))
+	w.removed, w.added = make([]*weave.Step, len(w.before)), make([]*weave.Step, len(w.after))
+	inOld, inNew := s.old.places(w.before, s.old.before), s.new.places(w.after, s.new.after)
+	removers, adders := s.old.finder(func(l weave.Line) *weave.Step { return l.Removed }), s.new.finder(func(l weave.Line) *weave.Step { return l.Added })
+	for _, e := range w.edits {
+		for i := e.OldStart; i < e.OldEnd; i++ {
+			w.removed[i] = removers.take(inOld[i])
+		}
+		for i := e.NewStart; i < e.NewEnd; i++ {
+			w.added[i] = adders.take(inNew[i])
+		}
+	}
+	// Among repeated or moved lines, the net diff can mark other lines than the steps changed. They go to the step whose lines it passed over.
+	for _, e := range w.edits {
+		above, below := gapAround(inNew, e, len(s.new.Weave))
+		for i := e.OldStart; i < e.OldEnd; i++ {
+			switch {
+			case w.removed[i] != nil:
+			case inOld[i] >= 0 && !partial:
+				w.removed[i] = cmp.Or(removers.sameText(w.before[i], inOld[i]), s.old.renamer(after), removers.nearest(inOld[i]), adders.nearest(above))
+			case weave.HasWords(w.before[i]):
+				w.removed[i] = removers.sameText(w.before[i], above)
+			default:
+				w.removed[i] = removers.between(w.before[i], above, below)
+			}
+		}
+		for i := e.NewStart; i < e.NewEnd; i++ {
+			if w.added[i] == nil && inNew[i] >= 0 && !partial {
+				w.added[i] = cmp.Or(adders.sameText(w.after[i], inNew[i]), s.new.renamer(before), adders.nearest(inNew[i]), removers.nearest(inNew[i]))
+			}
+		}
+	}
+	return w
+}
+
+// places returns the index in the weave of each of a version's lines, or -1 for one that the selected steps do not leave.
+func (s *course) places(lines []string, made weave.Selection) []int {
+	view := s.Read(made)
+	places := diff.Match(len(lines), weave.Edits(lines, view.Lines))
+	for i, at := range places {
+		if at >= 0 {
+			places[i] = view.At[at]
+		}
+	}
+	return places
+}
+
+// renamer returns the step that renamed the file, if the net diff has no other side to show for it.
+func (s *course) renamer(other journal.Named) *weave.Step {
+	for _, l := range s.Weave {
+		if !other.Version.Exists() && strings.HasPrefix(l.Text, weave.FactName) && s.own(l.Removed) {
+			return l.Removed
+		}
+	}
+	return nil
+}
+
+// gapAround returns the places in the weave of the two lines around an edit's newer side.
+func gapAround(places []int, e diff.Edit, size int) (above, below int) {
+	if below = size; e.NewStart > 0 {
+		above = max(places[e.NewStart-1], 0)
+	}
+	if e.NewEnd < len(places) && places[e.NewEnd] >= 0 {
+		below = places[e.NewEnd]
+	}
+	return above, below
+}
+
+// finder looks up the lines that the scope's steps added, or those that they removed.
+type finder struct {
+	*course
+	stepOf func(weave.Line) *weave.Step
+	taken  map[int]bool
+	// byText lists the lines that were not taken. spare lists those of them that are on just one side. Both are made when first needed.
+	byText map[string][]int
+	spare  []int
+}
+
+func (s *course) finder(stepOf func(weave.Line) *weave.Step) *finder {
+	return &finder{course: s, stepOf: stepOf, taken: map[int]bool{}}
+}
+
+// take returns the step of the line at a place, and keeps the line from standing in for another.
+func (f *finder) take(at int) *weave.Step {
+	if at < 0 || !f.own(f.stepOf(f.Weave[at])) {
+		return nil
+	}
+	f.taken[at] = true
+	return f.stepOf(f.Weave[at])
+}
+
+func (f *finder) index() {
+	if f.byText != nil {
+		return
+	}
+	f.byText = map[string][]int{}
+	for at, l := range f.Weave {
+		if f.own(f.stepOf(l)) && !f.taken[at] {
+			if f.byText[l.Text] = append(f.byText[l.Text], at); l.In(f.before) != l.In(f.after) {
+				f.spare = append(f.spare, at)
+			}
+		}
+	}
+}
+
+func (f *finder) sameText(text string, near int) *weave.Step {
+	f.index()
+	return f.closest(f.byText[text], near)
+}
+
+func (f *finder) between(text string, above, below int) *weave.Step {
+	f.index()
+	places := f.byText[text]
+	if i, _ := slices.BinarySearch(places, above); i < len(places) && places[i] <= below {
+		return f.stepOf(f.Weave[places[i]])
+	}
+	return nil
+}
+
+func (f *finder) nearest(near int) *weave.Step {
+	f.index()
+	return f.closest(f.spare, near)
+}
+
+func (f *finder) closest(places []int, near int) *weave.Step {
+	if len(places) == 0 {
+		return nil
+	}
+	i, _ := slices.BinarySearch(places, near)
+	if i == len(places) || i > 0 && near-places[i-1] < places[i]-near {
+		i--
+	}
+	return f.stepOf(f.Weave[places[i]])
+}

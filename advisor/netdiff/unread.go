@@ -1,0 +1,93 @@
+package netdiff
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// UnreadByAll returns the lines of a scope that nobody has read in their present form, by a mark or by the review of an entry.
+// Lines are those of the newer side, and a span with none stands for the file as a whole.
+func UnreadByAll(ctx context.Context, w *capture.Workspace, scope Scope) ([]capture.Span, error) {
+	d, err := list(ctx, w, scope)
+	if err != nil {
+		return nil, err
+	}
+	r, err := d.reader(ctx, true)
+	if err != nil {
+		return nil, err
+	}
+	files, err := r.unread(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var spans []capture.Span
+	for _, f := range slices.DeleteFunc(files, func(f *File) bool { return !scope.keeps(f) }) {
+		before, after, err := d.readBoth(ctx, f)
+		if err != nil {
+			return nil, err
+		}
+		edits := textEdits(before.Version, after.Version)
+		if len(edits) == 0 {
+			spans = append(spans, capture.Span{Path: f.Path})
+		}
+		for _, e := range edits {
+			first, last := e.Span(len(after.Version.Lines))
+			spans = append(spans, capture.Span{Path: f.Path, LineStart: first, LineEnd: last})
+		}
+	}
+	return spans, nil
+}
+
+// News is the size of what is unread on the branch.
+type News struct{ Files, Added, Removed int }
+
+// SinceRead returns what is unread on the branch, if this person has marked some of it read and more is left. Otherwise it returns nil.
+// It starts no process unless the branch has marks.
+func SinceRead(ctx context.Context, w *capture.Workspace) (*News, error) {
+	marks, err := w.Timeline.ReadMarks()
+	if err != nil || len(marks) == 0 || w.Repo == nil {
+		return nil, err
+	}
+	head, err := w.Repo.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	marks = slices.DeleteFunc(marks, func(m store.ReadMark) bool { return m.Branch != cmp.Or(head.Branch, detached) && m.To != head.Commit })
+	if !slices.ContainsFunc(marks, func(m store.ReadMark) bool { return store.SamePerson(m.By, w.Person(ctx)) }) {
+		return nil, nil
+	}
+	d, err := list(ctx, w, Scope{Unread: true})
+	if errors.Is(err, ErrNoBase) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	r, err := d.reader(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	begun := slices.ContainsFunc(d.all, func(f *File) bool {
+		state := NotRead
+		if len(r.marksOf(f)) > 0 {
+			state, _ = r.state(ctx, f) // A file that cannot be read is not read.
+		}
+		return state != NotRead
+	})
+	if !begun {
+		return nil, ctx.Err()
+	}
+	if d.Files, err = r.unread(ctx); err != nil || len(d.Files) == 0 {
+		return nil, err
+	}
+	sizes, err := d.Sizes(ctx)
+	news := &News{Files: len(d.Files)}
+	for _, size := range sizes {
+		news.Added, news.Removed = news.Added+size.Added, news.Removed+size.Removed
+	}
+	return news, err
+}

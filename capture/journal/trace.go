@@ -1,0 +1,217 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+
+	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
+)
+
+// Range is the commits from a base to a tip, and perhaps the working tree above them. It is safe for concurrent use.
+type Range struct {
+	look *Look
+	line *lineage
+	// first is the index in line of the range's first commit.
+	first int
+	disk  bool
+}
+
+// Range prepares to trace files through the commits, parents first, that lead to tip. With disk, the
+// tip must be HEAD, and the uncommitted steps follow. The commits may be older than any entry, and nothing is stored of them.
+func (l *Look) Range(ctx context.Context, commits []repo.Node, tip string, disk bool) (*Range, error) {
+	g := &graph{}
+	for _, n := range commits {
+		g.Commits = append(g.Commits, commit{Node: n})
+	}
+	g, _, err := l.list(ctx, g, g.index().under(tip))
+	if err != nil {
+		return nil, err
+	}
+	return &Range{look: l, line: g.lineage(tip), disk: disk}, nil
+}
+
+// TracePart traces a group's files up to the working tree, from the first commit that holds some of a part, or else from HEAD.
+func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Trace, error) {
+	if _, err := l.Open(ctx, []*Group{g}, Opening{}); err != nil {
+		return nil, err
+	}
+	line, err := l.lineageOf(ctx, l.Head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	accounts, err := l.accounts(ctx, line, g)
+	if err != nil {
+		return nil, err
+	}
+	r := &Range{look: l, line: line, first: len(line.Commits), disk: true}
+	for _, i := range slices.Backward(line.commitsTo(g.Paths)) {
+		if a := accounts[line.Commits[i].ID]; a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool { return h.Owner == owner }) {
+			r.first = i
+		}
+	}
+	return r.Trace(ctx, g.Paths)
+}
+
+// Trace is every line that some files have had in a range, with the steps that added and removed it.
+// Unlike a History it has their text, and keeps the lines that entries removed.
+type Trace struct {
+	// Paths lists every name that the files have had.
+	Paths []string
+	// Files has a weave for each file. A weave follows its file through renames.
+	Files []weave.Weave
+	// Holds has each part that the range has: all of it in a commit, or any of it uncommitted.
+	Holds map[weave.Owner]bool
+
+	journal *Journal
+	// ends holds the files at the start and at the end, where content that is not text is looked up.
+	ends []Tree
+}
+
+// Version returns one of the trace's files with the selected steps made.
+func (t *Trace) Version(w weave.Weave, made weave.Selection) Named {
+	return Named{w.Name(made), t.journal.unwoven(w.Read(made).Lines, t.ends...)}
+}
+
+// Trace follows the files that have had any of the paths.
+func (r *Range) Trace(ctx context.Context, paths []string) (*Trace, error) {
+	l := r.look
+	defer l.trees.limit(0) // The folders of old commits are large, and the next file needs other commits.
+	var names []string
+	for _, g := range l.groupsIn(r.line, paths, map[string]bool{}) {
+		names = append(names, g.Paths...)
+	}
+	t := &tracer{Range: r, Trace: &Trace{Holds: map[weave.Owner]bool{}, journal: l.Journal}}
+	// The working tree comes first, because what the journal saw there goes into the accounts of new commits.
+	var states []*State
+	if r.disk || slices.ContainsFunc(names, func(path string) bool { return len(l.Index.Touching(path)) > 0 }) {
+		var err error
+		if states, err = l.OpenAll(ctx, names); err != nil {
+			return nil, err
+		}
+	}
+	if err := t.findAccounts(ctx, names); err != nil {
+		return nil, err
+	}
+	past, err := t.replay(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if r.disk {
+		t.addUncommitted(states, past)
+	} else if err := t.addTip(ctx, past); err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Sorted(maps.Keys(past)) {
+		if gone := join(nil, past[path]); len(gone) > 0 {
+			t.Files = append(t.Files, gone)
+		}
+	}
+	return t.Trace, nil
+}
+
+// tracer works out one Trace.
+type tracer struct {
+	*Range
+	*Trace
+	// recorded lists the groups among the paths that have parts.
+	recorded []recordedGroup
+}
+
+type recordedGroup struct {
+	*Group
+	// accounts holds the account of each commit to the group since recording began.
+	accounts map[string]*account
+}
+
+func (t *tracer) findAccounts(ctx context.Context, names []string) error {
+	l := t.look
+	if t.Paths = names; len(l.Index.All()) == 0 && len(l.dismissals) == 0 || len(t.line.Commits) == 0 {
+		return nil
+	}
+	line, err := l.lineageOf(ctx, t.line.head)
+	if err != nil {
+		return err
+	}
+	t.Paths = nil
+	for _, g := range l.groupsIn(line, names, map[string]bool{}) {
+		if t.Paths = append(t.Paths, g.Paths...); len(g.Parts) > 0 {
+			accounts, err := l.accounts(ctx, line, g)
+			if err != nil {
+				return err
+			}
+			t.recorded = append(t.recorded, recordedGroup{g, accounts})
+		}
+	}
+	return nil
+}
+
+// accounts returns the accounts of a group's commits. They are the ones that every other question goes by.
+func (l *Look) accounts(ctx context.Context, line *lineage, g *Group) (map[string]*account, error) {
+	h := &historian{Look: l, Group: g, line: line}
+	if _, err := h.history(ctx); err != nil || h.page == nil {
+		return nil, err
+	}
+	return h.page.Accounts, nil
+}
+
+// replay returns the files after the range's commits. The lines that a merge brought in have no text yet.
+func (t *tracer) replay(ctx context.Context) (pastFiles, error) {
+	commits := slices.DeleteFunc(t.line.commitsTo(t.Paths), func(i int) bool { return i < t.first })
+	if len(commits) == 0 {
+		return pastFiles{}, nil
+	}
+	h := &historian{Look: t.look, Group: &Group{Paths: t.Paths}, line: t.line, page: &historyPage{LikeParent: map[string]bool{}}}
+	top, err := h.link(commits)
+	if err != nil {
+		return nil, err
+	}
+	nodes := slices.DeleteFunc(h.nodes, func(n *node) bool { return !top.over(n) || n.index < 0 })
+	for _, n := range nodes {
+		for _, parent := range n.parents {
+			parent.readers++
+		}
+	}
+	for _, n := range nodes {
+		if n.files, err = t.after(ctx, h, n); cmp.Or(err, ctx.Err()) != nil {
+			return nil, cmp.Or(err, ctx.Err())
+		}
+		for _, parent := range n.parents {
+			if parent.readers--; parent.readers == 0 {
+				parent.files = nil
+			}
+		}
+	}
+	return maps.Collect(maps.All(top.files)), nil
+}
+
+// addTip takes the files that the tip has out of past and into the trace.
+func (t *tracer) addTip(ctx context.Context, past pastFiles) error {
+	tip, err := t.look.inCommit(ctx, t.line.head, t.Paths)
+	t.ends = append(t.ends, tip)
+	for _, path := range tip.paths() {
+		t.Files = append(t.Files, join(weave.New(tip[path].woven(path)), past[path]))
+		delete(past, path)
+	}
+	return err
+}
+
+// addUncommitted is addTip for HEAD, with the steps up to the disk.
+func (t *tracer) addUncommitted(states []*State, past pastFiles) {
+	for _, s := range PairRenames(states, Unexplained, func(string) bool { return true }) {
+		t.ends, t.Paths = append(t.ends, s.top, s.base), append(t.Paths, s.Paths...)
+		for _, w := range s.Settled().files {
+			if w = w.Fix((*weave.Step).Committed); len(w) == 0 {
+				continue
+			}
+			for _, step := range w.Steps() {
+				t.Holds[step.Owner] = true
+			}
+			name := w.Name(weave.None)
+			t.Files = append(t.Files, join(w, past[name]))
+			delete(past, name)
+		}
+	}
+}

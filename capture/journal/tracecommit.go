@@ -1,0 +1,155 @@
+package journal
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/weave"
+)
+
+// after returns the files after one commit.
+func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, error) {
+	id := t.line.Commits[n.index].ID
+	s := &search{Look: t.look, commit: id, begun: map[weave.Owner]bool{}}
+	for _, g := range t.recorded {
+		holds := cmp.Or(g.accounts[id], &account{}).Holds
+		for _, hold := range holds {
+			t.Holds[hold.Owner] = t.Holds[hold.Owner] || hold.Whole
+		}
+		// An account leaves out the lines that came and went within its commit, so a commit of several parts is searched again.
+		for _, p := range g.Parts {
+			if len(holds) > 1 && slices.ContainsFunc(holds, func(hold Hold) bool { return hold.Owner == p.Owner }) {
+				s.parts = append(s.parts, p)
+			}
+		}
+	}
+	h.again, h.found = id, nil
+	a, err := h.explain(ctx, n, s)
+	if err != nil {
+		return nil, err
+	}
+	before := a.merged(n)
+	if h.found == nil {
+		return before, nil
+	}
+	if len(t.ends) == 0 {
+		t.ends = append(t.ends, h.found.base)
+	}
+	changed := h.found.files
+	for _, g := range t.recorded {
+		if known := g.accounts[id]; known != nil {
+			changed = known.prevail(changed, g.Paths, h.found.base, h.found.top)
+		}
+	}
+	after := maps.Collect(maps.All(before))
+	for _, w := range changed {
+		delete(after, w.Name(weave.None))
+	}
+	for _, w := range changed {
+		names := w.Names()
+		if len(names) == 0 {
+			continue
+		}
+		from := w.Name(weave.None)
+		path := cmp.Or(w.Name(weave.All), from, names[len(names)-1])
+		after[path] = append(join(committed(w, id, n.index), before[from]), after[path]...)
+	}
+	return after, nil
+}
+
+// stepsInCommit bounds the steps of one commit that keep their order.
+const stepsInCommit = 1 << 12
+
+// committed returns a commit's weave with steps that name the commit, and that come before all uncommitted ones.
+func committed(w weave.Weave, commit string, index int) weave.Weave {
+	steps := map[*weave.Step]*weave.Step{}
+	for i, step := range w.Steps() {
+		made := *step
+		made.Commit, made.Seq = commit, index*stepsInCommit+min(i, stepsInCommit-1)-maxCommits
+		steps[step] = &made
+	}
+	w = slices.Clone(w)
+	for i, l := range w {
+		if w[i].Added, w[i].Removed = steps[l.Added], steps[l.Removed]; l.Removed != nil {
+			w[i].Text = strings.Clone(l.Text) // It would otherwise keep its whole version in memory.
+		}
+	}
+	return w
+}
+
+// prevail returns a commit's weaves as the account has them, for the files that had any of the paths.
+// A weave that agrees with the account stays, since it may also have lines that came and went.
+func (a *account) prevail(found files, paths []string, before, after Tree) files {
+	ours := func(w weave.Weave) bool {
+		return slices.ContainsFunc(w.Names(), func(name string) bool { return slices.Contains(paths, name) })
+	}
+	var settled files
+	for _, f := range a.Files {
+		w, fits := a.weave(f, before.At(f.From).woven(f.From), after.At(f.To).woven(f.To))
+		if !fits {
+			return found
+		}
+		if at := slices.IndexFunc(found, func(other weave.Weave) bool { return sameWriters(w, other) }); at >= 0 {
+			w = found[at]
+		}
+		settled = append(settled, w)
+	}
+	return append(settled, slices.DeleteFunc(slices.Clone(found), ours)...)
+}
+
+// weave returns one of the account's files with its text. It reports false if the two versions are not the account's.
+func (a *account) weave(f fileAccount, before, after []string) (w weave.Weave, fits bool) {
+	steps := []*weave.Step{nil}
+	for i := range a.Steps {
+		steps = append(steps, &a.Steps[i])
+	}
+	for _, r := range f.Runs {
+		if r.Added == 0 && len(before) < r.Count || r.Removed == 0 && len(after) < r.Count {
+			return nil, false
+		}
+		for range r.Count {
+			l := weave.Line{Added: steps[r.Added], Removed: steps[r.Removed]}
+			if r.Added == 0 {
+				l.Text, before = before[0], before[1:]
+			}
+			if r.Removed == 0 {
+				l.Text, after = after[0], after[1:]
+			}
+			w = append(w, l)
+		}
+	}
+	return w, len(before)+len(after) == 0
+}
+
+// sameWriters reports whether two weaves give each line of their first and their last version to the same part.
+func sameWriters(a, b weave.Weave) bool {
+	type written struct {
+		text    string
+		changed bool
+		status  weave.Status
+		owner   weave.Owner
+	}
+	writers := func(w weave.Weave) (first, last []written) {
+		by := func(l weave.Line, step *weave.Step) written {
+			if step == nil {
+				return written{text: l.Text}
+			}
+			return written{l.Text, true, step.Status, step.Owner}
+		}
+		for _, l := range w {
+			if l.Added == nil {
+				first = append(first, by(l, l.Removed))
+			}
+			if l.Removed == nil {
+				last = append(last, by(l, l.Added))
+			}
+		}
+		return first, last
+	}
+	firstA, lastA := writers(a)
+	firstB, lastB := writers(b)
+	return slices.Equal(firstA, firstB) && slices.Equal(lastA, lastB)
+}

@@ -1,0 +1,191 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+// scopeOptions is how ct diff and ct read are told their scope.
+type scopeOptions struct {
+	base, topic         string
+	uncommitted, unread bool
+	// words holds the arguments before "--", and files those after it.
+	words, files []string
+}
+
+func (o *scopeOptions) declare(app *App, cmd *cobra.Command) {
+	cmd.Flags().StringVar(&o.base, "base", "", "the `branch` or commit to compare with (default: $GITHUB_BASE_REF, else the main branch)")
+	cmd.Flags().StringVar(&o.topic, "topic", "", "one `topic`, by its name or the id of any entry in it")
+	cmd.Flags().BoolVar(&o.uncommitted, "uncommitted", false, "only the uncommitted work")
+	cmd.MarkFlagsMutuallyExclusive("base", "topic", "uncommitted")
+	cmd.ValidArgsFunction = app.completeRange
+	// Registering fails only for a flag that is missing or already has a completion.
+	_ = cmd.RegisterFlagCompletionFunc("base", app.completeBranch)
+	_ = cmd.RegisterFlagCompletionFunc("topic", app.completeTopic)
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if o.words = args; cmd.ArgsLenAtDash() >= 0 {
+			o.words, o.files = args[:cmd.ArgsLenAtDash()], args[cmd.ArgsLenAtDash():]
+		}
+		for _, name := range []string{"base", "topic"} {
+			if flag := cmd.Flags().Lookup(name); flag.Changed && strings.TrimSpace(flag.Value.String()) == "" {
+				return usagef("--%s is empty; give it a name, or leave it out", name)
+			}
+		}
+		return nil
+	}
+}
+
+// workspaceOrBrowse is Workspace, but also opens a repository that is not linked.
+func (a *App) workspaceOrBrowse(ref string) (*capture.Workspace, error) {
+	w, err := a.Workspace(ref)
+	if !errors.Is(err, capture.ErrUnlinked) {
+		return w, err
+	}
+	dir, err := filepath.Abs(cmp.Or(ref, a.repo))
+	if err != nil {
+		return nil, err
+	}
+	return capture.Browse(a.store, dir)
+}
+
+// namesProject reports whether an argument is a project's id, or the top folder of a working tree.
+func (a *App) namesProject(arg string) bool {
+	if st, err := a.Store(); err == nil && store.ValidID(arg) {
+		if _, err := st.Project(arg); err == nil {
+			return true
+		}
+	}
+	_, err := os.Lstat(filepath.Join(arg, ".git"))
+	return err == nil && arg != ""
+}
+
+// openScope opens the net diff that a command's arguments name.
+func (a *App) openScope(ctx context.Context, o scopeOptions) (*netdiff.Diff, error) {
+	project := ""
+	if len(o.words) > 0 && a.namesProject(o.words[0]) {
+		project, o.words = o.words[0], o.words[1:]
+	}
+	w, err := a.workspaceOrBrowse(project)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := w.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	scope, err := o.scope(w)
+	if err != nil {
+		return nil, err
+	}
+	d, err := netdiff.Open(ctx, w, scope)
+	if errors.Is(err, repo.ErrMissing) && scope.Kind == netdiff.Range {
+		if _, statErr := os.Lstat(scope.Range); statErr == nil {
+			return nil, usagef("%q is a file or a folder, and not a range; put it after --", scope.Range)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range scope.Paths {
+		if !d.Changes(path) && !w.Repo.Stamp(path).Exists() {
+			return nil, fmt.Errorf("%s is neither in this diff nor in the working tree; check the path", path)
+		}
+	}
+	return d, nil
+}
+
+func (o scopeOptions) scope(w *capture.Workspace) (netdiff.Scope, error) {
+	scope := netdiff.Scope{Base: o.base, Topic: o.topic, Unread: o.unread}
+	switch {
+	case len(o.words) > 1:
+		return scope, usagef("unexpected argument %q; write a range as A..B, and put files after --", o.words[1])
+	case len(o.words) == 1 && (o.base != "" || o.topic != "" || o.uncommitted):
+		return scope, usagef("%q is a scope of its own, so leave out --base, --topic and --uncommitted; files go after --", o.words[0])
+	case len(o.words) == 1:
+		scope.Kind, scope.Range = netdiff.Range, o.words[0]
+	case o.topic != "":
+		scope.Kind = netdiff.Topic
+	case o.uncommitted:
+		scope.Kind = netdiff.Uncommitted
+	}
+	cwd, err := workingDir()
+	for _, name := range o.files {
+		path := ""
+		if err == nil {
+			path, err = folderOrFile(w, name, cwd)
+		}
+		scope.Paths = append(scope.Paths, path)
+	}
+	return scope, err
+}
+
+// folderOrFile is Workspace.RelPath that also takes the repository's top folder, as ".".
+func folderOrFile(w *capture.Workspace, name, cwd string) (string, error) {
+	if inside, err := w.RelPath(filepath.Join(name, "file"), cwd); err == nil && inside == "file" && name != "" {
+		return ".", nil
+	}
+	return w.RelPath(name, cwd)
+}
+
+// completeRange completes either end of a range with the branches, and anything after it with files.
+func (a *App) completeRange(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	if len(args) > 0 || slices.Contains(os.Args, "--") && typed != "--" {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	start := ""
+	if dots := strings.LastIndex(typed, ".."); dots >= 0 {
+		start = typed[:dots+2]
+	}
+	offers, directive := a.completeBranch(cmd, args, typed[len(start):])
+	for i := range offers {
+		offers[i] = start + offers[i]
+	}
+	return offers, directive
+}
+
+func (a *App) completeBranch(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	w, err := a.workspaceOrBrowse("")
+	if err != nil || w.Repo == nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	names, _ := w.Repo.BranchNames(cmd.Context())
+	var offers []cobra.Completion
+	for _, name := range names {
+		if strings.HasPrefix(name, typed) {
+			offers = append(offers, text.Line(name))
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeTopic offers the first entry of each uncommitted topic, with the topic's name.
+func (a *App) completeTopic(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
+	w, err := a.Workspace("")
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	survey, err := w.SurveyKnown(cmd.Context())
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	var offers []cobra.Completion
+	for _, topic := range netdiff.Topics(survey) {
+		if first := topic[0]; strings.HasPrefix(first.ID, typed) {
+			offers = append(offers, cobra.CompletionWithDesc(text.Line(store.ShortID(first.ID)), text.Line(first.Title)))
+		}
+	}
+	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
