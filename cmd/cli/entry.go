@@ -133,20 +133,25 @@ func (a *App) printFile(f *store.File) {
 		if i > 0 {
 			a.Printf("%s\n", a.paint(inkFaint, "          ⋯"))
 		}
-		oldLine, newLine := hunk.OldStart, hunk.NewStart
-		for _, line := range hunk.Lines {
-			sign, code := line[:1], text.Code(string(line[1:]))
-			switch sign {
-			case "-":
-				a.printCode(inkRed, fmt.Sprintf("%5d       - %s", oldLine, code), before[oldLine])
-				oldLine++
-			case "+":
-				a.printCode(inkGreen, fmt.Sprintf("      %5d + %s", newLine, code), after[newLine])
-				newLine++
-			default:
-				a.printCode(inkNone, fmt.Sprintf("%5d %5d   %s", oldLine, newLine, code), cmp.Or(after[newLine], before[oldLine]))
-				oldLine, newLine = oldLine+1, newLine+1
-			}
+		a.printHunk(hunk, before, after)
+	}
+}
+
+// printHunk puts each note under its line, by the number on that side.
+func (a *App) printHunk(hunk store.Hunk, before, after map[int]string) {
+	oldLine, newLine := hunk.OldStart, hunk.NewStart
+	for _, line := range hunk.Lines {
+		sign, code := line[:1], text.Code(string(line[1:]))
+		switch sign {
+		case "-":
+			a.printCode(inkRed, fmt.Sprintf("%5d       - %s", oldLine, code), before[oldLine])
+			oldLine++
+		case "+":
+			a.printCode(inkGreen, fmt.Sprintf("      %5d + %s", newLine, code), after[newLine])
+			newLine++
+		default:
+			a.printCode(inkNone, fmt.Sprintf("%5d %5d   %s", oldLine, newLine, code), cmp.Or(after[newLine], before[oldLine]))
+			oldLine, newLine = oldLine+1, newLine+1
 		}
 	}
 }
