@@ -282,7 +282,8 @@ func (k *knowledge) takeNext(known journal.Named, waiting []reading) (reading, [
 	}
 	next := waiting[at]
 	for ; at >= 0; at = startsFrom(next.after) {
-		next.after, waiting = waiting[at].after, slices.Delete(waiting, at, at+1)
+		next.after = waiting[at].after
+		waiting = slices.Delete(waiting, at, at+1)
 	}
 	return next, waiting
 }
