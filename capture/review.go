@@ -16,8 +16,13 @@ func (w *Workspace) Person(ctx context.Context) string {
 }
 
 // Review sets or clears this person's mark on a change and, if note is not nil, replaces the reviewer's note.
+// Clearing it also drops their read marks on the change's lines.
 func (w *Workspace) Review(ctx context.Context, id string, reviewed bool, note *string) (store.Revision, error) {
-	return w.Timeline.Mark(id, w.Person(ctx), reviewed, note)
+	revision, err := w.Timeline.Mark(id, w.Person(ctx), reviewed, note)
+	if err == nil && !reviewed {
+		err = w.Timeline.UnreadEntry(w.Person(ctx), revision.After.ID)
+	}
+	return revision, err
 }
 
 // CommitOf returns the commit under HEAD that holds a change, or "" if none does.

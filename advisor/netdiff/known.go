@@ -143,7 +143,7 @@ func (k *knowledge) versionOf(path string, v store.ReadVersion) journal.Named {
 	version := &journal.Version{Mode: v.Mode, Content: v.Content, Hash: v.Hash}
 	if v.Content == store.ContentText {
 		if text, err := k.workspace().Timeline.ReadText(v.Hash); err == nil {
-			version.Lines = diff.Lines(string(text))
+			version = journal.Text(v.Mode, diff.Lines(string(text)))
 		} else if blob, err := k.look().Repo.ReadObject(repo.Object{Mode: v.Mode, ID: v.Blob}); err == nil {
 			version = k.look().VersionOf(path, blob)
 		} else {
