@@ -25,6 +25,7 @@ var (
 		keys.ShowHistory:  func(m *model) pane.Effect { return m.showTab(review.History) },
 		keys.ShowRejected: func(m *model) pane.Effect { return m.showTab(review.Rejected) },
 		keys.ShowGit:      (*model).showGit,
+		keys.ShowDiff:     (*model).showDiff,
 		keys.Undo:         func(m *model) pane.Effect { return m.project.undo() },
 		keys.ShowRuns:     func(m *model) pane.Effect { return act.ShowRuns(m.env, m.project.shown.Runs) },
 		keys.Link:         func(m *model) pane.Effect { return act.Link(m.env, m.project.workspace()) },
@@ -37,6 +38,9 @@ func isGlobal(action keys.Action) bool { return anywhere[action] != nil || inPro
 
 // do gives an action to the pane, and then to the root.
 func (m *model) do(action keys.Action) pane.Effect {
+	if action == keys.Back && m.visiting() {
+		return m.showDiff()
+	}
 	if effect, ok := m.active.Do(action); ok {
 		return effect
 	}
@@ -53,7 +57,7 @@ func (m *model) do(action keys.Action) pane.Effect {
 	}
 	// The palette offers every action, also those of a pane that is not on screen.
 	for _, p := range m.panes() {
-		if scope := m.env.Keys.ScopeOf(action); p != m.active && scope != keys.ScopeGlobal && p.Scope() == scope {
+		if scope := m.env.Keys.ScopeOf(action); !m.active.Scope().Includes(scope) && p.Scope() == scope {
 			m.active = p
 			return pane.Press(action)
 		}
@@ -63,8 +67,19 @@ func (m *model) do(action keys.Action) pane.Effect {
 
 func (m *model) showTab(tab review.Tab) pane.Effect {
 	m.project.review.ShowTab(tab)
-	m.active = m.project.review
+	m.active, m.project.visited = m.project.review, false
 	return nil
+}
+
+func (m *model) showDiff() pane.Effect {
+	m.active, m.project.visited = m.project.diff, false
+	return nil
+}
+
+// visiting reports whether going back leads from an entry to the Diff tab.
+func (m *model) visiting() bool {
+	p := m.project
+	return p != nil && p.visited && m.active == p.review && p.review.AtRest()
 }
 
 func (m *model) showGit() pane.Effect {

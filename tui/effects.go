@@ -52,6 +52,12 @@ func (m *model) perform(effect pane.Effect) {
 		m.copy(e)
 	case pane.Reveal:
 		m.project.review.Reveal(e.Key)
+	case pane.ShowDiff:
+		m.project.diff.Open(e.Scope, e.Path, e.Line)
+		m.showDiff()
+	case pane.Visit:
+		m.project.review.OpenEntry(e.EntryID, true)
+		m.active, m.project.visited = m.project.review, true
 	case pane.Switch:
 		m.perform(m.switchTo(e.ProjectID))
 	}

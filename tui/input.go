@@ -78,6 +78,9 @@ func (m *model) key(key tea.KeyMsg) {
 }
 
 func (m *model) hold(event tea.Msg) {
+	if m.project != nil {
+		m.project.untouched = false
+	}
 	if len(m.input.held) < maxHeld {
 		m.input.held = append(m.input.held, event)
 	}

@@ -46,6 +46,7 @@ type model struct {
 	host     host
 	store    *store.Store
 	settings config.Config
+	opening  Start
 	env      *pane.Env
 	dark     bool
 
@@ -99,6 +100,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 		m.handedBack(msg)
 	case job.DoneMsg:
 		m.jobDone(msg)
+	case unreadBranchMsg:
+		m.perform(m.showUnreadBranch(msg))
 	case crashMsg:
 		m.crash = msg.err
 		return m, tea.Quit
@@ -125,9 +128,12 @@ func (m *model) finish(msg tea.Msg) tea.Cmd {
 
 func (m *model) broadcast(msg tea.Msg) {
 	if p := m.project; p != nil {
-		pending := p.shown.Counts.Pending
+		pending, looks := p.shown.Counts.Pending, p.shown.Looks
 		if m.perform(p.update(msg)); m.active == m.projects && p.shown.Counts.Pending != pending {
 			m.perform(m.showProjects())
+		}
+		if looks == 0 && p.shown.Looks > 0 {
+			m.perform(m.lookForUnreadBranch())
 		}
 	}
 	m.layout()
@@ -145,7 +151,7 @@ func (m *model) panes() []pane.Pane {
 	if m.project == nil {
 		return []pane.Pane{m.projects}
 	}
-	return []pane.Pane{m.projects, m.project.review, m.project.git}
+	return []pane.Pane{m.projects, m.project.review, m.project.git, m.project.diff}
 }
 
 // resize ignores the size of 0 that a terminal reports when it has none.
@@ -156,14 +162,20 @@ func (m *model) resize(width, height int) {
 }
 
 func (m *model) layout() {
+	if p := m.project; p != nil {
+		p.diff.SetVisible(m.active == p.diff)
+	}
 	m.active.Layout(m.width, m.dialogs.Layout(m.width, max(m.height-2, 0)))
 }
 
 func (m *model) aimWatcher() {
 	now := aim{m.project.shown, m.project.review.Files()}
+	if m.active == m.project.diff {
+		now.files = m.project.diff.Files()
+	}
 	if now.data != m.aimed.data || !slices.Equal(now.files, m.aimed.files) {
 		m.aimed = now
-		m.host.aim(m.project.target())
+		m.host.aim(m.project.target(now.files))
 	}
 }
 
@@ -212,6 +224,8 @@ func (m *model) header() bar.Bar {
 			h.Active = tabActions[p.review.Tab()]
 		case p.git:
 			h.Active = keys.ShowGit
+		case p.diff:
+			h.Active = keys.ShowDiff
 		}
 	}
 	if m.jobRunning() {
@@ -227,6 +241,10 @@ func (m *model) offers() bar.Offers {
 	o := bar.Offers{Hints: m.active.Hints(), Pinned: []keys.Hint{keys.Offer(keys.Help, "keys")}}
 	if m.project != nil && len(m.project.steps) > 0 {
 		o.Pinned = slices.Insert(o.Pinned, 0, keys.Offer(keys.Undo, "undo"))
+	}
+	if m.visiting() {
+		o.Hints = slices.DeleteFunc(o.Hints, func(h keys.Hint) bool { return h.Action == keys.Back })
+		o.Hints = slices.Insert(o.Hints, 0, keys.Offer(keys.Back, "back to the diff"))
 	}
 	if m.jobRunning() {
 		o.Activity = strings.TrimSuffix(m.job.Title()+": "+m.job.Latest(), ": ")

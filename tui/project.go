@@ -13,6 +13,7 @@ import (
 	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/config"
+	"code-timeline/tui/difftab"
 	"code-timeline/tui/gitpane"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
@@ -36,9 +37,10 @@ type sessionSavedMsg struct{ err error }
 
 // step is a write that can be undone.
 type step struct {
-	text, subject string
-	undo          func() error
-	survey        bool
+	text   string
+	undo   func() error
+	undone pane.Effect
+	survey bool
 }
 
 // project is the open project: its data, its panes, and the writes made to it.
@@ -48,6 +50,9 @@ type project struct {
 	session *session.Session
 	review  *review.Pane
 	git     *gitpane.Pane
+	diff    *difftab.Pane
+	// untouched says that the reviewer opened where it was left and has had no input. visited says that the Diff tab led to an entry.
+	untouched, visited bool
 	// shown is the data that the panes were last given.
 	shown *pane.Data
 
@@ -79,6 +84,7 @@ func newProject(env *pane.Env, settings config.Config, o opened) *project {
 	return &project{
 		env: env, feed: o.feed, session: o.session, shown: o.feed.data,
 		review: review.New(env, settings, o.feed.data, o.session.Place()), git: gitpane.New(env, o.feed.data),
+		diff: difftab.New(env, settings, o.feed.data),
 	}
 }
 
@@ -119,6 +125,7 @@ func (p *project) update(msg tea.Msg) pane.Effect {
 		p.shown = data
 		p.review.SetData(data)
 		p.git.SetData(data)
+		p.diff.SetData(data)
 	}
 	if !p.busy() {
 		effects, p.after = append(effects, p.after), nil
@@ -170,7 +177,10 @@ func (p *project) finished(saved pane.Saved) pane.Effect {
 func (p *project) remember(saved pane.Saved, subject string, survey bool) {
 	p.after = append(p.after, saved.After)
 	if saved.Undo != nil {
-		p.steps = append(p.steps[max(len(p.steps)-maxUndo, 0):], step{saved.Text, subject, saved.Undo, survey})
+		if saved.Undone == nil {
+			saved.Undone = pane.Reveal{Key: subject}
+		}
+		p.steps = append(p.steps[max(len(p.steps)-maxUndo, 0):], step{saved.Text, saved.Undo, saved.Undone, survey})
 	}
 }
 
@@ -184,7 +194,7 @@ func (p *project) undo() pane.Effect {
 		if err := last.undo(); err != nil {
 			return pane.Saved{}, fmt.Errorf("not undone: %w", err)
 		}
-		return pane.Saved{Text: "Undone: " + last.text, After: pane.Reveal{Key: last.subject}}, nil
+		return pane.Saved{Text: "Undone: " + last.text, After: last.undone}, nil
 	}}
 }
 
@@ -223,7 +233,7 @@ func leave(s *session.Session, linked bool, place session.Place) error {
 }
 
 // target returns what the watcher should look at: the store, git's own files, and the files most likely to be edited next.
-func (p *project) target() watch.Target {
+func (p *project) target(onScreen []string) watch.Target {
 	w, pending := p.workspace(), p.feed.data.Pending
 	t := watch.Target{Cost: p.feed.cost}
 	if w.Linked() {
@@ -240,7 +250,7 @@ func (p *project) target() watch.Target {
 			t.Files = append(t.Files, w.Repo.Abs(path))
 		}
 	}
-	for _, path := range p.review.Files() {
+	for _, path := range onScreen {
 		add(path)
 	}
 	if pending.Survey != nil {

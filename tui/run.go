@@ -45,6 +45,7 @@ type Options struct {
 	// Workspace is the project to open, or nil to list the projects.
 	Workspace *capture.Workspace
 	Settings  config.Config
+	Start     Start
 	// In and Out are the terminal.
 	In, Out *os.File
 }
@@ -200,7 +201,7 @@ func failure(err error) error {
 func newModel(ctx context.Context, o Options, depth theme.Depth, dark bool, h host) *model {
 	env := &pane.Env{Theme: theme.New(o.Settings.Theme, dark, depth), Keys: o.Settings.Keys, Now: time.Now}
 	m := &model{
-		ctx: ctx, host: h, store: o.Store, settings: o.Settings, env: env, dark: dark, width: 80, height: 24,
+		ctx: ctx, host: h, store: o.Store, settings: o.Settings, opening: o.Start, env: env, dark: dark, width: 80, height: 24,
 		projects: projects.New(env, o.Store), footer: bar.NewFooter(env),
 	}
 	m.active = m.projects
@@ -219,6 +220,10 @@ func (m *model) load(w *capture.Workspace) error {
 		return err
 	}
 	m.perform(m.open(o))
+	m.layout()
+	if err := m.begin(m.opening); err != nil {
+		return err
+	}
 	m.layout()
 	m.project.review.Preload(m.ctx)
 	return nil

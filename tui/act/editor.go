@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"code-timeline/capture"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 	"code-timeline/tui/pane"
 )
@@ -19,6 +20,28 @@ import (
 // OpenEditor opens the user's editor on today's file. If recorded is set, line
 // counts in the entry's diff and is followed to where it is now.
 func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int, recorded bool) pane.Effect {
+	return openEditor(w, entry, path, func(view *capture.FileView) int {
+		if recorded {
+			return LineToday(view, line)
+		}
+		return line
+	})
+}
+
+// OpenEditorFrom opens the user's editor on today's file, at what has become of a line of another version of it.
+func OpenEditorFrom(w *capture.Workspace, path string, version []string, line int) pane.Effect {
+	return openEditor(w, nil, path, func(view *capture.FileView) int {
+		aligned := capture.FileView{Lines: view.Lines, Now: map[int]int{}}
+		for from, to := range weave.Align(version, view.Lines) {
+			if to >= 0 {
+				aligned.Now[from+1] = to + 1
+			}
+		}
+		return LineToday(&aligned, line)
+	})
+}
+
+func openEditor(w *capture.Workspace, entry *store.Entry, path string, lineIn func(*capture.FileView) int) pane.Effect {
 	return pane.Wait{Label: "Opening the editor", Do: func(ctx context.Context) pane.Effect {
 		view, err := w.View(ctx, entry, path)
 		if err != nil {
@@ -27,9 +50,7 @@ func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int,
 		if view.Source != capture.ViewDisk {
 			return pane.Say("%s is not in the working tree, so there is nothing to edit.", path)
 		}
-		if recorded {
-			line = LineToday(view, line)
-		}
+		line := lineIn(view)
 		editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
 		return pane.Handover(func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
 			cmd := editorCommand(editor, view.AbsPath, max(line, 1))

@@ -48,9 +48,11 @@ func comment(env *pane.Env, f Focus) pane.Effect {
 
 func saveComment(t session.Target, answer string) pane.Save {
 	return pane.Save{Survey: t.EntryID == "", Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-		request := capture.CommentRequest{EntryID: t.EntryID, Span: t.Span, Side: t.Side, Recorded: t.Recorded, Text: answer}
+		request := capture.CommentRequest{EntryID: t.EntryID, Span: t.Span, Side: t.Side, Recorded: t.Recorded, Commit: t.Commit, Text: answer}
 		var err error
 		switch {
+		case t.Excerpt != "":
+			request.Lines = excerptLines(t)
 		case t.Quote != "":
 			err = followLines(ctx, w, &request, string(t.Quote))
 		case t.ChangeKey != "":

@@ -120,16 +120,16 @@ func (h Header) identity(env *pane.Env, d detail) Bar {
 }
 
 func (h Header) tabs(env *pane.Env, d detail) Bar {
-	th, counts := env.Theme, h.Data.Counts
+	th, counts, advised := env.Theme, h.Data.Counts, ""
+	if h.AdviceCount > 0 {
+		advised = fmt.Sprint(h.AdviceCount)
+	}
 	tabs := []struct {
 		action      keys.Action
 		name, count string
 	}{
 		{keys.ShowPending, "Pending", fmt.Sprint(counts.Pending)}, {keys.ShowHistory, "History", fmt.Sprint(counts.History)},
-		{keys.ShowRejected, "Rejected", fmt.Sprint(counts.Rejected)}, {keys.ShowGit, "Git", ""},
-	}
-	if h.AdviceCount > 0 {
-		tabs[len(tabs)-1].count = fmt.Sprint(h.AdviceCount)
+		{keys.ShowRejected, "Rejected", fmt.Sprint(counts.Rejected)}, {keys.ShowGit, "Git", advised}, {keys.ShowDiff, "Diff", ""},
 	}
 	var bar Bar
 	for _, tab := range tabs {

@@ -2,8 +2,6 @@ package code
 
 import (
 	"fmt"
-	"path"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -184,22 +182,14 @@ const (
 
 // machineMade names the kind of a file that nobody reads line by line, or returns "".
 func (f *file) machineMade() string {
-	name := path.Base(f.path)
-	endsIn := func(suffixes ...string) bool {
-		return slices.ContainsFunc(suffixes, func(s string) bool { return strings.HasSuffix(name, s) })
-	}
-	switch {
-	case len(f.lines) == 0 && !f.unloaded:
+	if len(f.lines) == 0 && !f.unloaded {
 		return ""
-	case endsIn(".lock", "-lock.json", "-lock.yaml", ".lock.json", ".lock.hcl", ".lockfile", "npm-shrinkwrap.json", "Package.resolved"),
-		name == "go.sum", name == "go.work.sum":
-		return lockFileTag
-	case endsIn(".min.js", ".min.css", ".js.map", ".css.map", ".pb.go", ".pb.cc", ".pb.h", "_pb2.py", ".g.dart", ".Designer.cs"),
-		f.saysGenerated():
+	}
+	kind := capture.GeneratedKind(f.path)
+	if kind == "" && f.saysGenerated() {
 		return generatedTag
-	default:
-		return ""
 	}
+	return kind
 }
 
 // saysGenerated looks for a generator's notice. One that this very delta adds

@@ -77,11 +77,9 @@ func (v *Viewer) Fill(n int, part *Page) {
 	}
 	s := &v.search
 	awaited := was.unloaded && v.cursor.file == n && len(s.matches) > 0 && s.matches[s.current].file == n
-	// Some files turn out to be generated only once their lines are seen. One that the reader is on stays open.
-	hidden := was.unloaded && f.folded && !f.read && v.cursor.file != n && !slices.ContainsFunc(was.tags, tag.folds)
 	f.read = was.read
+	f.folded = f.folded || f.read
 	f.inherit(was)
-	f.folded = f.folded || hidden
 	reopen(part.allThreads, was.allThreads())
 	v.page.files[n] = f
 	v.relayout()

@@ -149,7 +149,8 @@ func (p *Page) inherit(old *Page) {
 }
 
 func (f *file) inherit(was *file) {
-	if f.read == was.read {
+	// A file that has only now turned out to be generated stays folded.
+	if f.read == was.read && slices.ContainsFunc(f.tags, tag.folds) == slices.ContainsFunc(was.tags, tag.folds) {
 		f.folded = was.folded && (f.folded || f.read || len(f.threads) <= len(was.threads))
 	}
 	if slices.Equal(f.lines, was.lines) && f.sameParts(was) {

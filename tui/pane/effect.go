@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/tui/keys"
 )
@@ -52,6 +53,8 @@ type Saved struct {
 	Text string
 	// Undo reverts the write; nil if it needs no place in the undo history.
 	Undo func() error
+	// Undone, if set, follows that undo. Without it, what was selected at the time is selected again.
+	Undone Effect
 	// After follows once the lists show the write.
 	After Effect
 	// Workspace is set by a Save that relinked the project.
@@ -83,6 +86,16 @@ type Copy struct{ Text, What string }
 
 // Reveal selects the entry or change with this key.
 type Reveal struct{ Key string }
+
+// ShowDiff opens the Diff tab on a scope, and at a line of the newer side if Path is set.
+type ShowDiff struct {
+	Scope netdiff.Scope
+	Path  string
+	Line  int
+}
+
+// Visit shows an entry, from which the key for going back returns to the Diff tab.
+type Visit struct{ EntryID string }
 
 // Switch opens the project with this id.
 type Switch struct{ ProjectID string }
@@ -142,5 +155,7 @@ func (Job) isEffect()      {}
 func (Handover) isEffect() {}
 func (Copy) isEffect()     {}
 func (Reveal) isEffect()   {}
+func (ShowDiff) isEffect() {}
+func (Visit) isEffect()    {}
 func (Switch) isEffect()   {}
 func (Notice) isEffect()   {}

@@ -13,14 +13,15 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// Env is what every pane and dialog is given. Only the root changes it, and
-// nothing that runs in the background may read it.
+// Env is what every pane and dialog is given. Nothing that runs in the background may read it.
 type Env struct {
 	Theme *theme.Theme
 	Keys  *keys.Map
 	Now   func() time.Time
 	// Session is nil until a project is open.
 	Session *session.Session
+	// FoldMoves says that every diff folds its changes of white space and its moved code.
+	FoldMoves bool
 }
 
 // Pane fills the screen between the header and the footer.

@@ -1,10 +1,13 @@
 package pane
 
 import (
+	"strings"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"code-timeline/tui/code"
 	"code-timeline/tui/keys"
+	"code-timeline/tui/text"
 )
 
 var viewerActions = map[keys.Action]code.Action{
@@ -21,6 +24,46 @@ var viewerActions = map[keys.Action]code.Action{
 func ViewerAction(action keys.Action) (code.Action, bool) {
 	a, ok := viewerActions[action]
 	return a, ok
+}
+
+var deadEnds = map[keys.Action]string{
+	keys.NextHunk: "No further hunk.", keys.PrevHunk: "No earlier hunk.", keys.NextFile: "No further file.", keys.PrevFile: "No earlier file.",
+	keys.NextThread: "No further comment.", keys.PrevThread: "No earlier comment.", keys.NextMatch: "No match.", keys.PrevMatch: "No match.",
+	keys.Select: "Move onto a line of code to select from it.", keys.Fold: "Nothing to fold or expand here.", keys.Expand: "No more context to show.",
+}
+
+// Move gives a viewer one of its actions, and says why if that does nothing.
+func Move(v *code.Viewer, action keys.Action) Effect {
+	if !v.Do(viewerActions[action]) && deadEnds[action] != "" {
+		return Say("%s", deadEnds[action])
+	}
+	return nil
+}
+
+// StepMatch goes to a viewer's next match, or to the previous for a negative direction.
+func StepMatch(v *code.Viewer, direction int) {
+	if direction > 0 {
+		v.Do(code.NextMatch)
+	} else {
+		v.Do(code.PrevMatch)
+	}
+}
+
+// CopyFrom copies a viewer's selection and ends it, or else copies what its cursor is on.
+func CopyFrom(v *code.Viewer) Effect {
+	copied := v.Copy()
+	if v.Target().Selecting {
+		v.Cancel()
+	}
+	return Copy{Text: copied, What: text.Count(strings.Count(strings.TrimSuffix(copied, "\n"), "\n")+1, "line")}
+}
+
+// ToggleFoldMoves folds the white space and the moved code of every diff, or shows them again.
+func (e *Env) ToggleFoldMoves() Effect {
+	if e.FoldMoves = !e.FoldMoves; e.FoldMoves {
+		return Say("White space and moved code are folded.")
+	}
+	return Say("Every changed line is shown.")
 }
 
 // ViewerOptions returns the options of a code viewer whose hints name this user's keys.

@@ -28,6 +28,9 @@ type request struct {
 	workspace *capture.Workspace
 	keys      *keys.Map
 	subject   act.Subject
+	// index is nil before the first look at the working tree.
+	index     *store.Index
+	foldMoves bool
 	// path is set for the full-file view.
 	path  string
 	facts facts
@@ -78,7 +81,11 @@ func (q request) load(ctx context.Context) (*content, error) {
 	}
 	if path == "" {
 		c.files = q.diffs(c.entry, deltas)
-	} else if c.files, err = q.wholeFile(ctx, c, deltas, path); err != nil {
+		err = q.annotate(ctx, c)
+	} else {
+		c.files, err = q.wholeFile(ctx, c, deltas, path)
+	}
+	if err != nil {
 		return nil, err
 	}
 	if q.path != "" && c.entry != nil {

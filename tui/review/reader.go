@@ -19,6 +19,7 @@ import (
 type version struct {
 	page, subject, rev, drift string
 	looks                     int
+	foldMoves                 bool
 }
 
 type loadedMsg struct {
@@ -89,7 +90,7 @@ func (r *reader) drift() *capture.Drift {
 }
 
 func (r *reader) wanted() version {
-	v := version{page: r.page, subject: r.subject.Key(), looks: r.data.Looks}
+	v := version{page: r.page, subject: r.subject.Key(), looks: r.data.Looks, foldMoves: r.env.FoldMoves}
 	if r.subject.Entry != nil {
 		v.rev = r.subject.Entry.Rev
 	}
@@ -147,6 +148,9 @@ func (r *reader) sync() pane.Effect {
 func (r *reader) load(v version) pane.Load {
 	r.loading = true
 	q := request{workspace: r.data.Workspace, keys: r.env.Keys, subject: r.subject, path: r.path, facts: facts{state: capture.StateUnknown, drift: r.drift()}}
+	if q.foldMoves = v.foldMoves; v.looks > 0 {
+		q.index = r.data.Index
+	}
 	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
 		q.facts.state, q.facts.reformatted = survey.State(r.subject.Entry.ID), survey.Reformatted(r.subject.Entry.ID)
 	}

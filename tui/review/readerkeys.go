@@ -2,7 +2,6 @@ package review
 
 import (
 	"cmp"
-	"strings"
 
 	"code-timeline/store"
 	"code-timeline/tui/act"
@@ -38,7 +37,7 @@ func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.
 		}
 		return effect, true
 	}
-	move, moves := pane.ViewerAction(action)
+	_, moves := pane.ViewerAction(action)
 	handler := readerActions[action]
 	switch {
 	case !moves && handler == nil:
@@ -46,7 +45,7 @@ func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.
 	case !r.showing():
 		return pane.Say("Nothing is selected."), true
 	case moves:
-		return r.move(action, move), true
+		return pane.Move(r.viewer, action), true
 	}
 	return handler(r, f), true
 }
@@ -54,19 +53,7 @@ func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.
 var readerActions = map[keys.Action]func(*reader, act.Focus) pane.Effect{
 	keys.Explanations: (*reader).toggleExplanations, keys.Search: (*reader).search,
 	keys.Edit: (*reader).edit, keys.Copy: (*reader).copy,
-}
-
-var deadEnds = map[keys.Action]string{
-	keys.NextHunk: "No further hunk.", keys.PrevHunk: "No earlier hunk.", keys.NextFile: "No further file.", keys.PrevFile: "No earlier file.",
-	keys.NextThread: "No further comment.", keys.PrevThread: "No earlier comment.", keys.NextMatch: "No match.", keys.PrevMatch: "No match.",
-	keys.Select: "Move onto a line of code to select from it.", keys.Fold: "Nothing to fold or expand here.", keys.Expand: "No more context to show.",
-}
-
-func (r *reader) move(action keys.Action, move code.Action) pane.Effect {
-	if !r.viewer.Do(move) && deadEnds[action] != "" {
-		return pane.Say("%s", deadEnds[action])
-	}
-	return nil
+	keys.FoldMoves: func(r *reader, _ act.Focus) pane.Effect { return r.env.ToggleFoldMoves() },
 }
 
 func (r *reader) toggleExplanations(f act.Focus) pane.Effect {
@@ -85,13 +72,7 @@ func (r *reader) search(act.Focus) pane.Effect {
 			r.viewer.Restore(start)
 			return text.Count(r.viewer.Search(query), "result")
 		},
-		Step: func(direction int) {
-			if direction > 0 {
-				r.viewer.Do(code.NextMatch)
-			} else {
-				r.viewer.Do(code.PrevMatch)
-			}
-		},
+		Step: func(direction int) { pane.StepMatch(r.viewer, direction) },
 	})
 }
 
@@ -133,11 +114,7 @@ func (r *reader) copy(f act.Focus) pane.Effect {
 	case inText:
 		return pane.Copy{Text: f.Title(), What: "the place"}
 	}
-	copied := r.viewer.Copy()
-	if f.At.Selecting {
-		r.viewer.Cancel()
-	}
-	return pane.Copy{Text: copied, What: text.Count(strings.Count(strings.TrimSuffix(copied, "\n"), "\n")+1, "line")}
+	return pane.CopyFrom(r.viewer)
 }
 
 // hints lists the keys for the subject, around those of the view that holds the reader.

@@ -16,6 +16,8 @@ import (
 func (r *reader) why(goTo func(entry *store.Summary, path string, line int) pane.Effect) pane.Effect {
 	at := r.focus(true).At
 	switch {
+	case at.Reason != nil:
+		return pane.Reveal{Key: at.Reason.ID}
 	case at.LineStart == 0:
 		return pane.Say("Move onto a line of code to see why it is there.")
 	case at.Side == store.SideBefore && r.subject.Entry != nil:

@@ -59,6 +59,9 @@ type Target struct {
 	Recorded  bool         `json:"recorded,omitempty"`
 	// Quote is the text of Span in today's file, by which it is found again if the file changes meanwhile.
 	Quote store.Text `json:"quote,omitempty"`
+	// Excerpt is the text of Span and of the lines around it in a net diff, and Commit that diff's newer side.
+	Excerpt store.Text `json:"excerpt,omitempty"`
+	Commit  string     `json:"commit,omitempty"`
 }
 
 type draft struct {

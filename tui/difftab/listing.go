@@ -1,0 +1,255 @@
+package difftab
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/code"
+	"code-timeline/tui/pane"
+)
+
+// file is a file of the scope, with what is known of it so far.
+type file struct {
+	*netdiff.File
+	state netdiff.State
+	size  netdiff.Size
+	// threads counts its open threads.
+	threads int
+	// shown is what the viewer has of it, which may be of an earlier version. It is nil until the file is loaded.
+	shown *section
+}
+
+func (f *file) unloaded() bool { return f.shown == nil }
+func (f *file) read() bool     { return f.state == netdiff.Read }
+
+// moment is all that may make a listing out of date.
+type moment struct {
+	workspace     *capture.Workspace
+	index         *store.Index
+	looks, writes int
+}
+
+// history is all that the reasons of an unchanged file depend on.
+type history struct {
+	index          *store.Index
+	from, to, head string
+}
+
+// listing is the files of the scope on screen. It is replaced when the scope changes, and kept up to date until then.
+type listing struct {
+	scope netdiff.Scope
+	asOf  moment
+	// diff is nil until the scope is listed, and if that failed.
+	diff    *netdiff.Diff
+	err     error
+	files   []*file
+	byPath  map[string]int
+	threads []store.ThreadRef
+	history history
+	// contents changes with the files and their versions, and edition with anything else that a section is drawn from.
+	contents, edition int
+	// measured is the contents whose sizes are known.
+	measured int
+	// changed is the last version that was gone from disk when it was to be loaded. That is worth one new listing.
+	changed string
+}
+
+type listedMsg struct {
+	pane    *Pane
+	listing *listing
+	asOf    moment
+	diff    *netdiff.Diff
+	states  []netdiff.State
+	threads []store.ThreadRef
+	err     error
+}
+
+// turn starts afresh if the scope that should be on screen is not the one that is.
+func (p *Pane) turn() {
+	if scope := p.steps.scope(p.whole); !scope.Equal(p.listing.scope) {
+		p.listing, p.goal = &listing{scope: scope}, goal{}
+		p.folds.drop()
+		p.viewer.Show(nil)
+		p.list.Filter("")
+		p.list.setFiles(nil)
+	}
+}
+
+func (p *Pane) now() moment { return moment{p.data.Workspace, p.data.Index, p.data.Looks, p.writes} }
+
+// listed reports whether the listing is up to date.
+func (p *Pane) listed() bool { return p.listing.asOf == p.now() }
+
+func (p *Pane) open() pane.Load {
+	p.opening = true
+	msg, scope := listedMsg{pane: p, listing: p.listing, asOf: p.now()}, p.listing.scope
+	return func(ctx context.Context) tea.Msg {
+		w := msg.asOf.workspace
+		if w.Repo == nil {
+			msg.err = errors.New("the repository was not found, and a diff needs it")
+			return msg
+		}
+		if msg.diff, msg.err = netdiff.Open(ctx, w, scope); msg.err == nil {
+			msg.states, msg.err = msg.diff.Progress(ctx)
+		}
+		if msg.err == nil && w.Linked() {
+			msg.threads, msg.err = w.AllThreads(ctx)
+		}
+		return msg
+	}
+}
+
+func (p *Pane) takeListing(msg listedMsg) {
+	l := p.listing
+	if p.opening = false; msg.listing != l || msg.asOf.writes != p.writes {
+		return
+	}
+	if l.asOf, l.err = msg.asOf, msg.err; msg.err != nil {
+		*l = listing{scope: l.scope, asOf: l.asOf, err: l.err, contents: l.contents + 1, edition: l.edition + 1}
+		p.viewer.Show(nil)
+		p.list.setFiles(nil)
+		return
+	}
+	now := history{index: msg.asOf.index, from: msg.diff.From, to: msg.diff.To, head: l.history.head}
+	if survey := p.data.Pending.Survey; survey != nil {
+		if now.head = survey.Git.Commit; l.history.head == "" {
+			l.history.head = now.head // It was not known before, which is no change.
+		}
+	}
+	if now != l.history || !reflect.DeepEqual(msg.threads, l.threads) {
+		l.history, l.threads = now, msg.threads
+		l.edition++
+	}
+	first, before := l.diff == nil, l.files
+	at, _ := p.current()
+	if l.diff = msg.diff; l.update(msg.states) || first {
+		l.contents++
+		p.showFiles()
+		p.list.setFiles(l.files)
+		p.keepPlace(before, at)
+	}
+	for n, f := range l.files {
+		p.viewer.SetRead(n, f.read())
+	}
+}
+
+// update brings the files in line with the diff, and reports whether they or their versions changed.
+func (l *listing) update(states []netdiff.State) (changed bool) {
+	open := map[string]int{}
+	for _, ref := range l.threads {
+		if !ref.Thread.Resolved && ref.Thread.Anchor.Path != "" {
+			open[ref.Thread.Anchor.Path]++
+		}
+	}
+	files, byPath := make([]*file, len(l.diff.Files)), make(map[string]int, len(l.diff.Files))
+	changed = len(files) != len(l.files)
+	for n, listed := range l.diff.Files {
+		f := &file{File: listed, state: states[n], threads: open[listed.Path]}
+		if listed.OldPath != listed.Path {
+			f.threads += open[listed.OldPath]
+		}
+		was, known := l.byPath[listed.Path]
+		if known {
+			f.size, f.shown = l.files[was].size, l.files[was].shown
+		}
+		if s := f.shown; s != nil && s.file.Version() == listed.Version() {
+			s.diff, s.file = l.diff, listed // The earlier diff can then be freed.
+		}
+		changed = changed || !known || was != n || l.files[was].Version() != listed.Version()
+		files[n], byPath[listed.Path] = f, n
+	}
+	l.files, l.byPath = files, byPath
+	return changed
+}
+
+// keepPlace puts the cursor on the first unread file of a new listing, or on the next file if its own is gone.
+func (p *Pane) keepPlace(before []*file, at int) {
+	l := p.listing
+	if len(l.files) == 0 {
+		return
+	}
+	if len(before) == 0 {
+		p.viewer.GoToFile(max(slices.IndexFunc(l.files, func(f *file) bool { return !f.read() }), 0))
+		return
+	}
+	for i, f := range before[at:] {
+		if n, stays := l.byPath[f.Path]; stays {
+			if i > 0 {
+				p.viewer.GoToFile(n)
+			}
+			return
+		}
+	}
+	p.viewer.GoToFile(len(l.files) - 1)
+}
+
+// showFiles gives the viewer the files' headings. It keeps the sections that it has.
+func (p *Pane) showFiles() {
+	l := p.listing
+	if len(l.files) == 0 {
+		p.viewer.Show(nil)
+		return
+	}
+	d := code.Document{Key: "diff", Net: true, Files: make([]code.File, len(l.files))}
+	for n, f := range l.files {
+		d.Files[n] = heading(f.File, f.size)
+		d.Files[n].Read = f.read()
+	}
+	p.viewer.Show(code.Prepare(d))
+}
+
+// heading is a file without its lines.
+func heading(f *netdiff.File, size netdiff.Size) code.File {
+	return code.File{Unloaded: true, Generated: f.Generated, Delta: &store.File{
+		Path: f.Path, OldPath: f.OldPath, Kind: f.Kind, OldMode: f.OldMode, Mode: f.Mode, Added: size.Added, Removed: size.Removed,
+	}}
+}
+
+type measuredMsg struct {
+	pane     *Pane
+	listing  *listing
+	contents int
+	sizes    []netdiff.Size
+	err      error
+}
+
+// measure counts the lines of every file, once the screen is filled.
+func (p *Pane) measure() pane.Effect {
+	l := p.listing
+	if p.sizing || l.measured == l.contents || p.loads.lines {
+		return nil
+	}
+	p.sizing = true
+	msg, diff := measuredMsg{pane: p, listing: l, contents: l.contents}, l.diff
+	return pane.Load(func(ctx context.Context) tea.Msg {
+		msg.sizes, msg.err = diff.Sizes(ctx)
+		return msg
+	})
+}
+
+func (p *Pane) takeSizes(msg measuredMsg) pane.Effect {
+	l := p.listing
+	if p.sizing = false; msg.listing != l || msg.contents != l.contents {
+		return nil
+	}
+	switch l.measured = l.contents; {
+	case errors.Is(msg.err, netdiff.ErrChanged):
+		p.writes++
+		return nil
+	case msg.err != nil:
+		return pane.Notice{Level: pane.Warning, Text: fmt.Sprintf("The sizes of the files could not be counted: %v", msg.err)}
+	}
+	for n, size := range msg.sizes {
+		l.files[n].size = size
+		p.viewer.SetCounts(n, size.Added, size.Removed)
+	}
+	return nil
+}

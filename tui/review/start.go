@@ -1,0 +1,38 @@
+package review
+
+import (
+	"context"
+
+	"code-timeline/tui/act"
+)
+
+// OpenEntry selects an entry, in Pending if it waits there, and may give its detail the focus.
+func (p *Pane) OpenEntry(id string, inDetail bool) {
+	p.ShowTab(Pending)
+	p.Reveal(id)
+	p.browser.inDetail = inDetail && p.Selected() == id
+}
+
+// AtRest reports whether an entry's detail has the focus, with no selection or search for the key that goes back to end.
+func (p *Pane) AtRest() bool {
+	return !p.inFile && p.browser.inDetail && !p.browser.detail.viewer.Narrowed()
+}
+
+// OpenFile opens the full-file view at a line, under the entry that wrote it if one did. It blocks.
+func (p *Pane) OpenFile(ctx context.Context, path string, line int) error {
+	view, err := p.data.Workspace.View(ctx, nil, path)
+	if err != nil {
+		return err
+	}
+	var author act.Subject
+	for _, b := range view.Blame {
+		if b.Entry != nil && b.LineStart <= line && line <= b.LineEnd {
+			author = find(p.data, b.Entry.ID)
+		}
+	}
+	file := &p.files.file
+	p.unmet, p.inFile, file.data = nil, true, p.data
+	p.files.open(author, path)
+	file.arrive = func() { file.viewer.GoTo(path, min(line, len(view.Lines))) }
+	return nil
+}
