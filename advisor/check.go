@@ -19,23 +19,63 @@ type Checked struct {
 	Entries     []*store.Summary
 	Failing     []*store.Summary
 	Unexplained []capture.Unexplained
+
+	// Required lists what Require has looked for, and the fields below hold what it found.
+	Required []Requirement
+	// Unread is the lines that nobody has read in their present form.
+	Unread []capture.Span
+	// Unreviewed lists the entries that nobody has reviewed and that have no lines for git to show.
+	Unreviewed []*store.Summary
+	Open       []capture.PlacedThread
+	Untested   []*store.Summary
+	Stale      []StaleTest
 }
 
-// Passed reports whether every line is explained and no test fails.
-func (c *Checked) Passed() bool { return len(c.Failing) == 0 && len(c.Unexplained) == 0 }
+// problems counts each kind of thing that shuts the gate, in words.
+func (c *Checked) problems() []string {
+	return slices.DeleteFunc([]string{
+		markup.Count(len(c.Unexplained), "unexplained change", "unexplained changes"),
+		markup.Count(len(c.Failing), "entry", "entries") + " with failing tests",
+		markup.Count(len(c.Unread)+len(c.Unreviewed), "unread change", "unread changes"),
+		markup.Count(len(c.Open), "open thread", "open threads"),
+		markup.Count(len(c.Untested), "untested entry", "untested entries"),
+		markup.Count(len(c.Stale), "stale test", "stale tests"),
+	}, func(s string) bool { return strings.HasPrefix(s, "0 ") })
+}
 
-// Summary says what was found in one sentence.
+// Passed reports whether every line is explained, no test fails, and all that was required holds.
+func (c *Checked) Passed() bool { return len(c.problems()) == 0 }
+
+// Summary says what was found in a sentence or two.
 func (c *Checked) Summary() string {
 	scope := "in the working tree"
 	if c.Base.Name != "" {
 		scope = "since " + c.Base.Name
 	}
-	if c.Passed() {
-		return fmt.Sprintf("Every change %s is explained (%s), and no test is failing.", scope, markup.Count(len(c.Entries), "entry", "entries"))
+	if !c.Passed() {
+		return inWords(c.problems()) + " " + scope + "."
 	}
-	found := []string{markup.Count(len(c.Unexplained), "unexplained change", "unexplained changes"), markup.Count(len(c.Failing), "entry", "entries") + " with failing tests"}
-	found = slices.DeleteFunc(found, func(s string) bool { return strings.HasPrefix(s, "0 ") })
-	return strings.Join(found, " and ") + " " + scope + "."
+	summary := fmt.Sprintf("Every change %s is explained (%s), and no test is failing.", scope, markup.Count(len(c.Entries), "entry", "entries"))
+	if len(c.Required) > 0 {
+		summary += " All of it is " + inWords(c.Required) + "."
+	}
+	return summary
+}
+
+// inWords joins a list as a sentence does.
+func inWords[T ~string](list []T) string {
+	var words strings.Builder
+	for i, item := range list {
+		switch {
+		case i == 0:
+		case i == len(list)-1:
+			words.WriteString(" and ")
+		default:
+			words.WriteString(", ")
+		}
+		words.WriteString(string(item))
+	}
+	return words.String()
 }
 
 // Check is the gate for hooks and CI. It looks at the uncommitted work, or

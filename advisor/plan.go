@@ -94,8 +94,16 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 	if !all && len(groups) > 1 {
 		groups, plan.Later = groups[:1], len(groups)-1
 	}
+	open, err := w.Timeline.OpenThreads()
+	if err != nil {
+		return nil, err
+	}
 	for _, g := range groups {
-		plan.Commits = append(plan.Commits, planGroup(w.Repo, g, style))
+		c := planGroup(w.Repo, g, style)
+		if warning := openThreadsWarning(open, g); warning != "" {
+			c.Warnings = append(c.Warnings, warning)
+		}
+		plan.Commits = append(plan.Commits, c)
 	}
 	plan.noteDifferences(groups)
 	if err := records.join(ctx, w, plan, style); err != nil {

@@ -32,6 +32,8 @@ type PR struct {
 	// Base is the branch compared with, and empty before the first commit.
 	Base    string `json:"base"`
 	Entries int    `json:"entries"`
+	// OpenThreads counts the comments on this branch that are not resolved.
+	OpenThreads int `json:"openThreads,omitempty"`
 	// Secrets counts what was masked in Body.
 	Secrets int `json:"secrets,omitempty"`
 }
@@ -52,6 +54,9 @@ func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, e
 		return nil, err
 	}
 	body := prBody{Checked: branch, uncommitted: now.Live, titles: map[string]string{}}
+	if err := branch.Require(ctx, w, advisor.RequireResolved, advisor.RequireTested); err != nil {
+		return nil, err
+	}
 	hidden, err := now.Hidden(ctx, branch.Entries)
 	if err != nil {
 		return nil, err
@@ -62,7 +67,7 @@ func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, e
 	for _, e := range branch.Entries {
 		body.titles[e.ID] = body.mask.line(e.Title)
 	}
-	pr := &PR{Body: body.write(), Base: branch.Base.Name, Entries: len(branch.Entries), Secrets: body.mask.total()}
+	pr := &PR{Body: body.write(), Base: branch.Base.Name, Entries: len(branch.Entries), OpenThreads: len(branch.Open), Secrets: body.mask.total()}
 	if len(branch.Entries) > 0 {
 		pr.Title = body.titles[branch.Entries[0].ID]
 	}
@@ -163,6 +168,9 @@ func (b *prBody) tests() string {
 		if command := markup.Code(b.mask.text(e.Test.Command)); command != "" {
 			line += ", " + command
 		}
+		if slices.ContainsFunc(b.Stale, func(t advisor.StaleTest) bool { return t.Entry.ID == e.ID }) {
+			line += " (the code has changed since)"
+		}
 		if note := b.mask.line(e.Test.Note); note != "" {
 			line += ". " + markup.Inline(note)
 		}
@@ -182,6 +190,9 @@ func (b *prBody) warnings() string {
 	if n := len(b.Unexplained); n > 0 {
 		lines = append(lines, "- "+markup.Count(n, "change is", "changes are")+" unexplained: "+
 			firstFew(b.Unexplained, func(u capture.Unexplained) string { return markup.Code(b.mask.text(u.String())) }))
+	}
+	if n := len(b.Open); n > 0 {
+		lines = append(lines, "- "+markup.Count(n, "comment thread is", "comment threads are")+" still open")
 	}
 	if n := len(b.uncommitted); n > 0 {
 		lines = append(lines, "- "+markup.Count(n, "entry is", "entries are")+" not committed yet")

@@ -2,16 +2,29 @@ package cli
 
 import (
 	"context"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/github"
 	"code-timeline/advisor/wire"
+	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+type checkFormat string
+
+const (
+	checkAsText    checkFormat = "text"
+	checkForGitHub checkFormat = "github"
 )
 
 type checkOptions struct {
 	project, base string
+	require       []advisor.Requirement
+	format        checkFormat
 }
 
 type checkResult struct {
@@ -21,17 +34,28 @@ type checkResult struct {
 	Entries     int         `json:"entries"`
 	Unexplained []wire.Span `json:"unexplained"`
 	Failing     []wire.Ref  `json:"failing"`
+	// Each of these is left out unless it was required.
+	Unread     []wire.Span      `json:"unread,omitzero"`
+	Unreviewed []wire.Ref       `json:"unreviewed,omitzero"`
+	Comments   []wire.Comment   `json:"comments,omitzero"`
+	Untested   []wire.Ref       `json:"untested,omitzero"`
+	Stale      []wire.StaleTest `json:"stale,omitzero"`
 }
 
 func newCheckCmd(app *App) *cobra.Command {
-	var opts checkOptions
+	opts := checkOptions{format: checkAsText}
+	var required []string
 	cmd := &cobra.Command{
 		Use:   "check [P]",
 		Short: "Exit 1 on unexplained lines or failing tests",
 		Long: `A gate for hooks and CI. Exit 1, naming the lines, if a change has no entry or
 an entry's tests are failing. It looks at the uncommitted work, or with --base at
-all that this branch has changed.`,
-		Example:           "  ct check\n  ct check --base origin/main",
+all that this branch has changed.
+
+--require asks for more: reviewed, that somebody has read every line in its
+present form; resolved, that no thread is open; tested, that every entry has a
+passing test and its files have not changed since.`,
+		Example:           "  ct check\n  ct check --base origin/main\n  ct check --require reviewed,resolved,tested --format github",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,10 +64,21 @@ all that this branch has changed.`,
 				// An unset variable in a script must not turn the gate into one that passes.
 				return usagef("--base is empty; name a branch or a commit")
 			}
+			if cmd.Flags().Changed("require") {
+				var err error
+				if opts.require, err = advisor.ParseRequirements(required); err != nil {
+					return usagef("--require: %v", err)
+				}
+			}
+			if app.json && opts.format != checkAsText {
+				return usagef("--json and --format %s each choose the output; leave one out", opts.format)
+			}
 			return runCheck(cmd.Context(), app, opts)
 		},
 	}
 	cmd.Flags().StringVar(&opts.base, "base", "", "check everything since this `branch` or commit (default: $GITHUB_BASE_REF, if set)")
+	cmd.Flags().StringSliceVar(&required, "require", nil, "also ask for a `list` of: reviewed, resolved, tested")
+	choiceFlag(cmd, &opts.format, "format", "github prints annotations for GitHub Actions", checkAsText, checkForGitHub)
 	app.jsonFlag(cmd)
 	return cmd
 }
@@ -57,16 +92,58 @@ func runCheck(ctx context.Context, app *App, opts checkOptions) error {
 	if err != nil {
 		return err
 	}
-	found := &advisor.Pending{Failing: checked.Failing, Unexplained: checked.Unexplained}
-	status := wire.NewStatus(found, wire.FullID)
-	result := checkResult{OK: checked.Passed(), Base: checked.Base.Name, Entries: len(checked.Entries), Unexplained: status.Unexplained, Failing: status.Failing}
-	err = app.Report(result, func() {
-		app.Printf("%s\n", checked.Summary())
-		app.printUnexplained(found.Unexplained)
-		app.printRefs("Failing", inkRed, wire.NewStatus(found, store.ShortID).Failing)
-	})
-	if err == nil && !result.OK {
+	if err := checked.Require(ctx, w, opts.require...); err != nil {
+		return err
+	}
+	if opts.format == checkForGitHub {
+		err = app.printAnnotations(ctx, w, checked)
+	} else {
+		err = app.Report(newCheckResult(checked, wire.FullID), func() { app.printChecked(checked) })
+	}
+	if err == nil && !checked.Passed() {
 		return errReported
+	}
+	return err
+}
+
+func newCheckResult(c *advisor.Checked, form wire.IDForm) checkResult {
+	status := wire.NewStatus(&advisor.Pending{Failing: c.Failing, Unexplained: c.Unexplained}, form)
+	result := checkResult{OK: c.Passed(), Base: c.Base.Name, Entries: len(c.Entries), Unexplained: status.Unexplained, Failing: status.Failing}
+	for _, required := range c.Required {
+		switch required {
+		case advisor.RequireReviewed:
+			result.Unread, result.Unreviewed = wire.NewSpans(c.Unread), wire.NewRefs(c.Unreviewed, form)
+		case advisor.RequireResolved:
+			result.Comments = wire.NewComments(c.Open, form)
+		case advisor.RequireTested:
+			result.Untested, result.Stale = wire.NewRefs(c.Untested, form), wire.NewStaleTests(c.Stale, form)
+		}
+	}
+	return result
+}
+
+func (a *App) printChecked(c *advisor.Checked) {
+	result := newCheckResult(c, store.ShortID)
+	a.Printf("%s\n", c.Summary())
+	a.printUnexplained(c.Unexplained)
+	a.printRefs("Failing", inkRed, result.Failing)
+	a.printHeading("Unread", inkBold, len(c.Unread))
+	for _, span := range c.Unread {
+		a.Printf("  %s\n", text.Line(span.String()))
+	}
+	a.printRefs("To review", inkBold, result.Unreviewed)
+	a.printOpenComments(result.Comments)
+	a.printRefs("Untested", inkBold, result.Untested)
+	a.printHeading("Changed since the test", inkBold, len(result.Stale))
+	for _, t := range result.Stale {
+		a.Printf("  %s  %s  %s\n", a.shortID(t.ID), text.Line(t.Title), a.paint(inkFaint, strings.Join(t.Changed, ", ")))
+	}
+}
+
+func (a *App) printAnnotations(ctx context.Context, w *capture.Workspace, c *advisor.Checked) error {
+	lines, err := github.Annotations(ctx, w, c)
+	for _, line := range lines {
+		a.Printf("%s\n", line)
 	}
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/report"
+	"code-timeline/advisor/report/markup"
 )
 
 type prOptions struct {
@@ -19,8 +20,8 @@ func newPRCmd(app *App) *cobra.Command {
 		Use:   "pr [P]",
 		Short: "Write a pull request's text from this branch's entries",
 		Long: `Write what this branch changes, why, and how it was tested, as Markdown, with
-warnings for failing tests, unreviewed entries and unexplained lines. Secrets are
-masked. It publishes nothing.`,
+warnings for failing tests, unreviewed entries, open threads and unexplained lines.
+Secrets are masked. It publishes nothing.`,
 		Example:           "  ct pr\n  ct pr --base release --out pr.md\n  ct pr | gh pr create --title 'Round once' --body-file -",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
@@ -47,6 +48,9 @@ func runPR(ctx context.Context, app *App, opts prOptions) error {
 	}
 	if notice := pr.Notice(); notice != "" {
 		app.Notef("%s", notice)
+	}
+	if pr.OpenThreads > 0 {
+		app.Notef("warning: %s still open; `ct comments` lists them", markup.Count(pr.OpenThreads, "comment thread is", "comment threads are"))
 	}
 	if pr.Entries == 0 && pr.Base != "" {
 		app.Notef("No entry is newer than %s; --base names another starting point.", pr.Base)

@@ -1,0 +1,231 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"time"
+
+	"code-timeline/advisor"
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// seenState names what this data folder has seen on GitHub, by the number of each comment.
+const seenState = "github"
+
+type seenComments map[int64]seenComment
+
+type seenComment struct {
+	Thread  string    `json:"thread"`
+	Updated time.Time `json:"updated,omitzero"`
+}
+
+// Imported is the outcome of an import. The numbers count GitHub's comments, replies included.
+type Imported struct {
+	Imported int `json:"imported"`
+	// Updated counts those that were edited on GitHub since they were imported.
+	Updated int `json:"updated"`
+	// Skipped counts those that are here already, such as our own, and those that say nothing.
+	Skipped int `json:"skipped"`
+	// Threads holds the ids of the threads that changed.
+	Threads []string `json:"threads"`
+}
+
+// Import takes in GitHub's comments. Each new thread goes to the entry that wrote its lines, if one did.
+// A second import adds nothing, also where a comment has since been deleted or resolved here.
+// A repository that has no project is linked.
+func Import(ctx context.Context, w *capture.Workspace, comments []Comment) (Imported, error) {
+	if err := w.NeedRepo(); err != nil {
+		return Imported{}, err
+	}
+	for _, c := range comments {
+		if c.Path != "" && !w.Repo.Inside(c.Path) {
+			return Imported{}, fmt.Errorf("nothing was imported: comment %d is on %.200q, which is not a path in this repository; remove that comment", c.ID, c.Path)
+		}
+	}
+	if !w.Linked() {
+		var err error
+		if w, err = capture.Link(ctx, w.Store, store.Project{RepoPath: w.Repo.Root}); err != nil {
+			return Imported{}, err
+		}
+	}
+	im, err := newImporter(ctx, w)
+	if err != nil {
+		return Imported{}, err
+	}
+	// A reply can be older than the comment that it is listed under only in a file that was put together by hand.
+	comments = slices.Clone(comments)
+	slices.SortStableFunc(comments, func(a, b Comment) int { return cmp.Compare(min(a.InReplyTo, 1), min(b.InReplyTo, 1)) })
+	for _, c := range comments {
+		if err := cmp.Or(ctx.Err(), im.take(ctx, c)); err != nil {
+			return Imported{}, fmt.Errorf("nothing was imported: %w", err)
+		}
+	}
+	return im.result, im.save()
+}
+
+type importer struct {
+	w      *capture.Workspace
+	branch string
+	seen   seenComments
+	typed  store.Typed
+	// threads holds every thread, the new ones too, and byMessage the thread of each imported message.
+	threads   []store.ThreadRef
+	byMessage map[string]store.ThreadRef
+	// news holds the threads that change, each with only the messages that do.
+	news    []store.ThreadRef
+	origins []store.ThreadOrigin
+	result  Imported
+}
+
+func newImporter(ctx context.Context, w *capture.Workspace) (*importer, error) {
+	im := &importer{w: w, byMessage: map[string]store.ThreadRef{}, result: Imported{Threads: []string{}}}
+	if _, err := w.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	head, headErr := w.Repo.Head(ctx)
+	var seenErr, typedErr, threadsErr error
+	im.seen, seenErr = store.ReadState[seenComments](w.Timeline, seenState)
+	im.typed, typedErr = w.Timeline.Typed()
+	im.threads, threadsErr = w.Timeline.StoredThreads()
+	if im.branch = head.Branch; im.seen == nil {
+		im.seen = seenComments{}
+	}
+	for _, ref := range im.threads {
+		for _, m := range ref.Thread.Messages {
+			im.byMessage[m.ID] = ref
+		}
+	}
+	return im, cmp.Or(headErr, seenErr, typedErr, threadsErr)
+}
+
+// threadOf finds the thread that holds or stands for one of GitHub's comments.
+func (im *importer) threadOf(number int64) (store.ThreadRef, bool) {
+	if ref, ok := im.byMessage[store.ImportedID(number, "")]; ok {
+		return ref, true
+	}
+	if at := slices.IndexFunc(im.threads, func(ref store.ThreadRef) bool { return ref.Thread.ID == im.seen[number].Thread }); at >= 0 {
+		return im.threads[at], true
+	}
+	return store.ThreadRef{}, false
+}
+
+func (im *importer) take(ctx context.Context, c Comment) error {
+	m := c.message()
+	if ref, known := im.threadOf(c.ID); known {
+		im.revise(ref, c)
+		return nil
+	}
+	if m.Text == "" {
+		im.result.Skipped++
+		return nil
+	}
+	ref, found := im.threadOf(c.InReplyTo)
+	if !found {
+		anchor := c.anchor(ctx, im.w.Repo)
+		own, posted, err := im.postedAs(ctx, c, anchor)
+		if err != nil {
+			return err
+		}
+		if posted {
+			im.seen[c.ID] = seenComment{Thread: own.Thread.ID}
+			im.result.Skipped++
+			return nil
+		}
+		if ref, err = im.start(ctx, c, anchor); err != nil {
+			return err
+		}
+	}
+	im.result.Imported++
+	im.add(ref, c)
+	return nil
+}
+
+// revise follows an edit on GitHub, unless the message was edited here or the list is older than one that was imported before.
+func (im *importer) revise(ref store.ThreadRef, c Comment) {
+	m, seen := c.message(), im.seen[c.ID]
+	at := slices.IndexFunc(ref.Thread.Messages, func(known store.Message) bool { return known.ID == m.ID })
+	if at < 0 || !c.Updated.After(seen.Updated) || m.Text == "" {
+		im.result.Skipped++
+		return
+	}
+	// A teammate's import may have brought the message with its secrets masked.
+	if known := ref.Thread.Messages[at]; known.Text == m.Text || known.Deleted || known.Clock.Masked && seen.Thread == "" || im.typed.Has(known) {
+		im.seen[c.ID] = seenComment{Thread: ref.Thread.ID, Updated: c.Updated}
+		im.result.Skipped++
+		return
+	}
+	im.result.Updated++
+	im.add(ref, c)
+}
+
+// start makes a thread for a comment. A reply whose comment is not in the list starts it in that comment's name.
+func (im *importer) start(ctx context.Context, c Comment, anchor store.Anchor) (store.ThreadRef, error) {
+	entryID, err := im.w.WriterOf(ctx, anchor)
+	if err != nil {
+		return store.ThreadRef{}, err
+	}
+	first := cmp.Or(c.InReplyTo, c.ID)
+	ref := store.ThreadRef{EntryID: entryID, Thread: store.Thread{ID: store.ImportedID(first, "thread "+entryID), Anchor: anchor}}
+	im.threads, im.seen[first] = append(im.threads, ref), seenComment{Thread: ref.Thread.ID}
+	origin := store.ThreadOrigin{ID: ref.Thread.ID, Worktree: im.w.Repo.Root, Branch: im.branch}
+	if known, err := im.w.Repo.Existing(ctx, []string{c.Commit}); err == nil && len(known) > 0 {
+		origin.Commit = c.Commit
+	}
+	im.origins = append(im.origins, origin)
+	return ref, nil
+}
+
+func (im *importer) add(ref store.ThreadRef, c Comment) {
+	at := slices.Index(im.result.Threads, ref.Thread.ID)
+	if at < 0 {
+		ref.Thread.Messages = nil
+		at, im.news, im.result.Threads = len(im.news), append(im.news, ref), append(im.result.Threads, ref.Thread.ID)
+	}
+	im.news[at].Thread.Messages = append(im.news[at].Thread.Messages, c.message())
+	im.seen[c.ID] = seenComment{Thread: ref.Thread.ID, Updated: c.Updated}
+}
+
+// postedAs finds the thread of ours that a comment is the posted form of: it has the same words on the same line.
+func (im *importer) postedAs(ctx context.Context, c Comment, anchor store.Anchor) (store.ThreadRef, bool, error) {
+	if c.InReplyTo != 0 {
+		return store.ThreadRef{}, false, nil
+	}
+	for _, ref := range im.threads {
+		th := ref.Thread
+		if len(th.Messages) == 0 || th.Messages[0].Imported() || !sameLine(th.Anchor, anchor) {
+			continue
+		}
+		shared, _, err := advisor.Shareable(ctx, im.w, []capture.PlacedThread{{ThreadRef: ref}})
+		if err != nil {
+			return ref, false, err
+		}
+		if isPostedForm(c.text(), shared[0].Thread) {
+			return ref, true, nil
+		}
+	}
+	return store.ThreadRef{}, false, nil
+}
+
+func (im *importer) save() error {
+	for _, ref := range im.news {
+		if err := im.w.Timeline.MergeThread(ref); err != nil {
+			return fmt.Errorf("%w; import again to take in the rest", err)
+		}
+	}
+	if len(im.seen) == 0 {
+		return nil
+	}
+	if err := im.w.Timeline.NoteThreadOrigins(im.origins...); err != nil {
+		return err
+	}
+	return store.UpdateState(im.w.Timeline, seenState, func(kept *seenComments) {
+		if *kept == nil {
+			*kept = seenComments{}
+		}
+		maps.Copy(*kept, im.seen)
+	})
+}

@@ -1,0 +1,189 @@
+package advisor
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"code-timeline/advisor/netdiff"
+	"code-timeline/advisor/report/markup"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/store/exchange"
+)
+
+// ListThreads returns the open threads of a range or of the branch since a named base. For any other scope it returns them all.
+func ListThreads(ctx context.Context, w *capture.Workspace, scope netdiff.Scope) ([]capture.PlacedThread, error) {
+	if scope.Range == "" && scope.Base == "" {
+		return w.OpenThreads(ctx)
+	}
+	d, err := netdiff.Open(ctx, w, scope)
+	if err != nil {
+		return nil, err
+	}
+	return OpenThreadsOf(ctx, w, d)
+}
+
+// PlaceOnDisk returns the working tree and the lines to open for a thread. One on a whole entry stands at the entry's first lines.
+func PlaceOnDisk(w *capture.Workspace, t capture.PlacedThread) (root string, lines capture.Span, err error) {
+	e := &store.Entry{}
+	if t.EntryID != "" {
+		if e, err = w.Timeline.Get(t.EntryID); err != nil {
+			return "", lines, err
+		}
+	}
+	if lines = t.Now; lines.Path == "" {
+		lines = PlaceOf(e.Summary())
+	}
+	root, err = w.WorktreeOf(e)
+	return root, lines, err
+}
+
+// OpenThreadsOf returns the open threads that concern a diff, oldest first: those on its entries and
+// its files, and those that were started while it was being read. Their places are today's.
+func OpenThreadsOf(ctx context.Context, w *capture.Workspace, d *netdiff.Diff) ([]capture.PlacedThread, error) {
+	threads, err := w.OpenThreads(ctx)
+	if err != nil || len(threads) == 0 {
+		return nil, err
+	}
+	s := threadScope{w: w, tip: d.To, paths: map[string]bool{}, survey: sync.OnceValues(func() (*capture.Survey, error) { return w.SurveyKnown(ctx) })}
+	for _, f := range d.Files {
+		s.paths[f.Path], s.paths[f.OldPath] = true, true
+	}
+	if err := s.load(ctx, d.From); err != nil {
+		return nil, err
+	}
+	var concerned []capture.PlacedThread
+	for _, t := range threads {
+		if yes, err := s.holds(ctx, t); err != nil {
+			return nil, err
+		} else if yes {
+			concerned = append(concerned, t)
+		}
+	}
+	return concerned, nil
+}
+
+// threadScope is what decides whether a thread concerns a diff.
+type threadScope struct {
+	w       *capture.Workspace
+	tip     string
+	commits []string
+	paths   map[string]bool
+	// checkedOut says that the diff ends at HEAD or the working tree, whose branch this is.
+	checkedOut bool
+	branch     string
+	typed      store.Typed
+	survey     func() (*capture.Survey, error)
+}
+
+func (s *threadScope) load(ctx context.Context, from string) error {
+	head, err := s.w.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if s.checkedOut, s.branch = s.tip == "" || s.tip == head.Commit, head.Branch; s.checkedOut {
+		s.tip = head.Commit
+	}
+	if s.typed, err = s.w.Timeline.Typed(); err != nil || s.tip == "" {
+		return err
+	}
+	if from == "" {
+		s.commits = []string{s.tip}
+		return nil
+	}
+	s.commits, err = s.w.Repo.CommitsSince(ctx, from, s.tip)
+	return err
+}
+
+func (s *threadScope) holds(ctx context.Context, t capture.PlacedThread) (bool, error) {
+	origin := s.typed.Origin(t.Thread.ID)
+	onFile := t.Now.Path != "" && (s.paths[t.Thread.Anchor.Path] || s.paths[t.Now.Path])
+	startedHere := s.checkedOut && origin.ID != "" && origin.Branch == s.branch
+	if slices.Contains(s.commits, origin.Commit) {
+		return true, nil
+	}
+	if t.EntryID != "" {
+		return s.holdsEntry(t.EntryID, onFile || startedHere)
+	}
+	if origin.Commit == "" {
+		return startedHere || s.checkedOut && origin.ID == "" || onFile && (!s.checkedOut && origin.Branch != s.branch || s.checkedOut && !t.Outdated), nil
+	}
+	under, err := s.w.Repo.Reachable(ctx, s.tip, []string{origin.Commit})
+	if err != nil || under[origin.Commit] {
+		return onFile || startedHere, err
+	}
+	// The commit is another branch's, unless it has been amended or rebased away.
+	elsewhere, err := s.w.Repo.OnSomeBranch(ctx, origin.Commit)
+	return onFile && !elsewhere, err
+}
+
+// holdsEntry judges a thread by its entry. One on an entry from before the diff counts only if it is near.
+func (s *threadScope) holdsEntry(id string, near bool) (bool, error) {
+	survey, err := s.survey()
+	if err != nil {
+		return false, err
+	}
+	switch e := survey.Index.Find(id); {
+	case e == nil || e.Status == store.StatusRejected:
+		return false, nil
+	case slices.Contains(s.commits, e.Commit) || slices.Contains(s.commits, survey.CommitOf(id)):
+		return true, nil
+	case !s.checkedOut || survey.Elsewhere(e):
+		return false, nil
+	case survey.CommitOf(id) != "" && !slices.Contains(survey.Live, e):
+		return near, nil
+	default:
+		return survey.State(id) >= capture.StateSuperseded || e.Origin.Branch == s.branch, nil
+	}
+}
+
+// Shareable returns threads without their secrets, their quotes of files that git hides and
+// the path of this working tree, and counts the secrets.
+func Shareable(ctx context.Context, w *capture.Workspace, threads []capture.PlacedThread) (shared []capture.PlacedThread, secrets int, err error) {
+	index, err := w.Timeline.Index()
+	if err != nil {
+		return nil, 0, err
+	}
+	var entries []*store.Summary
+	for _, t := range threads {
+		if e := index.Find(t.EntryID); e != nil && !slices.Contains(entries, e) {
+			entries = append(entries, e)
+		}
+	}
+	find, err := w.FindHidden(ctx, entries)
+	if err != nil {
+		return nil, 0, err
+	}
+	root := w.Project.RepoPath
+	if w.Repo != nil {
+		root = w.Repo.Root
+	}
+	for _, t := range threads {
+		parts := store.Parts{Threads: []store.Thread{t.Thread}}
+		if e, err := w.Timeline.Get(t.EntryID); err == nil {
+			parts.Code = e.Parts().Code
+		}
+		hidden, err := find(exchange.PathsOf(parts))
+		if err != nil {
+			return nil, 0, err
+		}
+		var n int
+		t.Thread, n = hidden.SharedThread(t.Thread, parts.Code.Value, root)
+		shared, secrets = append(shared, t), secrets+n
+	}
+	return shared, secrets, nil
+}
+
+// openThreadsWarning names the open threads on some entries and files, or is empty if there are none.
+func openThreadsWarning(open []store.ThreadRef, g *group) string {
+	open = slices.DeleteFunc(slices.Clone(open), func(ref store.ThreadRef) bool {
+		onEntry := slices.ContainsFunc(g.entries, func(e *store.Summary) bool { return e.ID == ref.EntryID })
+		onFile := slices.ContainsFunc(g.files, func(f capture.ComposedFile) bool { return f.Path == ref.Thread.Anchor.Path })
+		return !onEntry && (ref.EntryID != "" || !onFile)
+	})
+	if len(open) == 0 {
+		return ""
+	}
+	return markup.Count(len(open), "comment thread is", "comment threads are") + " still open: " + named(open, ", ", func(ref store.ThreadRef) string { return store.ShortID(ref.Thread.ID) })
+}
