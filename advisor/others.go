@@ -3,51 +3,60 @@ package advisor
 import (
 	"context"
 	"slices"
+	"sync"
 
 	"code-timeline/capture"
 	"code-timeline/store"
 )
 
-// FindReviewedByOthers fills in Person and ReviewedByOthers. It asks git nothing unless a committed entry lacks this person's mark.
-func (p *Pending) FindReviewedByOthers(ctx context.Context, w *capture.Workspace) error {
-	s := p.Survey
-	if p.Person, p.ReviewedByOthers = w.Person(ctx), nil; s == nil {
+// lacksMarkOf reports a change that somebody has reviewed, and this person has not.
+func lacksMarkOf(person string) func(*store.Summary) bool {
+	return func(e *store.Summary) bool {
+		return e.Verified && e.Status == store.StatusChange && !e.HasMarkOf(person)
+	}
+}
+
+// startBranchCommits returns branchCommits as a function. If an entry is likely to need them, it asks git at once, beside the survey.
+func startBranchCommits(ctx context.Context, w *capture.Workspace) (commits func() (map[string]bool, error), wait func()) {
+	commits = sync.OnceValues(func() (map[string]bool, error) { return branchCommits(ctx, w) })
+	var early sync.WaitGroup
+	early.Go(func() {
+		if index, err := w.Timeline.Index(); err == nil && slices.ContainsFunc(index.All(), lacksMarkOf(w.Person(ctx))) {
+			_, _ = commits() // Whoever needs them gets the error too.
+		}
+	})
+	return commits, early.Wait
+}
+
+// findReviewedByOthers fills in ReviewedByOthers from the survey.
+func (p *Pending) findReviewedByOthers(commits func() (map[string]bool, error)) error {
+	s, theirs := p.Survey, where(p.Survey.Index.All(), lacksMarkOf(p.Person))
+	if len(theirs) == 0 {
 		return nil
 	}
-	var theirs []*store.Summary
-	for _, e := range s.Index.All() {
-		if e.Verified && e.Status == store.StatusChange && !e.HasMarkOf(p.Person) {
-			theirs = append(theirs, e)
-		}
-	}
-	onBranch := map[string]bool{}
-	if slices.ContainsFunc(theirs, func(e *store.Summary) bool { return s.CommitOf(e.ID) != "" }) {
-		commits, err := branchCommits(ctx, w, s)
-		if err != nil {
-			return err
-		}
-		for _, id := range commits {
-			onBranch[id] = true
-		}
-	}
+	onBranch, err := commits()
 	p.ReviewedByOthers = where(theirs, func(e *store.Summary) bool {
 		return onBranch[s.CommitOf(e.ID)] || slices.Contains(s.Live, e) ||
 			outsideGit(e) && e.Origin.Branch == s.Git.Branch && (e.Origin.Base == s.Git.Commit || onBranch[e.Origin.Base])
 	})
-	return nil
+	return err
 }
 
 // branchCommits returns the commits that HEAD has and the main branch lacks. Where there is no other branch to compare with, all count.
-func branchCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey) ([]string, error) {
+func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, error) {
+	head, err := w.Repo.Head(ctx)
+	if err != nil || head.Commit == "" {
+		return nil, err
+	}
 	trunk, err := w.Repo.Trunk(ctx)
 	if err != nil {
 		return nil, err
 	}
-	others := slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+s.Git.Branch })
-	nodes, err := w.Repo.Walk(ctx, []string{s.Git.Commit}, others)
-	ids := make([]string, len(nodes))
-	for i, n := range nodes {
-		ids[i] = n.ID
+	others := slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+head.Branch })
+	nodes, err := w.Repo.Walk(ctx, []string{head.Commit}, others)
+	commits := make(map[string]bool, len(nodes))
+	for _, n := range nodes {
+		commits[n.ID] = true
 	}
-	return ids, err
+	return commits, err
 }

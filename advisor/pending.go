@@ -3,11 +3,8 @@
 package advisor
 
 import (
-	"cmp"
 	"context"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
 
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -18,7 +15,8 @@ type Pending struct {
 	Proposals, Accepted, Unreviewed, Failing []*store.Summary
 	// ReviewedByOthers lists the changes on this branch that somebody has reviewed, and Person has not.
 	ReviewedByOthers []*store.Summary
-	Person           string
+	// Person is the git identity of whoever is looking. It is known only once there is a survey.
+	Person string
 	// Answered lists the entries with a thread in which the agent spoke last.
 	Answered                        []*store.Summary
 	Drifted                         []capture.Drift
@@ -60,18 +58,22 @@ func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 		}
 		p = Waiting(index)
 	} else {
+		commits, wait := startBranchCommits(ctx, w)
+		defer wait()
 		survey, err := w.Survey(ctx)
 		if err != nil {
 			return nil, err
 		}
 		p = Waiting(survey.Index)
 		p.Survey, p.Drifted, p.Unexplained, p.UnexplainedCommits = survey, survey.Drifted, survey.Unexplained, survey.UnexplainedCommits
+		p.Person = w.Person(ctx)
+		if err := p.findReviewedByOthers(commits); err != nil {
+			return nil, err
+		}
 	}
-	var others errgroup.Group
-	others.Go(func() error { return p.FindReviewedByOthers(ctx, w) })
 	var err error
 	p.Comments, err = w.OpenThreads(ctx)
-	return p, cmp.Or(others.Wait(), err)
+	return p, err
 }
 
 // DriftedAlone returns the drift that needs a row of its own, because the edits behind it are not listed as unexplained.
@@ -79,7 +81,7 @@ func (p *Pending) DriftedAlone() []capture.Drift {
 	return slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return d.Listed })
 }
 
-// Count is the number of things that wait. An entry counts once, whatever its reasons.
+// Count is the number of things that wait. An entry counts once, whatever its reasons, and so do a file's many unexplained hunks.
 func (p *Pending) Count() int {
 	entries := map[string]bool{}
 	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.ReviewedByOthers, p.Failing, p.Answered} {
@@ -90,5 +92,5 @@ func (p *Pending) Count() int {
 	for _, d := range p.DriftedAlone() {
 		entries[d.Entry.ID] = true
 	}
-	return len(entries) + len(p.Unexplained) + len(p.UnexplainedCommits)
+	return len(entries) + len(capture.Gather(p.Unexplained)) + len(p.UnexplainedCommits)
 }

@@ -51,7 +51,8 @@ func PlanTestWith(w *capture.Workspace, e *store.Entry, command string) (*TestRu
 }
 
 // TopicOf returns the entries of an entry's topic, oldest first, committed or not.
-// Entries whose code is not in the working tree are left out, since no test there can speak for them.
+// Entries whose code is not in the working tree are left out, since no test there can speak for them,
+// and so are those that the main branch got in other commits.
 func TopicOf(ctx context.Context, w *capture.Workspace, id string) ([]*store.Summary, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil {
@@ -65,10 +66,12 @@ func TopicOf(ctx context.Context, w *capture.Workspace, id string) ([]*store.Sum
 	if s.Elsewhere(e.Summary()) {
 		return topic, nil
 	}
+	onBranch, err := branchCommits(ctx, w)
 	return where(topic, func(other *store.Summary) bool {
-		state := s.State(other.ID)
-		return other.ID == e.ID || state != capture.StateDropped && state != capture.StateParked
-	}), nil
+		state, commit := s.State(other.ID), s.CommitOf(other.ID)
+		merged := commit != "" && !onBranch[commit] && commit != s.CommitOf(e.ID)
+		return other.ID == e.ID || state != capture.StateDropped && state != capture.StateParked && !merged
+	}), err
 }
 
 // CoverTopic makes the run count for every entry of its entry's topic.

@@ -124,7 +124,10 @@ func (e *Entry) stampReview(old Parts, tick int64) Part[Review] {
 	if review.follow(old.Review, tick); review.Clock == old.Review.Clock || !review.Value.Verified {
 		return review
 	}
-	if e.Marks.anySet() && !e.Marks.unnamed(old.Review) {
+	switch unnamed := e.Marks.unnamed(old.Review); {
+	case unnamed && e.PulledMark == old.Review.Clock.Tick:
+		e.PulledMark = review.Clock.Tick
+	case !unnamed && e.Marks.anySet():
 		e.Marks.Summed = max(e.Marks.Summed, review.Clock.Tick)
 	}
 	return review

@@ -25,7 +25,7 @@ func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 		drifted.Pointers = append(drifted.Pointers, point([]*store.Summary{drift.Entry})...)
 	}
 	unexplained := group{Title: "Unexplained"}
-	for _, u := range p.Unexplained {
+	for _, u := range capture.Gather(p.Unexplained) {
 		unexplained.Pointers = append(unexplained.Pointers, pointer{Place: d.secrets.line(placeOf(u.Span))})
 	}
 	for _, u := range p.UnexplainedCommits {
@@ -39,6 +39,7 @@ func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 	}
 	groups := []group{
 		{Title: "To review", Pointers: point(p.Unreviewed)},
+		{Title: "Reviewed only by others", Pointers: point(p.ReviewedByOthers)},
 		{Title: "Failing", Pointers: point(p.Failing)},
 		{Title: "Answered comments", Pointers: point(p.Answered)},
 		drifted, unexplained, loose,
@@ -58,12 +59,13 @@ func narrowPending(p *advisor.Pending, filter Filter) *advisor.Pending {
 	}
 	// Unexplained lines were recorded on no branch and no day, so every filter leaves them out.
 	return &advisor.Pending{
-		Proposals:  filter.narrow(p.Proposals),
-		Accepted:   filter.narrow(p.Accepted),
-		Unreviewed: filter.narrow(p.Unreviewed),
-		Failing:    filter.narrow(p.Failing),
-		Answered:   filter.narrow(p.Answered),
-		Drifted:    slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return !filter.keeps(d.Entry) }),
+		Proposals:        filter.narrow(p.Proposals),
+		Accepted:         filter.narrow(p.Accepted),
+		Unreviewed:       filter.narrow(p.Unreviewed),
+		ReviewedByOthers: filter.narrow(p.ReviewedByOthers),
+		Failing:          filter.narrow(p.Failing),
+		Answered:         filter.narrow(p.Answered),
+		Drifted:          slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return !filter.keeps(d.Entry) }),
 	}
 }
 

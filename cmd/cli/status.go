@@ -22,7 +22,8 @@ func newStatusCmd(app *App) *cobra.Command {
 		Aliases: []string{"estado"},
 		Short:   "Show what is pending",
 		Long: `Show what is pending: proposals to decide, accepted ones to write, changes to
-review, failing tests, drift, open comments and the lines and commits that no entry explains.`,
+review, those on this branch that only others have reviewed, failing tests, drift,
+open comments and the lines and commits that no entry explains.`,
 		Example:           "  ct status\n  ct status --json | jq '.unexplained[].file'",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
@@ -61,7 +62,7 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 		app.printRefs("Failing", inkRed, status.Failing)
 		app.printRefs("Drifted", inkBold, wire.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
 		app.printOpenComments(status.Comments)
-		app.printUnexplained(pending.Unexplained)
+		app.printUnexplained(capture.Gather(pending.Unexplained))
 		app.printUnexplainedCommits(status.UnexplainedCommits)
 		if pending.Count() == 0 && len(status.Comments) == 0 {
 			app.Printf("\n%s.\n", strings.TrimSuffix("Nothing is pending from "+text.Line(by), " from "))
@@ -125,6 +126,9 @@ func (a *App) printUnexplained(spans []capture.Unexplained) {
 	a.printHeading("Unexplained", inkBold, len(spans))
 	for _, span := range spans {
 		line := text.Line(location(span.Path, span.LineStart, span.LineEnd))
+		if len(span.Parts) > 0 {
+			line += " (" + text.Count(len(span.Parts), "hunk") + ")"
+		}
 		if span.Preexisting {
 			line += " (there before the agent began)"
 		} else if made := span.Maker().Describe(); made != "" {
