@@ -22,6 +22,12 @@ func (m Message) Imported() bool { return strings.Contains(m.ID, importedInfix) 
 // Imported reports whether the thread was started on GitHub.
 func (th Thread) Imported() bool { return strings.Contains(th.ID, importedInfix) }
 
+// StartsWith reports whether the thread was started on GitHub by the message with an id, whether or not that is here yet.
+func (th Thread) StartsWith(messageID string) bool {
+	_, number, imported := strings.Cut(messageID, importedInfix)
+	return imported && strings.HasSuffix(th.ID, importedInfix+number)
+}
+
 // MergeThread adds a thread from elsewhere, or adds its messages to the thread with its id. A new message opens the
 // thread again, and a known one gets the given text. None of them counts as typed here.
 func (t *Timeline) MergeThread(ref ThreadRef) error {
@@ -36,6 +42,9 @@ func (t *Timeline) MergeThread(ref ThreadRef) error {
 		for _, m := range ref.Thread.Messages {
 			if known := th.message(m.ID); known != nil {
 				known.Text = m.Text
+			} else if th.StartsWith(m.ID) {
+				// Its replies may have come first, and its own date puts it before them.
+				th.Messages = append(th.Messages, m)
 			} else {
 				th.add(m)
 			}

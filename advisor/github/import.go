@@ -102,20 +102,25 @@ func newImporter(ctx context.Context, w *capture.Workspace) (*importer, error) {
 	return im, cmp.Or(headErr, seenErr, typedErr, threadsErr)
 }
 
-// threadOf finds the thread that holds or stands for one of GitHub's comments.
-func (im *importer) threadOf(number int64) (store.ThreadRef, bool) {
-	if ref, ok := im.byMessage[store.ImportedID(number, "")]; ok {
-		return ref, true
+// threadOf finds the thread for one of GitHub's comments, and says whether that already holds it or is its original.
+// A comment can have a thread before it is here, if a reply to it came first.
+func (im *importer) threadOf(number int64) (ref store.ThreadRef, found, held bool) {
+	id := store.ImportedID(number, "")
+	if ref, ok := im.byMessage[id]; ok {
+		return ref, true, true
 	}
-	if at := slices.IndexFunc(im.threads, func(ref store.ThreadRef) bool { return ref.Thread.ID == im.seen[number].Thread }); at >= 0 {
-		return im.threads[at], true
+	for _, ref := range im.threads {
+		if seen := ref.Thread.ID == im.seen[number].Thread; seen || ref.Thread.StartsWith(id) {
+			return ref, true, seen
+		}
 	}
-	return store.ThreadRef{}, false
+	return ref, false, false
 }
 
 func (im *importer) take(ctx context.Context, c Comment) error {
 	m := c.message()
-	if ref, known := im.threadOf(c.ID); known {
+	ref, found, held := im.threadOf(c.ID)
+	if held {
 		im.revise(ref, c)
 		return nil
 	}
@@ -123,7 +128,9 @@ func (im *importer) take(ctx context.Context, c Comment) error {
 		im.result.Skipped++
 		return nil
 	}
-	ref, found := im.threadOf(c.InReplyTo)
+	if c.InReplyTo != 0 {
+		ref, found, _ = im.threadOf(c.InReplyTo)
+	}
 	if !found {
 		anchor := c.anchor(ctx, im.w.Repo)
 		own, posted, err := im.postedAs(ctx, c, anchor)
@@ -170,7 +177,7 @@ func (im *importer) start(ctx context.Context, c Comment, anchor store.Anchor) (
 	}
 	first := cmp.Or(c.InReplyTo, c.ID)
 	ref := store.ThreadRef{EntryID: entryID, Thread: store.Thread{ID: store.ImportedID(first, "thread "+entryID), Anchor: anchor}}
-	im.threads, im.seen[first] = append(im.threads, ref), seenComment{Thread: ref.Thread.ID}
+	im.threads = append(im.threads, ref)
 	origin := store.ThreadOrigin{ID: ref.Thread.ID, Worktree: im.w.Repo.Root, Branch: im.branch}
 	if known, err := im.w.Repo.Existing(ctx, []string{c.Commit}); err == nil && len(known) > 0 {
 		origin.Commit = c.Commit
