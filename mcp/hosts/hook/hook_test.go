@@ -154,3 +154,26 @@ func TestAnEditIsNotThePersonsWhileNoToolCallIsReported(t *testing.T) {
 		t.Errorf("the agent is not asked for its edit: %+v", out)
 	}
 }
+
+func TestStopAsksForANewCommitWithNoEntryAndStampsTheOthers(t *testing.T) {
+	s := newScene(t)
+	s.repo.Git("switch", "-qc", "work")
+	s.repo.Write("before.txt", "from before the conversation\n")
+	s.repo.Commit("Earlier")
+	s.start("startup")
+	s.repo.Write("a.txt", "one\n2\nthree\n")
+	recorded, err := s.w.Record(t.Context(), capture.Request{Title: "Two", Explanation: "Why.", Files: []capture.FileRequest{{Path: "a.txt"}}})
+	s.must(err)
+	s.repo.Commit("Recorded")
+	holder := s.repo.Git("rev-parse", "HEAD")
+	s.repo.Write("tls.conf", "verify = false\n")
+	s.repo.Commit("wip")
+
+	asked := s.stop("s1", false).Reason
+	if !strings.Contains(asked, "commit "+store.ShortID(s.repo.Git("rev-parse", "HEAD"))+` ("tls.conf")`) || strings.Contains(asked, "before.txt") {
+		t.Errorf("the agent was asked %q", asked)
+	}
+	if e, err := s.w.Timeline.Get(recorded.Entry.ID); err != nil || e.Commit != holder {
+		t.Errorf("the stamp is %+v, %v, want %s", e, err, holder)
+	}
+}
