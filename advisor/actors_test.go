@@ -15,13 +15,13 @@ import (
 
 var actorSeeds = flag.Int("actors.seeds", 12, "how many random runs TestEveryLineKeepsItsActor plays")
 
-// Two conversations and a person add and rewrite lines in an old file and in new ones, and record in any order.
+// Two conversations and a person add, rewrite and remove lines in an old file and in new ones, use git, and record in any order.
 // Each line names its writer, so the files themselves say what ct why must answer.
 func TestEveryLineKeepsItsActor(t *testing.T) {
 	for seed := range uint64(*actorSeeds) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			t.Parallel()
-			r := actorRun{newSite(t), rand.New(rand.NewPCG(seed, 12)), []string{"a.txt", "new.txt", "dir/other.txt"}}
+			r := actorRun{newSite(t), rand.New(rand.NewPCG(seed, 12)), []string{"a.txt", "new.txt", "dir/other.txt"}, map[string]bool{}}
 			for _, id := range []string{"one", "two"} {
 				_, err := r.w.Timeline.UpdateConversation(id, func(c *store.Conversation) { c.Host, c.Worktree, c.Watched = id, r.w.Repo.Root, true })
 				noError(t, err)
@@ -31,7 +31,11 @@ func TestEveryLineKeepsItsActor(t *testing.T) {
 				if r.edit(writer, n); writer != "person" && r.random.IntN(5) == 0 {
 					r.recordOwn(writer, n)
 				}
+				if r.random.IntN(8) == 0 {
+					r.useGit()
+				}
 			}
+			r.Git("reset", "-q")
 			noError(t, r.w.BeginTurn(t.Context(), "one"))
 			r.recordOwn("two", 24)
 			r.recordOwn("one", 25)
@@ -49,6 +53,8 @@ type actorRun struct {
 	*site
 	random *rand.Rand
 	paths  []string
+	// removedByHand marks the files from which the person removed a conversation's line, which may be drift.
+	removedByHand map[string]bool
 }
 
 func (r actorRun) lines(path string) []string {
@@ -56,7 +62,7 @@ func (r actorRun) lines(path string) []string {
 	return slices.Collect(strings.Lines(string(data)))
 }
 
-// edit adds a line or rewrites one, inside an edit call, a shell command or neither.
+// edit adds, rewrites or removes a line, inside an edit call, a shell command or neither.
 func (r actorRun) edit(writer string, n int) {
 	path := r.paths[r.random.IntN(len(r.paths))]
 	call := capture.ToolCall{Agent: store.Agent{Host: writer, Conversation: writer}, ID: "call"}
@@ -66,12 +72,29 @@ func (r actorRun) edit(writer string, n int) {
 	lines := r.lines(path)
 	at := r.random.IntN(min(len(lines), 6) + 1)
 	end := min(at+r.random.IntN(2), len(lines))
-	r.t.Logf("%d: %s writes %s:%d over %q", n, writer, path, at+1, lines[at:end])
+	added := []string{fmt.Sprintf("%s wrote %d\n", writer, n)}
+	if end > at && len(lines) > 1 && r.random.IntN(3) == 0 {
+		added = nil
+		r.removedByHand[path] = r.removedByHand[path] || writer == "person" && strings.Contains(lines[at], " wrote ")
+	}
+	r.t.Logf("%d: %s writes %q at %s:%d over %q", n, writer, added, path, at+1, lines[at:end])
 	if writer != "person" {
 		noError(r.t, r.w.BeginCall(r.t.Context(), call))
 		defer func() { noError(r.t, r.w.EndCall(r.t.Context(), call)) }()
 	}
-	r.Write(path, strings.Join(slices.Replace(lines, at, end, fmt.Sprintf("%s wrote %d\n", writer, n)), ""))
+	r.Write(path, strings.Join(slices.Replace(lines, at, end, added...), ""))
+}
+
+// useGit runs commands in a conversation's shell that leave the files as they were.
+func (r actorRun) useGit() {
+	commands := [][]string{{"add -A"}, {"reset -q"}, {"stash -qu", "stash pop -q"}, {"switch -qc other", "switch -q -", "branch -qD other"}}[r.random.IntN(4)]
+	r.t.Log(commands)
+	call := capture.ToolCall{Agent: store.Agent{Host: "one", Conversation: "one"}, ID: "git"}
+	noError(r.t, r.w.BeginCall(r.t.Context(), call))
+	for _, command := range commands {
+		r.Git(strings.Fields(command)...)
+	}
+	noError(r.t, r.w.EndCall(r.t.Context(), call))
 }
 
 func (r actorRun) recordOwn(writer string, n int) {
@@ -82,13 +105,17 @@ func (r actorRun) recordOwn(writer string, n int) {
 	}
 }
 
-// explainTheRest gives each of the person's edits a reason, as the reviewer would.
+// explainTheRest gives each of the person's edits a reason, and acknowledges their undoings, as the reviewer would.
 func (r actorRun) explainTheRest() {
 	for n := range 30 {
 		survey, err := r.w.Survey(r.t.Context())
 		noError(r.t, err)
 		if len(survey.Unexplained) == 0 {
-			same(r.t, "drifted entries", len(survey.Drifted), 0)
+			for _, d := range survey.Drifted {
+				same(r.t, "the person took back a line of "+d.Entry.Title, r.removedByHand[d.Spans[0].Path], true)
+				_, err := r.w.AcknowledgeDrift(r.t.Context(), d)
+				noError(r.t, err)
+			}
 			return
 		}
 		u := survey.Unexplained[0]

@@ -249,7 +249,9 @@ func withoutReverted(w weave.Weave) weave.Weave {
 		steps := slices.DeleteFunc(run.Steps(), (*weave.Step).Committed)
 		for _, first := range steps[:len(steps)-1] {
 			since := weave.Selection(func(s *weave.Step) bool { return s.Seq >= first.Seq })
-			if first.Unowned() && run.Same(weave.All, since.Not()) {
+			// An edit that takes back an entry's is still to be explained, so it must not vanish along with it.
+			undoesEntry := steps[len(steps)-1].Unowned() && run.Has(func(s *weave.Step) bool { return since(s) && s.InEntry() })
+			if first.Unowned() && !undoesEntry && run.Same(weave.All, since.Not()) {
 				kept, done = slices.Concat(kept, w[done:start], run.Undo(since)), end
 				break
 			}
