@@ -17,6 +17,8 @@ type Match struct {
 	Score int
 	// Excerpt is a stretch of the reason on one line, around the first word found there.
 	Excerpt string
+	// Comment is the like stretch of the entry's comments. It is empty if they hold none of the words.
+	Comment string
 }
 
 // searchFields gives each searched field's score for a hit, and how many hits count.
@@ -27,6 +29,7 @@ var searchFields = [...]struct{ score, hits int }{
 	{2, 3},  // reason
 	{4, 1},  // reason for the decision
 	{2, 1},  // the reviewer's note and the jump's
+	{1, 2},  // comments
 }
 
 // searchText is an entry's searched fields, folded and joined; ends says where each stops.
@@ -40,10 +43,11 @@ func newSearchText(s *Summary) searchText {
 	for _, f := range s.Files {
 		paths = append(paths, f.Path, f.OldPath)
 	}
-	fields := [len(searchFields)][]string{{s.Title}, {s.Unit.Name, s.Unit.Type}, paths, {s.Explanation}, {s.DecisionNote}, {s.Note}}
+	notes := []string{s.Note}
 	if s.Relation.Type == RelationJump {
-		fields[len(fields)-1] = []string{s.Note, s.Relation.Note}
+		notes = append(notes, s.Relation.Note)
 	}
+	fields := [len(searchFields)][]string{{s.Title}, {s.Unit.Name, s.Unit.Type}, paths, {s.Explanation}, {s.DecisionNote}, notes, {s.Comments}}
 	var t searchText
 	text := make([]byte, 0, 1024)
 	for i, field := range fields {
@@ -104,7 +108,7 @@ func (x *Index) Search(query string, limit int) []Match {
 	matches := make([]Match, len(hits))
 	for i, hit := range hits {
 		s := x.all[uint32(hit)]
-		matches[i] = Match{Summary: s, Score: int(hit >> 32), Excerpt: excerpt(s.Explanation, words)}
+		matches[i] = Match{Summary: s, Score: int(hit >> 32), Excerpt: excerpt(s.Explanation, words), Comment: commentExcerpt(s.Comments, words)}
 	}
 	return matches
 }
@@ -158,6 +162,45 @@ func searchWords(query string) []string {
 		return short
 	}
 	return long
+}
+
+// ThreadMatch is a thread found by SearchThreads, with a stretch of it around the first word found.
+type ThreadMatch struct {
+	Thread
+	Excerpt string
+}
+
+// SearchThreads returns the threads that hold any word of query, in their order. It is for threads on no entry, which no index has.
+func SearchThreads(threads []Thread, query string) []ThreadMatch {
+	var matches []ThreadMatch
+	words := searchWords(query)
+	for _, th := range visibleThreads(threads) {
+		var said strings.Builder
+		for _, m := range th.Messages {
+			said.WriteString(m.Text + "\n")
+		}
+		if found := commentExcerpt(said.String(), words); found != "" {
+			matches = append(matches, ThreadMatch{th, found})
+		}
+	}
+	return matches
+}
+
+// commentExcerpt quotes the line of the comments that holds most of the words, or returns "" if none holds any.
+func commentExcerpt(comments string, words []string) string {
+	best, most := "", 0
+	for line := range strings.Lines(comments) {
+		folded, found := fold(line), 0
+		for _, word := range words {
+			if strings.Contains(folded, word) {
+				found++
+			}
+		}
+		if found > most {
+			best, most = line, found
+		}
+	}
+	return excerpt(best, words)
 }
 
 func excerpt(reason string, words []string) string {

@@ -136,7 +136,7 @@ func (m *model) themeMenu() pane.Effect {
 }
 
 func (m *model) suspend() pane.Effect {
-	m.commands = append(m.commands, tea.Suspend)
+	m.commands = append(m.commands, m.host.suspend)
 	return nil
 }
 

@@ -90,7 +90,7 @@ func TestAThreadOutlivesItsUnexplainedChange(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	s.Replace("cart/tax.txt", "tax 05", "stray")
-	r := s.review().press("c", "Is this yours?", "enter").shows("Is this yours?", "Pending 1")
+	r := s.review().press("c", "Is this yours?", "enter").shows("Is this yours?", "Comments outside entries", "Pending 2")
 	thread := must(s.w.Timeline.LooseThreads())[0]
 	equal(t, "the commented line", string(thread.Anchor.Quote[0]), "stray\n")
 

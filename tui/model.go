@@ -31,8 +31,10 @@ type host struct {
 	after func(d time.Duration, msg tea.Msg) tea.Cmd
 	// lend leaves the screen while run has the terminal, and then sends what it returns.
 	lend func(run func(pane.Terminal) tea.Msg) tea.Cmd
-	copy func(ctx context.Context, text string) error
-	aim  func(watch.Target)
+	// suspend gives the terminal back to the shell.
+	suspend tea.Cmd
+	copy    func(ctx context.Context, text string) error
+	aim     func(watch.Target)
 	// background asks the terminal whether it is dark. It may be nil.
 	background tea.Cmd
 }

@@ -80,7 +80,7 @@ func readProject(w *capture.Workspace) (opened, error) {
 }
 
 func newProject(env *pane.Env, settings config.Config, o opened) *project {
-	env.Session = o.session
+	env.Session, env.Person = o.session, o.feed.data.Person()
 	return &project{
 		env: env, feed: o.feed, session: o.session, shown: o.feed.data,
 		review: review.New(env, settings, o.feed.data, o.session.Place()), git: gitpane.New(env, o.feed.data),
@@ -122,7 +122,7 @@ func (p *project) update(msg tea.Msg) pane.Effect {
 		if data.Workspace != p.shown.Workspace {
 			p.session.Adopt(data.Workspace.Project)
 		}
-		p.shown = data
+		p.shown, p.env.Person = data, data.Person()
 		p.review.SetData(data)
 		p.git.SetData(data)
 		p.diff.SetData(data)

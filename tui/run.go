@@ -11,7 +11,6 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"runtime"
 	"runtime/debug"
 	"sync/atomic"
 	"syscall"
@@ -71,6 +70,7 @@ type runner struct {
 	cancel     context.CancelFunc
 	out        *os.File
 	probe      *theme.Probe
+	keyboard   *screen.Keyboard
 	watcher    *watch.Watcher
 	handedOver atomic.Bool
 }
@@ -78,14 +78,16 @@ type runner struct {
 func newRunner(ctx context.Context, o Options) *runner {
 	r := &runner{out: o.Out, probe: theme.NewProbe(o.In, o.Out), watcher: watch.New()}
 	ctx, r.cancel = context.WithCancel(ctx)
+	r.keyboard = screen.NewKeyboard(r.probe.Input(), r.cancel)
 	r.model = newModel(ctx, o, theme.DetectDepth(os.Getenv), theme.GuessDark(os.Getenv), host{
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},
 		lend: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
 			l := &loan{run: run, terminal: pane.Terminal{In: o.In, Out: o.Out}, active: &r.handedOver}
-			return tea.Exec(l, l.ended)
+			return r.keyboard.Release(tea.Exec(l, l.ended))
 		},
+		suspend:    r.keyboard.Release(tea.Suspend),
 		copy:       clipboard.Clipboard{Terminal: o.Out, Getenv: os.Getenv}.Copy,
 		aim:        r.watcher.Aim,
 		background: r.probe.Ask,
@@ -107,7 +109,7 @@ func (r *runner) run() error {
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer signal.Stop(signals)
 	options := []tea.ProgramOption{
-		tea.WithContext(r.ctx), tea.WithInput(hangingUp(r.probe.Input(), r.cancel)),
+		tea.WithContext(r.ctx), tea.WithInput(r.keyboard.Input()),
 		tea.WithReportFocus(), tea.WithoutSignalHandler(),
 	}
 	if r.settings.Mouse {
@@ -117,36 +119,9 @@ func (r *runner) run() error {
 	go r.watcher.Run(r.ctx, func() { program.Send(changedMsg{}) })
 	go r.quitOnSignal(signals, program)
 	_, err := program.Run()
+	r.keyboard.Stop()
 	r.cancel()
 	return errors.Join(failure(err), r.close())
-}
-
-// terminalFile is what Bubble Tea needs of an input to put it in raw mode and to interrupt a read.
-type terminalFile interface {
-	io.ReadWriteCloser
-	Fd() uintptr
-	Name() string
-}
-
-type watchedInput struct {
-	terminalFile
-	ended func()
-}
-
-// hangingUp calls ended when the terminal is gone. Under nohup no signal says so, and Bubble Tea would wait for ever.
-func hangingUp(in io.Reader, ended func()) io.Reader {
-	if file, ok := in.(terminalFile); ok && runtime.GOOS != "windows" {
-		return watchedInput{file, ended}
-	}
-	return in
-}
-
-func (w watchedInput) Read(p []byte) (int, error) {
-	n, err := w.terminalFile.Read(p)
-	if errors.Is(err, io.EOF) {
-		w.ended()
-	}
-	return n, err
 }
 
 // loan is a tea.ExecCommand that runs a function. It ignores the streams that

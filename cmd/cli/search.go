@@ -8,27 +8,36 @@ import (
 
 	"code-timeline/advisor/wire"
 	"code-timeline/store"
+	"code-timeline/tui/text"
 )
 
 func newSearchCmd(app *App) *cobra.Command {
 	var limit uint
 	cmd := &cobra.Command{
-		Use:               "search WORD...",
-		Aliases:           []string{"buscar"},
-		Short:             "Find entries by title, reason, unit or path, best first",
-		Long:              "Find entries by title, reason, unit or path, best first. Rejected proposals are included.",
+		Use:     "search WORD...",
+		Aliases: []string{"buscar"},
+		Short:   "Find entries by title, reason, unit, path or comment, best first",
+		Long: `Find entries by title, reason, unit, path or comment, best first. Rejected
+proposals are included. Comments on lines that have no entry are listed last,
+and are not in the JSON, which is a list of entries.`,
 		Example:           "  ct search rounding total\n  ct search cart/tax.go --json",
 		Args:              atLeastOne("WORD"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			_, index, err := app.Refreshed(cmd.Context(), "")
+			w, index, err := app.Refreshed(cmd.Context(), "")
 			if err != nil {
 				return err
 			}
 			if limit == 0 || limit > math.MaxInt32 {
 				limit = math.MaxInt32
 			}
-			return app.reportMatches(index.Search(strings.Join(words, " "), int(limit)))
+			loose, err := w.Timeline.LooseThreads()
+			if err != nil {
+				return err
+			}
+			query := strings.Join(words, " ")
+			threads := store.SearchThreads(loose, query)
+			return app.reportMatches(index.Search(query, int(limit)), threads[:min(len(threads), int(limit))])
 		},
 	}
 	cmd.Flags().UintVar(&limit, "limit", 20, "keep the best `N`; 0 keeps all")
@@ -36,13 +45,20 @@ func newSearchCmd(app *App) *cobra.Command {
 	return cmd
 }
 
-func (a *App) reportMatches(matches []store.Match) error {
-	found := []wire.Entry{}
+// foundEntry is an entry as ct search --json lists it.
+type foundEntry struct {
+	wire.Entry
+	// Comment quotes the comment that holds a word of the query.
+	Comment string `json:"comment,omitempty"`
+}
+
+func (a *App) reportMatches(matches []store.Match, threads []store.ThreadMatch) error {
+	found := []foundEntry{}
 	for _, m := range matches {
-		found = append(found, wire.NewSummary(m.Summary, wire.FullID))
+		found = append(found, foundEntry{wire.NewSummary(m.Summary, wire.FullID), m.Comment})
 	}
 	return a.Report(found, func() {
-		if len(matches) == 0 {
+		if len(matches)+len(threads) == 0 {
 			a.Notef("Nothing matches. Try fewer or shorter words.")
 		}
 		for _, m := range matches {
@@ -50,6 +66,13 @@ func (a *App) reportMatches(matches []store.Match) error {
 			if m.Excerpt != "" {
 				a.printIndented(m.Excerpt)
 			}
+			if m.Comment != "" {
+				a.printIndented("Comment: " + m.Comment)
+			}
+		}
+		for _, m := range threads {
+			a.Printf("%s  Comment on %s\n", store.ShortID(m.ID), text.Line(location(m.Anchor.Path, m.Anchor.LineStart, m.Anchor.LineEnd)))
+			a.printIndented(m.Excerpt)
 		}
 	})
 }

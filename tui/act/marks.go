@@ -28,7 +28,7 @@ const (
 	markUnreviewed  markMeaning = "not reviewed"
 )
 
-func meaningOfMark(f Focus) markMeaning {
+func meaningOfMark(env *pane.Env, f Focus) markMeaning {
 	switch thread := f.thread(); {
 	case thread != nil && thread.Thread.Resolved:
 		return markUnresolve
@@ -38,42 +38,81 @@ func meaningOfMark(f Focus) markMeaning {
 		return markKeep
 	case f.Change != nil:
 		return markDismiss
-	case f.Is(store.StatusChange) && !f.Entry.Verified:
+	case f.Is(store.StatusChange) && !env.Person.Reviewed(f.Entry):
 		return markReviewed
 	case f.Entry != nil && f.Entry.AnsweredThreads > 0:
 		return markResolve
 	case f.Drift != nil && !f.Drift.Listed:
 		return markAcknowledge
-	case f.Is(store.StatusChange):
+	case f.Is(store.StatusChange) && !f.KeepsMarks:
 		return markUnreviewed
 	}
 	return markNothing
 }
 
 func mark(env *pane.Env, f Focus) pane.Effect {
-	var save pane.Save
-	switch meaning := meaningOfMark(f); meaning {
+	meaning := meaningOfMark(env, f)
+	switch {
+	case meaning == markNothing && f.Is(store.StatusChange):
+		return pane.Say("You have reviewed this. %s takes back your last mark, and in History %s clears one.", env.Keys.Press(keys.Undo), env.Keys.Press(keys.Mark))
+	case meaning == markNothing && f.Entry == nil:
+		return pane.Say("There is nothing to mark here.")
+	case meaning == markNothing:
+		return pane.Say("Only written code is marked reviewed. A proposal is accepted (%s) or rejected (%s).",
+			env.Keys.Press(keys.Accept), env.Keys.Press(keys.Reject))
+	}
+	save := markAs(meaning, f)
+	if meaning != markUnreviewed && f.thread() == nil {
+		save.Then = f.Advance
+	}
+	return save
+}
+
+// markAs returns the write for any meaning but markNothing.
+func markAs(meaning markMeaning, f Focus) pane.Save {
+	switch meaning {
 	case markResolve, markUnresolve:
 		if thread := f.thread(); thread != nil {
 			return resolve([]capture.PlacedThread{*thread}, meaning == markResolve)
 		}
-		save = resolve(answered(f.Threads), true)
+		return resolveAnswers(f.Entry.ID)
 	case markDismiss:
-		save = dismiss(*f.Change)
+		return dismiss(*f.Change)
 	case markKeep:
-		save = keep(*f.Change)
+		return keep(*f.Change)
 	case markAcknowledge:
-		save = Acknowledge(*f.Drift)
-	case markReviewed:
-		save = review(f.Subject, true, "Reviewed ")
-	case markUnreviewed:
-		return review(f.Subject, false, "No longer reviewed: ")
+		return Acknowledge(*f.Drift)
 	default:
-		return pane.Say("Only written code is marked reviewed. A proposal is accepted (%s) or rejected (%s).",
-			env.Keys.Press(keys.Accept), env.Keys.Press(keys.Reject))
+		return review(f.Subject, meaning == markReviewed)
 	}
-	save.Then = f.Advance
+}
+
+func review(s Subject, reviewed bool) pane.Save {
+	done := "No longer reviewed: "
+	if reviewed {
+		done = "Reviewed "
+	}
+	save := revise(done+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Review(ctx, s.Entry.ID, reviewed, nil)
+	})
+	// Whether an entry that others have reviewed waits in Pending depends on the branch.
+	save.Survey = reviewed && s.Entry.Verified
 	return save
+}
+
+// resolveAnswers resolves the threads of an entry in which the agent spoke last.
+func resolveAnswers(entryID string) pane.Save {
+	return pane.Save{Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		entry, err := w.Timeline.Get(entryID)
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		var threads []capture.PlacedThread
+		for _, thread := range entry.VisibleThreads() {
+			threads = append(threads, capture.PlacedThread{ThreadRef: store.ThreadRef{EntryID: entryID, Thread: thread}})
+		}
+		return resolve(answered(threads), true).Do(ctx, w)
+	}}
 }
 
 // Acknowledge stops a drift from being raised.
@@ -85,16 +124,10 @@ func Acknowledge(drift capture.Drift) pane.Save {
 	return save
 }
 
-func review(s Subject, reviewed bool, done string) pane.Save {
-	return revise(done+s.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.Review(s.Entry.ID, reviewed, nil)
-	})
-}
-
 func dismiss(change capture.Unexplained) pane.Save {
 	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 		undo, err := w.Dismiss(ctx, change)
-		done := "Dismissed " + SpanLabel(change.Span) + " until its lines change"
+		done := "Dismissed " + Subject{Change: &change}.Title() + " until its lines change"
 		if change.Commit != nil {
 			done = "Dismissed commit " + store.ShortID(change.Commit.ID)
 		}
@@ -103,7 +136,7 @@ func dismiss(change capture.Unexplained) pane.Save {
 }
 
 func keep(change capture.Unexplained) pane.Save {
-	save := revise("Kept "+SpanLabel(change.Span)+" with "+quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+	save := revise("Kept "+Subject{Change: &change}.Title()+" with "+quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
 		return w.Keep(ctx, change)
 	})
 	save.Survey = true
@@ -129,8 +162,12 @@ func accept(env *pane.Env, f Focus) pane.Effect {
 	case f.Is(store.StatusAccepted):
 		return pane.Say("Already accepted: %s writes it, %s marks it applied.", env.Keys.Press(keys.Apply), env.Keys.Press(keys.MarkApplied))
 	}
-	return revise("Accepted "+f.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.Decide(f.Entry.ID, store.Decision{Accept: true})
+	return acceptance(f.Subject)
+}
+
+func acceptance(s Subject) pane.Save {
+	return revise("Accepted "+s.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Decide(s.Entry.ID, store.Decision{Accept: true})
 	})
 }
 
@@ -244,16 +281,24 @@ func changeNow(ctx context.Context, w *capture.Workspace, t session.Target) (*ca
 	if err != nil {
 		return nil, err
 	}
-	var overlapping *capture.Unexplained
-	for _, u := range slices.Concat(survey.Unexplained, survey.UnexplainedCommits) {
+	var overlapping []*capture.Unexplained
+	gathered := slices.DeleteFunc(capture.Gather(survey.Unexplained), func(u capture.Unexplained) bool { return u.Parts == nil })
+	for _, u := range slices.Concat(gathered, survey.Unexplained, survey.UnexplainedCommits) {
 		if u.Key() == t.ChangeKey {
 			return &u, nil
 		}
 		if u.Commit == nil && u.Path == t.Span.Path && u.LineStart <= t.Span.LineEnd && t.Span.LineStart <= u.LineEnd {
-			overlapping = &u
+			overlapping = append(overlapping, &u)
 		}
 	}
-	return overlapping, nil
+	// Gathered hunks come first. They are what was meant if the lines reach over more than one of them.
+	switch {
+	case len(overlapping) == 0:
+		return nil, nil
+	case len(overlapping) > 2 && overlapping[0].Parts != nil:
+		return overlapping[0], nil
+	}
+	return overlapping[len(overlapping)-1], nil
 }
 
 // takeBack removes an entry that the reviewer just recorded, unless someone has written on it since.

@@ -46,6 +46,8 @@ func (s Subject) Title() string {
 		return text.Line(s.Entry.Title)
 	case s.Change != nil && s.Change.Commit != nil:
 		return text.Line(s.Change.Commit.Subject)
+	case s.Change != nil && s.Change.Parts != nil:
+		return text.Line(s.Change.Path) + ", " + text.Count(len(s.Change.Parts), "hunk")
 	case s.Change != nil:
 		return SpanLabel(s.Change.Span)
 	case s.Thread != nil:
@@ -88,6 +90,8 @@ type Focus struct {
 	Threads []capture.PlacedThread
 	// Advance moves on to the next subject.
 	Advance pane.Effect
+	// KeepsMarks stops the mark key from clearing a mark, where it is pressed again and again to work through a list.
+	KeepsMarks bool
 }
 
 // thread returns the thread that a key would act on, or nil.
@@ -117,13 +121,13 @@ func Do(env *pane.Env, action keys.Action, f Focus) (pane.Effect, bool) {
 }
 
 // Hints returns the actions that matter most for the focus, worded for it.
-func Hints(f Focus) []keys.Hint {
+func Hints(env *pane.Env, f Focus) []keys.Hint {
 	var hints []keys.Hint
 	offer := func(action keys.Action, label string) { hints = append(hints, keys.Offer(action, label)) }
 	if f.At.Selecting {
 		return []keys.Hint{keys.Offer(keys.Comment, "comment"), keys.Offer(keys.Copy, "copy"), keys.Offer(keys.Back, "cancel")}
 	}
-	if m := meaningOfMark(f); m != markNothing {
+	if m := meaningOfMark(env, f); m != markNothing {
 		offer(keys.Mark, string(m))
 	}
 	switch {

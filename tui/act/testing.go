@@ -3,6 +3,7 @@ package act
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"code-timeline/advisor"
@@ -25,12 +26,17 @@ func testMenu(env *pane.Env, f Focus) pane.Effect {
 	setCommand := func(command string) pane.Save {
 		return setTest(s, "Set the test command of ", store.TestUpdate{Command: &command})
 	}
-	run, auto := confirmRun(env, f), passed(test.Command)
+	auto := passed(test.Command)
 	if test.Command == "" {
 		auto = askCommand(env, s, passed)
-		run = askCommand(env, s, func(command string) pane.Effect {
+	}
+	run := func(wholeTopic bool) pane.Effect {
+		if test.Command != "" {
+			return confirmRun(env, f, wholeTopic)
+		}
+		return askCommand(env, s, func(command string) pane.Effect {
 			save := setCommand(command)
-			save.Then = confirmRun(env, f)
+			save.Then = confirmRun(env, f, wholeTopic)
 			return save
 		})
 	}
@@ -38,7 +44,8 @@ func testMenu(env *pane.Env, f Focus) pane.Effect {
 		return write(env, session.Target{Purpose: session.ForFailure, Label: s.quoted(), EntryID: s.Entry.ID}, "")
 	})
 	return dialog.Choose(env, "Test of "+s.quoted(), 0,
-		dialog.Choice{Key: "r", Label: "Run the command…", Aside: test.Command, Effect: run},
+		dialog.Choice{Key: "r", Label: "Run the command…", Aside: test.Command, Effect: run(false)},
+		dialog.Choice{Key: "t", Label: "Run it for the whole topic…", Aside: "one run for all", Effect: run(true)},
 		dialog.Choice{Key: "a", Label: "Passes an automatic test", Aside: "auto", Effect: auto},
 		dialog.Choice{Key: "m", Label: "Tested by hand", Aside: "manual", Effect: setTest(s, "Tested by hand: ", store.TestUpdate{Status: store.TestManual})},
 		dialog.Choice{Key: "f", Label: "Failing…", Aside: "failing", Effect: failing},
@@ -48,14 +55,14 @@ func testMenu(env *pane.Env, f Focus) pane.Effect {
 }
 
 func setTest(s Subject, done string, update store.TestUpdate) pane.Save {
-	return revise(done+s.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.SetTest(s.Entry.ID, update)
+	return revise(done+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.SetTest(ctx, s.Entry.ID, update)
 	})
 }
 
 func saveFailure(t session.Target, what string) pane.Save {
-	return revise("Failing: "+t.Label, func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.SetTest(t.EntryID, store.TestUpdate{Status: store.TestFailing, Note: &what})
+	return revise("Failing: "+t.Label, func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.SetTest(ctx, t.EntryID, store.TestUpdate{Status: store.TestFailing, Note: &what})
 	})
 }
 
@@ -69,21 +76,38 @@ func askCommand(env *pane.Env, s Subject, then func(command string) pane.Effect)
 }
 
 // confirmRun shows the command as it is stored now, and runs exactly that.
-func confirmRun(env *pane.Env, f Focus) pane.Effect {
-	return pane.Prepare("Reading the command", func(context.Context) (*advisor.TestRun, error) {
-		return advisor.PlanTest(f.Workspace, f.Entry.ID)
+func confirmRun(env *pane.Env, f Focus, wholeTopic bool) pane.Effect {
+	return pane.Prepare("Reading the command", func(ctx context.Context) (*advisor.TestRun, error) {
+		run, err := advisor.PlanTest(f.Workspace, f.Entry.ID)
+		if err == nil && wholeTopic {
+			err = run.CoverTopic(ctx)
+		}
+		return run, err
 	}, func(run *advisor.TestRun) pane.Effect {
-		job := pane.Job{Title: run.Command, Watch: true, Do: func(ctx context.Context, w *capture.Workspace, output io.Writer) (pane.Saved, error) {
-			revision, err := run.Run(ctx, output)
-			if err != nil {
-				return pane.Saved{}, err
-			}
-			saved := pane.Saved{Text: "Test passed: " + f.quoted(), Undo: func() error { return w.Timeline.Undo(revision) }}
-			if revision.After.Test.Status == store.TestFailing {
-				saved.Text, err = "Test failed: "+f.quoted(), errors.New("the test failed, so "+f.quoted()+" is marked failing")
-			}
-			return saved, err
-		}}
-		return dialog.Confirm(env, "Run this command?", "It came with the entry, so read it first. It runs in "+run.Dir, run.Command, "run", job)
+		what, explanation := f.quoted(), "It came with the entry, so read it first. It runs in "+run.Dir
+		if n := len(run.Covered); n > 1 {
+			what = fmt.Sprintf("the topic of %s (%d entries)", what, n)
+			explanation = fmt.Sprintf("Its result counts for all %d entries of the topic. %s", n, explanation)
+		}
+		return dialog.Confirm(env, "Run this command?", explanation, run.Command, "run", testJob(run, what))
 	})
+}
+
+func testJob(run *advisor.TestRun, what string) pane.Job {
+	return pane.Job{Title: run.Command, Watch: true, Do: func(ctx context.Context, w *capture.Workspace, output io.Writer) (pane.Saved, error) {
+		revisions, err := run.RunAll(ctx, output)
+		if len(revisions) == 0 {
+			return pane.Saved{}, err
+		}
+		saved := pane.Saved{Text: "Test passed: " + what, Undo: func() (err error) {
+			for _, revision := range revisions {
+				err = errors.Join(err, w.Timeline.Undo(revision))
+			}
+			return err
+		}}
+		if revisions[0].After.Test.Status == store.TestFailing {
+			saved.Text, err = "Test failed: "+what, errors.Join(errors.New("the test failed, so "+what+" is marked failing"), err)
+		}
+		return saved, err
+	}}
 }

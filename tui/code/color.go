@@ -129,7 +129,7 @@ type visibleIn struct {
 
 func (v *Viewer) visibleLines() []visibleIn {
 	var visible []visibleIn
-	for _, p := range v.screen() {
+	for _, p := range append(v.screen(), v.glimpse()...) {
 		it := v.item(p)
 		if it.kind != itemCode {
 			continue

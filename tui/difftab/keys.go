@@ -183,7 +183,7 @@ func (p *Pane) Hints() []keys.Hint {
 	at := f.At
 	switch {
 	case at.Selecting || at.Thread != nil:
-		return act.Hints(f)
+		return act.Hints(p.env, f)
 	case hasFile && l.files[n].read():
 		offer(true, keys.Reopen, "not read")
 		offer(slices.ContainsFunc(l.files, func(f *file) bool { return !f.read() }), keys.Mark, "next unread")

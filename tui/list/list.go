@@ -41,6 +41,28 @@ func (l *List[R]) CurrentKey() string {
 	return ""
 }
 
+// Visible returns the rows on screen.
+func (l *List[R]) Visible() []R { return l.rows[l.top:min(l.top+l.height, len(l.rows))] }
+
+// Between returns the rows from the one with this key to the cursor's, in the list's order; nil if there is no such key.
+func (l *List[R]) Between(key string) []R {
+	at := l.index(key)
+	if at < 0 {
+		return nil
+	}
+	return l.rows[min(at, l.cursor) : max(at, l.cursor)+1]
+}
+
+// After returns the key that follows this one, or "".
+func (l *List[R]) After(key string) string {
+	for i := l.index(key) + 1; i > 0 && i < len(l.rows); i++ {
+		if l.selectable(i) {
+			return l.rows[i].Key()
+		}
+	}
+	return ""
+}
+
 // Position returns the cursor's rank, from 1, among the rows that it can rest on, and their number.
 func (l *List[R]) Position() (rank, total int) {
 	for i := range l.rows {

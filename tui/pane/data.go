@@ -1,8 +1,6 @@
 package pane
 
 import (
-	"slices"
-
 	"code-timeline/advisor"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -13,8 +11,9 @@ type Data struct {
 	Workspace *capture.Workspace
 	Index     *store.Index
 	Pending   *advisor.Pending
-	// Loose are the open threads outside entries that need a row of their own:
-	// the agent has answered, or their unexplained change is gone.
+	// Changes is Pending's unexplained changes, with a file's many hunks gathered into one.
+	Changes []capture.Unexplained
+	// Loose are the open threads that belong to no entry.
 	Loose []*capture.PlacedThread
 	// Elsewhere is the part of Pending that belongs to other working trees and branches.
 	Elsewhere []advisor.Place
@@ -59,17 +58,27 @@ func (d Data) WithSurvey(surveyed *advisor.Pending) *Data {
 	if surveyed == nil {
 		return &d
 	}
+	d.Changes = capture.Gather(surveyed.Unexplained)
 	return d.join(*d.Pending, surveyed)
+}
+
+// Person returns who is at the keyboard, which the first look finds out.
+func (d *Data) Person() Person {
+	return Person{Identity: d.Pending.Person, Known: d.Pending.Survey != nil}
 }
 
 // join takes the entries from one Pending and what needs git from the other, which may be older.
 func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
-	entries.Drifted, entries.Comments, entries.Unexplained, entries.Survey = git.Drifted, git.Comments, git.Unexplained, git.Survey
-	entries.UnexplainedCommits = git.UnexplainedCommits
+	entries.Drifted, entries.Comments, entries.Unexplained, entries.Survey = git.Drifted, git.Comments, nil, git.Survey
+	entries.UnexplainedCommits, entries.Person, entries.ReviewedByOthers = git.UnexplainedCommits, git.Person, nil
+	for _, surveyed := range git.ReviewedByOthers {
+		if e := d.Index.Find(surveyed.ID); e != nil && e.Verified && !e.HasMarkOf(git.Person) {
+			entries.ReviewedByOthers = append(entries.ReviewedByOthers, e)
+		}
+	}
 	d.Loose = nil
 	for i, thread := range git.Comments {
-		inFile := func(u capture.Unexplained) bool { return u.Path == thread.Now.Path }
-		if thread.EntryID == "" && (thread.Thread.Answered() || !slices.ContainsFunc(git.Unexplained, inFile)) {
+		if thread.EntryID == "" {
 			d.Loose = append(d.Loose, &git.Comments[i])
 		}
 	}
@@ -80,6 +89,8 @@ func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
 	for _, place := range d.Elsewhere {
 		d.Counts.Elsewhere += len(place.Entries)
 	}
-	d.Pending, d.Counts.Pending = &entries, entries.Count()+len(d.Loose)-d.Counts.Elsewhere
+	d.Counts.Pending = entries.Count() + len(d.Changes) + len(d.Loose) - d.Counts.Elsewhere
+	entries.Unexplained = git.Unexplained // Counted above as Changes, which spares gathering them again.
+	d.Pending = &entries
 	return &d
 }

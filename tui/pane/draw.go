@@ -7,7 +7,6 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
-	"code-timeline/store"
 	"code-timeline/tui/text"
 	"code-timeline/tui/theme"
 )
@@ -103,22 +102,6 @@ func Ago(now, then time.Time) string {
 		return age + " ago"
 	}
 	return "just now"
-}
-
-// Mark returns the one-cell sign of an entry's state. Proposals are diamonds, so they never pass for history.
-func (e *Env) Mark(entry *store.Summary) string {
-	switch th := e.Theme; {
-	case entry.Status == store.StatusProposal:
-		return th.Proposal.Render("◇")
-	case entry.Status == store.StatusAccepted:
-		return th.Proposal.Render("◆")
-	case entry.Status == store.StatusRejected:
-		return th.Bad.Render("⊘")
-	case entry.Verified:
-		return th.Good.Render("✓")
-	default:
-		return th.Accent.Render("○")
-	}
 }
 
 // Rows draws the notice behind the sign of its level.

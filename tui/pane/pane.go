@@ -22,6 +22,7 @@ type Env struct {
 	Session *session.Session
 	// FoldMoves says that every diff folds its changes of white space and its moved code.
 	FoldMoves bool
+	Person    Person
 }
 
 // Pane fills the screen between the header and the footer.

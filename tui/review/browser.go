@@ -16,9 +16,8 @@ import (
 const (
 	// sideBySideAt is the width from which two panes fit; below it they take turns.
 	sideBySideAt = 100
-	// glimpseRows is the least that a narrow screen shows of the detail under the list, given glimpseAt rows in all.
-	glimpseRows = 8
-	glimpseAt   = 16
+	// glimpseAt is the height from which a narrow screen shows the detail under the list.
+	glimpseAt = 16
 	// airyAt is the height from which sections stand apart.
 	airyAt = 28
 )
@@ -37,10 +36,14 @@ type browser struct {
 
 func (b *browser) list() *entryList { return &b.lists[b.tab] }
 
+// empty reports whether the cursor is on nothing, so that there is no detail to show.
+func (b *browser) empty() bool { return b.list().rows.CurrentKey() == "" }
+
 // follow points the detail at the selected row.
 func (b *browser) follow(data *pane.Data) {
 	b.list().use(data)
-	b.detail.data = data
+	b.list().extendSelection()
+	b.detail.data, b.detail.keepsMarks = data, b.tab == Pending
 	now, before := b.list().current(), b.detail.subject
 	// An unexplained change that was edited further has a new key, but the place in it stays.
 	edited := func() bool {
@@ -52,25 +55,29 @@ func (b *browser) follow(data *pane.Data) {
 	}
 	b.detail.subject = now
 	b.inDetail = b.inDetail && now.Key() != ""
+	if b.inDetail {
+		b.list().selection = selection{}
+	}
 }
 
 func (b *browser) layout(width, height int) {
 	l := b.list()
 	b.wide, b.listRows = width >= sideBySideAt, height
 	l.setAiry(b.wide && height >= airyAt)
+	b.detail.glimpsing = !b.wide && !b.inDetail
 	switch {
-	case b.detail.blank():
+	case b.empty():
 		b.wide = false
 		l.setSize(width, height)
 	case b.wide:
-		listWidth := min(max(width*36/100, 38), 56)
+		listWidth := min(max(width*36/100, 38), 76)
 		l.setSize(listWidth, height)
 		b.detail.layout(width-listWidth, height, b.inDetail)
 	case b.inDetail:
 		b.listRows = 0
 		b.detail.layout(width, height, true)
 	case height >= glimpseAt:
-		b.listRows = min(len(l.rows.Rows())+2, height-glimpseRows)
+		b.listRows = min(len(l.rows.Rows())+2, height*45/100)
 		l.setSize(width, b.listRows)
 		b.detail.layout(width, height-b.listRows, false)
 	default:
@@ -81,7 +88,7 @@ func (b *browser) layout(width, height int) {
 
 func (b *browser) view() []string {
 	switch {
-	case b.detail.blank():
+	case b.empty():
 		return b.list().view(true)
 	case b.wide:
 		return pane.Beside(b.list().view(!b.inDetail), b.detailView())
@@ -92,6 +99,9 @@ func (b *browser) view() []string {
 }
 
 func (b *browser) detailView() []string {
+	if b.list().onUnread() {
+		return b.list().unreadView(b.detail.width, b.detail.height)
+	}
 	th, title := b.env.Theme, ""
 	if e := b.detail.subject.Entry; e != nil {
 		title = th.Muted.Render(text.Line(store.ShortID(e.ID)) + " · " + pane.Ago(b.env.Now(), e.Date))
@@ -105,18 +115,23 @@ func (b *browser) ready(action keys.Action) bool {
 }
 
 func (b *browser) do(action keys.Action) (pane.Effect, bool) {
+	l := b.list()
+	if !b.inDetail {
+		if effect, ok := l.doSelected(action); ok {
+			return effect, true
+		}
+		if action == keys.Fold && l.toggleHunks() {
+			return nil, true
+		}
+	}
 	if effect, ok := b.navigate(action); ok {
 		return effect, true
 	}
 	switch action {
-	case keys.NextHunk, keys.PrevHunk, keys.NextFile, keys.PrevFile, keys.NextThread, keys.PrevThread, keys.Select, keys.Fold, keys.Expand:
+	case keys.NextHunk, keys.PrevHunk, keys.NextFile, keys.PrevFile, keys.NextThread, keys.PrevThread, keys.Fold, keys.Expand:
 		b.inDetail = !b.detail.blank()
 	}
-	advance := pane.Call(func() pane.Effect {
-		b.list().rows.Step(1)
-		return nil
-	})
-	return b.detail.do(action, b.inDetail, advance)
+	return b.detail.do(action, b.inDetail, l.advanceFrom(l.rows.CurrentKey()))
 }
 
 // navigate handles the actions that move between rows and panes.
@@ -165,7 +180,9 @@ func (b *browser) mouse(event tea.MouseMsg) pane.Effect {
 		x, y = l.width, 0
 	}
 	if event.X >= x && event.Y >= y {
-		pane.ViewerMouse(b.detail.viewer, event, x+1, y+1)
+		if _, cut := b.detail.viewer.Glimpse(); !cut || !b.detail.glimpsing || !pane.Clicked(event) {
+			pane.ViewerMouse(b.detail.viewer, event, x+1, y+1)
+		}
 		b.inDetail = b.inDetail || pane.Clicked(event)
 		return nil
 	}
@@ -184,15 +201,26 @@ func (b *browser) mouse(event tea.MouseMsg) pane.Effect {
 
 func (b *browser) hints() []keys.Hint {
 	var hints []keys.Hint
-	switch {
-	case b.detail.blank():
-		hints = []keys.Hint{keys.Offer(keys.ShowProjects, "projects"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit")}
+	switch l := b.list(); {
+	case l.selecting():
+		return selectionHints()
+	case l.onUnread():
+		hints = []keys.Hint{keys.Offer(keys.Open, "read what is new"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit")}
+	case b.empty():
+		hints = []keys.Hint{keys.Offer(keys.ShowDiff, "the branch's diff"), keys.Offer(keys.ShowProjects, "projects"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit")}
 	case b.inDetail:
 		return append(b.detail.hints(true, keys.Offer(keys.Open, "full file"), keys.Offer(keys.Back, "list")),
 			keys.Offer(keys.NextHunk, "next hunk"), keys.Offer(keys.Search, "search"), keys.Offer(keys.Split, "split"))
 	default:
-		hints = append(b.detail.hints(false, keys.Offer(keys.Open, "full file"), keys.Offer(keys.NextPane, "diff")),
-			keys.Offer(keys.Search, "search"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit"))
+		own := []keys.Hint{keys.Offer(keys.Open, "full file"), keys.Offer(keys.NextPane, "diff")}
+		switch s := l.current(); {
+		case s.Is(store.StatusChange):
+			own = append(own, keys.Offer(keys.NetDiff, "topic's diff"))
+		case s.Change != nil && s.Change.Parts != nil:
+			own = slices.Insert(own, 0, keys.Offer(keys.Fold, "a row a hunk"))
+		}
+		hints = append(b.detail.hints(false, own...),
+			keys.Offer(keys.Select, "select"), keys.Offer(keys.Search, "search"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit"))
 		if b.tab == History {
 			hints = slices.Insert(hints, 2, keys.Offer(keys.Filter, "filter"))
 		}

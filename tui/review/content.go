@@ -13,6 +13,7 @@ import (
 	"code-timeline/tui/code"
 	"code-timeline/tui/code/prose"
 	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
 )
 
 // Whole files are loaded for context and colour up to this many files and lines; past it, diffs stand alone.
@@ -41,6 +42,8 @@ type facts struct {
 	state       capture.State
 	drift       *capture.Drift
 	reformatted bool
+	// person is not known before the first look at git, which the first frame does not wait for.
+	person pane.Person
 }
 
 // content is a subject as loaded. Two equal contents draw the same page.
@@ -55,6 +58,8 @@ type content struct {
 	unreachable []string
 	// gist is the start of the reason as one plain line, for the full-file view.
 	gist string
+	// stale lists the entry's files that have changed since its test result.
+	stale []string
 }
 
 // load reads a subject. An entry's detail needs no git process unless it has comments.
@@ -93,6 +98,10 @@ func (q request) load(ctx context.Context) (*content, error) {
 	}
 	if c.threads, err = q.threads(ctx, c, path); err != nil {
 		return nil, err
+	}
+	if c.entry != nil && q.facts.person.Known {
+		stale, _ := q.workspace.ChangedSinceTest(ctx, c.entry) // A repository that cannot be read is reported by the survey.
+		c.stale = stale[c.entry.ID]
 	}
 	c.fixes = map[string]*store.Entry{}
 	for _, t := range c.threads {

@@ -53,6 +53,8 @@ type fileView struct {
 // pathsOf lists a subject's files by the names that it knows them by.
 func pathsOf(s act.Subject) []string {
 	switch {
+	case s.Change != nil && s.Change.Commit != nil:
+		return s.Change.Commit.Files
 	case s.Change != nil:
 		return []string{s.Change.Path}
 	case s.Thread != nil:
@@ -61,9 +63,10 @@ func pathsOf(s act.Subject) []string {
 		return nil
 	}
 	var paths []string
+	seen := map[string]bool{}
 	for _, f := range s.Entry.Files {
-		if !slices.Contains(paths, f.Path) {
-			paths = append(paths, f.Path)
+		if !seen[f.Path] {
+			paths, seen[f.Path] = append(paths, f.Path), true
 		}
 	}
 	return paths
@@ -116,7 +119,7 @@ func (v *fileView) follow(data *pane.Data) {
 		before := r.subject
 		r.data, r.subject = data, find(data, before.Key())
 		if before.Change != nil && r.subject.Change == nil {
-			r.subject = successor(data, before.Change.Span)
+			r.subject = successor(allChanges(data), before.Change.Span)
 		}
 	}
 	if r.showing() {
@@ -202,12 +205,12 @@ func (v *fileView) reason() []string {
 		if style, reason = th.Text, ""; v.file.content != nil {
 			reason = v.file.content.gist
 		}
-		parts := []string{stateLabel(th, s.Entry.Status, s.Entry.Verified)}
+		parts := []string{stateLabel(th, s.Entry, v.env.Person)}
 		if v.file.drift() != nil {
 			parts = append(parts, th.Warn.Render("≠ drift"))
 		}
 		if s.Is(store.StatusChange) {
-			parts = append(parts, testLabel(th, s.Entry.Test))
+			parts = append(parts, testLabel(th, s.Entry.Test, v.file.content != nil && len(v.file.content.stale) > 0))
 		}
 		frame.Status = strings.Join(append(parts, th.Muted.Render(pane.Ago(v.env.Now(), s.Entry.Date))), th.Faint.Render(" · "))
 	case s.Change != nil:

@@ -26,6 +26,8 @@ type filter struct {
 	review reviewState
 	test   store.TestStatus
 	maker  makerChoice
+	// person is whose marks count as reviewed.
+	person pane.Person
 	query  string
 	words  []string
 	// folded caches each entry's searchable text while a search is on.
@@ -57,27 +59,32 @@ func (f *filter) admits(s act.Subject) bool {
 	if e := s.Entry; e != nil {
 		touches := func(file store.FileSummary) bool { return file.Path == f.file || file.OldPath == f.file }
 		if f.file != "" && !slices.ContainsFunc(e.Files, touches) ||
-			f.review != "" && e.Verified != (f.review == onlyReviewed) ||
+			f.review != "" && f.person.Reviewed(e) != (f.review == onlyReviewed) ||
 			f.test != "" && e.Test.Status != f.test {
 			return false
 		}
 	}
-	for _, word := range f.words {
-		if !strings.Contains(f.searchable(s), word) {
-			return false
-		}
+	if len(f.words) == 0 {
+		return true
 	}
-	return true
+	searchable := f.searchable(s)
+	return !slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(searchable, word) })
 }
 
 func (f *filter) searchable(s act.Subject) string {
 	e := s.Entry
 	if e == nil {
-		return strings.ToLower(s.Title())
+		parts := append([]string{s.Title()}, pathsOf(s)...)
+		if s.Thread != nil {
+			for _, m := range s.Thread.Thread.Messages {
+				parts = append(parts, m.Text)
+			}
+		}
+		return strings.ToLower(strings.Join(parts, "\n"))
 	}
 	folded, ok := f.folded[e]
 	if !ok {
-		parts := []string{e.Title, e.Explanation, e.Unit.Name, e.Relation.Note, e.Note, e.DecisionNote, store.ShortID(e.ID)}
+		parts := []string{e.Title, e.Explanation, e.Unit.Name, e.Relation.Note, e.Note, e.DecisionNote, e.Comments, store.ShortID(e.ID)}
 		for _, file := range e.Files {
 			parts = append(parts, file.Path, file.OldPath)
 		}
@@ -89,7 +96,7 @@ func (f *filter) searchable(s act.Subject) string {
 
 func (l *entryList) search() pane.Effect {
 	return dialog.Find(l.env, dialog.Query{
-		Subject: "titles, reasons and paths",
+		Subject: "titles, reasons, comments and paths",
 		Step:    l.rows.Move,
 		Change: func(query string) string {
 			l.filter.search(query)

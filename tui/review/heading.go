@@ -8,6 +8,7 @@ import (
 
 	"github.com/charmbracelet/lipgloss"
 
+	"code-timeline/advisor"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/act"
@@ -18,7 +19,7 @@ import (
 )
 
 const (
-	maxSpansNamed = 4
+	maxNamed = 4
 	// answerMargin is what the label and the key take of an answer's row.
 	answerMargin = 25
 )
@@ -48,7 +49,7 @@ func (h heading) header(width int, th *theme.Theme) []string {
 
 func (h heading) entryFacts(th *theme.Theme) []string {
 	e := h.entry
-	parts := []string{stateLabel(th, e.Status, e.Verified)}
+	parts := []string{stateLabel(th, e.Summary(), h.facts.person)}
 	muted := func(s string) {
 		if s = strings.TrimSpace(text.Line(s)); s != "" {
 			parts = append(parts, th.Muted.Render(s))
@@ -60,11 +61,11 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 		for _, f := range e.Files {
 			added, removed = added+f.Added, removed+f.Removed
 		}
-		parts = append(parts, th.Muted.Render(text.Count(len(e.Files), "file"))+" "+
-			th.Added.Render(fmt.Sprintf("+%d", added))+" "+th.Removed.Render(fmt.Sprintf("−%d", removed)))
+		files := len(pathsOf(act.Subject{Entry: e.Summary()}))
+		parts = append(parts, strings.TrimSpace(th.Muted.Render(text.Count(files, "file"))+" "+sizeLabel(th, added, removed)))
 	}
 	if e.Status == store.StatusChange {
-		parts = append(parts, testLabel(th, e.Test))
+		parts = append(parts, testLabel(th, e.Test, len(h.stale) > 0))
 		muted(h.whereabouts())
 		if h.facts.reformatted || slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Later.Hook }) {
 			muted("reformatted")
@@ -78,31 +79,54 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 	return parts
 }
 
-func stateLabel(th *theme.Theme, status store.Status, reviewed bool) string {
-	switch {
+func stateLabel(th *theme.Theme, entry *store.Summary, person pane.Person) string {
+	switch status := entry.Status; {
 	case status == store.StatusProposal:
 		return th.Proposal.Render("◇ proposal, not written")
 	case status == store.StatusAccepted:
 		return th.Proposal.Render("◆ accepted, not written yet")
 	case status == store.StatusRejected:
 		return th.Bad.Render("⊘ rejected proposal")
-	case reviewed:
-		return th.Good.Render("✓ reviewed")
+	case !entry.Verified:
+		return th.Accent.Render("○ to review")
 	}
-	return th.Accent.Render("○ to review")
+	others := otherReviewers(entry, person)
+	switch {
+	case !person.Reviewed(entry):
+		return th.Accent.Render("◐ reviewed by " + cmp.Or(others, "someone else") + ", not by you")
+	case others != "" && person.Known:
+		return th.Good.Render("✓ reviewed by you and " + others)
+	}
+	return th.Good.Render("✓ reviewed")
 }
 
-func testLabel(th *theme.Theme, test store.Test) string {
-	command := text.Line(test.Command)
-	switch test.Status {
-	case store.TestAuto:
-		return th.Good.Render("✓ " + command)
-	case store.TestManual:
-		return th.Good.Render("✓ tested by hand")
-	case store.TestFailing:
-		return th.Bad.Render(strings.TrimSuffix("✗ failing: "+command, ": "))
+// otherReviewers names who else has reviewed an entry, without their mail addresses.
+func otherReviewers(entry *store.Summary, person pane.Person) string {
+	var names []string
+	for _, identity := range entry.ReviewedBy() {
+		if name, _, _ := strings.Cut(identity, " <"); !store.SamePerson(identity, person.Identity) {
+			names = append(names, text.Line(name))
+		}
 	}
-	return th.Muted.Render("untested")
+	return strings.Join(names, ", ")
+}
+
+// testLabel gives no tick to a result for code that has changed since.
+func testLabel(th *theme.Theme, test store.Test, stale bool) string {
+	passed := text.Line(test.Command)
+	switch test.Status {
+	case store.TestFailing:
+		return th.Bad.Render(strings.TrimSuffix("✗ failing: "+passed, ": "))
+	case store.TestManual:
+		passed = "tested by hand"
+	case store.TestAuto:
+	default:
+		return th.Muted.Render("untested")
+	}
+	if stale {
+		return th.Warn.Render("≠ stale: " + passed)
+	}
+	return th.Good.Render("✓ " + passed)
 }
 
 func (h heading) whereabouts() string {
@@ -160,6 +184,9 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 	} else {
 		remark(th.Muted, "Test:", e.Test.Note)
 	}
+	if len(h.stale) > 0 {
+		remark(th.Warn, "≠ Stale:", advisor.DescribeStale(h.stale)+". "+h.keys.Press(keys.Test)+" runs the test again.")
+	}
 	remark(th.Accent, "Your note:", e.Note)
 	// An answer on a line may be pages down, and one key resolves it from the list.
 	for _, answer := range h.answers {
@@ -186,8 +213,20 @@ func (h heading) unexplained() string {
 	if h.change.Keepable {
 		mark = "keep it with that entry"
 	}
-	return fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), or %s (%s).",
+	advice := fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), or %s (%s).",
 		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), mark, h.keys.Press(keys.Mark))
+	if h.change.Parts != nil {
+		advice += " That goes for all its hunks; " + h.keys.Press(keys.Fold) + " in the list gives each a row."
+	}
+	return advice
+}
+
+// someOf lists the first few names, and counts the rest.
+func someOf(names []string) string {
+	if more := len(names) - maxNamed; more > 0 {
+		return fmt.Sprintf("%s, and %d more", strings.Join(names[:maxNamed], ", "), more)
+	}
+	return strings.Join(names, ", ")
 }
 
 func (h heading) drift() string {
@@ -196,11 +235,8 @@ func (h heading) drift() string {
 		return ""
 	}
 	var places []string
-	for _, span := range d.Spans[:min(len(d.Spans), maxSpansNamed)] {
+	for _, span := range d.Spans {
 		places = append(places, act.SpanLabel(span))
 	}
-	if more := len(d.Spans) - len(places); more > 0 {
-		places = append(places, fmt.Sprintf("and %d more", more))
-	}
-	return fmt.Sprintf("%s of this entry changed since, with no entry to say why: %s.", text.Count(d.Lines, "line"), strings.Join(places, ", "))
+	return fmt.Sprintf("%s of this entry changed since, with no entry to say why: %s.", text.Count(d.Lines, "line"), someOf(places))
 }

@@ -47,6 +47,9 @@ func (l *entryList) pickMaker() pane.Effect {
 	rows, words := map[string]int{}, map[string]string{}
 	offer := func(word, label string) { rows[label], words[label] = rows[label]+1, word }
 	for _, r := range l.rows.Rows() {
+		if r.kind != subjectRow {
+			continue
+		}
 		m := makerOf(r.subject)
 		if m.Person {
 			offer(capture.PersonName, capture.PersonName)

@@ -37,6 +37,10 @@ type reader struct {
 	env            *pane.Env
 	viewer         *code.Viewer
 	notesByDefault bool
+	// keepsMarks is set in Pending, where one press too many must not clear a mark.
+	keepsMarks bool
+	// glimpsing is set while the reader is squeezed under a list.
+	glimpsing bool
 
 	data    *pane.Data
 	subject act.Subject
@@ -154,6 +158,7 @@ func (r *reader) load(v version) pane.Load {
 	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
 		q.facts.state, q.facts.reformatted = survey.State(r.subject.Entry.ID), survey.Reformatted(r.subject.Entry.ID)
 	}
+	q.facts.person = r.data.Person()
 	var showing *content
 	if r.shown.page == v.page {
 		showing = r.content
@@ -213,6 +218,10 @@ func (r *reader) view(title string, focused bool) []string {
 		return th.Frame(frame, r.env.Empty(r.width-2, r.height-2, "This cannot be shown", r.err.Error()))
 	case r.viewer.Status() != "":
 		frame.Status = th.Muted.Render(r.viewer.Status())
+	}
+	if r.glimpsing {
+		rows, _ := r.viewer.Glimpse()
+		return th.Frame(frame, rows)
 	}
 	return th.Frame(frame, r.viewer.Rows())
 }

@@ -14,7 +14,7 @@ import (
 
 // focus describes the subject to an action; inCode adds the cursor.
 func (r *reader) focus(inCode bool) act.Focus {
-	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Index: r.data.Index, Drift: r.drift()}
+	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Index: r.data.Index, Drift: r.drift(), KeepsMarks: r.keepsMarks}
 	if r.showing() {
 		f.Threads = r.content.threads
 		if inCode {
@@ -120,7 +120,7 @@ func (r *reader) copy(f act.Focus) pane.Effect {
 // hints lists the keys for the subject, around those of the view that holds the reader.
 func (r *reader) hints(inCode bool, own ...keys.Hint) []keys.Hint {
 	f := r.focus(inCode)
-	hints := act.Hints(f)
+	hints := act.Hints(r.env, f)
 	if f.At.Selecting {
 		return hints
 	}

@@ -114,6 +114,7 @@ func (p *Pane) SetData(data *pane.Data) {
 func (p *Pane) follow() {
 	p.browser.follow(p.data)
 	if p.inFile {
+		p.files.file.keepsMarks = p.browser.tab == Pending
 		p.files.follow(p.data)
 	}
 }
@@ -131,6 +132,7 @@ func (p *Pane) Tab() Tab { return p.browser.tab }
 // ShowTab turns to a list.
 func (p *Pane) ShowTab(tab Tab) {
 	p.closeFile()
+	p.browser.list().selection = selection{}
 	p.unmet, p.browser.tab, p.browser.inDetail = nil, tab, false
 	p.follow()
 }
@@ -185,8 +187,9 @@ func (p *Pane) Layout(width, height int) {
 
 // Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) pane.Effect {
-	effects := pane.All{p.browser.detail.update(msg), p.files.update(msg)}
+	effects := pane.All{p.browser.detail.update(msg), p.files.update(msg), p.browser.lists[Pending].syncUnread(msg, p.data)}
 	p.follow()
+	effects = append(effects, p.browser.lists[History].syncSubjects(msg))
 	if p.inFile {
 		return append(effects, p.files.sync())
 	}
@@ -208,6 +211,10 @@ func (p *Pane) Ready(action keys.Action) bool {
 func (p *Pane) needsFirstLook(action keys.Action) bool {
 	b := &p.browser
 	if p.unmet != nil && cmp.Or(p.unmet.FileSubject, p.unmet.Selected[b.tab]) != "" {
+		return true
+	}
+	// Whose mark an entry has is known only once git has said who the person is.
+	if e := p.reader().subject.Entry; action == keys.Mark && (e != nil && e.Verified || b.list().selecting()) {
 		return true
 	}
 	if p.inFile || b.tab != Pending {
@@ -271,12 +278,22 @@ func (p *Pane) doInFile(action keys.Action) (pane.Effect, bool) {
 	case keys.PrevEntry:
 		return p.walk(-1), true
 	}
-	return p.files.do(action, pane.Call(func() pane.Effect {
-		if !p.stepList(1) && p.browser.tab == History {
-			p.walk(1)
+	return p.files.do(action, p.advanceInFile())
+}
+
+// advanceInFile returns the effect that opens the row after the file's subject. Like advanceFrom, it chooses that row before the write.
+func (p *Pane) advanceInFile() pane.Effect {
+	l, key := p.browser.list(), p.files.file.subject.Key()
+	next := l.rows.After(key)
+	if l.rows.Between(key) == nil {
+		next = l.rows.CurrentKey()
+	}
+	return pane.Call(func() pane.Effect {
+		if next != unreadKey && l.rows.Select(next) {
+			p.files.open(l.current(), p.files.file.path)
 		}
 		return nil
-	}))
+	})
 }
 
 func (p *Pane) openFile() pane.Effect {
@@ -285,6 +302,7 @@ func (p *Pane) openFile() pane.Effect {
 		return pane.Say("There is no file to open.")
 	}
 	at := detail.focus(p.browser.inDetail).At
+	p.browser.list().selection = selection{}
 	p.inFile, p.files.inTree, file.data = true, false, p.data
 	file.viewer.SetOptions(detail.viewer.Options())
 	file.forget()
@@ -328,7 +346,7 @@ func (p *Pane) walk(direction int) pane.Effect {
 // stepList opens the row next to the file's subject in the list, or the list's own row if the subject is not in it.
 func (p *Pane) stepList(direction int) bool {
 	l := p.browser.list()
-	if l.rows.Select(p.files.file.subject.Key()) && !l.rows.Step(direction) || l.rows.CurrentKey() == "" {
+	if l.rows.Select(p.files.file.subject.Key()) && !l.rows.Step(direction) || l.current().Key() == "" {
 		return false
 	}
 	p.files.open(l.current(), p.files.file.path)

@@ -69,7 +69,7 @@ func (r *reader) tellWhy(title string, entry *store.Summary, choices []dialog.Ch
 	}, func(reason string) pane.Effect {
 		return dialog.Tell(r.env, dialog.Sheet{Title: title, Choices: choices, Rows: func(width int, th *theme.Theme) []string {
 			rows := pane.Paragraph(th.Strong, act.Subject{Entry: entry}.Title(), width)
-			facts := []string{stateLabel(th, entry.Status, entry.Verified), th.Muted.Render(when)}
+			facts := []string{stateLabel(th, entry, r.env.Person), th.Muted.Render(when)}
 			rows = append(append(rows, pane.Flow(facts, th.Faint.Render(" · "), width)...), "")
 			return append(rows, pane.Paragraph(th.Text, reason, width)...)
 		}})

@@ -1,0 +1,81 @@
+package review
+
+import (
+	"code-timeline/capture"
+	"code-timeline/tui/act"
+	"code-timeline/tui/pane"
+)
+
+// changes lists unexplained changes. A file's many hunks are one row unless that file was taken apart.
+func (b *builder) changes(changes []capture.Unexplained, apart map[string]bool) {
+	for i := range changes {
+		u := &changes[i]
+		if u.Parts == nil || !apart[u.Path] {
+			b.add(act.Subject{Change: u})
+			continue
+		}
+		for j := range u.Parts {
+			b.add(act.Subject{Change: &u.Parts[j]})
+		}
+	}
+}
+
+// gathered returns the row of many hunks that a change is, or is one of; nil if there is none.
+func gathered(data *pane.Data, change *capture.Unexplained) *capture.Unexplained {
+	for i := range data.Changes {
+		u := &data.Changes[i]
+		if u == change && u.Parts != nil {
+			return u
+		}
+		for j := range u.Parts {
+			if &u.Parts[j] == change {
+				return u
+			}
+		}
+	}
+	return nil
+}
+
+// toggleHunks lists the hunks under the cursor one by one, or gathers them again. It reports whether there were any.
+func (l *entryList) toggleHunks() bool {
+	whole := gathered(l.data, l.current().Change)
+	if whole == nil {
+		return false
+	}
+	if l.apart == nil {
+		l.apart = map[string]bool{}
+	}
+	l.apart[whole.Path] = !l.apart[whole.Path]
+	l.rebuild()
+	return true
+}
+
+// successor finds the unexplained change that one became when its lines were edited again, or were gathered.
+func successor(changes []*capture.Unexplained, old capture.Span) act.Subject {
+	var best act.Subject
+	distance := func(u *capture.Unexplained) int { return max(u.LineStart-old.LineStart, old.LineStart-u.LineEnd, 0) }
+	for _, u := range changes {
+		if u.Commit == nil && u.Path == old.Path && (best.Change == nil || distance(u) < distance(best.Change)) {
+			best.Change = u
+		}
+	}
+	return best
+}
+
+func (l *entryList) listedChanges() []*capture.Unexplained {
+	var changes []*capture.Unexplained
+	for _, r := range l.rows.Rows() {
+		if r.subject.Change != nil {
+			changes = append(changes, r.subject.Change)
+		}
+	}
+	return changes
+}
+
+func allChanges(data *pane.Data) []*capture.Unexplained {
+	changes := make([]*capture.Unexplained, len(data.Changes))
+	for i := range changes {
+		changes[i] = &data.Changes[i]
+	}
+	return changes
+}

@@ -1,0 +1,123 @@
+package review
+
+import (
+	"slices"
+
+	"code-timeline/tui/act"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+)
+
+// selection is the rows from where it began to the cursor. It changes only when
+// the cursor is moved, so a row that arrives among them is not marked unseen.
+type selection struct {
+	// anchor is the key of the first row chosen, and empty while there is no selection.
+	anchor string
+	// end is the key that the cursor was on when chosen was last worked out.
+	end    string
+	chosen map[string]bool
+}
+
+func (l *entryList) selecting() bool { return l.selection.anchor != "" }
+
+// extendSelection follows the cursor.
+func (l *entryList) extendSelection() {
+	s, cursor := &l.selection, l.rows.CurrentKey()
+	if !l.selecting() || s.end == cursor {
+		return
+	}
+	between := l.rows.Between(s.anchor)
+	s.end, s.chosen = cursor, make(map[string]bool, len(between))
+	for _, r := range between {
+		if r.kind == subjectRow {
+			s.chosen[r.key] = true
+		}
+	}
+}
+
+// keepSelection drops from the selection what new rows no longer have.
+func (l *entryList) keepSelection() {
+	if !l.selecting() {
+		return
+	}
+	kept := selection{end: l.rows.CurrentKey(), chosen: map[string]bool{}}
+	for _, r := range l.rows.Rows() {
+		if !l.selection.chosen[r.key] {
+			continue
+		}
+		kept.chosen[r.key] = true
+		if kept.anchor == "" || kept.anchor == kept.end || r.key == l.selection.anchor {
+			kept.anchor = r.key
+		}
+	}
+	l.selection = kept
+}
+
+// chosen returns the selected rows from the top down, as an action needs them.
+func (l *entryList) chosen() []act.Focus {
+	var rows []act.Focus
+	for _, r := range l.rows.Rows() {
+		if l.selection.chosen[r.key] {
+			f := act.Focus{Subject: r.subject, Workspace: l.data.Workspace, Index: l.data.Index}
+			if f.Entry != nil {
+				f.Drift = driftOf(l.data, f.Entry.ID)
+			}
+			rows = append(rows, f)
+		}
+	}
+	return rows
+}
+
+// oneRowOnly lists the actions that would seem to take the selection, but write to a single row.
+var oneRowOnly = []keys.Action{
+	keys.Reject, keys.Reopen, keys.MarkApplied, keys.Apply, keys.Note, keys.Test, keys.Comment, keys.Reply, keys.Explain,
+}
+
+// doSelected handles the actions that begin, use or end a selection, and reports whether this was one.
+func (l *entryList) doSelected(action keys.Action) (pane.Effect, bool) {
+	switch {
+	case !l.selecting() && action == keys.Select:
+		if l.current().Key() == "" {
+			return pane.Say("There is no row to select here."), true
+		}
+		l.selection = selection{anchor: l.rows.CurrentKey()}
+	case !l.selecting():
+		return nil, false
+	case action == keys.Select || action == keys.Back:
+		l.selection = selection{}
+	case action == keys.Mark:
+		rows := l.chosen()
+		return act.MarkAll(l.env, rows, pane.All{l.endSelection(), l.advanceFrom(rows[len(rows)-1].Key())}), true
+	case action == keys.Accept:
+		return act.AcceptAll(l.env, l.chosen(), l.endSelection()), true
+	case slices.Contains(oneRowOnly, action):
+		return pane.Say("That works on one row. %s drops the selection.", l.env.Keys.Press(keys.Back)), true
+	default:
+		return nil, false
+	}
+	return nil, true
+}
+
+func (l *entryList) endSelection() pane.Effect {
+	return pane.Call(func() pane.Effect {
+		l.selection = selection{}
+		return nil
+	})
+}
+
+// advanceFrom returns the effect that goes to the row that now follows key. The row is chosen before
+// the write, because the list may lose or move the marked row before the write is reported as done.
+func (l *entryList) advanceFrom(key string) pane.Effect {
+	next := l.rows.After(key)
+	return pane.Call(func() pane.Effect {
+		l.rows.Select(next)
+		return nil
+	})
+}
+
+func selectionHints() []keys.Hint {
+	return []keys.Hint{
+		keys.Offer(keys.Mark, "mark them all"), {Key: "↑↓", Label: "select more"},
+		keys.Offer(keys.Accept, "accept the proposals"), keys.Offer(keys.Back, "cancel"),
+	}
+}

@@ -1,0 +1,63 @@
+package review
+
+import (
+	"context"
+	"fmt"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+const (
+	unreadKey   = "unread"
+	unreadTitle = "New since you looked"
+)
+
+// unread is Pending's offer of what has changed on the branch since the person read it.
+type unread struct {
+	// news is nil while there is nothing to offer.
+	news *netdiff.News
+	// asked is the survey that news answers, or is about to.
+	asked   *capture.Survey
+	loading bool
+}
+
+type unreadFoundMsg struct {
+	into *unread
+	news *netdiff.News
+}
+
+// syncUnread looks again after each survey.
+func (l *entryList) syncUnread(msg tea.Msg, data *pane.Data) pane.Effect {
+	u := &l.unread
+	if msg, ok := msg.(unreadFoundMsg); ok && msg.into == u {
+		if (u.news == nil) != (msg.news == nil) {
+			l.data = nil // The rows are built again when they are next used.
+		}
+		u.loading, u.news = false, msg.news
+	}
+	if u.loading || u.asked == data.Pending.Survey || !data.Workspace.Linked() {
+		return nil
+	}
+	u.loading, u.asked = true, data.Pending.Survey
+	return pane.Load(func(ctx context.Context) tea.Msg {
+		news, _ := netdiff.SinceRead(ctx, data.Workspace) // The Diff tab says why a branch cannot be compared.
+		return unreadFoundMsg{u, news}
+	})
+}
+
+func (l *entryList) onUnread() bool { return l.rows.CurrentKey() == unreadKey }
+
+// unreadView stands in for the detail while the cursor is on the offer.
+func (l *entryList) unreadView(width, height int) []string {
+	news := l.unread.news
+	advice := fmt.Sprintf("%s of this branch changed after you read it: +%d −%d. %s shows just those lines, with their reasons. Reading them reviews their entries.",
+		text.Count(news.Files, "file"), news.Added, news.Removed, l.env.Keys.Press(keys.Open))
+	return l.env.Theme.Frame(theme.Frame{Width: width, Height: height}, l.env.Empty(width-2, height-2, unreadTitle, advice))
+}
