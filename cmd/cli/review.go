@@ -1,11 +1,9 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -17,12 +15,17 @@ import (
 
 func newReviewCmd(app *App) *cobra.Command {
 	return &cobra.Command{
-		Use:   "review [P]",
-		Short: "Open the reviewer",
+		Use:   "review [P | RANGE | ID | FILE[:LINE]]",
+		Short: "Open the reviewer, or open it at a range, an entry or a line",
 		Long: `Read each reason beside its diff, decide proposals, comment and commit, by
 keyboard or mouse. ? lists the keys. Outside a repository it lists the projects;
-in an unlinked one it shows the uncommitted changes and links on the first mark.`,
-		Example:           "  ct review\n  ct review shop",
+in an unlinked one it shows the uncommitted changes and links on the first mark.
+
+RANGE is A..B or A...B (what B changed since it left A), or one commit. It opens
+in the Diff tab, and needs no checkout and no linking. ID opens that entry, and
+FILE:LINE the file under the entry that wrote the line. A name that could be
+several of these is a project or a folder first, then a file, an entry, a range.`,
+		Example:           "  ct review\n  ct review shop\n  ct review main..origin/feature\n  ct review 3f9c\n  ct review cart/total.go:15",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -40,37 +43,37 @@ func runPlain(ctx context.Context, app *App) error {
 	return runReview(ctx, app, "")
 }
 
-func runReview(ctx context.Context, app *App, ref string) error {
-	if !app.Interactive() {
-		return errors.New("the reviewer needs a terminal; `ct status` prints what is pending")
+func runReview(ctx context.Context, app *App, arg string) error {
+	noTerminal := errors.New("the reviewer needs a terminal; `ct status` prints what is pending")
+	if arg == "" && !app.Interactive() {
+		return noTerminal
 	}
 	st, err := app.Store()
 	if err != nil {
 		return err
 	}
-	w, err := app.Workspace(ref)
-	switch ref = cmp.Or(ref, app.repo); {
-	case errors.Is(err, capture.ErrUnlinked):
-		if ref, err = filepath.Abs(ref); err == nil {
-			w, err = capture.Browse(st, ref)
-		}
-	case errors.Is(err, capture.ErrNoRepository) && ref == "":
-		w, err = nil, nil
-	}
-	if err != nil {
+	target, err := app.findReviewTarget(ctx, st, arg)
+	switch {
+	case err != nil:
 		return err
+	case !app.Interactive():
+		return noTerminal
 	}
-	return runReviewer(ctx, app, st, w)
+	return target.open(ctx, app, st)
 }
 
 // runReviewer needs app to be interactive. A nil workspace lists the projects.
 func runReviewer(ctx context.Context, app *App, st *store.Store, w *capture.Workspace) error {
+	return reviewTarget{workspace: w}.open(ctx, app, st)
+}
+
+func (t reviewTarget) open(ctx context.Context, app *App, st *store.Store) error {
 	settings, err := config.Load(config.Path())
 	if err != nil {
 		return err
 	}
 	// The reviewer takes the signals itself: ctrl+c in an editor must not end it.
 	return tui.Run(context.WithoutCancel(ctx), tui.Options{
-		Store: st, Workspace: w, Settings: settings, In: app.In.(*os.File), Out: app.Out.(*os.File),
+		Store: st, Workspace: t.workspace, Start: t.start, Settings: settings, In: app.In.(*os.File), Out: app.Out.(*os.File),
 	})
 }

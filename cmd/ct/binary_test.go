@@ -27,6 +27,7 @@ func TestBuiltBinary(t *testing.T) {
 		"an agent records while a person reviews": testMainLoop,
 		"the demo opens and leaves nothing":       testDemoInATerminal,
 		"a question is asked in a terminal":       testConfirmInATerminal,
+		"ct review opens where it is told":        testReviewOpensThere,
 		"limits hold under a memory cap":          testLimits,
 	} {
 		t.Run(name, func(t *testing.T) {

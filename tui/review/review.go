@@ -250,8 +250,12 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		return p.toggleElsewhere(), true
 	case action == keys.Why:
 		return p.why(), true
+	case action == keys.NetDiff:
+		return p.netDiff(), true
 	case p.inFile:
 		return p.doInFile(action)
+	case p.browser.list().onUnread() && (action == keys.Open || action == keys.Mark) && !p.browser.list().selecting():
+		return p.netDiff(), true
 	case action == keys.Open && unfolds(p.browser.detail.focus(p.browser.inDetail).At):
 		return p.browser.do(keys.Fold)
 	case action == keys.Open:
