@@ -47,9 +47,15 @@ func TestExperimentsOnRealCommitsNeedAHistory(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 	for history, want := range map[string]int{"": len(experiments) - 2, "repo": len(experiments)} {
-		if chosen, err := choose(options{history: history}); err != nil || len(chosen) != want {
+		if chosen, err := choose(options{history: history, rangeRepo: "repo", commitRange: "a..b"}); err != nil || len(chosen) != want {
 			t.Errorf("with -history %q, got %d experiments and %v", history, len(chosen), err)
 		}
+	}
+}
+
+func TestTheRangeExperimentNeedsARange(t *testing.T) {
+	if _, err := choose(options{only: "range", rangeRepo: "repo"}); err == nil || !strings.Contains(err.Error(), "-range") {
+		t.Errorf("got %v", err)
 	}
 }
 

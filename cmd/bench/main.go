@@ -26,6 +26,7 @@ type subject int
 const (
 	goSources   subject = iota // A copy of Go's sources.
 	realHistory                // A replay of the commits that -history names.
+	realRange                  // A clone of the repository that -repo names.
 	ownFiles                   // A repository that the experiment makes up.
 )
 
@@ -39,12 +40,14 @@ var experiments = []experiment{
 	{"idle", (*bench).idle, goSources},
 	{"replayed", (*bench).replayed, realHistory},
 	{"stamp", (*bench).stamp, realHistory},
+	{"range", (*bench).netDiff, realRange},
 	{"pile", (*bench).pile, ownFiles},
 	{"wide", (*bench).wide, ownFiles},
 }
 
 type options struct {
 	only, dir, lazygit, history       string
+	rangeRepo, commitRange            string
 	runs, commits, pileSize, wideSize int
 	idle                              time.Duration
 }
@@ -58,6 +61,8 @@ func main() {
 	flag.DurationVar(&o.idle, "idle", 20*time.Second, "how long the reviewer is left idle")
 	flag.StringVar(&o.history, "history", "", "the `repository` whose commits are replayed, for replayed and stamp")
 	flag.IntVar(&o.commits, "commits", 1000, "how many of its commits are replayed")
+	flag.StringVar(&o.rangeRepo, "repo", "", "the `repository` that has the range, for range")
+	flag.StringVar(&o.commitRange, "range", "", "a large `range` of its commits, as A..B between tags or ids")
 	flag.IntVar(&o.pileSize, "pile", 1000, "uncommitted entries on one file, for pile")
 	flag.IntVar(&o.wideSize, "files", 1000, "files in each entry, for wide")
 	flag.Parse()
@@ -78,8 +83,9 @@ func experimentNames() []string {
 // choose returns the experiments that -only names, or else all that can be run.
 func choose(o options) ([]experiment, error) {
 	lacksHistory := func(e experiment) bool { return e.on == realHistory && o.history == "" }
+	lacksRange := func(e experiment) bool { return e.on == realRange && (o.rangeRepo == "" || o.commitRange == "") }
 	if o.only == "" {
-		return slices.DeleteFunc(slices.Clone(experiments), lacksHistory), nil
+		return slices.DeleteFunc(slices.Clone(experiments), func(e experiment) bool { return lacksHistory(e) || lacksRange(e) }), nil
 	}
 	var chosen []experiment
 	for name := range strings.SplitSeq(o.only, ",") {
@@ -89,6 +95,9 @@ func choose(o options) ([]experiment, error) {
 		}
 		if lacksHistory(experiments[i]) {
 			return nil, fmt.Errorf("%s needs a repository to replay; name one with -history", name)
+		}
+		if lacksRange(experiments[i]) {
+			return nil, fmt.Errorf("%s needs a repository and a range of its commits; name them with -repo and -range", name)
 		}
 		chosen = append(chosen, experiments[i])
 	}
@@ -129,6 +138,9 @@ func run(o options) error {
 	fmt.Printf("%s/%s, %d cores, %s, -runs %d\n\n%s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), o.runs, table(rows))
 	if o.only == "" && o.history == "" {
 		fmt.Println("\nThe experiments replayed and stamp were left out, as they need -history.")
+	}
+	if o.only == "" && (o.rangeRepo == "" || o.commitRange == "") {
+		fmt.Println("\nThe experiment range was left out, as it needs -repo and -range.")
 	}
 	if missed := len(slices.DeleteFunc(rows, row.met)); missed > 0 {
 		failures = append(failures, fmt.Errorf("%d of the targets missed", missed))

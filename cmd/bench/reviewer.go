@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"image/color"
 	"math/rand/v2"
@@ -19,10 +20,13 @@ const (
 	warmUp = 5 * time.Second
 )
 
-// viewer is a program that shows the change to bigFile when it starts.
+// viewer is a program that shows a diff when it starts.
 type viewer struct {
 	sandbox sandbox.Sandbox
 	program string
+	args    []string
+	// shows is a text in that diff. If it is empty, the diff has marker.
+	shows string
 	// focus takes the viewer to where each press of scroll moves the diff.
 	focus  []string
 	scroll string
@@ -53,11 +57,11 @@ func (b *bench) reviewer(entries int) (viewer, error) {
 
 // open starts the viewer and waits for the diff.
 func (v viewer) open() (*terminal.Terminal, time.Duration, error) {
-	t, err := terminal.Start(v.sandbox.Command(v.program), terminal.Look{Columns: 160, Rows: 48, Foreground: color.White, Background: color.Black})
+	t, err := terminal.Start(v.sandbox.Command(v.program, v.args...), terminal.Look{Columns: 160, Rows: 48, Foreground: color.White, Background: color.Black})
 	if err != nil {
 		return nil, 0, err
 	}
-	shown, err := t.WaitFor(marker)
+	shown, err := t.WaitFor(cmp.Or(v.shows, marker))
 	if err != nil {
 		t.Close()
 		return nil, 0, err
