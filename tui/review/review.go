@@ -133,6 +133,8 @@ func (p *Pane) Tab() Tab { return p.browser.tab }
 func (p *Pane) ShowTab(tab Tab) {
 	p.closeFile()
 	p.browser.list().selection = selection{}
+	// Files may have been read in the Diff tab meanwhile, which need not change any entry.
+	p.browser.lists[Pending].unread.asked = nil
 	p.unmet, p.browser.tab, p.browser.inDetail = nil, tab, false
 	p.follow()
 }

@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"code-timeline/advisor/netdiff"
-	"code-timeline/capture"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/text"
@@ -23,8 +22,8 @@ const (
 type unread struct {
 	// news is nil while there is nothing to offer.
 	news *netdiff.News
-	// asked is the survey that news answers, or is about to.
-	asked   *capture.Survey
+	// asked is the data that news answers, or is about to.
+	asked   *pane.Data
 	loading bool
 }
 
@@ -33,7 +32,7 @@ type unreadFoundMsg struct {
 	news *netdiff.News
 }
 
-// syncUnread looks again after each survey.
+// syncUnread looks again whenever there is new data.
 func (l *entryList) syncUnread(msg tea.Msg, data *pane.Data) pane.Effect {
 	u := &l.unread
 	if msg, ok := msg.(unreadFoundMsg); ok && msg.into == u {
@@ -42,10 +41,10 @@ func (l *entryList) syncUnread(msg tea.Msg, data *pane.Data) pane.Effect {
 		}
 		u.loading, u.news = false, msg.news
 	}
-	if u.loading || u.asked == data.Pending.Survey || !data.Workspace.Linked() {
+	if u.loading || u.asked == data || data.Pending.Survey == nil || !data.Workspace.Linked() {
 		return nil
 	}
-	u.loading, u.asked = true, data.Pending.Survey
+	u.loading, u.asked = true, data
 	return pane.Load(func(ctx context.Context) tea.Msg {
 		news, _ := netdiff.SinceRead(ctx, data.Workspace) // The Diff tab says why a branch cannot be compared.
 		return unreadFoundMsg{u, news}
