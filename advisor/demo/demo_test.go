@@ -3,14 +3,19 @@ package demo_test
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/demo"
+	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
+	"code-timeline/capture/fold"
 	"code-timeline/store"
 )
 
@@ -105,6 +110,7 @@ func TestDemoTellsItsStoryWhateverTheUsersGitConfig(t *testing.T) {
 	if _, err := w.PlanApply(t.Context(), pending.Accepted[0].ID); err != nil {
 		t.Errorf("the accepted proposal does not fit: %v", err)
 	}
+	checkNetDiff(t, w)
 
 	again, err := demo.Build(t.Context(), dir, time.Now())
 	if err != nil {
@@ -112,6 +118,63 @@ func TestDemoTellsItsStoryWhateverTheUsersGitConfig(t *testing.T) {
 	}
 	if _, err := again.Timeline.Get(pending.Accepted[0].ID); err != nil {
 		t.Errorf("a second run did not open the same demo: %v", err)
+	}
+}
+
+// checkNetDiff fails unless the branch has one of each thing that the Diff tab can show.
+func checkNetDiff(t *testing.T, w *capture.Workspace) {
+	t.Helper()
+	must := func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	d, err := netdiff.Open(t.Context(), w, netdiff.Scope{Base: "main"})
+	must(err)
+	progress, err := d.Progress(t.Context())
+	must(err)
+	got := map[string][]string{}
+	note := func(what string, f *netdiff.File, holds bool) {
+		if holds && !slices.Contains(got[what], f.Path) {
+			got[what] = append(got[what], f.Path)
+		}
+	}
+	var sources []fold.Source
+	for i, f := range d.Files {
+		content, err := d.Load(t.Context(), f)
+		must(err)
+		reasons, err := d.Reasons(t.Context(), content)
+		must(err)
+		sources = append(sources, fold.Source{Delta: &content.Delta, Before: content.Before, After: content.After})
+		note("generated", f, f.Generated)
+		note("read", f, progress[i] == netdiff.Read)
+		note("partly read", f, progress[i] == netdiff.PartlyRead)
+		for _, h := range reasons.Hunks {
+			note("several reasons", f, len(h.Entries) > 1)
+			note("no reason", f, h.Unexplained)
+			note("debug print", f, strings.Contains(strings.Join(titles(h.Entries), ""), "debug"))
+		}
+	}
+	folds, err := fold.Find(t.Context(), len(sources), func(i int) (fold.Source, error) { return sources[i], nil })
+	must(err)
+	for i, found := range folds {
+		if found == nil {
+			continue
+		}
+		for _, p := range found.Parts {
+			note("white space", d.Files[i], p.Kind == fold.Spacing)
+			note("moved away", d.Files[i], p.Kind == fold.MovedAway)
+			note("changed in a move", d.Files[i], p.Kind == fold.ChangedInMove)
+		}
+	}
+	want := map[string][]string{
+		"generated": {"e2e/package-lock.json"}, "read": {"e2e/package.json", "e2e/package-lock.json"},
+		"partly read": {"cart/receipt.go", "cart/total.go"}, "several reasons": {"cart/receipt.go", "cart/total.go"}, "no reason": {"cart/tax.go"},
+		"white space": {"cart/cart.go"}, "moved away": {"cart/total.go"}, "changed in a move": {"cart/receipt.go"},
+	}
+	if diff := cmp.Diff(want, got, cmpopts.SortSlices(strings.Compare)); diff != "" {
+		t.Errorf("the net diff differs (-want +got):\n%s", diff)
 	}
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 
+	"code-timeline/advisor/netdiff"
 	assets "code-timeline/assets/demo"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -137,8 +138,20 @@ func (b *builder) record(ctx context.Context, s step, request capture.Request) e
 			return err
 		}
 	}
+	if s.Read {
+		return b.readBranch(ctx)
+	}
 	if s.Reviewed {
-		_, err = b.w.Timeline.Review(recorded.Entry.ID, true, &s.Note)
+		_, err = b.w.Review(ctx, recorded.Entry.ID, true, &s.Note)
+	}
+	return err
+}
+
+func (b *builder) readBranch(ctx context.Context) error {
+	// The base is named, so that a variable of the user's CI cannot choose another.
+	branch, err := netdiff.Open(ctx, b.w, netdiff.Scope{Base: "main"})
+	if err == nil {
+		_, err = branch.Mark(ctx, branch.Files)
 	}
 	return err
 }
