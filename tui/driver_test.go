@@ -230,6 +230,9 @@ func (r *reviewer) deliver(msg tea.Msg) {
 func (r *reviewer) settle() {
 	r.t.Helper()
 	r.until(func() bool { return r.running == 0 })
+	if r.m.crash != nil {
+		r.t.Fatal(r.m.crash)
+	}
 	if r.m.holding() {
 		r.t.Fatalf("input is still held with nothing running:\n%s", r.screen())
 	}
