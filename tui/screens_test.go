@@ -55,6 +55,9 @@ func TestGoldenScreens(t *testing.T) {
 		{"test-menu", 80, 24, "j j j j T"},
 		{"help", 160, 48, "?"},
 		{"palette", 80, 24, ": comm"},
+		{"diff-wide", 200, 50, "5 W ] ]"},
+		{"diff", 120, 35, "5 W t g ."},
+		{"diff-narrow", 80, 24, "5 D"},
 		{"git", 120, 30, "4"},
 		{"commit-narrow", 80, 24, "4 c"},
 	} {
@@ -105,7 +108,7 @@ func TestEveryScreenFitsEverySizeAndStaysInert(t *testing.T) {
 	sizes := [][2]int{{1, 1}, {3, 3}, {20, 5}, {21, 6}, {33, 9}, {59, 17}, {60, 18}, {80, 24}, {99, 19}, {100, 5}, {101, 31}, {160, 48}, {250, 70}}
 	for _, path := range []string{
 		"", "j", "j tab", "G", "2", "3", "j enter", "j enter tab", "j enter b", "j enter / 本", "j c 日本語😀", "j T", "j T r", "j space u",
-		"?", ":", "2 f", "Q", "M", "P", "4", "4 tab G", "4 c", "4 p",
+		"?", ":", "2 f", "Q", "M", "P", "4", "4 tab G", "4 c", "4 p", "5", "5 tab", "5 t", "5 D", "5 ] b", "5 W i",
 	} {
 		r.resize(120, 32).press(strings.Fields(path)...)
 		for _, size := range sizes {
@@ -161,7 +164,7 @@ func TestRandomInputNeitherPanicsNorSticks(t *testing.T) {
 	s.record("Ten", "cart/total.txt", "total 10", "ten")
 	r := s.review()
 	// The keys that start a program or end the run are left out.
-	words := strings.Fields("j j k g G h l tab tab enter enter enter esc esc esc space J K . , ] [ } { a x U m u u c v r d C / n N f i s w o O t b y Y 1 1 2 3 4 P ? M Q")
+	words := strings.Fields("j j k g G h l tab tab enter enter enter esc esc esc space J K . , ] [ } { a x U m u u c v r d C / n N f i s w o O t b y Y 1 1 2 3 4 5 5 5 D W P ? M Q")
 	random := rand.New(rand.NewPCG(1, uint64(*monkeySteps)))
 	for step := range *monkeySteps {
 		switch random.IntN(12) {

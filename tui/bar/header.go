@@ -67,6 +67,7 @@ const (
 	shortBadges
 	shortNames
 	signsOnly
+	bareRejected
 	bareTabs
 	leastDetail
 )
@@ -137,7 +138,7 @@ func (h Header) tabs(env *pane.Env, d detail) Bar {
 		switch {
 		case tab.action == h.Active:
 			label = th.ActiveTab.Render(" " + key + " " + label + " ")
-		case d >= bareTabs:
+		case d >= bareTabs || d == bareRejected && tab.action == keys.ShowRejected:
 			label = th.Muted.Render(" " + key + " ")
 		default:
 			label = th.Muted.Render(" "+key+" ") + th.Tab.Render(label+" ")

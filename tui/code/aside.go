@@ -60,7 +60,7 @@ func (fr *frame) drawAside(screen []position, rows []string) []string {
 	if fr.focused && fr.cursor.file != head {
 		current = fr.cursorReason()
 	}
-	told := map[*reason]bool{}
+	told := map[string]bool{}
 	for y := 0; y < len(screen); {
 		h, end := fr.hunkBeside(screen[y]), y+1
 		for end < len(screen) && fr.hunkBeside(screen[end]) == h {
@@ -98,7 +98,7 @@ type asideRow struct {
 }
 
 // asideRows fits a hunk's reasons into some rows. Titles come first, and each text is told once on a screen.
-func (fr *frame) asideRows(h *hunk, room int, told map[*reason]bool) []asideRow {
+func (fr *frame) asideRows(h *hunk, room int, told map[string]bool) []asideRow {
 	reasons, width := h.reasons, fr.aside-asideIndent-1
 	if len(reasons) > room {
 		reasons = reasons[:max(room-1, 1)]
@@ -107,8 +107,10 @@ func (fr *frame) asideRows(h *hunk, room int, told map[*reason]bool) []asideRow 
 	heights, parts := make([]int, len(reasons)), make([][]textRow, len(reasons))
 	for i, r := range reasons {
 		w := fr.wrapped(r)
-		if parts[i] = append(parts[i], w.title...); !told[r] {
+		if parts[i] = append(parts[i], w.title...); !told[r.ID] {
 			parts[i] = append(append(parts[i], w.source...), w.gist...)
+		} else if r.Kind == FromCommit {
+			parts[i] = append(parts[i], w.source...)
 		}
 		heights[i] = 1
 	}
@@ -128,7 +130,7 @@ func (fr *frame) asideRows(h *hunk, room int, told map[*reason]bool) []asideRow 
 	var rows []asideRow
 	for i, r := range reasons {
 		w := fr.wrapped(r)
-		told[r] = told[r] || heights[i] >= min(len(parts[i]), len(w.title)+len(w.source)+gistRows)
+		told[r.ID] = told[r.ID] || heights[i] >= min(len(parts[i]), len(w.title)+len(w.source)+gistRows)
 		lead := r.lead(h)
 		for _, row := range firstRows(parts[i], heights[i], width) {
 			rows, lead = append(rows, asideRow{r, lead, row}), ""

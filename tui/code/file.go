@@ -77,7 +77,7 @@ type file struct {
 	whole    hunk
 
 	// unloaded says that the lines have yet to come, and read that the reader has marked the file so.
-	unloaded, read bool
+	unloaded, read, partlyRead bool
 
 	folded bool
 	hidden []gap

@@ -66,6 +66,8 @@ func (v *Viewer) headingRow(f *file) (row textRow, overflow []tag) {
 	}
 	if f.read {
 		add("✓ read", pens.Good)
+	} else if f.partlyRead {
+		add("◐ partly read", pens.Warn)
 	}
 	for _, t := range f.tags {
 		if !add(t.text, v.tagPen(t)) {
@@ -86,6 +88,8 @@ func (v *Viewer) hint(f *file) string {
 	switch {
 	case f.folded && !f.read && v.options.ToggleKey != "":
 		return v.options.ToggleKey + " unfolds"
+	case f.partlyRead && v.options.UnreadKey != "":
+		return v.options.UnreadKey + " shows what is new"
 	case count == 0 || v.notes || f.folded:
 		return ""
 	case v.options.NotesKey != "":

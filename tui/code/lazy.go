@@ -77,7 +77,7 @@ func (v *Viewer) Fill(n int, part *Page) {
 	}
 	s := &v.search
 	awaited := was.unloaded && v.cursor.file == n && len(s.matches) > 0 && s.matches[s.current].file == n
-	f.read = was.read
+	f.read, f.partlyRead = was.read, was.partlyRead
 	f.folded = f.folded || f.read
 	f.inherit(was)
 	reopen(part.allThreads, was.allThreads())
@@ -111,7 +111,7 @@ func (v *Viewer) Unload(n int) {
 	was := v.page.files[n]
 	delta := *was.delta
 	delta.Hunks = nil
-	f := &file{key: was.key, path: was.path, delta: &delta, tags: was.tags, read: was.read, folded: was.folded, unloaded: true}
+	f := &file{key: was.key, path: was.path, delta: &delta, tags: was.tags, read: was.read, partlyRead: was.partlyRead, folded: was.folded, unloaded: true}
 	f.index()
 	v.page.files[n] = f
 	v.relayout()
@@ -129,9 +129,13 @@ func (v *Viewer) Unload(n int) {
 	}
 }
 
-// SetRead marks file n read and folds it, or does the opposite.
-func (v *Viewer) SetRead(n int, read bool) {
+// SetRead marks file n read and folds it, or does the opposite. Its heading may also say that some of it is read.
+func (v *Viewer) SetRead(n int, read, partly bool) {
 	f := v.page.files[n]
+	if f.partlyRead != partly {
+		f.partlyRead = partly
+		v.relayout()
+	}
 	if f.read == read {
 		return
 	}

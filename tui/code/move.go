@@ -177,10 +177,10 @@ func (v *Viewer) order(f *file, i int) int {
 	return int(f.lines[i].pair)
 }
 
-// nearest finds the closest of the sorted lines that stops gives for each unfolded file, past the cursor.
+// nearest finds the closest of the sorted lines that stops gives for each file, past the cursor.
 func (v *Viewer) nearest(dir int, stops func(*file) []int) (spot, bool) {
 	for n := v.cursor.file; n >= head && n < len(v.page.files); n += dir {
-		if n == head || v.page.files[n].folded {
+		if n == head {
 			continue
 		}
 		f := v.page.files[n]
@@ -199,6 +199,9 @@ func (v *Viewer) nearest(dir int, stops func(*file) []int) (spot, bool) {
 
 func (v *Viewer) goToHunk(dir int) bool {
 	s, ok := v.nearest(dir, func(f *file) []int {
+		if f.folded {
+			return nil
+		}
 		if f.unloaded {
 			return []int{heading}
 		}
@@ -251,12 +254,17 @@ func (v *Viewer) goToThread(dir int) bool {
 		return true
 	}
 	s, ok := v.nearest(dir, func(f *file) []int {
+		if f.folded && !slices.ContainsFunc(f.allThreads(), (*thread).shownWhole) {
+			return nil
+		}
 		return slices.SortedFunc(maps.Keys(f.threads), func(a, b int) int { return v.order(f, a) - v.order(f, b) })
 	})
 	if !ok {
 		if s = v.first().spot; dir > 0 || s.file != head || v.cursor.file == head {
 			return false
 		}
+	} else {
+		v.Unfold(s.file)
 	}
 	if dir > 0 {
 		return inSpot(s, -1)

@@ -51,8 +51,8 @@ const (
 type reason struct {
 	*Reason
 	title, source string
-	// gist is the start of the text, as one line.
-	gist prose.Line
+	// gist is the start of the text, with a line for each paragraph.
+	gist []prose.Line
 	// firstHunk is where it first applies. Above later hunks its title is enough.
 	firstHunk int
 }
@@ -70,30 +70,38 @@ func newReason(r *Reason) *reason {
 	if r.Kind == FromEntry {
 		lines = prose.Render(said)
 	}
-	var gist prose.Line
+	gist, title := paragraphs(lines), text.Line(r.Title)
+	if last := len(gist) - 1; last >= 0 && len(r.Text) > maxGist {
+		gist[last].Text += "…"
+	} else if last == 0 && gist[0].Text == title {
+		gist = nil
+	}
+	return &reason{Reason: r, title: title, source: text.Line(r.Source), gist: gist, firstHunk: none}
+}
+
+// paragraphs joins lines that were broken for some other width. A blank line or an item of a list starts a new one.
+func paragraphs(lines []prose.Line) (joined []prose.Line) {
+	open := false
 	for _, line := range lines {
 		words := strings.TrimSpace(line.Text)
 		if words == "" {
+			open = false
 			continue
 		}
-		if gist.Text != "" {
-			gist.Text += " "
-		}
 		indent := strings.Index(line.Text, words)
-		for _, m := range line.Marks {
-			m.Start, m.End = max(m.Start-indent, 0)+len(gist.Text), min(m.End-indent, len(words))+len(gist.Text)
-			gist.Marks = append(gist.Marks, m)
+		if !open || len(line.Hang()) > indent || strings.HasPrefix(words, "- ") || strings.HasPrefix(words, "* ") {
+			joined, open = append(joined, prose.Line{}), true
+		} else {
+			joined[len(joined)-1].Text += " "
 		}
-		gist.Text += words
+		p := &joined[len(joined)-1]
+		for _, m := range line.Marks {
+			m.Start, m.End = max(m.Start-indent, 0)+len(p.Text), min(m.End-indent, len(words))+len(p.Text)
+			p.Marks = append(p.Marks, m)
+		}
+		p.Text += words
 	}
-	if len(r.Text) > maxGist {
-		gist.Text += "…"
-	}
-	title := text.Line(r.Title)
-	if gist.Text == title {
-		gist = prose.Line{}
-	}
-	return &reason{Reason: r, title: title, source: text.Line(r.Source), gist: gist, firstHunk: none}
+	return joined
 }
 
 // attachReasons finds the reason of each changed line, and groups the lines into hunks.
@@ -251,7 +259,7 @@ func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 		room := max(width-text.Width(lead)-text.Width(r.source)-2, width/2)
 		title = title.plus(text.Truncate(r.title, room), r.titlePen(pens)).plus("  "+r.source, pens.Faint)
 		rows := []textRow{title.truncated(width)}
-		if r.firstHunk == n && r.gist.Text != "" && !v.options.TitlesOnly {
+		if r.firstHunk == n && !v.options.TitlesOnly {
 			indent := text.Width(lead)
 			gistWidth := max(min(width-indent, readingWidth), 1)
 			for _, row := range firstRows(v.gistRows(r, gistWidth), gistRows, gistWidth) {
@@ -265,10 +273,10 @@ func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 
 // gistRows wraps a reason's text, and mutes it.
 func (v *Viewer) gistRows(r *reason, width int) []textRow {
-	if r.gist.Text == "" {
-		return nil
+	var rows []textRow
+	for _, line := range r.gist {
+		rows = append(rows, v.proseRows(line, width)...)
 	}
-	rows := v.proseRows(r.gist, width)
 	for i := range rows {
 		rows[i].marks = slices.Insert(rows[i].marks, 0, mark{0, len(rows[i].text), v.theme.Pens.Muted})
 	}

@@ -26,8 +26,8 @@ type Options struct {
 	NoWrap bool
 	// TitlesOnly draws each reason as one row above its hunk, at any width.
 	TitlesOnly bool
-	// ToggleKey and NotesKey are the keys that hints name, for Toggle and for showing explanations.
-	ToggleKey, NotesKey string
+	// These are the keys that hints name, for Toggle, for showing explanations and for showing only what is unread.
+	ToggleKey, NotesKey, UnreadKey string
 }
 
 // comfortable, as the cursor's row, is a third of the way down at any height.

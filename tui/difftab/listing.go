@@ -137,7 +137,7 @@ func (p *Pane) takeListing(msg listedMsg) {
 		p.keepPlace(before, at)
 	}
 	for n, f := range l.files {
-		p.viewer.SetRead(n, f.read())
+		p.viewer.SetRead(n, f.read(), f.state == netdiff.PartlyRead)
 	}
 }
 

@@ -12,6 +12,9 @@ import (
 	"code-timeline/tui/text"
 )
 
+// lookAgain follows a mark, which changes what Pending offers. Unlike a Save's own survey, it holds no key back.
+const lookAgain = pane.Press(keys.Refresh)
+
 // chosen returns the files that a mark applies to: the cursor's, or those under a folder of the list.
 func (p *Pane) chosen() []*file {
 	l := p.listing
@@ -82,16 +85,16 @@ func (p *Pane) mark(files []*file, state netdiff.State, done string) pane.Save {
 		for n, f := range p.listing.files {
 			if p.listing == l && marked[f.Path] == f.Version() {
 				f.state = state
-				p.viewer.SetRead(n, f.read())
+				p.viewer.SetRead(n, f.read(), false)
 			}
 		}
-		return nil
+		return lookAgain
 	})
 	undone := pane.Call(func() pane.Effect {
 		if p.writes++; p.listing == l {
 			p.goal = goal{path: first}
 		}
-		return nil
+		return lookAgain
 	})
 	return pane.Save{Then: show, Do: func(ctx context.Context, _ *capture.Workspace) (pane.Saved, error) {
 		undo, entries, err := write(ctx, versions, state)

@@ -28,7 +28,7 @@ func (p *Pane) Layout(width, height int) {
 	case width < sideBySideAt && l.focused:
 		l.width = width
 	case width >= sideBySideAt && (l.focused || !l.hidden):
-		l.width = min(max(width/5, 32), 44)
+		l.width = min(width*3/10, 32+width/25)
 	}
 	l.SetSize(l.width, height)
 	p.viewer.SetTheme(p.env.Theme)
@@ -92,6 +92,7 @@ func (t totals) progress(th *theme.Theme, withBar bool) string {
 		return label
 	}
 	filled := progressCells * (t.readLines + t.read) / (t.size.Added + t.size.Removed + t.files)
+	filled = max(filled, min(t.read, 1))
 	return th.Good.Render(strings.Repeat("█", filled)) + th.Border.Render(strings.Repeat("░", progressCells-filled)) + " " + label
 }
 

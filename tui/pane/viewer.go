@@ -68,7 +68,10 @@ func (e *Env) ToggleFoldMoves() Effect {
 
 // ViewerOptions returns the options of a code viewer whose hints name this user's keys.
 func (e *Env) ViewerOptions(layout code.Layout, wrap bool) code.Options {
-	return code.Options{Layout: layout, NoWrap: !wrap, ToggleKey: e.Keys.Press(keys.Fold), NotesKey: e.Keys.Press(keys.Explanations)}
+	return code.Options{
+		Layout: layout, NoWrap: !wrap,
+		ToggleKey: e.Keys.Press(keys.Fold), NotesKey: e.Keys.Press(keys.Explanations), UnreadKey: e.Keys.Press(keys.Filter),
+	}
 }
 
 // ViewerMouse gives an event to a viewer whose first cell is at x, y.

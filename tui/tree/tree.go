@@ -321,7 +321,7 @@ func (t *Tree) draw(n Node) (left, right string) {
 	}
 	if t.Describe != nil {
 		sign, right := t.Describe(n.File.Path)
-		label = text.TruncateLeft(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-7, 1))
+		label = shortPath(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-6, 1))
 		folder := strings.LastIndexByte(label, '/') + 1
 		return sign + " " + th.Muted.Render(label[:folder]) + style.Render(label[folder:]), right
 	}
@@ -332,6 +332,18 @@ func (t *Tree) draw(n Node) (left, right string) {
 		arrow = "  "
 	}
 	return th.Faint.Render(arrow) + style.Render(label), right
+}
+
+// shortPath fits a path into some cells by dropping whole folders from its start, and then the end of its name.
+func shortPath(path string, width int) string {
+	for rest := path; text.Width(path) > width; {
+		_, after, inFolder := strings.Cut(rest, "/")
+		if !inFolder {
+			return text.Truncate(rest, width)
+		}
+		rest, path = after, "…/"+after
+	}
+	return path
 }
 
 // tally says how many of a file's entries are reviewed, and whether it has unexplained lines.
