@@ -43,7 +43,12 @@ func (c *changedLines) add(file int, source Source, stretches []stretch, spacing
 	for _, st := range stretches {
 		whole, at := st.whole(), line{file: int32(file), stretch: c.stretches}
 		c.stretches++
-		oldLines := c.old.add(at, source.Before, whole.OldStart, whole.OldEnd)
+		// A diff may take the closing brace of a block that left for that of the code above it.
+		oldEnd := whole.OldEnd
+		for oldEnd < len(source.Before) && letters(source.Before[oldEnd]) == 0 {
+			oldEnd++
+		}
+		oldLines := c.old.add(at, source.Before, whole.OldStart, oldEnd)
 		newLines := c.new.add(at, source.After, whole.NewStart, whole.NewEnd)
 		for ; len(spacing) > 0 && spacing[0].Old.End <= whole.OldEnd; spacing = spacing[1:] {
 			oldLines[spacing[0].Old.Start-whole.OldStart : spacing[0].Old.End-whole.OldStart].take()

@@ -101,6 +101,10 @@ func TestWhatIsFolded(t *testing.T) {
 			[]fold.Source{change("a.go", goHead+goFunc, goHead), change("b.go", "", goHead+strings.Replace(goFunc, "item.Price", "item.Cost", 1))},
 			"7 to b.go:2\n+package cart\n2 from a.go:2\nwas \t\tsum += item.Price\n+\t\tsum += item.Cost\n4 from a.go:5\n",
 		},
+		"a closing brace that the diff left behind": {
+			[]fold.Source{change("a.go", "func a() {\n\tone()\n}\n"+goFunc, "func a() {\n\ttwo()\n}\n"), change("b.go", "", goFunc)},
+			"-\tone()\n-}\n+\ttwo()\n6 to b.go:1\n7 from a.go:4\n",
+		},
 		"a line lost on the way": {
 			[]fold.Source{change("a.go", goFunc, ""), change("b.go", "", strings.Replace(goFunc, "\tlog.Print(sum)\n", "", 1))},
 			"7 to b.go:1\n4 from a.go:1\nwas \tlog.Print(sum)\n2 from a.go:6\n",
