@@ -241,6 +241,17 @@ func TestSearchCoversComments(t *testing.T) {
 	r.press("/", "legal", "enter").cursorOn("cart/tax.txt:4").hides("Step 02").shows("Is this legal?")
 }
 
+func TestAThreadOnNoEntryOpensAtItsLines(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	for _, line := range []int{5, 55} {
+		at := capture.Span{Path: "cart/total.txt", LineStart: line, LineEnd: line}
+		must(s.w.Comment(t.Context(), capture.CommentRequest{Span: at, Text: fmt.Sprint("Why line ", line, "?")}))
+	}
+	r := s.review().resize(80, 24).shows("Why line 5?").press("j").shows("Why line 55?")
+	r.press("enter").shows("Full file", "Why line 55?").press("esc", "space").shows("Pending 1", "Why line 5?")
+}
+
 func benchmarkKeys(b *testing.B, before []string, words ...string) {
 	s := newShop(b)
 	s.addHistory(10_000)

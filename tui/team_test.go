@@ -50,3 +50,11 @@ func TestOneRunCoversATopicUntilTheCodeChanges(t *testing.T) {
 	r.press("u")
 	equal(t, "the test states after one undo", states(), [3]store.TestStatus{store.TestUntested, store.TestFailing, store.TestUntested})
 }
+
+func TestTheCommitPreviewWarnsOfOpenThreads(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	r := s.review().press("4", "c").hides("1 comment thread is still open").press("esc")
+	r.press("1", "c", "Why ten?", "enter", "4", "c").shows("Commit this?", "1 comment thread is still open")
+}

@@ -29,8 +29,10 @@ func (a *App) findReviewTarget(ctx context.Context, st *store.Store, arg string)
 	span, spanErr := parseLocation(arg)
 	within := ""
 	if _, err := os.Lstat(span.Path); spanErr == nil && err == nil && (a.repo == "" || filepath.IsAbs(span.Path)) {
-		// The file may be in another repository. The dot keeps its folder from being read as a project id.
-		within = filepath.Dir(span.Path) + string(filepath.Separator) + "."
+		// The file may be in another repository.
+		if within, err = filepath.Abs(filepath.Dir(span.Path)); err != nil {
+			return reviewTarget{}, err
+		}
 	}
 	w, err := a.browse(st, within)
 	if err != nil {
@@ -44,7 +46,7 @@ func (a *App) findReviewTarget(ctx context.Context, st *store.Store, arg string)
 	if moved, err := a.Workspace(arg); err == nil && !isFolder(moved.Project.RepoPath) && filepath.IsAbs(arg) {
 		return reviewTarget{workspace: moved}, nil
 	}
-	return reviewTarget{}, cmp.Or(spanErr, fmt.Errorf("%q is nothing that ct review can open here. It takes a project id or a folder, "+
+	return reviewTarget{}, cmp.Or(spanErr, fmt.Errorf("there is nothing called %q to review here; ct review takes a project id or a folder, "+
 		"a FILE or FILE:LINE, an entry's id, or a RANGE such as main..feature or one commit", arg))
 }
 

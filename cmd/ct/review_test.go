@@ -32,7 +32,7 @@ func testReviewOpensThere(t *testing.T, m *machine) {
 
 	m.repo.Commit("Speed up the cart")
 	m.repo.Git("switch", "-q", "main")
-	m.run("unlink", "--yes")
+	m.run("unlink")
 	opens(".", "main..feature", "roundOnce", "Speed up the cart")
 	if projects := m.run("projects", "--json"); len(parse[[]wire.Ref](t, projects)) > 0 {
 		t.Errorf("reading a range linked the repository: %s", projects)

@@ -44,6 +44,13 @@ func (l *List[R]) CurrentKey() string {
 // Visible returns the rows on screen.
 func (l *List[R]) Visible() []R { return l.rows[l.top:min(l.top+l.height, len(l.rows))] }
 
+// ShowTop scrolls to the first row, if the cursor then stays on screen.
+func (l *List[R]) ShowTop() {
+	if l.cursor < l.height {
+		l.top = 0
+	}
+}
+
 // Between returns the rows from the one with this key to the cursor's, in the list's order; nil if there is no such key.
 func (l *List[R]) Between(key string) []R {
 	at := l.index(key)

@@ -52,6 +52,7 @@ func (b *browser) follow(data *pane.Data) {
 	}
 	if now != before && now.Key() != before.Key() && !edited() {
 		b.detail.open(now, "")
+		b.detail.goToOwnThread()
 	}
 	b.detail.subject = now
 	b.inDetail = b.inDetail && now.Key() != ""

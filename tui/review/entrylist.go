@@ -85,6 +85,9 @@ func (l *entryList) rebuild() {
 	case before.Change != nil && before.Change.Commit == nil && l.rows.CurrentKey() != before.Key():
 		l.rows.Select(successor(l.listedChanges(), before.Change.Span).Key())
 	}
+	if l.unread.news != nil {
+		l.rows.ShowTop()
+	}
 	l.keepSelection()
 }
 

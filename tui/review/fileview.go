@@ -79,6 +79,7 @@ func (v *fileView) open(s act.Subject, path string) {
 	}
 	v.leave = nil
 	v.file.open(s, path)
+	v.file.goToOwnThread()
 }
 
 // visit shows a line under the entry that wrote it, and keeps the way back.

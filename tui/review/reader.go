@@ -83,6 +83,13 @@ func (r *reader) onArrival(f func()) {
 	}
 }
 
+// goToOwnThread scrolls to the lines of a subject that is a thread, since its page is the whole file.
+func (r *reader) goToOwnThread() {
+	if thread := r.subject.Thread; thread != nil && thread.Now.LineEnd > 0 {
+		r.onArrival(func() { r.viewer.GoTo(thread.Now.Path, thread.Now.LineEnd) })
+	}
+}
+
 func (r *reader) drift() *capture.Drift {
 	if r.subject.Entry == nil {
 		return nil

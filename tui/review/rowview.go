@@ -164,7 +164,7 @@ func (l *entryList) badges(s act.Subject, width int) string {
 		add(maker != "", th.Muted, maker)
 	case s.Thread != nil:
 		add(s.Thread.Thread.Answered(), th.Accent, "↩ reply")
-		add(s.Thread.Outdated, th.Muted, "outdated")
+		add(s.Thread.Outdated, th.Muted, "since changed")
 	default:
 		add(entry.AnsweredThreads > 0, th.Accent, "↩ reply")
 		add(entry.AnsweredThreads == 0 && entry.OpenThreads > 0, th.Muted, fmt.Sprintf("✎%d", entry.OpenThreads))

@@ -51,6 +51,9 @@ func (l *entryList) syncUnread(msg tea.Msg, data *pane.Data) pane.Effect {
 	})
 }
 
+// OffersUnread reports whether Pending has the row for what is new since the person looked.
+func (p *Pane) OffersUnread() bool { return p.browser.lists[Pending].unread.news != nil }
+
 func (l *entryList) onUnread() bool { return l.rows.CurrentKey() == unreadKey }
 
 // unreadView stands in for the detail while the cursor is on the offer.
