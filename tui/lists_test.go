@@ -10,7 +10,6 @@ import (
 	"code-timeline/store"
 	"code-timeline/tui/config"
 	"code-timeline/tui/keys"
-	"code-timeline/tui/theme"
 )
 
 // recordSteps records n entries, each on a line of its own.
@@ -136,7 +135,7 @@ func TestSeveralRowsAreMarkedAndUndoneAtOnce(t *testing.T) {
 	ids := s.recordSteps(4)
 	s.Replace("cart/tax.txt", "tax 10\n", "tax 10\nsame\n")
 	s.Replace("cart/tax.txt", "tax 18\n", "tax 18\nsame\n")
-	r := s.review().press("j", "v", "j").shows("2 rows selected", "┃○ Step 01").press("c").shows("works on one row")
+	r := s.review().press("j", "v", "jjk").shows("2 rows selected", "┃○ Step 01").press("c").shows("works on one row")
 	r.press("space").cursorOn("Step 03").shows("2 rows: 2 reviewed").hides("selected")
 	equal(t, "the marks", s.ticks(ids), "✓✓..")
 
@@ -252,24 +251,3 @@ func TestAThreadOnNoEntryOpensAtItsLines(t *testing.T) {
 	r.press("enter").shows("Full file", "Why line 55?").press("esc", "space").shows("Pending 1", "Why line 5?")
 }
 
-func benchmarkKeys(b *testing.B, before []string, words ...string) {
-	s := newShop(b)
-	s.addHistory(10_000)
-	r := s.review().resize(200, 50).press(before...)
-	r.m.env.Theme = theme.New("dark", true, theme.TrueColor)
-	presses := keyMessages(words...)
-	for i := 0; b.Loop(); i++ {
-		r.send(presses[i%len(presses)])
-		r.m.View()
-	}
-}
-
-func BenchmarkKeyInWideRows(b *testing.B) { benchmarkKeys(b, []string{"2"}, "k", "j") }
-
-func BenchmarkKeyInASelectionOfEveryRow(b *testing.B) {
-	benchmarkKeys(b, []string{"2", "g", "v", "G"}, "k", "j")
-}
-
-func BenchmarkKeyInASearchOfALongHistory(b *testing.B) {
-	benchmarkKeys(b, []string{"2", "/", "chang"}, "e", "backspace")
-}

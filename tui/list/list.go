@@ -51,18 +51,9 @@ func (l *List[R]) ShowTop() {
 	}
 }
 
-// Between returns the rows from the one with this key to the cursor's, in the list's order; nil if there is no such key.
-func (l *List[R]) Between(key string) []R {
-	at := l.index(key)
-	if at < 0 {
-		return nil
-	}
-	return l.rows[min(at, l.cursor) : max(at, l.cursor)+1]
-}
-
 // After returns the key that follows this one, or "".
 func (l *List[R]) After(key string) string {
-	for i := l.index(key) + 1; i > 0 && i < len(l.rows); i++ {
+	for i := l.Index(key) + 1; i > 0 && i < len(l.rows); i++ {
 		if l.selectable(i) {
 			return l.rows[i].Key()
 		}
@@ -97,7 +88,7 @@ func (l *List[R]) SetRows(rows []R) {
 	old, oldCursor, screenRow := l.rows, l.cursor, l.cursor-l.top
 	key := l.CurrentKey()
 	l.rows = rows
-	if l.cursor = l.index(key); l.cursor < 0 {
+	if l.cursor = l.Index(key); l.cursor < 0 {
 		l.cursor = l.survivor(old, oldCursor)
 	}
 	l.top = l.cursor - screenRow
@@ -125,7 +116,7 @@ func (l *List[R]) survivor(old []R, from int) int {
 
 // Select puts the cursor on the row with this key, and reports whether there is one.
 func (l *List[R]) Select(key string) bool {
-	at := l.index(key)
+	at := l.Index(key)
 	if at >= 0 {
 		l.cursor = at
 		l.reveal()
@@ -207,7 +198,8 @@ func (l *List[R]) selectable(i int) bool {
 	return i >= 0 && i < len(l.rows) && l.rows[i].Key() != ""
 }
 
-func (l *List[R]) index(key string) int {
+// Index returns the place in Rows of the row with this key, or -1.
+func (l *List[R]) Index(key string) int {
 	for i := 0; key != "" && i < len(l.rows); i++ {
 		if l.rows[i].Key() == key {
 			return i

@@ -43,6 +43,9 @@ type entryList struct {
 	// unread is for Pending, and subjects for History.
 	unread   unread
 	subjects commitSubjects
+	drawn    rowCache
+	// spare is the memory of the rows before these, which the next rebuild uses again.
+	spare []row
 	// airy puts a blank row between sections.
 	airy          bool
 	width, height int
@@ -64,7 +67,7 @@ func (l *entryList) use(data *pane.Data) {
 func (l *entryList) rebuild() {
 	before, first := l.current(), len(l.rows.Rows()) == 0
 	l.filter.person = l.data.Person()
-	b := builder{filter: &l.filter, airy: l.airy}
+	b := builder{filter: &l.filter, airy: l.airy, rows: l.spare[:0]}
 	switch l.tab {
 	case Pending:
 		if l.unread.news != nil && l.filter.String() == "" {
@@ -77,7 +80,9 @@ func (l *entryList) rebuild() {
 	case Rejected:
 		b.rejected(l.data.Index)
 	}
+	l.spare = l.rows.Rows()
 	l.rows.SetRows(b.rows)
+	clear(l.spare) // Old rows must not keep an old index alive.
 	switch {
 	case first && l.rows.Select(l.saved):
 	case first && l.tab != Pending:
@@ -145,5 +150,11 @@ func (l *entryList) view(focused bool) []string {
 	if l.selecting() {
 		frame.Status = th.Accent.Render(text.Count(len(l.selection.chosen), "row")+" selected") + th.Faint.Render(" · ") + frame.Status
 	}
-	return th.Frame(frame, l.rows.View(func(r row, selected bool) string { return l.draw(r, selected, focused) }))
+	l.drawn.use(rowLook{l.data, th, l.width, l.env.Now().Unix() / ageStep})
+	return th.Frame(frame, l.rows.View(func(r row, selected bool) string {
+		if r.kind != subjectRow || selected || l.selection.chosen[r.key] {
+			return l.draw(r, selected, focused)
+		}
+		return l.drawn.get(r.key, func() string { return l.draw(r, false, false) })
+	}))
 }

@@ -18,7 +18,7 @@ import (
 func (b *builder) history(index *store.Index, zone *time.Location) {
 	var nextDay time.Time
 	commit := ""
-	b.rows = make([]row, 0, len(index.All())*5/4)
+	b.rows = slices.Grow(b.rows, len(index.All())*5/4)
 	for _, entry := range index.All() {
 		s := act.Subject{Entry: entry}
 		if entry.Status != store.StatusChange || !b.filter.admits(s) {

@@ -291,7 +291,7 @@ func (p *Pane) doInFile(action keys.Action) (pane.Effect, bool) {
 func (p *Pane) advanceInFile() pane.Effect {
 	l, key := p.browser.list(), p.files.file.subject.Key()
 	next := l.rows.After(key)
-	if l.rows.Between(key) == nil {
+	if l.rows.Index(key) < 0 {
 		next = l.rows.CurrentKey()
 	}
 	return pane.Call(func() pane.Effect {

@@ -8,8 +8,8 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// selection is the rows from where it began to the cursor. It changes only when
-// the cursor is moved, so a row that arrives among them is not marked unseen.
+// selection is the rows from where it began to the cursor. It gains only the rows that
+// the cursor passes, so a row that arrives among them is not marked unseen.
 type selection struct {
 	// anchor is the key of the first row chosen, and empty while there is no selection.
 	anchor string
@@ -26,13 +26,15 @@ func (l *entryList) extendSelection() {
 	if !l.selecting() || s.end == cursor {
 		return
 	}
-	between := l.rows.Between(s.anchor)
-	s.end, s.chosen = cursor, make(map[string]bool, len(between))
-	for _, r := range between {
-		if r.kind == subjectRow {
+	anchor, from, to := l.rows.Index(s.anchor), l.rows.Index(s.end), l.rows.Index(cursor)
+	for i := min(from, to); i <= max(from, to); i++ {
+		if r := l.rows.Rows()[i]; r.kind == subjectRow && min(anchor, to) <= i && i <= max(anchor, to) {
 			s.chosen[r.key] = true
+		} else {
+			delete(s.chosen, r.key)
 		}
 	}
+	s.end = cursor
 }
 
 // keepSelection drops from the selection what new rows no longer have.
@@ -80,7 +82,8 @@ func (l *entryList) doSelected(action keys.Action) (pane.Effect, bool) {
 		if l.current().Key() == "" {
 			return pane.Say("There is no row to select here."), true
 		}
-		l.selection = selection{anchor: l.rows.CurrentKey()}
+		key := l.rows.CurrentKey()
+		l.selection = selection{anchor: key, end: key, chosen: map[string]bool{key: true}}
 	case !l.selecting():
 		return nil, false
 	case action == keys.Select || action == keys.Back:
