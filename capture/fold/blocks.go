@@ -3,6 +3,7 @@ package fold
 import (
 	"context"
 	"hash/maphash"
+	"slices"
 )
 
 const (
@@ -26,6 +27,7 @@ var blankHash = maphash.Bytes(seed, nil)
 type line struct {
 	hash                  uint64 // of the line without its white space
 	file, stretch, number int32
+	exact                 uint16 // a hash of the line with its white space
 	letters               uint8
 	taken                 bool // by a block, or by a fold of white space
 }
@@ -63,6 +65,7 @@ func (s *side) add(at line, text []string, start, end int) side {
 	for n := start; n < end; n++ {
 		buffer = appendSqueezed(buffer[:0], text[n])
 		at.hash, at.number, at.letters = maphash.Bytes(seed, buffer), int32(n), uint8(min(letters(text[n]), 255))
+		at.exact = uint16(maphash.String(seed, text[n]))
 		*s = append(*s, at)
 	}
 	return (*s)[len(*s)-(end-start):]
@@ -195,6 +198,19 @@ func (c *changedLines) grow(oldLine, newLine int) block {
 		}
 	}
 	return b
+}
+
+// respaced reports whether a block has a line that it did not have with the same white space before.
+func (c *changedLines) respaced(b block) bool {
+	spacings := map[uint64][]uint16{}
+	for _, l := range c.old[b.old.Start:b.old.End] {
+		if !slices.Contains(spacings[l.hash], l.exact) {
+			spacings[l.hash] = append(spacings[l.hash], l.exact)
+		}
+	}
+	return slices.ContainsFunc(c.new[b.new.Start:b.new.End], func(l line) bool {
+		return spacings[l.hash] != nil && !slices.Contains(spacings[l.hash], l.exact)
+	})
 }
 
 func (b *block) count(l *line) {

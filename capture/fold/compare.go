@@ -13,15 +13,18 @@ import (
 type movedText struct {
 	*Move
 	lines []string
-	// indentFree says for each line that its indentation had no meaning where it was.
+	// indentFree says for each line that its indentation had no meaning where it was. Finding that out means reading
+	// the whole file's tokens, so it is done only for a block whose white space seems to differ.
 	indentFree []bool
+	respaced   bool
 }
 
 // compareBlocks reads each block at both of its places, and gives their files the parts for it.
 func (s *search) compareBlocks(ctx context.Context, blocks []block) error {
 	moves := make([]*movedText, len(blocks))
 	for i, b := range blocks {
-		moves[i] = &movedText{Move: &Move{From: s.place(s.lines.old, b.old), To: s.place(s.lines.new, b.new)}}
+		move := &Move{From: s.place(s.lines.old, b.old), To: s.place(s.lines.new, b.new)}
+		moves[i] = &movedText{Move: move, respaced: s.lines.respaced(b)}
 	}
 	s.lines = changedLines{}
 	moves, err := s.visit(ctx, moves, func(m *movedText) Place { return m.From }, readLeaving)
@@ -75,12 +78,16 @@ func readLeaving(source Source, moves []*movedText) {
 	for _, m := range moves {
 		for n := m.From.Start; n < m.From.End; n++ {
 			m.lines = append(m.lines, strings.Clone(source.Before[n]))
-			trial.replace(n, " "+source.Before[n])
+			if m.respaced {
+				trial.replace(n, " "+source.Before[n])
+			}
 		}
 	}
 	harmless := trial.harmless(source.oldPath(), source.Before)
 	for _, m := range moves {
-		m.indentFree, harmless = harmless[:len(m.lines)], harmless[len(m.lines):]
+		if m.respaced {
+			m.indentFree, harmless = harmless[:len(m.lines)], harmless[len(m.lines):]
+		}
 	}
 }
 
@@ -96,7 +103,7 @@ func arrivedParts(source Source, moves []*movedText) []Part {
 		for i, j := range same[k] {
 			switch {
 			case j < 0 || m.lines[i] == now[j]:
-			case m.indentFree[i]:
+			case m.respaced && m.indentFree[i]:
 				trial.replace(m.To.Start+j, m.lines[i])
 				tried = append(tried, &same[k][i])
 			default:

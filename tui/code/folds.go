@@ -2,6 +2,7 @@ package code
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"code-timeline/capture/fold"
@@ -154,11 +155,11 @@ func (v *Viewer) foldItem(f *file, p *part) item {
 }
 
 // placeName names a line, counted from 0, at one end of a move.
-func placeName(m *fold.Move, path string, line int) string {
+func placeName(m *fold.Move, file string, line int) string {
 	if m.From.File == m.To.File {
 		return fmt.Sprintf("line %d", line+1)
 	}
-	return fmt.Sprintf("%s:%d", text.Line(path), line+1)
+	return fmt.Sprintf("%s:%d", text.Line(file), line+1)
 }
 
 // origin says, for the first of the lines that a moved block lost in one place, where they stood.
@@ -167,7 +168,11 @@ func (f *file) origin(i int) string {
 		return ""
 	}
 	p := f.partAt(i)
-	said := "was " + placeName(p.Move, p.Move.From.Path, p.Origin)
+	from := p.Move.From.Path
+	if p.Origin > p.Move.From.Start {
+		from = path.Base(from) // The block's first row has the whole path.
+	}
+	said := "was " + placeName(p.Move, from, p.Origin)
 	if p.Move.Reindented {
 		said += ", moved and re-indented"
 	}
