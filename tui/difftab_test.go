@@ -13,6 +13,7 @@ import (
 	"code-timeline/store"
 	"code-timeline/tui/config"
 	"code-timeline/tui/keys"
+	"code-timeline/tui/theme"
 )
 
 // onBranch starts a branch, so that there is a base to compare with.
@@ -280,4 +281,29 @@ func TestAConfigurationThatUsesTheNewKeysWins(t *testing.T) {
 		r.press("1", key).shows("─ History")
 	}
 	r.press(":", "diff", "enter").shows("chooses another diff")
+}
+
+func BenchmarkKeyInALargeDiff(b *testing.B) {
+	s := newShop(b)
+	for _, word := range []string{"before", "after"} {
+		for i := range 2000 {
+			s.Write(fmt.Sprintf("many/%04d.go", i), numbered(fmt.Sprintf("sum += price(items[%d], %q) //", i, word), 25))
+		}
+		s.Commit("Write " + word)
+	}
+	r := s.startAt(Start{Diff: &netdiff.Scope{Kind: netdiff.Range, Range: "HEAD"}}).resize(200, 50).begun()
+	r.m.env.Theme = theme.New("dark", true, theme.TrueColor)
+	for name, words := range map[string][]string{"line": {"j", "k"}, "file": {"."}} {
+		b.Run(name, func(b *testing.B) {
+			presses := keyMessages(words...)
+			for i := 0; b.Loop(); i++ {
+				r.send(presses[i%len(presses)])
+				r.m.View()
+				b.StopTimer()
+				r.settle()
+				r.m.View()
+				b.StartTimer()
+			}
+		})
+	}
 }

@@ -92,6 +92,7 @@ func (f *Footer) Draw(o Offers, width int) (above []string, row Bar) {
 
 func (f *Footer) hints(hints []keys.Hint, room int) Bar {
 	var bar Bar
+	th := f.env.Theme
 	for _, h := range hints {
 		if h.Action != "" {
 			h.Key = f.env.Keys.Key(h.Action)
@@ -99,7 +100,7 @@ func (f *Footer) hints(hints []keys.Hint, room int) Bar {
 		if h.Key == "" {
 			continue
 		}
-		label := " " + f.env.Theme.Key.Render(h.Key) + " " + f.env.Theme.KeyHelp.Render(h.Label) + " "
+		label := " " + th.Paint(theme.Pen{Attr: theme.Bold}.Over(th.Pens.Accent), h.Key) + " " + th.Paint(th.Pens.Muted, h.Label) + " "
 		if room -= text.Width(label); room < 0 {
 			break
 		}

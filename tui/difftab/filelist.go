@@ -117,20 +117,20 @@ func (p *Pane) describeFile(path string) (sign, tally string) {
 	th, f := p.env.Theme, p.listing.files[p.listing.byPath[path]]
 	switch f.state {
 	case netdiff.Read:
-		sign = th.Good.Render("✓")
+		sign = th.Paint(th.Pens.Good, "✓")
 	case netdiff.PartlyRead:
-		sign = th.Warn.Render("◐")
+		sign = th.Paint(th.Pens.Warn, "◐")
 	default:
-		sign = th.Accent.Render("○")
+		sign = th.Paint(th.Pens.Accent, "○")
 	}
 	if f.threads > 0 {
-		tally = th.Warn.Render(fmt.Sprintf("✎%d ", f.threads))
+		tally = th.Paint(th.Pens.Warn, fmt.Sprintf("✎%d ", f.threads))
 	}
 	return sign, tally + drawSize(th, f.size)
 }
 
 func drawSize(th *theme.Theme, size netdiff.Size) string {
-	parts := []string{th.Added.Render(fmt.Sprintf("+%d", size.Added)), th.Removed.Render(fmt.Sprintf("−%d", size.Removed))}
+	parts := []string{th.Paint(th.Pens.Added.Sign, fmt.Sprintf("+%d", size.Added)), th.Paint(th.Pens.Removed.Sign, fmt.Sprintf("−%d", size.Removed))}
 	if size.Removed == 0 {
 		parts = parts[:1]
 	}

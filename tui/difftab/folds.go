@@ -2,12 +2,10 @@ package difftab
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"code-timeline/advisor/netdiff"
 	"code-timeline/capture/fold"
 	"code-timeline/tui/pane"
 )
@@ -48,25 +46,19 @@ func (p *Pane) findFolds() pane.Effect {
 	if !p.env.FoldMoves || f.contents == l.contents || f.cancel != nil {
 		return nil
 	}
-	dropped, cancel := context.WithCancel(context.Background())
-	f.contents, f.cancel = l.contents, cancel
 	msg, diff := foldedMsg{pane: p, listing: l, contents: l.contents}, l.diff
-	return pane.Load(func(ctx context.Context) tea.Msg {
-		defer cancel()
-		defer context.AfterFunc(ctx, cancel)()
-		found, err := fold.Find(dropped, len(diff.Files), func(n int) (fold.Source, error) {
+	load, cancel := pane.Load(func(ctx context.Context) tea.Msg {
+		found, err := fold.Find(ctx, len(diff.Files), func(n int) (fold.Source, error) {
 			if diff.Files[n].Generated {
 				return fold.Source{}, nil
 			}
-			c, err := diff.Load(dropped, diff.Files[n])
-			if errors.Is(err, netdiff.ErrChanged) {
-				return fold.Source{}, nil // The next listing has its new version.
-			} else if err != nil {
-				return fold.Source{}, err
+			c, err := diff.Load(ctx, diff.Files[n])
+			if err != nil {
+				return fold.Source{}, ctx.Err() // The file says why under its own heading.
 			}
 			return fold.Source{Delta: &c.Delta, Before: c.Before, After: c.After}, nil
 		})
-		if dropped.Err() != nil {
+		if ctx.Err() != nil {
 			return nil
 		}
 		msg.byPath, msg.total, msg.err = map[string]*fold.File{}, fold.Count(found), err
@@ -74,7 +66,9 @@ func (p *Pane) findFolds() pane.Effect {
 			msg.byPath[diff.Files[n].Path] = folds
 		}
 		return msg
-	})
+	}).Cancellable()
+	f.contents, f.cancel = l.contents, cancel
+	return load
 }
 
 func (p *Pane) takeFolds(msg foldedMsg) pane.Effect {

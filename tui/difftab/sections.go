@@ -42,13 +42,19 @@ func (s *section) lines() int {
 }
 
 // loads says what is under way. Reasons take longer than lines, so they never stand in their way.
-type loads struct{ lines, reasons bool }
+type loads struct {
+	lines bool
+	// explaining is the file whose reasons are being read, and giveUp ends that. It is nil if there is none.
+	explaining string
+	giveUp     context.CancelFunc
+}
 
 type loadedMsg struct {
 	pane    *Pane
 	listing *listing
 	section *section
-	page    *code.Page
+	// page is nil if the load was given up.
+	page *code.Page
 	// warning is why the reasons are missing, and changed says that the file no longer is as it was listed.
 	warning error
 	changed bool
@@ -88,9 +94,12 @@ func (p *Pane) load() pane.Effect {
 	}
 	var effects pane.All
 	needed := p.needed()
-	if n, ok := p.firstOf(needed, p.outdated); ok && !p.loads.reasons {
-		p.loads.reasons = true
-		effects = append(effects, p.loadSection(n, true))
+	if p.loads.giveUp == nil {
+		if n, ok := p.firstOf(needed, p.outdated); ok {
+			effects = append(effects, p.loadReasons(n))
+		}
+	} else if n, listed := p.listing.byPath[p.loads.explaining]; !listed || !slices.Contains(needed, n) {
+		p.loads.giveUp()
 	}
 	if p.loads.lines {
 		return effects
@@ -109,6 +118,14 @@ func (p *Pane) load() pane.Effect {
 func (p *Pane) loadLines(n int) pane.Load {
 	p.loads.lines = true
 	return p.loadSection(n, false)
+}
+
+// loadReasons loads a file anew with its reasons, unless the reader leaves it behind first.
+func (p *Pane) loadReasons(n int) pane.Load {
+	var load pane.Load
+	load, p.loads.giveUp = p.loadSection(n, true).Cancellable()
+	p.loads.explaining = p.listing.files[n].Path
+	return load
 }
 
 // loadSection reads a file and prepares it for the viewer, with its reasons if explain is set.
@@ -135,8 +152,9 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 			source.Reasons, source.Folds = wording.reasons(s.content, s.reasons), folds
 			d.Threads, d.Fixes = placeThreads(w, threads, s.content)
 		}
-		d.Files = []code.File{source}
-		msg.page = code.Prepare(d)
+		if d.Files = []code.File{source}; ctx.Err() == nil {
+			msg.page = code.Prepare(d)
+		}
 		return msg
 	}
 }
@@ -148,12 +166,12 @@ func lines(c *netdiff.Content) code.File {
 func (p *Pane) takeSection(msg loadedMsg) pane.Effect {
 	l, s := p.listing, msg.section
 	if s.explained {
-		p.loads.reasons = false
+		p.loads.giveUp = nil
 	} else {
 		p.loads.lines = false
 	}
 	n, listed := l.byPath[s.file.Path]
-	if msg.listing != l || !listed || l.files[n].Version() != s.file.Version() {
+	if msg.page == nil || msg.listing != l || !listed || l.files[n].Version() != s.file.Version() {
 		return nil
 	}
 	if msg.changed && l.changed != s.file.Version() {

@@ -124,6 +124,9 @@ func (p *Pane) title(t totals, width int) string {
 func (p *Pane) status(t totals) string {
 	th := p.env.Theme
 	parts := []string{p.foldStatus(), p.viewer.Status()}
+	if s := p.listing.files[p.viewer.File()].shown; s != nil && !s.explained && p.loads.giveUp != nil {
+		parts = slices.Insert(parts, 0, "finding the reasons…")
+	}
 	parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" })
 	for i := range parts {
 		parts[i] = th.Muted.Render(parts[i])

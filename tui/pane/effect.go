@@ -31,6 +31,16 @@ type Show struct{ Dialog Dialog }
 // Load runs in the background. Its message goes to every pane.
 type Load func(ctx context.Context) tea.Msg
 
+// Cancellable returns the load with a function that ends its context early.
+func (l Load) Cancellable() (Load, context.CancelFunc) {
+	own, cancel := context.WithCancel(context.Background())
+	return func(ctx context.Context) tea.Msg {
+		defer cancel()
+		defer context.AfterFunc(ctx, cancel)()
+		return l(own)
+	}, cancel
+}
+
 // Wait runs in the background while keys are held back, and then its effect is carried out.
 type Wait struct {
 	// Label says what is going on, should it take long.

@@ -51,6 +51,14 @@ func (p Pen) Append(b []byte) []byte {
 	return append(p.appendParams(append(b, "\x1b[0"...)), 'm')
 }
 
+// Paint styles one clean line as a Lip Gloss style would, at a small part of the cost.
+func (t *Theme) Paint(p Pen, s string) string {
+	if t.Depth == Plain || p == (Pen{}) || s == "" {
+		return s
+	}
+	return "\x1b[" + string(p.appendParams(make([]byte, 0, 48))[1:]) + "m" + s + "\x1b[0m"
+}
+
 func (p Pen) appendParams(b []byte) []byte {
 	for i := range len(attrCodes) {
 		if p.Attr&(1<<i) != 0 {

@@ -309,7 +309,9 @@ func (t *Tree) draw(n Node) (left, right string) {
 	}
 	switch {
 	case n.File == nil:
-		return th.Muted.Render(arrow) + th.Accent.Render(label), ""
+		return th.Paint(th.Pens.Muted, arrow) + th.Paint(th.Pens.Accent, label), ""
+	case t.Describe != nil:
+		return t.drawDescribed(n, label)
 	case n.Entry != nil && n.Entry.ID == t.openEntry:
 		return t.env.Mark(n.Entry) + " " + th.Strong.Render(label), ""
 	case n.Entry != nil:
@@ -319,12 +321,6 @@ func (t *Tree) draw(n Node) (left, right string) {
 	if n.File.Path == t.openPath {
 		style = th.Strong
 	}
-	if t.Describe != nil {
-		sign, right := t.Describe(n.File.Path)
-		label = shortPath(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-6, 1))
-		folder := strings.LastIndexByte(label, '/') + 1
-		return sign + " " + th.Muted.Render(label[:folder]) + style.Render(label[folder:]), right
-	}
 	if t.query != "" {
 		return style.Render(text.TruncateLeft(label, max(t.width-text.Width(right)-5, 1))), right
 	}
@@ -332,6 +328,18 @@ func (t *Tree) draw(n Node) (left, right string) {
 		arrow = "  "
 	}
 	return th.Faint.Render(arrow) + style.Render(label), right
+}
+
+func (t *Tree) drawDescribed(n Node, label string) (left, right string) {
+	th := t.env.Theme
+	sign, right := t.Describe(n.File.Path)
+	label = shortPath(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-6, 1))
+	folder := strings.LastIndexByte(label, '/') + 1
+	var name theme.Pen
+	if n.File.Path == t.openPath {
+		name.Attr = theme.Bold
+	}
+	return sign + " " + th.Paint(th.Pens.Muted, label[:folder]) + th.Paint(name, label[folder:]), right
 }
 
 // shortPath fits a path into some cells by dropping whole folders from its start, and then the end of its name.
