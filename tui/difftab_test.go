@@ -232,7 +232,7 @@ func TestAnEntrysDiffSaysWhoRewroteItsLines(t *testing.T) {
 	s := newShop(t)
 	s.record("First try", "cart/total.txt", "total 10\n", "kept\ndraft\n")
 	s.record("Second try", "cart/total.txt", "draft", "final")
-	r := s.review().shows("~+ draft", " + kept", "Rewritten later by “Second try”")
+	r := s.review().shows("~+ draft", " + kept", "Line 11 was rewritten later by “Second try”")
 	r.press("tab", "/", "draft", "enter", "b").shows("Because of second try.")
 }
 
@@ -256,8 +256,12 @@ func TestTheEditorOpensWhereALineOfARangeIsToday(t *testing.T) {
 	s.Replace("cart/total.txt", "total 01\n", "two\nmore\ntotal 01\n")
 	called := filepath.Join(t.TempDir(), "called")
 	t.Setenv("VISUAL", "echo >"+called)
-	s.startAt(Start{Diff: &netdiff.Scope{Kind: netdiff.Range, Range: "main..feature"}, Path: "cart/total.txt", Line: 10}).cursorOn("+ ten").begun().press("e")
+	r := s.startAt(Start{Diff: &netdiff.Scope{Kind: netdiff.Range, Range: "main..feature"}, Path: "cart/total.txt", Line: 10}).cursorOn("+ ten").begun().press("e")
 	contains(t, string(must(os.ReadFile(called))), "+12 ", "total.txt")
+
+	s.Git("checkout", "-qf", "main")
+	r.notice().press("e").shows("not the version on screen").press("y")
+	contains(t, string(must(os.ReadFile(called))), "+10 ")
 }
 
 func TestTheReviewerStartsOnAnEntryOrALine(t *testing.T) {
@@ -281,6 +285,41 @@ func TestAConfigurationThatUsesTheNewKeysWins(t *testing.T) {
 		r.press("1", key).shows("─ History")
 	}
 	r.press(":", "diff", "enter").shows("chooses another diff")
+}
+
+func TestATopicOfWhichNothingIsLeftIsReviewedAtOnce(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	id := s.record("Debug print", "cart/total.txt", "total 30\n", "total 30\nprint it\n")
+	s.record("Remove debug print", "cart/total.txt", "print it\n", "")
+	s.review().press("D").shows("Nothing is left of this topic").press("space").shows("Reviewed 2 entries", "Pending 0")
+	equal(t, "whether the entry is reviewed", s.entry(id).Verified, true)
+}
+
+func TestAFoldedFileThatChangesCanBeReadAgain(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	s.Write("a.txt", "first\n")
+	s.Write("yarn.lock", "one\n")
+	r := s.review().press("5", ".", "o", "o").hides("+ one")
+	s.Write("yarn.lock", "two\n")
+	r.notice().press("space")
+	equal(t, "what is unread with the cursor on it", s.unread(), "a.txt")
+	s.Write("yarn.lock", "three\n")
+	r.notice().press("space", "space")
+	equal(t, "what is unread", s.unread(), "")
+}
+
+func TestQuickPressesReadEachFileInTurn(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	for i := range 8 {
+		s.Write(fmt.Sprintf("%d.txt", i), numbered(fmt.Sprint("file", i), 40))
+	}
+	s.Commit("Add eight")
+	spaces := slices.Repeat([]string{"space"}, 3)
+	s.review().press("5").press(spaces...).press("f").press(spaces...).cursorOn("6.txt")
+	equal(t, "what is unread", s.unread(), "6.txt 7.txt")
 }
 
 func BenchmarkKeyInALargeDiff(b *testing.B) {

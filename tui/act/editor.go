@@ -14,34 +14,44 @@ import (
 	"code-timeline/capture"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
+	"code-timeline/tui/dialog"
 	"code-timeline/tui/pane"
 )
 
 // OpenEditor opens the user's editor on today's file. If recorded is set, line
 // counts in the entry's diff and is followed to where it is now.
 func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int, recorded bool) pane.Effect {
-	return openEditor(w, entry, path, func(view *capture.FileView) int {
+	return withFileOnDisk(w, entry, path, func(view *capture.FileView) pane.Effect {
 		if recorded {
-			return LineToday(view, line)
+			line = LineToday(view, line)
 		}
-		return line
+		return editAt(view.AbsPath, line)
 	})
 }
 
-// OpenEditorFrom opens the user's editor on today's file, at what has become of a line of another version of it.
-func OpenEditorFrom(w *capture.Workspace, path string, version []string, line int) pane.Effect {
-	return openEditor(w, nil, path, func(view *capture.FileView) int {
+// OpenEditorFrom opens the user's editor on today's file, at a line of another version of it. If today's file lacks that line, it asks first.
+func OpenEditorFrom(env *pane.Env, w *capture.Workspace, path string, version []string, line int) pane.Effect {
+	return withFileOnDisk(w, nil, path, func(view *capture.FileView) pane.Effect {
 		aligned := capture.FileView{Lines: view.Lines, Now: map[int]int{}}
 		for from, to := range weave.Align(version, view.Lines) {
 			if to >= 0 {
 				aligned.Now[from+1] = to + 1
 			}
 		}
-		return LineToday(&aligned, line)
+		edit := editAt(view.AbsPath, LineToday(&aligned, line))
+		if _, stands := aligned.Now[line]; stands || line == 0 {
+			return edit
+		}
+		return pane.Call(func() pane.Effect {
+			return dialog.Confirm(env, "Edit another version?", fmt.Sprintf(
+				"%s in the working tree is not the version on screen, and does not have this line. The editor would open at the nearest one.", path),
+				"", "open it", edit)
+		})
 	})
 }
 
-func openEditor(w *capture.Workspace, entry *store.Entry, path string, lineIn func(*capture.FileView) int) pane.Effect {
+// withFileOnDisk gives today's file to then, in the background.
+func withFileOnDisk(w *capture.Workspace, entry *store.Entry, path string, then func(*capture.FileView) pane.Effect) pane.Effect {
 	return pane.Wait{Label: "Opening the editor", Do: func(ctx context.Context) pane.Effect {
 		view, err := w.View(ctx, entry, path)
 		if err != nil {
@@ -50,17 +60,20 @@ func openEditor(w *capture.Workspace, entry *store.Entry, path string, lineIn fu
 		if view.Source != capture.ViewDisk {
 			return pane.Say("%s is not in the working tree, so there is nothing to edit.", path)
 		}
-		line := lineIn(view)
-		editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
-		return pane.Handover(func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
-			cmd := editorCommand(editor, view.AbsPath, max(line, 1))
-			cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal.In, terminal.Out, terminal.Out
-			if err := cmd.Run(); err != nil {
-				return pane.Saved{}, fmt.Errorf("the editor (%s) failed: %w; set VISUAL or EDITOR to the one you use", editor, err)
-			}
-			return pane.Saved{}, nil
-		})
+		return then(view)
 	}}
+}
+
+func editAt(file string, line int) pane.Handover {
+	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
+	return func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
+		cmd := editorCommand(editor, file, max(line, 1))
+		cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal.In, terminal.Out, terminal.Out
+		if err := cmd.Run(); err != nil {
+			return pane.Saved{}, fmt.Errorf("the editor (%s) failed: %w; set VISUAL or EDITOR to the one you use", editor, err)
+		}
+		return pane.Saved{}, nil
+	}
 }
 
 // LineToday follows a line of an entry's after side to today's file, by the nearest line that is still there.

@@ -256,13 +256,15 @@ func (fr *frame) gutter(f *file, g geometry, c *cell, row int, side store.Side, 
 		}
 		cv.fill(end, back)
 	}
-	switch {
+	switch r := f.reasonAt(c.line); {
+	case r != nil && (r.Kind == Unexplained || r.Kind == Rewritten):
+		cv.put(f.footnoteAt(c.line), r.pen(fr.pens).Over(back))
 	case f.commented[c.line]:
 		cv.put("┆", fr.pens.Warn.Over(back))
 	case len(f.notes[c.line]) > 0:
 		cv.put("•", fr.pens.Jump.Over(back))
-	case f.reasonAt(c.line) != nil:
-		cv.put(f.footnoteAt(c.line), f.reasonAt(c.line).pen(fr.pens).Over(back))
+	case r != nil:
+		cv.put(f.footnoteAt(c.line), r.pen(fr.pens).Over(back))
 	}
 	cv.fill(signColumn, back)
 	cv.put([...]string{context: " ", added: "+", removed: "-"}[l.kind], sign)

@@ -33,7 +33,7 @@ type Reason struct {
 	Kind ReasonKind
 	// ID names the entry or the commit to the caller, and is not drawn.
 	ID string
-	// Source is a few words on where the reason comes from. Text is Markdown in an entry.
+	// Source is a few words on where the reason comes from, in parts with " · " between. Text is Markdown in an entry.
 	Title, Source, Text string
 	Reviewed            bool
 	// Removed counts on the before side, and Added on the after side.
@@ -255,9 +255,12 @@ func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 	for _, r := range h.reasons {
 		lead := r.lead(h)
 		title := textRow{}.plus(lead, r.pen(pens))
-		// The title gives way to the label, down to half of the row.
-		room := max(width-text.Width(lead)-text.Width(r.source)-2, width/2)
-		title = title.plus(text.Truncate(r.title, room), r.titlePen(pens)).plus("  "+r.source, pens.Faint)
+		room, source := width-text.Width(lead)-2, r.source
+		for text.Width(r.title+source) > room && strings.Contains(source, separator) {
+			source = source[:strings.LastIndex(source, separator)]
+		}
+		// The title gives way only to the first part of the source, which says what kind of reason it is.
+		title = title.plus(text.Truncate(r.title, max(room-text.Width(source), width/2)), r.titlePen(pens)).plus("  "+source, pens.Faint)
 		rows := []textRow{title.truncated(width)}
 		if r.firstHunk == n && !v.options.TitlesOnly {
 			indent := text.Width(lead)

@@ -2,7 +2,6 @@ package difftab
 
 import (
 	"maps"
-	"slices"
 
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
@@ -68,6 +67,4 @@ func (p *Pane) onThread(action keys.Action) pane.Effect {
 	return effect
 }
 
-func (p *Pane) hasThreads() bool {
-	return slices.ContainsFunc(p.listing.files, func(f *file) bool { return f.threads > 0 })
-}
+func (f *file) hasThreads() bool { return f.shown != nil && f.shown.threads > 0 }

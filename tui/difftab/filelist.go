@@ -123,8 +123,8 @@ func (p *Pane) describeFile(path string) (sign, tally string) {
 	default:
 		sign = th.Paint(th.Pens.Accent, "○")
 	}
-	if f.threads > 0 {
-		tally = th.Paint(th.Pens.Warn, fmt.Sprintf("✎%d ", f.threads))
+	if f.hasThreads() {
+		tally = th.Paint(th.Pens.Warn, fmt.Sprintf("✎%d ", f.shown.threads))
 	}
 	return sign, tally + drawSize(th, f.size)
 }

@@ -90,6 +90,8 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		return onScope[action](p), true
 	case onFile[action] == nil && !moves:
 		return nil, false
+	case action == keys.Mark && p.listing.isEmptyTopic():
+		return p.reviewEmptyTopic(), true
 	case len(p.listing.files) == 0:
 		return pane.Say("There is no file here. %s chooses another diff.", p.env.Keys.Press(keys.NetDiff)), true
 	case moves:
@@ -135,7 +137,7 @@ func (p *Pane) edit() pane.Effect {
 	if s := p.listing.files[p.viewer.File()].shown; s != nil && s.content != nil {
 		shown = s.content.After
 	}
-	return act.OpenEditorFrom(p.data.Workspace, f.At.Path, shown, p.viewer.Target().Line)
+	return act.OpenEditorFrom(p.env, p.data.Workspace, f.At.Path, shown, p.viewer.Target().Line)
 }
 
 func (p *Pane) switchFocus() pane.Effect {
@@ -189,6 +191,7 @@ func (p *Pane) Hints() []keys.Hint {
 		offer(slices.ContainsFunc(l.files, func(f *file) bool { return !f.read() }), keys.Mark, "next unread")
 	default:
 		offer(hasFile, keys.Mark, "read")
+		offer(l.isEmptyTopic(), keys.Mark, "review its entries")
 	}
 	offer(p.list.focused, keys.Open, "open")
 	offer(p.list.focused, keys.Search, "find a file")
@@ -204,7 +207,7 @@ func (p *Pane) Hints() []keys.Hint {
 	offer(hasFile && !p.env.FoldMoves, keys.FoldMoves, "fold moves")
 	offer(hasFile && p.env.FoldMoves, keys.FoldMoves, "unfold moves")
 	offer(hasFile && !l.scope.Unread, keys.Filter, "only unread")
-	offer(p.hasThreads(), keys.NextThread, "next comment")
+	offer(slices.ContainsFunc(l.files, (*file).hasThreads), keys.NextThread, "next comment")
 	offer(at.Kind == code.OnLine, keys.Open, "full file")
 	offer(hasFile, keys.NextHunk, "next hunk")
 	offer(hasFile && !p.list.focused, keys.Search, "search")

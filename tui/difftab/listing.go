@@ -21,7 +21,7 @@ type file struct {
 	*netdiff.File
 	state netdiff.State
 	size  netdiff.Size
-	// threads counts its open threads.
+	// threads counts the open threads under its names.
 	threads int
 	// shown is what the viewer has of it, which may be of an earlier version. It is nil until the file is loaded.
 	shown *section
@@ -138,6 +138,24 @@ func (p *Pane) takeListing(msg listedMsg) {
 	}
 	for n, f := range l.files {
 		p.viewer.SetRead(n, f.read(), f.state == netdiff.PartlyRead)
+	}
+	p.expireSections()
+}
+
+// expireSections follows a new listing. Only on screen does a file's earlier version stay until the new one is loaded.
+func (p *Pane) expireSections() {
+	onScreen, _ := p.viewer.Wanted()
+	for n, f := range p.listing.files {
+		switch s := f.shown; {
+		case s == nil:
+		case s.content == nil:
+			f.shown = nil // It may be readable now.
+		case s.file.Version() != f.Version() && n != p.viewer.File() && !slices.Contains(onScreen, n):
+			f.shown = nil
+			p.viewer.Unload(n)
+		case s.threads > 0:
+			s.edition = -1 // A thread may have been delivered, which no listing shows.
+		}
 	}
 }
 

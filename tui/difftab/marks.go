@@ -105,6 +105,22 @@ func (p *Pane) mark(files []*file, state netdiff.State, done string) pane.Save {
 	}}
 }
 
+// reviewEmptyTopic reviews the entries of a topic of which no line is left.
+func (p *Pane) reviewEmptyTopic() pane.Effect {
+	diff := p.listing.diff
+	return pane.Save{Then: lookAgain, Do: func(ctx context.Context, _ *capture.Workspace) (pane.Saved, error) {
+		undo, entries, err := write(ctx, map[*netdiff.Diff][]*netdiff.File{diff: nil}, netdiff.Read)
+		if entries == 0 {
+			return pane.Saved{Text: "Its entries are already reviewed."}, err
+		}
+		return pane.Saved{Text: "Reviewed " + countEntries(entries), Undo: undo}, err
+	}}
+}
+
+func (l *listing) isEmptyTopic() bool {
+	return l.diff != nil && l.scope.Kind == netdiff.Topic && !l.scope.Unread && len(l.files) == 0
+}
+
 // write stores the marks, and returns how many entries they changed.
 func write(ctx context.Context, versions map[*netdiff.Diff][]*netdiff.File, state netdiff.State) (undo func() error, entries int, err error) {
 	var written []*netdiff.Marked

@@ -9,6 +9,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
 	"code-timeline/tui/code"
 	"code-timeline/tui/pane"
 )
@@ -28,6 +29,8 @@ type section struct {
 	// content is nil if the file could not be read.
 	content *netdiff.Content
 	edition int
+	// threads counts the open threads that it draws.
+	threads int
 	// explained says that the reasons were looked for, as of history. They are nil if that failed.
 	explained bool
 	reasons   *netdiff.Reasons
@@ -75,12 +78,12 @@ func (p *Pane) firstOf(places []int, is func(*file) bool) (int, bool) {
 	return 0, false
 }
 
-// needed returns the files that must be in memory: those around the screen, and those with open threads.
+// needed returns the files that must be in memory: those around the screen, those with open threads, and the cursor's once it is loaded.
 func (p *Pane) needed() []int {
 	onScreen, near := p.viewer.Wanted()
 	needed := slices.Concat(onScreen, near)
 	for n, f := range p.listing.files {
-		if f.threads > 0 {
+		if f.threads > 0 || f.shown != nil && n == p.viewer.File() {
 			needed = append(needed, n)
 		}
 	}
@@ -136,7 +139,7 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 		s.reasons = was.reasons
 	}
 	w, threads, folds, size := p.data.Workspace, l.threads, p.folds.byPath[f.Path], f.size
-	wording := wording{now: p.env.Now(), person: p.data.Pending.Person}
+	wording, stepping := wording{now: p.env.Now(), person: p.data.Pending.Person}, p.steps.at > 0
 	return func(ctx context.Context) tea.Msg {
 		msg := loadedMsg{pane: p, listing: l, section: s}
 		source := heading(s.file, size)
@@ -151,6 +154,13 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 			source = lines(s.content)
 			source.Reasons, source.Folds = wording.reasons(s.content, s.reasons), folds
 			d.Threads, d.Fixes = placeThreads(w, threads, s.content)
+			// In one step of a scope, a thread whose lines are missing is about another step.
+			d.Threads = slices.DeleteFunc(d.Threads, func(t capture.PlacedThread) bool { return t.Outdated && stepping })
+			for _, t := range d.Threads {
+				if !t.Thread.Resolved {
+					s.threads++
+				}
+			}
 		}
 		if d.Files = []code.File{source}; ctx.Err() == nil {
 			msg.page = code.Prepare(d)

@@ -160,8 +160,8 @@ func (p *Pane) emptyState() (heading, advice string) {
 		return "Reading the diff…", ""
 	case l.scope.Unread:
 		return "✓ Nothing is unread", "Whatever changes from now on appears here. " + press(keys.Filter) + " shows what you have read."
-	case l.scope.Kind == netdiff.Topic:
-		return "Nothing is left of this topic", "Its entries undo each other, or their lines were replaced. " + other
+	case l.isEmptyTopic():
+		return "Nothing is left of this topic", "Its entries undo each other. " + press(keys.Mark) + " reviews them."
 	default:
 		return "Nothing has changed here", other
 	}

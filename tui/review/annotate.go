@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"code-timeline/capture"
@@ -60,10 +61,29 @@ func rewriters(rewrites []capture.Rewrite) []code.Reason {
 		i := slices.IndexFunc(reasons, func(known code.Reason) bool { return known.ID == r.By.ID })
 		if i < 0 {
 			i, reasons = len(reasons), append(reasons, code.Reason{
-				Kind: code.Rewritten, ID: r.By.ID, Title: "Rewritten later by “" + text.Line(r.By.Title) + "”", Source: store.ShortID(r.By.ID),
+				Kind: code.Rewritten, ID: r.By.ID, Title: r.By.Title, Source: store.ShortID(r.By.ID),
 			})
 		}
 		reasons[i].Added = append(reasons[i].Added, code.Run{First: r.LineStart, Last: r.LineEnd})
 	}
+	for i, r := range reasons {
+		reasons[i].Title = nameLines(r.Added) + " rewritten later by “" + text.Line(r.Title) + "”"
+	}
 	return reasons
+}
+
+// nameLines starts a sentence about some lines.
+func nameLines(runs []code.Run) string {
+	switch first := runs[0]; {
+	case len(runs) > 1:
+		lines := 0
+		for _, run := range runs {
+			lines += run.Last - run.First + 1
+		}
+		return fmt.Sprintf("%d marked lines were", lines)
+	case first.Last > first.First:
+		return fmt.Sprintf("Lines %d–%d were", first.First, first.Last)
+	default:
+		return fmt.Sprintf("Line %d was", first.First)
+	}
 }
