@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -100,22 +101,25 @@ func (s *threadScope) holds(ctx context.Context, t capture.PlacedThread) (bool, 
 	origin := s.typed.Origin(t.Thread.ID)
 	onFile := t.Now.Path != "" && (s.paths[t.Thread.Anchor.Path] || s.paths[t.Now.Path])
 	startedHere := s.checkedOut && origin.ID != "" && origin.Branch == s.branch
-	if slices.Contains(s.commits, origin.Commit) {
+	commit := cmp.Or(origin.Commit, origin.Head)
+	switch {
+	case slices.Contains(s.commits, origin.Commit):
 		return true, nil
+	case t.EntryID != "":
+		return s.holdsEntry(t.EntryID, onFile || startedHere || slices.Contains(s.commits, commit))
+	case slices.Contains(s.commits, commit) || startedHere && origin.Commit == "":
+		return true, nil
+	case commit == "" || s.tip == "":
+		// Nothing says where the thread belongs, as after an import of a backup.
+		return onFile || s.checkedOut, nil
 	}
-	if t.EntryID != "" {
-		return s.holdsEntry(t.EntryID, onFile || startedHere)
-	}
-	if origin.Commit == "" {
-		return startedHere || s.checkedOut && origin.ID == "" || onFile && (!s.checkedOut && origin.Branch != s.branch || s.checkedOut && !t.Outdated), nil
-	}
-	under, err := s.w.Repo.Reachable(ctx, s.tip, []string{origin.Commit})
-	if err != nil || under[origin.Commit] {
-		return onFile || startedHere, err
+	shared, err := s.w.Repo.CommonAncestor(ctx, []string{s.tip, commit})
+	if err == nil && (shared == commit || shared == s.tip && origin.Commit == "" && !s.checkedOut) {
+		return onFile || startedHere, nil
 	}
 	// The commit is another branch's, unless it has been amended or rebased away.
-	elsewhere, err := s.w.Repo.OnSomeBranch(ctx, origin.Commit)
-	return onFile && !elsewhere, err
+	elsewhere, err := s.w.Repo.OnSomeBranch(ctx, commit)
+	return !elsewhere && (onFile || startedHere && origin.Commit == origin.Head), err
 }
 
 // holdsEntry judges a thread by its entry. One on an entry from before the diff counts only if it is near.

@@ -50,7 +50,7 @@ func (w *Workspace) Comment(ctx context.Context, req CommentRequest) (store.Thre
 	thread, err := w.Timeline.AddThread(req.EntryID, anchor, message)
 	if err == nil && w.Repo != nil {
 		head, _ := w.Repo.Head(ctx) // The thread is saved, and only its branch is then unknown.
-		err = w.Timeline.NoteThreadOrigins(store.ThreadOrigin{ID: thread.ID, Worktree: w.Repo.Root, Branch: head.Branch, Commit: req.Commit})
+		err = w.Timeline.NoteThreadOrigins(store.ThreadOrigin{ID: thread.ID, Worktree: w.Repo.Root, Branch: head.Branch, Head: head.Commit, Commit: req.Commit})
 	}
 	return thread, err
 }

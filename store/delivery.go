@@ -83,8 +83,10 @@ type Typed struct {
 type ThreadOrigin struct {
 	ID       string `json:"id"`
 	Worktree string `json:"worktree"`
-	// Branch is the one that was checked out. Commit is the newer side of the diff that was commented on, unless that was the working tree.
+	// Branch and Head are what was checked out.
 	Branch string `json:"branch,omitempty"`
+	Head   string `json:"head,omitempty"`
+	// Commit is the newer side of the diff that was commented on, and empty for the working tree.
 	Commit string `json:"commit,omitempty"`
 }
 

@@ -21,12 +21,14 @@ type Mark struct {
 	// By is a git identity, and empty where git had none.
 	By       string `json:"by"`
 	Reviewed bool   `json:"reviewed"`
+	// Files is how many files the entry had. An edit that somebody else keeps with it later is not covered.
+	Files int `json:"files,omitempty"`
 	// Tick orders one person's marks, as Clock.Tick does.
 	Tick int64 `json:"tick"`
 }
 
 // SamePerson reports whether two git identities have the same address or, having none, the same name.
-func SamePerson(a, b string) bool { return personKey(a) == personKey(b) }
+func SamePerson(a, b string) bool { return a == b || personKey(a) == personKey(b) }
 
 func personKey(identity string) string {
 	if at := strings.LastIndexByte(identity, '<'); at >= 0 {
@@ -58,7 +60,7 @@ func (m Marks) verified(r Part[Review]) bool { return m.anySet() || m.unnamed(r)
 func (m Marks) merge(other Marks) Marks {
 	people := slices.Concat(m.People, other.People)
 	slices.SortFunc(people, func(a, b Mark) int {
-		return cmp.Or(cmp.Compare(personKey(a.By), personKey(b.By)), cmp.Compare(b.Tick, a.Tick), cmp.Compare(bit(a.Reviewed), bit(b.Reviewed)), cmp.Compare(a.By, b.By))
+		return cmp.Or(cmp.Compare(personKey(a.By), personKey(b.By)), cmp.Compare(b.Tick, a.Tick), cmp.Compare(bit(a.Reviewed), bit(b.Reviewed)), cmp.Compare(a.Files, b.Files), cmp.Compare(a.By, b.By))
 	})
 	return Marks{People: slices.CompactFunc(people, func(a, b Mark) bool { return SamePerson(a.By, b.By) }), Summed: max(m.Summed, other.Summed)}
 }
@@ -72,18 +74,26 @@ func (m Marks) beyond(known Marks) Marks {
 }
 
 // with returns the marks after a person has set or cleared theirs.
-func (m Marks) with(person string, reviewed bool, tick int64) Marks {
-	old := m.of(person)
-	if old.Reviewed == reviewed {
+func (m Marks) with(mark Mark, tick int64) Marks {
+	old := m.of(mark.By)
+	if old.Reviewed == mark.Reviewed && old.Files == mark.Files {
 		return m
 	}
-	return m.merge(Marks{People: []Mark{{By: person, Reviewed: reviewed, Tick: max(tick, old.Tick+1)}}})
+	mark.Tick = max(tick, old.Tick+1)
+	return m.merge(Marks{People: []Mark{mark}})
+}
+
+// covers reports whether no other person has kept an edit with the entry since the mark was set.
+func (mark Mark) covers(files []File) bool {
+	return !slices.ContainsFunc(files[min(max(mark.Files, 0), len(files)):], func(f File) bool {
+		return !f.Later.Date.IsZero() && !f.Later.Hook && !SamePerson(f.Later.By, mark.By)
+	})
 }
 
 // cleared returns the marks after all have been taken back.
 func (m Marks) cleared(tick int64) Marks {
 	for _, mark := range m.People {
-		m = m.with(mark.By, false, tick)
+		m = m.with(Mark{By: mark.By}, tick)
 	}
 	return m
 }
@@ -142,11 +152,15 @@ func (e *Entry) hasUnnamedMark() bool {
 func (e *Entry) setMark(person string, reviewed bool) {
 	unnamed, tick := e.hasUnnamedMark(), tickOf(now())
 	if !reviewed && e.Summary().ownsUnnamedMark(person) {
-		if e.Marks = e.Marks.with("", false, tick); unnamed {
+		if e.Marks = e.Marks.with(Mark{}, tick); unnamed {
 			e.Marks.Summed, unnamed = max(e.Marks.Summed, e.Clocks.Review.Tick), false
 		}
 	}
-	e.Marks = e.Marks.with(person, reviewed, tick)
+	mark := Mark{By: person, Reviewed: reviewed}
+	if reviewed {
+		mark.Files = len(e.Files)
+	}
+	e.Marks = e.Marks.with(mark, tick)
 	e.Verified = unnamed || e.Marks.anySet()
 }
 
@@ -154,23 +168,26 @@ func (e *Entry) setMark(person string, reviewed bool) {
 func (e *Entry) undoMarks(before, after *Entry) {
 	unnamed, tick := e.hasUnnamedMark(), tickOf(now())
 	for _, mark := range after.Marks.People {
-		if was := before.Marks.of(mark.By).Reviewed; was != mark.Reviewed {
-			e.Marks = e.Marks.with(mark.By, was, tick)
+		if was := before.Marks.of(mark.By); was != mark {
+			e.Marks = e.Marks.with(was, tick)
 		}
 	}
 	switch had, has := before.hasUnnamedMark(), after.hasUnnamedMark(); {
 	case had && !has && e.Marks.anySet():
-		e.Marks = e.Marks.with("", true, tick)
+		e.Marks = e.Marks.with(Mark{Reviewed: true, Files: len(e.Files)}, tick)
 	case had != has:
 		unnamed = had
 	}
 	e.Verified = e.Status == StatusChange && (unnamed || e.Marks.anySet())
 }
 
-// In Summary.Reviewers, these stand for a mark with no name that was set in this data folder, or that a pull brought.
+// In Summary.Reviewers, these stand in for a name.
 const (
+	// unnamedHere is a mark with no name that may have been set in this data folder, and unnamedPulled one that a pull brought.
 	unnamedHere   = "?"
 	unnamedPulled = "!"
+	// outgrown is a mark that does not cover all of the entry any more.
+	outgrown = "~"
 )
 
 func (e *Entry) reviewers() string {
@@ -179,7 +196,9 @@ func (e *Entry) reviewers() string {
 	}
 	var names []string
 	for _, mark := range e.Marks.People {
-		if mark.Reviewed {
+		if mark.Reviewed && !mark.covers(e.Files) {
+			names = append(names, outgrown)
+		} else if mark.Reviewed {
 			names = append(names, cmp.Or(strings.ReplaceAll(mark.By, "\n", " "), unnamedHere))
 		}
 	}
@@ -197,7 +216,7 @@ func (e *Entry) reviewers() string {
 // ReviewedBy returns the people whose marks the entry has, sorted. A mark with no name is left out.
 func (s *Summary) ReviewedBy() (people []string) {
 	for name := range strings.SplitSeq(s.Reviewers, "\n") {
-		if name != "" && name != unnamedHere && name != unnamedPulled {
+		if !slices.Contains([]string{"", unnamedHere, unnamedPulled, outgrown}, name) {
 			people = append(people, name)
 		}
 	}
@@ -214,7 +233,7 @@ func (s *Summary) HasMarkOf(person string) bool {
 			if s.ownsUnnamedMark(person) {
 				return true
 			}
-		} else if name == person || SamePerson(name, person) {
+		} else if SamePerson(name, person) {
 			return true
 		}
 	}

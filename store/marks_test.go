@@ -138,3 +138,19 @@ func TestAFailuresNoteGoesWithIt(t *testing.T) {
 	same(t, "Off by a cent.", must(tl.SetTest(e.ID, TestUpdate{Status: TestFailing}))(t).After.Test.Note)
 	same(t, "", must(tl.SetTest(e.ID, TestUpdate{Status: TestManual}))(t).After.Test.Note)
 }
+
+func TestAnEditThatAnotherPersonKeepsNeedsANewMark(t *testing.T) {
+	tl := newTestTimeline(t)
+	e := added(t, tl, change("Round once"))
+	must(tl.Mark(e.ID, first, true, nil))(t)
+	must(tl.Mark(e.ID, second, true, nil))(t)
+	kept := must(tl.Update(e.ID, func(e *Entry) error {
+		edit := e.Files[0]
+		edit.Later = Later{By: first, Date: time.Now()}
+		e.Files = append(e.Files, edit)
+		return nil
+	}))(t).After
+	same(t, []string{first}, kept.ReviewedBy())
+	same(t, false, kept.HasMarkOf(second))
+	same(t, []string{first, second}, must(tl.Mark(e.ID, second, true, nil))(t).After.ReviewedBy())
+}

@@ -60,6 +60,9 @@ func (b *board) describe(it item) string {
 	}
 	if it.entry == nil {
 		out.WriteString(" a change that has no entry")
+		if commit := b.typed.Origin(t.Thread.ID).Commit; commit != "" {
+			fmt.Fprintf(&out, ", as it is in commit %s", store.ShortID(commit))
+		}
 	} else {
 		fmt.Fprintf(&out, " entry %s %s", store.ShortID(it.entry.ID), quoted(it.entry.Title, maxNameBytes))
 	}

@@ -70,7 +70,7 @@ func quoteCommit(ctx context.Context, r *repo.Repo, commit string, a store.Ancho
 // quoteHunk takes an anchor's lines from a hunk, which GitHub ends at the comment's last line.
 func quoteHunk(hunk string, a store.Anchor) (store.Anchor, bool) {
 	ranges := repo.ParseHunkRanges(hunk)
-	if len(ranges) != 1 {
+	if len(ranges) != 1 || max(ranges[0].OldStart, ranges[0].NewStart) > lastLine {
 		return a, false
 	}
 	h := store.Hunk{OldStart: max(ranges[0].OldStart, 1), NewStart: max(ranges[0].NewStart, 1)}

@@ -20,6 +20,9 @@ import (
 // MaxImportBytes is the size of the largest list of comments.
 const MaxImportBytes = 64 << 20
 
+// lastLine is beyond any file, and well within what the store takes.
+const lastLine = 1 << 29
+
 const howToFetch = "give the output of `gh api --paginate repos/OWNER/REPO/pulls/NUMBER/comments`"
 
 // Side is one side of a diff, as GitHub spells it.
@@ -112,7 +115,6 @@ func appendComments(comments []Comment, value json.RawMessage, depth int) ([]Com
 }
 
 func decodeComment(value json.RawMessage) (c Comment, err error) {
-	const lastLine = 1 << 30
 	if _, err := jsonfile.Decode(value, &c); err != nil || c.Message != "" && c.ID == 0 {
 		return c, err
 	}

@@ -5,11 +5,13 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"time"
 
 	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
 
@@ -68,10 +70,10 @@ func Import(ctx context.Context, w *capture.Workspace, comments []Comment) (Impo
 }
 
 type importer struct {
-	w      *capture.Workspace
-	branch string
-	seen   seenComments
-	typed  store.Typed
+	w     *capture.Workspace
+	head  repo.Head
+	seen  seenComments
+	typed store.Typed
 	// threads holds every thread, the new ones too, and byMessage the thread of each imported message.
 	threads   []store.ThreadRef
 	byMessage map[string]store.ThreadRef
@@ -91,7 +93,7 @@ func newImporter(ctx context.Context, w *capture.Workspace) (*importer, error) {
 	im.seen, seenErr = store.ReadState[seenComments](w.Timeline, seenState)
 	im.typed, typedErr = w.Timeline.Typed()
 	im.threads, threadsErr = w.Timeline.StoredThreads()
-	if im.branch = head.Branch; im.seen == nil {
+	if im.head = head; im.seen == nil {
 		im.seen = seenComments{}
 	}
 	for _, ref := range im.threads {
@@ -178,7 +180,7 @@ func (im *importer) start(ctx context.Context, c Comment, anchor store.Anchor) (
 	first := cmp.Or(c.InReplyTo, c.ID)
 	ref := store.ThreadRef{EntryID: entryID, Thread: store.Thread{ID: store.ImportedID(first, "thread "+entryID), Anchor: anchor}}
 	im.threads = append(im.threads, ref)
-	origin := store.ThreadOrigin{ID: ref.Thread.ID, Worktree: im.w.Repo.Root, Branch: im.branch}
+	origin := store.ThreadOrigin{ID: ref.Thread.ID, Worktree: im.w.Repo.Root, Branch: im.head.Branch, Head: im.head.Commit}
 	if known, err := im.w.Repo.Existing(ctx, []string{c.Commit}); err == nil && len(known) > 0 {
 		origin.Commit = c.Commit
 	}
@@ -201,11 +203,19 @@ func (im *importer) postedAs(ctx context.Context, c Comment, anchor store.Anchor
 	if c.InReplyTo != 0 {
 		return store.ThreadRef{}, false, nil
 	}
-	for _, ref := range im.threads {
-		th := ref.Thread
-		if len(th.Messages) == 0 || th.Messages[0].Imported() || !sameLine(th.Anchor, anchor) {
-			continue
+	alike := slices.DeleteFunc(slices.Clone(im.threads), func(ref store.ThreadRef) bool {
+		return len(ref.Thread.Messages) == 0 || ref.Thread.Imported() || !sameLine(ref.Thread.Anchor, anchor)
+	})
+	// The same words may stand on several lines that look alike.
+	distance := func(ref store.ThreadRef) int {
+		a := ref.Thread.Anchor
+		if a.Path != anchor.Path {
+			return math.MaxInt
 		}
+		return max(a.LineEnd-anchor.LineEnd, anchor.LineEnd-a.LineEnd)
+	}
+	slices.SortStableFunc(alike, func(a, b store.ThreadRef) int { return cmp.Compare(distance(a), distance(b)) })
+	for _, ref := range alike {
 		shared, _, err := advisor.Shareable(ctx, im.w, []capture.PlacedThread{{ThreadRef: ref}})
 		if err != nil {
 			return ref, false, err

@@ -43,11 +43,24 @@ func isPostedForm(text string, th store.Thread) bool {
 	})
 }
 
-// sameLine reports whether two anchors end on the same line: by its text where both quote it, and otherwise by its place.
+// sameLine reports whether two anchors end on the same line. Where both quote it, that is one with the same
+// text, and with the same number or a neighbour in common. Under another file's name, it must have both neighbours.
 func sameLine(a, b store.Anchor) bool {
+	samePlace := a.Path == b.Path && a.LineEnd == b.LineEnd
 	if len(a.Quote) == 0 || len(b.Quote) == 0 {
-		return a.Path == b.Path && a.LineEnd == b.LineEnd
+		return samePlace
 	}
-	last := func(a store.Anchor) string { return strings.TrimSpace(string(a.Quote[len(a.Quote)-1])) }
-	return last(a) == last(b) || a.Path == b.Path && a.LineEnd == b.LineEnd
+	x, y := lastLineOf(a), lastLineOf(b)
+	above, below := x.above != "" && x.above == y.above, x.below != "" && x.below == y.below
+	return x.text == y.text && (samePlace || a.Path == b.Path && (above || below) || above && below)
+}
+
+// quotedLine is a line between its neighbours, each of which is empty if it is not known.
+type quotedLine struct{ above, text, below string }
+
+func lastLineOf(a store.Anchor) quotedLine {
+	lines := slices.Concat([]store.Text{""}, a.Above, a.Quote, a.Below, []store.Text{""})
+	at := len(a.Above) + len(a.Quote)
+	text := func(i int) string { return strings.Replace(string(lines[i]), "\r\n", "\n", 1) }
+	return quotedLine{text(at - 1), strings.TrimSpace(text(at)), text(at + 1)}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/netdiff"
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -35,6 +36,9 @@ the entry's files as they are, and says so once they have changed.`,
 		ValidArgsFunction: app.completeEntry,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			w, e, err := app.entry(cmd.Context(), args)
+			if opts.topic && errors.Is(err, store.ErrNotFound) && w != nil {
+				e, err = firstOfTopic(cmd.Context(), w, args[len(args)-1])
+			}
 			if err != nil {
 				return err
 			}
@@ -55,11 +59,20 @@ the entry's files as they are, and says so once they have changed.`,
 	cmd.Flags().StringVar(&opts.command, "command", "", "the `command` that tests it, run at the repository's root")
 	cmd.Flags().StringVar(&opts.note, "note", "", "a `note` on what was checked")
 	cmd.Flags().BoolVar(&opts.run, "run", false, "run the command and record the result")
-	cmd.Flags().BoolVar(&opts.topic, "topic", false, "cover every entry of this one's topic")
+	cmd.Flags().BoolVar(&opts.topic, "topic", false, "cover every entry of the topic, which ID may also name")
 	cmd.MarkFlagsMutuallyExclusive("status", "run")
 	app.yesFlag(cmd)
 	app.jsonFlag(cmd)
 	return cmd
+}
+
+// firstOfTopic lets a topic's name stand for an entry's id.
+func firstOfTopic(ctx context.Context, w *capture.Workspace, name string) (*store.Entry, error) {
+	topic, err := netdiff.Open(ctx, w, netdiff.Scope{Kind: netdiff.Topic, Topic: name})
+	if err != nil {
+		return nil, err
+	}
+	return w.Timeline.Get(topic.Entries[0].ID)
 }
 
 func setTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, covered []*store.Summary, update store.TestUpdate) error {
