@@ -76,45 +76,33 @@ func findParts(u Unexplained, open []openEdit) (openEdit, bool) {
 		return openEdit{}, false
 	}
 	whole := parts[0]
-	whole.parts = parts
+	whole.parts, whole.LineEnd = parts, parts[len(parts)-1].LineEnd
 	for _, part := range parts {
 		whole.Keepable = whole.Keepable && part.Keepable && part.Entry == whole.Entry
 	}
 	return whole, true
 }
 
-// hunks returns the edits that the change is made of, from the top of the file down.
-func (o openEdit) hunks() []openEdit {
-	if o.parts != nil {
-		return o.parts
-	}
-	return []openEdit{o}
-}
-
-// delta captures the change.
-func (o openEdit) delta() *delta {
-	if o.edit.Whole {
-		change := o.edit.AsCreated()
-		return cut(change, change.Edits())
-	}
+// hunksOnDisk returns a gathered change's diff with the lines of the file on disk around it, and their numbers.
+// Its older side is that file without the change, since other edits may lie between two of the hunks.
+func (o openEdit) hunksOnDisk() []store.Hunk {
+	var before []string
 	var edits []diff.Edit
-	for _, hunk := range o.hunks() {
-		edits = append(edits, hunk.edit.Edit)
+	after, at := o.edit.After.Lines, 0
+	for _, part := range o.parts {
+		e := part.edit.Edit
+		before = append(before, after[at:e.NewStart]...)
+		edits = append(edits, diff.Edit{OldStart: len(before), OldEnd: len(before) + e.Removed(), NewStart: e.NewStart, NewEnd: e.NewEnd})
+		before, at = append(before, o.edit.Before.Lines[e.OldStart:e.OldEnd]...), e.NewEnd
 	}
-	return cut(o.edit.Change, edits)
-}
-
-// numberAsOnDisk moves the delta's hunks past the file's other edits, which the delta leaves out.
-func (o openEdit) numberAsOnDisk(d *delta) {
-	hunks, at := o.hunks(), 0
-	for i := range d.Hunks {
-		for at+1 < len(hunks) && d.edits[at].OldEnd < d.Hunks[i].OldStart {
-			at++
+	hunks, first := diff.Hunks(append(before, after[at:]...), after, edits), 0
+	// A clean filter makes the lines as stored differ from those on disk.
+	for i := range hunks {
+		for first+1 < len(edits) && edits[first].OldEnd < hunks[i].OldStart {
+			first++
 		}
-		first := hunks[at]
-		asStored, _ := first.edit.Edit.Span(len(first.edit.After.Lines))
-		shift := first.edit.Edit.NewStart - d.edits[at].NewStart + first.LineStart - asStored
-		d.Hunks[i].NewStart = max(d.Hunks[i].NewStart+shift, 1)
+		asStored, _ := edits[first].Span(len(after))
+		hunks[i].NewStart = max(hunks[i].NewStart+o.parts[first].LineStart-asStored, 1)
 	}
-	d.LineStart, d.LineEnd = hunks[0].LineStart, hunks[len(hunks)-1].LineEnd
+	return hunks
 }

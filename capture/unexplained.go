@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -64,6 +65,19 @@ type openEdit struct {
 	edit journal.OpenEdit
 	// parts is set for a gathered change, whose first hunk the other fields describe.
 	parts []openEdit
+}
+
+// delta captures the change.
+func (o openEdit) delta() *delta {
+	if o.edit.Whole {
+		change := o.edit.AsCreated()
+		return cut(change, change.Edits())
+	}
+	edits := []diff.Edit{o.edit.Edit}
+	for i := 1; i < len(o.parts); i++ {
+		edits = append(edits, o.parts[i].edit.Edit)
+	}
+	return cut(o.edit.Change, edits)
 }
 
 // openEditsIn lists the unexplained changes of a settled state.
@@ -162,8 +176,14 @@ func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]stor
 		return nil, err
 	}
 	d := now.delta()
-	if !now.edit.Whole {
-		now.numberAsOnDisk(d)
+	switch {
+	case now.parts != nil:
+		d.Hunks, d.LineStart, d.LineEnd = now.hunksOnDisk(), now.LineStart, now.LineEnd
+	case !now.edit.Whole:
+		asStored, _ := now.edit.Edit.Span(len(now.edit.After.Lines))
+		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.edits[0].NewStart + now.LineStart - asStored
+		d.Hunks[0].NewStart = max(d.Hunks[0].NewStart, 1)
+		d.LineStart, d.LineEnd = now.LineStart, now.LineEnd
 	}
 	return []store.File{d.File}, nil
 }

@@ -219,7 +219,7 @@ func TestManyUnexplainedHunksInAFileAreOneRow(t *testing.T) {
 		s.Replace("cart/total.txt", "total "+n+"\n", "total "+n+"\nsame\n")
 	}
 	r := s.review().resize(120, 60).press("space").cursorOn("cart/total.txt, 5 hunks").shows("Pending 2", " 3 + same", "25 + same", "58 + same")
-	r.hides("by hand", "cart/total.txt:25")
+	r.hides("+ ten by hand", "cart/total.txt:25")
 
 	r.press("o").cursorOn("cart/total.txt:3").shows("cart/total.txt:58").press("j", "o").cursorOn("5 hunks")
 	r.press("space").shows("Dismissed cart/total.txt, 5 hunks", "Pending 1").press("u").cursorOn("5 hunks")
