@@ -27,7 +27,7 @@ func checkScreen(t *testing.T, v *Viewer) {
 		t.Fatalf("%dx%d has %d rows", v.width, v.height, len(rows))
 	}
 	for _, row := range rows {
-		if plain := colorCodes.ReplaceAllString(row, ""); ansi.StringWidth(plain) != v.width || strings.ContainsFunc(plain, unicode.IsControl) {
+		if plain := colorCodes.ReplaceAllString(row, ""); ansi.StringWidth(plain) != v.width+v.aside || strings.ContainsFunc(plain, unicode.IsControl) {
 			t.Fatalf("%dx%d has the row %q", v.width, v.height, row)
 		}
 	}

@@ -248,20 +248,12 @@ func (v *Viewer) reasonItems(f *file, i int) []item {
 
 // hunkItems lays out the reasons of hunk n of a file, or with none those of the file as a whole.
 func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
-	pens := &v.theme.Pens
 	left := max(min(v.geometry(f).gutter-3, v.width-1-minCard), 0)
 	width := max(v.width-3-left, 1)
 	var items []item
 	for _, r := range h.reasons {
 		lead := r.lead(h)
-		title := textRow{}.plus(lead, r.pen(pens))
-		room, source := width-text.Width(lead)-2, r.source
-		for text.Width(r.title+source) > room && strings.Contains(source, separator) {
-			source = source[:strings.LastIndex(source, separator)]
-		}
-		// The title gives way only to the first part of the source, which says what kind of reason it is.
-		title = title.plus(text.Truncate(r.title, max(room-text.Width(source), width/2)), r.titlePen(pens)).plus("  "+source, pens.Faint)
-		rows := []textRow{title.truncated(width)}
+		rows := v.titleRows(r, lead, width, r.firstHunk == n && !v.options.TitlesOnly)
 		if r.firstHunk == n && !v.options.TitlesOnly {
 			indent := text.Width(lead)
 			gistWidth := max(min(width-indent, readingWidth), 1)
@@ -272,6 +264,24 @@ func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 		items = append(items, item{kind: itemReason, reason: r, rows: rows, left: left, right: v.width})
 	}
 	return items
+}
+
+// titleRows draws a reason's title and as much of its source as fits. The source's first part, which says
+// what kind of reason it is, always does: a title too long for that is cut, or may take a second row.
+func (v *Viewer) titleRows(r *reason, lead string, width int, mayWrap bool) (rows []textRow) {
+	pens, title, source := &v.theme.Pens, r.title, r.source
+	room, row := width-text.Width(lead), textRow{}.plus(lead, r.pen(&v.theme.Pens))
+	for text.Width(title+"  "+source) > room && strings.Contains(source, separator) {
+		source = source[:strings.LastIndex(source, separator)]
+	}
+	titleRoom := max(room-text.Width(source)-2, width/2, 1)
+	if mayWrap && text.Width(title) > titleRoom {
+		end, next := text.Break(title, titleRoom)
+		rows = append(rows, textRow{text: text.Spaces(text.Width(lead))}.plus(title[next:], r.titlePen(pens)).truncated(width))
+		title = title[:end]
+	}
+	row = row.plus(text.Truncate(title, titleRoom), r.titlePen(pens)).plus("  "+source, pens.Faint)
+	return slices.Insert(rows, 0, row.truncated(width))
 }
 
 // gistRows wraps a reason's text, and mutes it.

@@ -333,7 +333,7 @@ func (t *Tree) draw(n Node) (left, right string) {
 func (t *Tree) drawDescribed(n Node, label string) (left, right string) {
 	th := t.env.Theme
 	sign, right := t.Describe(n.File.Path)
-	label = shortPath(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-6, 1))
+	label = shortPath(label, max(t.width-min(n.depth*2, t.width/3)-text.Width(sign+right)-7, 1))
 	folder := strings.LastIndexByte(label, '/') + 1
 	var name theme.Pen
 	if n.File.Path == t.openPath {
