@@ -4,6 +4,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
@@ -21,11 +22,18 @@ import (
 )
 
 // scene is a screen and the keys that lead to it, separated by spaces and escaped as in Go.
-type scene struct{ name, keys string }
+type scene struct {
+	name, keys    string
+	columns, rows int
+}
+
+const usualColumns, usualRows = 138, 34
 
 var scenes = []scene{
-	{"review", `j j \t i ] j`},
-	{"file", `j j \r`},
+	{"review", `j j \t i ] j`, usualColumns, usualRows},
+	{"file", `j j \r`, usualColumns, usualRows},
+	// The reasons get a column of their own only in a wide terminal.
+	{"diff", `5 W ] ]`, 176, 43},
 }
 
 var backgrounds = map[string]terminal.Look{
@@ -43,8 +51,8 @@ type studio struct {
 func main() {
 	s := studio{}
 	flag.StringVar(&s.out, "out", filepath.Join("docs", "screenshots"), "the `folder` to write to")
-	flag.IntVar(&s.columns, "columns", 138, "the terminal's width")
-	flag.IntVar(&s.rows, "rows", 34, "the terminal's height")
+	flag.IntVar(&s.columns, "columns", 0, "the terminal's width (default: the scene's own)")
+	flag.IntVar(&s.rows, "rows", 0, "the terminal's height (default: the scene's own)")
 	flag.Usage = func() {
 		fmt.Fprintln(os.Stderr, `usage: screenshots [flags] [NAME=KEYS]...   such as help='2 \t ?'; by default the scenes of the docs`)
 		flag.PrintDefaults()
@@ -56,7 +64,7 @@ func main() {
 	}
 	for _, arg := range flag.Args() {
 		name, keys, _ := strings.Cut(arg, "=")
-		chosen = append(chosen, scene{name, keys})
+		chosen = append(chosen, scene{name, keys, usualColumns, usualRows})
 	}
 	if err := s.run(chosen); err != nil {
 		fmt.Fprintln(os.Stderr, "screenshots:", err)
@@ -80,7 +88,7 @@ func (s *studio) run(scenes []scene) (err error) {
 	defer closeBrowser()
 	for _, sc := range scenes {
 		for background, look := range backgrounds {
-			look.Columns, look.Rows = s.columns, s.rows
+			look.Columns, look.Rows = cmp.Or(s.columns, sc.columns), cmp.Or(s.rows, sc.rows)
 			if err := s.shoot(sc, look, filepath.Join(s.out, sc.name+"-"+background+".png")); err != nil {
 				return fmt.Errorf("%s on %s: %w", sc.name, background, err)
 			}
