@@ -147,32 +147,38 @@ func TestThePatchTurnsTheBaseIntoTheTip(t *testing.T) {
 	})
 }
 
-// editPart edits one of the stretches of a file that fences divide it into. Edits to two stretches never conflict.
-func (e *editor) editPart(path string, part int) {
-	parts := strings.Split(e.Read(path), fence)
-	parts[part] = strings.Join(e.edited(slices.Collect(strings.Lines(parts[part]))), "")
-	e.Write(path, strings.Join(parts, fence))
-}
+func (e *editor) edit(path string) { e.Write(path, strings.Join(e.edited(e.linesOf(path)), "")) }
 
-const fence = "fence 1\nfence 2\nfence 3\n"
+// rebaseCleanly moves main on and rebases onto it, with other edits for as long as git finds a conflict.
+func (e *editor) rebaseCleanly(paths []string) {
+	for edits := 4; ; edits = max(edits-1, 1) {
+		e.onMain(func() {
+			e.Write("theirs.txt", e.fresh())
+			for range edits {
+				e.edit(paths[e.IntN(2)])
+			}
+		})
+		if _, err := e.Try("", "rebase", "-q", "main"); err == nil {
+			return
+		}
+		e.Git("rebase", "--abort")
+		e.Git("branch", "-f", "main", "main~")
+	}
+}
 
 func TestARebaseLeavesNothingUnreadAndAnEditJustItself(t *testing.T) {
 	eachSeed(t, func(e *editor) {
 		paths := []string{"a.txt", "b.txt"}
 		e.onMain(func() {
 			for _, path := range paths {
-				var parts []string
-				for i := range 6 {
-					parts = append(parts, numbered(fmt.Sprint(path, " part ", i, " line "), 4)+strings.Join(e.lines(5), ""))
-				}
-				e.Write(path, strings.Join(parts, fence))
+				e.Write(path, strings.Join(e.lines(50), ""))
 			}
 		})
 		e.Git("merge", "-q", "main")
 		byCommit := e.IntN(2) == 0
 		for range 3 {
-			for range 3 {
-				e.editPart(paths[e.IntN(2)], 2*e.IntN(3))
+			for range 2 {
+				e.edit(paths[e.IntN(2)])
 			}
 			if e.Git("commit", "-qam", "Work", "--allow-empty"); byCommit {
 				e.read(rangeOf("HEAD"))
@@ -181,18 +187,12 @@ func TestARebaseLeavesNothingUnreadAndAnEditJustItself(t *testing.T) {
 		if !byCommit {
 			e.read(branch)
 		}
-		e.onMain(func() {
-			e.Write("theirs.txt", e.fresh())
-			for range 6 {
-				e.editPart(paths[e.IntN(2)], 2*e.IntN(3)+1)
-			}
-		})
-		e.Git("rebase", "-q", "main")
+		e.rebaseCleanly(paths)
 		e.wantDiff(unread, "")
 
 		path := paths[e.IntN(2)]
 		rebased := e.Read(path)
-		e.editPart(path, e.IntN(6))
+		e.edit(path)
 		d := e.open(unread)
 		if rebased == e.Read(path) {
 			equal(e.t, "unread files", len(d.Files), 0)

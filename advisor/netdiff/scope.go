@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/sync/errgroup"
+
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
@@ -129,30 +131,35 @@ func (d *Diff) findBranch(ctx context.Context) error {
 func (d *Diff) findRange(ctx context.Context) error {
 	r := d.look().Repo
 	from, to, twoEnds := splitRange(d.Scope.Range)
+	var start repo.Commit
+	var meanwhile errgroup.Group
+	if twoEnds {
+		meanwhile.Go(func() (err error) {
+			start, err = r.Resolve(ctx, from)
+			return err
+		})
+	}
 	tip, err := r.Resolve(ctx, to)
-	if err != nil {
+	if err = cmp.Or(meanwhile.Wait(), err); err != nil {
 		return err
 	}
 	d.ends, d.Title = ends{from: tip.Parent, tip: tip.ID}, d.Scope.Range
-	if err := d.findBranchOf(ctx, to); err != nil {
+	meanwhile.Go(func() error {
+		err := d.findBranchOf(ctx, to)
+		if err == nil && twoEnds && d.latest {
+			d.whole, err = d.namesBranch(ctx, from)
+		}
 		return err
-	}
+	})
 	if !twoEnds {
 		subjects, err := r.SubjectsOf(ctx, []string{tip.ID})
 		d.Title = store.ShortID(tip.ID) + " " + subjects[tip.ID]
-		return cmp.Or(err, d.needParent())
-	}
-	start, err := r.Resolve(ctx, from)
-	if err != nil {
-		return err
+		return cmp.Or(meanwhile.Wait(), err, d.needParent())
 	}
 	if d.from, err = r.MergeBase(ctx, tip.ID, start.ID); err == nil && d.from == "" {
 		err = fmt.Errorf("%q and %q share no commit; in a shallow clone, fetch the history with `git fetch --unshallow`", from, to)
 	}
-	if err == nil && d.latest {
-		d.whole, err = d.namesBranch(ctx, from)
-	}
-	return err
+	return cmp.Or(meanwhile.Wait(), err)
 }
 
 // needParent refuses the oldest commit of a shallow clone, which git would show as adding every file.

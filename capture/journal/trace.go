@@ -78,7 +78,6 @@ func (t *Trace) Version(w weave.Weave, made weave.Selection) Named {
 // Trace follows the files that have had any of the paths.
 func (r *Range) Trace(ctx context.Context, paths []string) (*Trace, error) {
 	l := r.look
-	defer l.trees.limit(0) // The folders of old commits are large, and the next file needs other commits.
 	var names []string
 	for _, g := range l.groupsIn(r.line, paths, map[string]bool{}) {
 		names = append(names, g.Paths...)
@@ -112,12 +111,20 @@ func (r *Range) Trace(ctx context.Context, paths []string) (*Trace, error) {
 	return t.Trace, nil
 }
 
+// maxTracedTrees bounds the commits whose folders stay in memory during a trace, which seldom reads a commit twice.
+const maxTracedTrees = 16
+
 // tracer works out one Trace.
 type tracer struct {
 	*Range
 	*Trace
 	// recorded lists the groups among the paths that have parts.
 	recorded []recordedGroup
+	// last is the commit that was compared last, whose files the next one most often starts from.
+	last struct {
+		node *node
+		tree Tree
+	}
 }
 
 type recordedGroup struct {
@@ -175,6 +182,7 @@ func (t *tracer) replay(ctx context.Context) (pastFiles, error) {
 		}
 	}
 	for _, n := range nodes {
+		t.look.trees.limit(maxTracedTrees)
 		if n.files, err = t.after(ctx, h, n); cmp.Or(err, ctx.Err()) != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}

@@ -12,6 +12,52 @@ import (
 
 // after returns the files after one commit.
 func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, error) {
+	c := t.line.Commits[n.index]
+	explain := t.searched
+	if len(c.Parents) == 1 && len(t.Paths) == 1 && !slices.ContainsFunc(t.recorded, func(g recordedGroup) bool { return g.accounts[c.ID] != nil }) {
+		explain = t.compared
+	}
+	before, changed, err := explain(ctx, h, n)
+	if err != nil {
+		return nil, err
+	}
+	after := maps.Collect(maps.All(before))
+	for _, w := range changed {
+		delete(after, w.Name(weave.None))
+	}
+	for _, w := range changed {
+		names := w.Names()
+		if len(names) == 0 {
+			continue
+		}
+		from := w.Name(weave.None)
+		path := cmp.Or(w.Name(weave.All), from, names[len(names)-1])
+		after[path] = append(join(committed(w, c.ID, n.index), before[from]), after[path]...)
+	}
+	return after, nil
+}
+
+// compared is searched for the usual commit of a long range: one parent, one file and no entry.
+func (t *tracer) compared(ctx context.Context, _ *historian, n *node) (before pastFiles, changed files, err error) {
+	c, path := t.line.Commits[n.index], t.Paths[0]
+	start := t.last.tree
+	if t.last.node != n.parents[0] {
+		if start, err = t.look.inCommit(ctx, c.Parents[0], t.Paths); err != nil {
+			return nil, nil, err
+		}
+	}
+	target, err := t.look.inCommit(ctx, c.ID, t.Paths)
+	if err != nil {
+		return nil, nil, err
+	}
+	if t.last.node, t.last.tree = n, target; len(t.ends) == 0 {
+		t.ends = append(t.ends, start)
+	}
+	return n.parents[0].files, files{weave.New(start.At(path).woven(path)).Become(target.At(path).woven(path), &weave.Step{})}, nil
+}
+
+// searched returns the files that a commit's own edits start from, and a weave of those edits for each file.
+func (t *tracer) searched(ctx context.Context, h *historian, n *node) (before pastFiles, changed files, err error) {
 	id := t.line.Commits[n.index].ID
 	s := &search{Look: t.look, commit: id, begun: map[weave.Owner]bool{}}
 	for _, g := range t.recorded {
@@ -29,41 +75,26 @@ func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, e
 	h.again, h.found = id, nil
 	a, err := h.explain(ctx, n, s)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	before := a.merged(n)
 	if h.found == nil {
-		return before, nil
+		return a.merged(n), nil, nil
 	}
-	if len(t.ends) == 0 {
+	if changed = h.found.files; len(t.ends) == 0 {
 		t.ends = append(t.ends, h.found.base)
 	}
-	changed := h.found.files
 	for _, g := range t.recorded {
 		if known := g.accounts[id]; known != nil {
 			changed = known.prevail(changed, g.Paths, h.found.base, h.found.top)
 		}
 	}
-	after := maps.Collect(maps.All(before))
-	for _, w := range changed {
-		delete(after, w.Name(weave.None))
-	}
-	for _, w := range changed {
-		names := w.Names()
-		if len(names) == 0 {
-			continue
-		}
-		from := w.Name(weave.None)
-		path := cmp.Or(w.Name(weave.All), from, names[len(names)-1])
-		after[path] = append(join(committed(w, id, n.index), before[from]), after[path]...)
-	}
-	return after, nil
+	return a.merged(n), changed, nil
 }
 
 // stepsInCommit bounds the steps of one commit that keep their order.
 const stepsInCommit = 1 << 12
 
-// committed returns a commit's weave with steps that name the commit, and that come before all uncommitted ones.
+// committed gives a commit's weave steps that name the commit, and that come before all uncommitted ones.
 func committed(w weave.Weave, commit string, index int) weave.Weave {
 	steps := map[*weave.Step]*weave.Step{}
 	for i, step := range w.Steps() {
@@ -71,7 +102,6 @@ func committed(w weave.Weave, commit string, index int) weave.Weave {
 		made.Commit, made.Seq = commit, index*stepsInCommit+min(i, stepsInCommit-1)-maxCommits
 		steps[step] = &made
 	}
-	w = slices.Clone(w)
 	for i, l := range w {
 		if w[i].Added, w[i].Removed = steps[l.Added], steps[l.Removed]; l.Removed != nil {
 			w[i].Text = strings.Clone(l.Text) // It would otherwise keep its whole version in memory.
