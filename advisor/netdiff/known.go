@@ -96,14 +96,21 @@ type reading struct {
 }
 
 func (k *knowledge) sortMarks(ctx context.Context, marks []*mark) {
+	var landed []reading
 	for _, m := range marks {
 		read := reading{k.changeOf(m), m.Date, m}
 		switch {
 		case !m.own:
 			k.others = append(k.others, read)
-		case !k.landed(ctx, read):
+		case k.goesOn(read) || !k.landed(ctx, read):
 			k.followed = append(k.followed, read)
+		default:
+			landed = append(landed, read)
 		}
+	}
+	for at := slices.IndexFunc(landed, k.goesOn); at >= 0; at = slices.IndexFunc(landed, k.goesOn) {
+		k.followed = append(k.followed, landed[at])
+		landed = slices.Delete(landed, at, at+1)
 	}
 	if len(k.followed) > 0 || k.start != nil || !k.latest {
 		return
@@ -117,6 +124,12 @@ func (k *knowledge) sortMarks(ctx context.Context, marks []*mark) {
 			return
 		}
 	}
+}
+
+// goesOn reports whether a reading starts where a followed one ends. It has then not landed either,
+// although the base would seem to have it if it only takes the other's lines out again.
+func (k *knowledge) goesOn(read reading) bool {
+	return slices.ContainsFunc(k.followed, func(earlier reading) bool { return same(earlier.after, read.before) })
 }
 
 // changeOf returns what a mark is on. Of a rename that the scope shows as two files, each gets its half.
