@@ -20,8 +20,16 @@ func (c change) onto(file journal.Named) journal.Named {
 	switch {
 	case same(c.before, c.after):
 		return file
-	case same(file, c.before) || same(file, c.after) || !file.Version.Exists():
+	case same(file, c.before) || same(file, c.after):
 		return c.after
+	case !file.Version.Exists() && (after.Opaque() || !after.Exists()):
+		if before.Hash == after.Hash {
+			return file
+		}
+		return c.after
+	case !file.Version.Exists():
+		// Only the lines that the change added were read. The rest of the file is new to the reader.
+		return journal.Named{Path: c.after.Path, Version: journal.Text(after.Mode, rewoven(before.Lines, after.Lines, nil))}
 	}
 	carried := *file.Version
 	switch {

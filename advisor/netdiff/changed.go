@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/errgroup"
-
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 )
@@ -29,21 +27,15 @@ type comparison struct {
 
 // changedFiles lists the files that differ between the scope's ends. The shared history is never among them.
 func (d *Diff) changedFiles(ctx context.Context) ([]*File, error) {
-	r := d.look().Repo
 	var status repo.Status
-	var listing errgroup.Group
 	if d.disk {
-		listing.Go(func() (err error) {
-			status, err = r.Status(ctx)
-			return err
-		})
-	}
-	differences, err := r.Differences(ctx, d.from, d.tip)
-	if err = cmp.Or(listing.Wait(), err); err != nil {
-		return nil, err
+		var err error
+		if status, err = d.look().Repo.Status(ctx); err != nil {
+			return nil, err
+		}
 	}
 	c := comparison{map[string]side{}, map[string]side{}, map[string]string{}}
-	for _, diff := range differences {
+	for _, diff := range d.differences {
 		source := cmp.Or(diff.OldPath, diff.Path)
 		c.before[source], c.after[diff.Path] = side{path: source, Object: diff.Before}, side{path: diff.Path, Object: diff.After}
 		if diff.OldPath != "" {

@@ -56,19 +56,19 @@ type Size = repo.LineCount
 
 // Sizes returns the size of each of the diff's files. A file that cannot be read has none.
 func (d *Diff) Sizes(ctx context.Context) ([]Size, error) {
-	var counted map[string]Size
 	sizes := make([]Size, len(d.Files))
 	for i, f := range d.Files {
 		if journal.IsSecret(f.Path) || journal.IsSecret(f.before.path) {
 			continue
 		}
-		if f.committed && counted == nil {
+		var counted map[string]Size
+		if f.committed {
 			var err error
-			if counted, err = d.look().Repo.LineCounts(ctx, d.from, d.tip); err != nil {
+			if counted, err = d.counts.get(func() (map[string]Size, error) { return d.look().Repo.LineCounts(ctx, d.from, d.tip) }); err != nil {
 				return nil, err
 			}
 		}
-		if size, ok := counted[f.Path]; ok && f.committed {
+		if size, ok := counted[f.Path]; ok {
 			sizes[i] = size
 		} else if c, err := d.Load(ctx, f); err == nil {
 			sizes[i] = Size{Added: c.Delta.Added, Removed: c.Delta.Removed}

@@ -6,13 +6,9 @@
 package netdiff
 
 import (
-	"cmp"
 	"context"
 	"slices"
-	"sync"
 	"sync/atomic"
-
-	"golang.org/x/sync/errgroup"
 
 	"code-timeline/capture"
 	"code-timeline/capture/journal"
@@ -33,30 +29,21 @@ type Diff struct {
 	Entries []*store.Summary
 
 	ends
+	*between
 	// base is the files of the commit that the scope starts from.
 	base *repo.Tree
 	// site is replaced once, if the first mark links the repository.
 	site atomic.Pointer[site]
 	// held says what the commits under HEAD hold of each change.
 	held map[string]journal.EntrySummary
-	// commits lists those between the ends, parents first, and commitIndex gives each one's place.
-	commits     []repo.Node
-	commitIndex map[string]int
 	// earlier holds the ids of the entries that a Topic is committed after.
 	earlier map[string]bool
 	// all is every file that the scope changes, whatever its Paths and Unread say. named finds one by either of its names.
 	all   []*File
 	named map[string]*File
 
-	rangeMu sync.Mutex
-	history *journal.Range
-
-	// mu guards the caches.
-	mu       sync.Mutex
-	traces   map[string]*journal.Trace
-	messages map[string]*Commit
-	states   map[*File]cachedState
-	renames  map[string]map[string]string
+	// traces holds the history of the files that were looked at last. It is guarded by mu.
+	traces map[string]*journal.Trace
 }
 
 type site struct {
@@ -70,7 +57,16 @@ func (d *Diff) look() *journal.Look { return d.site.Load().look }
 
 // Open lists the files of a scope. The workspace need not be linked, and a range need not be checked out.
 func Open(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error) {
-	d, err := list(ctx, w, scope)
+	return open(ctx, w, scope, nil)
+}
+
+// Reopen is Open for the same scope. It saves the work that only depends on the scope's commits, if they are still the same.
+func (d *Diff) Reopen(ctx context.Context, w *capture.Workspace) (*Diff, error) {
+	return open(ctx, w, d.Scope, d)
+}
+
+func open(ctx context.Context, w *capture.Workspace, scope Scope, previous *Diff) (*Diff, error) {
+	d, err := list(ctx, w, scope, previous)
 	if err != nil {
 		return nil, err
 	}
@@ -87,39 +83,35 @@ func Open(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error)
 	return d, nil
 }
 
-// list opens a scope with all of its files.
-func list(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error) {
+// list opens a scope with all of its files. previous may be nil.
+func list(ctx context.Context, w *capture.Workspace, scope Scope, previous *Diff) (*Diff, error) {
 	look, held, err := w.Look(ctx)
 	if err != nil {
 		return nil, err
 	}
-	d := &Diff{
-		Scope: scope, held: held, named: map[string]*File{}, traces: map[string]*journal.Trace{},
-		messages: map[string]*Commit{}, states: map[*File]cachedState{}, renames: map[string]map[string]string{},
-	}
+	d := &Diff{Scope: scope, held: held, named: map[string]*File{}, traces: map[string]*journal.Trace{}}
 	d.site.Store(&site{w, look})
 	if err := d.findEnds(ctx); err != nil {
 		return nil, err
 	}
 	d.base = look.Repo.Tree(d.from)
-	var firstChanges map[string]int
-	var history errgroup.Group
-	history.Go(func() (err error) {
-		firstChanges, err = d.walk(ctx)
-		return err
-	})
-	if scope.Kind != Topic {
-		d.all, err = d.changedFiles(ctx)
-	} else if history.Wait() == nil {
+	if previous != nil && previous.ends == d.ends && previous.look().Repo.Root == look.Repo.Root {
+		d.between = previous.between
+	} else if d.between, err = readBetween(ctx, look.Repo, d.from, d.tip); err != nil {
+		return nil, err
+	}
+	if scope.Kind == Topic {
 		d.all, err = d.topicFiles(ctx)
+	} else {
+		d.all, err = d.changedFiles(ctx)
 	}
 	if err == nil {
 		err = d.findGenerated(ctx)
 	}
-	if walkErr := history.Wait(); err != nil || walkErr != nil {
-		return nil, cmp.Or(err, walkErr)
+	if err != nil {
+		return nil, err
 	}
-	d.sort(firstChanges)
+	d.sort()
 	for _, f := range d.all {
 		d.named[f.before.path] = f
 	}
@@ -128,27 +120,6 @@ func list(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error)
 	}
 	d.Files = slices.Clone(d.all)
 	return d, nil
-}
-
-// maxOrderedCommits bounds the commits that are read to put the files in order. Files that only later ones change come after, by name.
-const maxOrderedCommits = 5000
-
-// walk finds the scope's commits, and returns the first that changed each path.
-func (d *Diff) walk(ctx context.Context) (firstChanges map[string]int, err error) {
-	r := d.look().Repo
-	if d.from != d.tip {
-		if d.commits, err = r.Walk(ctx, []string{d.tip}, slices.DeleteFunc([]string{d.from}, func(id string) bool { return id == "" })); err != nil {
-			return nil, err
-		}
-	}
-	d.commitIndex = make(map[string]int, len(d.commits))
-	for i, c := range d.commits {
-		d.commitIndex[c.ID] = i
-	}
-	if d.Scope.Kind == Topic {
-		return nil, nil
-	}
-	return r.FirstChanges(ctx, d.commits[:min(len(d.commits), maxOrderedCommits)])
 }
 
 // has reports whether a commit is one of the scope's.

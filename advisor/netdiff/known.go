@@ -1,7 +1,6 @@
 package netdiff
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -9,7 +8,6 @@ import (
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
-	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
@@ -189,63 +187,6 @@ func (k *knowledge) landed(ctx context.Context, read reading) bool {
 		hasLines := then.Version.Hash == read.after.Version.Hash || journal.ContentOf(then.Version, read.after.Version) == store.ContentText
 		return err == nil && hasLines && same(read.onto(then), then)
 	})
-}
-
-// addEntries adds the reviewed entries, since reviewing an entry reads its lines.
-func (k *knowledge) addEntries(s story) {
-	isReviewed := func(step *weave.Step) bool {
-		return step.InEntry() && step.Status != weave.Reformatted && k.reviewed(step.Owner.ID)
-	}
-	k.others = append(k.others, reading{change: change{k.base, k.withLines(s, isReviewed)}})
-	w := s.new
-	version := func(made weave.Selection) journal.Named {
-		return s.trace.Version(w.Weave, func(step *weave.Step) bool { return w.before(step) || w.own(step) && made(step) })
-	}
-	if s.old != w || !same(version(weave.None), k.base) {
-		return
-	}
-	if len(k.followed) == 0 && k.start == nil {
-		// Lines under a name that nobody has read are left to withLines.
-		if all := version(isReviewed); all.Version.Exists() || !k.today.Version.Exists() {
-			k.followed = []reading{{change: change{k.base, all}}}
-		}
-		return
-	}
-	for _, step := range w.Steps() {
-		if !w.own(step) || !isReviewed(step) {
-			continue
-		}
-		e := k.index.Find(step.Owner.ID)
-		marked := slices.ContainsFunc(k.followed, func(read reading) bool { return read.mark != nil && slices.Contains(read.mark.Entries, e.ID) })
-		if !marked && (k.start == nil || e.Date.After(k.start.Date)) {
-			before := version(func(other *weave.Step) bool { return other.Seq < step.Seq })
-			after := version(func(other *weave.Step) bool { return other.Seq < step.Seq || other == step })
-			k.followed = append(k.followed, reading{change: change{before, after}, date: e.Date})
-		}
-	}
-	slices.SortStableFunc(k.followed, func(a, b reading) int { return a.date.Compare(b.date) })
-}
-
-// withLines returns the scope's first side with those lines of the net diff changed that the selected steps wrote.
-func (k *knowledge) withLines(s story, made weave.Selection) journal.Named {
-	w := s.writers(k.base, k.today, false)
-	if !slices.ContainsFunc(w.steps(w.edits...), func(step *weave.Step) bool { return !made.Picks(step) }) {
-		return k.today
-	}
-	if journal.ContentOf(k.base.Version, k.today.Version) != store.ContentText {
-		return k.base
-	}
-	above, below := weave.Facts(w.before), weave.Facts(w.after)
-	lines := weave.New(k.base.Version.Lines)
-	unknown := &weave.Step{}
-	lines = lines.Change(lines.Read(weave.All), k.today.Version.Lines, textEdits(k.base.Version, k.today.Version), weave.Labels{
-		Added:   func(i int) *weave.Step { return cmp.Or(w.added[below+i], unknown) },
-		Removed: func(i int) *weave.Step { return cmp.Or(w.removed[above+i], unknown) },
-	})
-	if !lines.Has(made) {
-		return k.base
-	}
-	return journal.Named{Path: k.base.Path, Version: journal.Text(cmp.Or(k.base.Version.Mode, k.today.Version.Mode), lines.Read(made).Lines)}
 }
 
 // sum makes all the readings on the base.

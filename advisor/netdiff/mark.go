@@ -94,10 +94,7 @@ func (d *Diff) MarkAll(ctx context.Context) (*Marked, error) {
 	if err != nil {
 		return nil, err
 	}
-	return d.Mark(ctx, slices.Concat(d.Files, slices.DeleteFunc(left, func(f *File) bool {
-		state, _ := r.state(ctx, f) // Marking a file that cannot be read gives the error.
-		return state == Read || !d.Scope.keeps(f)
-	})))
+	return d.Mark(ctx, slices.Concat(d.Files, slices.DeleteFunc(left, func(f *File) bool { return !d.Scope.keeps(f) })))
 }
 
 func inScope(files []*File) (sources []*File) {
@@ -225,8 +222,7 @@ func (d *Diff) Unmark(ctx context.Context, files []*File) (*Marked, error) {
 		if slices.Contains(sources, f) || !slices.ContainsFunc(r.reviewedIn(f), func(id string) bool { return slices.Contains(entries, id) }) {
 			return true
 		}
-		state, _ := r.state(ctx, f) // A file that cannot be read is not read.
-		return state != Read
+		return r.state(ctx, f) != Read
 	})
 	if m.added, err = d.newMarks(ctx, stillRead); err != nil {
 		return nil, err

@@ -24,7 +24,7 @@ func TestUnreadIsWhatChangedSinceWithLinesTakenBackOut(t *testing.T) {
 	s.Git("commit", "-qa", "--amend", "--no-edit")
 	s.Git("reflog", "expire", "--expire=now", "--all")
 	s.Git("gc", "-q", "--prune=now")
-	s.wantDiff(unread, "a.txt -check; c.txt>d.txt; b.txt -two +b5")
+	s.wantReasons(unread, "a.txt -check<; c.txt>d.txt{Work}; b.txt -two< +b5<")
 	equal(t, "news", *must(netdiff.SinceRead(t.Context(), s.w)), netdiff.News{Files: 3, Added: 1, Removed: 2})
 
 	marked := s.read(branch)
@@ -190,6 +190,31 @@ func TestReviewingAnEntryReadsItsLines(t *testing.T) {
 	s.wantDiff(unread, "")
 	must(s.w.Review(t.Context(), second.ID, false, nil))
 	equal(t, "unread again", strings.Contains(s.describe(unread, false), "+two"), true)
+}
+
+func TestAnEntryReviewedAfterAMarkReadsItsRemovalsToo(t *testing.T) {
+	s := newSite(t)
+	s.Write("c.go", "package c\n\nvar a = 1\n\nvar b = 2\n")
+	s.record("one", "c.go")
+	d := s.open(branch)
+	s.Replace("c.go", "a = 1", "a = 3")
+	second := s.record("two", "c.go")
+	must(d.Mark(t.Context(), d.Files))
+	s.wantDiff(unread, "c.go -var a = 1 +var a = 3")
+	s.review(second)
+	s.wantDiff(unread, "")
+	s.Replace("c.go", "b = 2", "b  =  2")
+	s.wantDiff(unread, "c.go -var b = 2 +var b  =  2")
+}
+
+func TestReadingAnEditToANewFileDoesNotReadTheRestOfIt(t *testing.T) {
+	s := newSite(t)
+	s.Write("c.txt", numbered("c", 3))
+	s.Commit("Add")
+	s.set("c2", "edit")
+	s.Commit("Edit")
+	s.read(rangeOf("HEAD"))
+	s.wantDiff(unread, "c.txt +c1 +c3")
 }
 
 func TestMarksAreOnePersonsAndTheGateTakesAnybodys(t *testing.T) {

@@ -31,10 +31,10 @@ type rank struct {
 }
 
 // sort puts the files in the order of the work: by commit, then by entry, and then by name. Generated files come last.
-func (d *Diff) sort(firstChanges map[string]int) {
+func (d *Diff) sort() {
 	ranks := make(map[*File]rank, len(d.all))
 	for _, f := range d.all {
-		ranks[f] = d.rankOf(f, firstChanges)
+		ranks[f] = d.rankOf(f)
 	}
 	slices.SortFunc(d.all, func(a, b *File) int {
 		x, y := ranks[a], ranks[b]
@@ -43,10 +43,10 @@ func (d *Diff) sort(firstChanges map[string]int) {
 	})
 }
 
-func (d *Diff) rankOf(f *File, firstChanges map[string]int) rank {
+func (d *Diff) rankOf(f *File) rank {
 	l, r := d.look(), rank{commit: len(d.commits)}
 	for _, name := range f.names() {
-		if first, changed := firstChanges[name]; changed {
+		if first, changed := d.firstChanges[name]; changed {
 			r.commit = min(r.commit, first)
 		}
 		for _, e := range l.Index.Touching(name) {

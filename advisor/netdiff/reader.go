@@ -3,11 +3,9 @@ package netdiff
 import (
 	"context"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
-	"code-timeline/capture"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
@@ -32,6 +30,8 @@ type reader struct {
 	// marks is oldest first, and byName lists them under each name that they give a file.
 	marks  []*mark
 	byName map[string][]*mark
+	// settled holds the marks on work that has left the branch's diff and has nothing more to show.
+	settled map[markKey]markKey
 }
 
 // mark is a stored mark, with the names that its file has on the scope's base.
@@ -52,12 +52,13 @@ func (d *Diff) reader(ctx context.Context, everybody bool) (*reader, error) {
 	if r.index, err = w.Timeline.Index(); err != nil {
 		return nil, err
 	}
+	r.settled = d.settledAmong(stored)
 	for i := range stored {
 		if !everybody && !store.SamePerson(stored[i].By, r.person) {
 			continue
 		}
 		m := &mark{ReadMark: &stored[i], source: stored[i].SourcePath(), path: stored[i].Path, own: d.follows(&stored[i])}
-		if m.own {
+		if _, done := r.settled[keyOf(m.ReadMark)]; m.own && !done {
 			d.followRename(ctx, m)
 		}
 		r.marks, r.byName[m.path] = append(r.marks, m), append(r.byName[m.path], m)
@@ -138,38 +139,48 @@ func (r *reader) reviewedIn(f *File) (ids []string) {
 	return ids
 }
 
-// cachedState is a file's state, and the marks and reviews that it follows from.
+// cachedState is a file's state, with all that it follows from.
 type cachedState struct {
 	basis string
 	state State
+	// known is set if the file is PartlyRead.
+	known journal.Named
 }
 
-func (r *reader) state(ctx context.Context, f *File) (State, error) {
+// lookUp is known, with its last answer for each file kept.
+func (r *reader) lookUp(ctx context.Context, f *File) (journal.Named, State, error) {
 	basis := r.reviewedIn(f)
 	for _, m := range r.marksOf(f) {
 		basis = append(basis, fmt.Sprint(m.Path, m.Date.UnixNano()))
 	}
 	if len(basis) == 0 {
-		return NotRead, nil
+		return journal.Named{}, NotRead, nil
 	}
-	now := cachedState{basis: strings.Join(basis, " ")}
+	now := cachedState{basis: f.Version() + strings.Join(basis, " ")}
 	r.mu.Lock()
-	cached := r.states[f]
+	cached := r.states[f.Path]
 	r.mu.Unlock()
 	if cached.basis == now.basis {
-		return cached.state, nil
+		return cached.known, cached.state, nil
 	}
 	var err error
-	if _, now.state, err = r.known(ctx, f); err == nil {
+	if now.known, now.state, err = r.known(ctx, f); err == nil {
 		r.mu.Lock()
-		r.states[f] = now
+		r.states[f.Path] = now
 		r.mu.Unlock()
 	}
-	return now.state, err
+	return now.known, now.state, err
+}
+
+// state returns how much of a file was read. One that cannot be loaded was not, and gives its error when it is shown or marked.
+func (r *reader) state(ctx context.Context, f *File) State {
+	if _, state, err := r.lookUp(ctx, f); err == nil {
+		return state
+	}
+	return NotRead
 }
 
 // Progress returns how much this person has read of each of the diff's files, by the marks as they are now.
-// A file that cannot be read has not been.
 func (d *Diff) Progress(ctx context.Context) ([]State, error) {
 	r, err := d.reader(ctx, false)
 	if err != nil {
@@ -179,8 +190,7 @@ func (d *Diff) Progress(ctx context.Context) ([]State, error) {
 	for i, f := range d.Files {
 		states[i] = Read
 		for _, source := range f.inScope() {
-			state, _ := r.state(ctx, source)
-			states[i] = min(states[i], state)
+			states[i] = min(states[i], r.state(ctx, source))
 		}
 		// Of a file's unread part, nothing is read until all is.
 		if f.sources != nil && states[i] != Read {
@@ -188,77 +198,4 @@ func (d *Diff) Progress(ctx context.Context) ([]State, error) {
 		}
 	}
 	return states, ctx.Err()
-}
-
-// unread returns the part of each file that is left to read.
-func (r *reader) unread(ctx context.Context) ([]*File, error) {
-	left, err := r.leftFiles(ctx)
-	if err != nil {
-		return nil, err
-	}
-	var files []*File
-	for _, f := range slices.Concat(r.all, left) {
-		known, state, err := r.known(ctx, f)
-		part := *f
-		switch {
-		case ctx.Err() != nil:
-			return nil, ctx.Err()
-		case err != nil: // The file is listed whole, and gives its error when it is loaded.
-		case state == Read:
-			continue
-		case state == PartlyRead:
-			part = *newFile(sideOf(known), f.after)
-		}
-		if part.Generated, part.sources = f.Generated, []*File{f}; part.before.exists() || part.after.exists() {
-			files = append(files, &part)
-		}
-	}
-	slices.SortStableFunc(files, func(a, b *File) int { return falseFirst(a.Generated, b.Generated) })
-	return r.pairRenames(ctx, files, func(f *File) bool { return f.before.version != nil })
-}
-
-// leftFiles returns the files that were read and that the scope no longer changes. Both sides of each are the base's.
-func (r *reader) leftFiles(ctx context.Context) ([]*File, error) {
-	placed := map[*mark]bool{}
-	place := func(f *File) {
-		for _, m := range r.marksOf(f) {
-			placed[m] = true
-		}
-	}
-	for _, f := range r.all {
-		place(f)
-	}
-	left := map[string]*File{}
-	for _, m := range r.marks {
-		if placed[m] || !m.own || !r.whole && m.From != r.from && r.Scope.Kind != Topic {
-			continue
-		}
-		unchanged, err := r.unchanged(ctx, m.source)
-		if err == nil && !unchanged.exists() {
-			unchanged, err = r.unchanged(ctx, m.path)
-		}
-		if err != nil {
-			return nil, err
-		}
-		f := &File{Path: unchanged.path, Kind: store.FileModified, before: unchanged, after: unchanged, Generated: capture.GeneratedKind(unchanged.path) != ""}
-		place(f)
-		left[f.Path] = f
-	}
-	return slices.SortedFunc(maps.Values(left), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }), nil
-}
-
-// unchanged returns the version that a file has on both sides of the scope.
-func (d *Diff) unchanged(ctx context.Context, path string) (side, error) {
-	if d.Scope.Kind == Topic {
-		s, err := d.storyOf(ctx, &File{Path: path, before: side{path: path}})
-		if err != nil {
-			return side{}, err
-		}
-		return sideOf(journal.Named{Path: path, Version: s.trace.Version(s.new.Weave, s.new.after).Version}), nil
-	}
-	if d.disk && d.look().Disk.Nested(path) {
-		return d.inHead(ctx, path)
-	}
-	object, err := d.base.Object(path)
-	return side{path: path, Object: object}, err
 }

@@ -13,6 +13,8 @@ import (
 type Reason struct {
 	Entry  *store.Summary
 	Commit *Commit
+	// TakenBack says that the line only undoes what was read, and that no entry or commit of the scope shows who did so.
+	TakenBack bool
 }
 
 // Hunk is the reasons behind one hunk.
@@ -24,7 +26,8 @@ type Hunk struct {
 	// Commits lists, oldest first, the commits that changed its lines with no entry.
 	Commits []Commit
 	// Unexplained says that some of its lines have no entry, and NoReason that some have no commit message either.
-	Unexplained, NoReason bool
+	// Lines that are TakenBack have neither, and count only as Unexplained.
+	Unexplained, NoReason, TakenBack bool
 }
 
 // Join returns the reasons of several hunks together, without their lines.
@@ -37,6 +40,7 @@ func Join(hunks []Hunk) (all Hunk) {
 
 func (h *Hunk) add(more Hunk) {
 	h.Unexplained, h.NoReason = h.Unexplained || more.Unexplained, h.NoReason || more.NoReason
+	h.TakenBack = h.TakenBack || more.TakenBack
 	for _, e := range more.Entries {
 		if !slices.Contains(h.Entries, e) {
 			h.Entries = append(h.Entries, e)
@@ -78,12 +82,14 @@ func (d *Diff) Reasons(ctx context.Context, c *Content) (*Reasons, error) {
 	if err != nil {
 		return nil, err
 	}
-	w := s.writers(c.before, c.after, c.File.before.version != nil && c.File.sources != nil)
+	partial := c.File.before.version != nil && c.File.sources != nil
+	w := s.writers(c.before, c.after, partial)
 	above, below := weave.Facts(w.before), weave.Facts(w.after)
 	r := &Reasons{removed: w.removed[above:], added: w.added[below:]}
 	if r.of, err = d.reasonsOf(ctx, w.steps(w.edits...)); err != nil {
 		return nil, err
 	}
+	r.of[takenBack] = Reason{TakenBack: true}
 	r.File = d.hunkOf(r, w.steps(diff.Edits(w.before[:above], w.after[:below])...))
 	for _, h := range c.Delta.Hunks {
 		_, _, edits := diff.Split(h)
@@ -107,6 +113,8 @@ func (d *Diff) hunkOf(r *Reasons, steps []*weave.Step) (h Hunk) {
 			h.add(Hunk{Entries: []*store.Summary{reason.Entry}})
 		case reason.Commit != nil:
 			h.add(Hunk{Commits: []Commit{*reason.Commit}, Unexplained: true})
+		case reason.TakenBack:
+			h.add(Hunk{Unexplained: true, TakenBack: true})
 		case step == nil || step.Status != weave.Merged: // What git merged by itself needs no reason.
 			h.add(Hunk{Unexplained: true, NoReason: true})
 		}

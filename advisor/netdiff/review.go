@@ -42,10 +42,7 @@ func (d *Diff) reviewWhatIsRead(ctx context.Context, m *Marked) error {
 			touched[id] = true
 		}
 	}
-	allRead := !slices.ContainsFunc(d.all, func(f *File) bool {
-		state, _ := r.state(ctx, f) // A file that cannot be read is not read.
-		return state != Read
-	})
+	allRead := !slices.ContainsFunc(d.all, func(f *File) bool { return r.state(ctx, f) != Read })
 	j := &judge{reader: r, surviving: map[*File]map[string]bool{}, left: map[*File]map[string]bool{}}
 	for _, topic := range cutAtJumps(r.index, members) {
 		if !allRead && !slices.ContainsFunc(topic, func(e *store.Summary) bool { return touched[e.ID] }) {
@@ -161,7 +158,7 @@ func (j *judge) lookAt(ctx context.Context, f *File) error {
 		}
 		return ids
 	}
-	known, state, err := j.known(ctx, f)
+	known, state, err := j.lookUp(ctx, f)
 	switch j.surviving[f] = entries(s.writers(base, today, false)); state {
 	case NotRead:
 		j.left[f] = j.surviving[f]

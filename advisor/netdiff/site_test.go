@@ -157,6 +157,8 @@ func describeReason(r netdiff.Reason) string {
 		return "[" + r.Entry.Title + "]"
 	case r.Commit != nil:
 		return "{" + r.Commit.Subject + "}"
+	case r.TakenBack:
+		return "<"
 	}
 	return "?"
 }

@@ -23,11 +23,11 @@ func (d *Diff) trace(ctx context.Context, names []string) (*journal.Trace, error
 	if t != nil {
 		return t, nil
 	}
-	history, err := d.openHistory(ctx)
+	history, err := d.history.get(func() (*journal.Range, error) { return d.look().Range(ctx, d.commits, d.tip, d.disk) })
 	if err != nil {
 		return nil, err
 	}
-	if t, err = history.Trace(ctx, names); err != nil {
+	if t, err = d.look().Trace(ctx, history, names); err != nil {
 		return nil, err
 	}
 	d.mu.Lock()
@@ -37,15 +37,6 @@ func (d *Diff) trace(ctx context.Context, names []string) (*journal.Trace, error
 	}
 	d.traces[key] = t
 	return t, nil
-}
-
-func (d *Diff) openHistory(ctx context.Context) (_ *journal.Range, err error) {
-	d.rangeMu.Lock()
-	defer d.rangeMu.Unlock()
-	if d.history == nil {
-		d.history, err = d.look().Range(ctx, d.commits, d.tip, d.disk)
-	}
-	return d.history, err
 }
 
 // story is how one of a scope's files got from its first side to its second.
@@ -107,6 +98,9 @@ func (s story) entries() (ids []string) {
 	return ids
 }
 
+// takenBack stands in for the step of an unread line that the scope does not change at all.
+var takenBack = &weave.Step{}
+
 // writers holds the step behind each line that a diff changes, or nil where there is none.
 // Lines are counted as in a weave, with the file's facts first.
 type writers struct {
@@ -151,9 +145,16 @@ func (s story) writers(before, after journal.Named, partial bool) *writers {
 			default:
 				w.removed[i] = removers.between(w.before[i], above, below)
 			}
+			if partial && w.removed[i] == nil {
+				w.removed[i] = takenBack
+			}
 		}
 		for i := e.NewStart; i < e.NewEnd; i++ {
-			if w.added[i] == nil && inNew[i] >= 0 && !partial {
+			switch {
+			case w.added[i] != nil || inNew[i] < 0:
+			case partial:
+				w.added[i] = cmp.Or(adders.between(w.after[i], above, below), takenBack)
+			default:
 				w.added[i] = cmp.Or(adders.sameText(w.after[i], inNew[i]), s.new.renamer(before), adders.nearest(inNew[i]), removers.nearest(inNew[i]))
 			}
 		}

@@ -10,10 +10,37 @@ import (
 	"code-timeline/store"
 )
 
+// unread returns the part of each file that is left to read.
+func (r *reader) unread(ctx context.Context) ([]*File, error) {
+	left, err := r.leftFiles(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var files []*File
+	for _, f := range slices.Concat(r.all, left) {
+		known, state, err := r.lookUp(ctx, f)
+		part := *f
+		switch {
+		case ctx.Err() != nil:
+			return nil, ctx.Err()
+		case err != nil: // The file is listed whole, and gives its error when it is loaded.
+		case state == Read:
+			continue
+		case state == PartlyRead:
+			part = *newFile(sideOf(known), f.after)
+		}
+		if part.Generated, part.sources = f.Generated, []*File{f}; part.before.exists() || part.after.exists() {
+			files = append(files, &part)
+		}
+	}
+	slices.SortStableFunc(files, func(a, b *File) int { return falseFirst(a.Generated, b.Generated) })
+	return r.pairRenames(ctx, files, func(f *File) bool { return f.before.version != nil })
+}
+
 // UnreadByAll returns the lines of a scope that nobody has read in their present form, by a mark or by the review of an entry.
 // Lines are those of the newer side, and a span with none stands for the file as a whole.
 func UnreadByAll(ctx context.Context, w *capture.Workspace, scope Scope) ([]capture.Span, error) {
-	d, err := list(ctx, w, scope)
+	d, err := list(ctx, w, scope, nil)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +88,7 @@ func SinceRead(ctx context.Context, w *capture.Workspace) (*News, error) {
 	if !slices.ContainsFunc(marks, func(m store.ReadMark) bool { return store.SamePerson(m.By, w.Person(ctx)) }) {
 		return nil, nil
 	}
-	d, err := list(ctx, w, Scope{Unread: true})
+	d, err := list(ctx, w, Scope{Unread: true}, nil)
 	if errors.Is(err, ErrNoBase) {
 		return nil, nil
 	} else if err != nil {
@@ -71,14 +98,7 @@ func SinceRead(ctx context.Context, w *capture.Workspace) (*News, error) {
 	if err != nil {
 		return nil, err
 	}
-	begun := slices.ContainsFunc(d.all, func(f *File) bool {
-		state := NotRead
-		if len(r.marksOf(f)) > 0 {
-			state, _ = r.state(ctx, f) // A file that cannot be read is not read.
-		}
-		return state != NotRead
-	})
-	if !begun {
+	if !slices.ContainsFunc(d.all, func(f *File) bool { return len(r.marksOf(f)) > 0 && r.state(ctx, f) != NotRead }) {
 		return nil, ctx.Err()
 	}
 	if d.Files, err = r.unread(ctx); err != nil || len(d.Files) == 0 {

@@ -37,6 +37,7 @@ type NetHunk struct {
 	Entries     []string    `json:"entries"`
 	Commits     []NetCommit `json:"commits"`
 	Unexplained bool        `json:"unexplained"`
+	TakenBack   bool        `json:"takenBack,omitempty"`
 }
 
 // NetCommit is a commit whose message stands in for an entry.
@@ -61,7 +62,7 @@ func NewNetFile(c *netdiff.Content, reasons *netdiff.Reasons, state netdiff.Stat
 
 func newNetHunk(h netdiff.Hunk) NetHunk {
 	return NetHunk{
-		LineStart: h.LineStart, LineEnd: h.LineEnd, Unexplained: h.Unexplained,
+		LineStart: h.LineStart, LineEnd: h.LineEnd, Unexplained: h.Unexplained, TakenBack: h.TakenBack,
 		Entries: each(h.Entries, func(e *store.Summary) string { return e.ID }),
 		Commits: each(h.Commits, func(c netdiff.Commit) NetCommit { return NetCommit{c.ID, c.Subject} }),
 	}

@@ -12,7 +12,6 @@ import (
 
 // Range is the commits from a base to a tip, and perhaps the working tree above them. It is safe for concurrent use.
 type Range struct {
-	look *Look
 	line *lineage
 	// first is the index in line of the range's first commit.
 	first int
@@ -30,7 +29,7 @@ func (l *Look) Range(ctx context.Context, commits []repo.Node, tip string, disk 
 	if err != nil {
 		return nil, err
 	}
-	return &Range{look: l, line: g.lineage(tip), disk: disk}, nil
+	return &Range{line: g.lineage(tip), disk: disk}, nil
 }
 
 // TracePart traces a group's files up to the working tree, from the first commit that holds some of a part, or else from HEAD.
@@ -46,13 +45,13 @@ func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Tra
 	if err != nil {
 		return nil, err
 	}
-	r := &Range{look: l, line: line, first: len(line.Commits), disk: true}
+	r := &Range{line: line, first: len(line.Commits), disk: true}
 	for _, i := range slices.Backward(line.commitsTo(g.Paths)) {
 		if a := accounts[line.Commits[i].ID]; a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool { return h.Owner == owner }) {
 			r.first = i
 		}
 	}
-	return r.Trace(ctx, g.Paths)
+	return l.Trace(ctx, r, g.Paths)
 }
 
 // Trace is every line that some files have had in a range, with the steps that added and removed it.
@@ -75,14 +74,13 @@ func (t *Trace) Version(w weave.Weave, made weave.Selection) Named {
 	return Named{w.Name(made), t.journal.unwoven(w.Read(made).Lines, t.ends...)}
 }
 
-// Trace follows the files that have had any of the paths.
-func (r *Range) Trace(ctx context.Context, paths []string) (*Trace, error) {
-	l := r.look
+// Trace follows the files that have had any of the paths through a range, which an earlier look may have made.
+func (l *Look) Trace(ctx context.Context, r *Range, paths []string) (*Trace, error) {
 	var names []string
 	for _, g := range l.groupsIn(r.line, paths, map[string]bool{}) {
 		names = append(names, g.Paths...)
 	}
-	t := &tracer{Range: r, Trace: &Trace{Holds: map[weave.Owner]bool{}, journal: l.Journal}}
+	t := &tracer{look: l, Range: r, Trace: &Trace{Holds: map[weave.Owner]bool{}, journal: l.Journal}}
 	// The working tree comes first, because what the journal saw there goes into the accounts of new commits.
 	var states []*State
 	if r.disk || slices.ContainsFunc(names, func(path string) bool { return len(l.Index.Touching(path)) > 0 }) {
@@ -116,6 +114,7 @@ const maxTracedTrees = 16
 
 // tracer works out one Trace.
 type tracer struct {
+	look *Look
 	*Range
 	*Trace
 	// recorded lists the groups among the paths that have parts.

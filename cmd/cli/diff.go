@@ -160,8 +160,11 @@ func (p reasonPrinter) printReasons(h netdiff.Hunk) {
 		p.Printf("  %s  %s  %s\n", p.paint(inkFaint, store.ShortID(c.ID)), p.paint(inkCyan, c.Subject), p.paint(inkFaint, "(commit message, "+c.Author+")"))
 		p.printOnce(c.ID, c.Body)
 	}
+	if h.TakenBack {
+		p.Printf("  %s\n", p.paint(inkYellow, "taken back since you read it"))
+	}
 	switch {
-	case !h.Unexplained || len(h.Commits) > 0 && !h.NoReason:
+	case !h.NoReason:
 	case len(h.Entries)+len(h.Commits) > 0:
 		p.Printf("  %s\n", p.paint(inkYellow, "partly unexplained"))
 	default:
