@@ -205,7 +205,7 @@ func TestHistoryIsDividedByDayAndCommit(t *testing.T) {
 		rows = append(rows, strings.TrimSpace(strings.Split(row, "│")[1]))
 	}
 	heading := "● " + commit[:7] + " Take two steps"
-	equal(t, "History", strings.Join(rows, "|"), "Yesterday|"+heading+"|○ Step 01|Today|"+heading+"|○ Step 02|┄ not committed|▌○ Still open")
+	equal(t, "History", strings.Join(rows, "|"), "Yesterday|"+heading+"|○ Step 01|Today|"+heading+"|○ Step 02|┄ no commit|▌○ Still open")
 	r.press("g", "v", "j", "space")
 	equal(t, "the marks across a heading", s.ticks(ids), "✓✓")
 }

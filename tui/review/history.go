@@ -100,7 +100,7 @@ func (l *entryList) syncSubjects(msg tea.Msg) pane.Effect {
 func (l *entryList) commitLabel(commit string, width int) string {
 	th := l.env.Theme
 	if commit == "" {
-		return th.Muted.Render("┄ not committed")
+		return th.Muted.Render("┄ no commit")
 	}
 	return th.Muted.Render("● " + text.Line(commit[:min(len(commit), 7)]) + " " + clip(l.subjects.known[commit], width))
 }

@@ -1,0 +1,113 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/session"
+	"code-timeline/tui/text"
+)
+
+func note(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case f.Change != nil:
+		return giveReason(env, f)
+	case f.Entry == nil:
+		return pane.Say("A note belongs to an entry, and none is selected.")
+	}
+	return write(env, session.Target{Purpose: session.ForNote, Label: f.quoted(), EntryID: f.Entry.ID}, f.Entry.Note)
+}
+
+func saveNote(t session.Target, note string) pane.Save {
+	done := "Saved your note on "
+	if note == "" {
+		done = "Removed your note on "
+	}
+	return revise(done+t.Label, func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.SetNote(t.EntryID, note)
+	})
+}
+
+func giveReason(env *pane.Env, f Focus) pane.Effect {
+	return write(env, session.Target{Purpose: session.ForReason, Label: f.Title(), Span: f.Change.Span, ChangeKey: f.Change.Key()}, "")
+}
+
+func saveReason(t session.Target, answer string) pane.Save {
+	title, reason := titleAndReason(answer)
+	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		change, err := changeNow(ctx, w, t)
+		if err == nil && change == nil {
+			err = errors.New(t.Label + " is no longer unexplained: it was recorded or reverted while you typed")
+		}
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		request := change.Request()
+		request.Title, request.Explanation = title, reason
+		recorded, err := w.Record(ctx, request)
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		saved := pane.Saved{Text: "Recorded " + quote(title), After: pane.Reveal{Key: recorded.Entry.ID}}
+		if !recorded.Repeated {
+			saved.Undo = func() error { return takeBack(w, recorded.Entry) }
+		}
+		return saved, nil
+	}}
+}
+
+// changeNow finds the unexplained change that a draft was begun on: by its content, else by its lines. It is nil if gone.
+func changeNow(ctx context.Context, w *capture.Workspace, t session.Target) (*capture.Unexplained, error) {
+	survey, err := w.Survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	var overlapping []*capture.Unexplained
+	gathered := slices.DeleteFunc(capture.Gather(survey.Unexplained), func(u capture.Unexplained) bool { return u.Parts == nil })
+	for _, u := range slices.Concat(gathered, survey.Unexplained, survey.UnexplainedCommits) {
+		if u.Key() == t.ChangeKey {
+			return &u, nil
+		}
+		if u.Commit == nil && u.Path == t.Span.Path && u.LineStart <= t.Span.LineEnd && t.Span.LineStart <= u.LineEnd {
+			overlapping = append(overlapping, &u)
+		}
+	}
+	// Gathered hunks come first. They are what was meant if the lines reach over more than one of them.
+	switch {
+	case len(overlapping) == 0:
+		return nil, nil
+	case len(overlapping) > 2 && overlapping[0].Parts != nil:
+		return overlapping[0], nil
+	}
+	return overlapping[len(overlapping)-1], nil
+}
+
+// takeBack removes an entry that the reviewer just recorded, unless someone has written on it since.
+func takeBack(w *capture.Workspace, recorded *store.Entry) error {
+	now, err := w.Timeline.Get(recorded.ID)
+	if err != nil {
+		return err
+	}
+	if len(now.VisibleThreads()) > 0 || now.Note != "" {
+		return errors.New("it has gained a note or a comment; ct forget " + store.ShortID(now.ID) + " removes it with them")
+	}
+	_, err = w.Forget(context.Background(), now.ID)
+	return err
+}
+
+const maxTitleWidth = 100
+
+// titleAndReason takes the first line as the title and the rest as the reason. One line alone is both.
+func titleAndReason(answer string) (title, reason string) {
+	first, rest, _ := strings.Cut(answer, "\n")
+	first, rest = strings.TrimSpace(first), strings.TrimSpace(rest)
+	if title = text.Truncate(first, maxTitleWidth); title != first || rest == "" {
+		return title, answer
+	}
+	return title, rest
+}
