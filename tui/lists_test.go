@@ -46,8 +46,9 @@ func (r *reviewer) pressWhileTheWatcherWins(word string) {
 	}
 	if saved == nil {
 		r.t.Fatalf("%s wrote nothing:\n%s", word, r.screen())
+	} else {
+		r.do(*saved)
 	}
-	r.do(*saved)
 }
 
 func TestMarkingSkipsNoRowWhenTheWatcherSeesTheWriteFirst(t *testing.T) {
@@ -249,5 +250,12 @@ func TestAThreadOnNoEntryOpensAtItsLines(t *testing.T) {
 	}
 	r := s.review().resize(80, 24).shows("Why line 5?").press("j").shows("Why line 55?")
 	r.press("enter").shows("Full file", "Why line 55?").press("esc", "space").shows("Pending 1", "Why line 5?")
-}
 
+	// This one is on a line that a colleague's branch has and the disk has not.
+	theirs := strings.SplitAfter(numbered("theirs", 50), "\n")
+	for _, side := range []store.Side{store.SideBefore, store.SideAfter} {
+		at := capture.Span{Path: "cart/total.txt", LineStart: 40, LineEnd: 40}
+		must(s.w.Comment(t.Context(), capture.CommentRequest{Span: at, Side: side, Lines: theirs, Text: "On the side " + string(side)}))
+		r.notice().press("G").shows("On the side " + string(side))
+	}
+}

@@ -30,6 +30,12 @@ func testReviewOpensThere(t *testing.T, m *machine) {
 	m.repo.Git("branch", "cart")
 	opens(".", "cart", "Full file")
 
+	m.repo.Replace("cart/tax.go", "package cart", "package tax")
+	opens(".", "cart/tax.go:1", "No entry explains the highlighted lines.")
+	refused := startTerminal(t, m.command("review", "cart/tax.go:99"))
+	refused.shows("has no line 99; its last is 3")
+	refused.exits(1)
+
 	m.repo.Commit("Speed up the cart")
 	m.repo.Git("switch", "-q", "main")
 	m.run("unlink")

@@ -46,6 +46,8 @@ type fileView struct {
 	collecting                   bool
 	// leave returns from a visit to where it began. It is nil outside one.
 	leave func()
+	// askedLine is the line that the reviewer was opened at, until the first look says whether it is unexplained.
+	askedLine int
 
 	width, treeWidth, reasonRows int
 }
@@ -77,7 +79,7 @@ func (v *fileView) open(s act.Subject, path string) {
 	if paths := pathsOf(s); len(paths) > 0 && !slices.Contains(paths, path) {
 		path = v.formerName(s, path, paths)
 	}
-	v.leave = nil
+	v.leave, v.askedLine = nil, 0
 	v.file.open(s, path)
 	v.file.goToOwnThread()
 }
@@ -122,6 +124,12 @@ func (v *fileView) follow(data *pane.Data) {
 		if before.Change != nil && r.subject.Change == nil {
 			r.subject = successor(allChanges(data), before.Change.Span)
 		}
+	}
+	if v.askedLine > 0 && data.Looks > 0 {
+		if r.subject.Key() == "" {
+			r.subject = changeAt(data, r.path, v.askedLine)
+		}
+		v.askedLine = 0
 	}
 	if r.showing() {
 		v.tree.SetOpen(r.content.today(r.path), r.subject.Key())
@@ -183,7 +191,7 @@ func (v *fileView) view() []string {
 	if paths := pathsOf(r.subject); len(paths) > 1 {
 		title += th.Muted.Render(fmt.Sprintf(" %d of %d", slices.Index(paths, r.path)+1, len(paths)))
 	}
-	if v.reasonRows == 0 {
+	if v.reasonRows == 0 && r.subject.Key() != "" {
 		title += th.Muted.Render(" · " + r.subject.Title())
 	}
 	rows := append(v.reason(), r.view(title, !v.inTree)...)

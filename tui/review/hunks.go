@@ -1,6 +1,8 @@
 package review
 
 import (
+	"slices"
+
 	"code-timeline/capture"
 	"code-timeline/tui/act"
 	"code-timeline/tui/pane"
@@ -60,6 +62,17 @@ func successor(changes []*capture.Unexplained, old capture.Span) act.Subject {
 		}
 	}
 	return best
+}
+
+// changeAt returns the unexplained change that holds a line of the file on disk, if one does.
+func changeAt(data *pane.Data, path string, line int) act.Subject {
+	holds := func(u capture.Unexplained) bool { return !u.Staged && u.LineStart <= line && line <= u.LineEnd }
+	for _, u := range allChanges(data) {
+		if u.Path == path && slices.ContainsFunc(u.Hunks(), holds) {
+			return act.Subject{Change: u}
+		}
+	}
+	return act.Subject{}
 }
 
 func (l *entryList) listedChanges() []*capture.Unexplained {

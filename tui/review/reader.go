@@ -83,11 +83,20 @@ func (r *reader) onArrival(f func()) {
 	}
 }
 
-// goToOwnThread scrolls to the lines of a subject that is a thread, since its page is the whole file.
+// goToOwnThread scrolls to a subject that is a thread, since its page is the whole file.
 func (r *reader) goToOwnThread() {
-	if thread := r.subject.Thread; thread != nil && thread.Now.LineEnd > 0 {
-		r.onArrival(func() { r.viewer.GoTo(thread.Now.Path, thread.Now.LineEnd) })
+	thread := r.subject.Thread
+	if thread == nil {
+		return
 	}
+	r.onArrival(func() {
+		r.viewer.Do(code.Top)
+		for r.viewer.Do(code.NextThread) {
+			if at := r.viewer.Target().Thread; at != nil && at.Thread.ID == thread.Thread.ID {
+				return
+			}
+		}
+	})
 }
 
 func (r *reader) drift() *capture.Drift {

@@ -2,6 +2,7 @@ package review
 
 import (
 	"context"
+	"fmt"
 
 	"code-timeline/tui/act"
 )
@@ -24,6 +25,9 @@ func (p *Pane) OpenFile(ctx context.Context, path string, line int) error {
 	if err != nil {
 		return err
 	}
+	if line > len(view.Lines) && len(view.Lines) > 0 {
+		return fmt.Errorf("%s has no line %d; its last is %d", path, line, len(view.Lines))
+	}
 	var author act.Subject
 	for _, b := range view.Blame {
 		if b.Entry != nil && b.LineStart <= line && line <= b.LineEnd {
@@ -33,6 +37,7 @@ func (p *Pane) OpenFile(ctx context.Context, path string, line int) error {
 	file := &p.files.file
 	p.unmet, p.inFile, file.data = nil, true, p.data
 	p.files.open(author, path)
+	p.files.askedLine = line
 	file.arrive = func() { file.viewer.GoTo(path, min(line, len(view.Lines))) }
 	return nil
 }
