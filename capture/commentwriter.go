@@ -62,22 +62,43 @@ func Quote(a store.Anchor, run []string, first int) (store.Anchor, bool) {
 	return source.quote(a)
 }
 
+// WriterFinder finds the entries behind commented lines. It serves one operation, and looks at each file once.
+type WriterFinder struct {
+	files  todaysFiles
+	blames map[string][]Blame
+}
+
+// NewWriterFinder returns a finder for this working tree.
+func (w *Workspace) NewWriterFinder() *WriterFinder {
+	return &WriterFinder{files: w.todaysFiles(), blames: map[string][]Blame{}}
+}
+
 // WriterOf returns the id of the entry that wrote or removed an anchor's lines, or "" if none is known to have.
-func (w *Workspace) WriterOf(ctx context.Context, a store.Anchor) (string, error) {
+func (f *WriterFinder) WriterOf(ctx context.Context, a store.Anchor) (string, error) {
 	if len(a.Quote) == 0 {
 		return "", nil
 	}
-	placed, err := w.place(ctx, []store.ThreadRef{{Thread: store.Thread{Anchor: a}}}, func(string) *store.Entry { return nil })
+	w := f.files.workspace
+	now, found, err := f.files.find(ctx, nil, a)
 	if err != nil {
 		return "", err
 	}
-	if now := placed[0].Now; a.Side != store.SideBefore && !placed[0].Outdated {
-		blames, err := w.Why(ctx, w.Repo.Abs(now.Path), 0)
-		if writer := lastWriter(blames, now); writer != nil {
-			return writer.ID, err
-		}
-		return "", err
+	if !found || a.Side == store.SideBefore {
+		return w.editorOf(a)
 	}
+	if f.blames[now.Path] == nil {
+		if f.blames[now.Path], err = w.Why(ctx, w.Repo.Abs(now.Path), 0); err != nil {
+			return "", err
+		}
+	}
+	if writer := lastWriter(f.blames[now.Path], now); writer != nil {
+		return writer.ID, nil
+	}
+	return "", nil
+}
+
+// editorOf returns the id of the latest entry whose own diff adds or removes an anchor's lines, or "".
+func (w *Workspace) editorOf(a store.Anchor) (string, error) {
 	index, err := w.Timeline.Index()
 	if err != nil {
 		return "", err

@@ -48,9 +48,12 @@ func (w *Workspace) OpenThreads(ctx context.Context) ([]PlacedThread, error) {
 	if err != nil {
 		return nil, err
 	}
+	entries := map[string]*store.Entry{"": nil}
 	return w.place(ctx, refs, func(id string) *store.Entry {
-		e, _ := w.Timeline.Get(id) // A loose thread has none.
-		return e
+		if _, read := entries[id]; !read {
+			entries[id], _ = w.Timeline.Get(id) // An entry that has just been forgotten is as good as none.
+		}
+		return entries[id]
 	})
 }
 
@@ -60,7 +63,7 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 		return placed, nil
 	}
 	receipts, _ := w.Timeline.Receipts() // Threads are worth showing without their state.
-	files := todaysFiles{workspace: w, looks: map[string]*journal.Look{}}
+	files := w.todaysFiles()
 	for i, ref := range refs {
 		a := ref.Thread.Anchor
 		p := &placed[i]
@@ -70,17 +73,11 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 			continue
 		}
 		e := entry(ref.EntryID)
-		p.Recorded = w.inDiff(e, a)
-		path, lines, disk, err := files.read(ctx, e, a.Path)
+		now, found, err := files.find(ctx, e, a)
 		if err != nil {
 			return nil, err
 		}
-		asStored := a
-		asStored.LineStart, asStored.LineEnd = disk.RangeAsStored(a.LineStart, a.LineEnd)
-		first, last, found := follow(asStored, lines)
-		if p.Now.Path = path; len(lines) > 0 {
-			p.Now.LineStart, p.Now.LineEnd = disk.OnDisk(first), disk.OnDisk(last)
-		}
+		p.Now, p.Recorded = now, w.inDiff(e, a)
 		// Removed lines and proposed ones are not expected in the file.
 		expected := a.Side != store.SideBefore && (e == nil || e.Status == store.StatusChange || p.Recorded.Path == "")
 		p.Outdated = !found && expected
@@ -130,31 +127,62 @@ func FindExactly(a store.Anchor, lines []string) (first, last int, found bool) {
 	return first, last, above || below || first == a.LineStart
 }
 
-// todaysFiles reads commented files from the working trees that their entries were recorded in.
+// todaysFiles reads commented files, once each, from the working trees that their entries were recorded in.
 type todaysFiles struct {
 	workspace *Workspace
 	looks     map[string]*journal.Look
+	// known is keyed by the working tree and the path that a comment gives.
+	known map[[2]string]todaysFile
 }
 
-func (t todaysFiles) read(ctx context.Context, e *store.Entry, path string) (today string, lines []string, disk *journal.DiskLines, err error) {
-	if t.workspace.Repo == nil {
-		return path, nil, &journal.DiskLines{}, nil
+type todaysFile struct {
+	path  string
+	lines []string
+	disk  *journal.DiskLines
+}
+
+func (w *Workspace) todaysFiles() todaysFiles {
+	return todaysFiles{workspace: w, looks: map[string]*journal.Look{}, known: map[[2]string]todaysFile{}}
+}
+
+// find returns where an anchor's lines are on disk or, if they are not found, where they last were. e may be nil.
+func (t todaysFiles) find(ctx context.Context, e *store.Entry, a store.Anchor) (now Span, found bool, err error) {
+	f, err := t.read(ctx, cmp.Or(e, &store.Entry{}).Origin.Worktree, a.Path)
+	if err != nil {
+		return Span{}, false, err
 	}
-	root := cmp.Or(e, &store.Entry{}).Origin.Worktree
+	now = Span{f.path, a.LineStart, a.LineEnd}
+	a.LineStart, a.LineEnd = f.disk.RangeAsStored(a.LineStart, a.LineEnd)
+	first, last, found := follow(a, f.lines)
+	if len(f.lines) > 0 {
+		now.LineStart, now.LineEnd = f.disk.OnDisk(first), f.disk.OnDisk(last)
+	}
+	return now, found, nil
+}
+
+func (t todaysFiles) read(ctx context.Context, root, path string) (f todaysFile, err error) {
+	if t.workspace.Repo == nil {
+		return todaysFile{path: path, disk: &journal.DiskLines{}}, nil
+	}
+	if f, ok := t.known[[2]string{root, path}]; ok {
+		return f, nil
+	}
 	if t.looks[root] == nil {
 		if t.looks[root], err = t.workspace.look(ctx, root); err != nil {
-			return "", nil, nil, err
+			return f, err
 		}
 	}
 	l := t.looks[root]
-	if !l.Repo.Stamp(path).Exists() {
+	if f.path = path; !l.Repo.Stamp(path).Exists() {
 		if s, err := l.Follow(ctx, path); err == nil {
-			path = s.Today(path)
+			f.path = s.Today(path)
 		}
 	}
 	// A file that cannot be read leaves its comments where they were.
-	top, _ := l.OnDisk(ctx, path)
-	return path, top.Lines, l.DiskLinesOf(ctx, path, top), ctx.Err()
+	top, _ := l.OnDisk(ctx, f.path)
+	f.lines, f.disk = top.Lines, l.DiskLinesOf(ctx, f.path, top)
+	t.known[[2]string{root, path}] = f
+	return f, ctx.Err()
 }
 
 func plain(lines []store.Text) []string {

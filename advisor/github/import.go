@@ -70,10 +70,11 @@ func Import(ctx context.Context, w *capture.Workspace, comments []Comment) (Impo
 }
 
 type importer struct {
-	w     *capture.Workspace
-	head  repo.Head
-	seen  seenComments
-	typed store.Typed
+	w       *capture.Workspace
+	head    repo.Head
+	writers *capture.WriterFinder
+	seen    seenComments
+	typed   store.Typed
 	// threads holds every thread, the new ones too, and byMessage the thread of each imported message.
 	threads   []store.ThreadRef
 	byMessage map[string]store.ThreadRef
@@ -84,7 +85,7 @@ type importer struct {
 }
 
 func newImporter(ctx context.Context, w *capture.Workspace) (*importer, error) {
-	im := &importer{w: w, byMessage: map[string]store.ThreadRef{}, result: Imported{Threads: []string{}}}
+	im := &importer{w: w, writers: w.NewWriterFinder(), byMessage: map[string]store.ThreadRef{}, result: Imported{Threads: []string{}}}
 	if _, err := w.Refresh(ctx); err != nil {
 		return nil, err
 	}
@@ -173,7 +174,7 @@ func (im *importer) revise(ref store.ThreadRef, c Comment) {
 
 // start makes a thread for a comment. A reply whose comment is not in the list starts it in that comment's name.
 func (im *importer) start(ctx context.Context, c Comment, anchor store.Anchor) (store.ThreadRef, error) {
-	entryID, err := im.w.WriterOf(ctx, anchor)
+	entryID, err := im.writers.WriterOf(ctx, anchor)
 	if err != nil {
 		return store.ThreadRef{}, err
 	}
@@ -181,8 +182,11 @@ func (im *importer) start(ctx context.Context, c Comment, anchor store.Anchor) (
 	ref := store.ThreadRef{EntryID: entryID, Thread: store.Thread{ID: store.ImportedID(first, "thread "+entryID), Anchor: anchor}}
 	im.threads = append(im.threads, ref)
 	origin := store.ThreadOrigin{ID: ref.Thread.ID, Worktree: im.w.Repo.Root, Branch: im.head.Branch, Head: im.head.Commit}
-	if known, err := im.w.Repo.Existing(ctx, []string{c.Commit}); err == nil && len(known) > 0 {
-		origin.Commit = c.Commit
+	if repo.IsObjectID(c.Commit) {
+		// A commit that this clone has not fetched says nothing about where the thread belongs.
+		if _, err := im.w.Repo.Parents(c.Commit); err == nil {
+			origin.Commit = c.Commit
+		}
 	}
 	im.origins = append(im.origins, origin)
 	return ref, nil

@@ -227,7 +227,7 @@ func importComments(ctx context.Context, app *App, w *capture.Workspace, source 
 		return err
 	}
 	return app.Report(result, func() {
-		app.Printf("Imported %s; %d updated, %d already here.\n", text.Count(result.Imported, "comment"), result.Updated, result.Skipped)
+		app.Printf("Imported %s; %d updated, %d skipped.\n", text.Count(result.Imported, "comment"), result.Updated, result.Skipped)
 	})
 }
 

@@ -101,7 +101,7 @@ func TestReviewsGoThroughGh(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expect("the import", m.output(listed, "comments", "--import", "-"), "Imported 6 comments; 0 updated, 3 already here.\n")
+	expect("the import", m.output(listed, "comments", "--import", "-"), "Imported 6 comments; 0 updated, 3 skipped.\n")
 	before := m.output("", "comments", "--json")
 	threads := decoded[[]wire.Comment](t, before)
 	expect("threads", len(threads), 11)
