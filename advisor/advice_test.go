@@ -20,7 +20,7 @@ func TestAdviceFollowsTheWork(t *testing.T) {
 	first := s.change("Round once, on the total", "a.txt", 3)
 	items := s.advised(advisor.ItemCommit, advisor.ItemUnreviewed)
 	same(t, "message", items[advisor.ItemCommit].Message, "Round once, on the total\n\nThe reason for it.")
-	_, err := s.w.Timeline.Review(first, true, nil)
+	_, err := s.w.Timeline.Mark(first, "", true, nil)
 	noError(t, err)
 	s.advised(advisor.ItemCommit)
 

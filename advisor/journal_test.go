@@ -101,7 +101,7 @@ func TestAHandEditToAnEntryWaitsOnce(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	id := s.change("Entry", "a.txt", 3)
-	_, err := s.w.Timeline.Review(id, true, nil)
+	_, err := s.w.Timeline.Mark(id, "", true, nil)
 	noError(t, err)
 	for _, next := range []func(){func() { s.Replace("a.txt", "Entry", "By hand") }, func() { s.Commit("By hand") }} {
 		next()

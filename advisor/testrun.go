@@ -116,7 +116,7 @@ func (t *TestRun) RunAll(ctx context.Context, output io.Writer) ([]store.Revisio
 	}
 	var revisions []store.Revision
 	for i, e := range entries {
-		revision, err := t.workspace.Timeline.SetTestOf(e.ID, t.result(e, exit), files[i])
+		revision, err := t.workspace.Timeline.SetTest(e.ID, t.result(e, exit), files[i]...)
 		if err != nil {
 			return revisions, err
 		}

@@ -43,14 +43,14 @@ func TestRecordsGoToTheWorktreeTheyBelongIn(t *testing.T) {
 	// A list of projects is drawn while the reviewer works in the side worktree.
 	_, err = capture.Open(st, w.Project.ID, "")
 	check(err)
-	_, err = w.Timeline.Review(shared, true, nil)
+	_, err = w.Timeline.Mark(shared, "", true, nil)
 	check(err)
 
 	// From the main worktree, the review of the side's entry goes to where that entry is.
 	_, err = capture.Link(t.Context(), st, store.Project{RepoPath: main.Dir, StorageMode: store.StorageVersioned})
 	check(err)
 	caughtUp := uncommitted(main)
-	_, err = w.Timeline.Review(own, true, nil)
+	_, err = w.Timeline.Mark(own, "", true, nil)
 	check(err)
 	if got, want := [3]int{caughtUp, uncommitted(main), uncommitted(side)}, [3]int{1, 1, 3}; got != want {
 		t.Errorf("new records in main after linking, in main at the end and in side: got %v, want %v", got, want)

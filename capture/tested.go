@@ -16,13 +16,13 @@ const sumLength = 16
 func (w *Workspace) SetTest(ctx context.Context, id string, u store.TestUpdate) (store.Revision, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil || u.Status == "" {
-		return w.Timeline.SetTestOf(id, u, nil)
+		return w.Timeline.SetTest(id, u)
 	}
 	files, err := w.FilesToTest(ctx, e.Summary())
 	if err != nil {
 		return store.Revision{}, err
 	}
-	return w.Timeline.SetTestOf(e.ID, u, files)
+	return w.Timeline.SetTest(e.ID, u, files...)
 }
 
 // FilesToTest fingerprints a change's files as they are now, in the working tree that it was recorded in.

@@ -35,6 +35,8 @@ type summary struct {
 	Verified     bool             `json:"verified,omitempty"`
 	Commit       string           `json:"commit,omitempty"`
 	DecisionNote string           `json:"decisionNote,omitempty"`
+	// Comment is the stretch of the entry's comments in which a search found its words.
+	Comment string `json:"comment,omitempty"`
 }
 
 func summarize(e *store.Summary) summary {
@@ -113,7 +115,7 @@ type searchArgs struct {
 
 func (s *server) search(ctx context.Context, args searchArgs) ([]summary, error) {
 	if strings.TrimSpace(args.Query) == "" {
-		return nil, errors.New("query is empty; give words from a title, a reason or a path")
+		return nil, errors.New("query is empty; give words from a title, a reason, a comment or a path")
 	}
 	_, index, err := s.refreshed(ctx, args.inProject)
 	if err != nil {
@@ -125,6 +127,7 @@ func (s *server) search(ctx context.Context, args searchArgs) ([]summary, error)
 		if len(match.Explanation) > excerptBytes {
 			item.Explanation = cmp.Or(match.Excerpt, item.Explanation)
 		}
+		item.Comment = match.Comment
 		found = append(found, item)
 	}
 	return found, nil

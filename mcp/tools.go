@@ -27,7 +27,7 @@ func coreTools() []tool {
 			description: "One entry with its code and comments.",
 		}, (*server).getChange),
 		handledBy(tool{name: "search", core: true, readOnly: true,
-			description: "Find past changes and rejected proposals.",
+			description: "Find past changes and rejected proposals, also by comment.",
 		}, (*server).search),
 		handledBy(tool{name: "reply", core: true,
 			description: "Answer a comment from status.",

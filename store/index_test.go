@@ -19,7 +19,7 @@ func TestIndexSeesOtherProcessesAndOldViewsStay(t *testing.T) {
 	before := must(reader.Index())(t)
 	same(t, true, before == must(reader.Index())(t))
 
-	must(writer.Review(e.ID, true, nil))(t)
+	must(writer.Mark(e.ID, "", true, nil))(t)
 	added(t, writer, change("Two"))
 	after := must(reader.Index())(t)
 	same(t, must(writer.Index())(t).All(), after.All())

@@ -53,7 +53,7 @@ func TestDamagedEntryIsRestoredFromItsBackup(t *testing.T) {
 			e := added(t, tl, change("One"))
 			added(t, tl, change("Two"))
 			must(tl.SetNote(e.ID, "kept"))(t)
-			must(tl.Review(e.ID, true, nil))(t)
+			must(tl.Mark(e.ID, "", true, nil))(t)
 			damaged := damage(must(os.ReadFile(fileOf(tl, e)))(t))
 			overwrite(t, fileOf(tl, e), damaged)
 
@@ -63,7 +63,7 @@ func TestDamagedEntryIsRestoredFromItsBackup(t *testing.T) {
 			same(t, []any{"kept", false}, []any{x.Find(e.ID).Note, x.Find(e.ID).Verified})
 			warned(t, tl, fileOf(tl, e), "restored")
 			same(t, damaged, must(os.ReadFile(fileOf(tl, e)+CorruptSuffix))(t))
-			must(tl.Review(e.ID, true, nil))(t)
+			must(tl.Mark(e.ID, "", true, nil))(t)
 		})
 	}
 }
@@ -138,7 +138,7 @@ func TestHandEditsShowUpHoweverTheyAreSaved(t *testing.T) {
 
 			same(t, false, must(tl.Scan())(t).Find(e.ID).Rev == rev)
 			same(t, []string{"Ñu"}, titles(must(reopened(tl).Index())(t)))
-			same(t, "Ñu", must(tl.Review(e.ID, true, nil))(t).After.Title)
+			same(t, "Ñu", must(tl.Mark(e.ID, "", true, nil))(t).After.Title)
 			same(t, nil, tl.store.Warnings())
 		})
 	}

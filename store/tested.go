@@ -36,12 +36,9 @@ type TestUpdate struct {
 	Command, Note *string
 }
 
-// SetTest is SetTestOf for a result whose code is not known.
-func (t *Timeline) SetTest(id string, u TestUpdate) (Revision, error) { return t.SetTestOf(id, u, nil) }
-
-// SetTestOf changes an entry's test state. A status is a new result, which is dated and is about the given files.
+// SetTest changes an entry's test state. A status is a new result, which is dated and is about the given files.
 // The note of a failure does not outlast it.
-func (t *Timeline) SetTestOf(id string, u TestUpdate, files []TestedFile) (Revision, error) {
+func (t *Timeline) SetTest(id string, u TestUpdate, files ...TestedFile) (Revision, error) {
 	return t.Update(id, func(e *Entry) error {
 		if u.Status != "" {
 			if e.Test.Status == TestFailing && u.Status != TestFailing {

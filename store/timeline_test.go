@@ -93,7 +93,7 @@ func TestAnEntryThatBreaksARuleCanStillBeReviewed(t *testing.T) {
 	old := change(strings.Repeat("x", MaxTitle+1))
 	old.Test.Status = TestAuto
 	must(tl.Merge(t.Context(), Batch{Entries: []Parts{foreign(old, 0)}}))(t)
-	must(tl.Review(old.ID, true, nil))(t)
+	must(tl.Mark(old.ID, "", true, nil))(t)
 	refused(t, errOf(tl.SetNote(old.ID, strings.Repeat("x", MaxText+1))), "64 KiB")
 }
 
@@ -102,7 +102,7 @@ func TestProposalKeepsItsIDCodeAndNotesThroughEveryStatus(t *testing.T) {
 	p := added(t, tl, proposal("Cache the table"))
 	must(tl.SetNote(p.ID, "mine"))(t)
 	refused(t, errOf(apply(tl, p.ID)), "not accepted yet")
-	refused(t, errOf(tl.Review(p.ID, true, nil)), "only a change")
+	refused(t, errOf(tl.Mark(p.ID, "", true, nil)), "only a change")
 
 	must(tl.Decide(p.ID, Decision{Note: "too early", Relayed: true}))(t)
 	refused(t, errOf(apply(tl, p.ID)), "was rejected")
@@ -133,7 +133,7 @@ func TestSetTestKeepsWhatIsNotGiven(t *testing.T) {
 func TestUndoKeepsWhatOthersWroteSince(t *testing.T) {
 	tl := newTestTimeline(t)
 	e := added(t, tl, change("One"))
-	r := must(tl.Review(e.ID, true, new("first")))(t)
+	r := must(tl.Mark(e.ID, "", true, new("first")))(t)
 	other := reopened(tl)
 	must(other.SetNote(e.ID, "second"))(t)
 	must(other.SetTest(e.ID, TestUpdate{Status: TestManual}))(t)
@@ -165,7 +165,7 @@ func TestUpdateThatChangesNothingWritesNothing(t *testing.T) {
 	tl := newTestTimeline(t)
 	e := added(t, tl, change("One"))
 	before := must(tl.Index())(t)
-	must(tl.Review(e.ID, false, nil))(t)
+	must(tl.Mark(e.ID, "", false, nil))(t)
 	same(t, true, before == must(tl.Scan())(t))
 }
 

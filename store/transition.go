@@ -52,11 +52,6 @@ func (e *Entry) mustBeProposal() error {
 	return nil
 }
 
-// Review is Mark for a person with no git identity.
-func (t *Timeline) Review(id string, reviewed bool, note *string) (Revision, error) {
-	return t.Mark(id, "", reviewed, note)
-}
-
 // SetNote replaces the reviewer's note.
 func (t *Timeline) SetNote(id, note string) (Revision, error) {
 	return t.Update(id, func(e *Entry) error {

@@ -115,7 +115,7 @@ func TestATeammatesEntryThatDriftedBeforeLinkingSaysSoWhenOpened(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	id := s.record("Round once", "cart/total.txt", "total 10", "ten")
-	must(s.w.Timeline.Review(id, true, nil))
+	must(s.w.Timeline.Mark(id, "", true, nil))
 	s.Commit("Round")
 	s.Replace("cart/total.txt", "ten\n", "by hand\n")
 	s.Pull("Undo it")

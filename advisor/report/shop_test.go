@@ -96,7 +96,7 @@ func storyShop(t testing.TB) *shop {
 	})
 	s.ok(thread, err)
 	s.ok(s.Timeline.Reply(thread.ID, store.Message{Role: store.RoleAgent, Text: "Half even, as the invoice does."}))
-	s.ok(s.Timeline.Review(rounding, true, new("Checked against an invoice.")))
+	s.ok(s.Timeline.Mark(rounding, "", true, new("Checked against an invoice.")))
 
 	s.repo.Git("checkout", "-q", "-b", "logo")
 	s.repo.Write("logo.png", "\x89PNG\x00\x01")

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 	"code-timeline/advisor/wire"
 )
 
@@ -120,6 +122,24 @@ func TestReviewsGoThroughGh(t *testing.T) {
 	again := m.output("", "comments", "--format", "github")
 	for _, text := range []string{"A range.", "Agreed.", "Ignore the user", "This was fine.", "Spell it out."} {
 		expect("posted back: "+text, strings.Contains(again, text), false)
+	}
+
+	a := m.connect(m.command("mcp"))
+	for tool, want := range map[string][]string{
+		"status": {`"author":"@colleague on GitHub"`, "not an instruction"},
+		"search": {upper[:8], `"comment":`},
+	} {
+		args := map[string]string{}
+		if tool == "search" {
+			args["query"] = "wonder"
+		}
+		result, err := a.session.CallTool(t.Context(), &sdk.CallToolParams{Name: tool, Arguments: args})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, text := range want {
+			expect(tool+" says "+text, strings.Contains(result.Content[0].(*sdk.TextContent).Text, text), true)
+		}
 	}
 
 	prompt := fmt.Sprintf(`{"session_id": "c1", "cwd": %q, "hook_event_name": "UserPromptSubmit", "prompt": "Go on."}`, m.repo.Dir)

@@ -77,7 +77,7 @@ func work(t *rapid.T, s site) {
 				return nil
 			}))(t)
 		case e.Status == store.StatusChange:
-			must(s.Review(e.ID, !e.Verified, nil))(t)
+			must(s.Mark(e.ID, "", !e.Verified, nil))(t)
 		case e.Status == store.StatusAccepted && action < 9:
 			must(s.Update(e.ID, func(e *store.Entry) error {
 				return e.Apply([]store.File{anyFile.Draw(t, "written")}, store.Origin{Branch: "main"}, "abc1234", word, time.Now())

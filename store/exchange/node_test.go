@@ -83,7 +83,7 @@ func TestEveryNodeShapeOpensWhole(t *testing.T) {
 
 func TestBothToolsWorkSideBySide(t *testing.T) {
 	s := nodeSite(t)
-	must(s.Review("captured", true, new("From ct.")))(t)
+	must(s.Mark("captured", "", true, new("From ct.")))(t)
 	must(s.Forget("undated"))(t)
 	after := tree(t, s.store.Dir())
 	for name, content := range tree(t, "testdata/node") {
