@@ -186,3 +186,26 @@ func TestACommentNeverQuotesASecretFile(t *testing.T) {
 	thread := must(s.w.Comment(t.Context(), capture.CommentRequest{Span: capture.Span{Path: ".env", LineStart: 1}, Text: "Why?"}))
 	equal(t, "quoted lines", len(thread.Anchor.Quote), 0)
 }
+
+// The journal's last step holds every line of the first entry, and must not be taken for that entry's rebased commit.
+func TestWorkThatIsRemovedAndRestoredKeepsItsCommitsThroughARebase(t *testing.T) {
+	s := newShop(t)
+	s.Git("switch", "-qc", "topic")
+	const block, guarded = "line 20\nline 21\n", "line 20\nguard\nline 21\n"
+	for _, edit := range [][2]string{{block, guarded}, {guarded, ""}, {"line 22\n", guarded + "line 22\n"}} {
+		s.Replace("a.txt", edit[0], edit[1])
+		s.Commit(s.record("a.txt").Title)
+	}
+	s.Git("switch", "-q", "main")
+	s.change(2, "upstream\n")
+	s.Commit("Upstream")
+	s.Git("rebase", "-q", "main", "topic")
+
+	s.wantWhy("a.txt", "20-22 e3")
+	stamps, _, err := s.w.FindStamps(t.Context())
+	check(err)
+	equal(t, "stamps", len(stamps), 3)
+	for _, stamp := range stamps {
+		equal(t, "the commit of "+stamp.Entry.Title, s.Git("log", "-1", "--format=%s", stamp.Commit), stamp.Entry.Title)
+	}
+}

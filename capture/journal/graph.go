@@ -294,6 +294,13 @@ func (line *lineage) madeAfter(index int) func(id string) bool {
 	}
 }
 
+// holds reports whether a commit of the graph is the head or under it.
+func (line *lineage) holds(id string) bool {
+	at, known := line.at[id]
+	_, under := slices.BinarySearch(line.order, at)
+	return known && under
+}
+
 // ChangedIn returns the paths that some commits under HEAD changed, each once.
 func (l *Look) ChangedIn(ctx context.Context, commits []string) ([]string, error) {
 	line, err := l.lineageOf(ctx, l.Head.Commit)

@@ -263,7 +263,7 @@ func (h *historian) accountOf(ctx context.Context, n *node) (*account, error) {
 		}
 	}
 	if !tooLate(h.seenAbove) && len(s.parts) > 0 {
-		s.seen = h.seen
+		s.seen, s.seenElsewhere = h.seen, !h.line.holds(h.seenAbove)
 	}
 	a, err := h.explain(ctx, n, s)
 	if err != nil {

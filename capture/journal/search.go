@@ -21,6 +21,8 @@ type search struct {
 	begun map[weave.Owner]bool
 	// seen is the steps that the journal saw being made, if it has any.
 	seen files
+	// seenElsewhere says that they were made above a commit that has since been rebased or squashed away.
+	seenElsewhere bool
 	// unseen lists the parts that were recorded here after those steps were made.
 	unseen []*Part
 	// parent is the commit that the start is from, and commit the one that the target is, if any.
@@ -87,7 +89,13 @@ func (s *search) run() *explanation {
 		}
 		return best != nil && best.rest == 0
 	}
-	if s.seen.has(weave.All) && better(s.bySteps()) {
+	// Steps from another line of history can be made to fit the commit of a like change, so they give way to the parts.
+	var doubtful *explanation
+	switch {
+	case !s.seen.has(weave.All):
+	case s.seenElsewhere && !s.seenOnStart():
+		doubtful = s.bySteps()
+	case better(s.bySteps()):
 		return best
 	}
 	parts := s.load(s.placeable())
@@ -102,7 +110,7 @@ func (s *search) run() *explanation {
 			break
 		}
 	}
-	if best.rest > 0 {
+	if better(doubtful); best.rest > 0 {
 		s.bySameLines(best, parts)
 	}
 	return best
@@ -161,13 +169,15 @@ func (s *search) placeable() []*Part {
 	return s.parts
 }
 
+// seenOnStart reports whether the journal's steps were made on the very version that the search starts from.
+func (s *search) seenOnStart() bool { return s.treeOf(s.seen, weave.None, s.start).equal(s.start) }
+
 func (s *search) bySteps() *explanation {
 	byOwner := map[weave.Owner]*Part{}
 	for _, p := range s.parts {
 		byOwner[p.Owner] = p
 	}
-	near := s.treeOf(s.seen, weave.None, s.start).equal(s.start)
-	seen := s.rebase(s.seen, s.start)
+	near, seen := s.seenOnStart(), s.rebase(s.seen, s.start)
 	if len(s.unseen) > 0 {
 		seen = seen.undo(takeable)
 		for _, p := range s.load(s.unseen) {
