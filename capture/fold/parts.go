@@ -37,37 +37,40 @@ func (c *cutter) passUnchanged(e diff.Edit) {
 	}
 }
 
-// cut takes the next part of an edit, and reports whether there was one. Moves come first, so that the lines that were
-// really removed and added end up side by side.
+// cut takes the next part of an edit, and reports whether there was one. Ordinary changes come last, so that the lines
+// that were really removed and added end up side by side.
 func (c *cutter) cut(e diff.Edit) bool {
+	arriving := len(c.arrived) > 0 && c.arrived[0].New.Start == c.newAt && (c.newAt < e.NewEnd || len(c.arrived[0].Was) > 0)
+	spacing := len(c.spacing) > 0 && c.spacing[0].Old.Start == c.oldAt && c.spacing[0].New.Start == c.newAt
+	// Of two parts that start at the same line, the one with no lines on that side must go first.
+	switch {
+	case spacing && (!arriving || c.spacing[0].New.Len() == 0):
+		c.add(c.spacing[0], c.spacing[0].Old.End, c.spacing[0].New.End)
+		c.spacing = c.spacing[1:]
+	case len(c.left) > 0 && c.left[0].Old.Start <= c.oldAt && c.oldAt < e.OldEnd && !spacing:
+		if c.add(c.left[0], min(c.left[0].Old.End, e.OldEnd), c.newAt); c.oldAt == c.left[0].Old.End {
+			c.left = c.left[1:]
+		}
+	case arriving:
+		c.add(c.arrived[0], c.oldAt, min(c.arrived[0].New.End, e.NewEnd))
+		c.arriveUpTo(c.newAt)
+	default:
+		return c.cutShown(e)
+	}
+	return true
+}
+
+// cutShown takes the ordinary changes up to the next fold, and reports whether there were any.
+func (c *cutter) cutShown(e diff.Edit) bool {
 	oldEnd, newEnd := e.OldEnd, e.NewEnd
 	if len(c.left) > 0 {
-		p := c.left[0]
-		if p.Old.Start <= c.oldAt && c.oldAt < e.OldEnd {
-			if c.add(p, min(p.Old.End, e.OldEnd), c.newAt); c.oldAt == p.Old.End {
-				c.left = c.left[1:]
-			}
-			return true
-		}
-		oldEnd = min(oldEnd, max(p.Old.Start, c.oldAt))
+		oldEnd = min(oldEnd, max(c.left[0].Old.Start, c.oldAt))
 	}
 	if len(c.arrived) > 0 {
-		p := c.arrived[0]
-		if p.New.Start == c.newAt && (c.newAt < e.NewEnd || len(p.Was) > 0) {
-			c.add(p, c.oldAt, min(p.New.End, e.NewEnd))
-			c.arriveUpTo(c.newAt)
-			return true
-		}
-		newEnd = min(newEnd, p.New.Start)
+		newEnd = min(newEnd, c.arrived[0].New.Start)
 	}
 	if len(c.spacing) > 0 {
-		p := c.spacing[0]
-		if p.Old.Start == c.oldAt && p.New.Start == c.newAt {
-			c.add(p, p.Old.End, p.New.End)
-			c.spacing = c.spacing[1:]
-			return true
-		}
-		oldEnd, newEnd = min(oldEnd, p.Old.Start), min(newEnd, p.New.Start)
+		oldEnd, newEnd = min(oldEnd, c.spacing[0].Old.Start), min(newEnd, c.spacing[0].New.Start)
 	}
 	if oldEnd == c.oldAt && newEnd == c.newAt {
 		return false

@@ -1,6 +1,7 @@
 package fold_test
 
 import (
+	"flag"
 	"fmt"
 	"go/scanner"
 	"go/token"
@@ -15,10 +16,11 @@ import (
 
 // scrambled returns a diff of a few files with few distinct lines, so that much matches by chance.
 func scrambled(r *rand.Rand, extension string) []fold.Source {
+	kinds := []int{4, 12}[r.IntN(2)] // Many braces and blank lines make a diff pair the wrong ones.
 	line := func() string {
 		common := []string{"}", "}", "", "", "if err != nil {", "return err", "s += `", "a + +b", "a ++b", "f(a,", "b)", "f(a, b)"}
 		if r.IntN(2) == 0 {
-			return strings.Repeat("\t", r.IntN(2)) + common[r.IntN(len(common))] + "\n"
+			return strings.Repeat("\t", r.IntN(2)) + common[r.IntN(kinds)] + "\n"
 		}
 		return fmt.Sprintf("\ttotal += priceOf(item%d)\n", r.IntN(30))
 	}
@@ -146,25 +148,32 @@ func checkMoves(t *testing.T, sources []fold.Source, files []*fold.File) {
 	}
 }
 
+// checkScrambled folds the diff of a seed and checks all that is promised of it.
+func checkScrambled(t *testing.T, seed uint64) fold.Total {
+	// Go may differ in the white space between its tokens. A file in an unknown language must come out byte for byte.
+	extension := []string{".go", ".txt"}[seed%2]
+	sources := scrambled(rand.New(rand.NewPCG(seed, 1)), extension)
+	files := find(t, sources...)
+	checkMoves(t, sources, files)
+	for i, f := range files {
+		if f == nil {
+			continue
+		}
+		checkParts(t, sources[i], f)
+		got, want := rebuilt(sources, i, f), strings.Join(sources[i].After, "")
+		if got != want && (extension != ".go" || !slices.Equal(goTokens(got), goTokens(want))) {
+			t.Fatalf("seed %d: file %d is\n%s\nbut reads as\n%s\nfrom\n%s", seed, i, want, got, describe(sources, files))
+		}
+	}
+	return fold.Count(files)
+}
+
+var seeds = flag.Uint64("seeds", 1500, "random diffs to fold")
+
 func TestShownAndFoldedLinesRebuildTheNewFile(t *testing.T) {
 	var total fold.Total
-	for seed := range uint64(1500) {
-		// Go may differ in the white space between its tokens. A file in an unknown language must come out byte for byte.
-		extension := []string{".go", ".txt"}[seed%2]
-		sources := scrambled(rand.New(rand.NewPCG(seed, 1)), extension)
-		files := find(t, sources...)
-		checkMoves(t, sources, files)
-		for i, f := range files {
-			if f == nil {
-				continue
-			}
-			checkParts(t, sources[i], f)
-			got, want := rebuilt(sources, i, f), strings.Join(sources[i].After, "")
-			if got != want && (extension != ".go" || !slices.Equal(goTokens(got), goTokens(want))) {
-				t.Fatalf("seed %d: file %d is\n%s\nbut reads as\n%s\nfrom\n%s", seed, i, want, got, describe(sources, files))
-			}
-		}
-		count := fold.Count(files)
+	for seed := range *seeds {
+		count := checkScrambled(t, seed)
 		total.Spacing, total.Moved = total.Spacing+count.Spacing, total.Moved+count.Moved
 	}
 	if total.Spacing < 1000 || total.Moved < 1000 {
