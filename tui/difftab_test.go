@@ -92,7 +92,7 @@ func TestSpaceReadsAFileAndMovesOn(t *testing.T) {
 	r.press("u").shows("0/2 read", "+ ten").cursorOn("total.txt")
 	equal(t, "whether the entry is reviewed after the undo", s.entry(id).Verified, false)
 
-	r.press("space", "space", "space", "space").shows("2/2 read", "Every file of this diff is read")
+	r.press("space", "space", "space", "space").shows("2/2 read", "That was the last unread file")
 	equal(t, "what is unread after too many presses", s.unread(), "")
 	r.press("U").shows("1/2 read", "+ five")
 	equal(t, "what is unread", s.unread(), "cart/tax.txt")
@@ -105,10 +105,12 @@ func TestAMarkIsOnTheVersionThatWasOnScreen(t *testing.T) {
 	r := s.review().press("5").shows("+ ten")
 	s.Replace("cart/total.txt", "total 40", "slipped in")
 	r.send(changedMsg{})
-	r.press("space").shows("0/1 read", "◐")
+	r.press("space").shows("0/1 read", "◐", "1 file that you had read changed just now")
 	r.press("f").shows("Unread", "+ slipped in").hides("+ ten")
 	r.press("space").shows("Nothing is unread")
-	r.press("u").shows("+ slipped in")
+	r.press("u").shows("+ slipped in", "1 file left").press("space")
+	s.Git("checkout", "cart/total.txt")
+	r.notice().shows("- slipped in", "Taken back since you read it")
 }
 
 func TestTheDiffFollowsTheWorkWithoutLosingTheCursor(t *testing.T) {

@@ -131,7 +131,7 @@ func (p *Pane) take(msg tea.Msg) pane.Effect {
 	switch msg := msg.(type) {
 	case listedMsg:
 		if msg.pane == p {
-			p.takeListing(msg)
+			return p.takeListing(msg)
 		}
 	case measuredMsg:
 		if msg.pane == p {

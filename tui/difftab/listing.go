@@ -14,6 +14,7 @@ import (
 	"code-timeline/store"
 	"code-timeline/tui/code"
 	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
 )
 
 // file is a file of the scope, with what is known of it so far.
@@ -90,14 +91,19 @@ func (p *Pane) listed() bool { return p.listing.asOf == p.now() }
 
 func (p *Pane) open() pane.Load {
 	p.opening = true
-	msg, scope := listedMsg{pane: p, listing: p.listing, asOf: p.now()}, p.listing.scope
+	msg, scope, earlier := listedMsg{pane: p, listing: p.listing, asOf: p.now()}, p.listing.scope, p.listing.diff
 	return func(ctx context.Context) tea.Msg {
 		w := msg.asOf.workspace
 		if w.Repo == nil {
 			msg.err = errors.New("the repository was not found, and a diff needs it")
 			return msg
 		}
-		if msg.diff, msg.err = netdiff.Open(ctx, w, scope); msg.err == nil {
+		if earlier == nil {
+			msg.diff, msg.err = netdiff.Open(ctx, w, scope)
+		} else {
+			msg.diff, msg.err = earlier.Reopen(ctx, w)
+		}
+		if msg.err == nil {
 			msg.states, msg.err = msg.diff.Progress(ctx)
 		}
 		if msg.err == nil && w.Linked() {
@@ -107,16 +113,16 @@ func (p *Pane) open() pane.Load {
 	}
 }
 
-func (p *Pane) takeListing(msg listedMsg) {
+func (p *Pane) takeListing(msg listedMsg) pane.Effect {
 	l := p.listing
 	if p.opening = false; msg.listing != l || msg.asOf.writes != p.writes {
-		return
+		return nil
 	}
 	if l.asOf, l.err = msg.asOf, msg.err; msg.err != nil {
 		*l = listing{scope: l.scope, asOf: l.asOf, err: l.err, contents: l.contents + 1, edition: l.edition + 1}
 		p.viewer.Show(nil)
 		p.list.setFiles(nil)
-		return
+		return nil
 	}
 	now := history{index: msg.asOf.index, from: msg.diff.From, to: msg.diff.To, head: l.history.head}
 	if survey := p.data.Pending.Survey; survey != nil {
@@ -140,6 +146,21 @@ func (p *Pane) takeListing(msg listedMsg) {
 		p.viewer.SetRead(n, f.read(), f.state == netdiff.PartlyRead)
 	}
 	p.expireSections()
+	return l.newsSince(before)
+}
+
+// newsSince tells of files that were read and have changed, which may be far from the screen.
+func (l *listing) newsSince(before []*file) pane.Effect {
+	changed := 0
+	for _, was := range before {
+		if n, listed := l.byPath[was.Path]; listed && was.read() && !l.files[n].read() && was.Version() != l.files[n].Version() {
+			changed++
+		}
+	}
+	if changed == 0 {
+		return nil
+	}
+	return pane.Say("%s that you had read changed just now.", text.Count(changed, "file"))
 }
 
 // expireSections follows a new listing. Only on screen does a file's earlier version stay until the new one is loaded.

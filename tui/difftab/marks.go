@@ -168,5 +168,5 @@ func (p *Pane) advance() pane.Effect {
 	if s := &p.steps; s.at > 0 && s.at < len(s.all) {
 		return pane.Notice{Level: pane.Success, Text: "This commit is read. " + p.env.Keys.Press(keys.NextEntry) + " goes on to the next."}
 	}
-	return pane.Notice{Level: pane.Success, Text: "Every file of this diff is read."}
+	return pane.Notice{Level: pane.Success, Text: "That was the last unread file."}
 }

@@ -38,6 +38,8 @@ func (w wording) reasons(c *netdiff.Content, found *netdiff.Reasons) []code.Reas
 			id, date = r.Entry.ID, r.Entry.Date
 		} else if r.Commit != nil {
 			id, date = r.Commit.ID, r.Commit.Date
+		} else if r.TakenBack {
+			id = "taken back"
 		}
 		if byID[id] == nil {
 			byID[id] = &dated{w.reason(r), date}
@@ -65,8 +67,8 @@ func (w wording) reasons(c *netdiff.Content, found *netdiff.Reasons) []code.Reas
 	for i := range found.File.Commits {
 		reasonOf(netdiff.Reason{Commit: &found.File.Commits[i]})
 	}
-	if found.File.Unexplained && len(found.File.Commits) == 0 {
-		reasonOf(netdiff.Reason{})
+	if found.File.NoReason || found.File.TakenBack {
+		reasonOf(netdiff.Reason{TakenBack: found.File.TakenBack})
 	}
 	slices.SortStableFunc(all, func(a, b *dated) int { return a.date.Compare(b.date) })
 	reasons := make([]code.Reason, len(all))
@@ -97,6 +99,8 @@ func (w wording) reason(r netdiff.Reason) code.Reason {
 			Kind: code.FromCommit, ID: c.ID, Title: c.Subject, Text: c.Body,
 			Source: "commit message · " + shortCommit(c.ID) + " · " + author,
 		}
+	case r.TakenBack:
+		return code.Reason{Kind: code.Unexplained, Title: "Taken back since you read it"}
 	default:
 		return code.Reason{Kind: code.Unexplained, Title: "No reason is recorded"}
 	}

@@ -66,10 +66,12 @@ type totals struct {
 	size        netdiff.Size
 	// readLines is how many of the changed lines are in files that are read.
 	readLines int
+	// shrinks says that a file leaves the list once it is read.
+	shrinks bool
 }
 
 func (p *Pane) totals() totals {
-	t := totals{files: len(p.listing.files)}
+	t := totals{files: len(p.listing.files), shrinks: p.listing.scope.Unread}
 	for _, f := range p.listing.files {
 		t.size.Added, t.size.Removed = t.size.Added+f.size.Added, t.size.Removed+f.size.Removed
 		if f.read() {
@@ -83,6 +85,9 @@ func (p *Pane) totals() totals {
 func (t totals) progress(th *theme.Theme, withBar bool) string {
 	if t.files == 0 {
 		return ""
+	}
+	if t.shrinks {
+		return th.Muted.Render(text.Count(t.files-t.read, "file") + " left")
 	}
 	label := th.Muted.Render(fmt.Sprintf("%d/%d read", t.read, t.files))
 	if t.read == t.files {

@@ -61,7 +61,7 @@ func CopyFrom(v *code.Viewer) Effect {
 // ToggleFoldMoves folds the white space and the moved code of every diff, or shows them again.
 func (e *Env) ToggleFoldMoves() Effect {
 	if e.FoldMoves = !e.FoldMoves; e.FoldMoves {
-		return Say("White space and moved code are folded.")
+		return Say("Diffs now fold their white space and moved code.")
 	}
 	return Say("Every changed line is shown.")
 }
