@@ -40,6 +40,8 @@ func (m *model) perform(effect pane.Effect) {
 		m.notify(e)
 	case pane.Load:
 		m.start(m.ctx, e)
+	case pane.Later:
+		m.commands = append(m.commands, m.host.after(e.Delay, e.Msg))
 	case pane.Wait:
 		m.wait(e)
 	case pane.Save:

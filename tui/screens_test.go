@@ -57,7 +57,8 @@ func TestGoldenScreens(t *testing.T) {
 		{"palette", 80, 24, ": comm"},
 		{"diff-wide", 200, 50, "5 W ] ]"},
 		{"diff", 120, 35, "5 W t g ."},
-		{"diff-narrow", 80, 24, "5 D"},
+		{"diff-narrow", 80, 24, "5 g ] ]"},
+		{"diff-scopes", 80, 24, "5 D"},
 		{"git", 120, 30, "4"},
 		{"commit-narrow", 80, 24, "4 c"},
 	} {

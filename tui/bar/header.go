@@ -67,7 +67,7 @@ const (
 	shortBadges
 	shortNames
 	signsOnly
-	bareRejected
+	shortRejected
 	bareTabs
 	leastDetail
 )
@@ -138,8 +138,10 @@ func (h Header) tabs(env *pane.Env, d detail) Bar {
 		switch {
 		case tab.action == h.Active:
 			label = th.ActiveTab.Render(" " + key + " " + label + " ")
-		case d >= bareTabs || d == bareRejected && tab.action == keys.ShowRejected:
+		case d >= bareTabs:
 			label = th.Muted.Render(" " + key + " ")
+		case d == shortRejected && tab.action == keys.ShowRejected:
+			label = th.Muted.Render(" " + key + " Rej ")
 		default:
 			label = th.Muted.Render(" "+key+" ") + th.Tab.Render(label+" ")
 		}

@@ -74,6 +74,9 @@ func newColoring(f *file) *coloring {
 	return &coloring{path: f.path, lines: f.lines, spans: make([][]syntax.Span, len(f.lines)), accuracy: make([]accuracy, len(f.lines))}
 }
 
+// SetSkimming says that the reader is passing through files, so that a long one is not worth colouring from its top.
+func (v *Viewer) SetSkimming(on bool) { v.skimming = on }
+
 // Update takes the viewer's own messages and ignores the rest. It returns the
 // next job of colouring, if any, so call it after anything that may have
 // changed what is on screen.
@@ -95,6 +98,9 @@ func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
 		c := in.file.colors
 		if len(c.lines) > sliceLines/4 && slices.ContainsFunc(in.lines, func(i int) bool { return c.accuracy[i] == uncolored }) {
 			return c.guess(in.file.surroundings(in.lines))
+		}
+		if v.skimming && len(c.lines) > sliceLines/4 {
+			continue
 		}
 		if unswept == nil && c.swept < min(slices.Max(in.lines)+lead, len(c.lines)) {
 			unswept = c

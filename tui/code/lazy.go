@@ -167,11 +167,10 @@ func (v *Viewer) Unfold(n int) {
 func (v *Viewer) File() int { return max(v.cursor.file, 0) }
 
 // SetCounts gives the heading of file n its numbers of added and removed lines, unless it is loaded and knows them.
+// They are written into the Delta that the file was given.
 func (v *Viewer) SetCounts(n, added, removed int) {
 	if f := v.page.files[n]; f.unloaded {
-		delta := *f.delta
-		delta.Added, delta.Removed = added, removed
-		f.delta = &delta
+		f.delta.Added, f.delta.Removed = added, removed
 		delete(v.laidOut, spot{n, heading})
 	}
 }

@@ -221,6 +221,7 @@ func (v *Viewer) goToHunk(dir int) bool {
 	})
 	if ok {
 		v.showChange(s)
+		v.keepReasonsInSight()
 	}
 	return ok
 }

@@ -246,6 +246,19 @@ func (v *Viewer) reasonItems(f *file, i int) []item {
 	return v.hunkItems(f, &f.hunks[n], n)
 }
 
+// keepReasonsInSight scrolls so that the reasons above the cursor's hunk are on screen, under the file's heading.
+func (v *Viewer) keepReasonsInSight() {
+	f, rows := v.file(), 1
+	if n := f.hunkAt(v.cursor.line); n != none && v.order(f, f.hunks[n].first) >= v.order(f, v.cursor.line) {
+		for _, it := range v.reasonItems(f, f.hunks[n].first) {
+			rows += it.height()
+		}
+	}
+	if _, y := v.top(); rows > 1 && y < rows {
+		v.cursorRow = max(y, min(rows, v.height*2/3))
+	}
+}
+
 // hunkItems lays out the reasons of hunk n of a file, or with none those of the file as a whole.
 func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 	left := max(min(v.geometry(f).gutter-3, v.width-1-minCard), 0)

@@ -41,6 +41,7 @@ type Viewer struct {
 	width, aside, height int
 	focused              bool
 	notes                bool
+	skimming             bool
 
 	page    *Page
 	laidOut map[spot][]item

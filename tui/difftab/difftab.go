@@ -7,6 +7,7 @@ package difftab
 
 import (
 	"context"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -39,6 +40,7 @@ type Pane struct {
 	opening, sizing bool
 	loads           loads
 	folds           folds
+	rest            restedMsg
 
 	width, height int
 }
@@ -117,6 +119,7 @@ func (p *Pane) Update(msg tea.Msg) pane.Effect {
 	}
 	p.arrive()
 	p.follow()
+	effects = append(effects, p.noteSkimming())
 	if !p.opening && !p.listed() {
 		effects = append(effects, p.open())
 	}
@@ -141,12 +144,36 @@ func (p *Pane) take(msg tea.Msg) pane.Effect {
 		if msg.pane == p {
 			return p.takeSection(msg)
 		}
+	case restedMsg:
+		if msg == p.rest {
+			p.viewer.SetSkimming(false)
+		}
 	case foldedMsg:
 		if msg.pane == p {
 			return p.takeFolds(msg)
 		}
 	}
 	return nil
+}
+
+// restAfter is how long the cursor stays in a file before the reader is taken to be reading it.
+const restAfter = 250 * time.Millisecond
+
+// restedMsg reports that so long has passed since the cursor came to a file.
+type restedMsg struct {
+	listing *listing
+	path    string
+}
+
+// noteSkimming keeps the colouring of whole files, which keys would wait behind, from starting until the cursor rests.
+func (p *Pane) noteSkimming() pane.Effect {
+	n, ok := p.current()
+	if !ok || p.rest == (restedMsg{p.listing, p.listing.files[n].Path}) {
+		return nil
+	}
+	p.rest = restedMsg{p.listing, p.listing.files[n].Path}
+	p.viewer.SetSkimming(true)
+	return pane.Later{Delay: restAfter, Msg: p.rest}
 }
 
 // arrive moves the cursor to the goal, as far as what is loaded allows.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -39,6 +40,12 @@ func (l Load) Cancellable() (Load, context.CancelFunc) {
 		defer context.AfterFunc(ctx, cancel)()
 		return l(own)
 	}, cancel
+}
+
+// Later sends a message to every pane after a delay.
+type Later struct {
+	Delay time.Duration
+	Msg   tea.Msg
 }
 
 // Wait runs in the background while keys are held back, and then its effect is carried out.
@@ -159,6 +166,7 @@ func (Call) isEffect()     {}
 func (Press) isEffect()    {}
 func (Show) isEffect()     {}
 func (Load) isEffect()     {}
+func (Later) isEffect()    {}
 func (Wait) isEffect()     {}
 func (Save) isEffect()     {}
 func (Job) isEffect()      {}
