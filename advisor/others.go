@@ -6,40 +6,56 @@ import (
 	"sync"
 
 	"code-timeline/capture"
+	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
 
-// lacksMarkOf reports a change that somebody has reviewed, and this person has not.
-func lacksMarkOf(person string) func(*store.Summary) bool {
-	return func(e *store.Summary) bool {
-		return e.Verified && e.Status == store.StatusChange && !e.HasMarkOf(person)
-	}
+// reviewedBySome reports a change that counts as reviewed for some people and not for others.
+func reviewedBySome(e *store.Summary) bool {
+	const stranger = "<>"
+	return e.Verified && e.Status == store.StatusChange && !e.HasMarkOf(stranger)
 }
 
-// startBranchCommits returns branchCommits as a function. If an entry is likely to need them, it asks git at once, beside the survey.
-func startBranchCommits(ctx context.Context, w *capture.Workspace) (commits func() (map[string]bool, error), wait func()) {
-	commits = sync.OnceValues(func() (map[string]bool, error) { return branchCommits(ctx, w) })
-	var early sync.WaitGroup
-	early.Go(func() {
-		if index, err := w.Timeline.Index(); err == nil && slices.ContainsFunc(index.All(), lacksMarkOf(w.Person(ctx))) {
-			_, _ = commits() // Whoever needs them gets the error too.
+// others finds the changes that only other people have reviewed. It asks git for nothing that cannot matter.
+type others struct {
+	w       *capture.Workspace
+	commits func() (map[string]bool, error)
+	early   sync.WaitGroup
+}
+
+// startOthers asks git what it is likely to need at once, so that the answers are there when the survey is.
+func startOthers(ctx context.Context, w *capture.Workspace) *others {
+	o := &others{w: w, commits: sync.OnceValues(func() (map[string]bool, error) { return branchCommits(ctx, w) })}
+	o.early.Go(func() {
+		if index, err := w.Timeline.Index(); err != nil || !slices.ContainsFunc(index.All(), reviewedBySome) {
+			return
+		}
+		if commits, _ := o.commits(); len(commits) > 0 {
+			w.Person(ctx)
 		}
 	})
-	return commits, early.Wait
+	return o
 }
 
-// findReviewedByOthers fills in ReviewedByOthers from the survey.
-func (p *Pending) findReviewedByOthers(commits func() (map[string]bool, error)) error {
-	s, theirs := p.Survey, where(p.Survey.Index.All(), lacksMarkOf(p.Person))
-	if len(theirs) == 0 {
-		return nil
+func (o *others) find(ctx context.Context, s *capture.Survey) ([]*store.Summary, error) {
+	if !slices.ContainsFunc(s.Index.All(), reviewedBySome) {
+		return nil, nil
 	}
-	onBranch, err := commits()
-	p.ReviewedByOthers = where(theirs, func(e *store.Summary) bool {
-		return onBranch[s.CommitOf(e.ID)] || slices.Contains(s.Live, e) ||
+	onBranch, err := o.commits()
+	person := sync.OnceValue(func() string { return o.w.Person(ctx) })
+	return where(s.Index.All(), func(e *store.Summary) bool {
+		here := onBranch[s.CommitOf(e.ID)] || slices.Contains(s.Live, e) ||
 			outsideGit(e) && e.Origin.Branch == s.Git.Branch && (e.Origin.Base == s.Git.Commit || onBranch[e.Origin.Base])
-	})
-	return err
+		return here && reviewedBySome(e) && !e.HasMarkOf(person())
+	}), err
+}
+
+// branchPage is branchCommits as last worked out. It holds for as long as HEAD and the stamps do.
+type branchPage struct {
+	Head    repo.Head
+	Trunk   []string
+	Stamps  []repo.Stamp
+	Commits map[string]bool
 }
 
 // branchCommits returns the commits that HEAD has and the main branch lacks. Where there is no other branch to compare with, all count.
@@ -48,15 +64,25 @@ func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, 
 	if err != nil || head.Commit == "" {
 		return nil, err
 	}
+	name := store.JournalPage{Folder: "branch", Key: w.Repo.Root}
+	if page := store.ReadJournal[branchPage](w.Timeline, name); page != nil && page.Head == head && slices.Equal(page.Stamps, w.Repo.RefStamps(page.Trunk)) {
+		return page.Commits, nil
+	}
+	before := w.Repo.RefStamps(nil)
 	trunk, err := w.Repo.Trunk(ctx)
 	if err != nil {
 		return nil, err
 	}
-	others := slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+head.Branch })
-	nodes, err := w.Repo.Walk(ctx, []string{head.Commit}, others)
-	commits := make(map[string]bool, len(nodes))
+	page := &branchPage{Head: head, Commits: map[string]bool{}}
+	page.Trunk = slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+head.Branch })
+	page.Stamps = w.Repo.RefStamps(page.Trunk)
+	reliable := slices.Equal(before, w.Repo.RefStamps(nil)) && !slices.ContainsFunc(page.Stamps, func(s repo.Stamp) bool { return !s.Settled() })
+	nodes, err := w.Repo.Walk(ctx, []string{head.Commit}, page.Trunk)
 	for _, n := range nodes {
-		commits[n.ID] = true
+		page.Commits[n.ID] = true
 	}
-	return commits, err
+	if err == nil && reliable {
+		_ = store.WriteJournal(w.Timeline, name, page) // The page is only a cache.
+	}
+	return page.Commits, err
 }

@@ -50,6 +50,15 @@ func Waiting(index *store.Index) *Pending {
 
 // LoadPending refreshes the workspace and returns what waits in it.
 func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
+	p, err := LoadStatus(ctx, w)
+	if err == nil {
+		p.Person = w.Person(ctx)
+	}
+	return p, err
+}
+
+// LoadStatus is LoadPending without Person, which can cost a call to git.
+func LoadStatus(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 	var p *Pending
 	if w.Repo == nil {
 		index, err := w.Refresh(ctx)
@@ -58,16 +67,15 @@ func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 		}
 		p = Waiting(index)
 	} else {
-		commits, wait := startBranchCommits(ctx, w)
-		defer wait()
+		others := startOthers(ctx, w)
+		defer others.early.Wait()
 		survey, err := w.Survey(ctx)
 		if err != nil {
 			return nil, err
 		}
 		p = Waiting(survey.Index)
 		p.Survey, p.Drifted, p.Unexplained, p.UnexplainedCommits = survey, survey.Drifted, survey.Unexplained, survey.UnexplainedCommits
-		p.Person = w.Person(ctx)
-		if err := p.findReviewedByOthers(commits); err != nil {
+		if p.ReviewedByOthers, err = others.find(ctx, survey); err != nil {
 			return nil, err
 		}
 	}

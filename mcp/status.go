@@ -39,7 +39,7 @@ func (s *server) status(ctx context.Context, args pagedProject) (statusReply, er
 	if err != nil {
 		return statusReply{}, err
 	}
-	pending, err := advisor.LoadPending(ctx, w)
+	pending, err := advisor.LoadStatus(ctx, w)
 	if err != nil {
 		return statusReply{}, err
 	}

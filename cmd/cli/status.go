@@ -42,7 +42,7 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 	if err != nil {
 		return err
 	}
-	pending, err := advisor.LoadPending(ctx, w)
+	pending, err := advisor.LoadStatus(ctx, w)
 	if err != nil {
 		return err
 	}
