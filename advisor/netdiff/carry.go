@@ -14,7 +14,7 @@ type change struct{ before, after journal.Named }
 func absent(path string) journal.Named { return journal.Named{Path: path, Version: &journal.Version{}} }
 
 // onto makes the change in another version of the file. Where that has changed the
-// same lines, the result has the new lines of both, so that a conflict is read again however it was settled.
+// same lines, the result has the new lines of both.
 func (c change) onto(file journal.Named) journal.Named {
 	before, after := c.before.Version, c.after.Version
 	switch {

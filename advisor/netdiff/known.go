@@ -204,6 +204,8 @@ func (k *knowledge) sum(ctx context.Context) journal.Named {
 			k.others = append(k.others, next)
 		case len(waiting) == 0 && next.gives(known, k.today):
 			known = k.today
+		case k.whole && next.mark != nil && next.mark.From != k.from && !k.has(next.mark.From) && same(known, k.base):
+			known = k.rebased(ctx, next.change, known)
 		default:
 			known = next.onto(known)
 		}

@@ -137,6 +137,10 @@ func (d *Diff) link(ctx context.Context) error {
 // newMarks returns a mark on each of the scope's own files, and keeps the texts that they need.
 func (d *Diff) newMarks(ctx context.Context, files []*File) ([]store.ReadMark, error) {
 	person, now := d.workspace().Person(ctx), time.Now().UTC()
+	branch, err := d.branchForMarks(ctx)
+	if err != nil {
+		return nil, err
+	}
 	marks := make([]store.ReadMark, len(files))
 	for i, f := range files {
 		before, after, err := d.readBoth(ctx, f)
@@ -145,7 +149,7 @@ func (d *Diff) newMarks(ctx context.Context, files []*File) ([]store.ReadMark, e
 		}
 		m := &marks[i]
 		*m = store.ReadMark{
-			By: person, Date: now, Path: f.Path, OldPath: f.OldPath, Branch: d.branch, Topic: d.topicID(),
+			By: person, Date: now, Path: f.Path, OldPath: f.OldPath, Branch: branch, Topic: d.topicID(),
 			From: d.from, To: d.tip, Uncommitted: d.disk && !f.committed, Latest: d.latest, Whole: d.whole,
 		}
 		secret := journal.ContentOf(before.Version, after.Version) == store.ContentSecret

@@ -51,6 +51,11 @@ func TestARebaseBringsBackOnlyItsConflicts(t *testing.T) {
 	})
 	s.Git("rebase", "-q", "-X", "ours", "main")
 	s.wantDiff(unread, "a.txt -mine")
+	for settled, want := range map[string]string{"mine": "-theirs +mine", "mine\ntheirs": "+mine", "theirs\nmine": "+mine", "new": "-theirs -mine +new"} {
+		s.Git("checkout", "a.txt")
+		s.Replace("a.txt", "theirs", settled)
+		s.wantDiff(unread, "a.txt "+want)
+	}
 }
 
 func TestAForcePushedRangeKeepsItsMarks(t *testing.T) {

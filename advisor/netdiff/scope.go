@@ -67,13 +67,13 @@ func IsRange(ctx context.Context, w *capture.Workspace, text string) bool {
 			return false
 		}
 	}
-	return text != ".." && text != "..."
+	return true
 }
 
 // splitRange returns the two ends of a range, where git takes an empty one for HEAD. One commit has only to.
 func splitRange(text string) (from, to string, twoEnds bool) {
 	for _, dots := range []string{"...", ".."} {
-		if from, to, ok := strings.Cut(text, dots); ok {
+		if from, to, ok := strings.Cut(text, dots); ok && from+to != "" {
 			return cmp.Or(from, "HEAD"), cmp.Or(to, "HEAD"), true
 		}
 	}
@@ -191,14 +191,20 @@ func (d *Diff) findBranchOf(ctx context.Context, spelled string) error {
 	if err == nil && ref.Name == "" {
 		ref, err = r.BranchAt(ctx, d.tip)
 	}
-	if d.branch, d.latest = ref.Name, ref.Name != ""; err != nil || d.latest || head.Commit == "" {
-		return err
-	}
-	shared, err := r.MergeBase(ctx, head.Commit, d.tip)
-	if shared == d.tip {
-		d.branch = cmp.Or(head.Branch, detached)
-	}
+	d.branch, d.latest = ref.Name, ref.Name != ""
 	return err
+}
+
+// branchForMarks returns the scope's branch. Commits at the tip of none are the current branch's, if that has them.
+func (d *Diff) branchForMarks(ctx context.Context) (string, error) {
+	head := d.look().Head
+	if d.branch != "" || head.Commit == "" {
+		return d.branch, nil
+	}
+	if shared, err := d.look().Repo.MergeBase(ctx, head.Commit, d.tip); shared != d.tip {
+		return "", err
+	}
+	return cmp.Or(head.Branch, detached), nil
 }
 
 // namesBranch reports whether a base is a branch, and so moves along when the work is rebased.

@@ -164,6 +164,8 @@ func (p reasonPrinter) printReasons(h netdiff.Hunk) {
 		p.Printf("  %s\n", p.paint(inkYellow, "taken back since you read it"))
 	}
 	switch {
+	case !h.Unexplained && len(h.Entries) == 0:
+		p.Printf("  %s\n", p.paint(inkFaint, "merged by git"))
 	case !h.NoReason:
 	case len(h.Entries)+len(h.Commits) > 0:
 		p.Printf("  %s\n", p.paint(inkYellow, "partly unexplained"))

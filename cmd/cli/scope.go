@@ -100,7 +100,7 @@ func (a *App) openScope(ctx context.Context, o scopeOptions) (*netdiff.Diff, err
 		return nil, err
 	}
 	for _, path := range scope.Paths {
-		if !d.Changes(path) && !w.Repo.Stamp(path).Exists() {
+		if path != "." && !d.Changes(path) && !w.Repo.Stamp(path).Exists() {
 			return nil, fmt.Errorf("%s is neither in this diff nor in the working tree; check the path", path)
 		}
 	}
