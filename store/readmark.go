@@ -31,6 +31,8 @@ type ReadMark struct {
 	// Branch names the branch whose work was read, and Topic is the first entry if that was a topic.
 	Branch string `json:"branch,omitempty"`
 	Topic  string `json:"topic,omitempty"`
+	// Range is set if the branch was read as a range from another, such as "main..origin/feature".
+	Range string `json:"range,omitempty"`
 	// From and To are the commits at the two ends. Uncommitted says that After was in the working tree above To.
 	From        string `json:"from,omitempty"`
 	To          string `json:"to,omitempty"`

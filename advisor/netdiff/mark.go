@@ -152,6 +152,9 @@ func (d *Diff) newMarks(ctx context.Context, files []*File) ([]store.ReadMark, e
 			By: person, Date: now, Path: f.Path, OldPath: f.OldPath, Branch: branch, Topic: d.topicID(),
 			From: d.from, To: d.tip, Uncommitted: d.disk && !f.committed, Latest: d.latest, Whole: d.whole,
 		}
+		if d.whole && d.Scope.Kind == Range {
+			m.Range = d.baseBranch + ".." + branch
+		}
 		secret := journal.ContentOf(before.Version, after.Version) == store.ContentSecret
 		if m.Before, err = d.keep(before.Version, f.before, secret); err != nil {
 			return nil, err

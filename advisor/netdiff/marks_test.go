@@ -25,7 +25,8 @@ func TestUnreadIsWhatChangedSinceWithLinesTakenBackOut(t *testing.T) {
 	s.Git("reflog", "expire", "--expire=now", "--all")
 	s.Git("gc", "-q", "--prune=now")
 	s.wantReasons(unread, "a.txt -check<; c.txt>d.txt{Work}; b.txt -two< +b5<")
-	equal(t, "news", *must(netdiff.SinceRead(t.Context(), s.w)), netdiff.News{Files: 3, Added: 1, Removed: 2})
+	news := must(netdiff.SinceRead(t.Context(), s.w))
+	equal(t, "files, added and removed lines", [3]int{news.Files, news.Added, news.Removed}, [3]int{3, 1, 2})
 
 	marked := s.read(branch)
 	s.wantDiff(unread, "")
@@ -71,6 +72,9 @@ func TestAForcePushedRangeKeepsItsMarks(t *testing.T) {
 	s.Git("update-ref", "refs/remotes/origin/topic", "HEAD")
 	s.Git("switch", "-q", "main")
 	s.wantDiff(unreadOf(scope), "a.txt -two +three")
+	s.wantDiff(must(netdiff.SinceRead(t.Context(), s.w)).Scope, "a.txt -two +three")
+	s.read(scope)
+	equal(t, "news", must(netdiff.SinceRead(t.Context(), s.w)), nil)
 }
 
 func TestCommitsReadInAnyOrderAddUpToTheBranch(t *testing.T) {

@@ -92,6 +92,8 @@ type ends struct {
 	branch string
 	// latest says that the scope ends at the branch's newest version, and whole that it also starts at the branch's base.
 	latest, whole bool
+	// baseBranch names the branch that the scope was asked to start from, if it is one.
+	baseBranch string
 }
 
 func (d *Diff) findEnds(ctx context.Context) (err error) {
@@ -123,7 +125,8 @@ func (d *Diff) findBranch(ctx context.Context) error {
 		d.Title += " since " + base.Name
 	}
 	if d.Scope.Base != "" && base.Commit != "" {
-		d.whole, err = d.namesBranch(ctx, d.Scope.Base)
+		d.baseBranch, err = d.branchNamed(ctx, d.Scope.Base)
+		d.whole = d.baseBranch != ""
 	}
 	return err
 }
@@ -147,7 +150,8 @@ func (d *Diff) findRange(ctx context.Context) error {
 	meanwhile.Go(func() error {
 		err := d.findBranchOf(ctx, to)
 		if err == nil && twoEnds && d.latest {
-			d.whole, err = d.namesBranch(ctx, from)
+			d.baseBranch, err = d.branchNamed(ctx, from)
+			d.whole = d.baseBranch != ""
 		}
 		return err
 	})
@@ -207,12 +211,12 @@ func (d *Diff) branchForMarks(ctx context.Context) (string, error) {
 	return cmp.Or(head.Branch, detached), nil
 }
 
-// namesBranch reports whether a base is a branch, and so moves along when the work is rebased.
-func (d *Diff) namesBranch(ctx context.Context, base string) (bool, error) {
+// branchNamed returns the branch that a base names, or "". Only such a base moves along when the work is rebased.
+func (d *Diff) branchNamed(ctx context.Context, base string) (string, error) {
 	for _, spelling := range []string{base, "origin/" + base} {
 		if ref, err := d.look().Repo.RefNamed(ctx, spelling); err != nil || ref.Branch {
-			return ref.Branch, err
+			return ref.Name, err
 		}
 	}
-	return false, nil
+	return "", nil
 }

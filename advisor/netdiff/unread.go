@@ -1,13 +1,10 @@
 package netdiff
 
 import (
-	"cmp"
 	"context"
-	"errors"
 	"slices"
 
 	"code-timeline/capture"
-	"code-timeline/store"
 )
 
 // unread returns the part of each file that is left to read.
@@ -68,46 +65,4 @@ func UnreadByAll(ctx context.Context, w *capture.Workspace, scope Scope) ([]capt
 		}
 	}
 	return spans, nil
-}
-
-// News is the size of what is unread on the branch.
-type News struct{ Files, Added, Removed int }
-
-// SinceRead returns what is unread on the branch, if this person has marked some of it read and more is left. Otherwise it returns nil.
-// It starts no process unless the branch has marks.
-func SinceRead(ctx context.Context, w *capture.Workspace) (*News, error) {
-	marks, err := w.Timeline.ReadMarks()
-	if err != nil || len(marks) == 0 || w.Repo == nil {
-		return nil, err
-	}
-	head, err := w.Repo.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	marks = slices.DeleteFunc(marks, func(m store.ReadMark) bool { return m.Branch != cmp.Or(head.Branch, detached) && m.To != head.Commit })
-	if !slices.ContainsFunc(marks, func(m store.ReadMark) bool { return store.SamePerson(m.By, w.Person(ctx)) }) {
-		return nil, nil
-	}
-	d, err := list(ctx, w, Scope{Unread: true}, nil)
-	if errors.Is(err, ErrNoBase) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	r, err := d.reader(ctx, false)
-	if err != nil {
-		return nil, err
-	}
-	if !slices.ContainsFunc(d.all, func(f *File) bool { return len(r.marksOf(f)) > 0 && r.state(ctx, f) != NotRead }) {
-		return nil, ctx.Err()
-	}
-	if d.Files, err = r.unread(ctx); err != nil || len(d.Files) == 0 {
-		return nil, err
-	}
-	sizes, err := d.Sizes(ctx)
-	news := &News{Files: len(d.Files)}
-	for _, size := range sizes {
-		news.Added, news.Removed = news.Added+size.Added, news.Removed+size.Removed
-	}
-	return news, err
 }
