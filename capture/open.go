@@ -56,6 +56,9 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 	for _, p := range projects {
 		// The repository may be gone, and the Node tool also links plain folders and folders inside a repository.
 		if home := filepath.Clean(p.RepoPath); (path == home || repo.Below(path, home)) && (err != nil || repo.Below(home, innermost.Root)) {
+			if _, missing := os.Lstat(path); missing != nil && isDir(home) {
+				return nil, fmt.Errorf("%s does not exist; name a folder of a repository, or a project from `ct projects`", path)
+			}
 			if gitDir := locationOf(st, p).GitDir; isDir(gitDir) {
 				return nil, fmt.Errorf("%w at %s without GIT_DIR and GIT_WORK_TREE; set them to %s and %s, or name the project %s", ErrNoRepository, path, gitDir, home, p.ID)
 			}
