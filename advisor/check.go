@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -22,6 +23,9 @@ type Checked struct {
 
 	// Required lists what Require has looked for, and the fields below hold what it found.
 	Required []Requirement
+	// Since and Covered are the Base and the Entries of the requirements, which can reach further back.
+	Since   Base
+	Covered []*store.Summary
 	// Unread is the lines that nobody has read in their present form.
 	Unread []capture.Span
 	// Unreviewed lists the entries that nobody has reviewed and that have no lines for git to show.
@@ -48,16 +52,18 @@ func (c *Checked) Passed() bool { return len(c.problems()) == 0 }
 
 // Summary says what was found in a sentence or two.
 func (c *Checked) Summary() string {
-	scope := "in the working tree"
-	if c.Base.Name != "" {
-		scope = "since " + c.Base.Name
+	scope := func(base Base) string {
+		if base.Name == "" {
+			return "in the working tree"
+		}
+		return "since " + base.Name
 	}
 	if !c.Passed() {
-		return inWords(c.problems()) + " " + scope + "."
+		return inWords(c.problems()) + " " + scope(cmp.Or(c.Since, c.Base)) + "."
 	}
-	summary := fmt.Sprintf("Every change %s is explained (%s), and no test is failing.", scope, markup.Count(len(c.Entries), "entry", "entries"))
+	summary := fmt.Sprintf("Every change %s is explained (%s), and no test is failing.", scope(c.Base), markup.Count(len(c.Entries), "entry", "entries"))
 	if len(c.Required) > 0 {
-		summary += " All of it is " + inWords(c.Required) + "."
+		summary += " Everything " + scope(c.Since) + " is " + inWords(c.Required) + "."
 	}
 	return summary
 }

@@ -69,13 +69,11 @@ func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, 
 		return page.Commits, nil
 	}
 	before := w.Repo.RefStamps(nil)
-	trunk, err := w.Repo.Trunk(ctx)
+	trunk, err := trunkBeside(ctx, w.Repo, head)
 	if err != nil {
 		return nil, err
 	}
-	page := &branchPage{Head: head, Commits: map[string]bool{}}
-	page.Trunk = slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+head.Branch })
-	page.Stamps = w.Repo.RefStamps(page.Trunk)
+	page := &branchPage{Head: head, Trunk: trunk, Stamps: w.Repo.RefStamps(trunk), Commits: map[string]bool{}}
 	reliable := slices.Equal(before, w.Repo.RefStamps(nil)) && !slices.ContainsFunc(page.Stamps, func(s repo.Stamp) bool { return !s.Settled() })
 	nodes, err := w.Repo.Walk(ctx, []string{head.Commit}, page.Trunk)
 	for _, n := range nodes {
@@ -85,4 +83,10 @@ func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, 
 		_ = store.WriteJournal(w.Timeline, name, page) // The page is only a cache.
 	}
 	return page.Commits, err
+}
+
+// trunkBeside returns the refs of the main branch, here and on the remotes, but not the one that is checked out.
+func trunkBeside(ctx context.Context, r *repo.Repo, head repo.Head) ([]string, error) {
+	trunk, err := r.Trunk(ctx)
+	return slices.DeleteFunc(trunk.Refs, func(ref string) bool { return ref == "refs/heads/"+head.Branch }), err
 }

@@ -39,12 +39,18 @@ func ParseRequirements(words []string) (required []Requirement, err error) {
 	return required, nil
 }
 
-// Require looks for what stands against each requirement, in the scope that was checked.
+// Require looks for what stands against each requirement.
 func (c *Checked) Require(ctx context.Context, w *capture.Workspace, required ...Requirement) (err error) {
+	if len(required) == 0 {
+		return nil
+	}
+	if err := c.coverBranch(ctx, w); err != nil {
+		return err
+	}
 	for _, r := range required {
 		switch c.Required = append(c.Required, r); r {
 		case RequireReviewed:
-			c.Unreviewed = where(c.Entries, func(e *store.Summary) bool { return !e.Verified && outsideGit(e) })
+			c.Unreviewed = where(c.Covered, func(e *store.Summary) bool { return !e.Verified && outsideGit(e) })
 			c.Unread, err = netdiff.UnreadByAll(ctx, w, c.scope())
 		case RequireResolved:
 			c.Open, err = c.openThreads(ctx, w)
@@ -58,11 +64,34 @@ func (c *Checked) Require(ctx context.Context, w *capture.Workspace, required ..
 	return nil
 }
 
+// coverBranch makes the requirements cover the branch even if no base was named, so that committing does not open the gate.
+// Only where there is no other branch to compare with do they stop at the uncommitted work.
+func (c *Checked) coverBranch(ctx context.Context, w *capture.Workspace) error {
+	if c.Since, c.Covered = c.Base, c.Entries; c.Base.Commit != "" {
+		return nil
+	}
+	head, err := w.Repo.Head(ctx)
+	if err != nil {
+		return err
+	}
+	if trunk, err := trunkBeside(ctx, w.Repo, head); err != nil || len(trunk) == 0 {
+		return err
+	}
+	branch, err := CheckBranch(ctx, w, "")
+	if err == nil {
+		c.Since = branch.Base
+		c.Covered = append(where(c.Entries, func(e *store.Summary) bool {
+			return !slices.ContainsFunc(branch.Entries, func(other *store.Summary) bool { return other.ID == e.ID })
+		}), branch.Entries...)
+	}
+	return err
+}
+
 func (c *Checked) scope() netdiff.Scope {
-	if c.Base.Commit == "" {
+	if c.Since.Commit == "" {
 		return netdiff.Scope{Kind: netdiff.Uncommitted}
 	}
-	return netdiff.Scope{Base: c.Base.Commit}
+	return netdiff.Scope{Base: c.Since.Commit}
 }
 
 func (c *Checked) openThreads(ctx context.Context, w *capture.Workspace) ([]capture.PlacedThread, error) {
@@ -77,8 +106,9 @@ func (c *Checked) openThreads(ctx context.Context, w *capture.Workspace) ([]capt
 }
 
 func (c *Checked) findUntested(ctx context.Context, w *capture.Workspace) error {
-	c.Untested = where(c.Entries, func(e *store.Summary) bool { return e.Test.Status == store.TestUntested })
-	passing := where(c.Entries, func(e *store.Summary) bool { return e.Test.Status != store.TestUntested && !isFailing(e) })
+	c.Failing = where(c.Covered, isFailing)
+	c.Untested = where(c.Covered, func(e *store.Summary) bool { return e.Test.Status == store.TestUntested })
+	passing := where(c.Covered, func(e *store.Summary) bool { return e.Test.Status != store.TestUntested && !isFailing(e) })
 	entries, err := WholeEntries(w, passing)
 	if err != nil {
 		return err

@@ -76,10 +76,11 @@ func testablePaths(l *journal.Look, e *store.Summary) (paths []string) {
 	for _, f := range e.Files {
 		add(f)
 	}
-	for i := 0; i < len(paths); i++ {
-		for _, later := range l.Index.Touching(paths[i]) {
+	for done := 0; done != len(paths); done++ { // The list grows on the way.
+		path := paths[done]
+		for _, later := range l.Index.Touching(path) {
 			for _, f := range later.Files {
-				if f.OldPath == paths[i] && later.Status == store.StatusChange && later.Date.After(e.Date) {
+				if f.OldPath == path && later.Status == store.StatusChange && later.Date.After(e.Date) {
 					add(f)
 				}
 			}
@@ -112,14 +113,14 @@ func (w *Workspace) ChangedSinceTest(ctx context.Context, entries ...*store.Entr
 		if w.Repo == nil || e.Status != store.StatusChange || e.Test.Status == store.TestUntested {
 			continue
 		}
-		l, err := looks[e.Origin.Worktree], error(nil)
-		if l == nil {
-			if l, err = w.look(ctx, e.Origin.Worktree); err != nil {
+		root := e.Origin.Worktree
+		if looks[root] == nil {
+			var err error
+			if looks[root], err = w.look(ctx, root); err != nil {
 				return nil, err
 			}
-			looks[e.Origin.Worktree] = l
 		}
-		if paths := w.changedSinceTest(ctx, l, e); len(paths) > 0 {
+		if paths := w.changedSinceTest(ctx, looks[root], e); len(paths) > 0 {
 			changed[e.ID] = paths
 		}
 	}

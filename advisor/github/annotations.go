@@ -24,7 +24,8 @@ var (
 
 // Annotations writes what the gate found as commands for GitHub Actions, one to a line and the summary last. Secrets are masked.
 func Annotations(ctx context.Context, w *capture.Workspace, c *advisor.Checked) (lines []string, err error) {
-	titles, err := shareableTitles(ctx, w, c.Entries)
+	entries := slices.Concat(c.Entries, c.Covered)
+	titles, err := shareableTitles(ctx, w, entries)
 	if err != nil {
 		return nil, err
 	}
@@ -49,8 +50,8 @@ func Annotations(ctx context.Context, w *capture.Workspace, c *advisor.Checked) 
 	}
 	for _, t := range threads {
 		place := t.Now
-		if at := slices.IndexFunc(c.Entries, func(e *store.Summary) bool { return e.ID == t.EntryID }); place.Path == "" && at >= 0 {
-			place = advisor.PlaceOf(c.Entries[at])
+		if at := slices.IndexFunc(entries, func(e *store.Summary) bool { return e.ID == t.EntryID }); place.Path == "" && at >= 0 {
+			place = advisor.PlaceOf(entries[at])
 		}
 		lines = append(lines, annotation(place, "Open thread", "Comment "+store.ShortID(t.Thread.ID)+": "+clip(t.Thread.Messages[0].Text, maxSaid)))
 	}

@@ -54,7 +54,8 @@ all that this branch has changed.
 
 --require asks for more: reviewed, that somebody has read every line in its
 present form; resolved, that no thread is open; tested, that every entry has a
-passing test and its files have not changed since.`,
+passing test and its files have not changed since. These cover the whole branch,
+also without --base.`,
 		Example:           "  ct check\n  ct check --base origin/main\n  ct check --require reviewed,resolved,tested --format github",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
