@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/netdiff"
 )
 
 func TestUpstreamsCommitsAreNotTheBranchs(t *testing.T) {
@@ -40,12 +41,12 @@ func TestATagIsNotTakenForTheBranchOfItsName(t *testing.T) {
 	tip := s.Commit("Work")
 
 	for name, want := range map[string]string{"": start, "main": start, "origin/main": start, "v1": tagged, "refs/tags/main": tagged, "HEAD~": tagged} {
-		base, err := advisor.FindBase(t.Context(), s.w, name)
+		base, err := netdiff.FindBase(t.Context(), s.w, name)
 		noError(t, err)
 		same(t, "the base "+name, base.Commit, want)
 	}
 	t.Setenv("GITHUB_BASE_REF", "main")
-	base, err := advisor.FindBase(t.Context(), s.w, "")
+	base, err := netdiff.FindBase(t.Context(), s.w, "")
 	noError(t, err)
 	same(t, "the base in CI", base.Commit, start)
 

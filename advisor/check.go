@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/advisor/netdiff"
 	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -16,7 +17,7 @@ import (
 // Checked is what the gate found.
 type Checked struct {
 	// Base is zero if only the working tree was checked.
-	Base        Base
+	Base        netdiff.Base
 	Entries     []*store.Summary
 	Failing     []*store.Summary
 	Unexplained []capture.Unexplained
@@ -24,7 +25,7 @@ type Checked struct {
 	// Required lists what Require has looked for, and the fields below hold what it found.
 	Required []Requirement
 	// Since and Covered are the Base and the Entries of the requirements, which can reach further back.
-	Since   Base
+	Since   netdiff.Base
 	Covered []*store.Summary
 	// Unread is the lines that nobody has read in their present form.
 	Unread []capture.Span
@@ -52,7 +53,7 @@ func (c *Checked) Passed() bool { return len(c.problems()) == 0 }
 
 // Summary says what was found in a sentence or two.
 func (c *Checked) Summary() string {
-	scope := func(base Base) string {
+	scope := func(base netdiff.Base) string {
 		if base.Name == "" {
 			return "in the working tree"
 		}
@@ -87,19 +88,19 @@ func inWords[T ~string](list []T) string {
 // Check is the gate for hooks and CI. It looks at the uncommitted work, or
 // given a base, or in a pull request's CI, at all that the branch has changed.
 func Check(ctx context.Context, w *capture.Workspace, base string) (*Checked, error) {
-	if base != "" || os.Getenv(baseVariable) != "" {
+	if base != "" || os.Getenv(netdiff.BaseVariable) != "" {
 		return CheckBranch(ctx, w, base)
 	}
 	s, err := w.Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return checked(Base{}, s, []string{s.Git.Commit}), nil
+	return checked(netdiff.Base{}, s, []string{s.Git.Commit}), nil
 }
 
-// CheckBranch accounts for all that has changed since a base, named as for FindBase, uncommitted work included.
+// CheckBranch accounts for all that has changed since a base, named as for netdiff.FindBase, uncommitted work included.
 func CheckBranch(ctx context.Context, w *capture.Workspace, base string) (*Checked, error) {
-	found, err := FindBase(ctx, w, base)
+	found, err := netdiff.FindBase(ctx, w, base)
 	if err != nil {
 		return nil, err
 	}
@@ -115,7 +116,7 @@ func CheckBranch(ctx context.Context, w *capture.Workspace, base string) (*Check
 }
 
 // checked takes the live entries, and those that git cannot see if they were recorded on this branch at one of the commits.
-func checked(base Base, s *capture.Survey, commits []string) *Checked {
+func checked(base netdiff.Base, s *capture.Survey, commits []string) *Checked {
 	live := map[string]bool{}
 	for _, e := range s.Live {
 		live[e.ID] = true

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/capture/repo/repotest"
 	"code-timeline/store"
@@ -45,7 +46,7 @@ func TestTheBaseIsWhereTheBranchLeftEitherMain(t *testing.T) {
 	s := newSite(t)
 	remote := s.withRemote()
 	base := func() string {
-		found, err := advisor.FindBase(t.Context(), s.w, "")
+		found, err := netdiff.FindBase(t.Context(), s.w, "")
 		noError(t, err)
 		return found.Commit
 	}
@@ -59,7 +60,7 @@ func TestTheBaseIsWhereTheBranchLeftEitherMain(t *testing.T) {
 	same(t, "the local main is behind", base(), unpushed)
 
 	for name, says := range map[string]string{"nowhere": "not in this repository", "--all": "not in this repository", "main..topic": "is a range"} {
-		_, err := advisor.FindBase(t.Context(), s.w, name)
+		_, err := netdiff.FindBase(t.Context(), s.w, name)
 		mentions(t, err, says)
 	}
 	s.Git("remote", "remove", "origin")
@@ -68,7 +69,7 @@ func TestTheBaseIsWhereTheBranchLeftEitherMain(t *testing.T) {
 
 	dir := filepath.Join(t.TempDir(), "shallow")
 	s.Git("clone", "-q", "--depth=1", "--no-single-branch", "-b", "topic", "file://"+remote.Dir, dir)
-	_, err := advisor.FindBase(t.Context(), linkSite(t, repotest.At(t, dir)).w, "main")
+	_, err := netdiff.FindBase(t.Context(), linkSite(t, repotest.At(t, dir)).w, "main")
 	mentions(t, err, "fetch --unshallow")
 }
 

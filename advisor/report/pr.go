@@ -43,7 +43,7 @@ func (p *PR) Notice() string { return Exported{Secrets: p.Secrets}.Notice() }
 
 // PullRequest writes what the current branch changes, why, and how that was
 // tested, from the entries whose lines it adds to its base. It publishes
-// nothing. base is named as for advisor.FindBase.
+// nothing. base is named as for netdiff.FindBase.
 func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, error) {
 	now, err := w.Survey(ctx)
 	if err != nil {

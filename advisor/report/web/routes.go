@@ -9,7 +9,7 @@ import (
 	"net/url"
 	"slices"
 
-	"code-timeline/advisor"
+	"code-timeline/advisor/netdiff"
 	"code-timeline/advisor/report"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -153,7 +153,7 @@ func respond(w http.ResponseWriter, contentType string, body func(io.Writer) err
 		panic(http.ErrAbortHandler)
 	}
 	status := http.StatusInternalServerError
-	if errors.Is(err, advisor.ErrNoBase) {
+	if errors.Is(err, netdiff.ErrNoBase) {
 		status = http.StatusBadRequest
 	}
 	w.Header().Del("Content-Disposition")
