@@ -42,6 +42,7 @@ type Diff struct {
 	all   []*File
 	named map[string]*File
 
+	prepared lazy[bool]
 	// traces holds the history of the files that were looked at last. It is guarded by mu.
 	traces map[string]*journal.Trace
 }

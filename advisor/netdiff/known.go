@@ -28,14 +28,18 @@ func (r *reader) known(ctx context.Context, f *File) (journal.Named, State, erro
 	}
 	k := &knowledge{reader: r, file: f, base: base, today: today, start: start}
 	k.sortMarks(ctx, marks)
+	var known journal.Named
 	if reviewed {
 		s, err := r.storyOf(ctx, f)
 		if err != nil {
 			return journal.Named{}, NotRead, err
 		}
-		k.addEntries(s)
+		steps := k.addEntries(s)
+		known = k.withoutRemoved(k.sum(ctx), s, steps)
+	} else {
+		known = k.sum(ctx)
 	}
-	switch known := k.sum(ctx); {
+	switch {
 	case same(known, today):
 		return journal.Named{}, Read, ctx.Err()
 	case same(known, base):
@@ -54,11 +58,19 @@ func (r *reader) current(ctx context.Context, f *File, marks []*mark) (_ []*mark
 		if !sameStart && fromBase && m.path == f.Path && r.is(ctx, m.After, f.after) && (start == nil || !start.Whole || !r.whole) {
 			return nil, nil, true
 		}
-		if start == nil && m.own && (r.Scope.Kind == Topic || m.Latest && fromBase || m.Whole && (r.whole || !r.has(m.From))) {
+		if start == nil && m.own && (r.Scope.Kind == Topic || fromBase && (m.Latest || outgrows(m, marks[:i])) || m.Whole && (r.whole || !r.has(m.From))) {
 			marks, start, sameStart = marks[i:], m, fromBase
 		}
 	}
 	return marks, start, false
+}
+
+// outgrows reports whether a mark covers the entries of all the earlier ones on its work, and more.
+func outgrows(m *mark, earlier []*mark) bool {
+	return slices.ContainsFunc(earlier, func(other *mark) bool { return other.own }) && !slices.ContainsFunc(earlier, func(other *mark) bool {
+		missed := func(id string) bool { return !slices.Contains(m.Entries, id) }
+		return other.own && (len(other.Entries) == 0 || len(other.Entries) == len(m.Entries) || slices.ContainsFunc(other.Entries, missed))
+	})
 }
 
 // is reports whether a mark's version is one side of a file. It reads the side only if git's ids cannot tell.
@@ -199,8 +211,8 @@ func (k *knowledge) sum(ctx context.Context) journal.Named {
 		case next.after.Version.Content == contentLost || next.before.Version.Content == contentLost:
 		case same(next.before, known):
 			known = next.after
-		case k.start != nil && next.mark != nil && next.mark != k.start && !next.mark.Latest:
-			// An older commit that was read after the whole says nothing of what has gone since.
+		case k.start != nil && next.mark != nil && next.mark != k.start && (!next.mark.Latest || next.mark.After == k.start.After && next.mark.Path == k.start.Path):
+			// A part that was read after the whole says nothing of what has gone since.
 			k.others = append(k.others, next)
 		case len(waiting) == 0 && next.gives(known, k.today):
 			known = k.today

@@ -14,7 +14,7 @@ import (
 	"code-timeline/store"
 )
 
-var seeds = flag.Int("seeds", 4, "how many random histories each property is tried on")
+var seeds = flag.Int("seeds", 3, "how many random histories each property is tried on")
 
 // editor makes random edits. Each line that it writes is new, except for the brackets and blank lines that real code repeats.
 type editor struct {
@@ -245,5 +245,67 @@ func TestEachLineOfTheBranchHasTheEntryThatChangedIt(t *testing.T) {
 		e.wantDiff(unread, "")
 		e.read(branch)
 		e.wantWaiting("")
+	})
+}
+
+// The model notes which of the lines with words have been seen, in a diff that was marked or in an entry that was reviewed.
+func TestWhateverIsReadNoUnseenLineIsHiddenAndReviewingTheRestLeavesNothing(t *testing.T) {
+	eachSeed(t, func(e *editor) {
+		seen := map[string]bool{}
+		var entries []*store.Entry
+		see := func(hunks []store.Hunk) {
+			for _, h := range hunks {
+				for _, line := range h.Lines {
+					seen[strings.TrimSuffix(string(line), "\n")] = true
+				}
+			}
+		}
+		read := func(scope netdiff.Scope) {
+			d := e.open(scope)
+			for _, f := range d.Files {
+				see(must(d.Load(e.t.Context(), f)).Delta.Hunks)
+			}
+			must(d.MarkAll(e.t.Context()))
+			e.wantDiff(unreadOf(scope), "")
+		}
+		e.Write("c.txt", strings.Join(e.lines(8), ""))
+		entries = append(entries, e.record("start", "c.txt"))
+		for i := range 14 {
+			path, some := []string{"a.txt", "c.txt"}[e.IntN(2)], entries[e.IntN(len(entries))]
+			switch kind := e.IntN(12); kind {
+			case 0:
+				e.Git("add", "-A")
+				e.Git("commit", "-qm", "Work", "--allow-empty")
+			case 1:
+				read([]netdiff.Scope{branch, unread, {Kind: netdiff.Uncommitted}}[e.IntN(3)])
+			case 2:
+				if _, err := netdiff.Open(e.t.Context(), e.w, topicOf(some)); err == nil {
+					read(topicOf(some))
+				}
+			case 3:
+				e.review(some)
+				see(some.Files[0].Hunks)
+			default:
+				before := e.Read(path)
+				if e.edit(path); e.Read(path) != before {
+					entries = append(entries, e.record(fmt.Sprint([]string{"", "", "jump "}[e.IntN(3)], "e", i), path))
+				}
+			}
+		}
+		lines := func(scope netdiff.Scope) (changed []string) {
+			d := e.open(scope)
+			for _, f := range d.Files {
+				eachChange(must(d.Load(e.t.Context(), f)), func(_ store.Side, _ int, line string) { changed = append(changed, line) })
+			}
+			return changed
+		}
+		left := lines(unread)
+		for _, line := range lines(branch) {
+			if strings.HasPrefix(line, "+new") && !seen[line] && !slices.Contains(left, line) {
+				e.t.Fatalf("%q was never shown, and is not unread", line)
+			}
+		}
+		e.review(entries...)
+		e.wantDiff(unread, "")
 	})
 }

@@ -22,7 +22,9 @@ type judge struct {
 	*reader
 	// surviving and left hold, for each file, the entries that have lines in its diff and in the unread part of that.
 	surviving, left map[*File]map[string]bool
-	survey          *capture.Survey
+	// traces holds the trace of each path, without its lines.
+	traces map[string]journal.Trace
+	survey *capture.Survey
 }
 
 // reviewWhatIsRead reviews each entry of the marked files whose surviving lines are all read.
@@ -43,7 +45,7 @@ func (d *Diff) reviewWhatIsRead(ctx context.Context, m *Marked) error {
 		}
 	}
 	allRead := !slices.ContainsFunc(d.all, func(f *File) bool { return r.state(ctx, f) != Read })
-	j := &judge{reader: r, surviving: map[*File]map[string]bool{}, left: map[*File]map[string]bool{}}
+	j := &judge{reader: r, surviving: map[*File]map[string]bool{}, left: map[*File]map[string]bool{}, traces: map[string]journal.Trace{}}
 	for _, topic := range cutAtJumps(r.index, members) {
 		if !allRead && !slices.ContainsFunc(topic, func(e *store.Summary) bool { return touched[e.ID] }) {
 			continue
@@ -71,6 +73,9 @@ func (j *judge) readIn(ctx context.Context, topic []*store.Summary, touched map[
 			begun = true
 			continue
 		}
+		if !finished && !touched[e.ID] && !allRead {
+			continue // Only the end of the topic could review it.
+		}
 		switch s, err := j.standingOf(ctx, e); {
 		case err != nil:
 			return nil, err
@@ -97,9 +102,14 @@ func (j *judge) standingOf(ctx context.Context, e *store.Summary) (standing, err
 		if !journal.Tracked(part) {
 			continue
 		}
-		t, err := j.trace(ctx, []string{part.Path})
-		if err != nil {
-			return s, err
+		t, traced := j.traces[part.Path]
+		if !traced {
+			whole, err := j.trace(ctx, []string{part.Path})
+			if err != nil {
+				return s, err
+			}
+			t = journal.Trace{Paths: whole.Paths, Holds: whole.Holds}
+			j.traces[part.Path] = t
 		}
 		whole, held := t.Holds[journal.OwnerOf(e.ID, i, part)]
 		if s.present = s.present || held; !whole && part.Content == store.ContentTyped {
@@ -119,6 +129,9 @@ func (j *judge) standingOf(ctx context.Context, e *store.Summary) (standing, err
 				}
 				s.survives, s.unread = s.survives || j.surviving[f][e.ID], s.unread || j.left[f][e.ID]
 			}
+		}
+		if s.present && s.unread {
+			return s, nil
 		}
 	}
 	if !s.present && (e.Origin.Base == j.from || j.has(e.Origin.Base)) && e.Origin.Base != j.tip && j.look().Ours(e.Origin) {

@@ -3,14 +3,16 @@ package netdiff
 import (
 	"cmp"
 	"slices"
+	"sync"
 
+	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
-// addEntries adds the reviewed entries, since reviewing an entry reads its lines.
-func (k *knowledge) addEntries(s story) {
+// addEntries adds the reviewed entries, since reviewing an entry reads its lines, and returns their steps.
+func (k *knowledge) addEntries(s story) weave.Selection {
 	marked := map[string]bool{}
 	for _, m := range k.ownMarks() {
 		for _, id := range m.Entries {
@@ -33,7 +35,7 @@ func (k *knowledge) addEntries(s story) {
 		if all := version(isReviewed); all.Version.Exists() || !k.today.Version.Exists() {
 			k.followed = []reading{{change: change{k.base, all}}}
 		}
-		return
+		return isReviewed
 	}
 	for _, step := range w.Steps() {
 		if w.own(step) && reviewed[step] && !marked[step.Owner.ID] {
@@ -42,7 +44,67 @@ func (k *knowledge) addEntries(s story) {
 			k.followed = append(k.followed, reading{change: change{before, after}, date: k.index.Find(step.Owner.ID).Date})
 		}
 	}
+	// An early topic may have been read after a later entry was made, so a mark takes its place from its entries.
+	for i, read := range k.followed {
+		if m := read.mark; m != nil && len(m.Entries) > 0 {
+			if last := k.index.Find(m.Entries[len(m.Entries)-1]); last != nil {
+				k.followed[i].date = last.Date
+			}
+		}
+	}
 	slices.SortStableFunc(k.followed, func(a, b reading) int { return a.date.Compare(b.date) })
+	return isReviewed
+}
+
+// withoutRemoved takes out of a version the lines that today's file lacks because a reviewed entry removed them.
+// Readings that overlap can leave such lines in, as can a commit that has no trace of them.
+func (k *knowledge) withoutRemoved(known journal.Named, s story, reviewed weave.Selection) journal.Named {
+	if same(known, k.today) || !known.Version.Exists() || journal.ContentOf(known.Version, k.today.Version) != store.ContentText {
+		return known
+	}
+	// doubted holds the lines that some other step removed too, so that it is unsure which is meant.
+	doubted := map[string]bool{}
+	for _, l := range s.old.Weave {
+		if s.old.own(l.Removed) && !reviewed(l.Removed) && weave.HasWords(l.Text) {
+			doubted[l.Text] = true
+		}
+	}
+	w, recorded := s.writers(known, k.today, true), sync.OnceValue(k.recordedRemovals)
+	var lines []string
+	for i, line := range known.Version.Lines {
+		switch step := w.removed[weave.Facts(w.before)+i]; {
+		case step == takenBack && recorded()[line] > 0:
+			recorded()[line]--
+		case !reviewed.Picks(step) || doubted[line]:
+			lines = append(lines, line)
+		}
+	}
+	if len(lines) == 0 && len(known.Version.Lines) > 0 && !k.base.Version.Exists() && !k.today.Version.Exists() {
+		return k.today
+	}
+	return journal.Named{Path: known.Path, Version: journal.Text(known.Version.Mode, lines)}
+}
+
+// recordedRemovals counts, by their text, the lines that reviewed entries have removed from the file since the last look at all of it.
+func (k *knowledge) recordedRemovals() map[string]int {
+	removed := map[string]int{}
+	for _, id := range k.reviewedIn(k.file) {
+		e, err := k.workspace().Timeline.Get(id)
+		if err != nil || e.Origin.Branch != k.branch && !k.has(k.held[id].Commit) || k.start != nil && slices.Contains(k.start.Entries, id) {
+			continue
+		}
+		for _, f := range slices.DeleteFunc(e.Files, func(f store.File) bool { return !slices.Contains(k.file.names(), f.Path) }) {
+			for _, h := range f.Hunks {
+				before, _, edits := diff.Split(h)
+				for _, edit := range edits {
+					for _, line := range before[edit.OldStart:edit.OldEnd] {
+						removed[line]++
+					}
+				}
+			}
+		}
+	}
+	return removed
 }
 
 // ownMarks returns the marks among the earlier looks at this work.

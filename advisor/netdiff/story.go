@@ -27,6 +27,9 @@ func (d *Diff) trace(ctx context.Context, names []string) (*journal.Trace, error
 	if err != nil {
 		return nil, err
 	}
+	if _, err := d.prepared.get(func() (bool, error) { return true, d.prepare(ctx) }); err != nil {
+		return nil, err
+	}
 	if t, err = d.look().Trace(ctx, history, names); err != nil {
 		return nil, err
 	}
@@ -37,6 +40,27 @@ func (d *Diff) trace(ctx context.Context, names []string) (*journal.Trace, error
 	}
 	d.traces[key] = t
 	return t, nil
+}
+
+// prepare asks git about all the files at once, which spares their traces a process each.
+func (d *Diff) prepare(ctx context.Context) error {
+	l := d.look()
+	var paths []string
+	for _, f := range d.all {
+		if d.disk || len(l.Index.Touching(f.Path)) > 0 {
+			paths = append(paths, f.names()...)
+		}
+	}
+	for _, e := range d.Entries {
+		for _, f := range e.Files {
+			paths = append(paths, f.Path)
+		}
+	}
+	if len(paths) == 0 {
+		return nil
+	}
+	_, err := l.Disk.Index(ctx, paths)
+	return cmp.Or(err, l.Disk.Prepare(ctx, paths))
 }
 
 // story is how one of a scope's files got from its first side to its second.
