@@ -1,0 +1,98 @@
+package journal
+
+import (
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+func ownerless(s *weave.Step) bool { return s.Status == weave.Open && s.Owner == weave.Owner{} }
+
+// withoutWeak compares woven parts with the target, again and again, each time leaving out those that it shows too little of.
+// A part counts if most of it is there, or some of it and it was recorded on the start, or if nothing else would explain the target.
+func (s *search) withoutWeak(build func(left map[weave.Owner]bool) (files, weave.Together), about func(weave.Owner) (p *Part, near bool)) *explanation {
+	left := map[weave.Owner]bool{}
+	var complete *explanation
+	for {
+		fs, together := build(left)
+		x, shares := s.compare(fs, together)
+		var unseen, weak []weave.Owner
+		// Parts that only cancel out would seem to be in any version.
+		for _, w := range x.files {
+			if owned := weave.Selection(func(s *weave.Step) bool { return s.Owner != weave.Owner{} }); s.commit != "" && w.Same(weave.None, owned) {
+				for _, step := range w.Steps() {
+					delete(shares, step.Owner)
+					if owned(step) && !left[step.Owner] {
+						unseen = append(unseen, step.Owner)
+					}
+				}
+			}
+		}
+		for owner, share := range shares {
+			p, near := about(owner)
+			shown, of := share.Shown, share.Telling
+			if of == 0 {
+				shown, of = share.Held, share.Lines
+			}
+			switch {
+			case p == nil || left[owner]:
+				continue
+			case shown == 0 && !s.begun[owner] || share.Held == 0 || p.Kind == store.FileDeleted && share.Held < share.Lines:
+				unseen = append(unseen, owner)
+			case 2*shown <= of && !near && !s.begun[owner]:
+				weak = append(weak, owner)
+			}
+			if share.Held > 0 {
+				x.holds = append(x.holds, Hold{Owner: owner, Whole: share.Held == share.Lines})
+			}
+		}
+		if len(unseen) == 0 && x.rest == 0 {
+			complete = x
+		}
+		if len(unseen) > 0 {
+			weak = unseen
+		}
+		if len(weak) == 0 && x.rest > 0 && complete != nil {
+			return complete
+		} else if len(weak) == 0 {
+			return x
+		}
+		for _, owner := range weak {
+			left[owner] = true
+		}
+	}
+}
+
+// compare keeps the edits that the target has, and adds an open step for whatever else it has changed.
+func (s *search) compare(fs files, together weave.Together) (*explanation, map[weave.Owner]weave.Share) {
+	x, byStep := &explanation{whole: slices.Clone(fs)}, map[*weave.Step]weave.Share{}
+	fs = slices.Clone(fs)
+	rest := &weave.Step{Seq: fs.nextSeq() + 1}
+	for i, path := range s.assign(&fs, s.target) {
+		target := s.target.At(path).woven(path)
+		held := reformat(fs[i], target, weave.Step{Seq: rest.Seq - 1}).HeldBy(target, together)
+		held.Shares(byStep)
+		if w := held.Weave().Become(target, rest); len(w) > 0 {
+			x.files = append(x.files, w)
+			x.rest += unexplainedLines(w)
+		}
+	}
+	shares := map[weave.Owner]weave.Share{}
+	for step, share := range byStep {
+		if step.Owner != (weave.Owner{}) && step.Status != weave.Reformatted {
+			shares[step.Owner] = share
+		}
+	}
+	return x, shares
+}
+
+func unexplainedLines(w weave.Weave) (count int) {
+	ownerless := weave.Selection(ownerless)
+	for _, l := range w {
+		if ownerless.Picks(l.Added) && l.Removed == nil || ownerless.Picks(l.Removed) && !ownerless.Picks(l.Added) {
+			count++
+		}
+	}
+	return count
+}
