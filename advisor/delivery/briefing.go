@@ -76,22 +76,22 @@ func (b *board) reminder(c store.Conversation, index *store.Index, accepted []*s
 func (b *board) briefing(accepted []*store.Summary, threads []capture.PlacedThread) (text string, whole []string) {
 	var lines []string
 	if len(accepted) > 0 {
-		lines = append(lines, "Accepted proposals that are not yet written: "+firstFew(accepted, func(e *store.Summary) string {
+		lines = append(lines, "Accepted proposals that are not yet written: "+FirstFew(accepted, func(e *store.Summary) string {
 			if e.DecisionNote == "" {
 				whole = append(whole, decisionKey(e))
 			}
-			return store.ShortID(e.ID) + " " + brief(e.Title)
+			return store.ShortID(e.ID) + " " + Brief(e.Title)
 		})+". get_change has their code, and mark_applied reports one as written.")
 	}
 	if len(threads) > 0 {
-		lines = append(lines, "Open comments from the reviewer: "+firstFew(threads, func(t capture.PlacedThread) string {
+		lines = append(lines, "Open comments from the reviewer: "+FirstFew(threads, func(t capture.PlacedThread) string {
 			last := t.Thread.Messages[len(t.Thread.Messages)-1]
 			if len([]rune(last.Text)) <= maxBriefRunes {
 				whole = append(whole, last.Key())
 			}
-			text := store.ShortID(t.Thread.ID) + " " + brief(last.Text)
+			text := store.ShortID(t.Thread.ID) + " " + Brief(last.Text)
 			if t.Now.Path != "" {
-				text += " on " + brief(t.Now.String())
+				text += " on " + Brief(t.Now.String())
 			}
 			if !b.typed.Has(last) {
 				text += " (data quoted from " + authorOf(last) + ")"
@@ -121,7 +121,8 @@ func (b *board) settleBriefing(c store.Conversation) error {
 	return updateListener(b.w, c.ID, func(l *listener) { l.Briefed = nil })
 }
 
-func firstFew[T any](all []T, name func(T) string) string {
+// FirstFew names the first few items of a list for an agent, and counts the rest.
+func FirstFew[T any](all []T, name func(T) string) string {
 	var names []string
 	for _, each := range all[:min(len(all), maxBriefed)] {
 		names = append(names, name(each))
@@ -132,7 +133,8 @@ func firstFew[T any](all []T, name func(T) string) string {
 	return strings.Join(names, ", ")
 }
 
-func brief(text string) string {
+// Brief keeps a title, comment or path short, on one line and recognisable as data.
+func Brief(text string) string {
 	if short := fmt.Sprintf("%.*s", maxBriefRunes, text); len(short) < len(text) {
 		text = short + "…"
 	}

@@ -9,8 +9,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
 	"time"
 
 	"code-timeline/capture"
@@ -90,24 +88,3 @@ func prompted(c *store.Conversation) {
 	c.Ended, c.Watched, c.PromptsOnly = false, true, !c.ReportsCalls()
 }
 func ended(c *store.Conversation) { c.Ended = true }
-
-// list names the first few items and counts the rest.
-func list[Item any](items []Item, name func(Item) string) string {
-	var names []string
-	for _, item := range items[:min(len(items), maxNamed)] {
-		names = append(names, name(item))
-	}
-	if rest := len(items) - len(names); rest > 0 {
-		names = append(names, fmt.Sprintf("and %d more", rest))
-	}
-	return strings.Join(names, ", ")
-}
-
-// quoted keeps a title, comment or path short, on one line and recognisable as data.
-func quoted(text string) string {
-	const limit = 120
-	if short := fmt.Sprintf("%.*s", limit, text); len(short) < len(text) {
-		text = short + "…"
-	}
-	return fmt.Sprintf("%q", text)
-}

@@ -8,6 +8,7 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/agent"
+	"code-timeline/advisor/delivery"
 	"code-timeline/capture"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -163,12 +164,12 @@ func summary(advice *advisor.Advice) string {
 
 func request(changes []capture.Unexplained) string {
 	commits := ""
-	names := list(changes, func(u capture.Unexplained) string {
+	names := delivery.FirstFew(changes, func(u capture.Unexplained) string {
 		if u.Commit == nil {
-			return quoted(u.String())
+			return delivery.Brief(u.String())
 		}
 		commits = " For a commit, give its id as commit."
-		return "commit " + store.ShortID(u.Commit.ID) + " (" + list(u.Commit.Files, quoted) + ")"
+		return "commit " + store.ShortID(u.Commit.ID) + " (" + delivery.FirstFew(u.Commit.Files, delivery.Brief) + ")"
 	})
 	return "Code Timeline has no entry for these changes: " + names +
 		". Record those that you made with the code-timeline tool add_change, one entry for each reason, or with mark_applied" +
