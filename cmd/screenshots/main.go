@@ -27,7 +27,7 @@ type scene struct {
 	columns, rows int
 }
 
-const usualColumns, usualRows = 138, 34
+const usualColumns, usualRows = 148, 36
 
 var scenes = []scene{
 	{"review", `j j \t i ] j`, usualColumns, usualRows},
