@@ -324,6 +324,21 @@ func TestQuickPressesReadEachFileInTurn(t *testing.T) {
 	equal(t, "what is unread", s.unread(), "6.txt 7.txt")
 }
 
+func TestNoFileIsSkippedWhenTheListShrinksBeforeAMarkIsAnswered(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	for _, name := range []string{"a.txt", "b.txt", "c.txt"} {
+		s.Write(name, "the text of "+name+"\n")
+	}
+	r := s.startAt(Start{Diff: &netdiff.Scope{Unread: true}}).begun()
+	r.send(keyMessages("space")...)
+	saved := <-r.results
+	r.running--
+	r.send(changedMsg{})
+	r.until(func() bool { return r.running == 0 })
+	r.hides("a.txt").do(saved).cursorOn("b.txt")
+}
+
 func BenchmarkKeyInALargeDiff(b *testing.B) {
 	s := newShop(b)
 	for _, word := range []string{"before", "after"} {

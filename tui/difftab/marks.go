@@ -42,11 +42,12 @@ func (p *Pane) markRead() pane.Effect {
 			unread = append(unread, f)
 		}
 	}
+	from := p.listing.files[p.viewer.File()].Path
 	if len(unread) == 0 {
-		return p.advance()
+		return p.advance(from)
 	}
 	save := p.mark(unread, netdiff.Read, "Read ")
-	save.Then = pane.All{save.Then, pane.Call(p.advance)}
+	save.Then = pane.All{save.Then, pane.Call(func() pane.Effect { return p.advance(from) })}
 	return save
 }
 
@@ -152,13 +153,17 @@ func countEntries(n int) string {
 	return fmt.Sprintf("%d entries", n)
 }
 
-// advance goes to the next unread file, around the end of the list.
-func (p *Pane) advance() pane.Effect {
+// advance goes from a file to the next unread one, around the end of the list. A listing that came
+// while the mark was written may have dropped the file, and moved the cursor on already.
+func (p *Pane) advance(from string) pane.Effect {
 	at, ok := p.current()
 	if !ok {
 		return nil
 	}
 	files := p.listing.files
+	if files[at].Path != from && !files[at].read() {
+		return nil
+	}
 	for i := 1; i <= len(files); i++ {
 		if n := (at + i) % len(files); !files[n].read() {
 			p.viewer.GoToFile(n)

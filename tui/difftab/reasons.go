@@ -34,11 +34,12 @@ func (w wording) reasons(c *netdiff.Content, found *netdiff.Reasons) []code.Reas
 	byID := map[string]*dated{}
 	reasonOf := func(r netdiff.Reason) *dated {
 		id, date := "", w.now.AddDate(1, 0, 0)
-		if r.Entry != nil {
+		switch {
+		case r.Entry != nil:
 			id, date = r.Entry.ID, r.Entry.Date
-		} else if r.Commit != nil {
+		case r.Commit != nil:
 			id, date = r.Commit.ID, r.Commit.Date
-		} else if r.TakenBack {
+		case r.TakenBack:
 			id = "taken back"
 		}
 		if byID[id] == nil {
