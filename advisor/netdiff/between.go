@@ -11,9 +11,6 @@ import (
 	"code-timeline/capture/repo"
 )
 
-// maxOrderedCommits bounds the commits that are read to put the files in order. Files that only later ones change come after, by name.
-const maxOrderedCommits = 5000
-
 // between is what is known of the way from one commit to another. The openings of a scope share it for as long as its ends stay.
 type between struct {
 	// commits is parents first, and commitIndex gives each one's place.
@@ -39,22 +36,24 @@ func readBetween(ctx context.Context, r *repo.Repo, from, tip string) (*between,
 	if from == tip {
 		return b, nil
 	}
-	var both errgroup.Group
-	both.Go(func() (err error) {
+	var all errgroup.Group
+	all.Go(func() (err error) {
 		b.differences, err = r.Differences(ctx, from, tip)
 		return err
 	})
-	both.Go(func() (err error) {
+	all.Go(func() (err error) {
 		if b.commits, err = r.Walk(ctx, []string{tip}, slices.DeleteFunc([]string{from}, func(id string) bool { return id == "" })); err != nil {
 			return err
 		}
 		for i, c := range b.commits {
 			b.commitIndex[c.ID] = i
 		}
-		b.firstChanges, err = r.FirstChanges(ctx, b.commits[:min(len(b.commits), maxOrderedCommits)])
+		b.firstChanges, err = r.FirstChanges(ctx, b.commits)
 		return err
 	})
-	return b, both.Wait()
+	// git's settings are needed next, and take two processes of their own to read.
+	all.Go(func() error { return r.Usable(ctx) })
+	return b, all.Wait()
 }
 
 // lazy is a value that is worked out once. A failure is not kept, since it may only be a cancelled request.

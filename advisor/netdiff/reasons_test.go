@@ -142,3 +142,21 @@ func TestRewritesNameTheEntryThatTookTheVeryLine(t *testing.T) {
 		equal(t, "rewrite", fmt.Sprint(rewrites[0].LineStart, rewrites[0].LineEnd, rewrites[0].By.Title), "6 6takes it")
 	}
 }
+
+func TestALongRangeIsStillInTheOrderOfItsWork(t *testing.T) {
+	s := newSite(t)
+	var stream strings.Builder
+	for i := range 330 {
+		fmt.Fprintf(&stream, "commit refs/heads/long\ncommitter A <a@example.invalid> %d +0000\ndata 1\nc\n", i+1)
+		if i == 0 {
+			stream.WriteString("from refs/heads/main\n")
+		}
+		fmt.Fprintf(&stream, "M 100644 inline f%d\ndata 3\n%03d\n", 99-i/10, i)
+	}
+	must(s.Try(stream.String(), "fast-import", "--quiet"))
+	files := s.open(rangeOf("main..long")).Files
+	equal(t, "files", len(files), 33)
+	for i, f := range files {
+		equal(t, "file", f.Path, fmt.Sprint("f", 99-i))
+	}
+}

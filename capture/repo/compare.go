@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -87,14 +86,26 @@ func (r *Repo) LineCounts(ctx context.Context, from, to string) (map[string]Line
 	return counts, err
 }
 
-// FirstChanges returns, for each path, the index of the first of the commits that changed it. Merges are passed over.
+// A long history is compared commit by commit at its start, and then in a fixed number of strides, so that its length costs nothing.
+const exactCommits, strides = 200, 50
+
+// FirstChanges returns, for each path, the index of the first of the commits that changed it. They are given parents first.
+// Past the first 200, the index is that of the last commit of a stride.
 func (r *Repo) FirstChanges(ctx context.Context, commits []Node) (map[string]int, error) {
-	index, first := make(map[string]int, len(commits)), map[string]int{}
-	for i, c := range commits {
-		index[c.ID] = i
+	index, first := map[string]int{}, map[string]int{}
+	var compared []Node
+	for i, c := range commits[:min(len(commits), exactCommits)] {
+		// A merge would seem to change all that it brings in.
+		if len(c.Parents) < 2 {
+			compared, index[c.ID] = append(compared, c), i
+		}
 	}
-	plain := slices.DeleteFunc(slices.Clone(commits), func(c Node) bool { return len(c.Parents) > 1 })
-	return first, r.diffEach(ctx, plain, []string{"--no-renames"}, func(commit, _ string, paths []string) {
+	stride := (len(commits) - exactCommits + strides - 1) / strides
+	for from := exactCommits - 1; from < len(commits)-1; from += stride {
+		to := min(from+stride, len(commits)-1)
+		compared, index[commits[to].ID] = append(compared, Node{ID: commits[to].ID, Parents: []string{commits[from].ID}}), to
+	}
+	return first, r.diffEach(ctx, compared, []string{"--no-renames"}, func(commit, _ string, paths []string) {
 		if _, known := first[paths[0]]; !known {
 			first[strings.Clone(paths[0])] = index[commit]
 		}
