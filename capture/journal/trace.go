@@ -65,7 +65,7 @@ type Trace struct {
 	Holds map[weave.Owner]bool
 
 	journal *Journal
-	// ends holds the files at the start and at the end, where content that is not text is looked up.
+	// ends holds the files at the start and at the end that are not text, since a weave has only their hashes.
 	ends []Tree
 }
 
@@ -105,6 +105,10 @@ func (l *Look) Trace(ctx context.Context, r *Range, paths []string) (*Trace, err
 		if gone := join(nil, past[path]); len(gone) > 0 {
 			t.Files = append(t.Files, gone)
 		}
+	}
+	for i, tree := range t.ends {
+		t.ends[i] = maps.Clone(tree)
+		maps.DeleteFunc(t.ends[i], func(_ string, v *Version) bool { return !v.Opaque() })
 	}
 	return t.Trace, nil
 }
