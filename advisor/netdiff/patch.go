@@ -8,33 +8,61 @@ import (
 
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
+	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
 
-// Patch writes the diff as git apply takes it. A secret file is only named, in a comment at the top.
-func (d *Diff) Patch(ctx context.Context, out io.Writer) error {
-	// A comment between two files would be read as part of a binary hunk, so the secret ones go first.
-	for _, secret := range []bool{true, false} {
-		for _, f := range d.Files {
-			if secret != (journal.IsSecret(f.Path) || journal.IsSecret(f.before.path)) {
-				continue
-			}
-			parts := []*File{f}
-			if diff.ChangesType(f.OldMode, f.Mode) && !secret {
-				parts = []*File{newFile(f.before, side{}), newFile(side{}, f.after)}
-			}
-			for _, part := range parts {
-				text, err := d.patchOf(ctx, part)
-				if err != nil {
-					return err
-				}
-				if _, err := io.WriteString(out, text); err != nil {
-					return err
-				}
-			}
+// Patch writes the diff as git apply takes it, and returns the paths of the secret files that it only names.
+// Those are the ones that git does not hold or track, since git diff would print the others too.
+func (d *Diff) Patch(ctx context.Context, out io.Writer) (withheld []string, err error) {
+	var named, whole []*File
+	for _, f := range d.Files {
+		before, knownBefore := d.reveal(ctx, f.before)
+		after, knownAfter := d.reveal(ctx, f.after)
+		switch {
+		case !knownBefore || !knownAfter:
+			named, withheld = append(named, f), append(withheld, f.Path)
+		case diff.ChangesType(f.OldMode, f.Mode):
+			whole = append(whole, newFile(before, side{}), newFile(side{}, after))
+		default:
+			whole = append(whole, newFile(before, after))
 		}
 	}
-	return nil
+	// A comment between two files would be read as part of a binary hunk, so the files that are only named go first.
+	for _, f := range append(named, whole...) {
+		text, err := d.patchOf(ctx, f)
+		if err == nil {
+			_, err = io.WriteString(out, text)
+		}
+		if err != nil {
+			return nil, err
+		}
+	}
+	return withheld, nil
+}
+
+// reveal returns a side with its content even if the file is secret. It reports false if neither of
+// the scope's commits has that version and it is not what a tracked file has on disk.
+func (d *Diff) reveal(ctx context.Context, s side) (side, bool) {
+	if !s.exists() || !journal.IsSecret(s.path) {
+		return s, true
+	}
+	l := d.look()
+	wanted, err := d.read(ctx, s)
+	if err != nil {
+		return s, true // Loading it gives the error.
+	}
+	sources := []func(context.Context, string) (repo.Blob, error){d.base.Read, l.Repo.Tree(d.tip).Read}
+	if staged, err := l.Disk.Staged(ctx, s.path); d.disk && err == nil && staged.Tracked() {
+		sources = append(sources, l.ToCommit)
+	}
+	for _, read := range sources {
+		if blob, err := read(ctx, s.path); err == nil && l.VersionOf(s.path, blob).Hash == wanted.Version.Hash {
+			blob.Mode = s.Mode
+			return sideOf(journal.Named{Path: s.path, Version: journal.Revealed(blob)}), true
+		}
+	}
+	return s, false
 }
 
 func (d *Diff) patchOf(ctx context.Context, f *File) (string, error) {

@@ -63,9 +63,10 @@ func (e *editor) linesOf(path string) []string { return slices.Collect(strings.L
 // mutate does one of the things that can happen to a file.
 func (e *editor) mutate() {
 	files := strings.Split(strings.TrimSuffix(e.Git("ls-files", "-z", "--cached", "--others"), "\x00"), "\x00")
+	// The test itself edits keys/1.pem to the end.
 	files = slices.DeleteFunc(files, func(path string) bool {
 		info, err := os.Lstat(e.Path(path))
-		return err != nil || info.IsDir()
+		return err != nil || info.IsDir() || path == "keys/1.pem"
 	})
 	e.written++
 	name := fmt.Sprintf([]string{"f%d.txt", "dir/f%d", "with space %d", "naïve \"%d\"\t.txt"}[e.IntN(4)], e.written)
@@ -108,7 +109,7 @@ func (e *editor) wantPatchGives(scope netdiff.Scope, tree string) {
 	e.t.Helper()
 	d := e.open(scope)
 	var patch strings.Builder
-	check(d.Patch(e.t.Context(), &patch))
+	must(d.Patch(e.t.Context(), &patch))
 	e.Git("read-tree", d.From)
 	if out, err := e.Try(patch.String(), "apply", "--cached", "--whitespace=nowarn"); err != nil && patch.Len() > 0 {
 		e.t.Fatalf("git apply: %s\n%s", out, patch.String())
@@ -124,6 +125,7 @@ func TestThePatchTurnsTheBaseIntoTheTip(t *testing.T) {
 			for range 4 {
 				e.mutate()
 			}
+			e.Write(fmt.Sprint("keys/", min(i, 1), ".pem"), e.fresh())
 			e.Git("add", "-A")
 			e.Git("commit", "-q", "--allow-empty", "-m", fmt.Sprint("Commit ", i))
 			commits = append(commits, e.Git("rev-parse", "HEAD"))
@@ -138,6 +140,7 @@ func TestThePatchTurnsTheBaseIntoTheTip(t *testing.T) {
 		for range 5 {
 			e.mutate()
 		}
+		e.Write("keys/1.pem", e.fresh())
 		e.Git("add", "-A")
 		onDisk := e.Git("write-tree")
 		e.Git("reset", "-q")

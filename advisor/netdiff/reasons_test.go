@@ -89,7 +89,7 @@ func TestWhatGitHidesStaysOutOfTheDiffAndTheStore(t *testing.T) {
 	s.set("b2", "hunter2")
 	d := s.open(branch)
 	var patch strings.Builder
-	check(d.Patch(t.Context(), &patch))
+	equal(t, "withheld", fmt.Sprint(must(d.Patch(t.Context(), &patch))), "[.env]")
 	equal(t, "files", len(d.Files), 3)
 	equal(t, "the patch holds a secret", strings.Contains(patch.String(), "hunter2"), false)
 

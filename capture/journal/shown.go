@@ -9,6 +9,9 @@ import (
 // VersionOf returns what a blob is as the file at a path. A secret file's content is dropped.
 func (j *Journal) VersionOf(path string, blob repo.Blob) *Version { return j.versionAt(path, blob) }
 
+// Revealed is VersionOf with the content kept, whatever the file is called. The result must never be stored.
+func Revealed(blob repo.Blob) *Version { return versionOf(blob) }
+
 // Woven returns the lines that stand for the file in a weave: its facts, and then its text.
 func (n Named) Woven() []string { return n.Version.woven(n.Path) }
 

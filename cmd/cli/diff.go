@@ -9,7 +9,6 @@ import (
 
 	"code-timeline/advisor/netdiff"
 	"code-timeline/advisor/wire"
-	"code-timeline/capture/journal"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -49,17 +48,18 @@ The repository need not be linked, and the range need not be checked out.`,
 
 // printNetPatch writes exact bytes to a file or a pipe, and inert text to a terminal.
 func (a *App) printNetPatch(ctx context.Context, d *netdiff.Diff) error {
-	for _, f := range d.Files {
-		if journal.IsSecret(f.Path) || journal.IsSecret(f.OldPath) {
-			a.Notef("warning: the patch holds no lines of %s (%s)", text.Line(f.Path), store.ContentSecret)
-		}
+	var held strings.Builder
+	out := a.Out
+	if isTerminal(a.Out) {
+		out = &held
 	}
-	if !isTerminal(a.Out) {
-		return d.Patch(ctx, a.Out)
+	withheld, err := d.Patch(ctx, out)
+	if held.Len() > 0 {
+		a.Printf("%s", held.String())
 	}
-	var patch strings.Builder
-	err := d.Patch(ctx, &patch)
-	a.Printf("%s", patch.String())
+	for _, path := range withheld {
+		a.Notef("warning: the patch holds no lines of %s, a secret file in a version that git does not have", text.Line(path))
+	}
 	return err
 }
 
