@@ -220,9 +220,9 @@ func (m *model) header() bar.Bar {
 	h := bar.Header{Warnings: m.footer.Unseen()}
 	if p := m.project; p != nil {
 		h.Data = p.shown
-		if p.review.OffersUnread() && p.shown.Counts.Pending == 0 {
+		if p.review.OffersUnread() {
 			data := *p.shown
-			data.Counts.Pending, h.Data = 1, &data
+			data.Counts.Pending, h.Data = data.Counts.Pending+1, &data
 		}
 		h.Advice, h.AdviceCount = p.git.Summary()
 		switch m.active {

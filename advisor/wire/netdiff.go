@@ -84,3 +84,20 @@ func NewMarkedRead(m *netdiff.Marked, read bool) MarkedRead {
 		Entries: each(m.Entries, func(e *store.Summary) string { return e.ID }),
 	}
 }
+
+// Unread is what is left to read of a branch that a person has read some of.
+type Unread struct {
+	// Range is empty for the current branch.
+	Range   string `json:"range"`
+	Files   int    `json:"files"`
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+}
+
+// NewUnread gives the news, which may be nil.
+func NewUnread(news *netdiff.News) *Unread {
+	if news == nil {
+		return nil
+	}
+	return &Unread{Range: news.Scope.Range, Files: news.Files, Added: news.Added, Removed: news.Removed}
+}

@@ -19,6 +19,8 @@ type Status struct {
 	Comments           []Comment           `json:"comments,omitzero"`
 	Unexplained        []Span              `json:"unexplained,omitzero"`
 	UnexplainedCommits []UnexplainedCommit `json:"unexplainedCommits,omitzero"`
+	// Unread is set only by ct status, and only if there is unread work on top of read work.
+	Unread *Unread `json:"unread,omitempty"`
 	// Git is left out when the repository is gone.
 	Git *Git `json:"git,omitempty"`
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/netdiff"
+	"code-timeline/advisor/proc"
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -46,15 +48,21 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 	if err != nil {
 		return err
 	}
+	var news *netdiff.News
 	if by != "" {
 		pending = pending.By(by)
+	} else if news, err = netdiff.SinceRead(ctx, w); err != nil {
+		app.Notef("warning: what is new since you looked is unknown: %v", err)
 	}
+	result := wire.NewStatus(pending, wire.FullID)
+	result.Unread = wire.NewUnread(news)
 	if gone := w.NeedRepo(); gone != nil {
 		app.Notef("warning: %v", gone)
 	}
-	return app.Report(wire.NewStatus(pending, wire.FullID), func() {
+	return app.Report(result, func() {
 		status := wire.NewStatus(pending, store.ShortID)
 		app.Printf("%s%s\n", app.paint(inkBold, w.Project.Name), gitLine(status.Git))
+		app.printNews(news)
 		app.printRefs("To decide", inkBold, status.Proposals)
 		app.printRefs("To write", inkBold, status.Accepted)
 		app.printRefs("To review", inkBold, status.Unreviewed)
@@ -64,10 +72,21 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 		app.printOpenComments(status.Comments)
 		app.printUnexplained(capture.Gather(pending.Unexplained))
 		app.printUnexplainedCommits(status.UnexplainedCommits)
-		if pending.Count() == 0 && len(status.Comments) == 0 {
+		if pending.Count() == 0 && len(status.Comments) == 0 && news == nil {
 			app.Printf("\n%s.\n", strings.TrimSuffix("Nothing is pending from "+text.Line(by), " from "))
 		}
 	})
+}
+
+func (a *App) printNews(news *netdiff.News) {
+	if news == nil {
+		return
+	}
+	command := "ct diff --unread"
+	if news.Scope.Range != "" {
+		command += " " + proc.Quote(news.Scope.Range)
+	}
+	a.Printf("\n%s\n  %s, +%d -%d  %s\n", a.paint(inkBold, "New since you looked"), text.Count(news.Files, "file"), news.Added, news.Removed, a.paint(inkFaint, command))
 }
 
 func gitLine(git *wire.Git) string {

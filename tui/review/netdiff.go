@@ -10,8 +10,8 @@ import (
 // netDiff opens the Diff tab on what the subject is part of.
 func (p *Pane) netDiff() pane.Effect {
 	switch s := p.reader().subject; {
-	case !p.inFile && p.browser.list().onUnread():
-		return pane.ShowDiff{Scope: netdiff.Scope{Unread: true}}
+	case !p.inFile && p.browser.list().onUnread() && p.OffersUnread():
+		return pane.ShowDiff{Scope: p.browser.list().unread.news.Scope}
 	case s.Is(store.StatusChange):
 		return pane.ShowDiff{Scope: netdiff.Scope{Kind: netdiff.Topic, Topic: s.Entry.ID}}
 	case s.Entry != nil:

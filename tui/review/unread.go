@@ -18,7 +18,7 @@ const (
 	unreadTitle = "New since you looked"
 )
 
-// unread is Pending's offer of what has changed on the branch since the person read it.
+// unread is Pending's offer of what is left to read of a branch that the person has read some of.
 type unread struct {
 	// news is nil while there is nothing to offer.
 	news *netdiff.News
@@ -59,7 +59,7 @@ func (l *entryList) onUnread() bool { return l.rows.CurrentKey() == unreadKey }
 // unreadView stands in for the detail while the cursor is on the offer.
 func (l *entryList) unreadView(width, height int) []string {
 	news := l.unread.news
-	advice := fmt.Sprintf("%s of this branch changed after you read it: +%d −%d. %s shows just those lines, with their reasons. Reading them reviews their entries.",
-		text.Count(news.Files, "file"), news.Added, news.Removed, l.env.Keys.Press(keys.Open))
+	advice := fmt.Sprintf("You have read some of %s. Left to read: %s, +%d −%d. %s shows just those lines, with their reasons. Reading them reviews their entries.",
+		text.Line(news.Title), text.Count(news.Files, "file"), news.Added, news.Removed, l.env.Keys.Press(keys.Open))
 	return l.env.Theme.Frame(theme.Frame{Width: width, Height: height}, l.env.Empty(width-2, height-2, unreadTitle, advice))
 }
