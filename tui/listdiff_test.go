@@ -10,7 +10,7 @@ func TestPendingOffersWhatIsNewSinceYouLooked(t *testing.T) {
 	r := s.review().hides("New since you looked").press("5", "space", "1").shows("Pending 0").hides("New since you looked")
 
 	s.record("Second", "cart/total.txt", "total 40", "forty")
-	r.notice().press("g").cursorOn("New since you looked").shows("Left to read: 1 file")
+	r.notice().press("g").cursorOn("New since you looked").shows("You have read some of feature since main")
 	r.press("enter").shows("+ forty").hides("+ ten")
 	r.press("space", "1").shows("Pending 0").hides("New since you looked")
 }
