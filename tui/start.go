@@ -59,7 +59,8 @@ func (m *model) lookForUnreadBranch() pane.Effect {
 	}
 	return pane.Load(func(ctx context.Context) tea.Msg {
 		// A branch with no base has no diff to offer, and the Diff tab says why to whoever opens it.
-		if diff, err := netdiff.Open(ctx, w, netdiff.Scope{Unread: true}); err != nil || len(diff.Files) == 0 {
+		// One with no commits differs only by edits made since that look, which are about to show in Pending.
+		if diff, err := netdiff.Open(ctx, w, netdiff.Scope{Unread: true}); err != nil || len(diff.Files) == 0 || diff.From == survey.Git.Commit {
 			return nil
 		}
 		return unreadBranchMsg{p}
