@@ -46,14 +46,16 @@ func (s *Survey) Stamps() []Stamp {
 }
 
 // cancelledStamps returns the stamps of the entries that cancel out with others, so that no commit's diff shows
-// them. One that lies between two entries of one commit is in that commit. Any other loses a stamp that is on no branch.
+// them. One that lies between two entries of one commit is in that commit, unless the work beside it in its files went
+// elsewhere. Any other loses a stamp that is on no branch.
 func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 	var stamps, between, stale []Stamp
 	var last *standing
 	flush := func(next *standing) {
 		for _, stamp := range between {
 			branch := stamp.Entry.Origin.Branch
-			if last != nil && next != nil && last.Commit == next.Commit && last.entry.Origin.Branch == branch && next.entry.Origin.Branch == branch {
+			if last != nil && next != nil && last.Commit == next.Commit && last.entry.Origin.Branch == branch && next.entry.Origin.Branch == branch &&
+				!s.besideOtherWork(stamp.Entry, next.Commit) {
 				stamps = append(stamps, Stamp{Entry: stamp.Entry, Commit: next.Commit})
 			} else if repo.IsObjectID(stamp.Entry.Commit) {
 				stale = append(stale, stamp)
@@ -66,7 +68,7 @@ func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 		case st == nil:
 		case st.Commit != "":
 			flush(st)
-		case !st.Stamped && !st.live && (st.Begun || len(st.Waiting) > 0) && !slices.ContainsFunc(st.fates(), func(f journal.Fate) bool { return f != journal.Void }):
+		case st.cancelled():
 			between = append(between, Stamp{Entry: e, Doubt: "it cancels out with other entries, so no commit shows its lines"})
 		}
 	}
@@ -81,6 +83,29 @@ func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 		}
 	}
 	return stamps, nil
+}
+
+// cancelled reports whether an entry cancels out with others, and has no commit.
+func (st *standing) cancelled() bool {
+	return st.Commit == "" && !st.Stamped && !st.live && (st.Begun || len(st.Waiting) > 0) &&
+		!slices.ContainsFunc(st.fates(), func(f journal.Fate) bool { return f != journal.Void })
+}
+
+// besideOtherWork reports whether the nearest work before or after an entry, in one of its files and on its base, is outside a commit.
+func (s *Survey) besideOtherWork(e *store.Summary, commit string) bool {
+	for _, f := range e.Files {
+		work := slices.DeleteFunc(slices.Clone(s.Index.Touching(f.Path)), func(other *store.Summary) bool {
+			st := s.entries[other.ID]
+			return other.ID != e.ID && (st == nil || st.cancelled() || other.Origin.Base != e.Origin.Base)
+		})
+		at := slices.IndexFunc(work, func(other *store.Summary) bool { return other.ID == e.ID })
+		for _, other := range work[max(at-1, 0):min(at+2, len(work))] {
+			if other.ID != e.ID && s.entries[other.ID].Commit != commit {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // SaveStamps writes the stamps, and clears the stale stamp of an entry that has none now.

@@ -66,8 +66,8 @@ func (x *explanation) exact() bool {
 	return x.rest == 0 && !slices.ContainsFunc(x.holds, func(h Hold) bool { return !h.Whole })
 }
 
-// run tries what the journal saw, then equal hashes, and then the parts' lines. It returns what leaves the least unexplained.
-func (s *search) run() *explanation {
+// find tries what the journal saw, then equal hashes, and then the parts' lines. It returns what leaves the least unexplained.
+func (s *search) find() *explanation {
 	var best *explanation
 	better := func(x *explanation) (done bool) {
 		if x != nil && (best == nil || x.rest < best.rest) {
