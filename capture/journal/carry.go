@@ -156,7 +156,7 @@ func (c *carrier) options(ctx context.Context) ([]option, error) {
 	default:
 		options = []option{kept}
 	}
-	returned, err := c.returned(ctx, e, !pending || putAway, kept.tree)
+	returned, err := c.returned(ctx, e, kept.tree.equal(c.base) || putAway, kept.tree)
 	if err != nil {
 		return nil, err
 	}
@@ -251,8 +251,9 @@ func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept T
 			}
 			merged = append(merged, option{tree: m.tree, likely: e.mixed || popped})
 		}
-		// git has dropped the stash and has merged into these files, so this is what it merged.
-		if popped && e.mixed && len(merged) == 1 {
+		// git has merged into these files, and has dropped the stash or has no other, so this is what it merged.
+		applied := len(c.git.Stashes) == 1 && e.staged == nil && c.Repo.MergedInPlace()
+		if (popped || applied) && e.mixed && len(merged) == 1 {
 			return []option{{tree: merged[0].tree, likely: true, certain: true}}, nil
 		}
 		options = append(options, merged...)

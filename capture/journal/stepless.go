@@ -50,8 +50,20 @@ func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option
 		here[step.Owner] = true
 	}
 	s.seen, s.parts = nil, slices.DeleteFunc(s.parts, func(p *Part) bool { return !here[p.Owner] && !slices.Contains(unseen, p) })
-	if x := s.run(); slices.ContainsFunc(x.holds, func(h Hold) bool { return !here[h.Owner] }) {
-		options = append(options, option{tree: c.treeOf(x.whole, weave.All, c.top, c.base), guess: true, unseen: unseen})
+	x := s.run()
+	found := slices.DeleteFunc(slices.Clone(unseen), func(p *Part) bool {
+		return here[p.Owner] || !slices.ContainsFunc(x.holds, func(h Hold) bool { return h.Owner == p.Owner })
+	})
+	guess := option{tree: c.treeOf(x.whole, weave.All, c.top, c.base), guess: true, unseen: unseen}
+	for _, p := range found {
+		// Work that git has since written over is back only if the file is exactly that work, and not if it is merely like it.
+		rewritten, err := c.rewrittenSince(loaded{Part: p})
+		if err != nil {
+			return nil, err
+		}
+		if !rewritten || !c.Local(p.Origin) || guess.tree.equal(c.top) {
+			return append(options, guess), nil
+		}
 	}
 	return options, nil
 }
