@@ -173,6 +173,13 @@ func (m *model) unstash() {
 	if slices.ContainsFunc(m.stashes[len(m.stashes)-1].uncommitted, func(e *modelEntry) bool { return len(e.commits) > 0 }) {
 		m.t.Log("stash drop")
 		m.Git("stash", "drop", "-q")
+		// If that commit was reset, the work is now lost, and ct is right to raise it.
+		for _, d := range m.survey().Drifted {
+			lost := slices.ContainsFunc(m.stashes[len(m.stashes)-1].uncommitted, func(e *modelEntry) bool { return e.id == d.Entry.ID })
+			same(m.t, "the dropped stash held "+d.Entry.Title, lost, true)
+			_, err := m.w.AcknowledgeDrift(m.t.Context(), d)
+			noError(m.t, err)
+		}
 		m.stashes = m.stashes[:len(m.stashes)-1]
 		return
 	}
@@ -184,6 +191,7 @@ func (m *model) unstash() {
 		return
 	}
 	m.t.Log("stash", verb)
+	m.loosen("HEAD")
 	last := m.stashes[len(m.stashes)-1]
 	m.authors, m.uncommitted = m.authors.merged(last.authors), append(m.uncommitted, last.uncommitted...)
 	if verb == "pop" {
