@@ -70,20 +70,22 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 	if len(parts) == 0 {
 		return nil
 	}
-	changed, whole := map[string]bool{}, false
+	changed, whole, anyWords := map[string]bool{}, false, false
 	fs := newFiles(s.start)
 	for i, path := range s.assign(&fs, s.target) {
 		before, after := fs[i].Read(weave.All).Lines, s.target.At(path).woven(path)
 		for _, e := range weave.Edits(before, after) {
 			for _, line := range slices.Concat(before[e.OldStart:e.OldEnd], after[e.NewStart:e.NewEnd]) {
 				changed[weave.Squeeze(line)], whole = true, whole || weave.IsFact(line)
+				anyWords = anyWords || weave.HasWords(line)
 			}
 		}
 	}
 	for last, p := range slices.Backward(parts) {
 		added, removed := p.changedLines()
 		lines := slices.Concat(added, removed)
-		worded := slices.ContainsFunc(lines, weave.HasWords)
+		// A line without words is a sign only if the part, or the change, has no better one.
+		worded := anyWords && slices.ContainsFunc(lines, weave.HasWords)
 		shares := slices.ContainsFunc(lines, func(line string) bool { return changed[weave.Squeeze(line)] && (!worded || weave.HasWords(line)) })
 		if shares || s.begun[p.Owner] || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.near(p) {
 			for last+1 < len(parts) && parts[last+1].Origin.Base == p.Origin.Base {
@@ -95,7 +97,24 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 	return nil
 }
 
+// byLines weaves the parts and keeps those that the target shows. Parts that are not in the target can
+// mislead it about the others, so it tries again with fewer where there is a sign of that.
 func (s *search) byLines(parts []loaded, how placing) *explanation {
+	x := s.byLinesOnce(parts, how)
+	if likely := x.withMissed(parts); likely != nil {
+		if again := s.byLinesOnce(likely, how); again.rest < x.rest {
+			x, parts = again, likely
+		}
+	}
+	if idle := x.idle(s.begun); len(idle) > 0 {
+		if again := s.byLinesOnce(slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return idle[p.Owner] }), how); again.rest <= x.rest {
+			return again
+		}
+	}
+	return x
+}
+
+func (s *search) byLinesOnce(parts []loaded, how placing) *explanation {
 	byOwner := map[weave.Owner]loaded{}
 	for _, p := range parts {
 		byOwner[p.Owner] = p
@@ -170,8 +189,7 @@ func (s *search) mergedByGit(p loaded, d weave.Delta, w weave.Weave) weave.Delta
 	case !ok || d.Replaces || s.merges == maxMerges || slices.Equal(before, now):
 		return d
 	case slices.ContainsFunc(before, isConflictMarker):
-		d.Hunks = diff.Hunks(before, after, overWholeConflicts(before, diff.Edits(before, after)))
-		return d
+		return asResolution(d, before, after, now)
 	}
 	s.merges++
 	merged, err := s.mergeFile(context.Background(), Text(repo.ModeFile, before), Text(repo.ModeFile, now), Text(repo.ModeFile, after))

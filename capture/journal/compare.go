@@ -96,3 +96,49 @@ func unexplainedLines(w weave.Weave) (count int) {
 	}
 	return count
 }
+
+// withMissed returns the parts that were found, and those whose every changed line is among the unexplained ones.
+// It is nil if there is none of the second kind, or if that leaves no part out.
+func (x *explanation) withMissed(parts []loaded) []loaded {
+	if x.rest == 0 {
+		return nil
+	}
+	open, found := map[string]bool{}, map[weave.Owner]bool{}
+	for _, l := range slices.Concat(x.files...) {
+		if l.Touched(ownerless) {
+			open[l.Text] = true
+		}
+	}
+	for _, h := range x.holds {
+		found[h.Owner] = true
+	}
+	likely := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool {
+		lines := slices.Concat(p.changedLines())
+		return !found[p.Owner] && (len(lines) == 0 || slices.ContainsFunc(lines, func(line string) bool { return !open[line] }))
+	})
+	if len(likely) == len(found) || len(likely) == len(parts) {
+		return nil
+	}
+	return likely
+}
+
+// idle names the first parts of a file if what was found of them cancels out, and is not all of them.
+// Any version would seem to have that much, and this one lacks the rest.
+func (x *explanation) idle(begun map[weave.Owner]bool) map[weave.Owner]bool {
+	partial, idle := map[weave.Owner]bool{}, map[weave.Owner]bool{}
+	for _, h := range x.holds {
+		partial[h.Owner] = !h.Whole && !begun[h.Owner]
+	}
+	for _, w := range x.files {
+		steps, from := w.Steps(), 0
+		for _, to := range w.Cancelling() {
+			if slices.ContainsFunc(steps[from:to], func(s *weave.Step) bool { return partial[s.Owner] }) {
+				for _, step := range steps[from:to] {
+					idle[step.Owner] = true
+				}
+			}
+			from = to
+		}
+	}
+	return idle
+}
