@@ -7,6 +7,7 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/capture/diff"
 	"code-timeline/store"
 )
 
@@ -127,10 +128,35 @@ func (m *model) checkWhy(path string) {
 		if !m.distinct(line) || slices.Contains(want, byHand) || slices.Contains(want, byDismissed) {
 			want = append(want, byNobody)
 		}
-		if !slices.Contains(want, got) {
+		if !slices.Contains(want, got) && !m.putBackByLaterTopic(got, w.latest(), m.linesOf(path), i) {
 			m.t.Fatalf("why %s:%d (%q) is %s, want one of %v", path, i+1, line, got, want)
 		}
 	}
+}
+
+// putBackByLaterTopic reports whether one entry wrote a line between the neighbours that it has now, and an entry
+// of a later topic wrote it there again before a commit took the first. That commit is the very one that ct would make
+// of the first topic alone, so either entry is a true writer of the line.
+func (m *model) putBackByLaterTopic(first, again string, lines []string, at int) bool {
+	from := slices.IndexFunc(m.entries, func(e *modelEntry) bool { return e.title == first })
+	to := slices.IndexFunc(m.entries, func(e *modelEntry) bool { return e.title == again })
+	if from < 0 || to <= from || len(m.entries[from].commits) == 0 || !slices.Contains(m.entries[to].commits, m.entries[from].commits[0]) {
+		return false
+	}
+	stored := func(known *modelEntry) *store.Entry {
+		e, err := m.w.Timeline.Get(known.id)
+		noError(m.t, err)
+		return e
+	}
+	if !slices.ContainsFunc(m.entries[from+1:to+1], func(e *modelEntry) bool { return stored(e).Relation.Type == store.RelationJump }) {
+		return false
+	}
+	around := func(lines []string, at int) []string { return lines[max(at-1, 0):min(at+2, len(lines))] }
+	return slices.Contains(m.authors[lines[at]].names, first) && slices.ContainsFunc(stored(m.entries[from]).Files[0].Hunks, func(h store.Hunk) bool {
+		_, after, _ := diff.Split(h)
+		then := slices.Index(after, lines[at])
+		return then >= 0 && slices.Equal(around(after, then), around(lines, at))
+	})
 }
 
 // checkStamps allows no wrong stamp, and demands one of each entry whose lines a commit brought in.

@@ -18,8 +18,13 @@ var (
 	modelFirstSeed = flag.Int("first-seed", 0, "the seed that TestAgainstTheModel starts from")
 )
 
-// rareSeeds play what few seeds do: a reset of a commit that ct has not looked at, and a squash of a resolved merge.
-var rareSeeds = []int{525, 892}
+// rareSeeds play what few seeds do.
+var rareSeeds = []int{
+	525,                 // a reset of a commit that ct has not looked at
+	892, 988, 140, 1953, // squashes: of a resolved merge, and of edits that are hard to find by their lines
+	55, 972, 1480, 1565, 1625, 1818, 1831, // entries that cancel out or are made again around a stash or a partial commit
+	1752, 1915, // a line that a later topic takes out and puts back
+}
 
 // The model names a line's writer by the entry's title, or by one of these.
 const (
