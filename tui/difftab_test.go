@@ -363,3 +363,14 @@ func BenchmarkKeyInALargeDiff(b *testing.B) {
 		})
 	}
 }
+
+func TestAReasonsIDFollowsItsWholeTitleAtEveryWidth(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.record("First try", "cart/total.txt", "total 10\n", "kept\ndraft\n")
+	id := s.record("Take the discount off before the tax is added", "cart/total.txt", "draft", "final")
+	r := s.review()
+	for width := 100; width <= 160; width++ {
+		r.resize(width, 30).shows("added”  " + store.ShortID(id))
+	}
+}

@@ -1,16 +1,10 @@
 package act
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"runtime"
-	"strconv"
-	"strings"
 
+	"code-timeline/advisor/editor"
 	"code-timeline/capture"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -65,14 +59,8 @@ func withFileOnDisk(w *capture.Workspace, entry *store.Entry, path string, then 
 }
 
 func editAt(file string, line int) pane.Handover {
-	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
 	return func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
-		cmd := editorCommand(editor, file, max(line, 1))
-		cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal.In, terminal.Out, terminal.Out
-		if err := cmd.Run(); err != nil {
-			return pane.Saved{}, fmt.Errorf("the editor (%s) failed: %w; set VISUAL or EDITOR to the one you use", editor, err)
-		}
-		return pane.Saved{}, nil
+		return pane.Saved{}, editor.Open(file, line, terminal.In, terminal.Out)
 	}
 }
 
@@ -89,40 +77,4 @@ func LineToday(view *capture.FileView, line int) int {
 		line += view.Now[from] - from
 	}
 	return max(min(line, len(view.Lines)), 1)
-}
-
-func defaultEditor() string {
-	if runtime.GOOS == "windows" {
-		return "notepad"
-	}
-	return "vi"
-}
-
-// editorCommand runs editor as git does, through the shell, with the file only ever as an argument.
-func editorCommand(editor, file string, line int) *exec.Cmd {
-	args := editorArguments(editor, file, strconv.Itoa(line))
-	if _, err := os.Stat(editor); err == nil && filepath.IsAbs(editor) {
-		return exec.Command(editor, args...)
-	}
-	if runtime.GOOS == "windows" {
-		words := strings.Fields(editor)
-		return exec.Command(words[0], append(words[1:], args...)...)
-	}
-	return exec.Command("sh", append([]string{"-c", editor + ` "$@"`, "sh"}, args...)...)
-}
-
-func editorArguments(editor, file, line string) []string {
-	for word := range strings.FieldsSeq(editor) {
-		switch strings.TrimSuffix(filepath.Base(strings.Trim(word, `"'`)), ".exe") {
-		case "code", "code-insiders", "codium", "cursor", "windsurf":
-			return []string{"--goto", file + ":" + line}
-		case "hx", "helix", "subl", "zed", "zeditor":
-			return []string{file + ":" + line}
-		case "idea", "goland", "pycharm", "webstorm", "kate", "mate":
-			return []string{"--line", line, file}
-		case "notepad":
-			return []string{file}
-		}
-	}
-	return []string{"+" + line, file}
 }

@@ -289,12 +289,12 @@ func (v *Viewer) titleRows(r *reason, lead string, width int, mayWrap bool) (row
 	}
 	titleRoom := max(room-text.Width(source)-2, width/2, 1)
 	if mayWrap && text.Width(title) > titleRoom {
-		end, next := text.Break(title, titleRoom)
-		rows = append(rows, textRow{text: text.Spaces(text.Width(lead))}.plus(title[next:], r.titlePen(pens)).truncated(width))
-		title = title[:end]
+		// The source follows the whole title, so the first row is the title's alone unless all of it would fit there.
+		end, next := text.Break(title, max(min(room, text.Width(title)-1), 1))
+		rows = append(rows, row.plus(title[:end], r.titlePen(pens)).truncated(width))
+		row, title = textRow{text: text.Spaces(text.Width(lead))}, title[next:]
 	}
-	row = row.plus(text.Truncate(title, titleRoom), r.titlePen(pens)).plus("  "+source, pens.Faint)
-	return slices.Insert(rows, 0, row.truncated(width))
+	return append(rows, row.plus(text.Truncate(title, titleRoom), r.titlePen(pens)).plus("  "+source, pens.Faint).truncated(width))
 }
 
 // gistRows wraps a reason's text, and mutes it.
