@@ -3,6 +3,7 @@
 package message
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,33 +26,43 @@ const (
 	maxBranch = 48
 )
 
-// Write returns the message for a commit of entries, which must not be empty,
-// and how many secrets it masked. The subject is the first title; the body is
-// the first reason, then each other entry's title and reason.
+// Write is ForTopic for a topic that has no name of its own.
 func Write(entries []*store.Summary, style Style) (message string, secrets int) {
+	return ForTopic("", entries, style)
+}
+
+// ForTopic returns the message for a topic's commit, and how many secrets it masked. The entries are those that survive
+// in the commit, oldest first, and there must be at least one. The subject is the topic's name, or the first title if the
+// name is empty. The body has the reason of the entry that the subject names, then each other entry's title and reason.
+// A reason that several entries give is written once.
+func ForTopic(name string, entries []*store.Summary, style Style) (message string, secrets int) {
 	clean := func(s string) string {
 		s, found := Clean(s)
 		secrets += found
 		return s
 	}
-	first := entries[0]
-	title := markup.Line(clean(first.Title))
-	whole := style.subject(withoutPeriod(title), entries)
+	var notes []Note
+	var failing []string
+	for _, e := range entries {
+		note := Note{Title: markup.Line(clean(e.Title)), Reason: clean(e.Explanation)}
+		if notes = append(notes, note); e.Test.Status == store.TestFailing {
+			failing = append(failing, fmt.Sprintf("%q", note.Title))
+		}
+	}
+	if name == entries[0].Title {
+		name = ""
+	}
+	name = cmp.Or(markup.Line(clean(name)), notes[0].Title)
+	whole := style.subject(withoutPeriod(name), entries)
 	blocks := []string{cut(whole)}
 	if blocks[0] != whole {
-		blocks = append(blocks, wrap(title, width))
+		blocks = append(blocks, wrap(name, width))
 	}
-	blocks = append(blocks, reflow(clean(first.Explanation), width))
-	var failing []string
-	for i, e := range entries {
-		if i > 0 {
-			item := wrap(markup.Line(clean(e.Title)), width-2) + "\n" + reflow(clean(e.Explanation), width-2)
-			blocks = append(blocks, markup.Hang("- ", "  ", strings.TrimSpace(item)))
-		}
-		if e.Test.Status == store.TestFailing {
-			named, _ := Clean(e.Title)
-			failing = append(failing, fmt.Sprintf("%q", markup.Line(named)))
-		}
+	lead, rest := Arrange(name, notes)
+	blocks = append(blocks, reflow(lead, width))
+	for _, note := range rest {
+		item := wrap(note.Title, width-2) + "\n" + reflow(note.Reason, width-2)
+		blocks = append(blocks, markup.Hang("- ", "  ", strings.TrimSpace(item)))
 	}
 	if len(failing) > 0 {
 		blocks = append(blocks, wrap("Tests are failing for "+strings.Join(failing, ", ")+".", width))

@@ -20,15 +20,34 @@ func entry(title, reason string, paths ...string) *store.Summary {
 	return e
 }
 
-func TestWrite(t *testing.T) {
+func TestAMessageIsWrappedAndMasked(t *testing.T) {
 	second := entry("Log it", "Uses https://bot:hunter2secret@example.invalid/logs")
 	second.Test.Status = store.TestFailing
 	code := "```\n" + strings.Repeat("code ", 20) + "end\n```"
-	got, secrets := Write([]*store.Summary{entry("  Round\n once. ", strings.Repeat("word ", 16)+"\r\n\r\n# Note\n---\n"+code), second}, Style{})
+	got, secrets := ForTopic("", []*store.Summary{entry("  Round\n once. ", strings.Repeat("word ", 16)+"\r\n\r\n# Note\n---\n"+code), second}, Style{})
 	want := "Round once\n\n" + strings.Repeat("word ", 13) + "word\nword word\n\n# Note\n ---\n" + code +
 		"\n\n- Log it\n  Uses https://bot:[masked]@example.invalid/logs\n\nTests are failing for \"Log it\".\n"
 	if got != want || secrets != 1 {
 		t.Errorf("got %d secrets in\n%s\nwant 1 in\n%s", secrets, got, want)
+	}
+}
+
+func TestTheSubjectIsTheTopicAndEachThingIsSaidOnce(t *testing.T) {
+	parse, read := entry("Parse TOML", "Operators asked for comments."), entry("Read the config from TOML.", "JSON has no comments.")
+	for _, test := range []struct {
+		name    string
+		entries []*store.Summary
+		want    string
+	}{
+		{"Config in TOML", []*store.Summary{parse}, "Config in TOML\n\n- Parse TOML\n  Operators asked for comments.\n"},
+		{"read the config from TOML", []*store.Summary{parse, read}, "read the config from TOML\n\nJSON has no comments.\n\n- Parse TOML\n  Operators asked for comments.\n"},
+		{"", []*store.Summary{parse, parse, entry("Lex TOML", "operators asked\nfor comments"), entry("Sort keys", "Sort keys.")},
+			"Parse TOML\n\nOperators asked for comments.\n\n- Lex TOML\n\n- Sort keys\n"},
+		{"Use https://bot:hunter2secret@example.invalid\n\x1b[2J", []*store.Summary{entry("A", "B")}, "Use https://bot:[masked]@example.invalid ␛[2J\n\n- A\n  B\n"},
+	} {
+		if got, _ := ForTopic(test.name, test.entries, Style{}); got != test.want {
+			t.Errorf("got\n%s\nwant\n%s", got, test.want)
+		}
 	}
 }
 
@@ -40,7 +59,7 @@ func TestALongSubjectIsCutByCharactersAndKeptInTheBody(t *testing.T) {
 		strings.Repeat("👩‍🔬", 40):            strings.Repeat("👩‍🔬", 35) + "…",
 		strings.Repeat("a word, ", 10) + "z": strings.Repeat("a word, ", 8) + "a word…",
 	} {
-		text, _ := Write([]*store.Summary{entry(title, "Why.")}, Style{})
+		text, _ := ForTopic("", []*store.Summary{entry(title, "Why.")}, Style{})
 		if got := Subject(text); got != want || !strings.Contains(strings.Join(strings.Fields(text), " "), title) {
 			t.Errorf("for %q got\n%s\nwant the subject %q", title, text, want)
 		}
@@ -66,7 +85,7 @@ func TestConventionalCommits(t *testing.T) {
 		{[]string{"fix: one stray", "Add carts", "Start"}, "Round once", "a.go", "Round once"},
 		{nil, "Round once", "a.go", "Round once"},
 	} {
-		text, _ := Write([]*store.Summary{entry(test.title, "Why.", test.path)}, StyleOf(test.log))
+		text, _ := ForTopic("", []*store.Summary{entry(test.title, "Why.", test.path)}, StyleOf(test.log))
 		if got := Subject(text); got != test.want {
 			t.Errorf("got %q, want %q", got, test.want)
 		}
@@ -97,7 +116,7 @@ func FuzzWrite(f *testing.F) {
 			t.Skip("an entry always has a title")
 		}
 		e := entry(title, reason, "cart/a.go", "cart/\x1b/b.go")
-		text, _ := Write([]*store.Summary{e, e}, StyleOf([]string{logged}))
+		text, _ := ForTopic("", []*store.Summary{e, e}, StyleOf([]string{logged}))
 		if !utf8.ValidString(text) || strings.ContainsFunc(text, func(r rune) bool { return unicode.IsControl(r) && r != '\n' && r != '\t' }) {
 			t.Errorf("not plain text: %q", text)
 		}
