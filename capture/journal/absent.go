@@ -217,7 +217,11 @@ func (s *State) findInStashes(ctx context.Context, found map[weave.Owner]bool) e
 		if base.equal(stashed) {
 			continue
 		}
-		for _, hold := range s.searchAway(base, stashed).run().holds {
+		parents, err := s.Repo.Parents(id)
+		if err != nil {
+			return err
+		}
+		for _, hold := range s.searchAway(base, stashed, parents[0]).run().holds {
 			found[hold.Owner] = true
 		}
 	}

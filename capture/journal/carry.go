@@ -60,13 +60,7 @@ func (c *carrier) carry(ctx context.Context) error {
 	s.unseen = best.unseen
 	x := s.run()
 	c.files, c.Unsure = x.files, best.guess && !x.byHash
-	for _, hold := range x.holds {
-		for i, w := range c.files {
-			if hold.Incidental && !c.last.files.has(func(s *weave.Step) bool { return s.Owner == hold.Owner }) {
-				c.files[i] = w.Fix(func(s *weave.Step) bool { return s.Owner == hold.Owner })
-			}
-		}
-	}
+	c.dropIncidental(x.holds)
 	for _, step := range c.files.steps() {
 		if best.byGit && takeable(step) && step.Status == weave.Open {
 			step.Status, step.Actor = weave.Merged, weave.Actor{Kind: weave.Git}
@@ -75,8 +69,22 @@ func (c *carrier) carry(ctx context.Context) error {
 	return nil
 }
 
+// dropIncidental takes out the parts that were found only because they cancel out. They go together or not at all, so that the base stays HEAD's.
+func (c *carrier) dropIncidental(holds []Hold) {
+	owners := map[weave.Owner]bool{}
+	for _, hold := range holds {
+		owners[hold.Owner] = hold.Incidental && !c.last.files.has(func(s *weave.Step) bool { return s.Owner == hold.Owner })
+	}
+	incidental := func(s *weave.Step) bool { return owners[s.Owner] }
+	for i, w := range c.files {
+		if w.Has(incidental) && w.Same(weave.None, incidental) {
+			c.files[i] = w.Fix(incidental)
+		}
+	}
+}
+
 func (c *carrier) search(target Tree) *search {
-	s := c.searchAway(c.base, target)
+	s := c.searchAway(c.base, target, c.Head.Commit)
 	s.seen, s.parent = c.files, c.Head.Commit
 	return s
 }

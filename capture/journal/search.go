@@ -29,9 +29,10 @@ type search struct {
 	merges      int
 }
 
-// searchAway prepares a search among the parts that HEAD does not hold in full.
-func (s *State) searchAway(start, target Tree) *search {
+// searchAway prepares a search among the parts that HEAD does not hold in full. The start is from the given commit.
+func (s *State) searchAway(start, target Tree, commit string) *search {
 	away := &search{Look: s.Look, start: start, target: target, begun: map[weave.Owner]bool{}}
+	away.aboveParent = func(other string) bool { return other == commit }
 	for _, p := range s.Parts {
 		if held, begun := s.History.Holds[p.Owner]; !held.Whole {
 			away.parts, away.begun[p.Owner] = append(away.parts, p), begun
@@ -87,7 +88,16 @@ func (s *search) find() *explanation {
 	parts := s.load(s.placeable())
 	stamped := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return p.Entry == nil || p.Entry.Commit != s.commit || s.commit == "" })
 	fresh := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return s.aboveParent == nil || !s.aboveParent(p.Origin.Base) })
-	if better(s.byHashes(stamped)) || better(s.byHashes(fresh)) || better(s.byHashes(parts)) {
+	if better(s.byHashes(stamped)) || better(s.byHashes(fresh)) {
+		return best
+	}
+	// Uncommitted work is likelier to be what was recorded on its commit than the same lines from another branch.
+	if s.commit == "" && len(fresh) > 0 && len(fresh) < len(parts) {
+		if x := s.byLines(fresh, belowOthers); x.exact() && better(x) {
+			return best
+		}
+	}
+	if better(s.byHashes(parts)) {
 		return best
 	}
 	parts = s.upToLastSign(parts)

@@ -71,11 +71,16 @@ func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option
 // leftByLast returns the last of the parts, and the files as it left them, if it was recorded here on HEAD's version.
 func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 	all := c.load(slices.DeleteFunc(slices.Clone(parts), func(p *Part) bool { return p.typed() || !c.Local(p.Origin) }))
-	// A part that was recorded on another version counts if it goes on from one that was recorded on this.
+	// A part that was recorded on another version counts if it goes on from one that was recorded on this,
+	// from the very text that it left or at least on the same commit.
 	var last loaded
 	all = slices.DeleteFunc(all, func(p loaded) bool {
-		onBase := p.file.HeadHash == c.base.At(p.source()).Key() && (p.file.HeadHash != "" || len(c.Paths) == 1) || len(c.Paths) > 1 && p.Origin.Base == c.Head.Commit
-		if onBase || last.Part != nil && p.source() == last.Path && p.file.BeforeHash == last.file.AfterHash {
+		inHead := c.base.At(p.source()).Key()
+		before, _, known := p.sides()
+		onBase := p.file.HeadHash == inHead && (inHead != "" || len(c.Paths) == 1) ||
+			len(c.Paths) > 1 && (p.Origin.Base == c.Head.Commit || known && inHead != "" && before == inHead)
+		goesOn := last.Part != nil && p.source() == last.Path && (p.file.BeforeHash == last.file.AfterHash || p.Origin.Base == last.Origin.Base)
+		if onBase || goesOn {
 			last = p
 		}
 		return last != p
