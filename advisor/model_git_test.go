@@ -157,11 +157,15 @@ func (m *model) stash() {
 		return
 	}
 	m.t.Log("stash")
-	changed := m.Git("status", "--porcelain")
+	cancelled := map[byte]bool{}
+	for _, path := range m.paths() {
+		inHead, _ := m.Try("", "show", "HEAD:"+path)
+		cancelled[path[0]] = inHead == strings.Join(m.accountedFor(path), "")
+	}
 	m.Git("stash", "-qu")
 	m.stashes = append(m.stashes, modelStash{m.authors, slices.Clone(m.uncommitted)})
-	// Entries that cancel out leave their file unchanged, so the stash does not take them.
-	m.uncommitted = slices.DeleteFunc(m.uncommitted, func(e *modelEntry) bool { return strings.Contains(changed, " "+e.path[:1]) })
+	// Entries that cancel out change nothing in their file, so the stash does not take them.
+	m.uncommitted = slices.DeleteFunc(m.uncommitted, func(e *modelEntry) bool { return !cancelled[e.path[0]] })
 	m.returnToHead()
 }
 
@@ -304,6 +308,9 @@ func (m *model) merge() {
 func (m *model) rebase() {
 	other := m.diverged()
 	if m.integrate(other, []string{"rebase", "--abort"}, "rebase", "-q", other) {
+		for _, subject := range strings.Fields(m.Git("log", "--format=%s", other+"..HEAD")) {
+			m.atCommit[subject] = m.atCommit[subject].merged(m.atCommit[m.subject(other)])
+		}
 		m.atCommit[m.subject("HEAD")] = maps.Clone(m.authors)
 	}
 }

@@ -23,6 +23,8 @@ var rareSeeds = []int{
 	525,                 // a reset of a commit that ct has not looked at
 	892, 988, 140, 1953, // squashes: of a resolved merge, and of edits that are hard to find by their lines
 	55, 972, 1480, 1565, 1625, 1818, 1831, // entries that cancel out or are made again around a stash or a partial commit
+	968, 1068, 1968, // a stash that is like another branch, that holds only a hand edit, or that follows a rebase
+	1040, 1242, 1864, // a lost journal, and then a reset or a partial commit
 	1752, 1915, // a line that a later topic takes out and puts back
 }
 
