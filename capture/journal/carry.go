@@ -239,8 +239,10 @@ func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept T
 	if !cleared || len(c.away) == 0 {
 		return options, nil
 	}
+	gone := func(id string) bool { return !slices.Contains(c.git.Stashes, id) }
+	onlyStash := len(c.git.Stashes) == 1 && !slices.ContainsFunc(c.last.git.Stashes, gone)
 	for _, id := range slices.Concat(c.git.Stashes, c.last.git.Stashes) {
-		popped := !slices.Contains(c.git.Stashes, id)
+		popped := gone(id)
 		if !e.mixed && e.tracked && (!popped || e.rewritten) {
 			continue
 		}
@@ -259,8 +261,8 @@ func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept T
 			}
 			merged = append(merged, option{tree: m.tree, likely: e.mixed || popped})
 		}
-		// git has merged into these files, and has dropped the stash or has no other, so this is what it merged.
-		applied := len(c.git.Stashes) == 1 && e.staged == nil && c.Repo.MergedInPlace()
+		// git has merged into these files, and has dropped the stash or has had no other, so this is what it merged.
+		applied := onlyStash && e.staged == nil && c.Repo.MergedInPlace()
 		if (popped || applied) && e.mixed && len(merged) == 1 {
 			return []option{{tree: merged[0].tree, likely: true, certain: true}}, nil
 		}
