@@ -6,7 +6,7 @@ func TestAnIndexRecordOfTheFirstReleaseIsKnownToLackTheAgent(t *testing.T) {
 	e := &Entry{ID: "a", Agent: Agent{Host: "codex", Model: "m", Conversation: "c"}}
 	whole, released := newIndexRecord(e, nil, fileStamp{}), newIndexRecord(e, nil, fileStamp{})
 	released.partial = true
-	if got := released.packedRev(); got != released.Rev {
+	if got := released.packedRev(nil); got != released.Rev {
 		t.Fatalf("the first release stores the revision alone, not %q", got)
 	}
 	got, ok := decodeRecords(encodeRecords([]*indexRecord{whole, released, goneRecord("b")}), 3)

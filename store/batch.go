@@ -6,14 +6,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
-
-	"code-timeline/store/jsonfile"
 )
 
 // A batch is written to stagingName, committed by renaming that to
@@ -54,32 +54,47 @@ type Merged struct {
 // dies. It loses no local note or comment, and a second time changes nothing.
 func (t *Timeline) Merge(ctx context.Context, b Batch) (Merged, error) {
 	m := merger{t: t, batch: b}
-	err := t.write(func() error {
-		defer os.RemoveAll(t.path(stagingName))
-		if err := m.stage(ctx); err != nil || len(m.staged) == 0 {
-			return err
-		}
-		return t.indexed(func() ([]*indexRecord, error) {
-			if err := t.store.files.Rename(t.path(stagingName), t.path(committedName)); err != nil {
-				return nil, err
-			}
-			if err := t.finishBatch(); err != nil {
-				return nil, fmt.Errorf("%w; the new entries are saved, and appear once that is put right", err)
-			}
-			return m.records, nil
-		})
-	})
+	err := t.write(func() error { return m.save(func() error { return m.stage(ctx) }) })
 	if err != nil {
 		return Merged{}, err
 	}
 	return m.counts, nil
 }
 
+// save commits the files that stage writes. The caller holds the write lock.
+func (m *merger) save(stage func() error) (err error) {
+	t, staging := m.t, m.t.path(stagingName)
+	if err := os.RemoveAll(staging); err != nil {
+		return err
+	}
+	defer os.RemoveAll(staging)
+	m.prepare = sync.OnceValue(func() error { return t.makeDir(filepath.Join(staging, entriesName)) })
+	if m.forgotten, err = t.forgottenIDs(true); err != nil {
+		return err
+	}
+	if err := stage(); err != nil || len(m.staged) == 0 {
+		return err
+	}
+	if err := cmp.Or(t.store.files.SyncFiles(m.staged), t.store.files.SyncDir(staging)); err != nil {
+		return err
+	}
+	return t.indexed(func() ([]*indexRecord, error) {
+		if err := t.store.files.Rename(staging, t.path(committedName)); err != nil {
+			return nil, err
+		}
+		if err := t.finishBatch(); err != nil {
+			return nil, fmt.Errorf("%w; the new entries are saved, and appear once that is put right", err)
+		}
+		return m.records, nil
+	})
+}
+
 type merger struct {
 	t     *Timeline
 	batch Batch
 	// prepare makes the staging folder when the first file needs it.
-	prepare func() error
+	prepare   func() error
+	forgotten map[string]bool
 
 	// mu also makes files be created one at a time: the kernel spins on a folder that is in use.
 	mu      sync.Mutex
@@ -87,25 +102,26 @@ type merger struct {
 	done    int
 	counts  Merged
 	records []*indexRecord
+	// family holds the entries that are staged only once their regroupings are resolved, and held what was stored of each.
+	family family
+	held   map[string]heldEntry
+	// revised lists what was staged of the family.
+	revised []Revision
+}
+
+type heldEntry struct {
+	local   Parts
+	counter *int
 }
 
 func (m *merger) stage(ctx context.Context) error {
-	staging := m.t.path(stagingName)
-	if err := os.RemoveAll(staging); err != nil {
-		return err
-	}
-	m.prepare = sync.OnceValue(func() error { return m.t.makeDir(filepath.Join(staging, entriesName)) })
-	forgotten, err := m.t.forgottenIDs(true)
-	if err != nil {
-		return err
-	}
 	group, running := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	for i := range m.batch.Entries {
 		if running.Err() != nil {
 			break
 		}
-		if parts := &m.batch.Entries[i]; forgotten[parts.ID] {
+		if parts := &m.batch.Entries[i]; m.forgotten[parts.ID] {
 			m.count(&m.counts.Forgotten, nil)
 		} else {
 			group.Go(func() error { return m.stageEntry(*parts) })
@@ -114,10 +130,53 @@ func (m *merger) stage(ctx context.Context) error {
 	if err := errors.Join(group.Wait(), ctx.Err()); err != nil {
 		return err
 	}
-	if err := m.stageDocuments(); err != nil || len(m.staged) == 0 {
+	if err := m.stageFamily(); err != nil {
 		return err
 	}
-	return cmp.Or(m.t.store.files.SyncFiles(m.staged), m.t.store.files.SyncDir(staging))
+	return m.stageDocuments()
+}
+
+// hold keeps an entry back for stageFamily.
+func (m *merger) hold(merged, local Parts, counter *int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if m.family == nil {
+		m.family, m.held = family{}, map[string]heldEntry{}
+	}
+	m.family[merged.ID], m.held[merged.ID] = &merged, heldEntry{local, counter}
+}
+
+// stageFamily stages the entries that were held back, and whichever others their regroupings change.
+func (m *merger) stageFamily() error {
+	relatives, err := m.family.gather(m.t)
+	if err != nil {
+		return err
+	}
+	m.family.resolve(m.forgotten)
+	for _, id := range slices.Sorted(maps.Keys(m.family)) {
+		held, inBatch := m.held[id]
+		if !inBatch {
+			held.local = relatives[id]
+		}
+		after := m.family[id].Entry()
+		r, err := m.stageChanged(after, held.local)
+		switch {
+		case err != nil:
+			return err
+		case inBatch && r == nil:
+			m.count(&m.counts.Unchanged, nil)
+		case inBatch:
+			m.count(held.counter, r)
+		case r != nil:
+			m.records = append(m.records, r)
+		}
+		if r != nil && held.local.Whole() {
+			m.revised = append(m.revised, Revision{Before: held.local.Entry(), After: after})
+		} else if r != nil {
+			m.revised = append(m.revised, Revision{After: after})
+		}
+	}
+	return nil
 }
 
 func (m *merger) count(counter *int, r *indexRecord) {
@@ -157,29 +216,40 @@ func (m *merger) stageEntry(incoming Parts) error {
 		m.count(&m.counts.Unchanged, nil)
 		return nil
 	}
-	e := merged.Entry()
-	if err := e.Check(); err != nil {
-		return fmt.Errorf("entry %.80s: %w", e.ID, err)
-	}
-	data, err := jsonfile.Encode(e, e.Extra)
-	if err != nil {
-		return fmt.Errorf("entry %s: %w", e.ID, err)
-	}
-	if local.Whole() && sameEntry(local, data) {
-		m.count(&m.counts.Unchanged, nil)
+	if len(merged.Regroupings) > 0 {
+		m.hold(merged, local, counter)
 		return nil
 	}
-	path, err := m.stageFile(entryPath(e.ID), data)
-	if err == nil {
-		m.count(counter, newIndexRecord(e, data, markWritten(path)))
+	r, err := m.stageChanged(merged.Entry(), local)
+	if r == nil {
+		counter = &m.counts.Unchanged
 	}
+	m.count(counter, r)
 	return err
+}
+
+// stageChanged stages an entry and returns its record, or nil if local is the same.
+func (m *merger) stageChanged(e *Entry, local Parts) (*indexRecord, error) {
+	if err := e.Stored().Check(); err != nil {
+		return nil, fmt.Errorf("entry %.80s: %w", e.ID, err)
+	}
+	data, err := e.encode()
+	if err != nil {
+		return nil, fmt.Errorf("entry %s: %w", e.ID, err)
+	}
+	if local.Whole() && sameEntry(local, data) {
+		return nil, nil
+	}
+	path, err := m.stageFile(entryPath(e.ID), data)
+	if err != nil {
+		return nil, err
+	}
+	return newIndexRecord(e, data, markWritten(path)), nil
 }
 
 // sameEntry sees through the layout of a file that was saved by hand.
 func sameEntry(local Parts, data []byte) bool {
-	e := local.Merge(Parts{}).Entry()
-	own, err := jsonfile.Encode(e, e.Extra)
+	own, err := local.Merge(Parts{}).Entry().encode()
 	return err == nil && bytes.Equal(own, data)
 }
 

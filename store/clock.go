@@ -32,6 +32,9 @@ type Clocks struct {
 	Tested       Clock        `json:"tested,omitzero"`
 	Agent        Clock        `json:"agent,omitzero"`
 	Fixes        Clock        `json:"fixes,omitzero"`
+	Reverts      Clock        `json:"reverts,omitzero"`
+	Topic        Clock        `json:"inTopic,omitzero"`
+	TopicRename  Clock        `json:"topicRename,omitzero"`
 	Local        Clock        `json:"local,omitzero"`
 	Note         NoteVersions `json:"note,omitzero"`
 	DecisionNote NoteVersions `json:"decisionNote,omitzero"`

@@ -34,6 +34,11 @@ type Entry struct {
 	Relation    Relation  `json:"relation"`
 	// Fixes is the id of the entry or the comment that this change answers.
 	Fixes string `json:"fixes,omitempty"`
+	// Reverts lists the committed entries whose code this change takes back.
+	Reverts []string `json:"reverts,omitempty"`
+	// Topic is the topic that the entry was put in, and TopicRename a name that was given to a topic through it.
+	Topic       Membership `json:"inTopic,omitzero"`
+	TopicRename TopicName  `json:"topicRename,omitzero"`
 	// Author is the git identity of whoever recorded the entry.
 	Author string `json:"author,omitempty"`
 	// Agent is the conversation that wrote the code, or that proposed it.
@@ -70,6 +75,14 @@ type Entry struct {
 	Proposed []File   `json:"proposed,omitempty"`
 	Threads  []Thread `json:"threads,omitempty"`
 
+	Wordings    Wordings    `json:"wordings,omitempty"`
+	Regroupings Regroupings `json:"regroupings,omitempty"`
+	Regrouped   Regrouped   `json:"regrouped,omitzero"`
+	// MovedThreads came from another entry with their lines. Only the Stored form keeps them apart from Threads.
+	MovedThreads []Thread `json:"movedThreads,omitempty"`
+	// Underneath is set while a regrouped entry is not in that form.
+	Underneath *StoredForm `json:"-"`
+
 	// Clocks order the revisions of the entry's parts. The timeline keeps them.
 	Clocks Clocks `json:"clocks,omitzero"`
 	// ImportedNotes lists the versions of its notes that an import brought. It holds for this data folder only.
@@ -84,7 +97,7 @@ func (e *Entry) Clone() *Entry {
 	c.Files, c.Proposed = cloneFiles(e.Files), cloneFiles(e.Proposed)
 	c.Threads = cloneThreads(e.Threads)
 	c.Marks.People, c.Tested.Files = slices.Clone(e.Marks.People), slices.Clone(e.Tested.Files)
-	c.Extra = slices.Clone(e.Extra)
+	c.Extra, c.Reverts, c.Regroupings = slices.Clone(e.Extra), slices.Clone(e.Reverts), slices.Clone(e.Regroupings)
 	return &c
 }
 

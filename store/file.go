@@ -82,6 +82,9 @@ type File struct {
 	After  Text   `json:"after,omitempty"`
 
 	Explanations Explanations `json:"explanations,omitzero"`
+
+	// Shape is the Summary.Shape of the file's entry. It is not stored.
+	Shape string `json:"-"`
 }
 
 // Later says how an edit to an entry's lines came to be kept with it.

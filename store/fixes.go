@@ -56,7 +56,7 @@ func (t *Timeline) FixesOf(th Thread) map[string]*Entry {
 		if m.Role != RoleAgent {
 			continue
 		}
-		if e, _, err := t.readEntry(m.ID, false); err == nil {
+		if e, err := t.readHolder(m.ID, false); err == nil {
 			fixes[m.ID] = e
 		}
 	}

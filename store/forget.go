@@ -46,7 +46,36 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 	if err != nil {
 		return Forgotten{}, err
 	}
-	var f Forgotten
+	if holder := before.Find(id); holder != nil {
+		id = holder.ID
+	}
+	// The entries that were squashed into it hold its lines too. They go first, so that it is there to be asked for again.
+	var alsoIn []string
+	for _, s := range before.squashed {
+		if s.Into == id {
+			f, err := t.forgetOne(s.ID)
+			if alsoIn = append(alsoIn, f.AlsoIn...); err != nil {
+				return Forgotten{}, err
+			}
+		}
+	}
+	f, err := t.forgetOne(id)
+	for _, name := range alsoIn {
+		if _, err := os.Stat(name); (err == nil || strings.HasSuffix(name, InSharedCopy)) && !slices.Contains(f.AlsoIn, name) {
+			f.AlsoIn = append(f.AlsoIn, name)
+		}
+	}
+	return f, err
+}
+
+// InSharedCopy ends the name of a committed record in Forgotten.AlsoIn.
+const InSharedCopy = " (the shared copy, in git)"
+
+func (t *Timeline) forgetOne(id string) (f Forgotten, err error) {
+	before, err := t.Index()
+	if err != nil {
+		return Forgotten{}, err
+	}
 	err = t.Exclusive(func() error {
 		return t.write(func() (err error) {
 			if f.Entry, _, err = t.readEntry(id, true); err != nil {
@@ -72,6 +101,25 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 		t.store.Warn(fmt.Sprintf("%s is forgotten, but the rest of its topic has joined the one before: %v", ShortID(id), err))
 	}
 	return f, nil
+}
+
+// Remove takes away an entry that ct itself has just made, so that no merge brings it back.
+// Unlike Forget it leaves the snapshots and the journal alone, and may be called inside Exclusive.
+func (t *Timeline) Remove(id string) error {
+	var e *Entry
+	err := t.write(func() (err error) {
+		if e, _, err = t.readEntry(id, true); err != nil {
+			return err
+		}
+		if err := t.bury(id); err != nil {
+			return err
+		}
+		return t.erase(id)
+	})
+	if o := t.currentObserver(); err == nil && o != nil {
+		o.EntryForgotten(e)
+	}
+	return err
 }
 
 func (t *Timeline) bury(id string) error {

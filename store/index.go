@@ -19,6 +19,9 @@ type Summary struct {
 	Unit               Unit
 	Relation           Relation
 	Fixes              string
+	Reverts            []string
+	Topic              Membership
+	TopicRename        TopicName
 	Author             string
 	Agent              Agent
 	Origin             Origin
@@ -35,6 +38,12 @@ type Summary struct {
 	ThreadIDs                    []string
 	// Comments is the text of the visible messages of all its threads, each ended by a newline.
 	Comments string
+	// Into is the entry that has the code of one that was squashed away. Only Index.WithSquashed lists such a one.
+	Into string
+	// Shape is empty unless a squash or a split has involved the entry. It then changes whenever one replaces its code.
+	Shape string
+	// Related holds the ids of the entries in those squashes and splits. RelatedTo reads it.
+	Related string
 	// Rev changes whenever the entry's file does. It is empty outside an Index.
 	Rev string
 }
@@ -45,13 +54,15 @@ type FileSummary struct {
 	Kind                               FileKind
 	Content                            Content
 	Added, Removed, LineStart, LineEnd int
+	// Shape is that of the entry's Summary.
+	Shape string
 }
 
 // Summary returns the file without its code.
 func (f *File) Summary() FileSummary {
 	return FileSummary{
 		Path: f.Path, OldPath: f.OldPath, Kind: f.Kind, Content: f.Content,
-		Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
+		Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd, Shape: f.Shape,
 	}
 }
 
@@ -61,6 +72,10 @@ func (e *Entry) Summary() *Summary {
 		ID: e.ID, Status: e.Status, Date: e.Date.UTC(), Title: e.Title, Explanation: e.Explanation, Unit: e.Unit,
 		Relation: e.Relation, Fixes: e.Fixes, Author: e.Author, Agent: e.Agent, Origin: e.Origin, Commit: e.Commit, Verified: e.Verified,
 		Reviewers: e.reviewers(), Relayed: e.Relayed, Note: e.Note, DecisionNote: e.DecisionNote, Test: e.Test,
+		Reverts: e.Reverts, Topic: e.Topic, TopicRename: e.TopicRename,
+	}
+	if e.Underneath != nil {
+		s.Into, s.Shape, s.Related = e.Regrouped.Into, e.shape(), strings.Join(e.Regroupings.related(), " ")
 	}
 	s.Test.At = s.Test.At.UTC()
 	for i := range e.Files {
@@ -99,7 +114,8 @@ func (s *Summary) touches(path string) bool {
 // Index is an immutable view of a timeline's summaries. A timeline returns the
 // same one until something changes. What its methods return is shared and must not be modified.
 type Index struct {
-	all []*Summary
+	// all leaves out the entries that were squashed away, which are in squashed.
+	all, squashed []*Summary
 	// base holds lookup tables that later views share; recent holds what changed since they were built.
 	base   *tables
 	recent map[string]*indexRecord
@@ -133,12 +149,18 @@ func newIndex(distinct, later []*indexRecord) *Index {
 		}
 	}
 	slices.SortFunc(t.records, func(a, b *indexRecord) int { return compareSummaries(&a.Summary, &b.Summary) })
-	t.all = make([]*Summary, len(t.records))
-	for i, r := range t.records {
-		t.all[i] = &r.Summary
+	t.all = make([]*Summary, 0, len(t.records))
+	var squashed []*Summary
+	for _, r := range t.records {
+		if r.Into == "" {
+			t.all = append(t.all, &r.Summary)
+		} else {
+			squashed = append(squashed, &r.Summary)
+		}
 	}
+	t.all = slices.Clip(t.all)
 	t.byID, t.byPath, t.texts = sync.OnceValue(t.groupByID), sync.OnceValue(t.groupByPath), sync.OnceValue(t.searchTexts)
-	return &Index{all: t.all, base: t}
+	return &Index{all: t.all, squashed: squashed, base: t}
 }
 
 // scannedLookups is about how many passes over the records cost as much as building byID.
@@ -192,14 +214,22 @@ func (x *Index) with(records []*indexRecord) *Index {
 	}
 	next := &Index{all: append(make([]*Summary, 0, len(x.all)+len(records)), x.all...), base: x.base, recent: map[string]*indexRecord{}}
 	maps.Copy(next.recent, x.recent)
+	next.squashed = slices.Clone(x.squashed)
+	listOf := func(r *indexRecord) *[]*Summary {
+		if r.Into != "" {
+			return &next.squashed
+		}
+		return &next.all
+	}
 	for _, r := range records {
-		if old := next.Find(r.ID); old != nil {
-			i, _ := slices.BinarySearchFunc(next.all, old, compareSummaries)
-			next.all = slices.Delete(next.all, i, i+1)
+		if old := next.record(r.ID); old != nil {
+			list := listOf(old)
+			i, _ := slices.BinarySearchFunc(*list, &old.Summary, compareSummaries)
+			*list = slices.Delete(*list, i, i+1)
 		}
 		next.recent[r.ID] = r
-		if !r.gone {
-			next.all = insertSorted(next.all, &r.Summary)
+		if list := listOf(r); !r.gone {
+			*list = insertSorted(*list, &r.Summary)
 		}
 	}
 	next.all = slices.Clip(next.all)
@@ -223,8 +253,9 @@ func (x *Index) record(id string) *indexRecord {
 }
 
 func (x *Index) records() []*indexRecord {
-	records := make([]*indexRecord, len(x.all))
-	for i, s := range x.all {
+	all := x.WithSquashed()
+	records := make([]*indexRecord, len(all))
+	for i, s := range all {
 		records[i] = x.record(s.ID)
 	}
 	return records
@@ -233,12 +264,29 @@ func (x *Index) records() []*indexRecord {
 // All returns every entry, oldest first, with ties in the order of their ids.
 func (x *Index) All() []*Summary { return x.all }
 
-// Find returns the entry with exactly this id, or nil.
-func (x *Index) Find(id string) *Summary {
-	if r := x.record(id); r != nil {
-		return &r.Summary
+// WithSquashed is All with the entries that were squashed away, which have no files.
+func (x *Index) WithSquashed() []*Summary {
+	if len(x.squashed) == 0 {
+		return x.all
 	}
-	return nil
+	all, rest := make([]*Summary, 0, len(x.all)+len(x.squashed)), x.all
+	for _, s := range x.squashed {
+		at, _ := slices.BinarySearchFunc(rest, s, compareSummaries)
+		all, rest = append(append(all, rest[:at]...), s), rest[at:]
+	}
+	return append(all, rest...)
+}
+
+// Find returns the entry with exactly this id, or nil. For one that was squashed away, it returns the entry that has its code.
+func (x *Index) Find(id string) *Summary {
+	r := x.record(id)
+	if r != nil && r.Into != "" {
+		r = x.record(r.Into)
+	}
+	if r == nil {
+		return nil
+	}
+	return &r.Summary
 }
 
 // Touching returns the entries that have path as a file's name or former name, oldest first.

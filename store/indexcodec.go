@@ -23,11 +23,17 @@ type indexRecord struct {
 	gone  bool
 	// partial says that an earlier release wrote the record, so that it lacks the later texts.
 	partial bool
+	// recorded summarises a regrouped entry as the first release reads its file. That is what it finds in the index too.
+	recorded *Summary
 }
 
 func newIndexRecord(e *Entry, data []byte, stamp fileStamp) *indexRecord {
 	r := &indexRecord{Summary: *e.Summary(), stamp: stamp}
 	r.Rev = Hash(data)[:revBytes]
+	if e.Underneath != nil {
+		r.recorded = e.Stored().Summary()
+		r.recorded.Rev = r.Rev
+	}
 	return r
 }
 
@@ -45,24 +51,33 @@ func (r *indexRecord) texts() [19]*string {
 
 // laterTexts lists the strings that the first release does not know. They are stored behind Rev, in
 // the same string, which that release only compares and copies. Both can therefore share one index.
-func (r *indexRecord) laterTexts() [6]*string {
-	return [...]*string{&r.Agent.Host, &r.Agent.Model, &r.Agent.Conversation, &r.Fixes, &r.Reviewers, &r.Comments}
+func (r *indexRecord) laterTexts() [14]*string {
+	return [...]*string{
+		&r.Agent.Host, &r.Agent.Model, &r.Agent.Conversation, &r.Fixes, &r.Reviewers, &r.Comments,
+		&r.Topic.ID, &r.Topic.Name, &r.Topic.Recorded, &r.TopicRename.ID, &r.TopicRename.Name, &r.Into, &r.Shape, &r.Related,
+	}
 }
 
 // revBytes is the length of a Rev.
 const revBytes = 12
 
-func (r *indexRecord) packedRev() string {
+// packedRev returns Rev and what is stored behind it. That ends with shown, the encoded record of a regrouped entry.
+func (r *indexRecord) packedRev(shown []byte) string {
 	packed := encoder(r.Rev)
 	if !r.partial && !r.gone {
 		for _, s := range r.laterTexts() {
 			packed.text(*s)
 		}
+		packed.numbers(r.Topic.Tick, r.TopicRename.Tick, int64(len(r.Reverts)))
+		for _, id := range r.Reverts {
+			packed.text(id)
+		}
+		packed.text(string(shown))
 	}
 	return string(packed)
 }
 
-func (d *decoder) unpackRev(r *indexRecord) {
+func (d *decoder) unpackRev(r *indexRecord) (shown []byte) {
 	size := d.length()
 	end := d.at + size
 	packed := decoder{data: d.data[:end], at: min(d.at+revBytes, end)}
@@ -72,7 +87,15 @@ func (d *decoder) unpackRev(r *indexRecord) {
 	for _, s := range r.laterTexts() {
 		*s = packed.text()
 	}
+	r.Topic.Tick, r.TopicRename.Tick = packed.number(), packed.number()
+	for range packed.length() {
+		r.Reverts = append(r.Reverts, packed.text())
+	}
+	if n := packed.length(); n > 0 {
+		shown = d.data[packed.at : packed.at+n]
+	}
 	d.at, r.partial = end, packed.failed && size > 0
+	return shown
 }
 
 // encoder appends varints and length-prefixed strings.
@@ -102,12 +125,17 @@ const sizeBytes = 4
 func encodeRecords(records []*indexRecord) []byte {
 	var e encoder
 	for _, r := range records {
+		var shown []byte
+		if r.recorded != nil {
+			shown = encodeRecords([]*indexRecord{{Summary: r.Summary}})
+			r = &indexRecord{Summary: *r.recorded, stamp: r.stamp}
+		}
 		start := len(e)
 		e = append(e, make([]byte, sizeBytes)...)
 		for _, s := range r.texts() {
 			e.text(*s)
 		}
-		e.text(r.packedRev())
+		e.text(r.packedRev(shown))
 		e.numbers(bit(r.gone), bit(r.Verified), bit(r.Relayed), r.stamp.size, r.stamp.modified,
 			r.Date.Unix(), int64(r.Date.Nanosecond()), r.Test.At.Unix(), int64(r.Test.At.Nanosecond()),
 			int64(r.OpenThreads), int64(r.AnsweredThreads), int64(len(r.ThreadIDs)))
@@ -176,7 +204,7 @@ func (d *decoder) record(r *indexRecord) {
 	for _, s := range r.texts() {
 		*s = d.text()
 	}
-	d.unpackRev(r)
+	shown := d.unpackRev(r)
 	r.gone, r.Verified, r.Relayed = d.number() != 0, d.number() != 0, d.number() != 0
 	r.stamp = fileStamp{d.number(), d.number()}
 	r.Date, r.Test.At = d.moment(), d.moment()
@@ -184,6 +212,16 @@ func (d *decoder) record(r *indexRecord) {
 	for range d.length() {
 		r.ThreadIDs = append(r.ThreadIDs, d.text())
 	}
+	d.recordFiles(r)
+	if len(shown) > sizeBytes {
+		var own indexRecord
+		inner := decoder{data: shown, at: sizeBytes}
+		inner.record(&own)
+		r.recorded, r.Summary, d.failed = new(r.Summary), own.Summary, d.failed || inner.failed
+	}
+}
+
+func (d *decoder) recordFiles(r *indexRecord) {
 	n := d.length()
 	if n == 0 {
 		return
@@ -195,7 +233,7 @@ func (d *decoder) record(r *indexRecord) {
 	for i := range r.Files {
 		r.Files[i] = FileSummary{
 			Path: d.text(), OldPath: d.text(), Kind: FileKind(d.text()), Content: Content(d.text()),
-			Added: int(d.number()), Removed: int(d.number()), LineStart: int(d.number()), LineEnd: int(d.number()),
+			Added: int(d.number()), Removed: int(d.number()), LineStart: int(d.number()), LineEnd: int(d.number()), Shape: r.Shape,
 		}
 	}
 }

@@ -168,8 +168,9 @@ func (l *indexLog) patch(h indexHeader, data []byte) error {
 
 // rewrite replaces the file with the view alone.
 func (l *indexLog) rewrite(files atomicfile.Writer) error {
-	data := encodeRecords(l.view.records())
-	h := indexHeader{Magic: [8]byte([]byte(indexMagic)), Generation: rand.Uint64() | 1}.covering(data, len(l.view.all))
+	records := l.view.records()
+	data := encodeRecords(records)
+	h := indexHeader{Magic: [8]byte([]byte(indexMagic)), Generation: rand.Uint64() | 1}.covering(data, len(records))
 	h.Distinct = h.Count
 	if err := files.WriteCache(l.path, append(h.encode(), data...), fileMode); err != nil {
 		return err

@@ -23,6 +23,8 @@ type Mark struct {
 	Reviewed bool   `json:"reviewed"`
 	// Files is how many files the entry had. An edit that somebody else keeps with it later is not covered.
 	Files int `json:"files,omitempty"`
+	// Gains is how often the entry had gained the lines of another. Lines that it gains later are not covered.
+	Gains int `json:"gains,omitempty"`
 	// Tick orders one person's marks, as Clock.Tick does.
 	Tick int64 `json:"tick"`
 }
@@ -60,7 +62,7 @@ func (m Marks) verified(r Part[Review]) bool { return m.anySet() || m.unnamed(r)
 func (m Marks) merge(other Marks) Marks {
 	people := slices.Concat(m.People, other.People)
 	slices.SortFunc(people, func(a, b Mark) int {
-		return cmp.Or(cmp.Compare(personKey(a.By), personKey(b.By)), cmp.Compare(b.Tick, a.Tick), cmp.Compare(bit(a.Reviewed), bit(b.Reviewed)), cmp.Compare(a.Files, b.Files), cmp.Compare(a.By, b.By))
+		return cmp.Or(cmp.Compare(personKey(a.By), personKey(b.By)), cmp.Compare(b.Tick, a.Tick), cmp.Compare(bit(a.Reviewed), bit(b.Reviewed)), cmp.Compare(a.Files, b.Files), cmp.Compare(a.Gains, b.Gains), cmp.Compare(a.By, b.By))
 	})
 	return Marks{People: slices.CompactFunc(people, func(a, b Mark) bool { return SamePerson(a.By, b.By) }), Summed: max(m.Summed, other.Summed)}
 }
@@ -76,7 +78,7 @@ func (m Marks) beyond(known Marks) Marks {
 // with returns the marks after a person has set or cleared theirs.
 func (m Marks) with(mark Mark, tick int64) Marks {
 	old := m.of(mark.By)
-	if old.Reviewed == mark.Reviewed && old.Files == mark.Files {
+	if old.Reviewed == mark.Reviewed && old.Files == mark.Files && old.Gains == mark.Gains {
 		return m
 	}
 	mark.Tick = max(tick, old.Tick+1)
@@ -158,10 +160,28 @@ func (e *Entry) setMark(person string, reviewed bool) {
 	}
 	mark := Mark{By: person, Reviewed: reviewed}
 	if reviewed {
-		mark.Files = len(e.Files)
+		mark.Files, mark.Gains = len(e.Files), e.gains()
 	}
 	e.Marks = e.Marks.with(mark, tick)
 	e.Verified = unnamed || e.Marks.anySet()
+}
+
+// dropOutgrownMarks clears the marks that were set without seeing lines which the entry has gained, on whichever copy.
+// That includes a mark with no name, since the first release shows only the recorded code.
+func (e *Entry) dropOutgrownMarks() {
+	gains := e.gains()
+	if gains == 0 {
+		return
+	}
+	e.Marks.People = slices.Clone(e.Marks.People)
+	for i, mark := range e.Marks.People {
+		if mark.Reviewed && mark.Gains < gains {
+			// The tick stays, so that every copy arrives at the same mark.
+			e.Marks.People[i] = Mark{By: mark.By, Tick: mark.Tick}
+		}
+	}
+	e.Marks.Summed = max(e.Marks.Summed, e.Clocks.Review.Tick)
+	e.Verified = e.Verified && e.Marks.anySet()
 }
 
 // undoMarks reverts the marks that changed from before to after, and leaves those that others have set since.
@@ -174,7 +194,7 @@ func (e *Entry) undoMarks(before, after *Entry) {
 	}
 	switch had, has := before.hasUnnamedMark(), after.hasUnnamedMark(); {
 	case had && !has && e.Marks.anySet():
-		e.Marks = e.Marks.with(Mark{Reviewed: true, Files: len(e.Files)}, tick)
+		e.Marks = e.Marks.with(Mark{Reviewed: true, Files: len(e.Files), Gains: e.gains()}, tick)
 	case had != has:
 		unnamed = had
 	}

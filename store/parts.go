@@ -12,19 +12,25 @@ import (
 // those pieces. Merging is idempotent, commutative and associative, so copies
 // that have seen the same revisions are equal.
 type Parts struct {
-	ID           string        `json:"id"`
-	Story        Part[Story]   `json:"story,omitzero"`
-	Code         Part[Code]    `json:"code,omitzero"`
-	Verdict      Part[Verdict] `json:"verdict,omitzero"`
-	Review       Part[Review]  `json:"review,omitzero"`
-	Marks        Marks         `json:"marks,omitzero"`
-	Test         Part[Test]    `json:"test,omitzero"`
-	Tested       Part[Tested]  `json:"tested,omitzero"`
-	Agent        Part[Agent]   `json:"agent,omitzero"`
-	Fixes        Part[string]  `json:"fixes,omitzero"`
-	Note         NoteVersions  `json:"note,omitzero"`
-	DecisionNote NoteVersions  `json:"decisionNote,omitzero"`
-	Threads      []Thread      `json:"threads,omitempty"`
+	ID           string           `json:"id"`
+	Story        Part[Story]      `json:"story,omitzero"`
+	Code         Part[Code]       `json:"code,omitzero"`
+	Verdict      Part[Verdict]    `json:"verdict,omitzero"`
+	Review       Part[Review]     `json:"review,omitzero"`
+	Marks        Marks            `json:"marks,omitzero"`
+	Test         Part[Test]       `json:"test,omitzero"`
+	Tested       Part[Tested]     `json:"tested,omitzero"`
+	Agent        Part[Agent]      `json:"agent,omitzero"`
+	Fixes        Part[string]     `json:"fixes,omitzero"`
+	Reverts      Part[[]string]   `json:"reverts,omitzero"`
+	Topic        Part[Membership] `json:"inTopic,omitzero"`
+	TopicRename  Part[TopicName]  `json:"topicRename,omitzero"`
+	Note         NoteVersions     `json:"note,omitzero"`
+	DecisionNote NoteVersions     `json:"decisionNote,omitzero"`
+	Threads      []Thread         `json:"threads,omitempty"`
+	Wordings     Wordings         `json:"wordings,omitempty"`
+	Regroupings  Regroupings      `json:"regroupings,omitempty"`
+	MovedThreads []Thread         `json:"movedThreads,omitempty"`
 
 	Local Part[Local]    `json:"-"`
 	Extra jsonfile.Extra `json:"-"`
@@ -32,6 +38,8 @@ type Parts struct {
 	ImportedNotes []string `json:"-"`
 	// PulledMark is Entry.PulledMark.
 	PulledMark int64 `json:"-"`
+	// Regrouped is Entry.Regrouped. A merge keeps the receiver's.
+	Regrouped Regrouped `json:"-"`
 }
 
 // Part is a value with its clock. The zero Part is absent, and yields to any other.
@@ -126,6 +134,7 @@ func (p *Part[T]) follow(earlier Part[T], tick int64) {
 
 // Parts cuts the entry into its parts, which share its files.
 func (e *Entry) Parts() Parts {
+	e = e.Stored()
 	story := Story{Title: e.Title, Explanation: e.Explanation, Unit: e.Unit, Relation: e.Relation, Author: e.Author}
 	code := Code{
 		Written: e.Status == StatusChange, Date: e.Date, Branch: e.Origin.Branch, Base: e.Origin.Base,
@@ -145,10 +154,17 @@ func (e *Entry) Parts() Parts {
 		Tested:        newPart(e.Clocks.Tested, e.Tested, e.Tested.IsZero(), e.Tested.At),
 		Agent:         newPart(e.Clocks.Agent, e.Agent, e.Agent == Agent{}, undated),
 		Fixes:         newPart(e.Clocks.Fixes, e.Fixes, e.Fixes == "", undated),
+		Reverts:       newPart(e.Clocks.Reverts, e.Reverts, len(e.Reverts) == 0, undated),
+		Topic:         newPart(e.Clocks.Topic, e.Topic, e.Topic == Membership{}, undated),
+		TopicRename:   newPart(e.Clocks.TopicRename, e.TopicRename, e.TopicRename == TopicName{}, undated),
 		Local:         newPart(e.Clocks.Local, local, local == Local{}, undated),
 		Note:          e.Clocks.Note.settled(e.Note),
 		DecisionNote:  e.Clocks.DecisionNote.settled(e.DecisionNote),
 		Threads:       settledThreads(e.Threads),
+		Wordings:      e.Wordings,
+		Regroupings:   e.Regroupings.settled(),
+		Regrouped:     e.Regrouped,
+		MovedThreads:  settledThreads(e.MovedThreads),
 		Extra:         e.Extra,
 		ImportedNotes: e.ImportedNotes,
 	}
@@ -189,6 +205,8 @@ func (p Parts) Entry() *Entry {
 		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
 		Files: code.Files, Proposed: code.Proposed, Threads: p.Threads, Extra: p.Extra,
 		Fixes: p.Fixes.Value, Clocks: p.clocks(), ImportedNotes: p.ImportedNotes,
+		Reverts: p.Reverts.Value, Topic: p.Topic.Value, TopicRename: p.TopicRename.Value,
+		Wordings: p.Wordings, Regroupings: p.Regroupings, Regrouped: p.Regrouped, MovedThreads: p.MovedThreads,
 	}
 	if code.Written {
 		if e.Status != impliedVerdict(code.AppliedAt) {
@@ -197,13 +215,14 @@ func (p Parts) Entry() *Entry {
 		e.Status = StatusChange
 	}
 	e.fillDefaults()
-	return e
+	return e.shown()
 }
 
 func (p Parts) clocks() Clocks {
 	return Clocks{
 		Story: p.Story.Clock, Code: p.Code.Clock, Verdict: p.Verdict.Clock, Review: p.Review.Clock,
 		Test: p.Test.Clock, Tested: p.Tested.Clock, Agent: p.Agent.Clock, Fixes: p.Fixes.Clock, Local: p.Local.Clock,
+		Reverts: p.Reverts.Clock, Topic: p.Topic.Clock, TopicRename: p.TopicRename.Clock,
 		Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
 	}
 }
@@ -222,10 +241,17 @@ func (p Parts) Merge(other Parts) Parts {
 		Tested:        p.Tested.merge(other.Tested),
 		Agent:         p.Agent.merge(other.Agent),
 		Fixes:         p.Fixes.merge(other.Fixes),
+		Reverts:       p.Reverts.merge(other.Reverts),
+		Topic:         p.Topic.merge(other.Topic),
+		TopicRename:   p.TopicRename.merge(other.TopicRename),
 		Local:         p.Local.merge(other.Local),
 		Note:          p.Note.merge(other.Note),
 		DecisionNote:  p.DecisionNote.merge(other.DecisionNote),
 		Threads:       mergeThreads(p.Threads, other.Threads),
+		Wordings:      p.Wordings.merge(other.Wordings),
+		Regroupings:   p.Regroupings.merge(other.Regroupings),
+		Regrouped:     p.Regrouped,
+		MovedThreads:  mergeThreads(p.MovedThreads, other.MovedThreads),
 		Extra:         p.Extra.Union(other.Extra),
 		ImportedNotes: p.ImportedNotes,
 	}
@@ -239,6 +265,9 @@ func (p Parts) Beyond(known Parts) (Parts, bool) {
 		Note: p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
 		Marks: p.Marks.beyond(known.Marks), Tested: p.Tested.beyond(known.Tested),
 		Fixes: p.Fixes.beyond(known.Fixes), Threads: threadsBeyond(p.Threads, known.Threads),
+		Reverts: p.Reverts.beyond(known.Reverts), Topic: p.Topic.beyond(known.Topic), TopicRename: p.TopicRename.beyond(known.TopicRename),
+		Wordings: p.Wordings.beyond(known.Wordings), Regroupings: p.Regroupings.beyond(known.Regroupings),
+		MovedThreads: threadsBeyond(p.MovedThreads, known.MovedThreads),
 	}
 	found := !reflect.ValueOf(news).IsZero()
 	news.ID = p.ID
@@ -264,6 +293,9 @@ func (e *Entry) settle(saved time.Time) Parts {
 	date(&p.Test.Clock, e.Clocks.Test)
 	date(&p.Agent.Clock, e.Clocks.Agent)
 	date(&p.Fixes.Clock, e.Clocks.Fixes)
+	date(&p.Reverts.Clock, e.Clocks.Reverts)
+	date(&p.Topic.Clock, e.Clocks.Topic)
+	date(&p.TopicRename.Clock, e.Clocks.TopicRename)
 	date(&p.Local.Clock, e.Clocks.Local)
 	if p.Code.Value.Written {
 		date(&p.Code.Clock, e.Clocks.Code)
@@ -274,7 +306,7 @@ func (e *Entry) settle(saved time.Time) Parts {
 			date(&p.Threads[i].Messages[n].Clock, m.Clock)
 		}
 	}
-	e.Clocks, e.Threads = p.clocks(), p.Threads
+	e.Clocks, e.Threads, e.MovedThreads, e.Regroupings = p.clocks(), p.Threads, p.MovedThreads, p.Regroupings
 	return p
 }
 
@@ -294,13 +326,21 @@ func (e *Entry) stamp(old Parts, at time.Time) {
 	p.Tested.follow(old.Tested, tick)
 	p.Agent.follow(old.Agent, tick)
 	p.Fixes.follow(old.Fixes, tick)
+	p.Reverts.follow(old.Reverts, tick)
+	p.Topic.follow(old.Topic, tick)
+	p.TopicRename.follow(old.TopicRename, tick)
 	p.Local.follow(old.Local, tick)
 	if p.Code.Value.Written == old.Code.Value.Written {
 		// Explaining a proposal's lines must not outrank a teammate's applying it.
 		tick = 0
+	} else {
+		// That holds also if both happen in the millisecond in which the proposal was made.
+		tick = max(tick, old.Code.Clock.Tick+2)
 	}
 	p.Code.follow(old.Code, tick)
 	p.Note = old.Note.written(e.Note, at)
 	p.DecisionNote = old.DecisionNote.written(e.DecisionNote, at)
 	e.Clocks, e.Threads = p.clocks(), stampedThreads(old.Threads, e.Threads, at)
+	e.MovedThreads = stampedThreads(old.MovedThreads, e.MovedThreads, at)
+	e.Wordings, e.Regroupings = old.Wordings.merge(e.Wordings), old.Regroupings.merge(p.Regroupings)
 }

@@ -35,6 +35,19 @@ func (t *Timeline) Index() (*Index, error) {
 // Scan is Index after comparing each entry's file with the index, so it also
 // sees hand edits, deletions and damage. What it cannot read becomes a warning.
 func (t *Timeline) Scan() (*Index, error) {
+	x, err := t.scan()
+	t.mu.Lock()
+	unresolved := t.unresolved
+	t.unresolved = nil
+	t.mu.Unlock()
+	if err != nil || len(unresolved) == 0 {
+		return x, err
+	}
+	t.resolveAgain(unresolved)
+	return t.Index()
+}
+
+func (t *Timeline) scan() (*Index, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.refusal != nil {
@@ -112,6 +125,11 @@ func (t *Timeline) reconcile(lock lockState) error {
 		t.log.view = t.log.view.with(records)
 		return nil
 	}
+	for _, r := range records {
+		if r.Shape != "" {
+			t.unresolved = append(t.unresolved, r.ID)
+		}
+	}
 	for _, name := range leftovers {
 		_ = os.Remove(filepath.Join(t.dir, entriesName, name))
 	}
@@ -161,11 +179,11 @@ func (t *Timeline) staleEntries() (stale, leftovers []string, err error) {
 			stale = append(stale, id)
 		}
 	}
-	if len(ids)-len(stale) == len(view.all) {
+	if len(ids)-len(stale) == len(view.all)+len(view.squashed) {
 		return stale, leftovers, nil
 	}
 	slices.Sort(ids)
-	for _, s := range view.all {
+	for _, s := range view.WithSquashed() {
 		if _, found := slices.BinarySearch(ids, s.ID); !found {
 			stale = append(stale, s.ID)
 		}

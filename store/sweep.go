@@ -41,7 +41,7 @@ func (t *Timeline) sweep(e *Entry) ([]string, error) {
 		t: t, entry: e, paths: map[string]bool{}, lines: map[string]bool{}, users: map[string][]snapshotUser{},
 		holders: map[string]map[string]bool{}, elsewhere: map[string]map[string]bool{}, searched: map[string]bool{},
 	}
-	for _, f := range slices.Concat(e.Files, e.Proposed) {
+	for _, f := range e.linesToForget() {
 		s.paths[f.Path], s.paths[f.SourcePath()] = true, true
 		for sign, line := range fileLines(&f) {
 			if sign != ' ' && len(line) >= 4 && strings.ContainsFunc(line, isWordRune) {
@@ -64,6 +64,14 @@ func (t *Timeline) sweep(e *Entry) ([]string, error) {
 		return nil, err
 	}
 	return append(slices.Sorted(maps.Keys(names)), s.otherFiles()...), nil
+}
+
+// linesToForget returns the entry's code as it is shown, or as it was recorded if it was squashed away.
+func (e *Entry) linesToForget() []File {
+	if e.Regrouped.Into != "" {
+		e = e.Stored()
+	}
+	return slices.Concat(e.Files, e.Proposed)
 }
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
@@ -103,10 +111,10 @@ func (s *sweeper) readOthers() error {
 		}
 		s.searched[id] = true
 		name := fmt.Sprintf("entry %s (%s)", ShortID(id), other.Title)
-		for _, f := range slices.Concat(other.Files, other.Proposed) {
+		for _, f := range other.Parts().AllFiles() {
 			s.noteFile(name, &f)
 		}
-		for _, th := range other.Threads {
+		for _, th := range slices.Concat(other.Stored().Threads, other.Stored().MovedThreads) {
 			for _, line := range slices.Concat(th.Anchor.Above, th.Anchor.Quote, th.Anchor.Below) {
 				s.noteLine(name, th.Anchor.Path, strings.TrimSpace(string(line)))
 			}

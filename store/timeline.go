@@ -26,6 +26,8 @@ type Timeline struct {
 	// mu guards log. It is taken after the write lock, or with that lock only tried.
 	mu  sync.Mutex
 	log indexLog
+	// unresolved lists the regrouped entries that a scan found changed by hand or by the first release. mu guards it.
+	unresolved []string
 }
 
 func newTimeline(f *folder) *Timeline {
@@ -106,7 +108,7 @@ func (t *Timeline) readEntry(id string, locked bool) (*Entry, []byte, error) {
 	}
 	e.Extra = doc.extra
 	e.fillDefaults()
-	return e, doc.data, nil
+	return e.shown(), doc.data, nil
 }
 
 // readSettled is readEntry for callers that compare revisions.
@@ -119,7 +121,9 @@ func (t *Timeline) readSettled(id string, locked bool) (*Entry, Parts, error) {
 	if err != nil {
 		return nil, Parts{}, entryNotFound(id)
 	}
-	return e, e.settle(info.ModTime()), nil
+	e = e.Stored()
+	parts := e.settle(info.ModTime())
+	return e.shown(), parts, nil
 }
 
 func (e *Entry) fillDefaults() {
@@ -131,7 +135,7 @@ func (e *Entry) fillDefaults() {
 // minPrefix is the shortest prefix that stands for an id.
 const minPrefix = 4
 
-// resolve returns the id that idOrPrefix stands for.
+// resolve returns the id that idOrPrefix stands for, which may be that of an entry that was squashed away.
 func (t *Timeline) resolve(idOrPrefix string) (string, error) {
 	if !ValidID(idOrPrefix) || t.refusal != nil {
 		return "", entryNotFound(idOrPrefix)
@@ -147,7 +151,7 @@ func (t *Timeline) resolve(idOrPrefix string) (string, error) {
 		return "", err
 	}
 	var ids []string
-	for _, s := range x.All() {
+	for _, s := range x.WithSquashed() {
 		if hasIDPrefix(s.ID, idOrPrefix) {
 			ids = append(ids, s.ID)
 		}
@@ -179,12 +183,21 @@ func ambiguity(prefix string, ids []string) error {
 }
 
 // Get returns a fresh copy of the entry with this id or unique prefix, or ErrNotFound.
+// The id of an entry that was squashed away finds the entry that has its code, here and in every write.
 func (t *Timeline) Get(idOrPrefix string) (*Entry, error) {
 	id, err := t.resolve(idOrPrefix)
 	if err != nil {
 		return nil, err
 	}
-	e, _, err := t.readEntry(id, false)
+	return t.readHolder(id, false)
+}
+
+// readHolder reads the entry that shows the code of the one with an id.
+func (t *Timeline) readHolder(id string, locked bool) (*Entry, error) {
+	e, _, err := t.readEntry(id, locked)
+	if err == nil && e.Regrouped.Into != "" {
+		e, _, err = t.readEntry(e.Regrouped.Into, locked)
+	}
 	return e, err
 }
 
@@ -254,7 +267,10 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 	changed := false
 	err = t.write(func() (err error) {
 		var old Parts
-		if r.Before, old, err = t.readSettled(id, true); err != nil {
+		if r.Before, old, err = t.readSettled(id, true); err == nil && r.Before.Regrouped.Into != "" {
+			r.Before, old, err = t.readSettled(r.Before.Regrouped.Into, true)
+		}
+		if err != nil {
 			return err
 		}
 		r.After = r.Before.Clone()
@@ -264,14 +280,9 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 		if changed = !reflect.DeepEqual(r.Before, r.After); !changed {
 			return nil
 		}
-		if r.After.ID != id {
-			return errors.New("id: an entry keeps its id")
-		}
-		if err := validateChange(r.Before, r.After); err != nil {
+		if r.After, err = revised(r.Before, r.After, old); err != nil {
 			return err
 		}
-		r.After.fillDefaults()
-		r.After.stamp(old, now())
 		return t.saveEntry(r.After)
 	})
 	if err != nil {
@@ -279,13 +290,17 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 	}
 	if changed {
 		t.announce(r)
+		t.syncThreads(r)
 	}
 	return r, nil
 }
 
+// encode returns the content of the entry's file.
+func (e *Entry) encode() ([]byte, error) { return jsonfile.Encode(e.Stored(), e.Extra) }
+
 // saveEntry writes an entry and its line of the index. The caller holds the write lock.
 func (t *Timeline) saveEntry(e *Entry) error {
-	data, err := jsonfile.Encode(e, e.Extra)
+	data, err := e.encode()
 	if err != nil {
 		return fmt.Errorf("encode entry %s: %w", ShortID(e.ID), err)
 	}

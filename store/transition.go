@@ -47,7 +47,7 @@ func (t *Timeline) Reopen(id string) (Revision, error) {
 
 func (e *Entry) mustBeProposal() error {
 	if e.Status == StatusChange {
-		return fmt.Errorf("%s is a change, not a proposal: its code is already written; review it or comment on it instead", ShortID(e.ID))
+		return fmt.Errorf("%s is a change, not a proposal: its code is already written; review it, comment on it, or take it out with `ct revert %[1]s`", ShortID(e.ID))
 	}
 	return nil
 }
@@ -105,10 +105,13 @@ func (t *Timeline) Undo(r Revision) error {
 	return err
 }
 
+// undoneApart names the fields that are undone in their own way, or that only grow.
+var undoneApart = []string{"Threads", "Verified", "Marks", "Clocks", "Extra", "Wordings", "Regroupings", "Regrouped", "Underneath"}
+
 func undoFields(current, before, after *Entry) {
 	c, b, a := reflect.ValueOf(current).Elem(), reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
 	for i := range c.NumField() {
-		if slices.Contains([]string{"Threads", "Verified", "Marks", "Clocks", "Extra"}, c.Type().Field(i).Name) {
+		if slices.Contains(undoneApart, c.Type().Field(i).Name) {
 			continue
 		}
 		// The stored form is what counts: a time loses its zone and a list its emptiness there.

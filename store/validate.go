@@ -149,6 +149,8 @@ func (e *Entry) checkShape() error {
 		checkFiles("proposed", e.Proposed),
 		e.Marks.check(),
 		CheckThreads(e.Threads),
+		CheckThreads(e.MovedThreads),
+		e.Regroupings.check(),
 	)
 }
 

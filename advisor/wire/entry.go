@@ -30,6 +30,7 @@ type Entry struct {
 	Unit         store.Unit     `json:"unit"`
 	Relation     store.Relation `json:"relation"`
 	Fixes        string         `json:"fixes,omitempty"`
+	Reverts      []string       `json:"reverts,omitempty"`
 	Author       string         `json:"author,omitempty"`
 	Agent        store.Agent    `json:"agent,omitzero"`
 	Branch       string         `json:"branch,omitempty"`
@@ -97,6 +98,9 @@ func NewSummary(e *store.Summary, form IDForm) Entry {
 				LineStart: f.LineStart, LineEnd: f.LineEnd, Kind: f.Kind, Content: f.Content,
 			}
 		}),
+	}
+	for _, id := range e.Reverts {
+		entry.Reverts = append(entry.Reverts, form(id))
 	}
 	if e.Commit != "" {
 		entry.Commit = new(e.Commit)

@@ -49,8 +49,8 @@ func Export(ctx context.Context, out io.Writer, p store.Project, t *store.Timeli
 	w.text(",\n  \"changes\": [")
 
 	result := Exported{Secrets: looseSecrets(p, runs, threads)}
-	separator := "\n    "
-	for chunk := range slices.Chunk(index.All(), 32) {
+	separator, all := "\n    ", index.WithSquashed()
+	for chunk := range slices.Chunk(all, 32) {
 		entries, err := encodeEntries(t, chunk)
 		if err := errors.Join(err, w.err, ctx.Err()); err != nil {
 			return Exported{}, err
@@ -60,7 +60,7 @@ func Export(ctx context.Context, out io.Writer, p store.Project, t *store.Timeli
 			separator = ",\n    "
 			result.Entries, result.Secrets = result.Entries+1, result.Secrets+e.secrets
 			if progress != nil {
-				progress(result.Entries, len(index.All()))
+				progress(result.Entries, len(all))
 			}
 		}
 	}

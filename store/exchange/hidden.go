@@ -84,7 +84,7 @@ func (h Hidden) Summaries(entries []*store.Summary) (masked []*store.Summary, qu
 	masked = slices.Clone(entries)
 	for i, e := range masked {
 		s := *e
-		for _, text := range []*string{&s.Title, &s.Explanation, &s.Relation.Note, &s.Note, &s.DecisionNote, &s.Test.Command, &s.Test.Note} {
+		for _, text := range []*string{&s.Title, &s.Explanation, &s.Relation.Note, &s.Note, &s.DecisionNote, &s.Test.Command, &s.Test.Note, &s.Topic.Name, &s.TopicRename.Name} {
 			var n int
 			*text, n = h.Text(*text)
 			quotes += n
@@ -121,10 +121,10 @@ func (h Hidden) SharedThread(th store.Thread, code store.Code, root string) (sto
 // PathsOf returns the files that an entry holds code of or has comments on.
 func PathsOf(p store.Parts) []string {
 	var paths []string
-	for _, f := range slices.Concat(p.Code.Value.Files, p.Code.Value.Proposed) {
+	for _, f := range p.AllFiles() {
 		paths = append(paths, f.Path, f.SourcePath())
 	}
-	for _, th := range p.Threads {
+	for _, th := range slices.Concat(p.Threads, p.MovedThreads) {
 		paths = append(paths, th.Anchor.Path)
 	}
 	slices.Sort(paths)

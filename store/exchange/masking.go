@@ -30,7 +30,7 @@ func masked(p store.Parts, root string, hidden Hidden) (store.Parts, int) {
 }
 
 func (m *masker) parts(p store.Parts) store.Parts {
-	m.hidden = m.hidden.withRecorded(slices.Concat(p.Code.Value.Files, p.Code.Value.Proposed))
+	m.hidden = m.hidden.withRecorded(p.AllFiles())
 	maskPart(m, &p.Story, func(s *store.Story) { m.prose(storyTexts(s)...) })
 	maskPart(m, &p.Test, func(t *store.Test) { m.prose(&t.Command, &t.Note) })
 	maskPart(m, &p.Code, func(c *store.Code) {
@@ -39,11 +39,25 @@ func (m *masker) parts(p store.Parts) store.Parts {
 	})
 	m.note(&p.Note)
 	m.note(&p.DecisionNote)
-	p.Threads = slices.Clone(p.Threads)
-	for i := range p.Threads {
-		m.thread(&p.Threads[i])
+	maskPart(m, &p.Topic, func(t *store.Membership) { m.prose(&t.Name) })
+	maskPart(m, &p.TopicRename, func(t *store.TopicName) { m.prose(&t.Name) })
+	p.Wordings, p.Regroupings = slices.Clone(p.Wordings), slices.Clone(p.Regroupings)
+	for i := range p.Wordings {
+		maskPart(m, &p.Wordings[i], func(w *store.Wording) { m.prose(&w.Title, &w.Explanation) })
 	}
+	for i := range p.Regroupings {
+		maskPart(m, &p.Regroupings[i].Code, func(c *store.Patch) { c.Files = m.files(c.Files) })
+	}
+	p.Threads, p.MovedThreads = m.threads(p.Threads), m.threads(p.MovedThreads)
 	return p
+}
+
+func (m *masker) threads(threads []store.Thread) []store.Thread {
+	threads = slices.Clone(threads)
+	for i := range threads {
+		m.thread(&threads[i])
+	}
+	return threads
 }
 
 func storyTexts(s *store.Story) []*string {

@@ -24,14 +24,25 @@ func unmasker(root string) func(incoming, local store.Parts) store.Parts {
 			exact := slices.Concat(own.Files, own.Proposed)
 			c.Files, c.Proposed = m.restoreFiles(c.Files, exact), m.restoreFiles(c.Proposed, exact)
 		})
-		in.Threads = slices.Clone(in.Threads)
-		for i := range in.Threads {
-			if at := slices.IndexFunc(local.Threads, func(own store.Thread) bool { return own.ID == in.Threads[i].ID }); at >= 0 {
-				m.restoreThread(&in.Threads[i], local.Threads[at])
+		in.Regroupings = slices.Clone(in.Regroupings)
+		for i, r := range in.Regroupings {
+			if at := slices.IndexFunc(local.Regroupings, func(own store.Regrouping) bool { return own.ID == r.ID }); at >= 0 {
+				unmaskPart(&in.Regroupings[i].Code, local.Regroupings[at].Code, func(c, own *store.Patch) { c.Files = m.restoreFiles(c.Files, own.Files) })
 			}
 		}
+		in.Threads, in.MovedThreads = m.restoreThreads(in.Threads, local.Threads), m.restoreThreads(in.MovedThreads, local.MovedThreads)
 		return in
 	}
+}
+
+func (m *masker) restoreThreads(threads, exact []store.Thread) []store.Thread {
+	threads = slices.Clone(threads)
+	for i, th := range threads {
+		if at := slices.IndexFunc(exact, func(own store.Thread) bool { return own.ID == th.ID }); at >= 0 {
+			m.restoreThread(&threads[i], exact[at])
+		}
+	}
+	return threads
 }
 
 func replacesExact(incoming, local store.Clock) bool {

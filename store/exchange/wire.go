@@ -58,6 +58,7 @@ const (
 )
 
 func toWire(e *store.Entry) *wireEntry {
+	e = e.Stored()
 	w := &wireEntry{
 		Entry: *e, Date: e.Date.Format(time.RFC3339Nano), Commit: unlessZero(e.Commit),
 		DecisionNote: e.DecisionNote, Files: make([]wireFile, len(e.Files)),
