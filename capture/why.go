@@ -18,6 +18,23 @@ type Blame struct {
 // Why returns, in order, the entries behind a file's lines today: behind all
 // of them if line is 0, else the run that holds that line. Lines that no entry wrote are left out.
 func (w *Workspace) Why(ctx context.Context, name string, line int) ([]Blame, error) {
+	f, err := w.openForWhy(ctx, name, line)
+	if err != nil {
+		return nil, err
+	}
+	return f.blameOf(line, line), nil
+}
+
+// askedFile is a file whose lines are asked about.
+type askedFile struct {
+	*journal.State
+	path    string
+	disk    *journal.DiskLines
+	writers []*store.Summary
+}
+
+// openForWhy fails unless the file has the given line, which may be 0.
+func (w *Workspace) openForWhy(ctx context.Context, name string, line int) (*askedFile, error) {
 	m, err := w.look(ctx, w.worktreeFor([]FileRequest{{Path: name}}))
 	if err != nil {
 		return nil, err
@@ -37,7 +54,12 @@ func (w *Workspace) Why(ctx context.Context, name string, line int) ([]Blame, er
 	case line < 0 || line > len(disk.Lines) && !top.Opaque():
 		return nil, fmt.Errorf("%s has %d lines, so there is no line %d", path, len(disk.Lines), line)
 	}
-	return slices.DeleteFunc(blame(writersOnDisk(s, path, disk)), func(b Blame) bool { return line > 0 && (line < b.LineStart || line > b.LineEnd) }), nil
+	return &askedFile{s, path, disk, writersOnDisk(s, path, disk)}, nil
+}
+
+// blameOf returns the runs that have a line from first to last, or all of them if first is 0.
+func (f *askedFile) blameOf(first, last int) []Blame {
+	return slices.DeleteFunc(blame(f.writers), func(b Blame) bool { return first > 0 && (last < b.LineStart || first > b.LineEnd) })
 }
 
 // writersOnDisk returns the entry that wrote each line of the file on disk, or nil.

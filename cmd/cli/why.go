@@ -1,76 +1,147 @@
 package cli
 
 import (
+	"cmp"
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/store"
 	"code-timeline/tui/text"
 )
 
 func newWhyCmd(app *App) *cobra.Command {
+	var history bool
 	cmd := &cobra.Command{
 		Use:   "why FILE[:LINE]",
 		Short: "Show the entries behind a file's lines",
 		Long: `Show the entries behind a file's lines, numbered as they are today. The answer
-goes by content, so it holds after a commit, amend, rebase, squash or rename.`,
-		Example: "  ct why cart/total.go\n  ct why cart/total.go:15",
+goes by content, so it holds after a commit, amend, rebase, squash or rename.
+Where an entry only reformatted or moved a line, the reason before it follows.`,
+		Example: "  ct why cart/total.go\n  ct why cart/total.go:15\n  ct why cart/total.go:15 --history",
 		Args:    cobra.MatchAll(atLeastOne("FILE"), cobra.MaximumNArgs(1)),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return runWhy(cmd.Context(), app, args[0])
+			w, _, err := app.Refreshed(cmd.Context(), "")
+			if err != nil {
+				return err
+			}
+			span, err := locate(w, args[0])
+			if err != nil {
+				return err
+			}
+			if history {
+				return runLineHistory(cmd.Context(), app, w, span)
+			}
+			return runWhy(cmd.Context(), app, w, span)
 		},
 	}
+	cmd.Flags().BoolVar(&history, "history", false, "show every entry that shaped one line, newest first")
 	app.jsonFlag(cmd)
 	return cmd
 }
 
-func runWhy(ctx context.Context, app *App, arg string) error {
-	w, _, err := app.Refreshed(ctx, "")
+func runWhy(ctx context.Context, app *App, w *capture.Workspace, span capture.Span) error {
+	found, err := w.Reasons(ctx, span.Path, span.LineStart, cmp.Or(span.LineEnd, span.LineStart))
 	if err != nil {
 		return err
 	}
-	span, err := locate(w, arg)
-	if err != nil {
-		return err
-	}
-	line := span.LineStart
-	if span.LineEnd > 0 {
-		line = 0
-	}
-	found, err := w.Why(ctx, span.Path, line)
-	if err != nil {
-		return err
-	}
-	blames := wire.NewBlames(slices.DeleteFunc(slices.Clone(found), func(b capture.Blame) bool {
-		return span.LineEnd > 0 && (b.LineEnd < span.LineStart || b.LineStart > span.LineEnd)
-	}), wire.FullID)
-	return app.Report(blames, func() {
-		if len(blames) == 0 {
-			app.Notef("No entry wrote %s. 'git blame' may know more.", text.Line(span.String()))
+	reasons := wire.NewReasons(found, wire.FullID)
+	return app.Report(reasons, func() {
+		if len(reasons) == 0 {
+			app.noteNoWriter(span)
 		}
-		app.printBlames(span.Path, blames)
+		app.printReasons(span.Path, reasons)
 	})
 }
 
-// printBlames gives each entry once, with all of its lines.
-func (a *App) printBlames(path string, blames []wire.Blame) {
-	lines := map[string][]string{}
-	var firsts []wire.Blame
-	for _, b := range blames {
-		if lines[b.ID] == nil {
-			firsts = append(firsts, b)
-		}
-		lines[b.ID] = append(lines[b.ID], wire.Lines(b.LineStart, b.LineEnd))
+func (a *App) noteNoWriter(span capture.Span) {
+	a.Notef("No entry wrote %s. 'git blame' may know more.", text.Line(span.String()))
+}
+
+// printReasons gives each entry once, with all of its lines, and then the reasons that it hides.
+func (a *App) printReasons(path string, reasons []wire.Reason) {
+	var blames []wire.Blame
+	earlier := map[string][]wire.Blame{}
+	for _, r := range reasons {
+		blames, earlier[r.ID] = append(blames, r.Blame), append(earlier[r.ID], r.Earlier...)
 	}
-	for i, b := range firsts {
+	for i, b := range byEntry(blames) {
 		if i > 0 {
 			a.Printf("\n")
 		}
-		a.Printf("%s  %s  %s\n", a.paint(inkCyan, path+":"+strings.Join(lines[b.ID], ",")), a.shortID(b.ID), a.paint(inkBold, b.Title))
-		a.printIndented(b.Explanation)
+		a.printBlame(path, b)
+		for _, before := range byEntry(earlier[b.ID]) {
+			a.Printf("%s\n", a.paint(inkFaint, "  It only reformatted or moved these lines. The reason before it:"))
+			a.printBlame(path, before)
+		}
+	}
+}
+
+// entryLines is an entry with all the lines that it wrote.
+type entryLines struct {
+	wire.Blame
+	lines []string
+}
+
+func byEntry(blames []wire.Blame) (all []*entryLines) {
+	known := map[string]*entryLines{}
+	for _, b := range blames {
+		if known[b.ID] == nil {
+			known[b.ID] = &entryLines{Blame: b}
+			all = append(all, known[b.ID])
+		}
+		known[b.ID].lines = append(known[b.ID].lines, wire.Lines(b.LineStart, b.LineEnd))
+	}
+	return all
+}
+
+func (a *App) printBlame(path string, b *entryLines) {
+	a.Printf("%s  %s  %s\n", a.paint(inkCyan, path+":"+strings.Join(b.lines, ",")), a.shortID(b.ID), a.paint(inkBold, b.Title))
+	a.printIndented(b.Explanation)
+}
+
+func runLineHistory(ctx context.Context, app *App, w *capture.Workspace, span capture.Span) error {
+	if span.LineStart == 0 || span.LineEnd > span.LineStart {
+		return usagef("--history follows one line; give it as %s", location(span.Path, max(span.LineStart, 1), 0))
+	}
+	found, err := w.LineHistory(ctx, span.Path, span.LineStart)
+	if err != nil {
+		return err
+	}
+	events := wire.NewLineHistory(found, span.LineStart, wire.FullID)
+	return app.Report(events, func() {
+		if len(events) == 0 {
+			app.noteNoWriter(span)
+		}
+		for i, event := range events {
+			if i > 0 {
+				app.Printf("\n")
+			}
+			app.printLineEvent(event)
+		}
+	})
+}
+
+func (a *App) printLineEvent(e wire.LineEvent) {
+	a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(inkBold, e.Title))
+	a.printField("Line", string(e.Change)+", "+location(e.File, e.Line, 0)+"\n"+strings.TrimSpace(e.Text))
+	a.printField("Date", e.Date.Local().Format(dateLayout))
+	a.printField("By", e.Actor)
+	commit, reviewers := "not committed yet", "no"
+	if e.Commit != nil {
+		commit = store.ShortID(*e.Commit)
+	}
+	if e.Verified {
+		reviewers = cmp.Or(strings.Join(e.ReviewedBy, "\n"), "yes")
+	}
+	a.printField("Commit", commit)
+	a.printField("Reviewed", reviewers)
+	a.printIndented(e.Explanation)
+	for _, c := range e.Comments {
+		a.Printf("  Comment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
+		a.printMessages(c)
 	}
 }

@@ -1,0 +1,47 @@
+package weave
+
+// Replacement is one edit of a step: the lines that it removed in one place and those that it added there, by their index in the weave.
+type Replacement struct{ Removed, Added []int }
+
+// with reports whether another step, which may be nil, is the same one or the rest of the same part in the same commit.
+func (s *Step) with(other *Step) bool {
+	return s == other || other != nil && s.Status == Recorded && other.Status == Recorded && s.Owner == other.Owner && s.Commit == other.Commit
+}
+
+// Until picks the step and those that were made before it.
+func (s *Step) Until() Selection {
+	return func(other *Step) bool { return other.Seq <= s.Seq || s.with(other) }
+}
+
+// Replacements returns a step's edits to the file's text, in order.
+func (w Weave) Replacements(step *Step) []Replacement {
+	var all []Replacement
+	until, within := step.Until(), false
+	for i, l := range w {
+		added, removed := step.with(l.Added), step.with(l.Removed)
+		if IsFact(l.Text) || added == removed {
+			within = within && !l.In(until)
+			continue
+		}
+		if !within {
+			all, within = append(all, Replacement{}), true
+		}
+		if last := &all[len(all)-1]; added {
+			last.Added = append(last.Added, i)
+		} else {
+			last.Removed = append(last.Removed, i)
+		}
+	}
+	return all
+}
+
+// Number returns the number, from 1, that the line at an index has in the version with the selected steps made.
+func (w Weave) Number(index int, made Selection) int {
+	number := 1
+	for _, l := range w[:index] {
+		if l.In(made) && !IsFact(l.Text) {
+			number++
+		}
+	}
+	return number
+}

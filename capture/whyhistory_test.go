@@ -1,0 +1,93 @@
+package capture_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// wantHistory compares a line's history with a summary such as "e2 changed a.txt:3; e1 added a.txt:3".
+func (s *shop) wantHistory(path string, line int, want string) {
+	s.t.Helper()
+	var parts []string
+	for _, e := range must(s.w.LineHistory(s.t.Context(), path, line)) {
+		parts = append(parts, fmt.Sprintf("%s %s %s:%d", e.Entry.Title, e.Kind, e.Path, e.Line))
+	}
+	equal(s.t, fmt.Sprint("history of ", path, ":", line), strings.Join(parts, "; "), want)
+}
+
+// wantReasons compares the reasons of some lines with a summary such as "3-4 e2 after 3-3 e1".
+func (s *shop) wantReasons(path string, first, last int, want string) {
+	s.t.Helper()
+	var parts []string
+	for _, r := range must(s.w.Reasons(s.t.Context(), path, first, last)) {
+		part := fmt.Sprintf("%d-%d %s", r.LineStart, r.LineEnd, r.Entry.Title)
+		for _, b := range r.Earlier {
+			part += fmt.Sprintf(" after %d-%d %s", b.LineStart, b.LineEnd, b.Entry.Title)
+		}
+		parts = append(parts, part)
+	}
+	equal(s.t, "reasons of "+path, strings.Join(parts, "; "), want)
+}
+
+func TestALineIsFollowedThroughWrappingMovesAndRenames(t *testing.T) {
+	for _, commits := range []string{"none", "each", "squashed"} {
+		t.Run(commits, func(t *testing.T) {
+			s := newShop(t)
+			record := func(files ...string) {
+				if s.record(files...); commits == "each" {
+					s.Commit("Work")
+				}
+			}
+			s.change(3, "retry(client, 3)\nlog.Print(attempts)\n")
+			record("a.txt")
+			s.Replace("a.txt", "retry(client, 3)\n", "wait := backoff()\nretry(client, 5)\n")
+			record("a.txt")
+			s.Replace("a.txt", "retry(client, 5)\n", "retry(\n\tclient,\n\t5,\n)\n")
+			record("a.txt")
+			block := "retry(\n\tclient,\n\t5,\n)\nlog.Print(attempts)\n"
+			s.Replace("a.txt", block, "")
+			s.Write("b.txt", "package b\n"+block)
+			record("a.txt", "b.txt")
+			s.Git("add", "b.txt")
+			s.Git("mv", "b.txt", "c.txt")
+			if record("c.txt"); commits == "squashed" {
+				s.Commit("Work")
+			}
+			for range 2 {
+				s.wantHistory("c.txt", 4, "e4 moved b.txt:4; e3 reformatted a.txt:6; e2 changed a.txt:4; e1 changed a.txt:3")
+				s.wantHistory("c.txt", 1, "e4 added b.txt:1")
+				s.wantHistory("a.txt", 3, "e2 added a.txt:3")
+				s.wantHistory("a.txt", 1, "")
+				s.wantReasons("c.txt", 4, 4, "1-6 e4 after 4-4 e2")
+				s.wantReasons("c.txt", 1, 1, "1-6 e4")
+				s.wantReasons("c.txt", 0, 0, "1-6 e4 after 2-4 e2 after 6-6 e1")
+				s.loseJournal()
+			}
+		})
+	}
+}
+
+func TestAHistoryGoesOnThroughEditsWithNoEntry(t *testing.T) {
+	s := newShop(t)
+	s.change(3, "timeout = 30 # seconds that a request may take\n")
+	s.record("a.txt")
+	first := s.Commit("Work")
+	s.Replace("a.txt", "timeout = 30 # seconds that a request may take\n", "")
+	s.Write("b.txt", "timeout = 30 # seconds that a request may take\n")
+	s.wantHistory("b.txt", 1, "e1 changed a.txt:3")
+	s.Commit("Move it by hand")
+	s.Replace("b.txt", "30", "45")
+	s.Commit("Raise it by hand")
+	s.Replace("b.txt", "timeout = 45", "timeout=45")
+	s.record("b.txt")
+	s.wantHistory("b.txt", 1, "e2 reformatted b.txt:1; e1 changed a.txt:3")
+	events := must(s.w.LineHistory(t.Context(), "b.txt", 1))
+	equal(t, "commits", events[0].Commit+","+events[1].Commit, ","+first)
+	equal(t, "text", events[1].Text, "timeout = 30 # seconds that a request may take")
+	// The first entry is not the reason for a value that somebody changed since.
+	s.wantReasons("b.txt", 1, 1, "1-1 e2")
+
+	_, err := s.w.LineHistory(t.Context(), "b.txt", 2)
+	wantError(t, err, "there is no line 2")
+}
