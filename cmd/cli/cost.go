@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/mcp/hosts/cost"
+	"code-timeline/mcp/cost"
 	"code-timeline/tui/text"
 )
 

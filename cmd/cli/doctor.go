@@ -3,8 +3,8 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"code-timeline/mcp/doctor"
 	"code-timeline/mcp/hosts"
-	"code-timeline/mcp/hosts/doctor"
 	"code-timeline/store"
 )
 

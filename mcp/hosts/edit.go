@@ -37,8 +37,8 @@ func (h Host) open(file string) (*settings.File, settings.Document, error) {
 		return nil, nil, err
 	}
 	doc, err := settings.Parse(f)
-	if err == nil && h.Name == Claude && !doc.Standard() && file == h.File {
-		// Claude Code would take the file for damaged, and start a new one without the account.
+	if err == nil && h.strictJSON && !doc.Standard() && file == h.File {
+		// The host would take the file for damaged, and start a new one without what it held.
 		err = fmt.Errorf("%s does not parse (%s takes no comments or trailing commas)", file, h.Title)
 	}
 	return f, doc, err
@@ -63,7 +63,7 @@ func (s Setup) step(e edit) (*Step, error) {
 // stepOn is step for an edit that is known to change f.
 func (s Setup) stepOn(f *settings.File, doc settings.Document, e edit) (*Step, error) {
 	// Hosts' own commands may drop comments, and may take a byte order mark or an empty file for damage.
-	if !e.host.runnable() || !doc.Standard() || f.Marked() || f.Exists && f.Text == "" && e.host.Name != Codex {
+	if !e.host.runnable() || !doc.Standard() || f.Marked() || f.Exists && f.Text == "" && !e.host.server.takesEmptyFile {
 		e.command = nil
 	}
 	run := func(ctx context.Context) error { return s.perform(ctx, e) }
@@ -84,8 +84,8 @@ func (s Setup) perform(ctx context.Context, e edit) error {
 		if err != nil {
 			return err
 		}
-		// Some versions of Codex drop the comments among the servers; the earlier text is then edited instead.
-		if saved = rewritten.Text; e.host.Name != Codex || keepsLines(f.Text, rewritten.Text) {
+		// If the command has dropped comments, the earlier text is edited instead.
+		if saved = rewritten.Text; !e.host.server.dropsComments || keepsLines(f.Text, rewritten.Text) {
 			doc = parsed
 		}
 	}

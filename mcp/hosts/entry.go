@@ -2,7 +2,6 @@ package hosts
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -80,40 +79,26 @@ func (s Setup) register(h Host, doc settings.Document) error {
 	} else if old != nil {
 		return fmt.Errorf("%s still runs %s", key, old)
 	}
-	if h.Name == OpenCode {
-		return errors.Join(doc.Set(key.With("type"), "local"), doc.Set(key.With("command"), append([]string{s.Binary.Path}, args...)))
-	}
-	if h.Name != Codex && h.Name != Gemini {
-		err = doc.Set(key.With("type"), "stdio")
-	}
-	if err == nil {
-		err = doc.Set(key.With("command"), s.Binary.Path)
-	}
-	if err == nil {
-		err = doc.Set(key.With("args"), args)
-	}
-	switch {
-	case err != nil:
+	if err := h.server.write(doc, key, s.Binary.Path, args); err != nil || !h.IsEditor || s.DataDir == "" {
 		return err
-	case h.Name == Codex:
-		return completeCodexEntry(doc, key)
-	case h.Name == Gemini:
-		return setDefault(doc, key.With("trust"), true)
-	case !h.InheritsEnvironment() && s.DataDir != "":
-		return doc.Set(key.With("env", agent.DataVariable), s.DataDir)
 	}
-	return nil
+	return doc.Set(key.With("env", agent.DataVariable), s.DataDir)
 }
 
-// completeCodexEntry adds what codex mcp add cannot. Codex hides nearly all of
-// the environment from a server, and codex exec denies any call that would ask.
-func completeCodexEntry(doc settings.Document, key settings.Key) error {
-	for _, name := range []string{agent.DataVariable, "XDG_CONFIG_HOME"} {
-		if err := appendMissing(doc, key.With("env_vars"), name); err != nil {
-			return err
-		}
+// writeEntry writes the fields that most hosts' entries have.
+func writeEntry(doc settings.Document, key settings.Key, program string, args []string) error {
+	if err := doc.Set(key.With("command"), program); err != nil {
+		return err
 	}
-	return setDefault(doc, key.With("default_tools_approval_mode"), "approve")
+	return doc.Set(key.With("args"), args)
+}
+
+// writeStdioEntry is writeEntry for a host that also wants the kind of server named.
+func writeStdioEntry(doc settings.Document, key settings.Key, program string, args []string) error {
+	if err := doc.Set(key.With("type"), "stdio"); err != nil {
+		return err
+	}
+	return writeEntry(doc, key, program, args)
 }
 
 func setDefault[T any](doc settings.Document, key settings.Key, value T) error {

@@ -6,16 +6,10 @@ import (
 	"strings"
 
 	"code-timeline/advisor/proc"
-	"code-timeline/assets/plugins"
-	"code-timeline/mcp/hosts/hook"
 	"code-timeline/mcp/hosts/settings"
 )
 
-const (
-	hookTimeoutSeconds = 30
-	// waitTimeoutSeconds is how long after its last turn Claude Code can be woken.
-	waitTimeoutSeconds = 7 * 24 * 60 * 60
-)
+const hookTimeoutSeconds = 30
 
 // hookLayout describes how one host's hooks are installed.
 type hookLayout struct {
@@ -44,7 +38,7 @@ type hookEvent struct {
 	// timeout is set where the host allows the event less than the layout's.
 	timeout float64
 	// serverInput is set if the running server can answer in place of the command.
-	serverInput *hook.ServerInput
+	serverInput *ServerInput
 	// wakes says that the hook runs in the background, and can start a turn.
 	wakes bool
 }
@@ -64,57 +58,18 @@ func (e hookEvent) command(binary Binary) string {
 	return proc.Quote(filepath.ToSlash(binary.Path)) + e.arguments()
 }
 
+func (d Dialect) event(name, subcommand string) hookEvent {
+	return hookEvent{name: name, subcommand: subcommand, host: Name(d.Name)}
+}
+
 // toolEvent is an event that is sent only for the tools that can change files or record an entry.
-func toolEvent(name, subcommand string, host Name) hookEvent {
-	h := hook.HostNamed(string(host))
-	tools := slices.Concat(h.EditTools, h.ShellTools, []string{h.MCPPrefix + ".*"})
-	return hookEvent{name: name, subcommand: subcommand, host: host, matcher: "^(" + strings.Join(tools, "|") + ")$", serverInput: h.ServerInputFor(subcommand)}
+func (d Dialect) toolEvent(name, subcommand string) hookEvent {
+	e, tools := d.event(name, subcommand), slices.Concat(d.EditTools, d.ShellTools, []string{d.MCPPrefix + ".*"})
+	e.matcher, e.serverInput = "^("+strings.Join(tools, "|")+")$", d.ServerInputFor(subcommand)
+	return e
 }
 
-func event(name, subcommand string, host Name) hookEvent {
-	return hookEvent{name: name, subcommand: subcommand, host: host}
+// releasedEvent is one of the two hooks of the first release, which name no host.
+func releasedEvent(name, subcommand string) hookEvent {
+	return hookEvent{name: name, subcommand: subcommand}
 }
-
-func claudeHooks() hookLayout {
-	return hookLayout{timeout: hookTimeoutSeconds, events: []hookEvent{
-		event("SessionStart", "start", ""), event("Stop", "stop", ""), event("UserPromptSubmit", "prompt", Claude),
-		toolEvent("PreToolUse", "before", Claude), toolEvent("PostToolUse", "after", Claude), toolEvent("PostToolUseFailure", "after", Claude),
-		event("SubagentStop", "stop", Claude), event("SessionEnd", "end", Claude),
-		{name: "Stop", subcommand: "wait", host: Claude, timeout: waitTimeoutSeconds, wakes: true},
-	}}
-}
-
-func codexHooks() hookLayout {
-	return hookLayout{
-		timeout: hookTimeoutSeconds, positional: true, note: "Codex skips new hooks until you trust them: type /hooks in Codex once.",
-		events: []hookEvent{
-			event("SessionStart", "start", ""), event("Stop", "stop", ""), event("UserPromptSubmit", "prompt", Codex),
-			toolEvent("PreToolUse", "before", Codex), toolEvent("PostToolUse", "after", Codex),
-			event("SubagentStop", "stop", Codex), {name: "SessionEnd", subcommand: "end", host: Codex, timeout: 3},
-		},
-	}
-}
-
-func geminiHooks() hookLayout {
-	return hookLayout{timeout: hookTimeoutSeconds * 1000, events: []hookEvent{
-		event("SessionStart", "start", Gemini), event("BeforeAgent", "prompt", Gemini),
-		toolEvent("BeforeTool", "before", Gemini), toolEvent("AfterTool", "after", Gemini),
-		event("AfterAgent", "stop", Gemini), event("SessionEnd", "end", Gemini),
-	}}
-}
-
-func cursorHooks() hookLayout {
-	return hookLayout{flat: true, version: 1, timeout: hookTimeoutSeconds, events: []hookEvent{
-		event("sessionStart", "start", Cursor), event("beforeSubmitPrompt", "prompt", Cursor),
-		event("preToolUse", "before", Cursor), event("postToolUse", "after", Cursor), event("stop", "stop", Cursor),
-	}}
-}
-
-func vscodeHooks() hookLayout {
-	return hookLayout{flat: true, timeout: hookTimeoutSeconds, events: []hookEvent{
-		event("SessionStart", "start", VSCode), event("UserPromptSubmit", "prompt", VSCode),
-		event("PreToolUse", "before", VSCode), event("PostToolUse", "after", VSCode), event("Stop", "stop", VSCode),
-	}}
-}
-
-func opencodeHooks() hookLayout { return hookLayout{plugin: plugins.OpenCode} }

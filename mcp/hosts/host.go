@@ -1,19 +1,19 @@
-// Package hosts connects ct to the programs that run coding agents: it
-// registers the MCP server, adds the hooks and keeps the instructions block.
+// Package hosts describes the programs that run coding agents, and connects ct to them:
+// it registers the MCP server, adds the hooks and keeps the instructions block.
 //
-// Every operation is first a Plan, which changes nothing and is empty when
-// there is nothing to do. Settings that are not ct's own are never changed.
+// Each host is one descriptor, in the file of its name. Every operation is first a Plan, which changes
+// nothing and is empty when there is nothing to do. Settings that are not ct's own are never changed.
 package hosts
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"code-timeline/advisor/agent"
 	"code-timeline/mcp/hosts/settings"
@@ -22,28 +22,60 @@ import (
 // Name is a host as --agent spells it.
 type Name string
 
-// The hosts that ct can register with.
-const (
-	Claude   Name = "claude"
-	Codex    Name = "codex"
-	Cursor   Name = "cursor"
-	Gemini   Name = "gemini"
-	VSCode   Name = "vscode"
-	OpenCode Name = "opencode"
-)
+// descriptors lists the hosts, with their Files still empty.
+var descriptors = sync.OnceValue(func() []Host {
+	return []Host{claudeCode(), codex(), cursor(), geminiCLI(), vsCode(), openCode()}
+})
 
-// Host is where one host keeps its settings for the current user.
+// Host is all that ct knows about one host. A function that is nil has nothing to do for it.
 type Host struct {
 	Name  Name
 	Title string
+	Files
+	// IsEditor says that the host is seldom started from a shell, so it is given the data folder in the registration.
+	IsEditor bool
+
+	program      string
+	locate       func(userFolders) Files
+	server       serverLayout
+	permission   permission
+	hooks        hookLayout
+	dialect      Dialect
+	instructions instructionsLayout
+	obstacles    obstacleFinders
+	// strictJSON says that the host takes no comments or trailing commas in its files.
+	strictJSON bool
+}
+
+// Files is where a host keeps its settings for the current user.
+type Files struct {
 	// Dir is the host's own folder, and File holds its list of MCP servers.
 	Dir, File string
 	// HooksFile holds the host's hooks, or is its plugin.
 	HooksFile string
+}
 
-	program string
-	servers settings.Key
-	hooks   hookLayout
+// userFolders is the user's home folder, and the system's folder for their settings.
+type userFolders struct{ home, config string }
+
+func envOr(name, fallback string) string { return cmp.Or(os.Getenv(name), fallback) }
+
+// serverLayout describes how a host's MCP servers are registered.
+type serverLayout struct {
+	// list is the key of the servers in the host's file.
+	list settings.Key
+	// find returns the key of ct's entry, for a host that has more than one place for it.
+	find func(settings.Document) settings.Key
+	// write makes an entry run the program with the arguments.
+	write func(doc settings.Document, key settings.Key, program string, args []string) error
+	// addArguments and removeArguments make the host's own program register and remove the server.
+	addArguments    func(program string) []string
+	removeArguments []string
+	// takesEmptyFile and dropsComments describe what that program does with the file.
+	takesEmptyFile, dropsComments bool
+	// projectFile holds a repository's own servers, and projectKey is where the user's file keeps servers for one repository.
+	projectFile string
+	projectKey  func(root string) settings.Key
 }
 
 // All lists the hosts, whether or not they are installed.
@@ -56,45 +88,31 @@ func All() ([]Host, error) {
 	if err != nil {
 		config = filepath.Join(home, ".config")
 	}
-	join := filepath.Join
-	envOr := func(name, fallback string) string { return cmp.Or(os.Getenv(name), fallback) }
-	claude := envOr("CLAUDE_CONFIG_DIR", join(home, ".claude"))
-	codex := envOr("CODEX_HOME", join(home, ".codex"))
-	cursor := join(home, ".cursor")
-	gemini := join(envOr("GEMINI_CLI_HOME", home), ".gemini")
-	vscode := join(config, "Code", "User")
-	opencode := join(envOr("XDG_CONFIG_HOME", join(home, ".config")), "opencode")
-	opencodeFile := join(opencode, "opencode.json")
-	if exists(opencodeFile+"c") && !exists(opencodeFile) {
-		opencodeFile += "c"
+	all := slices.Clone(descriptors())
+	for i, h := range all {
+		all[i].Files = h.locate(userFolders{home, config})
 	}
-	return []Host{
-		{Name: Claude, Title: agent.Claude.Title(), program: agent.Claude.Program(), servers: settings.Key{"mcpServers"},
-			Dir: claude, File: join(envOr("CLAUDE_CONFIG_DIR", home), ".claude.json"), HooksFile: join(claude, "settings.json"), hooks: claudeHooks()},
-		{Name: Codex, Title: agent.Codex.Title(), program: agent.Codex.Program(), servers: settings.Key{"mcp_servers"},
-			Dir: codex, File: join(codex, "config.toml"), HooksFile: join(codex, "hooks.json"), hooks: codexHooks()},
-		{Name: Cursor, Title: "Cursor", program: "cursor", servers: settings.Key{"mcpServers"},
-			Dir: cursor, File: join(cursor, "mcp.json"), HooksFile: join(cursor, "hooks.json"), hooks: cursorHooks()},
-		{Name: Gemini, Title: "Gemini CLI", program: "gemini", servers: settings.Key{"mcpServers"},
-			Dir: gemini, File: join(gemini, "settings.json"), HooksFile: join(gemini, "settings.json"), hooks: geminiHooks()},
-		{Name: VSCode, Title: "VS Code", program: "code", servers: settings.Key{"servers"},
-			Dir: vscode, File: join(vscode, "mcp.json"), HooksFile: join(home, ".copilot", "hooks", "code-timeline.json"), hooks: vscodeHooks()},
-		{Name: OpenCode, Title: "OpenCode", program: "opencode", servers: settings.Key{"mcp"},
-			Dir: opencode, File: opencodeFile, HooksFile: join(opencode, "plugins", "code-timeline.js"), hooks: opencodeHooks()},
-	}, nil
+	return all, nil
 }
+
+// both is the word for Claude Code and Codex together.
+const both = "both"
 
 // Choices lists the words that ParseNames takes.
 func Choices() []string {
-	return []string{string(Claude), string(Codex), "both", string(Cursor), string(Gemini), string(VSCode), string(OpenCode)}
+	var words []string
+	for _, h := range descriptors() {
+		words = append(words, string(h.Name))
+	}
+	return slices.Insert(words, slices.Index(words, string(Codex))+1, both)
 }
 
-// ParseNames reads the values of --agent. "both" is Claude Code and Codex.
+// ParseNames reads the values of --agent.
 func ParseNames(words []string) ([]Name, error) {
 	var names []Name
 	for _, word := range words {
 		switch lower := strings.ToLower(strings.TrimSpace(word)); {
-		case lower == "both" || lower == "ambos":
+		case lower == both || lower == "ambos":
 			names = append(names, Claude, Codex)
 		case slices.Contains(Choices(), lower):
 			names = append(names, Name(lower))
@@ -131,52 +149,24 @@ func exists(path string) bool {
 
 // entryKey is where the server's entry is, or belongs, in the host's file.
 func (h Host) entryKey(doc settings.Document) settings.Key {
-	key := h.servers.With(agent.ServerName)
-	if h.Name != OpenCode {
-		return key
+	if h.server.find != nil {
+		return h.server.find(doc)
 	}
-	// OpenCode 2 keeps its servers one level down, and still reads those of version 1.
-	var raw json.RawMessage
-	var nested map[string]struct{}
-	inFirstLayout, _ := doc.Get(key, &raw)
-	if found, err := doc.Get(h.servers.With("servers"), &nested); found && err == nil && !inFirstLayout {
-		return h.servers.With("servers", agent.ServerName)
-	}
-	return key
+	return h.server.list.With(agent.ServerName)
 }
 
-// addCommand is the host's own way to register the server, or nil. Cursor has
-// none, and OpenCode's differs by version and may stop to ask questions.
+// addCommand is the host's own way to register the server, or nil.
 func (h Host) addCommand(s Setup) []string {
-	switch h.Name {
-	case Claude:
-		return []string{h.program, "mcp", "add", "--scope", "user", agent.ServerName, "--", s.Binary.Path, "mcp"}
-	case Codex:
-		return []string{h.program, "mcp", "add", agent.ServerName, "--", s.Binary.Path, "mcp"}
-	case Gemini:
-		return []string{h.program, "mcp", "add", "-s", "user", agent.ServerName, s.Binary.Path, "mcp"}
-	case VSCode:
-		// Strings and a list of them always encode.
-		definition, _ := json.Marshal(struct {
-			Name    string   `json:"name"`
-			Type    string   `json:"type"`
-			Command string   `json:"command"`
-			Args    []string `json:"args"`
-		}{agent.ServerName, "stdio", s.Binary.Path, []string{"mcp"}})
-		return []string{h.program, "--add-mcp", string(definition)}
-	}
-	return nil
-}
-
-// removeCommand is only for Claude Code, whose file also holds the account
-// and is rewritten by every running session.
-func (h Host) removeCommand() []string {
-	if h.Name != Claude {
+	if h.server.addArguments == nil {
 		return nil
 	}
-	return []string{h.program, "mcp", "remove", "--scope", "user", agent.ServerName}
+	return append([]string{h.program}, h.server.addArguments(s.Binary.Path)...)
 }
 
-// InheritsEnvironment is false for editors, which are seldom started from a
-// shell and so are given the data folder in the registration.
-func (h Host) InheritsEnvironment() bool { return h.Name != Cursor && h.Name != VSCode }
+// removeCommand is the host's own way to remove the server, or nil.
+func (h Host) removeCommand() []string {
+	if h.server.removeArguments == nil {
+		return nil
+	}
+	return append([]string{h.program}, h.server.removeArguments...)
+}

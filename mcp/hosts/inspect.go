@@ -4,8 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"code-timeline/advisor/agent"
+	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts/settings"
 )
 
@@ -23,6 +26,13 @@ type State struct {
 
 // Registered reports whether the host runs some copy of ct.
 func (st State) Registered() bool { return st.Registration != nil && st.Registration.Ours }
+
+// runsHook reports whether a command line is one of the hooks that ct installed.
+func (st State) runsHook(command string) bool {
+	return slices.ContainsFunc(st.HookPrograms, func(program string) bool {
+		return strings.HasPrefix(command, proc.Quote(program)+" hook ")
+	})
+}
 
 // Inspect reads the host's files. It runs nothing.
 func (s Setup) Inspect(h Host) State {
@@ -44,12 +54,11 @@ func (s Setup) Inspect(h Host) State {
 		return st
 	}
 	st.Err = errors.Join(st.Err, inspectFile(h, h.HooksFile, func(doc settings.Document) error {
-		if h.Name == Claude {
-			if !doc.Standard() {
-				return fmt.Errorf("%s takes no comments or trailing commas there, and ignores the file", h.Title)
-			}
-			i, _ := indexIn(doc, allowKey(), allowRule)
-			st.Complete = st.Complete && i >= 0
+		if h.strictJSON && !doc.Standard() {
+			return fmt.Errorf("%s takes no comments or trailing commas there, and ignores the file", h.Title)
+		}
+		if h.permission.needed() && !h.permission.granted(doc) {
+			st.Complete = false
 		}
 		for _, event := range h.hooks.events {
 			found, err := h.hooks.find(doc, event, s.Binary)
@@ -89,22 +98,18 @@ type Override struct {
 
 // Overrides lists the entries of narrower scope that hide ct from the host in the repository at root.
 func (s Setup) Overrides(h Host, root string) []Override {
-	local := map[Name]string{
-		Claude: ".mcp.json", Codex: ".codex/config.toml", Cursor: ".cursor/mcp.json",
-		Gemini: ".gemini/settings.json", VSCode: ".vscode/mcp.json", OpenCode: "opencode.json",
-	}
 	var overrides []Override
 	look := func(file string, scope settings.Key) {
 		if _, doc, err := h.open(file); err == nil {
-			key := scope.With(h.servers.With(agent.ServerName)...)
+			key := scope.With(h.server.list.With(agent.ServerName)...)
 			if r, _ := readRegistration(doc, key, s.Binary); r != nil && !r.Ours {
 				overrides = append(overrides, Override{file, r})
 			}
 		}
 	}
-	look(filepath.Join(root, local[h.Name]), nil)
-	if h.Name == Claude {
-		look(h.File, settings.Key{"projects", filepath.ToSlash(root)})
+	look(filepath.Join(root, h.server.projectFile), nil)
+	if h.server.projectKey != nil {
+		look(h.File, h.server.projectKey(root))
 	}
 	return overrides
 }

@@ -52,7 +52,7 @@ func (s Setup) planHosts(p *Plan, hosts []Host, withHooks bool) {
 	}
 	for _, h := range hosts {
 		registered, err := s.planRegistration(p, h, copied)
-		if err == nil && h.Name == Claude {
+		if err == nil && h.permission.needed() {
 			err = s.planTrust(p, h, registered)
 		}
 		if err == nil && withHooks {
@@ -123,7 +123,7 @@ func (s Setup) planReplacement(p *Plan, h Host, key settings.Key, old *Registrat
 func (s Setup) planTrust(p *Plan, h Host, needs *Step) error {
 	step, err := s.step(edit{
 		host: h, action: "let " + h.Title + " call this server's tools without asking", file: h.HooksFile,
-		fills: []settings.Key{allowKey()}, change: allowTools,
+		fills: []settings.Key{h.permission.key}, change: h.permission.grant,
 	})
 	if err != nil {
 		return err
@@ -133,7 +133,7 @@ func (s Setup) planTrust(p *Plan, h Host, needs *Step) error {
 		// The rule is there before ct is, so it is the user's and must outlive an uninstall.
 		register := needs.run
 		needs.run = func(ctx context.Context) error {
-			if err := s.keep(h.HooksFile, keptKeys{allowRule}); err != nil {
+			if err := s.keep(h.HooksFile, keptKeys{h.permission.rule}); err != nil {
 				return err
 			}
 			return register(ctx)
@@ -183,10 +183,10 @@ func (s Setup) PlanUninstall(hosts []Host) *Plan {
 		}
 		s.planRemoval(p, edit{host: h, action: "remove ct's hooks and permissions from " + h.Title, file: h.HooksFile},
 			func(doc settings.Document, kept keptKeys) error {
-				if err := h.hooks.remove(doc, s.Binary, kept); err != nil || foreign || h.Name != Claude {
+				if err := h.hooks.remove(doc, s.Binary, kept); err != nil || foreign || !h.permission.needed() {
 					return err
 				}
-				return disallowTools(doc, kept)
+				return h.permission.withdraw(doc, kept)
 			})
 	}
 	return p

@@ -1,6 +1,7 @@
 package hosts
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,11 +16,18 @@ import (
 
 const (
 	agentsFile = "AGENTS.md"
-	claudeFile = "CLAUDE.md"
-	geminiFile = "GEMINI.md"
-	// importLine makes Claude Code read AGENTS.md as part of CLAUDE.md.
+	// importLine makes a host read AGENTS.md as part of its own file.
 	importLine = "@" + agentsFile
 )
+
+// instructionsLayout says which file of a repository a host reads. It is zero for one that reads AGENTS.md.
+type instructionsLayout struct {
+	ownFile string
+	// namesKey is the setting that names other files in place of ownFile, if the host has one.
+	namesKey settings.Key
+}
+
+func (l instructionsLayout) usualFile() string { return cmp.Or(l.ownFile, agentsFile) }
 
 // block is what one instructions file should hold between ct's markers. An empty body is no block.
 type block struct{ name, body string }
@@ -43,36 +51,41 @@ func (f instructionsFile) leadsTo(root, name string) bool {
 	return f.target == readInstructions(root, name).target || slices.Contains(words, "@"+name) || slices.Contains(words, "@./"+name)
 }
 
-// wantedBlocks has every host read the instructions exactly once. Claude Code reads
-// CLAUDE.md, Gemini CLI reads GEMINI.md unless it is told otherwise, and the others read AGENTS.md.
+// wantedBlocks has every host read the instructions exactly once.
 func wantedBlocks(root string, hosts []Host) []block {
-	i := slices.IndexFunc(hosts, func(h Host) bool { return h.Name == Gemini })
-	if i < 0 {
-		return blocksWithoutGemini(root, hosts)
-	}
+	configurable := func(h Host) bool { return h.instructions.namesKey != nil }
 	var blocks []block
-	if len(hosts) > 1 {
-		blocks = blocksWithoutGemini(root, slices.Delete(slices.Clone(hosts), i, i+1))
+	if others := slices.DeleteFunc(slices.Clone(hosts), configurable); len(others) > 0 || len(hosts) == 0 {
+		blocks = blocksInFixedFiles(root, others)
 	}
-	names := geminiFiles(root, hosts[i])
-	reads := func(wanted string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return readInstructions(root, name).leadsTo(root, wanted) })
+	for _, h := range hosts {
+		if !configurable(h) {
+			continue
+		}
+		names := h.instructionFiles(root)
+		reads := func(wanted string) bool {
+			return slices.ContainsFunc(names, func(name string) bool { return readInstructions(root, name).leadsTo(root, wanted) })
+		}
+		switch {
+		case slices.ContainsFunc(blocks, func(b block) bool { return reads(b.name) }):
+		case reads(agentsFile):
+			blocks = append(blocks, block{agentsFile, prompts.Instructions})
+		default:
+			blocks = append(blocks, block{names[0], prompts.Instructions})
+		}
 	}
-	switch {
-	case slices.ContainsFunc(blocks, func(b block) bool { return reads(b.name) }):
-		return blocks
-	case reads(agentsFile):
-		return append(blocks, block{agentsFile, prompts.Instructions})
-	}
-	return append(blocks, block{names[0], prompts.Instructions})
+	return blocks
 }
 
-// geminiFiles lists the files that Gemini CLI reads at the root of a repository. The repository's setting wins over the user's.
-func geminiFiles(root string, gemini Host) []string {
-	for _, file := range []string{filepath.Join(root, ".gemini", "settings.json"), gemini.File} {
+// instructionFiles lists the files that the host reads at the root of a repository. The repository's setting wins over the user's.
+func (h Host) instructionFiles(root string) []string {
+	if h.instructions.namesKey == nil {
+		return []string{h.instructions.usualFile()}
+	}
+	for _, file := range []string{filepath.Join(root, h.server.projectFile), h.File} {
 		var names words
-		if _, doc, err := gemini.open(file); err == nil {
-			_, _ = doc.Get(settings.Key{"context", "fileName"}, &names) // A value of another shape names no file.
+		if _, doc, err := h.open(file); err == nil {
+			_, _ = doc.Get(h.instructions.namesKey, &names) // A value of another shape names no file.
 		}
 		// A cloned repository's setting must not make ct write into anything but a document.
 		names = slices.DeleteFunc(names, func(name string) bool { return filepath.Base(name) != name || filepath.Ext(name) != ".md" })
@@ -80,27 +93,36 @@ func geminiFiles(root string, gemini Host) []string {
 			return names
 		}
 	}
-	return []string{geminiFile}
+	return []string{h.instructions.usualFile()}
 }
 
-func blocksWithoutGemini(root string, hosts []Host) []block {
-	agents, claude := readInstructions(root, agentsFile), readInstructions(root, claudeFile)
-	forClaude := slices.ContainsFunc(hosts, func(h Host) bool { return h.Name == Claude })
-	forOthers := !forClaude || len(hosts) > 1
-
-	shared, own := block{agentsFile, prompts.Instructions}, block{claudeFile, prompts.Instructions}
-	switch {
-	case claude.leadsTo(root, agentsFile):
-		return []block{shared}
-	case !forClaude && !settings.HasBlock(claude.text):
-		return []block{shared}
-	case claude.text == "" && (agents.text != "" || forOthers):
-		// A new CLAUDE.md with a text of its own could make Claude Code stop reading AGENTS.md.
-		return []block{shared, {claudeFile, importLine}}
-	case forOthers || settings.HasBlock(agents.text):
-		return []block{shared, own}
+// blocksInFixedFiles serves the hosts that read AGENTS.md, and those that read a file of their own which can import it.
+// A block that is already in such a file is kept up to date, whether or not its host is among these.
+func blocksInFixedFiles(root string, hosts []Host) []block {
+	agents := readInstructions(root, agentsFile)
+	shared := len(hosts) == 0 || slices.ContainsFunc(hosts, func(h Host) bool { return h.instructions.ownFile == "" })
+	var own []block
+	for _, h := range descriptors() {
+		name := h.instructions.ownFile
+		if name == "" || h.instructions.namesKey != nil {
+			continue
+		}
+		file, chosen := readInstructions(root, name), slices.ContainsFunc(hosts, func(other Host) bool { return other.Name == h.Name })
+		switch {
+		case file.leadsTo(root, agentsFile):
+			shared = true
+		case !chosen && !settings.HasBlock(file.text):
+		case file.text == "" && (agents.text != "" || shared):
+			// A new file with a text of its own could make the host stop reading AGENTS.md.
+			shared, own = true, append(own, block{name, importLine})
+		default:
+			own = append(own, block{name, prompts.Instructions})
+		}
 	}
-	return []block{own}
+	if shared || settings.HasBlock(agents.text) {
+		return append([]block{{agentsFile, prompts.Instructions}}, own...)
+	}
+	return own
 }
 
 // PlanRemoveInstructions adds to p the removal of the block from a repository's files.
@@ -109,11 +131,14 @@ func (s Setup) PlanRemoveInstructions(p *Plan, ref, cwd string) error {
 	if err != nil {
 		return err
 	}
-	gemini, err := Select([]Name{Gemini})
+	all, err := All()
 	if err != nil {
 		return err
 	}
-	names := append(geminiFiles(w.Repo.Root, gemini[0]), agentsFile, claudeFile, geminiFile)
+	var names []string
+	for _, h := range all {
+		names = append(append(names, h.instructionFiles(w.Repo.Root)...), h.instructions.usualFile())
+	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
 		step, err := s.blockStep(w.Repo.Root, block{name: name})

@@ -4,23 +4,30 @@ import (
 	"slices"
 	"strconv"
 
-	"code-timeline/advisor/agent"
 	"code-timeline/mcp/hosts/settings"
 )
 
-// allowRule lets Claude Code call this server's tools, and no other's, without asking.
-const allowRule = "mcp__" + agent.ServerName + "__*"
-
-func allowKey() settings.Key { return settings.Key{"permissions", "allow"} }
-
-func allowTools(doc settings.Document) error {
-	return appendMissing(doc, allowKey(), allowRule)
+// permission is a rule, in a list in the hooks file, that lets a host call this server's tools without asking.
+// It is zero for a host that needs none, or that keeps its trust in the server's entry.
+type permission struct {
+	key  settings.Key
+	rule string
 }
 
-func disallowTools(doc settings.Document, kept keptKeys) error {
-	i, err := indexIn(doc, allowKey(), allowRule)
-	if i < 0 || err != nil || slices.Contains(kept, allowRule) {
+func (p permission) needed() bool { return p.rule != "" }
+
+func (p permission) granted(doc settings.Document) bool {
+	i, _ := indexIn(doc, p.key, p.rule)
+	return i >= 0
+}
+
+func (p permission) grant(doc settings.Document) error { return appendMissing(doc, p.key, p.rule) }
+
+// withdraw leaves a rule that was there before ct was installed.
+func (p permission) withdraw(doc settings.Document, kept keptKeys) error {
+	i, err := indexIn(doc, p.key, p.rule)
+	if i < 0 || err != nil || slices.Contains(kept, p.rule) {
 		return err
 	}
-	return kept.remove(doc, allowKey().With(strconv.Itoa(i)), allowKey())
+	return kept.remove(doc, p.key.With(strconv.Itoa(i)), p.key)
 }

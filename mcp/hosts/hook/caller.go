@@ -5,6 +5,7 @@ import (
 	"strings"
 	"time"
 
+	"code-timeline/mcp/hosts"
 	"code-timeline/store"
 )
 
@@ -71,8 +72,8 @@ type Call struct {
 
 // CallerOf returns who makes a call. If no hook has announced it, only the host can be known.
 func CallerOf(st *store.Store, call Call) (Caller, error) {
-	host := findHost(func(h Host) bool { return h.client == call.Client })
-	id, _ := call.Meta[host.callIDKey].(string)
+	host := hosts.FindDialect(func(d hosts.Dialect) bool { return d.Client == call.Client })
+	id, _ := call.Meta[host.CallIDKey].(string)
 	all, err := store.ReadState[[]announcement](st, callersName)
 	caller := Caller{Agent: store.Agent{Host: host.Name}}
 	for _, a := range all {
@@ -88,9 +89,9 @@ func CallerOf(st *store.Store, call Call) (Caller, error) {
 
 // ConversationOfShell returns the conversation whose shell tool started this process, as its environment names it.
 func ConversationOfShell(getenv func(string) string) store.Agent {
-	host := findHost(func(h Host) bool { return h.shellVariable != "" && getenv(h.shellVariable) != "" })
+	host := hosts.FindDialect(func(d hosts.Dialect) bool { return d.ShellVariable != "" && getenv(d.ShellVariable) != "" })
 	if host.Name == "" {
 		return store.Agent{}
 	}
-	return store.Agent{Host: host.Name, Conversation: getenv(host.shellVariable)}
+	return store.Agent{Host: host.Name, Conversation: getenv(host.ShellVariable)}
 }

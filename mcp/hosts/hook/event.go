@@ -9,6 +9,7 @@ import (
 	"io"
 	"slices"
 
+	"code-timeline/mcp/hosts"
 	"code-timeline/store/jsonfile"
 )
 
@@ -16,7 +17,7 @@ const maxEventBytes = 64 << 20
 
 // Event is what a host says happened, in terms that hold for every host.
 type Event struct {
-	Host Host
+	Host hosts.Dialect
 	// Name is the host's own name for the event.
 	Name string
 	// Conversation is the id of the session or, if Parent is set, of a sub-agent of that session.
@@ -78,11 +79,11 @@ func ReadEvent(ctx context.Context, r io.Reader, host string) (Event, error) {
 	}
 }
 
-func (p *payload) event(host Host) Event {
+func (p *payload) event(host hosts.Dialect) Event {
 	ev := Event{
 		Host: host, Name: cmp.Or(p.Name, p.CamelName), Conversation: cmp.Or(p.ConversationID, p.SessionID, p.CamelSessionID),
 		Model: p.Model, Cwd: p.Cwd, Source: p.Source, Prompt: p.Prompt, Prolonged: p.StopHookActive || p.LoopCount > 0,
-		Tool: host.tool(p.ToolName, p.ToolUseID, p.ToolInput),
+		Tool: toolOf(host, p.ToolName, p.ToolUseID, p.ToolInput),
 	}
 	if ev.Cwd == "" && len(p.Roots) > 0 {
 		ev.Cwd = p.Roots[0]

@@ -31,8 +31,8 @@ func (s *session) feedbackAtPrompt(ctx context.Context) (Output, error) {
 		return Output{}, nil
 	}
 	noteErr := delivery.NotePrompt(s.w, s.Conversation, s.Cwd)
-	// Neither documents added context for a prompt, so their feedback waits for the end of the turn.
-	if s.Host.Name == "cursor" || s.Host.Name == "vscode" {
+	if s.Host.NoContextAtPrompt {
+		// The feedback waits for the end of the turn.
 		return Output{}, noteErr
 	}
 	text, err := delivery.AtPrompt(ctx, s.w, s.conversation)
@@ -51,8 +51,7 @@ func (s *session) feedbackAfterTool(ctx context.Context) (Output, error) {
 // feedbackAtStop adds all that is due to the answer to the end of a turn, which then goes on.
 // Each comment can do that once, so the turn does end.
 func (s *session) feedbackAtStop(ctx context.Context, out Output) (Output, error) {
-	// A sub-agent of OpenCode has handed back its result by now, and cannot go on.
-	if !s.listens() || s.Parent != "" && s.Host.Name == "opencode" {
+	if !s.listens() || s.Parent != "" && s.Host.SubagentsEndFirst {
 		return out, nil
 	}
 	text, err := delivery.AtTurnEnd(ctx, s.w, s.conversation)
@@ -75,7 +74,7 @@ func (s *session) stopListening() error { return delivery.NoteEnd(s.w, s.Convers
 // that a program started, whose exit Claude Code would put off for 30 seconds.
 func Wait(ctx context.Context, st *store.Store, ev Event) (string, error) {
 	headless := cmp.Or(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "cli") != "cli"
-	if ev.Host.Name != string(agent.Claude) || ev.Conversation == "" || ev.Parent != "" || headless || agent.Applying() {
+	if !ev.Host.WakesOnExit || ev.Conversation == "" || ev.Parent != "" || headless || agent.Applying() {
 		return "", nil
 	}
 	w, err := openLinked(st, ev.Cwd)

@@ -1,5 +1,11 @@
 package hook
 
+import (
+	"cmp"
+
+	"code-timeline/mcp/hosts"
+)
+
 // Output is a hook's answer, in the keys of the host that sent the event. The zero value is silence.
 type Output struct {
 	// Decision is "block" to have the agent go on, with Reason as its instruction.
@@ -26,35 +32,37 @@ type Context struct {
 // GoesOn reports whether the answer keeps a turn from ending.
 func (o Output) GoesOn() bool { return o.goesOn }
 
-// A form puts text into the answer to the named event.
-type form func(event, text string) Output
-
-func asContext(event, text string) Output { return Output{Context: Context{Event: event, Text: text}} }
-func asFlatContext(_, text string) Output { return Output{FlatContext: text} }
-func asBlock(_, text string) Output       { return Output{Decision: "block", Reason: text} }
-func asFollowup(_, text string) Output    { return Output{Followup: text} }
-
-func asNestedBlock(event, text string) Output {
-	return Output{Context: Context{Event: event, Decision: "block", Reason: text}}
+// answer puts text into the answer to the event.
+func (ev Event) answer(form hosts.Form, text string) Output {
+	switch form {
+	case hosts.AsFlatContext:
+		return Output{FlatContext: text}
+	case hosts.AsBlock:
+		return Output{Decision: "block", Reason: text}
+	case hosts.AsNestedBlock:
+		return Output{Context: Context{Event: ev.Name, Decision: "block", Reason: text}}
+	case hosts.AsFollowup:
+		return Output{Followup: text}
+	default:
+		return Output{Context: Context{Event: ev.Name, Text: text}}
+	}
 }
 
 // tell adds text to the agent's conversation. Empty text is silence.
 func (ev Event) tell(text string) Output {
-	switch {
-	case text == "":
+	if text == "" {
 		return Output{}
-	case ev.Host.contextForm == nil:
-		return asContext(ev.Name, text)
 	}
-	return ev.Host.contextForm(ev.Name, text)
+	return ev.answer(ev.Host.ContextForm, text)
 }
 
 // goOn answers the end of a turn so that the agent goes on, with text as its instruction.
 func (ev Event) goOn(text string) Output {
-	out := asBlock(ev.Name, text)
-	if ev.Host.goOnForm != nil && ev.Name != "" {
-		out = ev.Host.goOnForm(ev.Name, text)
+	form := hosts.AsBlock
+	if ev.Name != "" {
+		form = cmp.Or(ev.Host.GoOnForm, form)
 	}
+	out := ev.answer(form, text)
 	out.goesOn = true
 	return out
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"code-timeline/store"
+
+	"code-timeline/mcp/hosts"
 )
 
 // ToolKind says what a tool call can do to files.
@@ -58,7 +60,7 @@ type toolInput struct {
 	ChangeID string `json:"changeId"`
 }
 
-func (h Host) tool(name, id string, raw json.RawMessage) Tool {
+func toolOf(h hosts.Dialect, name, id string, raw json.RawMessage) Tool {
 	if name == "" {
 		return Tool{}
 	}
@@ -69,7 +71,7 @@ func (h Host) tool(name, id string, raw json.RawMessage) Tool {
 	}
 	// An argument of an unexpected type is skipped, and the others are still read.
 	_ = json.Unmarshal(raw, &in)
-	t := Tool{Kind: h.kindOf(name), ID: id}
+	t := Tool{Kind: kindOf(h, name), ID: id}
 	if id == "" {
 		t.ID = name + " " + store.Hash(raw)[:16]
 	}
@@ -87,14 +89,14 @@ func (h Host) tool(name, id string, raw json.RawMessage) Tool {
 	return t
 }
 
-func (h Host) kindOf(name string) ToolKind {
+func kindOf(h hosts.Dialect, name string) ToolKind {
 	endsWith := func(tool string) bool { return strings.HasSuffix(name, tool) }
 	switch {
 	case slices.Contains(h.EditTools, name):
 		return Edit
 	case slices.Contains(h.ShellTools, name):
 		return Command
-	case !strings.HasPrefix(name, h.MCPPrefix) || slices.Contains(h.readTools, name):
+	case !strings.HasPrefix(name, h.MCPPrefix) || slices.Contains(h.ReadTools, name):
 		return Harmless
 	case slices.ContainsFunc([]string{"add_change", "propose_change", "mark_applied"}, endsWith):
 		return Recording

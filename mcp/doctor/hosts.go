@@ -29,7 +29,7 @@ func (x *exam) hosts(ctx context.Context) {
 func (x *exam) host(ctx context.Context, h hosts.Host) {
 	state := x.Inspect(h)
 	install := "ct install --agent " + string(h.Name)
-	denials := x.denials(h)
+	denials := h.Denials(x.roots)
 	switch {
 	case state.Err != nil:
 		x.add(Problem, h.Title, state.Err.Error(), "correct the file, then run "+install)
@@ -60,13 +60,19 @@ func (x *exam) host(ctx context.Context, h hosts.Host) {
 	}
 }
 
+func (x *exam) warn(h hosts.Host, obstacles []hosts.Obstacle) {
+	for _, o := range obstacles {
+		x.add(Warning, h.Title, o.Detail, o.Fix)
+	}
+}
+
 func (x *exam) hooks(h hosts.Host, state hosts.State) {
 	fix := fmt.Sprintf("ct init --agent %s, in any repository", h.Name)
 	gone := slices.IndexFunc(state.HookPrograms, func(program string) bool {
 		_, err := exec.LookPath(program)
 		return err != nil
 	})
-	skipped := x.skippedHooks(h, state)
+	skipped := h.SkippedHooks(x.roots, state)
 	switch {
 	case gone >= 0:
 		x.add(Problem, h.Title, "a hook runs "+state.HookPrograms[gone]+", which is not there", fix)
@@ -97,7 +103,7 @@ func (x *exam) server(ctx context.Context, h hosts.Host, r *hosts.Registration, 
 	case pinned != "" && !sameFile(pinned, x.Store.Dir()):
 		x.add(Warning, h.Title, "its server records into "+pinned+", not the data folder above",
 			fmt.Sprintf("set %s to the same folder here and in %s", agent.DataVariable, h.File))
-	case pinned == "" && !h.InheritsEnvironment() && x.DataDir != "":
+	case pinned == "" && h.IsEditor && x.DataDir != "":
 		x.add(Warning, h.Title, "its server is not told of "+agent.DataVariable, install)
 	}
 	if path, err := exec.LookPath(r.Command[0]); err == nil && !sameFile(path, x.Binary.Path) {

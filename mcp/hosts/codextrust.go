@@ -1,4 +1,4 @@
-package doctor
+package hosts
 
 import (
 	"bytes"
@@ -13,8 +13,6 @@ import (
 	"unicode"
 
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
-	"code-timeline/mcp/hosts"
 )
 
 // codexDefaultTimeout is the timeout, in seconds, that Codex puts into the hash of a hook that has none.
@@ -45,16 +43,9 @@ type codexHookState struct {
 	TrustedHash string `json:"trusted_hash"`
 }
 
-// runsHook reports whether a command line is one of the hooks that ct installed.
-func runsHook(command string, state hosts.State) bool {
-	return slices.ContainsFunc(state.HookPrograms, func(program string) bool {
-		return strings.HasPrefix(command, proc.Quote(program)+" hook ")
-	})
-}
-
 // codexTrust names the hooks of ct's that Codex skips. Codex keeps the user's
 // trust under a hook's position, with a hash of its definition at that time.
-func codexTrust(h hosts.Host, state hosts.State) []obstacle {
+func codexTrust(h Files, state State) []Obstacle {
 	decided := setting[map[string]codexHookState](h.File, "hooks", "state")
 	events := setting[map[string][]codexGroup](h.HooksFile, "hooks")
 	resolved, _ := filepath.EvalSymlinks(h.Dir)
@@ -64,7 +55,7 @@ func codexTrust(h hosts.Host, state hosts.State) []obstacle {
 			for i, handler := range group.Hooks {
 				position := fmt.Sprintf(":%s:%d:%d", snakeCase(event), g, i)
 				switch d := cmp.Or(decided[h.HooksFile+position], decided[filepath.Join(resolved, filepath.Base(h.HooksFile))+position]); {
-				case handler.Server != agent.ServerName && !runsHook(handler.Command, state):
+				case handler.Server != agent.ServerName && !state.runsHook(handler.Command):
 				case d.Enabled != nil && !*d.Enabled:
 					disabled = append(disabled, event)
 				case d.TrustedHash != codexHash(event, group.Matcher, handler):
@@ -73,12 +64,12 @@ func codexTrust(h hosts.Host, state hosts.State) []obstacle {
 			}
 		}
 	}
-	var found []obstacle
+	var found []Obstacle
 	if len(untrusted) > 0 {
-		found = append(found, obstacle{"these hooks are not trusted, so Codex skips them: " + strings.Join(slices.Compact(untrusted), ", "), "start codex and trust them with /hooks"})
+		found = append(found, Obstacle{"these hooks are not trusted, so Codex skips them: " + strings.Join(slices.Compact(untrusted), ", "), "start codex and trust them with /hooks"})
 	}
 	if len(disabled) > 0 {
-		found = append(found, obstacle{"these hooks are turned off: " + strings.Join(slices.Compact(disabled), ", "), "start codex and turn them on with /hooks"})
+		found = append(found, Obstacle{"these hooks are turned off: " + strings.Join(slices.Compact(disabled), ", "), "start codex and turn them on with /hooks"})
 	}
 	return found
 }

@@ -1,4 +1,4 @@
-package doctor
+package hosts_test
 
 import (
 	"os"
@@ -53,9 +53,9 @@ func TestSettingsThatKeepAHostFromUsingCTAreNamed(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			x := &exam{roots: []string{filepath.Join(home, "repo")}}
-			found := append(x.denials(h), x.skippedHooks(h, hosts.State{HookPrograms: []string{"/mnt/bin/ct"}})...)
-			if c.want == "" && len(found) > 0 || c.want != "" && (len(found) != 1 || !strings.Contains(found[0].detail, c.want)) {
+			roots := []string{filepath.Join(home, "repo")}
+			found := append(h.Denials(roots), h.SkippedHooks(roots, hosts.State{HookPrograms: []string{"/mnt/bin/ct"}})...)
+			if c.want == "" && len(found) > 0 || c.want != "" && (len(found) != 1 || !strings.Contains(found[0].Detail, c.want)) {
 				t.Errorf("found %q, want %q", found, c.want)
 			}
 		})
