@@ -15,13 +15,13 @@ func (l *Look) TracePast(ctx context.Context, paths []string, detailed map[strin
 	if err != nil {
 		return nil, err
 	}
-	return l.Trace(ctx, &Range{line: line, disk: true}, paths)
+	return l.Trace(ctx, &Range{line: line, disk: true, detailed: detailed}, paths)
 }
 
 // outlined returns the files after a commit from its account alone. It reports false if the commit has to be read.
-func (t *tracer) outlined(n *node, detailed map[string]bool) (pastFiles, bool) {
+func (t *tracer) outlined(n *node) (pastFiles, bool) {
 	id := t.line.Commits[n.index].ID
-	if detailed == nil || detailed[id] || len(t.recorded) != 1 || len(t.recorded[0].Paths) != len(t.Paths) || t.recorded[0].accounts[id] == nil {
+	if t.detailed == nil || t.detailed[id] || len(t.recorded) != 1 || len(t.recorded[0].Paths) != len(t.Paths) || t.recorded[0].accounts[id] == nil {
 		return nil, false
 	}
 	a := t.recorded[0].accounts[id]
