@@ -62,9 +62,24 @@ func (x *exam) project(ctx context.Context, p store.Project) {
 		x.add(Problem, subject, fmt.Sprintf("%s: no repository at %s", p.ID, p.RepoPath),
 			fmt.Sprintf("ct link %s --path NEW_PATH if it has moved, else ct unlink %[1]s", p.ID))
 	default:
-		x.add(OK, subject, fmt.Sprintf("%s: %s, entries: %d", p.ID, w.Project.RepoPath, len(index.All())), "")
+		x.add(OK, subject, fmt.Sprintf("%s: %s, entries: %d, size: %.1f MB, of which the journal: %.1f MB",
+			p.ID, w.Project.RepoPath, len(index.All()), megabytesIn(timeline.Dir()), megabytesIn(filepath.Join(timeline.Dir(), "journal"))), "")
 		x.roots = append(x.roots, w.Repo.Root)
 	}
+}
+
+// megabytesIn adds up the sizes of the files under a folder. Those that cannot be read are left out.
+func megabytesIn(dir string) float64 {
+	var bytes int64
+	_ = filepath.WalkDir(dir, func(_ string, entry fs.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			if info, err := entry.Info(); err == nil {
+				bytes += info.Size()
+			}
+		}
+		return nil
+	})
+	return float64(bytes) / 1e6
 }
 
 // leftovers finds what crashes and recoveries left in the data folder, the Node tool's too.
