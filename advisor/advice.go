@@ -76,6 +76,8 @@ type Advice struct {
 	Branch string `json:"branch"`
 	// Items has the most pressing first, and is empty if there is nothing to do.
 	Items []Item `json:"items"`
+	// Topics lists the uncommitted topics in the order in which they would be committed.
+	Topics []*store.Topic `json:"-"`
 }
 
 // Item is one piece of advice. Its text holds no control characters.
@@ -97,7 +99,9 @@ type Item struct {
 // situation is all that advice is drawn from.
 type situation struct {
 	*capture.Survey
-	groups      []*group
+	graph       *capture.TopicGraph
+	topics      []*store.Topic
+	drafts      []*draft
 	style       message.Style
 	onTrunk     bool
 	interrupted bool
@@ -121,7 +125,7 @@ func Advise(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Advi
 		return nil, err
 	}
 	items := slices.Concat(now.state(), now.commits(), now.risks(), now.branch(), now.drift(), now.upkeep())
-	return &Advice{Branch: s.Git.Branch, Items: append([]Item{}, items...)}, nil
+	return &Advice{Branch: s.Git.Branch, Items: append([]Item{}, items...), Topics: now.topics}, nil
 }
 
 // look asks git only what the survey leaves open, and asks it all at once.
@@ -130,7 +134,10 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 	var asks errgroup.Group
 	if len(s.Live) > 0 && canCommit(s.Git) == nil {
 		asks.Go(func() (err error) {
-			now.groups, err = composeGroups(ctx, s)
+			now.graph = s.TopicGraph()
+			order := now.graph.Order()
+			now.topics = slices.Concat(order...)
+			now.drafts, err = draftCommits(ctx, s, order, 0)
 			return err
 		})
 		asks.Go(func() (err error) {
@@ -141,7 +148,7 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 	if len(s.Live) >= longRun || s.Git.Branch == "" {
 		asks.Go(func() error {
 			trunk, err := w.Repo.Trunk(ctx)
-			now.onTrunk, now.newBranch = trunk.Name == s.Git.Branch, branchFor(s.Live, trunk.Beside)
+			now.onTrunk, now.newBranch = trunk.Name == s.Git.Branch, branchFor(s.Index.Topics().Among(s.Live), trunk.Beside)
 			return err
 		})
 	}
@@ -156,11 +163,11 @@ func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situat
 	return now, asks.Wait()
 }
 
-// branchFor names a branch after the first entry. git refuses a name that is taken, also as a folder.
-func branchFor(entries []*store.Summary, taken []string) string {
+// branchFor names a branch after the first topic. git refuses a name that is taken, also as a folder.
+func branchFor(topics []*store.Topic, taken []string) string {
 	stem := "topic"
-	if len(entries) > 0 {
-		stem = message.Branch(entries[0].Title)
+	if len(topics) > 0 {
+		stem = message.Branch(topics[0].Name)
 	}
 	name := stem
 	for n := 2; slices.ContainsFunc(taken, func(branch string) bool { return strings.HasPrefix(branch+"/", name+"/") }); n++ {

@@ -14,10 +14,10 @@ import (
 	"code-timeline/store"
 )
 
-// ErrInseparable reports groups that were not committed because other edits are tangled with theirs.
+// ErrInseparable reports topics that were not committed because other edits are tangled with theirs.
 var ErrInseparable = errors.New("cannot be separated from other edits")
 
-// ErrNotAddable reports groups that were not committed because git add would not take one of their files.
+// ErrNotAddable reports topics that were not committed because git add would not take one of their files.
 var ErrNotAddable = errors.New("would commit what `git add` does not take")
 
 // Committed is what Commit did. It is meaningful beside an error too.
@@ -50,7 +50,7 @@ func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progres
 	return run.Committed, err
 }
 
-// Blocked returns an ErrInseparable or an ErrNotAddable that names the lines if the plan skips any group, and otherwise nil.
+// Blocked returns an ErrInseparable or an ErrNotAddable that names the lines if the plan skips any topic, and otherwise nil.
 func (p *CommitPlan) Blocked() error {
 	var lines []string
 	tangled := false
@@ -62,10 +62,10 @@ func (p *CommitPlan) Blocked() error {
 	}
 	if !tangled {
 		return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s",
-			markup.Count(len(p.Commits)-p.Ready(), "group", "groups"), ErrNotAddable, strings.Join(lines, "\n  "))
+			markup.Count(len(p.Commits)-p.Ready(), "topic", "topics"), ErrNotAddable, strings.Join(lines, "\n  "))
 	}
 	return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s\nRecord those edits with `ct add`, undo them, or acknowledge a reverted line as `ct advice` shows; or commit by hand and run `ct stamp`",
-		markup.Count(len(p.Commits)-p.Ready(), "group", "groups"), ErrInseparable, strings.Join(lines, "\n  "))
+		markup.Count(len(p.Commits)-p.Ready(), "topic", "topics"), ErrInseparable, strings.Join(lines, "\n  "))
 }
 
 type commitRun struct {
@@ -180,7 +180,7 @@ func (run *commitRun) stamp(ctx context.Context, c *PlannedCommit, made repo.Mad
 	if !slices.ContainsFunc(c.files, func(f repo.NewFile) bool { return slices.Contains(made.Altered, f.Path) }) {
 		return run.w.SaveStamps(stampsOf(c.stamped, made.ID))
 	}
-	// A hook may have left some of the group out of the commit, and swept other entries into it.
+	// A hook may have left some of the topic out of the commit, and swept other entries into it.
 	s, err := run.w.SurveyKnown(ctx)
 	if err != nil {
 		return err

@@ -44,15 +44,15 @@ func (s *situation) state() []Item {
 }
 
 func (s *situation) commits() []Item {
-	if len(s.groups) == 0 {
+	if len(s.drafts) == 0 {
 		return nil
 	}
 	var items []Item
 	var obstacles []capture.Obstacle
-	for _, g := range s.groups {
-		obstacles = append(obstacles, g.obstacles...)
+	for _, d := range s.drafts {
+		obstacles = append(obstacles, d.obstacles...)
 	}
-	if len(s.groups) > 1 {
+	if len(s.drafts) > 1 {
 		items = append(items, s.split(len(obstacles) == 0))
 	}
 	if len(obstacles) > 0 {
@@ -63,7 +63,12 @@ func (s *situation) commits() []Item {
 		}
 		items = append(items, warning(ItemInseparable, title, detail, "ct commit --all --dry-run"))
 	}
-	if first := s.groups[0]; !first.blocked() {
+	for _, d := range s.drafts {
+		if len(d.topics) > 1 {
+			items = append(items, tangleItem(tangleOf(s.graph, d.topics)))
+		}
+	}
+	if first := s.drafts[0]; !first.blocked() {
 		item := hint(ItemCommit, "Time to commit "+markup.Count(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
 		text, secrets := first.message(s.style)
 		if item.Message = strings.TrimSuffix(text, "\n"); secrets > 0 {
@@ -74,26 +79,34 @@ func (s *situation) commits() []Item {
 	return items
 }
 
+func tangleItem(t Tangle) Item {
+	args := []string{"topics"}
+	for _, id := range t.EntryIDs() {
+		args = append(args, "--join", store.ShortID(id))
+	}
+	return warning(ItemInseparable, t.Names()+" cannot be separated, and will share a commit", strings.Join(t.Lines, "\n"), shellLine("ct", args...))
+}
+
 func (s *situation) split(separable bool) Item {
 	verdict := "They can be separated."
-	if shared := sharedFiles(s.groups); !separable {
+	if shared := sharedFiles(s.drafts); !separable {
 		verdict = "They cannot all be separated."
 	} else if len(shared) > 0 {
 		verdict = "They can be separated, though they share " + named(shared, ", ", markup.Name) + "."
 	}
 	number := 0
-	list := named(s.groups, "\n", func(g *group) string {
+	list := named(s.drafts, "\n", func(d *draft) string {
 		number++
-		return fmt.Sprintf("%d. %s (%s)", number, shortTitle(g.entries[0]), markup.Count(len(g.entries), "entry", "entries"))
+		return fmt.Sprintf("%d. %s (%s)", number, shortName(d.topics[0].Name), markup.Count(len(d.entries), "entry", "entries"))
 	})
-	return warning(ItemSplit, fmt.Sprintf("This is %d commits, not one", len(s.groups)), list+"\n"+verdict, "ct commit --all").doing(ActionCommitAll)
+	return hint(ItemSplit, fmt.Sprintf("%d topics make %[1]d commits", len(s.drafts)), list+"\n"+verdict, "ct commit --all").doing(ActionCommitAll)
 }
 
-func sharedFiles(groups []*group) []string {
+func sharedFiles(drafts []*draft) []string {
 	var shared []string
 	seen := map[string]int{}
-	for _, g := range groups {
-		for _, f := range g.files {
+	for _, d := range drafts {
+		for _, f := range d.files {
 			if seen[f.Path]++; seen[f.Path] == 2 {
 				shared = append(shared, f.Path)
 			}
@@ -174,7 +187,7 @@ func (s *situation) drift() []Item {
 
 func (s *situation) upkeep() []Item {
 	var items []Item
-	if n := len(uncommittedRecords(s.Survey, nil).loose); n > 0 && len(s.groups) == 0 && canCommit(s.Git) == nil {
+	if n := len(uncommittedRecords(s.Survey, nil).loose); n > 0 && len(s.drafts) == 0 && canCommit(s.Git) == nil {
 		items = append(items, hint(ItemRecords, markup.Count(n, "record", "records")+" of the shared history to commit", "", "ct commit").doing(ActionCommit))
 	}
 	if n := s.stampable; n > 0 && s.Git.Operation == "" {

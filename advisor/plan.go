@@ -24,7 +24,9 @@ type CommitPlan struct {
 	// Head is where the first commit goes.
 	Head    repo.Head
 	Commits []*PlannedCommit
-	// Later counts the groups that the plan leaves for another time.
+	// Tangles lists the topics that share a commit because they cannot be separated.
+	Tangles []Tangle
+	// Later counts the topics that the plan leaves for another time.
 	Later int
 	// Signed says that git will sign, and so may ask for a passphrase on the terminal.
 	Signed bool
@@ -34,8 +36,10 @@ type CommitPlan struct {
 	survey *capture.Survey
 }
 
-// PlannedCommit is one group's commit.
+// PlannedCommit is one topic's commit.
 type PlannedCommit struct {
+	// Topic is the topic's name. It is untrusted text, and empty for a commit of shared records alone.
+	Topic string
 	// Entries is empty for a commit of shared records alone.
 	Entries []*store.Summary
 	// Message may be changed before Commit.
@@ -44,7 +48,7 @@ type PlannedCommit struct {
 	Files []store.File
 	// Records counts the files of the shared history that go along.
 	Records int
-	// Obstacles names the lines that keep the group from being committed. With any, Commit skips it.
+	// Obstacles names the lines that keep the topic from being committed. With any, Commit skips it.
 	Obstacles []string
 	Warnings  []string
 	// Differs lists the lines on disk that the plan's commits leave out, in the files that this is the last commit to.
@@ -71,9 +75,13 @@ func (p *CommitPlan) Ready() int {
 	return ready
 }
 
-// PlanCommits plans a commit for the first group of uncommitted entries, or
-// one for each. It changes nothing. With a nil survey it makes its own.
+// PlanCommits is PlanChosen for the first uncommitted topic, or for all of them.
 func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, all bool) (*CommitPlan, error) {
+	return PlanChosen(ctx, w, s, CommitChoice{All: all})
+}
+
+// PlanChosen plans a commit for each chosen topic, or returns an *OrderError. It changes nothing. With a nil survey it makes its own.
+func PlanChosen(ctx context.Context, w *capture.Workspace, s *capture.Survey, choice CommitChoice) (*CommitPlan, error) {
 	s, err := surveyed(ctx, w, s)
 	if err != nil {
 		return nil, err
@@ -81,7 +89,12 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 	if err := canCommit(s.Git); err != nil {
 		return nil, err
 	}
-	groups, err := composeGroups(ctx, s)
+	graph := s.TopicGraph()
+	order, chosen, err := commitOrder(s, graph, choice)
+	if err != nil {
+		return nil, err
+	}
+	drafts, err := draftCommits(ctx, s, order, chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -90,22 +103,26 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 		return nil, err
 	}
 	plan := &CommitPlan{Head: s.Git.Head, Signed: w.Repo.Signs(ctx), Interrupted: w.Repo.Interrupted(ctx), survey: s}
-	records := uncommittedRecords(s, groups)
-	if !all && len(groups) > 1 {
-		groups, plan.Later = groups[:1], len(groups)-1
+	records := uncommittedRecords(s, drafts)
+	if drafts, plan.Later = choice.take(drafts); len(drafts) == 0 && chosen > 0 {
+		return nil, fmt.Errorf("%w: the entries of %s cancel out", ErrNothingToCommit, quotedName(order[0][0]))
 	}
 	open, err := w.Timeline.OpenThreads()
 	if err != nil {
 		return nil, err
 	}
-	for _, g := range groups {
-		c := planGroup(w.Repo, g, style)
-		if warning := openThreadsWarning(open, g); warning != "" {
+	for _, d := range drafts {
+		c := planCommit(w.Repo, d, style)
+		if warning := openThreadsWarning(open, d); warning != "" {
 			c.Warnings = append(c.Warnings, warning)
+		}
+		if len(d.topics) > 1 {
+			tangle := tangleOf(graph, d.topics)
+			plan.Tangles, c.Warnings = append(plan.Tangles, tangle), append(c.Warnings, "This commit joins several topics. "+tangle.String())
 		}
 		plan.Commits = append(plan.Commits, c)
 	}
-	plan.noteDifferences(groups)
+	plan.noteDifferences(drafts)
 	if err := records.join(ctx, w, plan, style); err != nil {
 		return nil, err
 	}
@@ -113,6 +130,19 @@ func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, a
 		return nil, nothingToCommit(s)
 	}
 	return plan, nil
+}
+
+// take returns the commits that were asked for, and how many others there are.
+func (c CommitChoice) take(drafts []*draft) (taken []*draft, later int) {
+	switch {
+	case c.All:
+		taken = drafts
+	case len(c.Topics) > 0:
+		taken = slices.DeleteFunc(slices.Clone(drafts), func(d *draft) bool { return !d.chosen })
+	default:
+		taken = drafts[:min(1, len(drafts))]
+	}
+	return taken, len(drafts) - len(taken)
 }
 
 // canCommit refuses the states in which git commit would conclude something else.
@@ -159,28 +189,28 @@ func styleOf(ctx context.Context, r *repo.Repo, head string) (message.Style, err
 	return message.StyleOf(subjects), err
 }
 
-func planGroup(r *repo.Repo, g *group, style message.Style) *PlannedCommit {
-	text, secrets := g.message(style)
-	c := &PlannedCommit{Entries: g.entries, Message: text, Obstacles: describeObstacles(g.obstacles), onDisk: map[string]repo.Stamp{}}
-	c.Warnings, c.stamped = warningsFor(g, secrets), slices.Concat(g.cancelled, g.entries)
-	c.hidden, c.byGit = g.hidden, allByGit(g.obstacles)
-	for _, f := range g.files {
+func planCommit(r *repo.Repo, d *draft, style message.Style) *PlannedCommit {
+	text, secrets := d.message(style)
+	c := &PlannedCommit{Topic: d.topics[0].Name, Entries: d.entries, Message: text, Obstacles: describeObstacles(d.obstacles), onDisk: map[string]repo.Stamp{}}
+	c.Warnings, c.stamped = warningsFor(d, secrets), slices.Concat(d.cancelled, d.entries)
+	c.hidden, c.byGit = d.hidden, allByGit(d.obstacles)
+	for _, f := range d.files {
 		if f.FromDisk() {
 			c.onDisk[f.Path] = r.Stamp(f.Path)
 		}
 		c.files = append(c.files, f.NewFile())
 	}
-	c.Files = preview(g.files, g.entries)
+	c.Files = preview(d.files, d.entries)
 	return c
 }
 
 // noteDifferences says, of the last commit to each file, where the file on disk is not what will be committed.
-func (p *CommitPlan) noteDifferences(groups []*group) {
+func (p *CommitPlan) noteDifferences(drafts []*draft) {
 	noted := map[string]bool{}
-	for i, g := range slices.Backward(groups) {
+	for i, d := range slices.Backward(drafts) {
 		c := p.Commits[i]
-		for _, f := range g.files {
-			if !noted[f.Path] && !g.blocked() {
+		for _, f := range d.files {
+			if !noted[f.Path] && !d.blocked() {
 				noted[f.Path], c.Differs = true, append(c.Differs, p.survey.Differences(f)...)
 			}
 		}
@@ -190,18 +220,18 @@ func (p *CommitPlan) noteDifferences(groups []*group) {
 	}
 }
 
-func warningsFor(g *group, secrets int) []string {
+func warningsFor(d *draft, secrets int) []string {
 	var warnings []string
-	if failing := where(g.entries, isFailing); len(failing) > 0 {
+	if failing := where(d.entries, isFailing); len(failing) > 0 {
 		warnings = append(warnings, "Tests are failing: "+named(failing, "; ", entryName))
 	}
-	if n := len(where(g.entries, isUnreviewed)); n > 0 {
+	if n := len(where(d.entries, isUnreviewed)); n > 0 {
 		warnings = append(warnings, markup.Count(n, "entry is", "entries are")+" not reviewed")
 	}
 	if secrets > 0 {
 		warnings = append(warnings, maskedInMessage(secrets))
 	}
-	return append(warnings, describeOmissions(g.omitted)...)
+	return append(warnings, describeOmissions(d.omitted)...)
 }
 
 // describeOmissions says, a line for each reason, which files stay out of a commit.

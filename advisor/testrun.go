@@ -62,7 +62,10 @@ func TopicOf(ctx context.Context, w *capture.Workspace, id string) ([]*store.Sum
 	if err != nil {
 		return nil, err
 	}
-	topic := s.Index.Topic(e.Summary())
+	if e.Status != store.StatusChange {
+		return []*store.Summary{e.Summary()}, nil
+	}
+	topic := s.Index.Topics().Of(e.ID).Entries
 	if s.Elsewhere(e.Summary()) {
 		return topic, nil
 	}

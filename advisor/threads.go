@@ -180,10 +180,10 @@ func Shareable(ctx context.Context, w *capture.Workspace, threads []capture.Plac
 }
 
 // openThreadsWarning names the open threads on some entries and files, or is empty if there are none.
-func openThreadsWarning(open []store.ThreadRef, g *group) string {
+func openThreadsWarning(open []store.ThreadRef, d *draft) string {
 	open = slices.DeleteFunc(slices.Clone(open), func(ref store.ThreadRef) bool {
-		onEntry := slices.ContainsFunc(g.entries, func(e *store.Summary) bool { return e.ID == ref.EntryID })
-		onFile := slices.ContainsFunc(g.files, func(f capture.ComposedFile) bool { return f.Path == ref.Thread.Anchor.Path })
+		onEntry := slices.ContainsFunc(d.entries, func(e *store.Summary) bool { return e.ID == ref.EntryID })
+		onFile := slices.ContainsFunc(d.files, func(f capture.ComposedFile) bool { return f.Path == ref.Thread.Anchor.Path })
 		return !onEntry && (ref.EntryID != "" || !onFile)
 	})
 	if len(open) == 0 {

@@ -19,9 +19,9 @@ func named[T any](things []T, separator string, name func(T) string) string {
 	return markup.List(things, maxNamed, separator, name)
 }
 
-func shortTitle(e *store.Summary) string {
-	return ansi.Truncate(markup.Line(e.Title), titleColumns, "…")
-}
+func shortName(name string) string       { return ansi.Truncate(markup.Line(name), titleColumns, "…") }
+func shortTitle(e *store.Summary) string { return shortName(e.Title) }
+func quotedName(t *store.Topic) string   { return "“" + shortName(t.Name) + "”" }
 
 func entryID(e *store.Summary) string   { return store.ShortID(e.ID) }
 func entryName(e *store.Summary) string { return entryID(e) + " " + shortTitle(e) }

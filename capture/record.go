@@ -87,6 +87,10 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if err := errors.Join(noteTested(ctx, m, e), e.Validate(), ctx.Err()); err != nil {
 		return Recorded{}, err
 	}
+	e.ID = store.NewID()
+	if e.Topic, err = w.topicFor(ctx, m, e, req.Topic); err != nil {
+		return Recorded{}, err
+	}
 	if err := found.prepareToSave(w.Timeline); err != nil {
 		return Recorded{}, err
 	}

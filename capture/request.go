@@ -23,6 +23,8 @@ type Request struct {
 	Summaries map[string]string
 	// Fixes names the entry or the comment that a change answers.
 	Fixes string
+	// Topic is the name of the change's topic, or the id of an entry in it. A name that no topic has starts one.
+	Topic string
 	// Commit names the commit that already holds the change.
 	Commit string
 	Test   store.Test

@@ -148,6 +148,7 @@ func (s *server) getChange(ctx context.Context, args getChangeArgs) (wire.Entry,
 		return wire.Entry{}, err
 	}
 	reply := wire.NewEntry(entry, store.ShortID)
+	reply.Topic = wire.TopicName(w.Timeline, entry.ID)
 	changed, _ := w.ChangedSinceTest(ctx, entry) // The entry is worth giving without that.
 	reply.Test.SetChanged(changed[entry.ID])
 	return reply, nil

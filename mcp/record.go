@@ -116,6 +116,7 @@ type addChangeArgs struct {
 	RelationType store.RelationType `json:"relationType,omitempty" enum:"start,continuation,jump" desc:"jump: a new topic; needs relationNote"`
 	RelationNote string             `json:"relationNote,omitempty"`
 	Commit       string             `json:"commit,omitempty" desc:"If already committed"`
+	Topic        string             `json:"topic,omitempty" desc:"A name, known or new"`
 	Fixes        string             `json:"fixes,omitempty" desc:"Comment or entry id"`
 	Test         testState          `json:"test,omitempty"`
 	LineNotes    []lineNote         `json:"lineNotes,omitempty" desc:"line as in the file on disk"`
@@ -132,7 +133,7 @@ func (a *addChangeArgs) request() (capture.Request, error) {
 	request.Files, request.LineNotes, request.Commit = fileRequests(a.Files), lineNotes(a.LineNotes), a.Commit
 	request.Relation = store.Relation{Type: a.RelationType, Note: a.RelationNote}
 	request.Test = store.Test{Status: a.Test.Status, Command: orEmpty(a.Test.Command), Note: orEmpty(a.Test.Note)}
-	request.Fixes = a.Fixes
+	request.Topic, request.Fixes = a.Topic, a.Fixes
 	request.Summaries = map[string]string{}
 	for _, explanation := range a.NodeNotes {
 		if explanation.Summary != "" {

@@ -97,7 +97,7 @@ func (t *Timeline) forgetOne(id string) (f Forgotten, err error) {
 	if o := t.currentObserver(); o != nil {
 		f.AlsoIn = append(f.AlsoIn, o.EntryForgotten(f.Entry)...)
 	}
-	if err := t.passOnJump(f.Entry, before); err != nil {
+	if err := t.keepTopicsWithout(f.Entry, before); err != nil {
 		t.store.Warn(fmt.Sprintf("%s is forgotten, but the rest of its topic has joined the one before: %v", ShortID(id), err))
 	}
 	return f, nil

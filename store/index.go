@@ -119,6 +119,7 @@ type Index struct {
 	// base holds lookup tables that later views share; recent holds what changed since they were built.
 	base   *tables
 	recent map[string]*indexRecord
+	topics lazyTopics
 }
 
 // maxRecent bounds the work that each write and lookup spends on Index.recent.

@@ -46,11 +46,11 @@ func (d *Diff) reviewWhatIsRead(ctx context.Context, m *Marked) error {
 	}
 	allRead := !slices.ContainsFunc(d.all, func(f *File) bool { return r.state(ctx, f) != Read })
 	j := &judge{reader: r, surviving: map[*File]map[string]bool{}, left: map[*File]map[string]bool{}, traces: map[string]journal.Trace{}}
-	for _, topic := range cutAtJumps(r.index, members) {
-		if !allRead && !slices.ContainsFunc(topic, func(e *store.Summary) bool { return touched[e.ID] }) {
+	for _, topic := range r.index.Topics().Among(members) {
+		if !allRead && !slices.ContainsFunc(topic.Entries, func(e *store.Summary) bool { return touched[e.ID] }) {
 			continue
 		}
-		read, err := j.readIn(ctx, topic, touched, allRead)
+		read, err := j.readIn(ctx, topic.Entries, touched, allRead)
 		for _, e := range read {
 			if err == nil {
 				err = m.review(e.ID, r.person, true)

@@ -15,42 +15,12 @@ import (
 	"code-timeline/store"
 )
 
-// Topics returns the uncommitted entries by topic, in the order in which they would be committed.
-func Topics(s *capture.Survey) [][]*store.Summary { return cutAtJumps(s.Index, s.Live) }
-
-// cutAtJumps cuts some changes, oldest first, at each jump, for each conversation on its own, and orders the topics by their first entries.
-// A jump that is not among them still divides the entries around it, unless it was made elsewhere.
-func cutAtJumps(index *store.Index, members []*store.Summary) [][]*store.Summary {
-	if len(members) == 0 {
-		return nil
+// Topics returns the entries of each of Survey.Topics.
+func Topics(s *capture.Survey) (entries [][]*store.Summary) {
+	for _, t := range s.Topics() {
+		entries = append(entries, t.Entries)
 	}
-	all := index.All()
-	first := len(all) - 1
-	for all[first].ID != members[0].ID {
-		first--
-	}
-	var cut [][]*store.Summary
-	// current holds the place in cut of each conversation's topic. Entries with no conversation share one.
-	current := map[string]int{}
-	for _, e := range all[first:] {
-		isMember, conversation := e.ID == members[0].ID, e.Agent.Conversation
-		here := isMember || e.Origin.Worktree == members[0].Origin.Worktree && e.Origin.Branch == members[0].Origin.Branch
-		if here && e.Status == store.StatusChange && e.Relation.Type == store.RelationJump {
-			delete(current, conversation)
-		}
-		if !isMember {
-			continue
-		}
-		at, ok := current[conversation]
-		if !ok {
-			at, cut = len(cut), append(cut, nil)
-		}
-		cut[at], current[conversation] = append(cut[at], e), at
-		if members = members[1:]; len(members) == 0 {
-			break
-		}
-	}
-	return cut
+	return entries
 }
 
 // findTopic finds the scope's topic among the uncommitted ones, or else in the commit that holds it.
@@ -59,14 +29,12 @@ func (d *Diff) findTopic(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	topics := Topics(s)
+	topics := s.Topics()
 	e, err := d.entryNamed(s.Index, topics)
 	if err != nil {
 		return err
 	}
-	holds := func(topic []*store.Summary) bool {
-		return slices.ContainsFunc(topic, func(member *store.Summary) bool { return member.ID == e.ID })
-	}
+	holds := func(t *store.Topic) bool { return t.Has(e.ID) }
 	if !slices.ContainsFunc(topics, holds) {
 		commitOf := func(e *store.Summary) string { return cmp.Or(d.held[e.ID].Commit, e.Commit) }
 		commit, err := d.look().Repo.Resolve(ctx, commitOf(e))
@@ -76,48 +44,42 @@ func (d *Diff) findTopic(ctx context.Context) error {
 			return err
 		}
 		d.from, d.tip, d.disk = commit.Parent, commit.ID, false
-		topics = cutAtJumps(s.Index, slices.DeleteFunc(slices.Clone(s.Index.All()), func(other *store.Summary) bool {
+		topics = s.Index.Topics().Among(slices.DeleteFunc(slices.Clone(s.Index.All()), func(other *store.Summary) bool {
 			return other.Status != store.StatusChange || commitOf(other) != commitOf(e)
 		}))
 	}
 	at := slices.IndexFunc(topics, holds)
-	d.Entries, d.Title, d.latest, d.earlier = topics[at], topics[at][0].Title, false, map[string]bool{}
-	for _, e := range slices.Concat(topics[:at]...) {
-		d.earlier[e.ID] = true
+	d.Entries, d.Title, d.latest, d.earlier = topics[at].Entries, topics[at].Name, false, map[string]bool{}
+	for _, t := range topics[:at] {
+		for _, e := range t.Entries {
+			d.earlier[e.ID] = true
+		}
 	}
 	return nil
 }
 
-// entryNamed returns an entry of the topic that the scope names. An uncommitted topic's name comes first, then an id, and then any change's title.
-func (d *Diff) entryNamed(index *store.Index, uncommitted [][]*store.Summary) (*store.Summary, error) {
+// entryNamed returns an entry of the topic that the scope names. A topic may have several commits.
+// An id then stands for the entry's own, and a name for the uncommitted entries, or else for the latest commit.
+func (d *Diff) entryNamed(index *store.Index, uncommitted []*store.Topic) (*store.Summary, error) {
 	name := strings.TrimSpace(d.Scope.Topic)
-	var ids []string
-	for _, topic := range uncommitted {
-		if strings.EqualFold(topic[0].Title, name) {
-			ids = append(ids, topic[0].ID)
-		}
-	}
-	if len(ids) > 1 {
-		return nil, fmt.Errorf("%d topics are called %q; give an entry's id instead, such as %s or %s", len(ids), name, store.ShortID(ids[0]), store.ShortID(ids[1]))
-	}
-	e, err := d.workspace().Timeline.Get(append(ids, name)[0])
-	if err == nil {
+	topic, err := index.Topics().Find(name, uncommitted...)
+	if e, _ := d.workspace().Timeline.Get(name); e != nil && (err != nil || index.Topics().Of(e.ID) == topic) {
 		return e.Summary(), nil
 	}
-	for _, e := range slices.Backward(index.All()) {
-		if e.Status == store.StatusChange && strings.EqualFold(e.Title, name) {
-			return e, nil
-		}
+	if err != nil {
+		return nil, err
 	}
-	if errors.Is(err, store.ErrNotFound) {
-		err = fmt.Errorf("no topic is called %.80q and no entry has that id; a topic goes by its first entry's title, and `ct changes` lists the entries", name)
+	if i := slices.IndexFunc(uncommitted, func(t *store.Topic) bool { return t.ID == topic.ID }); i >= 0 {
+		return uncommitted[i].Entries[0], nil
 	}
-	return nil, err
+	return topic.Entries[len(topic.Entries)-1], nil
 }
 
 func notHere(s *capture.Survey, e *store.Summary) error {
 	why := "its code is neither in this working tree nor in a commit here"
 	switch {
+	case e.Status != store.StatusChange && e.WasWritten():
+		why = "it was reverted"
 	case e.Status != store.StatusChange:
 		why = "it is a proposal"
 	case s.State(e.ID) == capture.StateParked:

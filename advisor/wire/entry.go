@@ -29,6 +29,7 @@ type Entry struct {
 	Explanation  string         `json:"explanation"`
 	Unit         store.Unit     `json:"unit"`
 	Relation     store.Relation `json:"relation"`
+	Topic        string         `json:"topic,omitempty"`
 	Fixes        string         `json:"fixes,omitempty"`
 	Reverts      []string       `json:"reverts,omitempty"`
 	Author       string         `json:"author,omitempty"`
@@ -109,8 +110,21 @@ func NewSummary(e *store.Summary, form IDForm) Entry {
 }
 
 // NewSummaries gives a list of entries.
-func NewSummaries(entries []*store.Summary, form IDForm) []Entry {
-	return each(entries, func(e *store.Summary) Entry { return NewSummary(e, form) })
+func NewSummaries(index *store.Index, entries []*store.Summary, form IDForm) []Entry {
+	return each(entries, func(e *store.Summary) Entry {
+		entry := NewSummary(e, form)
+		entry.Topic = index.Topics().NameOf(e.ID)
+		return entry
+	})
+}
+
+// TopicName returns the name of an entry's topic, for Entry.Topic. It is empty for a proposal, and if the index cannot be read.
+func TopicName(t *store.Timeline, id string) string {
+	index, err := t.Index()
+	if err != nil {
+		return ""
+	}
+	return index.Topics().NameOf(id)
 }
 
 // NewEntry gives an entry with its code and comments.

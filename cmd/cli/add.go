@@ -19,9 +19,12 @@ func newAddCmd(app *App) *cobra.Command {
 		Use:   "add --title T --why W FILE[:A-B]...",
 		Short: "Record a change and its reason from a shell",
 		Long: `Record a change and its reason. The code is captured from git: each file gives
-the edits that no earlier entry holds, or only those within a range of its lines.`,
+the edits that no earlier entry holds, or only those within a range of its lines.
+It continues the topic of the entry before it, unless --jump starts another, or
+--topic or --fixes returns to one.`,
 		Example: `  ct add --title "Round once" --why "Rounding each line lost cents." cart/total.go
-  ct add --title "Log the order id" --why "Support needs it." --jump "On to logging" order.go:40-52`,
+  ct add --title "Log the order id" --why "Support needs it." --jump "On to logging" order.go:40-52
+  ct add --title "Round half to even" --why "The bank does." --fixes 3f1a cart/total.go`,
 		Args: atLeastOne("FILE"),
 		RunE: func(cmd *cobra.Command, files []string) error {
 			if cmd.Flags().Changed("jump") {
@@ -34,7 +37,9 @@ the edits that no earlier entry holds, or only those within a range of its lines
 	flags.StringVar(&request.Title, "title", "", "what changed, in one `line`")
 	flags.StringVar(&request.Explanation, "why", "", "the `reason`, in Markdown")
 	flags.StringVar(&request.Relation.Note, "jump", "", "start a new topic, with a `note` that says why")
-	flags.StringVar(&request.Fixes, "fixes", "", "the `ID` of the comment that this answers, or of the entry that it mends")
+	flags.StringVar(&request.Topic, "topic", "", "record into this `topic`; a name that no topic has starts one")
+	flags.StringVar(&request.Fixes, "fixes", "", "the `ID` of the comment that this answers or of the entry that it mends, whose topic it joins")
+	_ = cmd.RegisterFlagCompletionFunc("topic", app.completeTopic)
 	flags.StringVar(&request.Commit, "commit", "", "take the code from this `commit`")
 	flags.StringVar(&request.Unit.Type, "unit-type", "", "the `kind` of code changed, such as func")
 	flags.StringVar(&request.Unit.Name, "unit-name", "", "the `name` of the code changed")
@@ -69,10 +74,17 @@ func runAdd(ctx context.Context, app *App, request capture.Request, files []stri
 	if recorded.Repeated {
 		did = "Already recorded as"
 	}
-	err = app.Report(wire.NewSummary(e.Summary(), wire.FullID), func() {
+	shown := wire.NewSummary(e.Summary(), wire.FullID)
+	if app.json || request.Topic+request.Fixes != "" {
+		shown.Topic = wire.TopicName(w.Timeline, e.ID)
+	}
+	err = app.Report(shown, func() {
 		app.Printf("%s %s  %s\n", did, app.shortID(e.ID), text.Line(e.Title))
 		for i := range e.Files {
 			app.Printf("  %s  %s\n", text.Line(e.Files[i].Path), text.Line(fileFacts(&e.Files[i])))
+		}
+		if shown.Topic != "" {
+			app.Printf("  in the topic “%s”\n", text.Line(shown.Topic))
 		}
 	})
 	for _, span := range recorded.Remaining {

@@ -32,6 +32,7 @@ func newEntryCmd(app *App) *cobra.Command {
 				return app.printPatch(e, w.Patch(cmd.Context(), e))
 			}
 			entry := wire.NewEntry(e, wire.FullID)
+			entry.Topic = wire.TopicName(w.Timeline, e.ID)
 			entry.Reformatted = entry.Reformatted || w.Reformatted(cmd.Context(), e)
 			changed, err := w.ChangedSinceTest(cmd.Context(), e)
 			if err != nil {
@@ -70,6 +71,7 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	a.printField("Agent", strings.Join(strings.Fields(e.Agent.Host+" "+e.Agent.Model+" "+e.Agent.Conversation), ", "))
 	a.printField("Branch", e.Origin.Branch)
 	a.printField("Unit", e.Unit.Type, e.Unit.Name)
+	a.printField("Topic", shown.Topic)
 	if e.Relation.Type == store.RelationJump {
 		a.printField("Jump", e.Relation.Note)
 	}

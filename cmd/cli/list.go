@@ -40,7 +40,7 @@ func (a *App) reportList(index *store.Index, status store.Status, opts listOptio
 	if opts.limit > 0 && opts.limit < uint(len(entries)) {
 		entries = entries[len(entries)-int(opts.limit):]
 	}
-	return a.Report(wire.NewSummaries(entries, wire.FullID), func() {
+	return a.Report(wire.NewSummaries(index, entries, wire.FullID), func() {
 		if len(entries) == 0 {
 			a.Notef("%s", whenEmpty)
 		}

@@ -182,9 +182,9 @@ func (a *App) completeTopic(cmd *cobra.Command, _ []string, typed string) ([]cob
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
 	var offers []cobra.Completion
-	for _, topic := range netdiff.Topics(survey) {
-		if first := topic[0]; strings.HasPrefix(first.ID, typed) {
-			offers = append(offers, cobra.CompletionWithDesc(text.Line(store.ShortID(first.ID)), text.Line(first.Title)))
+	for _, topic := range survey.Topics() {
+		if first := topic.Entries[0]; strings.HasPrefix(first.ID, typed) {
+			offers = append(offers, cobra.CompletionWithDesc(text.Line(store.ShortID(first.ID)), text.Line(topic.Name)))
 		}
 	}
 	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

@@ -1,0 +1,126 @@
+package advisor
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+// CommitChoice says which topics to commit. The zero value is the first one.
+type CommitChoice struct {
+	// Topics holds names or entries' ids, in the order wanted.
+	Topics []string
+	// All adds every other topic, after those.
+	All bool
+	// Join lets a chosen topic take along the topics that it needs and that would not be committed before it.
+	Join bool
+}
+
+// Tangle is topics that cannot be committed apart, or not in the order that was chosen.
+type Tangle struct {
+	Topics []*store.Topic
+	// Lines says, a line for each pair of topics, where one builds on the other.
+	Lines []string
+}
+
+// Names lists the topics' names as a sentence does.
+func (t Tangle) Names() string {
+	names := make([]string, len(t.Topics))
+	for i, topic := range t.Topics {
+		names[i] = quotedName(topic)
+	}
+	return inWords(names)
+}
+
+func (t Tangle) String() string {
+	return t.Names() + " cannot be separated: " + named(t.Lines, "; ", func(line string) string { return line })
+}
+
+// EntryIDs returns an entry of each topic, as Timeline.JoinTopics takes them.
+func (t Tangle) EntryIDs() []string {
+	ids := make([]string, len(t.Topics))
+	for i, topic := range t.Topics {
+		ids[i] = topic.Entries[0].ID
+	}
+	return ids
+}
+
+// OrderError reports a chosen topic, the first of its Tangle, that cannot be committed before the others.
+type OrderError struct {
+	Tangle
+	// Mutual says that no other order would do either.
+	Mutual bool
+}
+
+func (e *OrderError) Error() string {
+	problem := fmt.Sprintf("%s cannot be committed before %s", quotedName(e.Topics[0]), Tangle{Topics: e.Topics[1:]}.Names())
+	if e.Mutual {
+		problem = e.Names() + " cannot be separated"
+	}
+	return problem + ":\n  " + strings.Join(e.Lines, "\n  ")
+}
+
+// tangleOf describes the dependencies between some topics.
+func tangleOf(g *capture.TopicGraph, topics []*store.Topic) Tangle {
+	tangle := Tangle{Topics: topics}
+	for _, t := range topics {
+		for _, other := range topics {
+			var places []string
+			for _, d := range g.Needs(t) {
+				if place := spanName(d.Span); d.Needs == other && !slices.Contains(places, place) {
+					places = append(places, place)
+				}
+			}
+			if len(places) > 0 {
+				at := named(places, ", ", func(place string) string { return place })
+				tangle.Lines = append(tangle.Lines, fmt.Sprintf("%s builds on %s at %s", quotedName(t), quotedName(other), at))
+			}
+		}
+	}
+	return tangle
+}
+
+// commitOrder returns the topics of each commit: the chosen ones, whose number it also returns, and then all the others.
+func commitOrder(s *capture.Survey, g *capture.TopicGraph, choice CommitChoice) (order [][]*store.Topic, chosen int, err error) {
+	placed, natural := map[*store.Topic]bool{}, g.Order()
+	for _, name := range choice.Topics {
+		t, err := uncommittedTopic(s, g.Topics, name)
+		if err != nil {
+			return nil, 0, err
+		}
+		if placed[t] {
+			continue
+		}
+		together := []*store.Topic{t}
+		placed[t] = true
+		for i := 0; i < len(together); i++ {
+			for _, d := range g.Needs(together[i]) {
+				if !placed[d.Needs] {
+					placed[d.Needs], together = true, append(together, d.Needs)
+				}
+			}
+		}
+		if len(together) > 1 && !choice.Join {
+			mutual := slices.ContainsFunc(natural, func(topics []*store.Topic) bool { return len(topics) == len(together) && slices.Contains(topics, t) })
+			return nil, 0, &OrderError{Tangle: tangleOf(g, together), Mutual: mutual}
+		}
+		order = append(order, together)
+	}
+	chosen = len(order)
+	return append(order, slices.DeleteFunc(natural, func(topics []*store.Topic) bool { return placed[topics[0]] })...), chosen, nil
+}
+
+// uncommittedTopic finds a topic, by its name or an entry's id, among those that wait for a commit.
+func uncommittedTopic(s *capture.Survey, waiting []*store.Topic, name string) (*store.Topic, error) {
+	whole, err := s.Index.Topics().Find(name, waiting...)
+	if err != nil {
+		return nil, err
+	}
+	if i := slices.IndexFunc(waiting, func(t *store.Topic) bool { return t.ID == whole.ID }); i >= 0 {
+		return waiting[i], nil
+	}
+	return nil, fmt.Errorf("%w: no entry of %s is uncommitted in this working tree; `ct topics` lists the topics", ErrNothingToCommit, quotedName(whole))
+}
