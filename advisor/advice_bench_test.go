@@ -163,7 +163,7 @@ func BenchmarkAdviceLarge(b *testing.B) {
 			}
 			defer r.Git("checkout", "-q", ".")
 			b.Setenv("CODE_TIMELINE_DATA", s.w.Store.Dir())
-			same(b, "first advice", s.advise().Items[0].Title, "This is 2 commits, not one")
+			same(b, "first advice", s.advise().Items[0].Title, "This is 2 commits, one for each topic")
 			var advice, start, status []float64
 			for b.Loop() {
 				advice = append(advice, timed(b, r.Dir, ct, "advice"))

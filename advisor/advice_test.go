@@ -29,7 +29,7 @@ func TestAdviceFollowsTheWork(t *testing.T) {
 	noError(t, err)
 	s.rewrite("b.txt", 20, "stray")
 	items = s.advised(advisor.ItemSplit, advisor.ItemCommit, advisor.ItemFailing, advisor.ItemUnreviewed, advisor.ItemUnexplained, advisor.ItemBranch)
-	same(t, "split", items[advisor.ItemSplit].Title, "This is 2 commits, not one")
+	same(t, "split", items[advisor.ItemSplit].Title, "This is 2 commits, one for each topic")
 	mentions(t, items[advisor.ItemSplit].Detail, "can be separated, though they share a.txt")
 	same(t, "unexplained", items[advisor.ItemUnexplained].Detail, "b.txt:20")
 	same(t, "branch", items[advisor.ItemBranch].Command, "git switch -c round-once-on-the-total")

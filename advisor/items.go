@@ -99,7 +99,7 @@ func (s *situation) split(separable bool) Item {
 		number++
 		return fmt.Sprintf("%d. %s (%s)", number, shortName(d.topics[0].Name), markup.Count(len(d.entries), "entry", "entries"))
 	})
-	return hint(ItemSplit, fmt.Sprintf("%d topics make %[1]d commits", len(s.drafts)), list+"\n"+verdict, "ct commit --all").doing(ActionCommitAll)
+	return hint(ItemSplit, fmt.Sprintf("This is %d commits, one for each topic", len(s.drafts)), list+"\n"+verdict, "ct commit --all").doing(ActionCommitAll)
 }
 
 func sharedFiles(drafts []*draft) []string {
