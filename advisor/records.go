@@ -30,7 +30,11 @@ func uncommittedRecords(s *capture.Survey, groups []*group) records {
 	}
 	found := records{ofEntry: map[string][]string{}}
 	for _, c := range s.Git.Changes {
-		switch id := exchange.RecordOwner(c.Path); {
+		id := exchange.RecordOwner(c.Path)
+		if e := s.Index.Find(id); e != nil {
+			id = e.ID // The records of a squashed entry go with the one that has its code.
+		}
+		switch {
 		case grouped[id]:
 			found.ofEntry[id] = append(found.ofEntry[id], c.Path)
 		case id != "":
@@ -85,7 +89,54 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 			return fmt.Errorf("%w: the uncommitted shared records quote a file that git now hides or encrypts; run `ct link --versioned` to write them without it", ErrNothingToCommit)
 		}
 	}
-	return nil
+	return plan.addAttributes(ctx, w)
+}
+
+// addAttributes gives a history that began without it the file that makes GitHub fold it.
+func (p *CommitPlan) addAttributes(ctx context.Context, w *capture.Workspace) error {
+	first := slices.IndexFunc(p.Commits, func(c *PlannedCommit) bool { return c.Records > 0 })
+	if first < 0 {
+		return nil
+	}
+	needed, err := w.NeedsAttributes(ctx)
+	if c := p.Commits[first]; needed {
+		c.files, c.Records = append(c.files, capture.AttributesFile()), c.Records+1
+	}
+	return err
+}
+
+// renewRecords gives a commit one record for each of its entries, as they are now.
+// A mark or a comment made since the plan has replaced the record that was planned.
+func (c *PlannedCommit) renewRecords(ctx context.Context, w *capture.Workspace, parent repo.Head) error {
+	if c.Records == 0 {
+		return nil
+	}
+	var ids []string
+	var files []repo.NewFile
+	committed := w.Repo.Tree(parent.Commit)
+	for _, f := range c.files {
+		id := exchange.RecordOwner(f.Path)
+		if f.Path == exchange.AttributesFile && f.Mode != "" {
+			if err := exchange.NewMirror(w.Store, w.Project.ID, w.Repo.Root).WriteAttributes(); err != nil {
+				return err
+			}
+		}
+		if known, err := committed.ID(f.Path); err != nil {
+			return err
+		} else if id == "" || id == exchange.MirrorDir || known != "" {
+			files = append(files, f)
+		} else {
+			ids = append(ids, id)
+		}
+	}
+	slices.Sort(ids)
+	paths, err := w.RecordsToCommit(ctx, slices.Compact(ids))
+	if err != nil {
+		return err
+	}
+	records, err := readRecords(ctx, w.Repo.Worktree(committed), paths)
+	c.files = append(files, records...)
+	return err
 }
 
 func exposingRecords(ctx context.Context, w *capture.Workspace, s *capture.Survey) ([]string, error) {
@@ -113,24 +164,36 @@ func (c *PlannedCommit) warnOfMissingRecords(w *capture.Workspace, mirror *excha
 	}
 }
 
+// addRecords counts an entry's new records as one, since they are combined when the commit is made.
 func (c *PlannedCommit) addRecords(ctx context.Context, disk *repo.Worktree, paths []string) error {
+	files, err := readRecords(ctx, disk, paths)
+	counted := map[string]bool{}
+	for _, path := range paths {
+		if id := exchange.RecordOwner(path); id == exchange.MirrorDir || !counted[id] {
+			c.Records, counted[id] = c.Records+1, true
+		}
+	}
+	c.files = append(c.files, files...)
+	return err
+}
+
+func readRecords(ctx context.Context, disk *repo.Worktree, paths []string) (files []repo.NewFile, err error) {
 	if len(paths) == 0 {
-		return nil
+		return nil, nil
 	}
 	if err := disk.Prepare(ctx, paths); err != nil {
-		return err
+		return nil, err
 	}
 	for _, path := range paths {
 		blob, err := disk.Read(ctx, path)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		filter, err := disk.Filter(ctx, path)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		c.files = append(c.files, repo.NewFile{Path: path, Mode: blob.Mode, Data: blob.Data, FromDisk: blob.Size > store.MaxFileBytes, Filter: filter})
+		files = append(files, repo.NewFile{Path: path, Mode: blob.Mode, Data: blob.Data, FromDisk: blob.Size > store.MaxFileBytes, Filter: filter})
 	}
-	c.Records = len(paths)
-	return nil
+	return files, nil
 }

@@ -91,9 +91,10 @@ func (w *treeWatch) changed(ctx context.Context, head string) ([]string, error) 
 		suspects = append(suspects, committed...)
 	}
 	for _, c := range suspects {
-		if _, noted := w.files[c.Path]; !noted && !strings.HasPrefix(c.Path, exchange.MirrorDir+"/") {
+		if _, noted := w.files[c.Path]; !noted {
 			changed[c.Path] = true
 		}
 	}
+	maps.DeleteFunc(changed, func(path string, _ bool) bool { return strings.HasPrefix(path, exchange.MirrorDir+"/") })
 	return slices.Sorted(maps.Keys(changed)), nil
 }

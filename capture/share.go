@@ -60,16 +60,20 @@ func (s *sharer) EntryWritten(r store.Revision) {
 	if len(trees) == 0 {
 		return
 	}
-	tree, belongs := trees[len(trees)-1], true
-	if recorded := r.Before == nil || r.Before.Status != store.StatusChange && e.Status == store.StatusChange; !recorded {
+	ctx, tree, belongs := context.Background(), trees[len(trees)-1], true
+	recorded := r.Before == nil || r.Before.Status != store.StatusChange && e.Status == store.StatusChange
+	if !recorded {
 		at := slices.IndexFunc(trees, func(t *repo.Repo) bool { return s.mirror(t.Root).Held(e.ID).Whole() })
 		tree = trees[max(at, 0)]
 		belongs = at >= 0 || recordedIn(tree, e)
 	}
 	secrets := 0
-	find, err := findHiddenIn(context.Background(), tree, s.store.Timeline(s.projectID), []*store.Summary{e.Summary()})
+	find, err := findHiddenIn(ctx, tree, s.store.Timeline(s.projectID), []*store.Summary{e.Summary()})
 	if err == nil {
-		secrets, err = s.mirror(tree.Root).Publish(e, belongs, find)
+		secrets, err = s.mirror(tree.Root).Publish(e, belongs, find, untrackedIn(ctx, tree))
+	}
+	if err == nil && recorded && e.Status == store.StatusChange {
+		_ = s.addAttributesOnce(ctx, tree) // The next change or ct commit tries again.
 	}
 	if err != nil {
 		s.store.Warn(fmt.Sprintf("entry %s is saved but not shared: %v; then run `ct link --versioned`", store.ShortID(e.ID), err))
@@ -99,7 +103,7 @@ func recordedIn(tree *repo.Repo, e *store.Entry) bool {
 
 // fromNodeTool recognises an entry that was captured neither here nor by a teammate.
 func fromNodeTool(e *store.Entry) bool {
-	return e.Origin.Worktree == "" && !slices.ContainsFunc(e.Files, func(f store.File) bool { return len(f.Hunks) > 0 || f.Mode != "" })
+	return e.Origin.Worktree == "" && !slices.ContainsFunc(e.Stored().Files, func(f store.File) bool { return len(f.Hunks) > 0 || f.Mode != "" })
 }
 
 func (s *sharer) tellMasked(secrets int, what string) {
@@ -126,7 +130,7 @@ func (s *sharer) EntryForgotten(e *store.Entry) (alsoIn []string) {
 		tracked := strings.Split(string(listed), "\x00")
 		for _, file := range files {
 			if path := filepath.Join(tree.Root, file); err != nil || slices.Contains(tracked, file) || os.Remove(path) != nil {
-				alsoIn = append(alsoIn, path+" (the shared copy, in git)")
+				alsoIn = append(alsoIn, path+store.InSharedCopy)
 			}
 		}
 	}
@@ -160,7 +164,10 @@ func (w *Workspace) shareHistory(ctx context.Context, progress exchange.Progress
 	if err := w.removeExposingRecords(ctx, find); err != nil {
 		return err
 	}
-	secrets, err := s.mirror(w.Repo.Root).PublishAll(ctx, index.All(), belongs, find, progress)
+	secrets, err := s.mirror(w.Repo.Root).PublishAll(ctx, index.WithSquashed(), belongs, find, progress)
+	if err == nil {
+		err = s.addAttributes(ctx, w.Repo)
+	}
 	if err != nil {
 		return fmt.Errorf("share the history in %s: %w", exchange.MirrorDir, err)
 	}

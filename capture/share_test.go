@@ -52,7 +52,7 @@ func TestRecordsGoToTheWorktreeTheyBelongIn(t *testing.T) {
 	caughtUp := uncommitted(main)
 	_, err = w.Timeline.Mark(own, "", true, nil)
 	check(err)
-	if got, want := [3]int{caughtUp, uncommitted(main), uncommitted(side)}, [3]int{1, 1, 3}; got != want {
+	if got, want := [3]int{caughtUp, uncommitted(main), uncommitted(side)}, [3]int{1, 1, 2}; got != want {
 		t.Errorf("new records in main after linking, in main at the end and in side: got %v, want %v", got, want)
 	}
 }
@@ -93,8 +93,10 @@ func TestACloneOfAnEmptySharedHistorySharesToo(t *testing.T) {
 		t.Fatal(err)
 	}
 	r.Commit("Share the timeline")
-	if file := strings.TrimSpace(r.Git("ls-files")); exchange.RecordOwner(file) == "" {
-		t.Errorf("ct commit would leave %q behind", file)
+	for file := range strings.FieldsSeq(r.Git("ls-files")) {
+		if exchange.RecordOwner(file) == "" {
+			t.Errorf("ct commit would leave %q behind", file)
+		}
 	}
 	r.Git("clone", "-q", ".", clone)
 	if w, err := capture.Open(store.Open(t.TempDir()), "", clone); err != nil || w.Project.StorageMode != store.StorageVersioned {

@@ -130,7 +130,7 @@ func TestARecordFromBeforeTheFileWasHiddenIsWrittenAgain(t *testing.T) {
 	s.Write("notes.txt", "quince in the notes\n")
 	s.record("Rotate", capture.FileRequest{Path: "code.txt"}, capture.FileRequest{Path: "notes.txt"})
 	s.Write(".git/info/exclude", "notes.txt\n")
-	if c := s.plan().Commits[0]; c.Records != 1 || !strings.Contains(fmt.Sprint(c.Warnings), "ct link --versioned") {
+	if c := s.plan().Commits[0]; c.Records != 2 || !strings.Contains(fmt.Sprint(c.Warnings), "ct link --versioned") {
 		t.Fatalf("the commit takes %d files of the shared history, and warns of %v", c.Records, c.Warnings)
 	}
 	s.link(s.w.Store)

@@ -76,29 +76,44 @@ func (m *Mirror) heldIn(id string, files []string) Held {
 	held := Held{parts: store.Parts{ID: id}}
 	for _, file := range files {
 		if r, _, err := readRecord(filepath.Join(m.dir(), shardOf(id), path.Base(file))); err == nil {
-			held.parts, held.Masked = held.parts.Merge(r.Parts), held.Masked+r.Masked
+			held = held.with(r)
 		}
 	}
 	return held
 }
 
-// Publish writes one record with whatever the mirror lacks of an entry, and returns
-// how many secrets it hid. Unless belongs is set, an entry that is not there stays out,
-// as it is another branch's, and only the reviewer's part in it is written.
-func (m *Mirror) Publish(e *store.Entry, belongs bool, find FindHidden) (secrets int, err error) {
-	held, own := m.Held(e.ID).parts, e.Parts()
+func (h Held) with(r record) Held { return Held{h.parts.Merge(r.Parts), h.Masked + r.Masked} }
+
+// Publish writes one record with whatever the mirror lacks of an entry, in place of the entry's
+// replaceable ones, and returns how many more secrets it hid. Unless belongs is set, an entry that
+// is not there stays out, as it is another branch's, and only the reviewer's part in it is written.
+func (m *Mirror) Publish(e *store.Entry, belongs bool, find FindHidden, replaceable Replaceable) (secrets int, err error) {
+	kept, replaced, old := m.split(e.ID, replaceable)
+	held, own := kept.parts.Merge(replaced.parts), e.Parts()
 	hidden, err := find(PathsOf(own))
 	if err != nil {
 		return 0, err
 	}
 	if !belongs && !held.Whole() {
-		own.Story, own.Code = held.Story, held.Code
+		own.Story, own.Code, own.Regroupings, own.Wordings = held.Story, held.Code, held.Regroupings, held.Wordings
 	}
-	file, secrets, err := m.write(own, held, hidden, atomicfile.Write)
-	if file != "" {
-		m.skipOwn(filepath.Dir(file), file)
+	r, found := m.recordOf(own, held, hidden)
+	if !found {
+		return 0, nil
 	}
-	return secrets, err
+	if secrets = r.Masked; len(old) > 0 {
+		// What the entry has is written afresh, under git's rules as they are now. The old records may still have more.
+		more, _ := replaced.parts.Beyond(own)
+		r, _ = m.recordOf(own, kept.parts, hidden)
+		r.Parts = r.Merge(more)
+	}
+	file, err := m.save(r, atomicfile.Write)
+	if err != nil {
+		return 0, err
+	}
+	_ = m.Remove(old) // One that stays only repeats the new record.
+	m.skipOwn(filepath.Dir(file), []string{file}, old)
+	return secrets, nil
 }
 
 // Lacks reports whether an entry that belongs here has no record, or has a later story or code than its records.
@@ -110,7 +125,7 @@ func (m *Mirror) Lacks(e *store.Entry) bool {
 // Exposes reports whether a record, given by its path in the repository, holds in the clear
 // something that git hides. That happens when git's rules change after the record is written.
 func (m *Mirror) Exposes(file string, find FindHidden) (bool, error) {
-	r, _, err := readRecord(filepath.Join(m.root, filepath.FromSlash(file)))
+	r, _, err := readRecord(m.abs(file))
 	if err != nil {
 		return false, nil // Pull names a record that cannot be read.
 	}
@@ -175,7 +190,7 @@ func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entr
 	if err != nil {
 		return nil, 0, err
 	}
-	defer func() { m.skipOwn(dir, written...) }()
+	defer func() { m.skipOwn(dir, written, nil) }()
 	records := byEntry(names)
 	for _, id := range ids {
 		own, err := m.timeline.Parts(id)
@@ -190,42 +205,42 @@ func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entr
 		if err != nil {
 			return written, secrets, err
 		}
-		file, hidden, err := m.write(own, held, files, atomicfile.Writer{}.WriteCache)
-		if err != nil {
-			return written, secrets, err
-		}
-		if file != "" {
-			written, secrets = append(written, file), secrets+hidden
+		if r, found := m.recordOf(own, held, files); found {
+			file, err := m.save(r, atomicfile.Writer{}.WriteCache)
+			if err != nil {
+				return written, secrets, err
+			}
+			written, secrets = append(written, file), secrets+r.Masked
 		}
 	}
 	return written, secrets, nil
 }
 
-// write saves a record of what own has beyond held, and returns its path, or "" if it saved none.
-func (m *Mirror) write(own, held store.Parts, hidden Hidden, save func(string, []byte, fs.FileMode) error) (file string, secrets int, err error) {
+// recordOf returns the record of what own has beyond held, and whether that is anything.
+func (m *Mirror) recordOf(own, held store.Parts, hidden Hidden) (r record, found bool) {
 	own.Local = store.Part[store.Local]{}
 	shared, secrets := masked(own, m.root, hidden)
 	news, found := shared.Beyond(held)
-	if !found {
-		return "", 0, nil
-	}
-	if secrets > 0 {
+	if found && secrets > 0 {
 		exact, _ := own.Beyond(held)
-		secrets = newSecrets(exact, news, hidden)
+		r.Masked = newSecrets(exact, news, hidden)
 	}
-	data, err := jsonfile.Encode(record{Format: store.Format, Masked: secrets, Parts: news}, nil)
+	r.Format, r.Parts = store.Format, news
+	return r, found
+}
+
+// save writes a record under a new name, and returns its absolute path.
+func (m *Mirror) save(r record, write func(string, []byte, fs.FileMode) error) (file string, err error) {
+	data, err := jsonfile.Encode(r, nil)
 	if err != nil {
-		return "", 0, err
+		return "", err
 	}
-	dir, err := m.makeDirs(MirrorDir, recordsName, shardOf(own.ID))
+	dir, err := m.makeDirs(MirrorDir, recordsName, shardOf(r.ID))
 	if err != nil {
-		return "", 0, err
+		return "", err
 	}
-	file = filepath.Join(dir, newRecordName(own.ID))
-	if err := save(file, data, 0o644); err != nil {
-		return "", 0, err
-	}
-	return file, secrets, nil
+	file = filepath.Join(dir, newRecordName(r.ID))
+	return file, write(file, data, 0o644)
 }
 
 // newSecrets counts the secrets in those exact parts that are going out as news.
@@ -233,6 +248,9 @@ func newSecrets(exact, news store.Parts, hidden Hidden) int {
 	going := store.Parts{
 		Story: partIf(exact.Story, !news.Story.IsZero()), Code: partIf(exact.Code, !news.Code.IsZero()), Test: partIf(exact.Test, !news.Test.IsZero()),
 		Note: partIf(exact.Note, !news.Note.IsZero()), DecisionNote: partIf(exact.DecisionNote, !news.DecisionNote.IsZero()),
+		Topic: partIf(exact.Topic, !news.Topic.IsZero()), TopicRename: partIf(exact.TopicRename, !news.TopicRename.IsZero()),
+		Wordings: partIf(exact.Wordings, len(news.Wordings) > 0), Regroupings: partIf(exact.Regroupings, len(news.Regroupings) > 0),
+		MovedThreads: partIf(exact.MovedThreads, len(news.MovedThreads) > 0),
 	}
 	for _, th := range exact.Threads {
 		if at := slices.IndexFunc(news.Threads, func(n store.Thread) bool { return n.ID == th.ID }); at >= 0 {

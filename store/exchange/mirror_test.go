@@ -19,6 +19,8 @@ func (s site) mirror() *Mirror { return NewMirror(s.store, s.project.ID, s.proje
 
 func nothingHidden([]string) (Hidden, error) { return Hidden{}, nil }
 
+func allCommitted([]string) []string { return nil }
+
 type published struct {
 	Written bool
 	Masked  int
@@ -123,9 +125,9 @@ func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 func TestAnotherBranchsEntryStaysOutOfThisFolder(t *testing.T) {
 	s := newSite(t)
 	e := s.add(t, "Elsewhere", "+code\n")
-	must(s.mirror().Publish(e, false, nothingHidden))(t)
+	must(s.mirror().Publish(e, false, nothingHidden, allCommitted))(t)
 	same(t, nil, s.mirror().Files(e.ID))
-	must(s.mirror().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false, nothingHidden))(t)
+	must(s.mirror().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false, nothingHidden, allCommitted))(t)
 	records := fmt.Sprint(tree(t, s.project.RepoPath))
 	same(t, []bool{true, false, false}, []bool{strings.Contains(records, "A remark."), strings.Contains(records, "Elsewhere"), s.mirror().Held(e.ID).Whole()})
 }
@@ -169,7 +171,7 @@ func TestSymbolicLinksAreNeitherReadNorWrittenThrough(t *testing.T) {
 		}
 		ok(t, s.mirror().Pull(t.Context()))
 		same(t, history{}, historyOf(t, s.Timeline))
-		if _, err := s.mirror().Publish(e, true, nothingHidden); !strings.HasSuffix(link, ".json") {
+		if _, err := s.mirror().Publish(e, true, nothingHidden, allCommitted); !strings.HasSuffix(link, ".json") {
 			holds(t, fmt.Sprint(err), "is a link")
 		}
 		same(t, before, tree(t, outside.project.RepoPath))

@@ -81,10 +81,14 @@ func (m *Mirror) advance(scans []shardScan) {
 	}
 }
 
-// skipOwn spares the next Pull a shard whose only news is the records just published.
-func (m *Mirror) skipOwn(dir string, files ...string) {
+// skipOwn spares the next Pull a shard whose only news is the records just published, in place of the removed ones.
+func (m *Mirror) skipOwn(dir string, files, removed []string) {
 	names, err := listRecords(dir)
 	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(files, filepath.Join(dir, name)) })
+	for _, file := range removed {
+		others = append(others, filepath.Base(file))
+	}
+	slices.Sort(others)
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.loadCursor()

@@ -23,13 +23,16 @@ const (
 )
 
 // record is one file of the mirror: those parts of one entry that its folder
-// did not hold yet. A record has a random name and is never edited, which is
-// why no merge or rebase can conflict over it.
+// did not hold yet. A record has a random name, is never edited, and is never
+// removed once committed, which is why no merge or rebase can conflict over it.
 type record struct {
 	Format int `json:"format"`
 	// Masked counts the secrets that were hidden.
 	Masked int `json:"masked,omitempty"`
 	store.Parts
+
+	// hasUnknown says that the file has members which this build does not know.
+	hasUnknown bool
 }
 
 // shardOf spreads the records over folders, whose times then tell where something arrived.
@@ -52,7 +55,7 @@ func recordID(name string) string {
 // RecordOwner returns the entry that a repository path is a record of, MirrorDir
 // for a file of the mirror's own, or "".
 func RecordOwner(repoPath string) string {
-	if path.Dir(repoPath) == path.Join(MirrorDir, recordsName) && path.Ext(repoPath) == keepSuffix {
+	if repoPath == AttributesFile || path.Dir(repoPath) == path.Join(MirrorDir, recordsName) && path.Ext(repoPath) == keepSuffix {
 		return MirrorDir
 	}
 	id := recordID(path.Base(repoPath))
@@ -121,9 +124,11 @@ func readRecord(path string) (r record, size int64, err error) {
 }
 
 func decodeRecord(data []byte, id string) (r record, err error) {
-	if _, err := jsonfile.Decode(data, &r); err != nil {
+	unknown, err := jsonfile.Decode(data, &r)
+	if err != nil {
 		return r, err
 	}
+	r.hasUnknown = len(unknown) > 0
 	if r.Format < 1 {
 		return r, errors.New("format: missing")
 	}

@@ -1,0 +1,61 @@
+package exchange
+
+import (
+	"errors"
+	"os"
+	"path"
+	"path/filepath"
+
+	"code-timeline/store"
+	"code-timeline/store/atomicfile"
+)
+
+// Replaceable picks, among some records given by their paths in the repository, those that no commit holds or is about
+// to. Only such a record can be removed with no risk of a conflict, and only once another on disk has all that it held.
+type Replaceable func(files []string) []string
+
+// split reads an entry's records, and sets apart those that a new one can replace.
+// A record that has something which this build cannot read is never among them.
+func (m *Mirror) split(id string, replaceable Replaceable) (kept, replaced Held, old []string) {
+	files, picked := m.Files(id), map[string]bool{}
+	if len(files) > 0 {
+		for _, file := range replaceable(files) {
+			picked[file] = true
+		}
+	}
+	kept.parts.ID, replaced.parts.ID = id, id
+	for _, file := range files {
+		switch r, _, err := readRecord(m.abs(file)); {
+		case err != nil:
+		case picked[file] && !r.hasUnknown:
+			replaced, old = replaced.with(r), append(old, file)
+		default:
+			kept = kept.with(r)
+		}
+	}
+	return kept, replaced, old
+}
+
+func (m *Mirror) abs(file string) string { return filepath.Join(m.root, filepath.FromSlash(file)) }
+
+// Combine writes one record with all that an entry's replaceable ones hold, if there are several. It returns
+// the paths of the new record and of the old ones, which the caller gives to Remove.
+func (m *Mirror) Combine(id string, replaceable Replaceable) (combined string, old []string, err error) {
+	_, all, old := m.split(id, replaceable)
+	if len(old) < 2 {
+		return "", nil, nil
+	}
+	file, err := m.save(record{Format: store.Format, Masked: all.Masked, Parts: all.parts}, atomicfile.Write)
+	if err != nil {
+		return "", nil, err
+	}
+	return path.Join(path.Dir(old[0]), filepath.Base(file)), old, nil
+}
+
+// Remove deletes records that another has replaced.
+func (m *Mirror) Remove(files []string) (err error) {
+	for _, file := range files {
+		err = errors.Join(err, unlessGone(os.Remove(m.abs(file))))
+	}
+	return err
+}
