@@ -28,7 +28,9 @@ type Summary struct {
 	Commit             string
 	Verified           bool
 	// Reviewers holds the marks, a line for each. ReviewedBy and HasMarkOf read it.
-	Reviewers          string
+	Reviewers string
+	// CodeEdited says that a person has edited the code of a proposal.
+	CodeEdited         bool
 	Relayed            bool
 	Note, DecisionNote string
 	Test               Test
@@ -74,6 +76,7 @@ func (e *Entry) Summary() *Summary {
 		Reviewers: e.reviewers(), Relayed: e.Relayed, Note: e.Note, DecisionNote: e.DecisionNote, Test: e.Test,
 		Reverts: e.Reverts, Topic: e.Topic, TopicRename: e.TopicRename,
 	}
+	s.CodeEdited = slices.ContainsFunc(e.Files, func(f File) bool { return f.Content == ContentProposed && !f.Later.Date.IsZero() })
 	if e.Underneath != nil {
 		s.Into, s.Shape, s.Related = e.Regrouped.Into, e.shape(), strings.Join(e.Regroupings.related(), " ")
 	}
@@ -276,6 +279,25 @@ func (x *Index) WithSquashed() []*Summary {
 		all, rest = append(append(all, rest[:at]...), s), rest[at:]
 	}
 	return append(all, rest...)
+}
+
+// InRecordedOrder is WithSquashed in the order in which the entries were recorded, which a squash may have changed.
+func (x *Index) InRecordedOrder() []*Summary {
+	all, recorded := x.WithSquashed(), map[*Summary]*Summary{}
+	for _, s := range all {
+		if s.Shape != "" && !x.record(s.ID).recorded.Date.Equal(s.Date) {
+			recorded[s] = x.record(s.ID).recorded
+		}
+	}
+	if len(recorded) == 0 {
+		return all
+	}
+	all = slices.DeleteFunc(slices.Clone(all), func(s *Summary) bool { return recorded[s] != nil })
+	for s, was := range recorded {
+		at, _ := slices.BinarySearchFunc(all, was, func(other, was *Summary) int { return compareSummaries(cmp.Or(recorded[other], other), was) })
+		all = slices.Insert(all, at, s)
+	}
+	return all
 }
 
 // Find returns the entry with exactly this id, or nil. For one that was squashed away, it returns the entry that has its code.

@@ -68,7 +68,7 @@ func (r *indexRecord) packedRev(shown []byte) string {
 		for _, s := range r.laterTexts() {
 			packed.text(*s)
 		}
-		packed.numbers(r.Topic.Tick, r.TopicRename.Tick, int64(len(r.Reverts)))
+		packed.numbers(r.Topic.Tick, r.TopicRename.Tick, bit(r.CodeEdited), int64(len(r.Reverts)))
 		for _, id := range r.Reverts {
 			packed.text(id)
 		}
@@ -87,7 +87,7 @@ func (d *decoder) unpackRev(r *indexRecord) (shown []byte) {
 	for _, s := range r.laterTexts() {
 		*s = packed.text()
 	}
-	r.Topic.Tick, r.TopicRename.Tick = packed.number(), packed.number()
+	r.Topic.Tick, r.TopicRename.Tick, r.CodeEdited = packed.number(), packed.number(), packed.number() != 0
 	for range packed.length() {
 		r.Reverts = append(r.Reverts, packed.text())
 	}

@@ -98,7 +98,15 @@ func (t *Timeline) UpdateReadMarks(change func([]ReadMark) []ReadMark) (dropped 
 
 // UnreadEntry drops a person's marks on the changes that an entry had a part in.
 func (t *Timeline) UnreadEntry(person, id string) error {
-	covers := func(m ReadMark) bool { return SamePerson(m.By, person) && slices.Contains(m.Entries, id) }
+	x, err := t.Index()
+	if err != nil {
+		return err
+	}
+	// A mark names the entries of its time, whose lines may have gone to this one in a squash or a split.
+	e := cmp.Or(x.Find(id), &Summary{})
+	covers := func(m ReadMark) bool {
+		return SamePerson(m.By, person) && slices.ContainsFunc(m.Entries, func(read string) bool { return read == id || e.RelatedTo(read) })
+	}
 	marks, err := t.ReadMarks()
 	if err == nil && slices.ContainsFunc(marks, covers) {
 		_, err = t.UpdateReadMarks(func(marks []ReadMark) []ReadMark { return slices.DeleteFunc(marks, covers) })

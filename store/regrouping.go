@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -65,8 +66,9 @@ type Patch struct {
 // Replaced is what undoing a squash gives back to its target.
 type Replaced struct {
 	// Wording is the id of the wording that the target had, and By that of the one that the squash gave it.
-	Wording   string     `json:"wording,omitempty"`
-	By        string     `json:"by,omitempty"`
+	Wording string `json:"wording,omitempty"`
+	By      string `json:"by,omitempty"`
+	// Reviewers lists those whose marks the squash cleared.
 	Reviewers []string   `json:"reviewers,omitempty"`
 	Test      TestStatus `json:"test,omitempty"`
 }
@@ -161,6 +163,9 @@ func (rs Regroupings) check() error {
 		err := cmp.Or(checkID("id", r.ID), checkFiles("code.files", r.Code.Value.Files))
 		for _, m := range r.Members {
 			err = cmp.Or(err, checkID("members.id", m.ID), oneOf("members.role", m.Role, SquashTarget, Squashed, SplitSource, SplitOff, Between))
+		}
+		if err == nil && len(r.Members) < 2 {
+			err = errors.New("members: a squash or a split has at least two")
 		}
 		if err != nil {
 			return fmt.Errorf("regroupings[%d].%w", i, err)

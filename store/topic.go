@@ -50,8 +50,8 @@ func (s *Summary) WasWritten() bool {
 func newTopics(x *Index) *Topics {
 	ts := &Topics{index: x, byID: map[string]*Topic{}, places: make(map[string]place, len(x.all))}
 	// Where an entry was recorded depends on no move, so moving one entry never takes others along.
-	sequences, entries := sequences{}, x.WithSquashed()
-	for _, e := range entries {
+	sequences := sequences{}
+	for _, e := range x.InRecordedOrder() {
 		if !e.WasWritten() {
 			continue
 		}
@@ -63,7 +63,7 @@ func newTopics(x *Index) *Topics {
 		sequence.add(e, recorded)
 		ts.places[e.ID] = place{recorded, recorded}
 	}
-	for _, e := range entries {
+	for _, e := range x.WithSquashed() {
 		if e.WasWritten() && e.Into == "" {
 			ts.addToTopic(e)
 		}

@@ -12,10 +12,11 @@ type Wording struct {
 	ID          string `json:"id"`
 	Title       string `json:"title"`
 	Explanation string `json:"explanation"`
-	// By is a git identity. Agent is set if an agent wrote the words for that person.
-	By    string    `json:"by,omitempty"`
-	Agent Agent     `json:"agent,omitzero"`
-	Date  time.Time `json:"date"`
+	// By is a git identity. ByAgent says that an agent wrote the words for that person, and Agent which, if that is known.
+	By      string    `json:"by,omitempty"`
+	ByAgent bool      `json:"byAgent,omitempty"`
+	Agent   Agent     `json:"agent,omitzero"`
+	Date    time.Time `json:"date"`
 }
 
 // Wordings holds every wording of an entry that has been reworded, the present one too, oldest first.
@@ -80,7 +81,7 @@ func (e *Entry) Reword(w Wording) bool {
 		// Every copy that finds these words must give them the same id.
 		old := Wording{ID: fmt.Sprint("at-", tick), Title: e.Title, Explanation: e.Explanation, Date: time.UnixMilli(tick).UTC()}
 		if len(e.Wordings) == 0 {
-			old.By, old.Agent, old.Date = e.Author, e.Agent, cmp.Or(e.ProposedAt, e.Date)
+			old.By, old.ByAgent, old.Agent, old.Date = e.Author, e.Agent != Agent{}, e.Agent, cmp.Or(e.ProposedAt, e.Date)
 		}
 		keep(old, tick)
 	}

@@ -47,6 +47,12 @@ type Entry struct {
 	Files        []File         `json:"files"`
 	// Reformatted says that the white space of its lines was changed with no entry, harmlessly or by a commit hook.
 	Reformatted bool `json:"reformatted,omitempty"`
+	// EditedByReviewer says that a person has edited the code of a proposal, so that it is not what the agent sent.
+	EditedByReviewer bool `json:"editedByReviewer,omitempty"`
+	// Wording says who wrote the present title and reason of an entry that has had others. Lists leave these three out.
+	Wording         *Wording     `json:"wording,omitempty"`
+	EarlierWordings []Wording    `json:"earlierWordings,omitempty"`
+	Regroupings     []Regrouping `json:"regroupings,omitempty"`
 	// Proposed is the code that was proposed, once other code has been written for it.
 	Proposed []File `json:"proposed,omitempty"`
 }
@@ -91,7 +97,7 @@ func NewSummary(e *store.Summary, form IDForm) Entry {
 	entry := Entry{
 		ID: form(e.ID), Status: e.Status, Date: e.Date.UTC().Truncate(time.Millisecond), Title: e.Title, Explanation: e.Explanation,
 		Unit: e.Unit, Relation: e.Relation, Fixes: form(e.Fixes), Author: e.Author, Agent: e.Agent, Branch: e.Origin.Branch,
-		Verified: e.Verified, ReviewedBy: e.ReviewedBy(), Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed,
+		Verified: e.Verified, ReviewedBy: e.ReviewedBy(), Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed, EditedByReviewer: e.CodeEdited,
 		Test: Test{Status: e.Test.Status, Command: e.Test.Command, Note: e.Test.Note},
 		Files: each(e.Files, func(f store.FileSummary) File {
 			return File{
@@ -131,6 +137,7 @@ func TopicName(t *store.Timeline, id string) string {
 func NewEntry(e *store.Entry, form IDForm) Entry {
 	entry := NewSummary(e.Summary(), form)
 	entry.AppliedNote = e.AppliedNote
+	entry.setHistory(e, form)
 	entry.Reformatted = slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Later.Hook })
 	entry.Files, entry.Proposed = each(e.Files, newFile), each(e.Proposed, newFile)
 	entry.Comments = each(e.VisibleThreads(), func(t store.Thread) Comment { return NewComment(e.ID, t, form) })

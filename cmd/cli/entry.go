@@ -75,6 +75,7 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	if e.Relation.Type == store.RelationJump {
 		a.printField("Jump", e.Relation.Note)
 	}
+	a.printCorrections(shown)
 	a.printField("Reviewed", strings.Join(shown.ReviewedBy, "\n"))
 	a.printField("Test", testLine(shown.Test))
 	if shown.Reformatted {
@@ -92,6 +93,7 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
 		a.printMessages(c)
 	}
+	a.printEarlierWordings(shown)
 }
 
 func (a *App) printMessages(c wire.Comment) {

@@ -1,0 +1,85 @@
+package wire
+
+import (
+	"slices"
+	"time"
+
+	"code-timeline/store"
+)
+
+// Wording is a title and a reason that an entry has had.
+type Wording struct {
+	Title       string      `json:"title"`
+	Explanation string      `json:"explanation"`
+	By          string      `json:"by,omitempty"`
+	ByAgent     bool        `json:"byAgent,omitempty"`
+	Agent       store.Agent `json:"agent,omitzero"`
+	Date        time.Time   `json:"date"`
+}
+
+func newWording(w store.Wording) Wording {
+	return Wording{Title: w.Title, Explanation: w.Explanation, By: w.By, ByAgent: w.ByAgent, Agent: w.Agent, Date: w.Date.UTC().Truncate(time.Millisecond)}
+}
+
+// Regrouping is a squash or a split that gave an entry code, or took some from it.
+type Regrouping struct {
+	// Kind is "squash" or "split". The code went from the entries in From to the one in To.
+	Kind string    `json:"kind"`
+	From []string  `json:"from"`
+	To   string    `json:"to"`
+	By   string    `json:"by,omitempty"`
+	Date time.Time `json:"date"`
+	// State is one of the four below.
+	State RegroupingState `json:"state"`
+}
+
+// RegroupingState says whether a squash or a split counts.
+type RegroupingState string
+
+const (
+	// InEffect counts.
+	InEffect RegroupingState = "inEffect"
+	// Undone was taken back.
+	Undone RegroupingState = "undone"
+	// Overruled gave way to a later one, which was made to the same entries in another clone.
+	Overruled RegroupingState = "overruled"
+	// Incomplete waits for the records of one of its entries to arrive.
+	Incomplete RegroupingState = "incomplete"
+)
+
+// setHistory adds what has been corrected in an entry.
+func (entry *Entry) setHistory(e *store.Entry, form IDForm) {
+	earlier, present := e.WordingHistory()
+	if entry.EarlierWordings = each(earlier, newWording); len(earlier) > 0 && present.ID != "" {
+		entry.Wording = new(newWording(present))
+	}
+	for _, r := range e.Regroupings {
+		if r.Member(e.ID).Role == store.Between {
+			continue
+		}
+		shown := Regrouping{Kind: "squash", By: r.By, Date: r.Date.UTC().Truncate(time.Millisecond), State: stateOf(r, e)}
+		for _, m := range r.Members {
+			switch m.Role {
+			case store.SplitOff:
+				shown.Kind, shown.To = "split", form(m.ID)
+			case store.SquashTarget:
+				shown.To = form(m.ID)
+			case store.Squashed, store.SplitSource:
+				shown.From = append(shown.From, form(m.ID))
+			}
+		}
+		entry.Regroupings = append(entry.Regroupings, shown)
+	}
+}
+
+func stateOf(r store.Regrouping, e *store.Entry) RegroupingState {
+	switch {
+	case r.Undone:
+		return Undone
+	case slices.Contains(e.Regrouped.Void, r.ID):
+		return Overruled
+	case e.InEffect(r.ID):
+		return InEffect
+	}
+	return Incomplete
+}

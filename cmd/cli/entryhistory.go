@@ -1,0 +1,56 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"code-timeline/advisor/wire"
+	"code-timeline/store"
+	"code-timeline/tui/text"
+)
+
+// printCorrections prints the fields that say how an entry has been reworded, squashed and split.
+func (a *App) printCorrections(shown wire.Entry) {
+	if w := shown.Wording; w != nil && len(shown.EarlierWordings) > 0 && w.Date.After(shown.EarlierWordings[0].Date) {
+		a.printField("Reworded", signature(w.Date, writerOf(*w)))
+	}
+	for _, r := range shown.Regroupings {
+		var from []string
+		for _, id := range r.From {
+			from = append(from, store.ShortID(id))
+		}
+		label, what := "Squashed", strings.Join(from, ", ")+" into "+store.ShortID(r.To)
+		if r.Kind == "split" {
+			label, what = "Split", store.ShortID(r.To)+" off "+strings.Join(from, ", ")
+		}
+		fate := map[wire.RegroupingState]string{
+			wire.Undone:     "\nThis was undone.",
+			wire.Overruled:  "\nThis does not count: these entries were also regrouped in another clone.",
+			wire.Incomplete: "\nThis counts once the records of all these entries are here.",
+		}
+		a.printField(label, fmt.Sprintf("%s, %s%s", what, signature(r.Date, r.By), fate[r.State]))
+	}
+}
+
+// printEarlierWordings prints the newest first.
+func (a *App) printEarlierWordings(shown wire.Entry) {
+	for _, w := range slices.Backward(shown.EarlierWordings) {
+		a.Printf("\nEarlier wording  %s\n", a.paint(inkFaint, signature(w.Date, writerOf(w))))
+		a.Printf("  %s\n", text.Line(w.Title))
+		a.printIndented(w.Explanation)
+	}
+}
+
+func writerOf(w wire.Wording) string {
+	if !w.ByAgent {
+		return w.By
+	}
+	return strings.TrimSuffix(cmp.Or(w.Agent.Host, "an agent")+" for "+w.By, " for ")
+}
+
+func signature(date time.Time, by string) string {
+	return strings.TrimSuffix(date.Local().Format(dateLayout)+" by "+by, " by ")
+}
