@@ -30,6 +30,7 @@ type summary struct {
 	Title        string           `json:"title"`
 	Explanation  string           `json:"explanation"`
 	Files        []string         `json:"files"`
+	Topic        string           `json:"topic,omitempty"`
 	Jump         string           `json:"jump,omitempty"`
 	Test         store.TestStatus `json:"test,omitempty"`
 	Verified     bool             `json:"verified,omitempty"`
@@ -39,7 +40,7 @@ type summary struct {
 	Comment string `json:"comment,omitempty"`
 }
 
-func summarize(e *store.Summary) summary {
+func summarize(index *store.Index, e *store.Summary) summary {
 	s := summary{
 		ID: store.ShortID(e.ID), Status: e.Status, Date: e.Date.UTC().Format(time.DateOnly), Title: clip(e.Title, 4*store.MaxTitle),
 		Explanation: clip(e.Explanation, excerptBytes), Verified: e.Verified, Commit: store.ShortID(e.Commit),
@@ -50,6 +51,9 @@ func summarize(e *store.Summary) summary {
 	}
 	if len(e.Files) > shownFiles {
 		s.Files = append(s.Files, fmt.Sprintf("+%d more", len(e.Files)-shownFiles))
+	}
+	if name := index.Topics().NameOf(e.ID); name != e.Title {
+		s.Topic = clip(name, 4*store.MaxTitle)
 	}
 	if e.Relation.Type == store.RelationJump {
 		s.Jump = clip(e.Relation.Note, excerptBytes)
@@ -90,7 +94,7 @@ func (s *server) list(ctx context.Context, args listArgs, status store.Status) (
 	older = older[:max(len(older)-args.Offset, 0)]
 	items, size := []json.RawMessage{}, 0
 	for len(older) > 0 && len(items) < cmp.Or(args.Limit, defaultListLimit) {
-		item, err := compact(summarize(older[len(older)-1]))
+		item, err := compact(summarize(index, older[len(older)-1]))
 		if err != nil {
 			return nil, err
 		}
@@ -123,7 +127,7 @@ func (s *server) search(ctx context.Context, args searchArgs) ([]summary, error)
 	}
 	found := []summary{}
 	for _, match := range index.Search(args.Query, cmp.Or(args.Limit, defaultSearchLimit)) {
-		item := summarize(match.Summary)
+		item := summarize(index, match.Summary)
 		if len(match.Explanation) > excerptBytes {
 			item.Explanation = cmp.Or(match.Excerpt, item.Explanation)
 		}
@@ -165,7 +169,7 @@ func (a *whyArgs) setClues(c clues) {
 	a.inProject.setClues(c)
 }
 
-func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Blame, error) {
+func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Reason, error) {
 	w, _, err := s.refreshed(ctx, args.inProject)
 	if err != nil {
 		return nil, err
@@ -174,6 +178,6 @@ func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Blame, error) {
 	if err != nil {
 		return nil, err
 	}
-	blames, err := w.Why(ctx, path, args.Line)
-	return wire.NewBlames(blames, store.ShortID), err
+	reasons, err := w.Reasons(ctx, path, args.Line, args.Line)
+	return wire.NewReasons(reasons, store.ShortID), err
 }

@@ -116,8 +116,8 @@ type addChangeArgs struct {
 	RelationType store.RelationType `json:"relationType,omitempty" enum:"start,continuation,jump" desc:"jump: a new topic; needs relationNote"`
 	RelationNote string             `json:"relationNote,omitempty"`
 	Commit       string             `json:"commit,omitempty" desc:"If already committed"`
-	Topic        string             `json:"topic,omitempty" desc:"A name, known or new"`
-	Fixes        string             `json:"fixes,omitempty" desc:"Comment or entry id"`
+	Topic        string             `json:"topic,omitempty" desc:"Name; a known one returns to it"`
+	Fixes        string             `json:"fixes,omitempty" desc:"Comment or entry id; joins its topic"`
 	Test         testState          `json:"test,omitempty"`
 	LineNotes    []lineNote         `json:"lineNotes,omitempty" desc:"line as in the file on disk"`
 	NodeNotes    []nodeExplanation  `json:"explicaLineas,omitempty" node:"only"`

@@ -22,6 +22,8 @@ const (
 
 type statusReply struct {
 	wire.Status
+	// Topics names the uncommitted topics, oldest first, as add_change takes them.
+	Topics []string `json:"topics,omitempty"`
 	// Omitted counts what each list left out.
 	Omitted map[string]int `json:"omitted,omitempty"`
 	Hint    string         `json:"hint,omitempty"`
@@ -43,15 +45,27 @@ func (s *server) status(ctx context.Context, args pagedProject) (statusReply, er
 	if err != nil {
 		return statusReply{}, err
 	}
-	reply := bounded(wire.NewStatus(pending, store.ShortID))
+	reply := bounded(wire.NewStatus(pending, store.ShortID), openTopics(pending.Survey))
 	if gone := w.NeedRepo(); gone != nil {
 		reply.Hint = gone.Error()
 	}
 	return reply, nil
 }
 
-func bounded(status wire.Status) statusReply {
+// openTopics names the uncommitted topics. There is no survey if the repository is gone.
+func openTopics(s *capture.Survey) (names []string) {
+	if s == nil || len(s.Live) == 0 {
+		return nil
+	}
+	for _, t := range s.Index.Topics().Among(s.Live) {
+		names = append(names, t.Name)
+	}
+	return names
+}
+
+func bounded(status wire.Status, topics []string) statusReply {
 	r := statusReply{Status: status, Omitted: map[string]int{}}
+	r.Topics = topics[max(0, len(topics)-shownEntries):]
 	r.Accepted = keepLast(&r, "accepted", r.Accepted, len(r.Accepted))
 	r.Comments = keepLast(&r, "comments", r.Comments, len(r.Comments))
 	r.Proposals = keepLast(&r, "proposals", r.Proposals, shownEntries)

@@ -73,8 +73,6 @@ type Look struct {
 	moves    memo[int, []repo.Move]
 	forks    memo[[2]string, string]
 	tips     func() ([]string, error)
-	// jumps counts the jumps up to each entry.
-	jumps func() map[string]int
 }
 
 // Look reads where git stands.
@@ -86,16 +84,6 @@ func (j *Journal) Look(ctx context.Context, index *store.Index) (*Look, error) {
 	l := &Look{Journal: j, Head: head, Index: index, Base: j.Repo.HeadTree(head), dismissals: map[string][]*store.Layer{}}
 	l.Disk = j.Repo.Worktree(l.Base)
 	l.tips = sync.OnceValues(func() ([]string, error) { return j.Repo.BranchTips(ctx) })
-	l.jumps = sync.OnceValue(func() map[string]int {
-		jumps, count := make(map[string]int, len(index.All())), 0
-		for _, e := range index.All() {
-			if e.Relation.Type == store.RelationJump {
-				count++
-			}
-			jumps[e.ID] = count
-		}
-		return jumps
-	})
 	layers, err := j.timeline.Layers()
 	if err != nil {
 		return nil, err

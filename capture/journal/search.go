@@ -219,7 +219,7 @@ func (s *search) oneTopic(a, b *Part) bool {
 	if s.commit == "" || a == nil || b == nil || a.Entry == nil || b.Entry == nil {
 		return true
 	}
-	return a.Entry.Commit == b.Entry.Commit && s.jumps()[a.ID] == s.jumps()[b.ID]
+	return a.Entry.Commit == b.Entry.Commit && s.Index.Topics().Of(a.ID) == s.Index.Topics().Of(b.ID)
 }
 
 // near reports whether a part was recorded on the very version that the search starts from.

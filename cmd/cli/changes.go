@@ -11,6 +11,7 @@ func newChangesCmd(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "changes [P]",
 		Short:             "List the history, oldest first",
+		Long:              `List the history, oldest first. On a terminal each entry is under its topic.`,
 		Example:           "  ct changes --limit 10\n  ct changes shop --json",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,

@@ -14,23 +14,25 @@ import (
 )
 
 type commitOptions struct {
-	project            string
-	all, dryRun, patch bool
-	message            string
-	hasMessage         bool
+	project             string
+	choice              advisor.CommitChoice
+	edit, dryRun, patch bool
+	message             string
+	hasMessage          bool
 }
 
 // commitResult lists the planned commits; those that were made have their id.
 type commitResult struct {
 	DryRun  bool          `json:"dryRun"`
-	Commits []groupCommit `json:"commits"`
-	// Later counts the groups that were not asked for.
+	Commits []topicCommit `json:"commits"`
+	// Later counts the topics that were not asked for.
 	Later   int      `json:"later"`
 	Notices []string `json:"notices"`
 }
 
-type groupCommit struct {
+type topicCommit struct {
 	Commit    *string     `json:"commit"`
+	Topic     string      `json:"topic,omitempty"`
 	Subject   string      `json:"subject"`
 	Message   string      `json:"message"`
 	Entries   []string    `json:"entries"`
@@ -46,27 +48,36 @@ func newCommitCmd(app *App) *cobra.Command {
 	var opts commitOptions
 	cmd := &cobra.Command{
 		Use:   "commit [P]",
-		Short: "Commit the first group of entries, with a message written from their reasons",
-		Long: `Commit the first group of uncommitted entries, or with --all each group in turn.
-A jump starts a new group. A commit holds exactly its group's lines, also in a
-file that another group changed. Unexplained edits, untracked files and staged
-work stay as they are. It goes through git, so hooks and signing apply.`,
-		Example:           "  ct commit --all --dry-run --patch\n  ct commit\n  ct commit --all --yes",
+		Short: "Commit a topic, with a message written from its entries' reasons",
+		Long: `Commit the first uncommitted topic, those named with --topic in that order, or
+with --all every topic, each after those that it builds on. A commit holds exactly
+its topic's lines, also in a file that another topic changed. Unexplained edits,
+untracked files and staged work stay as they are. It goes through git, so hooks
+and signing apply.`,
+		Example: `  ct commit --all --dry-run --patch
+  ct commit --edit
+  ct commit --topic "Log the order id" --topic 3f1a
+  ct commit --all --yes`,
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			opts.project, _ = splitProject(args, 0)
-			if opts.hasMessage = cmd.Flags().Changed("message"); opts.hasMessage && opts.all {
-				return usagef("--message is for one commit; leave out --all")
+			if opts.hasMessage = cmd.Flags().Changed("message"); opts.hasMessage && (opts.choice.All || len(opts.choice.Topics) > 1) {
+				return usagef("--message is for one commit; leave out --all and give one --topic at most, or use --edit")
 			}
 			return runCommit(cmd.Context(), app, opts)
 		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&opts.all, "all", false, "commit every group, each on its own")
+	flags.BoolVar(&opts.choice.All, "all", false, "commit every topic, each on its own")
+	flags.StringArrayVar(&opts.choice.Topics, "topic", nil, "commit this `topic`; repeat it to choose an order")
+	flags.BoolVar(&opts.choice.Join, "join", false, "let a --topic share its commit with the topics that it cannot be committed before")
+	flags.BoolVarP(&opts.edit, "edit", "e", false, "edit each message in $EDITOR before committing")
 	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "show the commits and make none")
 	flags.BoolVarP(&opts.patch, "patch", "p", false, "show each commit's diff too")
 	flags.StringVarP(&opts.message, "message", "m", "", "use this `text` as the message")
+	cmd.MarkFlagsMutuallyExclusive("edit", "dry-run")
+	_ = cmd.RegisterFlagCompletionFunc("topic", app.completeTopic)
 	app.yesFlag(cmd)
 	app.jsonFlag(cmd)
 	return cmd
@@ -77,7 +88,7 @@ func runCommit(ctx context.Context, app *App, opts commitOptions) error {
 	if err != nil {
 		return err
 	}
-	plan, err := advisor.PlanCommits(ctx, w, nil, opts.all)
+	plan, err := planOrOfferToJoin(ctx, app, w, opts)
 	if err != nil {
 		return err
 	}
@@ -93,7 +104,17 @@ func runCommit(ctx context.Context, app *App, opts commitOptions) error {
 	if err := app.Confirm(ctx, commitQuestion(plan)); err != nil {
 		return err
 	}
+	var edited []*advisor.PlannedCommit
+	if opts.edit {
+		if edited, err = editMessages(app, plan); err != nil {
+			printUnusedMessages(app, edited, advisor.Committed{})
+			return err
+		}
+	}
 	done, failure := advisor.Commit(ctx, w, plan, func(line string) { app.Notef("%s", line) })
+	if failure != nil {
+		printUnusedMessages(app, edited, done)
+	}
 	for _, notice := range done.Notices {
 		app.Notef("%s", notice)
 	}
@@ -105,14 +126,17 @@ func runCommit(ctx context.Context, app *App, opts commitOptions) error {
 }
 
 func commitQuestion(plan *advisor.CommitPlan) string {
-	switch ready := plan.Ready(); ready {
-	case 0:
-		return "Finish the commit that was interrupted?"
-	case 1:
-		return "Make this commit?"
-	default:
-		return fmt.Sprintf("Make these %d commits?", ready)
+	commits := fmt.Sprintf("these %d commits", plan.Ready())
+	if plan.Ready() == 1 {
+		commits = "this commit"
 	}
+	switch {
+	case plan.Ready() == 0:
+		return "Finish the commit that was interrupted?"
+	case len(plan.Tangles) > 0:
+		return fmt.Sprintf("Join %s, and make %s?", plan.Tangles[0].Names(), commits)
+	}
+	return "Make " + commits + "?"
 }
 
 func printCommitPlan(app *App, plan *advisor.CommitPlan, patch bool) {
@@ -138,7 +162,7 @@ func printCommitPlan(app *App, plan *advisor.CommitPlan, patch bool) {
 		app.Printf("\n")
 	}
 	if plan.Later > 0 {
-		app.Notef("The other groups stay uncommitted; --all takes each in turn.")
+		app.Notef("The other topics stay uncommitted; --all takes each in turn.")
 	}
 	if plan.Head.Branch == "" {
 		app.Notef("warning: HEAD is detached, so commits made here are on no branch")
@@ -146,32 +170,32 @@ func printCommitPlan(app *App, plan *advisor.CommitPlan, patch bool) {
 }
 
 func newCommitResult(plan *advisor.CommitPlan, done advisor.Committed, opts commitOptions) commitResult {
-	result := commitResult{DryRun: opts.dryRun, Commits: []groupCommit{}, Later: plan.Later, Notices: append([]string{}, done.Notices...)}
+	result := commitResult{DryRun: opts.dryRun, Commits: []topicCommit{}, Later: plan.Later, Notices: append([]string{}, done.Notices...)}
 	made := done.Commits
 	for _, c := range plan.Commits {
-		g := groupCommit{
-			Subject: c.Subject(), Message: c.Message, Entries: []string{}, Files: []wire.File{},
+		shown := topicCommit{
+			Topic: c.Topic, Subject: c.Subject(), Message: c.Message, Entries: []string{}, Files: []wire.File{},
 			Records: c.Records, Obstacles: c.Obstacles, Warnings: c.Warnings,
 		}
 		for _, e := range c.Entries {
-			g.Entries = append(g.Entries, e.ID)
+			shown.Entries = append(shown.Entries, e.ID)
 		}
 		for _, span := range c.Differs {
-			g.Differs = append(g.Differs, wire.Span{File: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
+			shown.Differs = append(shown.Differs, wire.Span{File: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
 		}
 		for _, f := range c.Files {
-			g.Files = append(g.Files, wire.File{
+			shown.Files = append(shown.Files, wire.File{
 				File: f.Path, OldFile: f.OldPath, Kind: f.Kind, Content: f.Content,
 				Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
 			})
 		}
 		if opts.patch {
-			g.Patch = diff.Patch(c.Files)
+			shown.Patch = diff.Patch(c.Files)
 		}
 		if len(c.Obstacles) == 0 && len(made) > 0 {
-			g.Commit, made = &made[0].Commit, made[1:]
+			shown.Commit, made = &made[0].Commit, made[1:]
 		}
-		result.Commits = append(result.Commits, g)
+		result.Commits = append(result.Commits, shown)
 	}
 	return result
 }

@@ -44,15 +44,15 @@ func (a *App) reportList(index *store.Index, status store.Status, opts listOptio
 		if len(entries) == 0 {
 			a.Notef("%s", whenEmpty)
 		}
-		for _, e := range entries {
-			if e.Status == store.StatusChange && e.Relation.Type == store.RelationJump {
+		a.printByTopic(index, entries, "", func(e *store.Summary) {
+			if e.Status == store.StatusChange && e.Relation.Type == store.RelationJump && !isTerminal(a.Out) {
 				a.Printf("%s\n", a.paint(inkCyan, "↳ jump: "+e.Relation.Note))
 			}
 			a.printRow(e)
 			if e.Status != store.StatusChange && e.DecisionNote != "" {
 				a.printIndented(e.DecisionNote)
 			}
-		}
+		})
 	})
 }
 

@@ -65,7 +65,7 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 		app.printNews(news)
 		app.printRefs("To decide", inkBold, status.Proposals)
 		app.printRefs("To write", inkBold, status.Accepted)
-		app.printRefs("To review", inkBold, status.Unreviewed)
+		app.printUnreviewed(pending, status.Unreviewed)
 		app.printRefs("Reviewed by others, not by you", inkBold, status.ReviewedByOthers)
 		app.printRefs("Failing", inkRed, status.Failing)
 		app.printRefs("Drifted", inkBold, wire.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
@@ -120,6 +120,17 @@ func (a *App) printRefs(title string, colour ink, refs []wire.Ref) {
 	for _, ref := range refs {
 		a.Printf("  %s  %s\n", a.shortID(ref.ID), text.Line(ref.Title))
 	}
+}
+
+func (a *App) printUnreviewed(pending *advisor.Pending, refs []wire.Ref) {
+	if pending.Survey == nil {
+		a.printRefs("To review", inkBold, refs)
+		return
+	}
+	a.printHeading("To review", inkBold, len(refs))
+	a.printByTopic(pending.Survey.Index, pending.Unreviewed, "  ", func(e *store.Summary) {
+		a.Printf("  %s  %s\n", a.shortID(e.ID), text.Line(e.Title))
+	})
 }
 
 func (a *App) printOpenComments(comments []wire.Comment) {

@@ -138,6 +138,7 @@ func (a *App) reportTest(ctx context.Context, w *capture.Workspace, id string, c
 	shown := make([]wire.Entry, len(entries))
 	for i, e := range entries {
 		shown[i] = wire.NewSummary(e.Summary(), wire.FullID)
+		shown[i].Topic = wire.TopicName(w.Timeline, e.ID)
 		shown[i].Test.SetChanged(changed[e.ID])
 	}
 	result := testResult{Entry: shown[slices.IndexFunc(shown, func(e wire.Entry) bool { return e.ID == id })]}
