@@ -34,9 +34,9 @@ type MadeCommit struct {
 }
 
 // Commit makes a plan's commits in turn and stamps their entries. It stops at
-// the first that fails; a *repo.RefusedError holds a hook's output. It never
-// writes into the working tree, and staged work stays staged. progress, which
-// may be nil, is given each line that git and its hooks print.
+// the first that fails; a *repo.RefusedError holds a hook's output. It writes
+// into the working tree only to combine shared records, and staged work stays staged.
+// progress, which may be nil, is given each line that git and its hooks print.
 func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progress func(line string)) (Committed, error) {
 	run := &commitRun{w: w, survey: plan.survey, head: plan.Head, progress: progress}
 	ready := slices.DeleteFunc(slices.Clone(plan.Commits), func(c *PlannedCommit) bool { return len(c.Obstacles) > 0 })
@@ -139,6 +139,9 @@ func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *Pla
 		if _, err := run.w.Timeline.Get(e.ID); err != nil {
 			return nil, fmt.Errorf("the entries have changed since the commit was planned; look at it again: %w", err)
 		}
+	}
+	if err := c.renewRecords(ctx, run.w, run.head); err != nil {
+		return nil, err
 	}
 	request := repo.CommitRequest{Parent: run.head, Files: c.files, Message: text, Progress: run.progress}
 	if len(c.Entries) > 0 {

@@ -35,9 +35,6 @@ type draft struct {
 	hidden exchange.Hidden
 }
 
-// group is the former name of draft.
-type group = draft
-
 func (d *draft) blocked() bool { return len(d.obstacles) > 0 }
 
 // message returns the commit's message, and how many secrets were masked in it.

@@ -15,17 +15,17 @@ import (
 
 // records is the uncommitted files of a versioned project's shared history.
 type records struct {
-	// ofEntry holds those of each entry that is in a group.
+	// ofEntry holds those of each entry that waits for a commit.
 	ofEntry map[string][]string
 	// loose holds the rest: reviews, comments, proposals.
 	loose []string
 }
 
-func uncommittedRecords(s *capture.Survey, groups []*group) records {
-	grouped := map[string]bool{}
-	for _, g := range groups {
-		for _, e := range g.entries {
-			grouped[e.ID] = true
+func uncommittedRecords(s *capture.Survey, drafts []*draft) records {
+	waiting := map[string]bool{}
+	for _, d := range drafts {
+		for _, e := range d.entries {
+			waiting[e.ID] = true
 		}
 	}
 	found := records{ofEntry: map[string][]string{}}
@@ -35,7 +35,7 @@ func uncommittedRecords(s *capture.Survey, groups []*group) records {
 			id = e.ID // The records of a squashed entry go with the one that has its code.
 		}
 		switch {
-		case grouped[id]:
+		case waiting[id]:
 			found.ofEntry[id] = append(found.ofEntry[id], c.Path)
 		case id != "":
 			found.loose = append(found.loose, c.Path)
@@ -45,7 +45,7 @@ func uncommittedRecords(s *capture.Survey, groups []*group) records {
 }
 
 // join gives each planned commit its entries' records, and the loose ones to
-// the last commit of all, or with no group to a commit of their own.
+// the last commit of all, or with no topic to a commit of their own.
 func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPlan, style message.Style) error {
 	if len(plan.Commits) == 0 && len(r.loose) > 0 {
 		plan.Commits = []*PlannedCommit{{Message: style.Chore("Update the shared review history") + "\n"}}
