@@ -71,14 +71,18 @@ func (p *past) trace(ctx context.Context, paths ...string) ([]*pastFile, error) 
 	if err != nil {
 		return nil, err
 	}
-	var files []*pastFile
-	for _, w := range trace.Files {
+	return p.keep(slices.Concat(paths, trace.Paths), trace.Files), nil
+}
+
+// keep takes some weaves for the past of the paths.
+func (p *past) keep(paths []string, weaves []weave.Weave) (files []*pastFile) {
+	for _, w := range weaves {
 		files = append(files, &pastFile{w, map[*weave.Step]*stepChange{}})
 	}
-	for _, path := range slices.Concat(paths, trace.Paths) {
+	for _, path := range paths {
 		p.files[path] = files
 	}
-	return files, nil
+	return files
 }
 
 // today returns the place in the past of each line of a file on disk. It is the zero pastLine for one that git would not store.

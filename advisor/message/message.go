@@ -26,11 +26,6 @@ const (
 	maxBranch = 48
 )
 
-// Write is ForTopic for a topic that has no name of its own.
-func Write(entries []*store.Summary, style Style) (message string, secrets int) {
-	return ForTopic("", entries, style)
-}
-
 // ForTopic returns the message for a topic's commit, and how many secrets it masked. The entries are those that survive
 // in the commit, oldest first, and there must be at least one. The subject is the topic's name, or the first title if the
 // name is empty. The body has the reason of the entry that the subject names, then each other entry's title and reason.

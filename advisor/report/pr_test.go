@@ -62,6 +62,7 @@ func TestPullRequestHoldsOnlyThisBranch(t *testing.T) {
 	b.Commit("Other")
 	b.Git("switch", "-q", "topic")
 	b.add("Log it", "Support asked.", store.Test{Status: store.TestFailing, Note: "No id yet"})
+	b.Write("scratch.txt", "notes\n")
 
 	pr := b.pr()
 	want := strings.ReplaceAll(`> [!WARNING]
@@ -72,25 +73,22 @@ func TestPullRequestHoldsOnlyThisBranch(t *testing.T) {
 
 ## What changes
 
-- Use List\<T> \*here\* ('f2.go')
-- Log it ('f4.go')
-
-## Why
-
-**Use List\<T> \*here\***
+### Use List\<T> \*here\*
+'f2.go'
 
 See https://bot:\[masked\]@example.invalid/
 
 **Big \<div> ␛\[2J**
 
-**Log it**
+### Log it
+'f4.go'
 
 Support asked.
 
 ## How it was tested
 
-- Use List\<T> \*here\*: automated, 'go test ./...'
-- Log it: **failing**. No id yet
+- **Failing**: 1 entry. No id yet.
+- Passing, 'go test ./...': 1 entry
 
 _2 entries since 'main' (`+base[:8]+")._\n", "'", "`")
 	if pr.Body != want || pr.Notice() != "Masked 1 secret." || pr.Title != "Use List<T> *here*" {
@@ -98,13 +96,81 @@ _2 entries since 'main' (`+base[:8]+")._\n", "'", "`")
 	}
 }
 
+func TestPullRequestTellsTheResultByTopic(t *testing.T) {
+	t.Parallel()
+	b := newBranchWork(t)
+	b.Write("cart.txt", "total\nlegacy one\nlegacy two\nlegacy three\nend\n")
+	b.Commit("Cart")
+	b.Git("switch", "-qc", "work")
+	record := func(topic, title, reason string, paths ...string) {
+		req := capture.Request{Topic: topic, Title: title, Explanation: reason, Test: store.Test{Status: store.TestAuto, Command: "make test"}}
+		for _, path := range paths {
+			req.Files = append(req.Files, capture.FileRequest{Path: path})
+		}
+		if _, err := b.w.Record(t.Context(), req); err != nil {
+			t.Fatal(err)
+		}
+	}
+	b.Write("load.txt", "load {\nparse the JSON\n}\n")
+	record("Config from a file", "Add a JSON loader", "JSON is at hand.", "load.txt")
+	b.Replace("cart.txt", "total\n", "round the total once, at the very end\n")
+	record("Round once", "Round once", "Cents drifted.", "cart.txt")
+	b.Replace("cart.txt", "\nend\n", "\nend\nprint(total)\n")
+	record("Round once", "Print the total", "To debug.", "cart.txt")
+	b.Commit("Some of it")
+	b.Write("load.txt", "read {\nparse the TOML\n}\n")
+	record("Config from a file", "Read TOML", "Operators want:\n\n- comments\n- dates", "load.txt")
+	b.Replace("cart.txt", "print(total)\n", "")
+	record("Round once", "Stop printing", "It works now.", "cart.txt")
+	b.Replace("cart.txt", "legacy two\n", "")
+	record("Round once", "Drop the second rule", "Cents drifted.", "cart.txt")
+	b.Replace("cart.txt", "round the total once, at the very end\n", "")
+	b.Write("money.txt", "round the total once, at the very end\n")
+	record("Round once", "Give money a file", "1. It grew.", "cart.txt", "money.txt")
+
+	want := strings.ReplaceAll(`## What changes
+
+### Round once
+'cart.txt', 'money.txt'
+
+Cents drifted.
+
+- **Drop the second rule.**
+- **Give money a file.**
+
+  1. It grew.
+
+### Config from a file
+'load.txt'
+
+- **Read TOML.** Operators want:
+
+  - comments
+  - dates
+
+## How it was tested
+
+- Passing, 'make test': all 4 entries (for 2 of them the code has changed since)
+
+_4 entries since`, "'", "`")
+	for _, state := range []string{"partly committed", "committed", "squashed"} {
+		if pr := b.pr(); !strings.Contains(pr.Body, want) || !strings.Contains(pr.Body, "without 3 others") || pr.Title != "Round once" {
+			t.Errorf("%s: got %q and\n%s\nwant\n%s", state, pr.Title, pr.Body, want)
+		}
+		if state == "committed" {
+			b.Git("reset", "-q", "--soft", "main")
+		}
+		b.Commit("The rest")
+	}
+}
+
 func TestPullRequestStaysWithinWhatAHostAccepts(t *testing.T) {
 	t.Parallel()
 	b := newBranchWork(t)
-	for range 3 {
-		b.add("Long", strings.Repeat("word ", 6000), store.Test{})
+	for i := range 3 {
+		b.add(fmt.Sprint("Long ", i), strings.Repeat(fmt.Sprint("wor", i, " "), 6000), store.Test{Status: store.TestAuto, Command: strings.Repeat("x", 40000)})
 	}
-	if body := b.pr().Body; len(body) > 65536 || !strings.Contains(body, "2 more entries are left out") || !strings.Contains(body, "## How it was tested") {
+	if body := b.pr().Body; len(body) > 65536 || !strings.Contains(body, "**Long 2.**\n\n2 reasons are left out") || !strings.Contains(body, "## How it was tested") {
 		t.Errorf("a body of %d bytes ends in %q", len(body), body[len(body)-200:])
 	}
 }

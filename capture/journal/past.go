@@ -18,6 +18,9 @@ func (l *Look) TracePast(ctx context.Context, paths []string, detailed map[strin
 	return l.Trace(ctx, &Range{line: line, disk: true, detailed: detailed}, paths)
 }
 
+// Weaves returns the state's files. They have the text of the uncommitted steps' lines, and must not be changed.
+func (s *State) Weaves() []weave.Weave { return s.Settled().files }
+
 // outlined returns the files after a commit from its account alone. It reports false if the commit has to be read.
 func (t *tracer) outlined(n *node) (pastFiles, bool) {
 	id := t.line.Commits[n.index].ID

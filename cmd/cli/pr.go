@@ -19,8 +19,9 @@ func newPRCmd(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "pr [P]",
 		Short: "Write a pull request's text from this branch's entries",
-		Long: `Write what this branch changes, why, and how it was tested, as Markdown, with
-warnings for failing tests, unreviewed entries, open threads and unexplained lines.
+		Long: `Write what this branch changes and why, topic by topic, and how it was tested, as
+Markdown. Entries of which nothing survives are left out. It warns of failing
+tests, unreviewed entries, open threads and unexplained lines.
 Secrets are masked. It publishes nothing.`,
 		Example:           "  ct pr\n  ct pr --base release --out pr.md\n  ct pr | gh pr create --title 'Round once' --body-file -",
 		Args:              projectAnd(),

@@ -1,0 +1,161 @@
+package capture
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/journal"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// SurvivingSince returns those of a branch's entries that are the reason for something in its difference from a commit.
+// An entry whose lines were only reformatted or moved since is one, and so is one that git cannot see.
+func (w *Workspace) SurvivingSince(ctx context.Context, base string, entries []*store.Summary) ([]*store.Summary, error) {
+	look, err := w.look(ctx, "")
+	if err != nil {
+		return nil, err
+	}
+	commits, err := look.Repo.CommitsSince(ctx, base, look.Head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	onBranch := map[string]bool{}
+	for _, id := range commits {
+		onBranch[id] = true
+	}
+	t := survivalTally{
+		past: newPast(w.Timeline, look, onBranch),
+		before: func(s *weave.Step) bool { return s.Committed() && !onBranch[s.Commit] },
+		after:  func(s *weave.Step) bool { return s.Committed() || s.InEntry() },
+	}
+	return t.surviving(ctx, entries)
+}
+
+// SurvivingIn is SurvivingSince for the entries of a commit that is made after the earlier ones.
+func (s *Survey) SurvivingIn(ctx context.Context, entries []*store.Summary, earlier func(entryID string) bool) ([]*store.Summary, error) {
+	inCommit := map[string]bool{}
+	for _, e := range entries {
+		inCommit[e.ID] = true
+	}
+	t := survivalTally{past: newPast(s.timeline, s.look, map[string]bool{})}
+	t.before = func(step *weave.Step) bool { return step.Committed() || step.InEntry() && earlier(step.Owner.ID) }
+	t.after = func(step *weave.Step) bool { return t.before(step) || step.InEntry() && inCommit[step.Owner.ID] }
+	for _, state := range s.statesOf(entries) {
+		t.keep(state.Paths, state.Weaves())
+	}
+	return t.surviving(ctx, entries)
+}
+
+// survivalTally adds up, file by file, what shows of each entry in the difference between two versions.
+type survivalTally struct {
+	*past
+	before, after weave.Selection
+	of            map[string]survival
+}
+
+// survival is how much of an entry's work shows.
+type survival struct {
+	// made and kept say that it made edits which say something, and that one of them shows.
+	made, kept bool
+	// trace says that anything of it shows, if only a bracket, a blank line or the fact that a file exists.
+	trace bool
+}
+
+func (t *survivalTally) surviving(ctx context.Context, entries []*store.Summary) ([]*store.Summary, error) {
+	t.of = map[string]survival{}
+	seen := map[*pastFile]bool{}
+	for _, e := range entries {
+		for _, f := range e.Files {
+			if !journal.Tracked(f) || !t.look.Repo.Inside(f.Path) {
+				continue
+			}
+			files, err := t.trace(ctx, f.Path)
+			for i := 0; i < len(files) && err == nil; i++ {
+				if file := files[i]; !seen[file] {
+					seen[file], err = true, t.add(ctx, file)
+				}
+			}
+			if err != nil {
+				return nil, err
+			}
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(e *store.Summary) bool {
+		s, hasSteps := t.of[e.ID]
+		return hasSteps && !s.kept && (s.made || !s.trace)
+	}), nil
+}
+
+// note counts an edit of a step's entry. A telling one says something, unlike a blank line or a bracket.
+func (t *survivalTally) note(step *weave.Step, telling, shows bool) {
+	if step.InEntry() {
+		t.noteEntry(step.Owner.ID, telling, shows)
+	}
+}
+
+func (t *survivalTally) noteEntry(id string, telling, shows bool) {
+	was := t.of[id]
+	t.of[id] = survival{made: was.made || telling, kept: was.kept || telling && shows, trace: was.trace || shows}
+}
+
+func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
+	old, now, shows := file.Read(t.before), file.Read(t.after), map[int]bool{}
+	for _, e := range weave.Edits(old.Lines, now.Lines) {
+		for _, at := range slices.Concat(old.At[e.OldStart:e.OldEnd], now.At[e.NewStart:e.NewEnd]) {
+			shows[at] = true
+		}
+	}
+	created, deleted := file.Name(t.before) == "", file.Name(t.after) == ""
+	for at, l := range file.Weave {
+		arrives, leaves := shows[at] && l.In(t.after), shows[at] && !l.In(t.after)
+		// That a new file exists, under some name and mode, says nothing once its content is another entry's.
+		exists := created && l.Added == file.Weave[0].Added && weave.IsFact(l.Text) && !strings.HasPrefix(l.Text, weave.FactContent)
+		telling := weave.HasWords(l.Text) && !exists
+		t.note(l.Added, telling, arrives)
+		t.note(l.Removed, deleted && weave.IsFact(l.Text), leaves)
+		if arrives && telling {
+			search := writerSearch{past: t.past, seen: map[pastLine]bool{}}
+			if err := search.from(ctx, pastLine{file, at}); err != nil {
+				return err
+			}
+			for _, e := range search.writers {
+				t.noteEntry(e.ID, true, true)
+			}
+		}
+	}
+	t.addRemovals(file.Weave, shows)
+	return nil
+}
+
+// addRemovals counts the edits that mostly remove. What a step removed only to replace it says nothing once the replacement is gone.
+func (t *survivalTally) addRemovals(w weave.Weave, shows map[int]bool) {
+	count := func(lines []int, keep func(at int) bool) int {
+		return len(slices.DeleteFunc(slices.Clone(lines), func(at int) bool { return !weave.HasWords(w[at].Text) || !keep(at) }))
+	}
+	every := func(int) bool { return true }
+	// emptied holds the places that end up with lines gone and none in their stead, whoever removed the last of them.
+	emptied := map[int]bool{}
+	for start, end := range w.Runs(t.before.Not()) {
+		var run []int
+		for at := start; at < end; at++ {
+			run = append(run, at)
+		}
+		if shown := count(run, func(at int) bool { return shows[at] }); shown > 0 && count(run, func(at int) bool { return shows[at] && w[at].In(t.after) }) == 0 {
+			for _, at := range run {
+				emptied[at] = true
+			}
+		}
+	}
+	for _, step := range w.Steps() {
+		if !step.InEntry() || t.before(step) {
+			continue
+		}
+		for _, r := range w.Replacements(step) {
+			if least := 2 * count(r.Added, every); count(r.Removed, every) > least {
+				t.note(step, true, count(r.Removed, func(at int) bool { return shows[at] || emptied[at] }) > least)
+			}
+		}
+	}
+}
