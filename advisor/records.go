@@ -24,7 +24,7 @@ type records struct {
 func uncommittedRecords(s *capture.Survey, drafts []*draft) records {
 	waiting := map[string]bool{}
 	for _, d := range drafts {
-		for _, e := range d.entries {
+		for _, e := range slices.Concat(d.cancelled, d.entries) {
 			waiting[e.ID] = true
 		}
 	}
@@ -66,7 +66,7 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 			paths, r.loose = r.loose, nil
 		}
 		secrets := 0
-		for _, e := range c.Entries {
+		for _, e := range c.stamped {
 			if own := r.ofEntry[e.ID]; len(own) > 0 {
 				paths, secrets = append(paths, own...), secrets+mirror.Held(e.ID).Masked
 			}
