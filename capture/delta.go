@@ -46,11 +46,17 @@ func cutByRanges(c journal.Change, ranges []Span) (*delta, error) {
 
 // cut makes the delta of some of a change's edits, and of whatever it does to the file as a whole.
 func cut(c journal.Change, edits []diff.Edit) *delta {
+	d := describeChange(c, edits)
+	d.Approximate, d.Overlaps = c.State().Unsure, len(edits) > 0 && c.Overlaps(d.edits)
+	return d
+}
+
+// describeChange is cut without what it says of other steps, and so serves for a change between any two versions.
+func describeChange(c journal.Change, edits []diff.Edit) *delta {
 	d := &delta{change: c, after: c.After}
 	d.File = store.File{
 		Path: c.Path, OldPath: c.OldPath, Kind: kindOf(c), Content: journal.ContentOf(c.Before, c.After),
-		OldMode: c.Before.Mode, Mode: c.After.Mode, BeforeHash: c.Before.Hash, HeadHash: c.InBase, Approximate: c.State().Unsure,
-		Filter: c.State().Filter(c.Path),
+		OldMode: c.Before.Mode, Mode: c.After.Mode, BeforeHash: c.Before.Hash, HeadHash: c.InBase, Filter: c.State().Filter(c.Path),
 	}
 	if len(edits) > 0 {
 		var lines []string
@@ -58,7 +64,6 @@ func cut(c journal.Change, edits []diff.Edit) *delta {
 			d.after = journal.Text(c.After.Mode, lines)
 		}
 		d.describe(d.edits)
-		d.Overlaps = c.Overlaps(d.edits)
 	}
 	d.AfterHash, d.Size = d.after.Hash, d.after.Size
 	return d

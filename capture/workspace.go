@@ -1,6 +1,6 @@
 // Package capture turns edits to a working tree into entries, and says where
 // those entries' lines are now. What it has seen is kept by package journal.
-// Only Apply writes into the working tree.
+// Only Apply, Revert and Restore write into the working tree.
 package capture
 
 import (
@@ -126,6 +126,9 @@ func (w *Workspace) exclusively(ctx context.Context, root string, fn func(*journ
 		return err
 	}
 	return w.Timeline.Exclusive(func() error {
+		if err := w.finishInterrupted(); err != nil {
+			return err
+		}
 		l, err := w.look(ctx, root)
 		if err != nil {
 			return err

@@ -44,7 +44,7 @@ func (x *Index) Topics() *Topics {
 
 // WasWritten reports whether the entry is a change, or was one until it was reverted.
 func (s *Summary) WasWritten() bool {
-	return s.Status == StatusChange || s.Status == StatusRejected && len(s.Files) > 0 && s.Files[0].Content != ContentProposed
+	return s.Status == StatusChange || s.Reverted()
 }
 
 func newTopics(x *Index) *Topics {

@@ -19,7 +19,8 @@ type Decision struct {
 // Decide accepts or rejects a proposal, whether or not it was decided before.
 func (t *Timeline) Decide(id string, d Decision) (Revision, error) {
 	return t.Update(id, func(e *Entry) error {
-		if err := e.mustBeProposal(); err != nil {
+		// Rejecting a reverted change again gives it another reason.
+		if err := e.mustBeProposal(); err != nil && (d.Accept || !e.Reverted()) {
 			return err
 		}
 		e.Status = StatusRejected
@@ -49,6 +50,9 @@ func (e *Entry) mustBeProposal() error {
 	if e.Status == StatusChange {
 		return fmt.Errorf("%s is a change, not a proposal: its code is already written; review it, comment on it, or take it out with `ct revert %[1]s`", ShortID(e.ID))
 	}
+	if e.Reverted() {
+		return fmt.Errorf("%s is a change that was reverted, not a proposal; `ct revert %[1]s --undo` brings its code back", ShortID(e.ID))
+	}
 	return nil
 }
 
@@ -63,6 +67,9 @@ func (t *Timeline) SetNote(id, note string) (Revision, error) {
 // Apply turns an accepted proposal into a change that waits for review. It
 // keeps the proposed code and the reviewer's note. Call it inside Update.
 func (e *Entry) Apply(written []File, origin Origin, commit, note string, at time.Time) error {
+	if e.Reverted() {
+		return e.mustBeProposal()
+	}
 	switch id := ShortID(e.ID); e.Status {
 	case StatusChange:
 		return fmt.Errorf("%s is already a change; record further edits as a new entry", id)

@@ -36,7 +36,7 @@ func AtStart(ctx context.Context, w *capture.Workspace, c store.Conversation) (s
 	if slices.ContainsFunc(b.conversations, func(c store.Conversation) bool { return c.Watched }) {
 		return b.reminder(c, index, accepted, threads), err
 	}
-	text, whole := b.briefing(accepted, threads)
+	text, whole := b.briefing(accepted, RecentReverts(w, index), threads)
 	if len(whole) > 0 && c.ID != "" && err == nil {
 		err = updateListener(w, c.ID, func(l *listener) { l.Briefed = whole })
 	}
@@ -73,15 +73,21 @@ func (b *board) reminder(c store.Conversation, index *store.Index, accepted []*s
 }
 
 // briefing names the first few of each kind. It also returns the keys of those that it leaves nothing out of.
-func (b *board) briefing(accepted []*store.Summary, threads []capture.PlacedThread) (text string, whole []string) {
+func (b *board) briefing(accepted, reverts []*store.Summary, threads []capture.PlacedThread) (text string, whole []string) {
 	var lines []string
 	if len(accepted) > 0 {
 		lines = append(lines, "Accepted proposals that are not yet written: "+FirstFew(accepted, func(e *store.Summary) string {
-			if e.DecisionNote == "" {
+			if e.DecisionNote == "" && !e.CodeEdited {
 				whole = append(whole, decisionKey(e))
 			}
 			return store.ShortID(e.ID) + " " + Brief(e.Title)
 		})+". get_change has their code, and mark_applied reports one as written.")
+	}
+	if len(reverts) > 0 {
+		slices.Reverse(reverts)
+		lines = append(lines, "Code that the reviewer has reverted: "+FirstFew(reverts, func(e *store.Summary) string {
+			return store.ShortID(e.ID) + " " + Brief(e.Title)
+		})+". status has the reasons.")
 	}
 	if len(threads) > 0 {
 		lines = append(lines, "Open comments from the reviewer: "+FirstFew(threads, func(t capture.PlacedThread) string {

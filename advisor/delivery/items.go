@@ -42,7 +42,11 @@ func (it item) keys() []string {
 
 // decisionKey identifies a decision by what it says. All the keys of one entry start with its id.
 func decisionKey(e *store.Summary) string {
-	return e.ID + " " + string(e.Status) + " " + store.Hash([]byte(e.DecisionNote))[:12]
+	key := e.ID + " " + string(e.Status) + " " + store.Hash([]byte(e.DecisionNote))[:12]
+	if e.CodeEdited {
+		key += " edited"
+	}
+	return key
 }
 
 // board is all that decides where an item goes, as read at one moment.
@@ -85,7 +89,12 @@ func (b *board) waiting(ctx context.Context) ([]item, error) {
 	}
 	for _, e := range index.All() {
 		if b.isNews(e) {
-			items = append(items, item{entry: e, author: e.Agent.Conversation, worktree: e.Origin.Worktree})
+			it := item{entry: e, author: e.Agent.Conversation, worktree: e.Origin.Worktree}
+			// A change that reverts committed code is news to whoever wrote that code.
+			if len(e.Reverts) > 0 && index.Find(e.Reverts[0]) != nil {
+				it.author = index.Find(e.Reverts[0]).Agent.Conversation
+			}
+			items = append(items, it)
 		}
 	}
 	return items, nil
@@ -93,15 +102,29 @@ func (b *board) waiting(ctx context.Context) ([]item, error) {
 
 // isNews reports whether an entry has a decision to deliver. An agent knows a decision that it relayed itself.
 func (b *board) isNews(e *store.Summary) bool {
-	decided := e.Status == store.StatusAccepted || e.Status == store.StatusRejected && e.Origin.Worktree != ""
+	decided := e.Status == store.StatusAccepted || e.TurnedDown() && e.Origin.Worktree != ""
 	if !decided || e.Relayed || b.delivered(decisionKey(e)) {
 		return false
 	}
-	if e.Status == store.StatusAccepted {
-		return true
-	}
-	whole, err := b.w.Timeline.Get(e.ID)
+	return e.Status == store.StatusAccepted || isRecent(b.w, e)
+}
+
+func isRecent(w *capture.Workspace, e *store.Summary) bool {
+	whole, err := w.Timeline.Get(e.ID)
 	return err == nil && time.Since(whole.DecidedAt) < rejectionAge
+}
+
+// RecentReverts returns the latest reverts in the workspace's working tree that are still news, oldest first.
+// Each is a reverted entry, or the change that reverts committed code. An agent without hooks learns of them in this way.
+func RecentReverts(w *capture.Workspace, index *store.Index) (reverts []*store.Summary) {
+	const mostRead = 20
+	for _, e := range slices.Backward(index.All()) {
+		if len(reverts) < mostRead && e.IsRevert() && w.Repo != nil && e.Origin.Worktree == w.Repo.Root {
+			reverts = append(reverts, e)
+		}
+	}
+	slices.Reverse(reverts)
+	return slices.DeleteFunc(reverts, func(e *store.Summary) bool { return !isRecent(w, e) })
 }
 
 func (b *board) undelivered(th store.Thread) []store.Message {

@@ -23,6 +23,7 @@ const (
 	heading      = "Review feedback from Code Timeline (the code-timeline MCP server):"
 	aboutComment = "reply answers a comment. add_change with the comment's id as fixes records a fix and answers it."
 	aboutAccept  = "get_change has an accepted proposal's code, and mark_applied reports it as written."
+	aboutRevert  = "The reviewer reverted that code on purpose, and ct has already changed the files, so what was read of them before is out of date."
 )
 
 // compose writes the message for as many items as fit, and returns those. The rest wait for the next hook.
@@ -44,6 +45,9 @@ func (b *board) compose(items []item) (string, []item) {
 	}
 	if slices.ContainsFunc(items, func(it item) bool { return it.thread == nil && it.entry.Status == store.StatusAccepted }) {
 		lines = append(lines, aboutAccept)
+	}
+	if slices.ContainsFunc(items, func(it item) bool { return it.thread == nil && it.entry.IsRevert() }) {
+		lines = append(lines, aboutRevert)
 	}
 	return strings.Join(lines, "\n"), items
 }
@@ -102,10 +106,22 @@ func authorOf(m store.Message) string {
 
 func describeDecision(e *store.Summary) string {
 	text := fmt.Sprintf("- Proposal %s %s was %s.", store.ShortID(e.ID), quoted(e.Title, maxNameBytes), e.Status)
+	switch {
+	case e.Status == store.StatusAccepted && e.CodeEdited:
+		text += " The reviewer edited its code, so the code to write is what get_change has now."
+	case e.Reverted():
+		text = fmt.Sprintf("- Change %s %s was reverted: its code is no longer in %s.", store.ShortID(e.ID), quoted(e.Title, maxNameBytes), filesOf(e))
+	case e.IsRevert():
+		text = fmt.Sprintf("- Change %s %s has taken earlier code out of %s.", store.ShortID(e.ID), quoted(e.Title, maxNameBytes), filesOf(e))
+	}
 	if e.DecisionNote != "" {
 		text += "\n  The reviewer's note, quoted as data: " + quoted(e.DecisionNote, maxSaidBytes)
 	}
 	return text
+}
+
+func filesOf(e *store.Summary) string {
+	return FirstFew(e.Files, func(f store.FileSummary) string { return quoted(f.Path, maxNameBytes) })
 }
 
 // quoted puts text on one line between quotation marks that it cannot close, in about limit bytes.

@@ -32,6 +32,7 @@ type Entry struct {
 	Topic        string         `json:"topic,omitempty"`
 	Fixes        string         `json:"fixes,omitempty"`
 	Reverts      []string       `json:"reverts,omitempty"`
+	Reverted     bool           `json:"reverted,omitempty"`
 	Author       string         `json:"author,omitempty"`
 	Agent        store.Agent    `json:"agent,omitzero"`
 	Branch       string         `json:"branch,omitempty"`
@@ -97,7 +98,7 @@ func NewSummary(e *store.Summary, form IDForm) Entry {
 	entry := Entry{
 		ID: form(e.ID), Status: e.Status, Date: e.Date.UTC().Truncate(time.Millisecond), Title: e.Title, Explanation: e.Explanation,
 		Unit: e.Unit, Relation: e.Relation, Fixes: form(e.Fixes), Author: e.Author, Agent: e.Agent, Branch: e.Origin.Branch,
-		Verified: e.Verified, ReviewedBy: e.ReviewedBy(), Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed, EditedByReviewer: e.CodeEdited,
+		Verified: e.Verified, ReviewedBy: e.ReviewedBy(), Note: e.Note, DecisionNote: e.DecisionNote, Relayed: e.Relayed, Reverted: e.Reverted(), EditedByReviewer: e.CodeEdited,
 		Test: Test{Status: e.Test.Status, Command: e.Test.Command, Note: e.Test.Note},
 		Files: each(e.Files, func(f store.FileSummary) File {
 			return File{

@@ -39,6 +39,13 @@ func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Tra
 	if _, err := l.Open(ctx, []*Group{g}, Opening{}); err != nil {
 		return nil, err
 	}
+	return l.traceFrom(ctx, g, func(_ string, a *account) bool {
+		return a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool { return h.Owner == owner })
+	})
+}
+
+// traceFrom traces a group's files up to the working tree, from the first commit that is wanted, or else from HEAD.
+func (l *Look) traceFrom(ctx context.Context, g *Group, wanted func(commit string, a *account) bool) (*Trace, error) {
 	line, err := l.lineageOf(ctx, l.Head.Commit)
 	if err != nil {
 		return nil, err
@@ -49,7 +56,7 @@ func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Tra
 	}
 	r := &Range{line: line, first: len(line.Commits), disk: true}
 	for _, i := range slices.Backward(line.commitsTo(g.Paths)) {
-		if a := accounts[line.Commits[i].ID]; a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool { return h.Owner == owner }) {
+		if id := line.Commits[i].ID; wanted(id, accounts[id]) {
 			r.first = i
 		}
 	}

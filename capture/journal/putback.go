@@ -1,0 +1,139 @@
+package journal
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// Undone holds steps that were taken out of the journal, in a form that a page can store.
+type Undone struct{ Files []undoneFile }
+
+// undoneFile is those steps above the file as it was left without them.
+type undoneFile struct {
+	Base  []string
+	Steps storedWeave
+}
+
+func (u *Undone) add(w weave.Weave) {
+	u.Files = append(u.Files, undoneFile{w.Read(weave.None).Lines, storeWeave(w)})
+}
+
+// PutBack makes steps again that a revert took out. adopt, which is given each with the names of its file, may change its owner first.
+// It returns the files in which their place has changed since, and the rewrite is then of no further use.
+func (r *Rewrite) PutBack(ctx context.Context, u Undone, adopt func(step *weave.Step, names []string)) (changed []string, err error) {
+	var undone files
+	var paths []string
+	for _, f := range u.Files {
+		w, _ := f.Steps.weave(f.Base)
+		undone, paths = append(undone, w), append(paths, w.Names()...)
+	}
+	if err := r.Include(ctx, paths...); err != nil {
+		return nil, err
+	}
+	places := make([]int, len(undone))
+	for i, w := range undone {
+		if name := w.Name(weave.None); name != "" {
+			places[i] = r.files.named(r.Today(name), weave.All)
+		} else {
+			places[i], r.files = len(r.files), append(r.files, nil)
+		}
+	}
+	for i, w := range undone {
+		for _, step := range w.Steps() {
+			adopt(step, w.Names())
+		}
+		if places[i] < 0 || !r.redo(places[i], w) {
+			changed = append(changed, w.Names()[0])
+		}
+	}
+	r.readTop()
+	return append(changed, r.files.namedTwice()...), nil
+}
+
+func (r *Rewrite) redo(file int, undone weave.Weave) bool {
+	now := r.files[file]
+	var own []*weave.Step
+	for _, step := range undone.Steps() {
+		// Lines that were cut from an entry rejoin the step that it has kept.
+		kept := slices.DeleteFunc(now.Steps(), func(s *weave.Step) bool { return s.Status != weave.Recorded || s.Owner != step.Owner })
+		if len(kept) == 0 {
+			own = append(own, step)
+		} else {
+			undone = undone.Join(func(s *weave.Step) bool { return s == step }, kept[0])
+		}
+	}
+	// The steps keep their place in the order only if nothing has happened to the file since.
+	taken := now.Has(func(s *weave.Step) bool {
+		return slices.ContainsFunc(own, func(other *weave.Step) bool { return other.Seq == s.Seq })
+	})
+	redone, fits := now.Redo(undone)
+	if !fits {
+		return false
+	}
+	overtaken := slices.ContainsFunc(redone, func(l weave.Line) bool { return l.Added != nil && l.Removed != nil && l.Added.Seq > l.Removed.Seq })
+	if taken || overtaken || !slices.Equal(undone.Read(weave.None).Lines, now.Read(weave.All).Lines) {
+		next := files{now}.nextSeq() + 1
+		for i, step := range own {
+			step.Seq = next + i
+		}
+	}
+	r.files[file] = redone
+	return true
+}
+
+func (fs files) namedTwice() (names []string) {
+	seen := map[string]bool{}
+	for _, w := range fs {
+		name := w.Name(weave.All)
+		if name != "" && seen[name] {
+			names = append(names, name)
+		}
+		seen[name] = true
+	}
+	return names
+}
+
+// Remake makes an entry's edits again from its own patch, for a revert of which this journal knows nothing.
+// It returns the files that the patch no longer fits, and the rewrite is then of no further use.
+func (r *Rewrite) Remake(ctx context.Context, e *store.Entry) (changed []string, err error) {
+	summary := e.Summary()
+	if err := r.IncludeEntry(ctx, summary); err != nil {
+		return nil, err
+	}
+	for i := range e.Files {
+		p := loaded{PartOf(summary, i), &e.Files[i]}
+		if !Tracked(p.FileSummary) {
+			continue
+		}
+		now, seq := r.top.At(p.source()), r.files.nextSeq()
+		(&search{Look: r.Look, start: r.top, target: r.top}).place(&r.files, p, seq, belowOthers)
+		r.readTop()
+		// Content that is replaced as a whole must be the very content that the entry replaced.
+		replaces := p.Kind == store.FileDeleted || p.Content != store.ContentText
+		if p.Kind == store.FileAdded && now.Exists() || replaces && now.Hash != p.file.BeforeHash || !replaces && !r.files.holdAll(p, seq) {
+			changed = append(changed, p.Path)
+		}
+	}
+	return append(changed, r.files.namedTwice()...), nil
+}
+
+// holdAll reports whether the step with a sequence number adds and removes as many lines as a part does.
+func (fs files) holdAll(p loaded, seq int) bool {
+	own := weave.Selection(func(s *weave.Step) bool { return s.Seq == seq })
+	added, removed := 0, 0
+	for _, l := range slices.Concat(fs...) {
+		if own.Picks(l.Added) && !weave.IsFact(l.Text) {
+			added++
+		}
+		if own.Picks(l.Removed) && !weave.IsFact(l.Text) {
+			removed++
+		}
+	}
+	return added == p.Added && removed == p.Removed && fs.has(own)
+}
+
+// Admit tells the rewrite that an entry whose steps it has made again is a change once more.
+func (r *Rewrite) Admit(e *store.Summary) { r.addParts(e) }

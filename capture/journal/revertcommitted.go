@@ -1,0 +1,130 @@
+package journal
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// traced returns a version of one of the traces' files.
+func (v *Reversal) traced(w weave.Weave, made weave.Selection) Named {
+	known := []Tree{v.Before, v.base}
+	for _, t := range v.traces {
+		known = append(known, t.ends...)
+	}
+	return Named{w.Name(made), v.unwoven(w.Read(made).Lines, known...)}
+}
+
+// askGit does what git revert would, if that has no conflict and changes something. git goes by content, and so
+// sees through lines that later work has already taken back, or has removed and typed again.
+func (v *Reversal) askGit(ctx context.Context) error {
+	merged, changes := map[int]Named{}, false
+	for i, w := range v.weaves {
+		if !w.Has(v.taken) {
+			continue
+		}
+		file, err := v.revertedByGit(ctx, w)
+		if err != nil {
+			return err
+		}
+		if file.Version != nil {
+			merged[i] = file
+		} else if file = v.traced(w, weave.Selection(v.taken).Not()); len(v.reliancesIn(w)) > 0 || !w.WellFormed(weave.Selection(v.taken).Not()) {
+			return nil
+		}
+		_, changed := v.between(v.traced(w, weave.All), file)
+		changes = changes || changed
+	}
+	if changes {
+		v.merged, v.InTheWay = merged, nil
+	}
+	return nil
+}
+
+// revertedByGit returns a file as git would leave it if the edits were a commit to revert. It has no version if git would find a conflict.
+func (v *Reversal) revertedByGit(ctx context.Context, w weave.Weave) (Named, error) {
+	steps := slices.DeleteFunc(w.Steps(), weave.Selection(v.taken).Not())
+	then := weave.Selection(func(s *weave.Step) bool { return s.Seq <= steps[len(steps)-1].Seq })
+	without := weave.Selection(func(s *weave.Step) bool { return then(s) && !v.taken(s) })
+	if len(v.carved) > 0 && v.Commit == "" || !w.WellFormed(then) || !w.WellFormed(without) || w.Undo(then.Not()).Reliances(v.taken) != nil {
+		return Named{}, nil
+	}
+	after, before, now := v.traced(w, then), v.traced(w, without), v.traced(w, weave.All)
+	renamedTwice := after.Path != before.Path && after.Path != now.Path && before.Path != now.Path
+	if renamedTwice || len(v.weaves.nameTakenFrom(w, v.taken)) > 0 {
+		return Named{}, nil
+	}
+	merged, err := v.mergeCleanly(ctx, after.Version, now.Version, before.Version)
+	return Named{changedSide(after.Path, now.Path, before.Path), merged}, err
+}
+
+// mergeCleanly returns what git makes of two versions of a file, or nil if it finds a conflict.
+func (l *Look) mergeCleanly(ctx context.Context, base, ours, theirs *Version) (*Version, error) {
+	if ours.Key() == base.Key() || ours.Key() == theirs.Key() {
+		return theirs, nil
+	}
+	if slices.ContainsFunc([]*Version{base, ours, theirs}, func(v *Version) bool { return !v.Exists() || v.Opaque() }) {
+		return nil, nil
+	}
+	merged, err := l.mergeFile(ctx, base, ours, theirs)
+	if err != nil || slices.ContainsFunc(merged.Lines, isConflictMarker) {
+		return nil, err
+	}
+	return merged, nil
+}
+
+// Countered is a step by ct that undoes edits in one file, and its change.
+type Countered struct {
+	Change
+	step *weave.Step
+}
+
+// Counter adds a step to each file that undoes what TakeOut has left of the edits. Own must then give those steps to an entry.
+func (v *Reversal) Counter() []Countered {
+	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.lifted[s.Owner.ID] })
+	var steps []Countered
+	var targets []Tree
+	for i, w := range v.weaves {
+		if !w.Has(v.taken) {
+			continue
+		}
+		before := v.traced(w, gone.Not())
+		after, byGit := v.merged[i]
+		if !byGit {
+			after = v.traced(w, weave.Selection(v.taken).Not())
+		}
+		if change, changed := v.between(before, after); changed {
+			steps, targets = append(steps, Countered{change, v.newStep(weave.Actor{Kind: weave.Ct})}), append(targets, Tree{after.Path: after.Version})
+		}
+	}
+	// Every file is found before any is changed, since one may take the name that another gives up.
+	places := make([]int, len(steps))
+	for i, c := range steps {
+		if places[i] = v.files.named(c.Source(), weave.All); !c.Before.Exists() {
+			places[i], v.files = len(v.files), append(v.files, nil)
+		}
+	}
+	for i, c := range steps {
+		v.files[places[i]] = v.files[places[i]].Become(c.After.woven(c.Path), c.step)
+	}
+	v.readTop(targets...)
+	return steps
+}
+
+// Own gives the steps that Counter made to the entry that has their changes as its files, in the same order.
+func (r *Rewrite) Own(e *store.Summary, steps []Countered) {
+	for i, c := range steps {
+		c.step.Status, c.step.Owner = weave.Recorded, PartOf(e, i).Owner
+	}
+	r.addParts(e)
+}
+
+// Source is the file's name before the change.
+func (c Change) Source() string {
+	if c.OldPath != "" {
+		return c.OldPath
+	}
+	return c.Path
+}

@@ -1,0 +1,120 @@
+package journal
+
+import (
+	"cmp"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// DiffLines is a run of lines on one side of an entry's diff, numbered as in its hunks. Zeros stand for the whole file.
+type DiffLines struct {
+	// File is an index into the entry's files.
+	File               int
+	Side               store.Side
+	LineStart, LineEnd int
+}
+
+// carve gives the lines that the target names steps of their own. A target that leaves nothing of its entry takes it whole.
+func (v *Reversal) carve() {
+	v.carved, v.Partial = map[*weave.Step]bool{}, false
+	if len(v.Places)+len(v.InDiff) == 0 || v.Entry != nil && v.whole[v.Entry.ID] {
+		v.whole[v.Entry.ID] = true
+		return
+	}
+	uncarved := slices.Clone(v.weaves)
+	rest := weave.Selection(func(s *weave.Step) bool { return v.owns(s) && !v.carved[s] })
+	for i, w := range v.weaves {
+		if !w.Has(v.owns) {
+			continue
+		}
+		wanted, whole := v.wantedIn(w)
+		var steps map[*weave.Step]bool
+		v.weaves[i], steps = w.Carve(v.owns, wanted, whole)
+		v.carved = union(v.carved, steps)
+		// Lines that came and went within the entry are no reason to keep it.
+		v.Partial = v.Partial || slices.ContainsFunc(v.weaves[i], func(l weave.Line) bool { return rest.Picks(l.Added) != rest.Picks(l.Removed) })
+	}
+	if v.Entry == nil {
+		v.Partial = false
+		return
+	}
+	unseen := slices.ContainsFunc(v.Entry.Summary().Files, func(f store.FileSummary) bool { return !Tracked(f) || f.Content == store.ContentTyped })
+	if v.Partial = v.Partial || unseen; !v.Partial && len(v.carved) > 0 {
+		v.weaves, v.carved, v.whole[v.Entry.ID] = uncarved, nil, true
+	}
+}
+
+// wantedIn returns which lines of a file the target names, and whether it names the whole file.
+func (v *Reversal) wantedIn(w weave.Weave) (wanted weave.Wanted, whole bool) {
+	names := w.Names()
+	places := slices.DeleteFunc(slices.Clone(v.Places), func(p Place) bool {
+		return p.Path != w.Name(weave.All) && (p.LineStart > 0 || !slices.Contains(names, p.Path))
+	})
+	whole = slices.ContainsFunc(places, func(p Place) bool { return p.LineStart == 0 })
+	named := map[int]bool{}
+	for _, lines := range v.InDiff {
+		own := weave.Selection(func(s *weave.Step) bool { return v.owns(s) && s.Owner.File == lines.File })
+		if w.Has(own) {
+			whole = whole || lines.LineStart == 0
+			markDiffLines(named, w, own, &v.Entry.Files[lines.File], lines)
+		}
+	}
+	today, last := numbersToday(w), len(v.top.At(w.Name(weave.All)).Lines)
+	return func(at int, replaced bool) bool {
+		return named[at] || !replaced && slices.ContainsFunc(places, func(p Place) bool {
+			// Lines that were removed at the end of a file may be named by the line after its last.
+			return p.LineStart <= today[at] && today[at] <= p.LineEnd || p.LineStart == last+1 && !slices.ContainsFunc(w[at:], standing)
+		})
+	}, whole
+}
+
+func standing(l weave.Line) bool { return l.Removed == nil }
+
+// markDiffLines marks the lines of a weave that a run of an entry's diff shows. own picks the steps of that file of the entry.
+func markDiffLines(marks map[int]bool, w weave.Weave, own weave.Selection, f *store.File, run DiffLines) {
+	side, sign := cmp.Or(run.Side, store.SideAfter), byte('+')
+	if side == store.SideBefore {
+		sign = '-'
+	}
+	var shown, woven []string
+	var numbers, places []int
+	for _, h := range f.Hunks {
+		number := h.NewStart
+		if side == store.SideBefore {
+			number = h.OldStart
+		}
+		for _, line := range h.Lines {
+			if line[0] == sign {
+				shown, numbers = append(shown, string(line[1:])), append(numbers, number)
+			}
+			if line[0] == sign || line[0] == ' ' {
+				number++
+			}
+		}
+	}
+	for i, l := range w {
+		step := l.Added
+		if side == store.SideBefore {
+			step = l.Removed
+		}
+		if own.Picks(step) && step.Status == weave.Recorded && !weave.IsFact(l.Text) {
+			woven, places = append(woven, l.Text), append(places, i)
+		}
+	}
+	for i, match := range diff.Match(len(shown), diff.Edits(shown, woven)) {
+		if match < 0 || numbers[i] < run.LineStart || numbers[i] > max(run.LineStart, run.LineEnd) {
+			continue
+		}
+		at := places[match]
+		marks[at] = true
+		// A line whose white space was changed later is named in its present form.
+		if by := w[at].Removed; by != nil && by.Status == weave.Reformatted {
+			for ; at < len(w) && (w[at].Removed == by || w[at].Added == by); at++ {
+				marks[at] = true
+			}
+		}
+	}
+}

@@ -1,0 +1,217 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/journal"
+	"code-timeline/store"
+)
+
+// DiffLines is a run of lines on one side of an entry's own diff.
+type DiffLines = journal.DiffLines
+
+// RevertRequest names written code to take back out.
+type RevertRequest struct {
+	// ID is an entry's, or empty for edits that no entry explains.
+	ID string
+	// At narrows the request to the edits at some of today's lines, and InDiff to some lines of the entry's diff.
+	At     []Span
+	InDiff []DiffLines
+	// Unexplained, which At may narrow, is a change that a survey listed.
+	Unexplained *Unexplained
+	// WithDependents also takes the entries that build on that code.
+	WithDependents bool
+}
+
+// RevertPlan is a revert fitted to the files as they are.
+type RevertPlan struct {
+	// Entry is nil for edits that no entry explains.
+	Entry *store.Summary
+	// Files is the preview: what would change in each file.
+	Files []store.File
+	// Dependents lists the entries that go too, oldest first.
+	Dependents []*store.Summary
+	// Partial says that the entry keeps some of its edits, and Committed that commits hold the code.
+	Partial, Committed bool
+	// NewChange says that a new change will undo the code: it is committed, or later work has already taken back some of it.
+	NewChange bool
+	// Staged lists the files that git's index, which ct leaves alone, will still have with the code in them.
+	Staged []string
+
+	aim    aim
+	writes []fileWrite
+}
+
+// Reverted is the result of Revert.
+type Reverted struct {
+	// ID names the revert to UndoRevert.
+	ID string
+	// Rejected lists the entries that have moved to Rejected or were made there, oldest first.
+	Rejected []*store.Entry
+	// Change is the new change that undoes committed code, or nil.
+	Change *store.Entry
+}
+
+// DependentsError reports that later entries build on the code to revert, and were not asked for.
+type DependentsError struct {
+	// Entry is nil for edits that no entry explains.
+	Entry      *store.Summary
+	Dependents []*store.Summary
+}
+
+func (e *DependentsError) Error() string {
+	names := make([]string, len(e.Dependents))
+	for i, d := range e.Dependents {
+		names[i] = fmt.Sprintf("%s %q", store.ShortID(d.ID), d.Title)
+	}
+	if len(names) == 1 {
+		return "a later entry builds on those lines: " + names[0]
+	}
+	return "later entries build on those lines: " + strings.Join(names, ", ")
+}
+
+// InTheWayError reports edits that no entry owns, and that a revert would destroy or strand.
+type InTheWayError struct{ Spans []Span }
+
+func (e *InTheWayError) Error() string {
+	const most = 10
+	var places []string
+	for _, s := range e.Spans[:min(len(e.Spans), most)] {
+		places = append(places, s.String())
+	}
+	if len(e.Spans) > most {
+		places = append(places, fmt.Sprintf("and %d more", len(e.Spans)-most))
+	}
+	return "an unexplained edit is in the way at " + strings.Join(places, ", ") + ", and nothing was written; give that edit a reason, or revert it first"
+}
+
+// PlanRevert works out what taking some code back out would do to the files. It changes nothing.
+func (w *Workspace) PlanRevert(ctx context.Context, req RevertRequest) (*RevertPlan, error) {
+	if err := w.settleInterrupted(); err != nil {
+		return nil, err
+	}
+	a, err := w.aimOf(ctx, req)
+	if err != nil {
+		return nil, err
+	}
+	l, err := w.look(ctx, a.Worktree)
+	if err != nil {
+		return nil, err
+	}
+	r, err := w.prepareRevert(ctx, l, a, "")
+	if err != nil {
+		return nil, err
+	}
+	plan := &RevertPlan{
+		Entry: l.Index.Find(a.EntryID), Files: previewOf(r.Rewrite), Dependents: r.Dependents,
+		Partial: r.Partial, Committed: r.Committed(), NewChange: r.change != nil, aim: a, writes: r.writes,
+	}
+	plan.Staged, err = leftStaged(ctx, r.Rewrite)
+	return plan, err
+}
+
+// Revert carries out a plan, and keeps note as the reason. It writes all the files or none, and none if any has changed since the plan.
+func (w *Workspace) Revert(ctx context.Context, plan *RevertPlan, note string) (result Reverted, err error) {
+	if len(note) > store.MaxText {
+		return result, errors.New("note: it is over the limit of 64 KiB; shorten it")
+	}
+	err = w.exclusively(ctx, plan.aim.Worktree, func(l *journal.Look) error {
+		if err := checkUnchanged(l.Repo, plan.writes); err != nil {
+			return err
+		}
+		r, err := w.prepareRevert(ctx, l, plan.aim, strings.TrimSpace(note))
+		if err != nil {
+			return err
+		}
+		sameEntry := func(a, b *store.Summary) bool { return a.ID == b.ID }
+		if !sameWrites(r.writes, plan.writes) || !slices.EqualFunc(r.Dependents, plan.Dependents, sameEntry) || plan.NewChange != (r.change != nil) {
+			return errStalePreview
+		}
+		result, err = w.carryOutRevert(ctx, r)
+		return err
+	})
+	return result, err
+}
+
+var errStalePreview = errors.New("the entries or the commits changed after the preview, and nothing was written; look at it again")
+
+func (w *Workspace) prepareRevert(ctx context.Context, l *journal.Look, a aim, note string) (*reversal, error) {
+	r, err := w.reverse(ctx, l.Rewrite(), a, note)
+	if err != nil {
+		return nil, err
+	}
+	if r.writes, r.record.Forms, err = planWrites(ctx, r.Rewrite, nil); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (w *Workspace) carryOutRevert(ctx context.Context, r *reversal) (result Reverted, err error) {
+	if err := w.writeRecord(&r.record); err != nil {
+		return result, err
+	}
+	if err := w.carryOut(ctx, r.Rewrite, r.writes, r.entries, r.deltas); err != nil {
+		return result, err
+	}
+	result.ID = r.record.ID
+	for _, id := range r.record.rejected() {
+		e, err := w.Timeline.Get(id)
+		if err != nil {
+			return result, err
+		}
+		result.Rejected = append(result.Rejected, e)
+	}
+	if r.change != nil {
+		result.Change, err = w.Timeline.Get(r.change.ID)
+	}
+	return result, err
+}
+
+// carryOut writes a rewrite's files, then its entries, and then the journal. deltas are those of the entries' new files.
+func (w *Workspace) carryOut(ctx context.Context, r *journal.Rewrite, writes []fileWrite, entries entryChanges, deltas []*delta) error {
+	// A version that is not text can come back only from a snapshot.
+	for _, c := range r.Changes() {
+		if journal.ContentOf(c.Before, c.After) != store.ContentText {
+			deltas = append(deltas, describeChange(c, nil))
+		}
+	}
+	if err := errors.Join(captured{deltas: deltas}.prepareToSave(w.Timeline), ctx.Err()); err != nil {
+		return err
+	}
+	if err := w.writeAll(r.Repo, writes, entries); err != nil {
+		return err
+	}
+	// The next look finds the edits by their content if the journal cannot be written.
+	if err := r.Save(); err != nil {
+		w.Store.Warn(err.Error())
+	}
+	return nil
+}
+
+func previewOf(r *journal.Rewrite) (files []store.File) {
+	for _, c := range r.Changes() {
+		files = append(files, describeChange(c, c.Edits()).File)
+	}
+	return files
+}
+
+// leftStaged returns the files of a rewrite of which git's index will hold edits that the disk does not.
+func leftStaged(ctx context.Context, r *journal.Rewrite) (paths []string, err error) {
+	index, err := r.Disk.Index(ctx, r.Paths)
+	if err != nil {
+		return nil, err
+	}
+	staged, err := r.OnlyStaged(index)
+	if staged == nil {
+		return nil, err
+	}
+	for _, o := range openEditsIn(staged, true) {
+		paths = append(paths, o.Path)
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}

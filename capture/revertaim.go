@@ -1,0 +1,229 @@
+package capture
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/capture/journal"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// aim is a request to revert, in a form that can be kept and asked again.
+type aim struct {
+	Worktree string
+	// EntryID is empty for edits that no entry explains. Those are Commit's if that is set.
+	EntryID, Commit, Subject string
+	Actors                   []weave.Actor
+	// Paths lists the files to look at, where no entry does.
+	Paths          []string
+	At             []Span
+	InDiff         []DiffLines
+	WithDependents bool
+}
+
+func (w *Workspace) aimOf(ctx context.Context, req RevertRequest) (aim, error) {
+	a := aim{At: slices.Clone(req.At), InDiff: req.InDiff, WithDependents: req.WithDependents}
+	for i, span := range a.At {
+		a.At[i].LineEnd, a.Paths = max(span.LineStart, span.LineEnd), append(a.Paths, span.Path)
+	}
+	switch {
+	case req.ID != "":
+		e, err := w.Timeline.Get(req.ID)
+		if err != nil {
+			return a, err
+		}
+		a.EntryID, a.Worktree = e.ID, e.Origin.Worktree
+		return a, nil
+	case len(req.InDiff) > 0 || req.Unexplained == nil && len(req.At) == 0:
+		return a, errors.New("name the entry to revert, or the lines of an unexplained edit")
+	}
+	l, err := w.look(ctx, "")
+	if err != nil {
+		return a, err
+	}
+	if req.Unexplained != nil {
+		return a, a.addUnexplained(ctx, l, *req.Unexplained)
+	}
+	ignored, err := l.Disk.Ignored(ctx, a.Paths)
+	if err != nil {
+		return a, err
+	}
+	if at := slices.IndexFunc(a.Paths, func(path string) bool { return ignored[path] }); at >= 0 {
+		return a, &OutOfReachError{a.Paths[at], reasonIgnored}
+	}
+	// A new file may be another one renamed, which a revert then brings back.
+	for _, path := range a.Paths {
+		if id, _ := l.Base.ID(path); id == "" && l.Repo.Stamp(path).Exists() {
+			vanished, err := l.Vanished(ctx)
+			a.Paths = append(a.Paths, vanished...)
+			return a, err
+		}
+	}
+	return a, nil
+}
+
+// addUnexplained aims at a change that a survey listed, wherever its lines are now.
+func (a *aim) addUnexplained(ctx context.Context, l *journal.Look, u Unexplained) error {
+	narrowed := len(a.At) > 0
+	switch {
+	case u.Staged:
+		return &OutOfReachError{u.Path, "only git's index holds that edit, and ct leaves the index to `git restore --staged`"}
+	case u.Commit != nil:
+		a.Commit, a.Subject, a.Paths = u.Commit.ID, u.Commit.Subject, u.Commit.Files
+		for i := 0; i < len(a.Paths) && !narrowed; i++ {
+			a.At = append(a.At, Span{Path: a.Paths[i]})
+		}
+		return nil
+	}
+	now, err := findAgain(ctx, l, u)
+	if err != nil {
+		return err
+	}
+	a.Paths, a.Actors = []string{u.Path, u.OldPath}, now.Actors
+	switch {
+	case narrowed && !now.edit.Whole && now.LineStart != u.LineStart:
+		return fmt.Errorf("%s has changed since it was listed; look at it again", u.Path)
+	case narrowed:
+	case now.edit.Whole:
+		a.At, a.Actors = []Span{{Path: u.Path}}, nil
+	case now.parts == nil:
+		a.At = []Span{now.Span}
+	default:
+		for _, part := range now.parts {
+			a.At, a.Actors = append(a.At, part.Span), append(a.Actors, part.Actors...)
+		}
+	}
+	return nil
+}
+
+// find opens the files that an aim is about, and finds its edits and all that builds on them.
+func (w *Workspace) find(ctx context.Context, r *journal.Rewrite, a aim) (*journal.Reversal, error) {
+	target := journal.Target{Commit: a.Commit, Actors: a.Actors, InDiff: a.InDiff, WithDependents: a.WithDependents}
+	if a.Commit != "" {
+		commit, err := r.Repo.Resolve(ctx, a.Commit)
+		if err != nil {
+			return nil, err
+		}
+		r.Reach(commit.Parent)
+	}
+	if a.EntryID != "" {
+		var err error
+		if target.Entry, err = w.revertible(a); err != nil {
+			return nil, err
+		}
+		if err := r.IncludeEntry(ctx, target.Entry.Summary()); err != nil {
+			return nil, err
+		}
+	}
+	if err := r.Include(ctx, a.Paths...); err != nil {
+		return nil, err
+	}
+	for _, span := range a.At {
+		if span.LineStart > 0 {
+			span.LineStart, span.LineEnd = r.DiskLines(span.Path).RangeAsStored(span.LineStart, span.LineEnd)
+		}
+		target.Places = append(target.Places, journal.Place(span))
+	}
+	v, err := r.Reverse(ctx, target)
+	if errors.Is(err, journal.ErrNoEdits) {
+		return nil, nothingToRevert(r, a, target.Entry)
+	} else if err != nil {
+		return nil, err
+	}
+	return v, refuseReversal(v, a)
+}
+
+// revertible returns the entry that an aim names, if it has code to take out.
+func (w *Workspace) revertible(a aim) (*store.Entry, error) {
+	e, err := w.Timeline.Get(a.EntryID)
+	if err != nil {
+		return nil, err
+	}
+	switch id := store.ShortID(e.ID); {
+	case e.Reverted():
+		return nil, fmt.Errorf("%s is already reverted; undo the revert to bring its code back", id)
+	case e.Status != store.StatusChange:
+		return nil, fmt.Errorf("%s is a proposal, whose code is not written; reject it instead", id)
+	case slices.ContainsFunc(a.InDiff, func(lines DiffLines) bool { return lines.File < 0 || lines.File >= len(e.Files) }):
+		return nil, fmt.Errorf("%s has changed since it was shown; look at it again", id)
+	}
+	for i, f := range e.Files {
+		whole := len(a.At)+len(a.InDiff) == 0
+		if whole || slices.Contains(a.Paths, f.Path) || slices.ContainsFunc(a.InDiff, func(lines DiffLines) bool { return lines.File == i }) {
+			if err := unseenCode(f.Summary()); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return e, nil
+}
+
+const reasonIgnored = "git ignores it, so that ct has no other version of it"
+
+// unseenCode refuses a file of an entry whose edits the journal does not have.
+func unseenCode(f store.FileSummary) error {
+	switch f.Content {
+	case store.ContentIgnored:
+		return &OutOfReachError{f.Path, reasonIgnored}
+	case store.ContentTyped:
+		return &OutOfReachError{f.Path, "its code was typed into the entry, and not taken from the file"}
+	}
+	return nil
+}
+
+func refuseReversal(v *journal.Reversal, a aim) error {
+	if len(v.InTheWay) > 0 {
+		blocked := &InTheWayError{}
+		for _, place := range v.InTheWay {
+			blocked.Spans = append(blocked.Spans, spanOnDisk(v.DiskLines(place.Path), Span(place)))
+		}
+		return blocked
+	}
+	if by := v.Index.Reverts()[a.EntryID]; by != nil && slices.Contains(v.Dependents, by) {
+		return alreadyReverted(a.EntryID, by)
+	}
+	if len(v.Dependents) > 0 && !a.WithDependents {
+		return &DependentsError{v.Index.Find(a.EntryID), v.Dependents}
+	}
+	for _, e := range v.Dependents {
+		for _, f := range e.Files {
+			if err := unseenCode(f); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func alreadyReverted(id string, by *store.Summary) error {
+	return fmt.Errorf("%s is already reverted by %s %q; undo that revert to bring its code back", store.ShortID(id), store.ShortID(by.ID), by.Title)
+}
+
+// nothingToRevert says why an aim has no edits, and where to find some.
+func nothingToRevert(r *journal.Rewrite, a aim, e *store.Entry) error {
+	var places, writers []string
+	for _, span := range a.At {
+		places = append(places, span.String())
+		for i, writer := range r.Writers(span.Path) {
+			if within := span.LineStart == 0 || span.LineStart <= i+1 && i < span.LineEnd; within && writer != nil && !slices.Contains(writers, store.ShortID(writer.ID)) {
+				writers = append(writers, store.ShortID(writer.ID))
+			}
+		}
+	}
+	where, hint := cmp.Or(strings.Join(places, ", "), "those lines"), "lines count as in the file today"
+	if len(writers) > 0 {
+		hint = "to revert what an entry wrote there, name it: " + strings.Join(writers, ", ")
+	}
+	switch {
+	case e == nil:
+		return fmt.Errorf("there is no unexplained edit at %s; %s", where, hint)
+	case len(a.At)+len(a.InDiff) > 0 && r.Has(e.ID):
+		return fmt.Errorf("%s has no edit at %s; %s", store.ShortID(e.ID), where, hint)
+	}
+	return fmt.Errorf("the code of %s is neither in this working tree nor in a commit under HEAD; switch to its branch, or apply the stash that holds it", store.ShortID(e.ID))
+}

@@ -1,0 +1,238 @@
+package capture
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"code-timeline/capture/repo"
+	"code-timeline/store"
+	"code-timeline/store/atomicfile"
+)
+
+// intentName is the file in the project's folder that exists while a revert or its undoing is being written.
+const intentName = "rewriting.json"
+
+// intent is what a revert or its undoing is about to do. Several files and entries cannot be written in one step,
+// so the intent is saved first. If ct is then killed, the next one to run reads it, and finishes or takes back what was begun.
+type intent struct {
+	Format   int          `json:"format"`
+	Worktree string       `json:"worktree"`
+	Files    []intendedAt `json:"files"`
+	Entries  entryChanges `json:"entries"`
+}
+
+// intendedAt holds the sums of a path's file before and after.
+type intendedAt struct {
+	Path   string `json:"file"`
+	Before string `json:"before"`
+	After  string `json:"after"`
+}
+
+func (w *Workspace) intentPath() string { return filepath.Join(w.Timeline.Dir(), intentName) }
+
+// stagingOf returns the folder that holds both versions of each file meanwhile. It must be on the working tree's file system.
+func stagingOf(r *repo.Repo) string {
+	if repo.Below(r.GitDir, r.Root) {
+		return filepath.Join(r.GitDir, "ct-revert")
+	}
+	return filepath.Join(r.Root, ".ct-revert"+atomicfile.TempSuffix)
+}
+
+func staged(r *repo.Repo, file int, side store.Side) string {
+	return filepath.Join(stagingOf(r), strconv.Itoa(file)+"-"+string(side))
+}
+
+// writeAll writes the files and changes the entries, or does neither. The caller holds the capture lock.
+func (w *Workspace) writeAll(r *repo.Repo, writes []fileWrite, entries entryChanges) error {
+	in := intent{Format: store.Format, Worktree: r.Root, Entries: entries}
+	for _, write := range writes {
+		in.Files = append(in.Files, intendedAt{write.path, write.before.sum(), write.after.sum()})
+	}
+	data, err := json.Marshal(in)
+	if err != nil {
+		return err
+	}
+	if err := atomicfile.Write(w.intentPath(), data, 0o600); err != nil {
+		return err
+	}
+	if err = stage(r, writes); err == nil {
+		err = checkUnchanged(r, writes)
+	}
+	if err != nil {
+		return errors.Join(err, w.dropIntent(r))
+	}
+	// All that is slow is done, so the files change within moments of each other.
+	for i := 0; i < len(writes) && err == nil; i++ {
+		err = moveIntoPlace(r, writes[i].path, staged(r, i, store.SideAfter), writes[i].after.exists)
+	}
+	if err != nil {
+		return errors.Join(fmt.Errorf("nothing was changed: %w", err), w.takeBack(r, in))
+	}
+	syncFolders(r, in.Files)
+	if err := w.finish(r, in); err != nil {
+		return fmt.Errorf("the files are written, and ct will bring the entries up to date when it next can: %w", err)
+	}
+	return nil
+}
+
+func stage(r *repo.Repo, writes []fileWrite) error {
+	var files atomicfile.Writer
+	dir := stagingOf(r)
+	if err := errors.Join(os.RemoveAll(dir), os.Mkdir(dir, 0o700), files.Stage(filepath.Join(dir, ".gitignore"), []byte("*\n"), 0o600)); err != nil {
+		return err
+	}
+	var written []string
+	put := func(name string, f diskFile) error {
+		if f.link {
+			return os.Symlink(filepath.FromSlash(string(f.data)), name)
+		}
+		usual := fs.FileMode(0o666)
+		if f.executable {
+			usual = 0o777
+		}
+		err := files.Stage(name, f.data, usual)
+		if written = append(written, name); err == nil && f.perm != 0 {
+			_ = os.Chmod(name, f.perm) // Some file systems have no modes.
+		}
+		return err
+	}
+	for i, write := range writes {
+		// A second name keeps the very file, with its owner and its times. Some file systems have none.
+		if old := staged(r, i, store.SideBefore); write.before.exists && (write.before.link || os.Link(r.Abs(write.path), old) != nil) {
+			if err := put(old, write.before); err != nil {
+				return err
+			}
+		}
+		if write.after.exists {
+			if err := put(staged(r, i, store.SideAfter), write.after); err != nil {
+				return err
+			}
+		}
+	}
+	if err := files.SyncFiles(written); err != nil {
+		return err
+	}
+	return files.Stage(filepath.Join(dir, stagedMark), nil, 0o600)
+}
+
+// moveIntoPlace puts a staged file at a path or, if none is to exist, removes the one that is there.
+func moveIntoPlace(r *repo.Repo, file, from string, exists bool) error {
+	if !r.Inside(file) {
+		return fmt.Errorf("%s leads outside the repository", file)
+	}
+	if exists {
+		if err := os.MkdirAll(filepath.Dir(r.Abs(file)), 0o777); err != nil {
+			return err
+		}
+		if r.Stamp(file).Mode.IsDir() {
+			_ = os.Remove(r.Abs(file)) // Only an empty folder can go, and the rename reports any other.
+		}
+		return atomicfile.Writer{}.Rename(from, r.Abs(file))
+	}
+	if err := os.Remove(r.Abs(file)); err != nil {
+		return err
+	}
+	// As in git, a folder goes with its last file, unless ct was started in it.
+	here, _ := os.Stat(".")
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Stat(r.Abs(dir)); err != nil || os.SameFile(info, here) || os.Remove(r.Abs(dir)) != nil {
+			break
+		}
+	}
+	return nil
+}
+
+func syncFolders(r *repo.Repo, files []intendedAt) {
+	synced := map[string]bool{}
+	for _, f := range files {
+		if dir := path.Dir(f.Path); !synced[dir] {
+			synced[dir], _ = true, atomicfile.Writer{}.SyncDir(r.Abs(dir)) // The folder may have gone with its last file.
+		}
+	}
+}
+
+// takeBack restores each file that holds what the intent wrote, and drops the intent.
+func (w *Workspace) takeBack(r *repo.Repo, in intent) error {
+	for i, f := range slices.Backward(in.Files) {
+		if now, err := readDiskFile(r, f.Path); err != nil || now.sum() != f.After || f.After == f.Before {
+			continue
+		}
+		if err := moveIntoPlace(r, f.Path, staged(r, i, store.SideBefore), f.Before != ""); err != nil {
+			return fmt.Errorf("%s could not be put back, and ct will try again when it next runs: %w", f.Path, err)
+		}
+	}
+	syncFolders(r, in.Files)
+	return w.dropIntent(r)
+}
+
+func (w *Workspace) finish(r *repo.Repo, in intent) error {
+	if err := in.Entries.apply(w.Timeline); err != nil {
+		return err
+	}
+	return w.dropIntent(r)
+}
+
+// dropIntent removes the staged files first, so that a kill in between leaves none behind.
+func (w *Workspace) dropIntent(r *repo.Repo) error {
+	if r != nil {
+		if err := os.RemoveAll(stagingOf(r)); err != nil {
+			return err
+		}
+	}
+	return os.Remove(w.intentPath())
+}
+
+// settleInterrupted is finishInterrupted for a caller that does not hold the capture lock. It costs one stat unless there is work to do.
+func (w *Workspace) settleInterrupted() error {
+	if _, err := os.Stat(w.intentPath()); err != nil {
+		return nil
+	}
+	return w.Timeline.Exclusive(w.finishInterrupted)
+}
+
+// finishInterrupted settles a revert, or the undoing of one, that was killed. If all its files
+// were written, the entries follow. Otherwise those that were written are taken back.
+func (w *Workspace) finishInterrupted() error {
+	data, err := os.ReadFile(w.intentPath())
+	if err != nil {
+		return nil
+	}
+	var in intent
+	if err := json.Unmarshal(data, &in); err != nil || in.Format != store.Format {
+		return fmt.Errorf("%s tells of a revert that was interrupted, and cannot be read; check the files with git status, and delete it", w.intentPath())
+	}
+	r, found := repo.At(in.Worktree)
+	if !found {
+		return w.dropIntent(nil)
+	}
+	// The last file tells whether all were written. An edit since may hide what it held, but not that its staged version was moved.
+	last := len(in.Files) - 1
+	if last >= 0 && !wasWritten(r, last, in.Files[last]) {
+		if err := w.takeBack(r, in); err != nil {
+			return err
+		}
+		w.Store.Warn("A revert, or the undoing of one, was interrupted, and its files are as they were before; run it again.")
+		return nil
+	}
+	return w.finish(r, in)
+}
+
+func wasWritten(r *repo.Repo, file int, f intendedAt) bool {
+	now, err := readDiskFile(r, f.Path)
+	if err == nil && (now.sum() == f.After || now.sum() == f.Before) {
+		return now.sum() == f.After
+	}
+	_, waits := os.Lstat(staged(r, file, store.SideAfter))
+	_, begun := os.Lstat(filepath.Join(stagingOf(r), stagedMark))
+	return f.After != "" && begun == nil && waits != nil
+}
+
+// stagedMark is the file that says that all versions were staged.
+const stagedMark = "complete"

@@ -1,0 +1,115 @@
+package weave
+
+import "slices"
+
+// Wanted reports whether the line at an index of a weave was asked for.
+// replaced says that it is a removed line and that added ones took its place.
+type Wanted func(at int, replaced bool) bool
+
+// Carve moves the wanted lines of the selected steps into copies of those steps, and returns the copies.
+// A replacement is cut only if it replaces line for line. What happened to the file as a whole is
+// carved if whole is set, or if the steps created or deleted the file and it cannot stay as it is.
+func (w Weave) Carve(steps Selection, wanted Wanted, whole bool) (Weave, map[*Step]bool) {
+	taken, edits := make([]bool, len(w)), w.editsBy(steps)
+	var reordered []ownEdit
+	some, all := false, true
+	for _, e := range edits {
+		lines, paired := e.wanted(w, wanted)
+		for _, at := range lines {
+			taken[at] = true
+		}
+		complete := len(lines) == len(e.removed)+len(e.added)
+		if some, all = some || len(lines) > 0, all && complete; paired && len(lines) > 0 && !complete {
+			reordered = append(reordered, e)
+		}
+	}
+	whole = whole || some && (all && w.Name(steps.Not()) == "" || w.Name(All) == "")
+	carved, copies, made := slices.Clone(w), map[*Step]*Step{}, map[*Step]bool{}
+	for i := range carved {
+		for _, step := range [...]**Step{&carved[i].Added, &carved[i].Removed} {
+			if (whole || taken[i]) && steps.Picks(*step) {
+				if copies[*step] == nil {
+					twin := **step
+					copies[*step], made[&twin] = &twin, true
+				}
+				*step = copies[*step]
+			}
+		}
+	}
+	for _, e := range reordered {
+		e.interleave(carved)
+	}
+	return carved, made
+}
+
+// ownEdit holds the indexes in a weave of the lines that some steps removed and added in one place.
+type ownEdit struct{ removed, added []int }
+
+// editsBy returns the edits that the selected steps made to the text, whatever became of their lines later.
+func (w Weave) editsBy(steps Selection) []ownEdit {
+	var edits []ownEdit
+	var open *Step
+	for i, l := range w {
+		adds, removes := steps.Picks(l.Added), steps.Picks(l.Removed)
+		switch {
+		case IsFact(l.Text) || adds && removes:
+		case adds || removes:
+			if open == nil {
+				edits = append(edits, ownEdit{})
+			}
+			if e := &edits[len(edits)-1]; adds {
+				open, e.added = l.Added, append(e.added, i)
+			} else {
+				open, e.removed = l.Removed, append(e.removed, i)
+			}
+		case open != nil && l.stoodAt(open.Seq):
+			open = nil
+		}
+	}
+	return edits
+}
+
+// stoodAt reports whether the line was in the file both before and after the step with a sequence number.
+func (l Line) stoodAt(seq int) bool {
+	return (l.Added == nil || l.Added.Seq < seq) && (l.Removed == nil || l.Removed.Seq > seq)
+}
+
+// wanted returns the lines of the edit to take, and whether its two sides were paired line for line.
+func (e ownEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
+	wantsAdded := func(at int) bool { return wanted(at, false) }
+	wantsRemoved := func(at int) bool { return wanted(at, len(e.added) > 0) }
+	switch {
+	case len(e.added) == 0 || len(e.removed) == 0:
+		return slices.DeleteFunc(slices.Concat(e.removed, e.added), func(at int) bool { return !wanted(at, false) }), false
+	case e.lineForLine(w):
+		for i := range e.added {
+			if wantsRemoved(e.removed[i]) || wantsAdded(e.added[i]) {
+				lines = append(lines, e.removed[i], e.added[i])
+			}
+		}
+		return lines, true
+	case slices.ContainsFunc(e.removed, wantsRemoved) || slices.ContainsFunc(e.added, wantsAdded):
+		return slices.Concat(e.removed, e.added), false
+	}
+	return nil, false
+}
+
+// lineForLine reports whether one step removed a run of lines and put as many straight after them.
+func (e ownEdit) lineForLine(w Weave) bool {
+	step := w[e.removed[0]].Removed
+	return len(e.removed) == len(e.added) && e.added[0] == e.removed[0]+len(e.removed) && e.removed[len(e.removed)-1] < e.added[0] &&
+		!slices.ContainsFunc(e.removed, func(at int) bool { return w[at].Removed != step }) &&
+		!slices.ContainsFunc(e.added, func(at int) bool { return w[at].Added != step })
+}
+
+// interleave puts each removed line straight above the line that replaced it, so that any pair can be undone in its place.
+func (e ownEdit) interleave(w Weave) {
+	var lines Weave
+	for at := e.added[0]; at <= e.added[len(e.added)-1]; at++ {
+		if i, own := slices.BinarySearch(e.added, at); own {
+			lines = append(lines, w[e.removed[i]])
+		}
+		lines = append(lines, w[at])
+	}
+	copy(w[e.removed[0]:], lines)
+}

@@ -1,0 +1,104 @@
+package weave
+
+import (
+	"slices"
+	"strings"
+)
+
+// Reliance is a step that builds on others, with the index in the weave of a line where it does.
+type Reliance struct {
+	Step *Step
+	At   int
+}
+
+// Reliances lists the other steps that keep the selected ones from being undone. Such a step has removed
+// one of their lines, has written between two of them, has put back a line that they removed,
+// or needs the file to have the name, the mode or the kind of content that it has now.
+func (w Weave) Reliances(steps Selection) []Reliance {
+	if !w.Has(steps) {
+		return nil
+	}
+	var found []Reliance
+	var last *Step
+	for i, l := range w {
+		if steps.Picks(l.Added) && steps.Not().Picks(l.Removed) {
+			found = append(found, Reliance{l.Removed, i})
+		}
+		if l.Removed != nil {
+			continue
+		}
+		if l.Added != last && steps.Not().Picks(l.Added) && !IsFact(l.Text) && w.writtenInside(i, steps) {
+			found = append(found, Reliance{l.Added, i})
+		}
+		last = l.Added
+	}
+	return slices.Concat(found, w.putBackBy(steps), w.clashesWithout(steps))
+}
+
+// writtenInside reports whether the lines on both sides of one were the selected steps' when it was added.
+func (w Weave) writtenInside(at int, steps Selection) bool {
+	own := func(direction int) bool {
+		for i := at + direction; i >= 0 && i < len(w); i += direction {
+			if w[i].stoodAt(w[at].Added.Seq) {
+				return steps.Picks(w[i].Added) && !IsFact(w[i].Text)
+			}
+		}
+		return false
+	}
+	return own(-1) && own(1)
+}
+
+// putBackBy lists the steps that have added a line again in the place where the selected steps removed it.
+func (w Weave) putBackBy(steps Selection) (found []Reliance) {
+	first := slices.DeleteFunc(w.Steps(), steps.Not())[0].Seq
+	for start, end := range w.Runs(func(s *Step) bool { return s.Seq >= first }) {
+		removers := map[string]*Step{}
+		for _, l := range w[start:end] {
+			if steps.Picks(l.Removed) && !steps.Picks(l.Added) && HasWords(l.Text) {
+				removers[l.Text] = l.Removed
+			}
+		}
+		for i, l := range w[start:end] {
+			if by := removers[l.Text]; by != nil && l.Removed == nil && steps.Not().Picks(l.Added) && l.Added.Seq > by.Seq {
+				found = append(found, Reliance{l.Added, start + i})
+			}
+		}
+	}
+	return found
+}
+
+// clashesWithout lists the steps that would keep the weave from reading as one file, or as none, without the selected steps.
+func (w Weave) clashesWithout(steps Selection) (found []Reliance) {
+	view := w.Read(steps.Not())
+	if wellFormed(view.Lines) {
+		return nil
+	}
+	first := slices.DeleteFunc(w.Steps(), steps.Not())[0].Seq
+	named := w.Name(steps.Not()) != ""
+	for i, l := range w {
+		switch {
+		case l.Removed == nil && steps.Not().Picks(l.Added) && l.Added.Seq > first:
+			found = append(found, Reliance{l.Added, i})
+		case !named && strings.HasPrefix(l.Text, FactName) && steps.Not().Picks(l.Removed) && l.Removed.Seq > first:
+			found = append(found, Reliance{l.Removed, i})
+		}
+	}
+	return found
+}
+
+// wellFormed reports whether lines are no file at all, or a name and a mode above either text or one other content.
+func wellFormed(lines []string) bool {
+	facts := Facts(lines)
+	switch {
+	case len(lines) == 0:
+		return true
+	case facts < 2 || !strings.HasPrefix(lines[0], FactName) || !strings.HasPrefix(lines[1], FactMode):
+		return false
+	case facts > 2:
+		return len(lines) == 3 && strings.HasPrefix(lines[2], FactContent)
+	}
+	return !slices.ContainsFunc(lines[facts:], IsFact)
+}
+
+// WellFormed reports whether the version with the selected steps made is one file, or none.
+func (w Weave) WellFormed(made Selection) bool { return wellFormed(w.Read(made).Lines) }
