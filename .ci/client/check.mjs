@@ -23,7 +23,7 @@ assert.equal(client.getServerVersion().name, "code-timeline");
 assert.match(client.getInstructions(), /add_change/);
 
 const { tools } = await client.listTools();
-assert.equal(tools.length, 21);
+assert.equal(tools.length, 22);
 const uncalled = new Set(tools.map((tool) => tool.name));
 
 async function call(name, args = {}) {
