@@ -24,18 +24,19 @@ const (
 
 // summary is an entry in a list: no code, and nothing that is at its default.
 type summary struct {
-	ID           string           `json:"id"`
-	Status       store.Status     `json:"status"`
-	Date         string           `json:"date"`
-	Title        string           `json:"title"`
-	Explanation  string           `json:"explanation"`
-	Files        []string         `json:"files"`
-	Topic        string           `json:"topic,omitempty"`
-	Jump         string           `json:"jump,omitempty"`
-	Test         store.TestStatus `json:"test,omitempty"`
-	Verified     bool             `json:"verified,omitempty"`
-	Commit       string           `json:"commit,omitempty"`
-	DecisionNote string           `json:"decisionNote,omitempty"`
+	ID               string           `json:"id"`
+	Status           store.Status     `json:"status"`
+	Date             string           `json:"date"`
+	Title            string           `json:"title"`
+	Explanation      string           `json:"explanation"`
+	Files            []string         `json:"files"`
+	Topic            string           `json:"topic,omitempty"`
+	Jump             string           `json:"jump,omitempty"`
+	Test             store.TestStatus `json:"test,omitempty"`
+	Verified         bool             `json:"verified,omitempty"`
+	Commit           string           `json:"commit,omitempty"`
+	DecisionNote     string           `json:"decisionNote,omitempty"`
+	EditedByReviewer bool             `json:"editedByReviewer,omitempty"`
 	// Comment is the stretch of the entry's comments in which a search found its words.
 	Comment string `json:"comment,omitempty"`
 }
@@ -44,7 +45,7 @@ func summarize(index *store.Index, e *store.Summary) summary {
 	s := summary{
 		ID: store.ShortID(e.ID), Status: e.Status, Date: e.Date.UTC().Format(time.DateOnly), Title: clip(e.Title, 4*store.MaxTitle),
 		Explanation: clip(e.Explanation, excerptBytes), Verified: e.Verified, Commit: store.ShortID(e.Commit),
-		DecisionNote: clip(e.DecisionNote, excerptBytes),
+		DecisionNote: clip(e.DecisionNote, excerptBytes), EditedByReviewer: e.CodeEdited,
 	}
 	for _, f := range e.Files[:min(len(e.Files), shownFiles)] {
 		s.Files = append(s.Files, clip(f.Path, excerptBytes))

@@ -3,7 +3,9 @@ package mcp
 import (
 	"context"
 	"errors"
+	"strings"
 
+	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/store"
 )
@@ -68,6 +70,36 @@ func (s *server) setTest(ctx context.Context, args setTestArgs) (idReply, error)
 	return s.update(args.inProject, func(w *capture.Workspace) (store.Revision, error) {
 		return w.SetTest(ctx, args.ChangeID, store.TestUpdate{Status: args.Status, Command: args.Command, Note: args.Note})
 	})
+}
+
+type amendArgs struct {
+	onEntry
+	Title       string `json:"title,omitempty"`
+	Explanation string `json:"explanation,omitempty"`
+	Topic       string `json:"topic,omitempty"`
+}
+
+type amendedReply struct {
+	ID    string `json:"id"`
+	Topic string `json:"topic,omitempty"`
+	// BackInReview says that the entry had been reviewed, and now waits again.
+	BackInReview bool `json:"backInReview,omitempty"`
+}
+
+func (s *server) amendChange(ctx context.Context, args amendArgs) (amendedReply, error) {
+	if strings.TrimSpace(args.Title+args.Explanation+args.Topic) == "" {
+		return amendedReply{}, errors.New("nothing to amend; call again with title, explanation or topic")
+	}
+	agent := s.identify(&args.inProject, args.ChangeID)
+	w, err := s.workspace(args.inProject)
+	if err != nil {
+		return amendedReply{}, err
+	}
+	r, err := w.Amend(ctx, args.ChangeID, capture.Amendment{Title: args.Title, Why: args.Explanation, Topic: args.Topic, ByAgent: true, Agent: w.KnownAgent(agent)})
+	if err != nil {
+		return amendedReply{}, err
+	}
+	return amendedReply{ID: store.ShortID(r.After.ID), Topic: wire.TopicName(w.Timeline, r.After.ID), BackInReview: r.Before.Verified && !r.After.Verified}, nil
 }
 
 type decideArgs struct {

@@ -58,7 +58,7 @@ func newTopics(x *Index) *Topics {
 		sequence := sequences.of(e)
 		recorded := sequence.continuedBy(e)
 		if e.Topic.Recorded != "" || recorded == nil {
-			recorded, *sequence = ts.withID(cmp.Or(e.Topic.Recorded, e.ID)), entrySequence{}
+			recorded = ts.withID(cmp.Or(e.Topic.Recorded, e.ID))
 		}
 		sequence.add(e, recorded)
 		ts.places[e.ID] = place{recorded, recorded}

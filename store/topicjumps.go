@@ -11,6 +11,9 @@ type entrySequence struct {
 }
 
 func (s *entrySequence) add(e *Summary, recorded *Topic) {
+	if e.Relation.Type == RelationJump || e.Topic.Recorded != "" {
+		s.uncommitted = nil
+	}
 	if s.last, s.topic = e, recorded; e.Commit == "" && e.Status == StatusChange {
 		s.uncommitted = recorded
 	}
