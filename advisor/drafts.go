@@ -81,7 +81,9 @@ func draftCommits(ctx context.Context, s *capture.Survey, order [][]*store.Topic
 		d.files, d.obstacles, d.omitted = composed.Files, composed.Obstacles, composed.Omitted
 		d.mends = d.entries[0].Fixes != "" && s.CommitOf(s.Index.Topics().Of(d.entries[0].ID).Entries[0].ID) != ""
 		d.surviving = func() []*store.Summary {
-			return s.Surviving(d.entries, func(id string) bool { return turn[id] > 0 && turn[id] <= i })
+			// Where that cannot be found out, the message has every entry.
+			entries, _ := s.SurvivingIn(ctx, d.entries, func(id string) bool { return turn[id] > 0 && turn[id] <= i })
+			return entries
 		}
 		if d.blocked() {
 			drafts = append(drafts, d)

@@ -103,15 +103,3 @@ func (g *TopicGraph) Order() (order [][]*store.Topic) {
 
 // Topics returns the uncommitted topics in the order in which they would be committed. Each holds only its uncommitted entries.
 func (s *Survey) Topics() []*store.Topic { return slices.Concat(s.TopicGraph().Order()...) }
-
-// Surviving returns those entries of a commit that are the reason for something in it, when it follows the earlier entries.
-func (s *Survey) Surviving(entries []*store.Summary, earlier func(entryID string) bool) []*store.Summary {
-	inCommit, survival := map[string]bool{}, map[string]journal.Survival{}
-	for _, e := range entries {
-		inCommit[e.ID] = true
-	}
-	for _, state := range s.statesOf(entries) {
-		state.NoteSurvival(survival, earlier, func(id string) bool { return inCommit[id] })
-	}
-	return slices.DeleteFunc(slices.Clone(entries), func(e *store.Summary) bool { return !survival[e.ID].Survives() })
-}
