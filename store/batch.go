@@ -72,6 +72,11 @@ func (m *merger) save(stage func() error) (err error) {
 	if m.forgotten, err = t.forgottenIDs(true); err != nil {
 		return err
 	}
+	index, err := t.lockedIndex()
+	if err != nil {
+		return err
+	}
+	m.ties = index.ties()
 	if err := stage(); err != nil || len(m.staged) == 0 {
 		return err
 	}
@@ -95,6 +100,7 @@ type merger struct {
 	// prepare makes the staging folder when the first file needs it.
 	prepare   func() error
 	forgotten map[string]bool
+	ties      ties
 
 	// mu also makes files be created one at a time: the kernel spins on a folder that is in use.
 	mu      sync.Mutex
@@ -148,11 +154,11 @@ func (m *merger) hold(merged, local Parts, counter *int) {
 
 // stageFamily stages the entries that were held back, and whichever others their regroupings change.
 func (m *merger) stageFamily() error {
-	relatives, err := m.family.gather(m.t)
+	relatives, err := m.family.gather(m.t, m.ties)
 	if err != nil {
 		return err
 	}
-	m.family.resolve(m.forgotten)
+	m.family.resolve()
 	for _, id := range slices.Sorted(maps.Keys(m.family)) {
 		held, inBatch := m.held[id]
 		if !inBatch {
@@ -216,7 +222,7 @@ func (m *merger) stageEntry(incoming Parts) error {
 		m.count(&m.counts.Unchanged, nil)
 		return nil
 	}
-	if len(merged.Regroupings) > 0 {
+	if len(merged.Regroupings) > 0 || m.ties[merged.ID] != nil {
 		m.hold(merged, local, counter)
 		return nil
 	}

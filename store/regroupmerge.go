@@ -4,35 +4,50 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 )
 
 // family holds entries that regroupings tie together, by id.
 type family map[string]*Parts
 
+// ties holds, for each entry that a stored regrouping names, the entries that hold such a one.
+type ties map[string][]string
+
+func (x *Index) ties() ties {
+	all := ties{}
+	for _, s := range x.WithSquashed() {
+		for id := range strings.FieldsSeq(s.Related) {
+			all[id] = append(all[id], s.ID)
+		}
+	}
+	return all
+}
+
 // gather adds the entries that are related to those in the family, and returns them as they are stored.
-func (f family) gather(t *Timeline) (stored map[string]Parts, err error) {
+func (f family) gather(t *Timeline, known ties) (stored map[string]Parts, err error) {
 	stored, tried := map[string]Parts{}, map[string]bool{}
 	for waiting := slices.Collect(maps.Keys(f)); len(waiting) > 0; waiting = waiting[1:] {
-		for _, id := range f[waiting[0]].Regroupings.related() {
-			if f[id] != nil || tried[id] {
-				continue
-			}
-			tried[id] = true
+		id := waiting[0]
+		if tried[id] {
+			continue
+		}
+		if tried[id], waiting = true, append(waiting, known[id]...); f[id] == nil {
 			_, parts, err := t.readSettled(id, true)
 			if errors.Is(err, ErrNotFound) {
 				continue
 			} else if err != nil {
 				return nil, err
 			}
-			stored[id], f[id], waiting = parts, &parts, append(waiting, id)
+			stored[id], f[id] = parts, &parts
 		}
+		waiting = append(waiting, f[id].Regroupings.related()...)
 	}
 	return stored, nil
 }
 
 // resolve works out which regroupings are in effect, and so which entry shows which code and which threads.
 // The result depends only on the regroupings that the family holds, and not on the order in which they came.
-func (f family) resolve(forgotten map[string]bool) {
+func (f family) resolve() {
 	var all Regroupings
 	for _, id := range slices.Sorted(maps.Keys(f)) {
 		all = all.merge(f[id].Regroupings)
@@ -41,7 +56,7 @@ func (f family) resolve(forgotten map[string]bool) {
 	void := all.void()
 	var applied Regroupings
 	for _, r := range all {
-		takesEffect := !void[r.ID] && f.holdsAll(r, applied, forgotten)
+		takesEffect := !void[r.ID] && f.holdsAll(r, applied)
 		if takesEffect {
 			applied = append(applied, r)
 		}
@@ -75,14 +90,19 @@ func (rs Regroupings) void() map[string]bool {
 	return void
 }
 
-// holdsAll reports whether every entry that gives or takes code has its share of a regrouping. Records may arrive one by one.
-func (f family) holdsAll(r Regrouping, applied Regroupings, forgotten map[string]bool) bool {
+// holdsAll reports whether every entry here that gives or takes code has its share of a regrouping, so that none is shown twice.
+// An entry need not be here at all, since the halves of a split can be committed apart. Only one that was squashed needs its target.
+func (f family) holdsAll(r Regrouping, applied Regroupings) bool {
 	return !slices.ContainsFunc(r.Members, func(m Member) bool {
-		if m.Role == Between || forgotten[m.ID] {
-			return false
-		}
 		p := f[m.ID]
-		if p == nil || m.After != "" && applied.find(m.After) == nil {
+		switch {
+		case m.Role == Between:
+			return false
+		case m.After != "" && applied.find(m.After) == nil:
+			return true
+		case p == nil:
+			return false
+		case m.Role == Squashed && f[r.giverOrTaker(SquashTarget)] == nil:
 			return true
 		}
 		own := p.Regroupings.find(r.ID)

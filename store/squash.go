@@ -129,6 +129,13 @@ func (t *Timeline) Split(source, splitOff Share, threads []string, by string) ([
 		fresh.dropTestedOfOthers(splitOff.Patch.Files)
 		fresh.Files = nil
 		fresh.markAgain(from.coveredBy(), len(splitOff.Patch.Files))
+		for _, mark := range from.Marks.People {
+			// A mark counts the files that it has seen, and fewer may now stand before an edit that it has not.
+			if mark.Reviewed && !mark.covers(from.Files) {
+				mark.Files = 0
+				from.Marks = from.Marks.with(mark, tickOf(now()))
+			}
+		}
 		return nil
 	})
 }
@@ -156,16 +163,32 @@ func (t *Timeline) regroup(shares []Share, r Regrouping, finish func(*Regrouping
 				r.Date = e.Regroupings[n-1].Date.Add(time.Millisecond)
 			}
 		}
-		reviewers := finish(&r, entries)
+		reviewers, earlier := finish(&r, entries), buildsOn(r, entries)
 		for i, e := range entries {
 			r.Code.Value = shares[i].Patch
-			if e.Regroupings = append(e.Regroupings, r); shares[i].Role == SquashTarget {
+			if e.Regroupings = e.Regroupings.merge(append(earlier, r)); shares[i].Role == SquashTarget {
 				e.markAgain(reviewers, len(r.Code.Value.Files))
 			}
 		}
 		return added, nil
 	})
 	return afterEach(revisions), err
+}
+
+// buildsOn returns, without their code, the regroupings that the members' code has come through.
+// Each member keeps these too, because a clone may have it without the others.
+func buildsOn(r Regrouping, entries []*Entry) (earlier Regroupings) {
+	var known Regroupings
+	for _, e := range entries {
+		known = known.merge(e.Regroupings)
+	}
+	for waiting := slices.Clone(r.Members); len(waiting) > 0; waiting = waiting[1:] {
+		if found := known.find(waiting[0].After); found != nil && waiting[0].Role != Between && earlier.find(found.ID) == nil {
+			found.Code = Part[Patch]{}
+			earlier, waiting = append(earlier, *found), append(waiting, found.Members...)
+		}
+	}
+	return slices.Clip(earlier)
 }
 
 func afterEach(revisions []Revision) []*Entry {

@@ -50,10 +50,11 @@ type Entry struct {
 	Reformatted bool `json:"reformatted,omitempty"`
 	// EditedByReviewer says that a person has edited the code of a proposal, so that it is not what the agent sent.
 	EditedByReviewer bool `json:"editedByReviewer,omitempty"`
-	// Wording says who wrote the present title and reason of an entry that has had others. Lists leave these three out.
+	// Wording says who wrote the present title and reason of an entry that has had others. Lists leave these four out.
 	Wording         *Wording     `json:"wording,omitempty"`
 	EarlierWordings []Wording    `json:"earlierWordings,omitempty"`
 	Regroupings     []Regrouping `json:"regroupings,omitempty"`
+	Squashed        []Squashed   `json:"squashed,omitempty"`
 	// Proposed is the code that was proposed, once other code has been written for it.
 	Proposed []File `json:"proposed,omitempty"`
 }

@@ -47,6 +47,27 @@ const (
 	Incomplete RegroupingState = "incomplete"
 )
 
+// Squashed is what an entry said before its code went to another.
+type Squashed struct {
+	ID          string `json:"id"`
+	Title       string `json:"title"`
+	Explanation string `json:"explanation"`
+}
+
+// SquashedInto returns the entries whose ids find the one with an id, for Entry.Squashed. It is empty if the index cannot be read.
+func SquashedInto(t *store.Timeline, id string, form IDForm) (squashed []Squashed) {
+	index, err := t.Index()
+	if err != nil {
+		return nil
+	}
+	for _, s := range index.WithSquashed() {
+		if s.Into == id {
+			squashed = append(squashed, Squashed{form(s.ID), s.Title, s.Explanation})
+		}
+	}
+	return squashed
+}
+
 // setHistory adds what has been corrected in an entry.
 func (entry *Entry) setHistory(e *store.Entry, form IDForm) {
 	earlier, present := e.WordingHistory()
@@ -54,7 +75,7 @@ func (entry *Entry) setHistory(e *store.Entry, form IDForm) {
 		entry.Wording = new(newWording(present))
 	}
 	for _, r := range e.Regroupings {
-		if r.Member(e.ID).Role == store.Between {
+		if role := r.Member(e.ID).Role; role == store.Between || role == "" {
 			continue
 		}
 		shown := Regrouping{Kind: "squash", By: r.By, Date: r.Date.UTC().Truncate(time.Millisecond), State: stateOf(r, e)}

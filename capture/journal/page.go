@@ -126,6 +126,8 @@ type lastLook struct {
 	seen   map[uint64]bool
 	base   Tree
 	files  files
+	// reassigned says that steps have changed owner since the pages were written.
+	reassigned bool
 }
 
 // recall reads a group's pages. now is the group's files in HEAD, which is most often the base that they were stored above.
@@ -165,6 +167,9 @@ func (l *Look) recall(ctx context.Context, g *Group, now Tree) (lastLook, error)
 		if last.files.named(path, weave.None) < 0 {
 			last.files = append(last.files, weave.New(last.base[path].woven(path)))
 		}
+	}
+	if !l.reassign(g, &last) {
+		return lastLook{}, nil
 	}
 	owners := map[weave.Owner]bool{{}: true}
 	for _, p := range g.Parts {

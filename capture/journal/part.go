@@ -27,7 +27,7 @@ type Part struct {
 
 // OwnerOf names one of the files of an entry or a dismissal.
 func OwnerOf(id string, index int, f store.FileSummary) weave.Owner {
-	sum := crc32.ChecksumIEEE([]byte(f.Path)) + uint32(f.Added)*1_000_003 + uint32(f.Removed)*10_007 + uint32(f.LineStart)
+	sum := crc32.ChecksumIEEE([]byte(f.Path+f.Shape)) + uint32(f.Added)*1_000_003 + uint32(f.Removed)*10_007 + uint32(f.LineStart)
 	return weave.Owner{ID: id, File: index, Sum: sum}
 }
 

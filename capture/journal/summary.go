@@ -99,7 +99,7 @@ func (l *Look) summaryKey() string {
 		if e.Status != store.StatusChange {
 			continue
 		}
-		row = append(append(row[:0], e.ID...), e.Commit...)
+		row = append(append(append(row[:0], e.ID...), e.Commit...), e.Shape...)
 		for i := range e.Files {
 			row = binary.AppendUvarint(row, uint64(e.Files[i].Added<<20+e.Files[i].Removed<<10+e.Files[i].LineStart))
 		}

@@ -76,19 +76,20 @@ func runAmend(ctx context.Context, app *App, args []string, opts amendOptions) e
 	if err != nil {
 		return err
 	}
-	before := e.Summary()
+	before := e
+	if opts.edit {
+		if err := editProposal(ctx, app, w, e.ID); err != nil {
+			return err
+		}
+	}
 	amended, err := w.Amend(ctx, e.ID, opts.Amendment)
-	if err != nil {
+	if err != nil && opts.edit {
+		return fmt.Errorf("the code is saved, and nothing else: %w", err)
+	} else if err != nil {
 		return err
 	}
-	changed := !reflect.DeepEqual(before, amended.After.Summary())
-	if e = amended.After; opts.edit {
-		edited, err := editProposal(ctx, app, w, e.ID)
-		if err != nil {
-			return errors.Join(err, w.Timeline.Undo(amended))
-		}
-		e, changed = edited.After, changed || !reflect.DeepEqual(edited.Before.Files, edited.After.Files)
-	}
+	e = amended.After
+	changed := !reflect.DeepEqual(before.Summary(), e.Summary()) || !reflect.DeepEqual(before.Files, e.Files)
 	shown := summaryWithTopic(w, e)
 	return app.Report(shown, func() {
 		app.Printf("%s %s  %s\n", map[bool]string{true: "Amended", false: "Nothing changed in"}[changed], app.shortID(e.ID), text.Line(e.Title))
@@ -99,22 +100,21 @@ func runAmend(ctx context.Context, app *App, args []string, opts amendOptions) e
 }
 
 // editProposal opens each piece of a proposal's code in turn, and saves them together.
-func editProposal(ctx context.Context, app *App, w *capture.Workspace, id string) (store.Revision, error) {
+func editProposal(ctx context.Context, app *App, w *capture.Workspace, id string) error {
 	texts, err := w.ProposedCode(ctx, id)
 	if err != nil {
-		return store.Revision{}, err
+		return err
 	}
 	// With --json, standard output is the result's alone.
 	for i, t := range texts {
 		if texts[i].Text, err = editor.Edit(path.Base(t.Path), t.Text, app.In, app.Err); err != nil {
-			return store.Revision{}, err
+			return err
 		}
 	}
-	revision, err := w.EditProposal(ctx, id, texts)
-	if err != nil {
-		err = errors.Join(err, keepRefused(texts))
+	if _, err := w.EditProposal(ctx, id, texts); err != nil {
+		return errors.Join(err, keepRefused(texts))
 	}
-	return revision, err
+	return nil
 }
 
 // keepRefused saves what was typed into a file, and returns the error that names it.

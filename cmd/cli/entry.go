@@ -32,7 +32,7 @@ func newEntryCmd(app *App) *cobra.Command {
 				return app.printPatch(e, w.Patch(cmd.Context(), e))
 			}
 			entry := wire.NewEntry(e, wire.FullID)
-			entry.Topic = wire.TopicName(w.Timeline, e.ID)
+			entry.Topic, entry.Squashed = wire.TopicName(w.Timeline, e.ID), wire.SquashedInto(w.Timeline, e.ID, wire.FullID)
 			entry.Reformatted = entry.Reformatted || w.Reformatted(cmd.Context(), e)
 			changed, err := w.ChangedSinceTest(cmd.Context(), e)
 			if err != nil {

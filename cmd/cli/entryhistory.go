@@ -35,12 +35,16 @@ func (a *App) printCorrections(shown wire.Entry) {
 	}
 }
 
-// printEarlierWordings prints the newest first.
+// printEarlierWordings prints the entry's own, newest first, and then those of the entries whose code it has.
 func (a *App) printEarlierWordings(shown wire.Entry) {
 	for _, w := range slices.Backward(shown.EarlierWordings) {
 		a.Printf("\nEarlier wording  %s\n", a.paint(inkFaint, signature(w.Date, writerOf(w))))
 		a.Printf("  %s\n", text.Line(w.Title))
 		a.printIndented(w.Explanation)
+	}
+	for _, s := range shown.Squashed {
+		a.Printf("\nIncludes %s\n  %s\n", a.shortID(s.ID), text.Line(s.Title))
+		a.printIndented(s.Explanation)
 	}
 }
 

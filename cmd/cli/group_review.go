@@ -6,7 +6,7 @@ import "github.com/spf13/cobra"
 func reviewCommands(app *App) []*cobra.Command {
 	return []*cobra.Command{
 		newReviewCmd(app), newStatusCmd(app), newChangesCmd(app), newProposalsCmd(app), newSearchCmd(app), newEntryCmd(app), newWhyCmd(app),
-		newAddCmd(app), newDecideCmd(app), newAppliedCmd(app), newReviewedCmd(app), newCommentCmd(app), newCommentsCmd(app),
-		newSendCmd(app), newTestCmd(app),
+		newAddCmd(app), newDecideCmd(app), newRevertCmd(app), newAppliedCmd(app), newReviewedCmd(app), newCommentCmd(app), newCommentsCmd(app),
+		newSendCmd(app), newTestCmd(app), newAmendCmd(app), newSquashCmd(app), newSplitCmd(app),
 	}
 }

@@ -1,0 +1,298 @@
+package capture
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/regroup"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// SplitRequest names the edits to move out of a change.
+type SplitRequest struct {
+	ID string
+	// At counts lines as the files have them today. A span without lines is a whole file.
+	At []Span
+	// InDiff counts them as the entry's own diff does.
+	InDiff []DiffLines
+}
+
+// SplitPlan is a change cut in two. Kept applies first, and Moved on top of it.
+type SplitPlan struct {
+	Entry       *store.Entry
+	Kept, Moved []store.File
+
+	deltas  []regroup.Delta
+	threads []string
+}
+
+// choice is what a split takes of one of the entry's files.
+type choice struct {
+	whole bool
+	regroup.Selection
+}
+
+// PlanSplit works out both halves of a split. It changes nothing.
+func (w *Workspace) PlanSplit(ctx context.Context, req SplitRequest) (*SplitPlan, error) {
+	e, err := w.regroupable(req.ID, "split")
+	if err != nil {
+		return nil, err
+	}
+	l, err := w.look(ctx, e.Origin.Worktree)
+	if err != nil {
+		return nil, err
+	}
+	s := splitter{Look: l, entry: e, texts: w.texts(ctx, l), choices: make([]choice, len(e.Files))}
+	for i := range s.choices {
+		s.choices[i].Selection = regroup.NewSelection()
+	}
+	for _, span := range req.At {
+		if err := s.chooseToday(ctx, span); err != nil {
+			return nil, err
+		}
+	}
+	for _, lines := range req.InDiff {
+		if err := s.chooseInDiff(lines); err != nil {
+			return nil, err
+		}
+	}
+	plan, err := s.plan()
+	if err != nil {
+		return nil, err
+	}
+	for _, th := range e.Threads {
+		if s.takes(th.Anchor, w.inDiff(e, th.Anchor)) {
+			plan.threads = append(plan.threads, th.ID)
+		}
+	}
+	return plan, nil
+}
+
+type splitter struct {
+	*journal.Look
+	entry *store.Entry
+	texts regroup.Texts
+	// choices has one element for each of the entry's files.
+	choices []choice
+}
+
+// hasLines reports whether some of a file's delta can be taken without the rest.
+func hasLines(f *store.File) bool {
+	return f.Content == store.ContentText && len(f.Hunks) > 0 && f.Kind != store.FileDeleted && !diff.ChangesType(f.OldMode, f.Mode)
+}
+
+func (s *splitter) onlyWhole(f *store.File) error {
+	return fmt.Errorf("what %s did to %s cannot be cut by lines; take the whole file", store.ShortID(s.entry.ID), f.Path)
+}
+
+func (s *splitter) chooseInDiff(lines DiffLines) error {
+	if lines.File < 0 || lines.File >= len(s.choices) {
+		return fmt.Errorf("%s has no file number %d", store.ShortID(s.entry.ID), lines.File+1)
+	}
+	switch f, c := &s.entry.Files[lines.File], &s.choices[lines.File]; {
+	case lines.LineStart == 0:
+		c.whole = true
+	case !hasLines(f) && lines.LineStart <= 1 && lines.LineEnd >= max(f.Added, f.Removed):
+		c.whole = true
+	case !hasLines(f):
+		return s.onlyWhole(f)
+	default:
+		c.Add(f, lines.Side, lines.LineStart, max(lines.LineStart, lines.LineEnd))
+	}
+	return nil
+}
+
+func (s *splitter) chooseToday(ctx context.Context, span Span) error {
+	var names []string
+	var places []Span
+	named, found := false, false
+	for i := range s.entry.Files {
+		f := &s.entry.Files[i]
+		today := s.today(ctx, f.Path)
+		if names = append(names, f.Path); !slices.Contains([]string{f.Path, f.OldPath, today}, span.Path) {
+			continue
+		}
+		if named = true; span.LineStart == 0 {
+			s.choices[i].whole, found = true, true
+			continue
+		}
+		if !hasLines(f) {
+			return s.onlyWhole(f)
+		}
+		numbers, err := s.numbersToday(ctx, i, today)
+		if err != nil {
+			return err
+		}
+		found = s.chooseRange(i, numbers, span) || found
+		for _, place := range spansOf(today, regroup.Edits(f), len(numbers)) {
+			if place.LineStart > 0 {
+				places = append(places, Span{today, numbers[place.LineStart-1], numbers[place.LineEnd-1]})
+			}
+		}
+	}
+	switch id := store.ShortID(s.entry.ID); {
+	case !named:
+		return fmt.Errorf("%s does not change %s; its files are %s", id, span.Path, strings.Join(slices.Compact(names[:min(len(names), 20)]), ", "))
+	case !found:
+		return fmt.Errorf("%s touches no edit of %s; today those are at lines %s", span, id, listLines(places))
+	}
+	return nil
+}
+
+// today returns the name that a file has now.
+func (s *splitter) today(ctx context.Context, path string) string {
+	if !s.Repo.Stamp(path).Exists() {
+		if state, err := s.Follow(ctx, path); err == nil {
+			return state.Today(path)
+		}
+	}
+	return path
+}
+
+// numbersToday returns the number on disk of each line that a piece left. A line that has
+// since been rewritten has the number of what stands in its place. If the file is gone, the piece's own numbers hold.
+func (s *splitter) numbersToday(ctx context.Context, piece int, path string) ([]int, error) {
+	_, after, err := s.texts(regroup.Piece{Entry: s.entry, Index: piece})
+	if err != nil {
+		return nil, err
+	}
+	now, err := s.OnDisk(ctx, path)
+	if err != nil || len(now.Lines) == 0 {
+		return allNumbered(after).numbers, nil
+	}
+	match, disk := weave.Align(after, now.Lines), s.DiskLinesOf(ctx, path, now)
+	numbers, above := make([]int, len(after)), -1
+	for i, at := range match {
+		if at < 0 {
+			below := len(now.Lines)
+			if next := slices.IndexFunc(match[i:], func(at int) bool { return at >= 0 }); next >= 0 {
+				below = match[i+next]
+			}
+			at = max(min(above+1, below-1), above, 0)
+		}
+		numbers[i], above = disk.OnDisk(at+1), at
+	}
+	return numbers, nil
+}
+
+// chooseRange takes a piece's new lines within a span, the lines that they replace, and the removals there.
+func (s *splitter) chooseRange(piece int, numbers []int, span Span) bool {
+	f, c := &s.entry.Files[piece], s.choices[piece]
+	above, _ := slices.BinarySearch(numbers, span.LineStart)
+	last, _ := slices.BinarySearch(numbers, max(span.LineStart, span.LineEnd)+1)
+	if last <= above && len(numbers) > 0 {
+		return false
+	}
+	found := c.Add(f, store.SideAfter, above+1, last)
+	c.WithReplaced(f)
+	edits := regroup.Edits(f)
+	for _, i := range touchedEdits(edits, Span{f.Path, above + 1, last}, len(numbers)) {
+		if e := edits[i]; e.Added() == 0 {
+			found = c.Add(f, store.SideBefore, e.OldStart+1, e.OldEnd)
+		}
+	}
+	return found
+}
+
+func (s *splitter) plan() (*SplitPlan, error) {
+	plan := &SplitPlan{Entry: s.entry}
+	for i, f := range s.entry.Files {
+		c := &s.choices[i]
+		kept, moved := regroup.Delta{File: f}, regroup.Delta{File: f}
+		if c.whole = c.whole || !c.Empty() && c.Covers(&f); !c.whole && !c.Empty() {
+			var err error
+			if kept, moved, err = regroup.Split(regroup.Piece{Entry: s.entry, Index: i}, c.Selection, s.texts); err != nil {
+				return nil, err
+			}
+			plan.deltas = append(plan.deltas, kept, moved)
+		}
+		if !c.whole {
+			if err := mustNotRestOn(&kept.File, plan.Moved); err != nil {
+				return nil, err
+			}
+			plan.Kept = append(plan.Kept, kept.File)
+		}
+		if c.whole || !c.Empty() {
+			plan.Moved = append(plan.Moved, moved.File)
+		}
+	}
+	switch {
+	case len(plan.Moved) == 0:
+		return nil, errors.New("no changed line is selected; name the files or the lines to move")
+	case len(plan.Kept) == 0:
+		return nil, fmt.Errorf("that is all of %s, so nothing would be left of it; reword it instead", store.ShortID(s.entry.ID))
+	}
+	return plan, nil
+}
+
+// mustNotRestOn refuses to keep a delta that needs one which is moved, and so comes after it.
+func mustNotRestOn(kept *store.File, moved []store.File) error {
+	for i := range moved {
+		m := &moved[i]
+		added, _ := addedLines(m)
+		rewrites := slices.ContainsFunc(kept.Hunks, func(h store.Hunk) bool {
+			return slices.ContainsFunc(h.Lines, func(line store.Text) bool { return line[0] == '-' && slices.Contains(added, string(line[1:])) })
+		})
+		if m.OldPath == kept.Path || m.Path == kept.SourcePath() && (rewrites || m.Kind != store.FileModified || !hasLines(m) || !hasLines(kept)) {
+			return fmt.Errorf("no exact patch exists: the entry's edit at %s builds on what is to be moved; move that edit too",
+				Span{kept.Path, kept.LineStart, kept.LineEnd})
+		}
+	}
+	return nil
+}
+
+// takes reports whether a comment goes with the moved edits. inDiff is where its lines are in the entry's diff.
+func (s *splitter) takes(a store.Anchor, inDiff Span) bool {
+	moved, kept := false, false
+	for i := range s.entry.Files {
+		f, c := &s.entry.Files[i], s.choices[i]
+		if f.Path != a.Path && f.Path != inDiff.Path {
+			continue
+		}
+		quoted := regroup.NewSelection()
+		quoted.Add(f, a.Side, inDiff.LineStart, inDiff.LineEnd)
+		moved, kept = moved || c.whole || quoted.Shares(c.Selection), kept || !c.whole && !quoted.Within(c.Selection)
+	}
+	return moved && !kept
+}
+
+// Split moves the planned edits into a new entry, which follows the old one in its topic. Ungroup undoes it.
+func (w *Workspace) Split(ctx context.Context, plan *SplitPlan, title, why string) (result Regrouped, err error) {
+	e, words := plan.Entry, wording(title, why, w.Person(ctx))
+	err = w.exclusively(ctx, e.Origin.Worktree, func(l *journal.Look) error {
+		fresh := &store.Entry{
+			ID: store.NewID(), Status: store.StatusChange, Date: justAfter(l.Index, e), Title: words.Title, Explanation: words.Explanation,
+			Author: e.Author, Agent: e.Agent, Origin: e.Origin, Commit: e.Commit, Topic: l.Index.Topics().Beside(e.Summary()),
+		}
+		fresh.Origin.Call = ""
+		if _, err := w.keepDeltas(plan.deltas...); err != nil {
+			return err
+		}
+		entries, err := w.Timeline.Split(
+			store.Share{Entry: e, Role: store.SplitSource, Patch: store.Patch{Date: e.Date, Base: e.Origin.Base, Files: plan.Kept}},
+			store.Share{Entry: fresh, Role: store.SplitOff, Patch: store.Patch{Date: fresh.Date, Base: e.Origin.Base, Files: plan.Moved}},
+			plan.threads, words.By)
+		if err == nil {
+			result = Regrouped{entries[1], entries[:1]}
+			w.noteRegrouped(ctx, l, entries)
+		}
+		return err
+	})
+	return result, err
+}
+
+// justAfter returns a date between an entry and the next one.
+func justAfter(index *store.Index, e *store.Entry) time.Time {
+	gap := 2 * time.Millisecond
+	if next := slices.IndexFunc(index.All(), func(s *store.Summary) bool { return s.Date.After(e.Date) }); next >= 0 {
+		gap = min(gap, index.All()[next].Date.Sub(e.Date))
+	}
+	return e.Date.Add(max(gap/2, time.Nanosecond))
+}

@@ -1,0 +1,225 @@
+package capture_test
+
+import (
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+
+	"code-timeline/capture"
+	"code-timeline/capture/repo/repotest"
+	"code-timeline/store"
+)
+
+func (s *shop) squash(entries ...*store.Entry) (*store.Entry, error) {
+	var ids []string
+	for _, e := range entries {
+		ids = append(ids, e.ID)
+	}
+	result, err := s.w.Squash(s.t.Context(), ids, "", "")
+	return result.Entry, err
+}
+
+// split takes spans as FILE or FILE:A-B, and returns what is left and the new entry.
+func (s *shop) split(e *store.Entry, spans ...string) (kept, moved *store.Entry, err error) {
+	req, named := capture.SplitRequest{ID: e.ID}, s.request(spans...)
+	for _, f := range named.Files {
+		req.At = append(req.At, capture.Span{Path: f.Path, LineStart: f.LineStart, LineEnd: f.LineEnd})
+	}
+	plan, err := s.w.PlanSplit(s.t.Context(), req)
+	if err != nil {
+		return nil, nil, err
+	}
+	result := must(s.w.Split(s.t.Context(), plan, named.Title, named.Explanation))
+	return result.Others[0], result.Entry, nil
+}
+
+// edited records one rewritten line of a.txt.
+func (s *shop) edited(old, replacement string) *store.Entry {
+	s.Replace("a.txt", old+"\n", replacement+"\n")
+	return s.record("a.txt")
+}
+
+func (s *shop) again(e *store.Entry) *store.Entry { return must(s.w.Timeline.Get(e.ID)) }
+
+func TestASquashIsOnePatchAndTheOtherIDFindsIt(t *testing.T) {
+	s := newShop(t)
+	first, second := s.edited("line 3", "draft"), s.edited("draft", "final")
+	s.wantDelta(must(s.squash(first, second)), "-line 3 +final")
+	equal(t, "the squashed id", must(s.w.Timeline.Get(store.ShortID(second.ID))).ID, first.ID)
+	s.wantSurvey("live e1")
+	s.wantWhy("a.txt", "3-3 e1")
+
+	must(s.w.Ungroup(t.Context(), second.ID))
+	s.wantDelta(s.again(first), "-line 3 +draft")
+	s.wantSurvey("live e1; live e2")
+	s.wantWhy("a.txt", "3-3 e2")
+}
+
+func TestASquashGoesAfterAnEntryThatItBuildsOn(t *testing.T) {
+	s := newShop(t)
+	first, between, last := s.edited("line 3", "three"), s.edited("line 5", "draft"), s.edited("draft", "five")
+	s.wantDelta(must(s.squash(first, last)), "-line 3 +three -draft +five")
+	s.wantDelta(s.again(between), "-line 5 +draft")
+	s.wantSurvey("live e2; live e1")
+}
+
+func TestASquashAroundAnEntryOnTheSameLinesIsRefused(t *testing.T) {
+	s := newShop(t)
+	first, between, last := s.edited("line 3", "one"), s.edited("one", "two"), s.edited("two", "three")
+	_, err := s.squash(first, last)
+	wantError(t, err, store.ShortID(between.ID)+" (e2) changed a.txt:3 between them")
+	s.wantSurvey("live e1; live e2; live e3")
+	s.wantDelta(must(s.squash(last, first, between)), "-line 3 +three")
+}
+
+func TestASquashLeavesThePersonsEditsTheirs(t *testing.T) {
+	s := newShop(t)
+	first := s.edited("line 3", "three")
+	s.change(5, "by hand\n")
+	must(s.w.Dismiss(t.Context(), s.survey().Unexplained[0]))
+	last := s.edited("line 7", "seven")
+	s.change(20, "not yet explained\n")
+	s.wantDelta(must(s.squash(first, last)), "-line 3 +three -line 7 +seven")
+	for range 2 {
+		s.wantSurvey("live e1; unexplained a.txt:20")
+		s.wantWhy("a.txt", "3-3 e1; 7-7 e1")
+		s.loseJournal()
+	}
+}
+
+func TestEntriesOfDifferentCommitsAreNotSquashed(t *testing.T) {
+	s := newShop(t)
+	first := s.edited("line 3", "three")
+	commit := s.Commit("First")
+	_, err := s.squash(first, s.edited("line 9", "nine"))
+	wantError(t, err, "is in commit "+commit[:8]+" and")
+}
+
+func TestASquashJoinsWhatHappenedToWholeFiles(t *testing.T) {
+	s := newShop(t)
+	s.Write("logo.png", "\x00one")
+	s.Write("scratch.txt", "temporary\n")
+	s.Write("notes.txt", "first\r\nno newline")
+	s.Git("mv", "a.txt", "b.txt")
+	first := s.record("logo.png", "scratch.txt", "notes.txt", "a.txt", "b.txt")
+	s.Write("logo.png", "\x00two")
+	s.Remove("scratch.txt")
+	s.Write("notes.txt", "first\r\nno newline\r\nstill none")
+	s.Replace("b.txt", "line 2\n", "two\n")
+	check(os.Chmod(s.Path("b.txt"), 0o755))
+	squashed := must(s.squash(first, s.record("logo.png", "scratch.txt", "notes.txt", "b.txt")))
+	equal(t, "files", len(squashed.Files), 3)
+	s.wantSurvey("live e1")
+
+	patch := s.w.Patch(t.Context(), squashed)
+	s.Git("add", "-A")
+	want := s.Git("write-tree")
+	s.Git("read-tree", "HEAD")
+	must(s.Try(patch, "apply", "--cached"))
+	equal(t, "the tree after the patch", s.Git("write-tree"), want)
+}
+
+func TestUnreadLinesDoNotBecomeReviewedByASquash(t *testing.T) {
+	s := newShop(t)
+	read, unread := s.edited("line 3", "three"), s.edited("line 9", "nine")
+	must(s.w.Review(t.Context(), read.ID, true, new("Fine.")))
+	must(s.w.Timeline.SetNote(unread.ID, "Later."))
+	must(s.w.SetTest(t.Context(), read.ID, store.TestUpdate{Status: store.TestManual}))
+	state := func(e *store.Entry) string { return fmt.Sprintf("%v %s %q", e.Verified, e.Test.Status, e.Note) }
+	equal(t, "squashed", state(must(s.squash(read, unread))), `false untested "Fine.\n\nLater."`)
+	must(s.w.Ungroup(t.Context(), read.ID))
+	equal(t, "undone", state(s.again(read)), `true manual "Fine."`)
+	must(s.w.Review(t.Context(), unread.ID, true, nil))
+	equal(t, "reviewed when both were", must(s.squash(read, unread)).HasMarkOf(s.w.Person(t.Context())), true)
+}
+
+func TestCommentsAndExplanationsFollowTheirLines(t *testing.T) {
+	s := newShop(t)
+	s.change(3, "three\nthree more\n")
+	s.change(20, "twenty\n")
+	req := s.request("a.txt")
+	req.LineNotes = []capture.LineNote{{Line: 4, Text: "On three more."}, {Line: 21, Text: "On twenty."}}
+	e := s.save(req)
+	for _, line := range []int{0, 4, 21} {
+		must(s.w.Comment(t.Context(), capture.CommentRequest{EntryID: e.ID, Span: capture.Span{Path: "a.txt", LineStart: line}, Text: fmt.Sprint("At ", line)}))
+	}
+	remarks := func(e *store.Entry) string {
+		var texts []string
+		for _, th := range must(s.w.Threads(t.Context(), s.again(e))) {
+			texts = append(texts, fmt.Sprint(th.Thread.Messages[0].Text, " in ", th.Recorded.LineStart))
+		}
+		return fmt.Sprint(strings.Join(texts, ", "), s.again(e).Files[0].Explanations.After.Lines)
+	}
+	kept, moved, err := s.split(e, "a.txt:3-4")
+	check(err)
+	equal(t, "kept", remarks(kept), "At 0 in 0, At 21 in 20[{20 On twenty.}]")
+	equal(t, "moved", remarks(moved), "At 4 in 4[{4 On three more.}]")
+	reply := must(s.w.Timeline.Reply(moved.Threads[0].ID, store.Message{Text: "Done."}))
+	equal(t, "the entry of a reply", reply.EntryID, moved.ID)
+
+	joined := must(s.squash(moved, kept))
+	equal(t, "joined again", remarks(joined), "At 0 in 0, At 4 in 4, At 21 in 21[{4 On three more.} {21 On twenty.}]")
+	equal(t, "open threads", len(must(s.w.OpenThreads(t.Context()))), 3)
+}
+
+func TestASplitTakesTheLinesAsTheyAreNumberedToday(t *testing.T) {
+	s := newShop(t)
+	s.Replace("a.txt", "line 10\nline 11\nline 12\n", "ten\neleven\ntwelve\n")
+	s.change(20, "")
+	e := s.record("a.txt")
+	s.edited("line 1", "one\nmore")
+	must(s.w.Review(t.Context(), e.ID, true, nil))
+
+	_, _, err := s.split(e, "a.txt:5-6")
+	wantError(t, err, "touches no edit of "+store.ShortID(e.ID)+"; today those are at lines 11-13, 21")
+	_, _, err = s.split(e, "b.txt")
+	wantError(t, err, "does not change b.txt")
+	_, _, err = s.split(e, "a.txt:1-99")
+	wantError(t, err, "nothing would be left")
+
+	kept, moved, err := s.split(e, "a.txt:12-12", "a.txt:21-21")
+	check(err)
+	s.wantDelta(kept, "-line 10 +ten -line 12 +twelve")
+	s.wantDelta(moved, "-line 11 +eleven -line 20")
+	equal(t, "both are reviewed", kept.Verified && moved.Verified, true)
+	s.wantWhy("a.txt", "1-2 e2; 11-11 e1; 12-12 e6; 13-13 e1")
+	s.wantSurvey("live e1; live e6; live e2")
+
+	must(s.w.Ungroup(t.Context(), moved.ID))
+	s.wantSurvey("live e1; live e2")
+	equal(t, "the new entry's id, and the mark", fmt.Sprint(s.again(moved).ID, s.again(e).Verified), fmt.Sprint(e.ID, true))
+}
+
+func TestSquashingEachIntoTheOtherLeavesOneEntry(t *testing.T) {
+	t.Parallel()
+	r := repotest.New(t)
+	r.Write("a.txt", numbered(30))
+	r.Commit("Start")
+	s := &shop{Repo: r, t: t, w: must(capture.Link(t.Context(), store.Open(t.TempDir()), store.Project{RepoPath: r.Dir, StorageMode: store.StorageVersioned}))}
+	a, b := s.edited("line 3", "three"), s.edited("line 9", "nine")
+	s.Commit("Work")
+	mate, reader := s.teammate("mate"), s.teammate("reader")
+	must(s.squash(a, b))
+	must(mate.squash(b, a))
+	must(reader.w.Review(t.Context(), b.ID, true, nil))
+	all := func() bool { return true }
+	for _, clone := range []*shop{s, mate, reader} {
+		for _, other := range []*shop{reader, s, mate} {
+			clone.takeRecords(other, all)
+		}
+		entries := clone.changes()
+		equal(t, "entries", len(entries), 1)
+		equal(t, "the entry, and a mark that saw half of it", fmt.Sprint(entries[0].ID, entries[0].Verified), fmt.Sprint(b.ID, false))
+		clone.wantDelta(entries[0], "-line 3 +three -line 9 +nine")
+	}
+}
+
+func TestForgettingASquashedEntryForgetsAllOfIt(t *testing.T) {
+	s := newShop(t)
+	first, second := s.edited("line 3", "the first private line"), s.edited("line 9", "the second private line")
+	must(s.squash(first, second))
+	equal(t, "other places", fmt.Sprint(must(s.w.Forget(t.Context(), first.ID)).AlsoIn), "[]")
+	left, _ := s.Try("", "-C", s.w.Timeline.Dir(), "grep", "--no-index", "-l", "private line")
+	equal(t, "files that hold its lines", left, "")
+}
