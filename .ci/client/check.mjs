@@ -49,6 +49,8 @@ await call("set_test", { changeId: change.id, status: "manual" });
 assert.equal((await call("get_change", { changeId: change.id })).test.status, "manual");
 assert.equal((await call("search", { query: "exempt" }))[0].id, change.id);
 assert.equal((await call("list_changes", { limit: "1" }))[0].id, change.id);
+await call("amend_change", { changeId: change.id, explanation: "The law changed in March." });
+assert.match((await call("get_change", { changeId: change.id })).explanation, /March/);
 assert.ok((await call("why", { file })).some((run) => run.id === change.id));
 
 const proposal = await call("propose_change", {
