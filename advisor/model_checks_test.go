@@ -58,6 +58,11 @@ func unexplainedLines(list []capture.Unexplained, path string) (numbers []int) {
 func (m *model) checkEverything() {
 	m.t.Helper()
 	m.checkLines()
+	m.checkGate()
+}
+
+func (m *model) checkGate() {
+	m.t.Helper()
 	gate, err := advisor.CheckBranch(m.t.Context(), m.w, m.start)
 	noError(m.t, err)
 	m.checkUnexplained("the gate", gate.Unexplained, m.start)
@@ -143,16 +148,11 @@ func (m *model) putBackByLaterTopic(first, again string, lines []string, at int)
 	if from < 0 || to <= from || len(m.entries[from].commits) == 0 || !slices.Contains(m.entries[to].commits, m.entries[from].commits[0]) {
 		return false
 	}
-	stored := func(known *modelEntry) *store.Entry {
-		e, err := m.w.Timeline.Get(known.id)
-		noError(m.t, err)
-		return e
-	}
-	if !slices.ContainsFunc(m.entries[from+1:to+1], func(e *modelEntry) bool { return stored(e).Relation.Type == store.RelationJump }) {
+	if !m.regrouped && !slices.ContainsFunc(m.entries[from+1:to+1], func(e *modelEntry) bool { return m.stored(e).Relation.Type == store.RelationJump }) {
 		return false
 	}
 	around := func(lines []string, at int) []string { return lines[max(at-1, 0):min(at+2, len(lines))] }
-	return slices.Contains(m.authors[lines[at]].names, first) && slices.ContainsFunc(stored(m.entries[from]).Files[0].Hunks, func(h store.Hunk) bool {
+	return slices.Contains(m.authors[lines[at]].names, first) && slices.ContainsFunc(m.stored(m.entries[from]).Files[0].Hunks, func(h store.Hunk) bool {
 		_, after, _ := diff.Split(h)
 		then := slices.Index(after, lines[at])
 		return then >= 0 && slices.Equal(around(after, then), around(lines, at))

@@ -172,7 +172,8 @@ func (m *model) rewriteByHand() {
 		_, err := m.w.Keep(m.t.Context(), row)
 		noError(m.t, err)
 		m.authors.write(lines[at], writer)
-		if kept := m.entries[slices.IndexFunc(m.entries, func(e *modelEntry) bool { return e.title == writer })]; !slices.Contains(m.uncommitted, kept) {
+		kept := m.entries[slices.IndexFunc(m.entries, func(e *modelEntry) bool { return e.title == writer })]
+		if kept.before, kept.after = nil, nil; !slices.Contains(m.uncommitted, kept) {
 			m.t.Fatalf("an edit was kept with %s, which is committed", writer)
 		}
 	case m.rand.IntN(2) == 0:
@@ -185,11 +186,10 @@ func (m *model) rewriteByHand() {
 // recordExactly records one file, and checks that the patch turns before into after.
 func (m *model) recordExactly(req capture.Request, before, after []string) *store.Entry {
 	m.t.Helper()
-	req.Title, req.Explanation = fmt.Sprint("e", len(m.entries)+1), "The reason."
+	req.Title, req.Explanation = m.newTitle(), "The reason."
 	if m.rand.IntN(3) == 0 {
 		req.Relation = store.Relation{Type: store.RelationJump, Note: "Another topic"}
 	}
-	path := req.Files[0].Path
 	recorded, err := m.w.Record(m.t.Context(), req)
 	noError(m.t, err)
 	e := recorded.Entry
@@ -197,16 +197,31 @@ func (m *model) recordExactly(req capture.Request, before, after []string) *stor
 	if taken := reversed(m.t, after, e.Files[0].Hunks); !slices.Equal(taken, before) {
 		same(m.t, "the file before "+e.Title, strings.Join(taken, ""), strings.Join(before, ""))
 	}
-	known := &modelEntry{id: e.ID, title: e.Title, path: path}
-	for _, h := range e.Files[0].Hunks {
-		for _, marked := range h.Lines {
-			if line, added := strings.CutPrefix(string(marked), "+"); added {
-				if m.authors.write(line, e.Title); len(m.authors[line].names) == 1 && m.distinct(line) {
-					known.fresh = append(known.fresh, line)
+	known := m.noteRecorded(e)
+	known.before, known.after = slices.Clone(before), slices.Clone(after)
+	return e
+}
+
+func (m *model) newTitle() string {
+	m.titles++
+	return fmt.Sprint("e", m.titles)
+}
+
+// noteRecorded makes a new entry the writer of the lines that it adds.
+func (m *model) noteRecorded(e *store.Entry) *modelEntry {
+	known := &modelEntry{id: e.ID, title: e.Title}
+	for _, f := range e.Files {
+		known.letters += f.Path[:1]
+		for _, h := range f.Hunks {
+			for _, marked := range h.Lines {
+				if line, added := strings.CutPrefix(string(marked), "+"); added {
+					if m.authors.write(line, e.Title); len(m.authors[line].names) == 1 && m.distinct(line) {
+						known.fresh = append(known.fresh, line)
+					}
 				}
 			}
 		}
 	}
 	m.entries, m.uncommitted = append(m.entries, known), append(m.uncommitted, known)
-	return e
+	return known
 }

@@ -27,7 +27,8 @@ func (m *model) committed(subject, parent string, whole func(*modelEntry) bool) 
 	m.atCommit[subject] = maps.Clone(m.authors)
 	changed := "\n" + m.Git("diff", "--name-only", parent)
 	for _, e := range m.uncommitted {
-		e.commits, e.cancelled = append(e.commits, subject), e.cancelled || !strings.Contains(changed, "\n"+e.path[:1])
+		shown := strings.ContainsFunc(e.letters, func(letter rune) bool { return strings.Contains(changed, "\n"+string(letter)) })
+		e.commits, e.cancelled = append(e.commits, subject), e.cancelled || !shown
 	}
 	m.uncommitted = slices.DeleteFunc(m.uncommitted, whole)
 }
@@ -56,7 +57,7 @@ func (m *model) commitOneFile() {
 	m.Git("add", "-A", "--", string(letter)+"*")
 	if subject := m.newSubject(); m.Git("diff", "--cached", "--name-only") != "" {
 		m.Git("commit", "-qm", subject)
-		m.committed(subject, "HEAD~", func(e *modelEntry) bool { return e.path[0] == letter })
+		m.committed(subject, "HEAD~", func(e *modelEntry) bool { return strings.Trim(e.letters, string(letter)) == "" })
 		m.commitWholeSoon()
 	}
 }
@@ -102,13 +103,15 @@ func (m *model) amend() {
 }
 
 // commitWithCt checks that ct's own commits end at the working tree, less what was typed by hand.
-func (m *model) commitWithCt() {
+func (m *model) commitWithCt() { m.commitChosen(advisor.CommitChoice{All: true}) }
+
+func (m *model) commitChosen(choice advisor.CommitChoice) {
 	want := map[string]string{}
 	for _, path := range m.paths() {
 		want[path] = strings.Join(m.accountedFor(path), "")
 	}
 	m.t.Log("ct commit --all")
-	plan, err := advisor.PlanCommits(m.t.Context(), m.w, nil, true)
+	plan, err := advisor.PlanChosen(m.t.Context(), m.w, nil, choice)
 	if err == nil {
 		for _, c := range plan.Commits {
 			c.Message = m.newSubject()
@@ -157,15 +160,19 @@ func (m *model) stash() {
 		return
 	}
 	m.t.Log("stash")
-	cancelled := map[byte]bool{}
+	cancelled := ""
 	for _, path := range m.paths() {
-		inHead, _ := m.Try("", "show", "HEAD:"+path)
-		cancelled[path[0]] = inHead == strings.Join(m.accountedFor(path), "")
+		if inHead, _ := m.Try("", "show", "HEAD:"+path); inHead == strings.Join(m.accountedFor(path), "") {
+			cancelled += path[:1]
+		}
+	}
+	for _, e := range m.uncommitted {
+		e.wasStashed = true
 	}
 	m.Git("stash", "-qu")
 	m.stashes = append(m.stashes, modelStash{m.authors, slices.Clone(m.uncommitted)})
 	// Entries that cancel out change nothing in their file, so the stash does not take them.
-	m.uncommitted = slices.DeleteFunc(m.uncommitted, func(e *modelEntry) bool { return !cancelled[e.path[0]] })
+	m.uncommitted = slices.DeleteFunc(m.uncommitted, func(e *modelEntry) bool { return !strings.ContainsAny(e.letters, cancelled) })
 	m.returnToHead()
 }
 

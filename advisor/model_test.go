@@ -14,8 +14,8 @@ import (
 )
 
 var (
-	modelSeeds     = flag.Int("seeds", 24, "how many random histories TestAgainstTheModel plays")
-	modelFirstSeed = flag.Int("first-seed", 0, "the seed that TestAgainstTheModel starts from")
+	modelSeeds     = flag.Int("seeds", 12, "how many random histories the tests against the model play")
+	modelFirstSeed = flag.Int("first-seed", 0, "the seed that they start from")
 )
 
 // rareSeeds play what few seeds do.
@@ -27,6 +27,8 @@ var rareSeeds = []int{
 	1040, 1242, 1864, // a lost journal, and then a reset or a partial commit
 	1752, 1915, // a line that a later topic takes out and puts back
 }
+
+var rareCorrectionSeeds = []int{}
 
 // The model names a line's writer by the entry's title, or by one of these.
 const (
@@ -80,7 +82,11 @@ func (a authorship) merged(other authorship) authorship {
 
 // modelEntry is an entry as the model knows it.
 type modelEntry struct {
-	id, title, path string
+	id, title string
+	// letters holds the first letter of each of its files, which a rename keeps.
+	letters string
+	// before and after are its file on either side of it. They are nil once it is no longer that one edit.
+	before, after []string
 	// fresh lists the lines that it was the first to write.
 	fresh []string
 	// kept lists the lines that it kept in resolving a conflict.
@@ -88,7 +94,8 @@ type modelEntry struct {
 	// commits holds the subjects of the commits that may be its stamp.
 	commits []string
 	// cancelled says that it cancelled out with others, so that no commit shows it and the next to its file may take it.
-	cancelled bool
+	cancelled  bool
+	wasStashed bool
 }
 
 // modelStash is work that was put aside.
@@ -113,13 +120,27 @@ type model struct {
 	// doubled holds the lines that a merge has put into a file twice.
 	doubled map[string]bool
 	start   string
+	// titles counts the titles that entries have had.
+	titles int
+	// regrouped says that entries may have changed topics, or that topics may have been committed out of order.
+	regrouped bool
 }
 
 // TestAgainstTheModel checks patches, why, unexplained lines, drift, stamps, commits and the gate
 // over random edits, undoings, moves, hand edits and the everyday uses of git.
 func TestAgainstTheModel(t *testing.T) {
 	t.Parallel()
-	seeds := slices.Clone(rareSeeds)
+	playSeeds(t, rareSeeds, (*model).actions)
+}
+
+// TestCorrectionsAgainstTheModel adds reverts, topics, rewordings, squashes and splits to those.
+func TestCorrectionsAgainstTheModel(t *testing.T) {
+	t.Parallel()
+	playSeeds(t, rareCorrectionSeeds, func(m *model) []func() { return append(m.actions(), m.corrections()...) })
+}
+
+func playSeeds(t *testing.T, rare []int, actionsOf func(*model) []func()) {
+	seeds := slices.Clone(rare)
 	for seed := range *modelSeeds {
 		seeds = append(seeds, *modelFirstSeed+seed)
 	}
@@ -128,7 +149,7 @@ func TestAgainstTheModel(t *testing.T) {
 		t.Run(fmt.Sprint("seed", seed), func(t *testing.T) {
 			t.Parallel()
 			m := newModel(t, uint64(seed))
-			actions := m.actions()
+			actions := actionsOf(m)
 			for range 16 {
 				actions[m.rand.IntN(len(actions))]()
 				m.noteVersions()
