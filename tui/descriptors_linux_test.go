@@ -25,6 +25,7 @@ func TestTheEditorLeavesNoDescriptorOpen(t *testing.T) {
 	c := s.console(t)
 	c.exchange("?", "Keys")
 	c.exchange("q", "Because of round once.")
+	c.exchange("]", "editor")
 	before := pollers()
 	for range 10 {
 		c.exchange("e", ansi.SetModeAltScreenSaveCursor, ansi.SetModeMouseButtonEvent)

@@ -76,7 +76,7 @@ func TestTheDiffTabShowsWhatShipsWithItsReasons(t *testing.T) {
 	_, hunk := r.locate("total 10")
 	equal(t, "the row of the first reason", reason, hunk)
 
-	r.resize(120, 32).press("/", "eleven", "enter", "b").shows("Because of name the next.", "back to the diff").hides("0/2 read")
+	r.resize(120, 32).press("/", "eleven", "enter", "b", "b").shows("Because of name the next.", "back to the diff").hides("0/2 read")
 	r.press("esc").cursorOn("eleven").shows("0/2 read")
 }
 

@@ -32,8 +32,8 @@ func TestTheFullFileFollowsLinesThroughEditsAndARename(t *testing.T) {
 	r.press("J").cursorOn("1 + preface").shows("Because of preface.")
 	r.press("K", "K").shows("first in History").cursorOn("forty")
 
-	r.press("g", "/", "preface too", "enter", "b").shows("Because of preface.").cursorOn("2 + preface too")
-	r.press("b").shows("Why line 2").press("esc", "j", "b").shows("No entry wrote line 3")
+	r.press("g", "/", "preface too", "enter", "b").shows("History of cart/sum.txt:2").press("b").shows("Because of preface.").cursorOn("2 + preface too")
+	r.press("j", "b").shows("No entry wrote line 3")
 	r.press("esc").shows("Because of forty.").cursorOn("2   preface too")
 	r.press("esc", "esc").cursorOn("Forty")
 }
@@ -105,7 +105,7 @@ func TestTheEditorOpensAtTodaysLineAndTheMouseComesBack(t *testing.T) {
 	t.Setenv("EDITOR", "false")
 	t.Setenv("VISUAL", "sh "+script+" --wait")
 
-	r := s.review().press("e").shows("Pending 3")
+	r := s.review().press("]", "e").shows("Pending 3")
 	equal(t, "the arguments", string(must(os.ReadFile(log))), "--wait\n+21\n"+s.Path(name)+"\n")
 	equal(t, "times the mouse was restored", r.mouseRestored, 1)
 	t.Setenv("VISUAL", "")
@@ -127,7 +127,7 @@ func TestTheMouse(t *testing.T) {
 	}
 	r.shows("total 60").click("space reviewed")
 	equal(t, "reviewed by a click on the footer", s.entry(id).Verified, true)
-	r.click("3 Rejected").shows("No rejected proposals")
+	r.click("3 Rejected").shows("Nothing is rejected")
 }
 
 func TestReboundKeysReachDispatchFooterHelpAndPalette(t *testing.T) {

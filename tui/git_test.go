@@ -9,13 +9,13 @@ import (
 	"code-timeline/tui/config"
 )
 
-func TestCommittingEachGroupWithAnEditedMessage(t *testing.T) {
+func TestCommittingEachTopicWithAnEditedMessage(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	first := s.record("Round once", "cart/total.txt", "total 10", "ten")
 	s.record("Log orders", "cart/total.txt", "total 40", "forty", jump("On to logging"))
 	s.Replace("cart/tax.txt", "tax 05", "stray")
-	r := s.review().resize(160, 40).shows("→ This is 2 commits").press("4").shows("Uncommitted 2", "↳ jump: On to logging")
+	r := s.review().resize(160, 40).shows("→ This is 2 commits").press("4").shows("1 » Round once", "2 » Log orders")
 	contains(t, r.press("y").clipboard(), "ct commit")
 
 	r.press("c").shows("+ ten", "Left for later").hides("forty", "stray").press("esc")
@@ -23,7 +23,7 @@ func TestCommittingEachGroupWithAnEditedMessage(t *testing.T) {
 	r.press("y").shows("Commit 2 of 2", "+ forty")
 	equal(t, "the log before the last yes", s.Git("log", "--format=%s"), "Start")
 
-	r.press("y").shows("Committed").press("esc").hides("Uncommitted")
+	r.press("y").shows("Committed").press("esc").hides("To commit")
 	equal(t, "the log", s.Git("log", "--format=%s"), "Log orders\nRound at the end\nStart")
 	equal(t, "what is left", s.Git("status", "--porcelain"), " M cart/tax.txt")
 	equal(t, "the stamp", s.entry(first).Commit, s.Git("rev-parse", "HEAD~"))

@@ -95,7 +95,7 @@ func TestThePaletteRunsOnlyWhatWasNamedOrPicked(t *testing.T) {
 	s := newShop(t)
 	ids := s.recordSteps(1)
 	r := s.review()
-	for _, word := range []string{"discard", "revert", "dismiss", "rvwd"} {
+	for _, word := range []string{"discard", "delete it", "dismiss", "rvwd"} {
 		r.press(":", word, "enter").shows("─ Commands", "No command has that name").press("esc")
 	}
 	r.press(":", "enter").shows("─ Commands").press("esc")

@@ -23,7 +23,7 @@ func TestReviewingMovesOnAndUndoComesBack(t *testing.T) {
 	first := s.record("First", "cart/total.txt", "total 10", "ten")
 	second := s.record("Second", "cart/total.txt", "total 30", "thirty")
 	third := s.record("Third", "cart/tax.txt", "tax 05", "five", jump("On to tax"))
-	r := s.review().shows("Pending 3", "↳ jump: On to tax")
+	r := s.review().shows("Pending 3", "» Third")
 
 	r.press("space", "space").cursorOn("Third").shows("Pending 1", "+ five")
 	equal(t, "the marks", [3]bool{s.entry(first).Verified, s.entry(second).Verified, s.entry(third).Verified}, [3]bool{true, true, false})
@@ -45,7 +45,7 @@ func TestAProposalFromDecisionToHistory(t *testing.T) {
 	r.press("m").shows("Only an accepted proposal")
 	r.press("x", "Zu früh: 税 🙂", "enter").shows("Rejected 1")
 	equal(t, "the reason", s.entry(id).DecisionNote, "Zu früh: 税 🙂")
-	r.press("3").shows("└ Zu früh: 税 🙂").press("U").shows("No rejected proposals")
+	r.press("3").shows("└ Zu früh: 税 🙂").press("U").shows("Nothing is rejected")
 
 	r.press("1", "a").shows("To write", "History 0").cursorOn("Cache rates")
 	r.press("m").shows("not in the working tree yet")

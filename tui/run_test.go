@@ -119,7 +119,7 @@ func TestInATerminalFromARecordedEntryToAClosedWindow(t *testing.T) {
 	id := s.record("Round once", "cart/total.txt", "total 10", "ten")
 	c.exchange("", "Because of round once.")
 
-	c.exchange("e", "editing")
+	c.exchange("]e", "editing")
 	c.exchange("\n", "Round once", ansi.SetModeMouseButtonEvent)
 
 	// Reports cut in two by a read must not turn into keys, such as 2 or m.

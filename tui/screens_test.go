@@ -60,7 +60,10 @@ func TestGoldenScreens(t *testing.T) {
 		{"diff-narrow", 80, 24, "5 g ] ]"},
 		{"diff-scopes", 80, 24, "5 D"},
 		{"git", 120, 30, "4"},
+		{"revert", 100, 24, "j j j j j j j j j x"},
+		{"line-history", 100, 24, "j j j j j ] j j b"},
 		{"commit-narrow", 80, 24, "4 c"},
+		{"git-topic", 120, 30, "4 G K"},
 	} {
 		screen := r.resize(c.width, c.height).press(strings.Fields(c.keys)...).screen()
 		screen = ids.ReplaceAllStringFunc(screen, func(id string) string { return strings.Repeat("0", len(id)) })
@@ -110,6 +113,7 @@ func TestEveryScreenFitsEverySizeAndStaysInert(t *testing.T) {
 	for _, path := range []string{
 		"", "j", "j tab", "G", "2", "3", "j enter", "j enter tab", "j enter b", "j enter / 本", "j c 日本語😀", "j T", "j T r", "j space u",
 		"?", ":", "2 f", "Q", "M", "P", "4", "4 tab G", "4 c", "4 p", "5", "5 tab", "5 t", "5 D", "5 ] b", "5 W i",
+		"j x", "j x y", "j >", "j > 本", "j =", "j e", "j ] b", "4 G",
 	} {
 		r.resize(120, 32).press(strings.Fields(path)...)
 		for _, size := range sizes {
@@ -165,7 +169,7 @@ func TestRandomInputNeitherPanicsNorSticks(t *testing.T) {
 	s.record("Ten", "cart/total.txt", "total 10", "ten")
 	r := s.review()
 	// The keys that start a program or end the run are left out.
-	words := strings.Fields("j j k g G h l tab tab enter enter enter esc esc esc space J K . , ] [ } { a x U m u u c v r d C / n N f i s w o O t b y Y 1 1 2 3 4 5 5 5 D W P ? M Q")
+	words := strings.Fields("j j k g G h l tab tab enter enter enter esc esc esc space J K . , ] [ } { a x U > + - = m u u c v r d C / n N f i s w o O t b y Y 1 1 2 3 4 5 5 5 D W P ? M Q")
 	random := rand.New(rand.NewPCG(1, uint64(*monkeySteps)))
 	for step := range *monkeySteps {
 		switch random.IntN(12) {

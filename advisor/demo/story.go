@@ -25,14 +25,15 @@ type story struct {
 }
 
 type step struct {
-	Kind             string // change, proposal or unexplained
-	Branch           string // to start before the step
-	Ago              age
-	Title, Why, Jump string
-	Unit             store.Unit
-	Test             store.Test
-	Edits            []edit
-	Notes, Comments  []remark
+	Kind            string // change, proposal or unexplained
+	Branch          string // to start before the step
+	Ago             age
+	Title, Why      string
+	Topic, Jump     string
+	Unit            store.Unit
+	Test            store.Test
+	Edits           []edit
+	Notes, Comments []remark
 
 	Commit, Reviewed, Read bool
 	Note                   string
@@ -75,7 +76,7 @@ func (b *builder) tell(ctx context.Context) error {
 }
 
 func (b *builder) play(ctx context.Context, s step) error {
-	request := capture.Request{Title: s.Title, Explanation: s.Why, Unit: s.Unit, Test: s.Test, Date: b.at(s.Ago)}
+	request := capture.Request{Title: s.Title, Explanation: s.Why, Topic: s.Topic, Unit: s.Unit, Test: s.Test, Date: b.at(s.Ago)}
 	if s.Kind == "proposal" {
 		return b.propose(ctx, s, request)
 	}

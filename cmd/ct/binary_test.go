@@ -25,6 +25,7 @@ func TestBuiltBinary(t *testing.T) {
 	}
 	for name, story := range map[string]func(*testing.T, *machine){
 		"an agent records while a person reviews": testMainLoop,
+		"three topics become three commits":       testThreeTopics,
 		"the demo opens and leaves nothing":       testDemoInATerminal,
 		"a question is asked in a terminal":       testConfirmInATerminal,
 		"ct review opens where it is told":        testReviewOpensThere,

@@ -11,7 +11,9 @@ import (
 	"code-timeline/tui/session"
 )
 
-func isProposal(f Focus) bool { return f.Entry != nil && f.Entry.Status != store.StatusChange }
+func isProposal(f Focus) bool {
+	return f.Entry != nil && f.Entry.Status != store.StatusChange && !f.Entry.Reverted()
+}
 
 func notAProposal(env *pane.Env, f Focus) pane.Effect {
 	if f.Change != nil && f.Change.Keepable {
@@ -20,7 +22,11 @@ func notAProposal(env *pane.Env, f Focus) pane.Effect {
 	if f.Change != nil {
 		return pane.Say("This is not a proposal: %s gives it a reason, %s dismisses it.", env.Keys.Press(keys.Reply), env.Keys.Press(keys.Mark))
 	}
-	return pane.Say("This is not a proposal: its code is already written. %s asks the agent for a change.", env.Keys.Press(keys.Comment))
+	if f.isReverted() {
+		return pane.Say("This is not a proposal: its code was reverted. %s restores it.", env.Keys.Press(keys.Reopen))
+	}
+	return pane.Say("This is not a proposal: its code is already written. %s asks the agent for a change, and %s reverts it.",
+		env.Keys.Press(keys.Comment), env.Keys.Press(keys.Reject))
 }
 
 func accept(env *pane.Env, f Focus) pane.Effect {
@@ -41,7 +47,7 @@ func acceptance(s Subject) pane.Save {
 
 func reject(env *pane.Env, f Focus) pane.Effect {
 	if !isProposal(f) {
-		return notAProposal(env, f)
+		return revert(env, f)
 	}
 	reason := ""
 	if f.Is(store.StatusRejected) {
@@ -58,6 +64,8 @@ func saveRejection(t session.Target, reason string) pane.Save {
 
 func reopen(env *pane.Env, f Focus) pane.Effect {
 	switch {
+	case f.isReverted():
+		return restore(env, f)
 	case !isProposal(f):
 		return notAProposal(env, f)
 	case f.Is(store.StatusProposal):

@@ -112,7 +112,7 @@ func resolveAnswers(entryID string) pane.Save {
 
 // Acknowledge stops a drift from being raised.
 func Acknowledge(drift capture.Drift) pane.Save {
-	save := revise("Acknowledged the drift of "+quote(drift.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+	save := revise("Acknowledged the drift of "+Quote(drift.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
 		return w.AcknowledgeDrift(ctx, drift)
 	})
 	save.Survey = true
@@ -131,7 +131,7 @@ func dismiss(change capture.Unexplained) pane.Save {
 }
 
 func keep(change capture.Unexplained) pane.Save {
-	save := revise("Kept "+Subject{Change: &change}.Title()+" with "+quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+	save := revise("Kept "+Subject{Change: &change}.Title()+" with "+Quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
 		return w.Keep(ctx, change)
 	})
 	save.Survey = true

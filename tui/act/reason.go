@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"strings"
 
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -53,7 +52,7 @@ func saveReason(t session.Target, answer string) pane.Save {
 		if err != nil {
 			return pane.Saved{}, err
 		}
-		saved := pane.Saved{Text: "Recorded " + quote(title), After: pane.Reveal{Key: recorded.Entry.ID}}
+		saved := pane.Saved{Text: "Recorded " + Quote(title), After: pane.Reveal{Key: recorded.Entry.ID}}
 		if !recorded.Repeated {
 			saved.Undo = func() error { return takeBack(w, recorded.Entry) }
 		}
@@ -104,8 +103,7 @@ const maxTitleWidth = 100
 
 // titleAndReason takes the first line as the title and the rest as the reason. One line alone is both.
 func titleAndReason(answer string) (title, reason string) {
-	first, rest, _ := strings.Cut(answer, "\n")
-	first, rest = strings.TrimSpace(first), strings.TrimSpace(rest)
+	first, rest := cutTitle(answer)
 	if title = text.Truncate(first, maxTitleWidth); title != first || rest == "" {
 		return title, answer
 	}

@@ -23,7 +23,7 @@ func writeComment(env *pane.Env, f Focus, t session.Target) pane.Effect {
 		if later == nil {
 			return write(env, t, "")
 		}
-		return writeWarned(env, t, "", "A later entry has already rewritten these lines: "+quote(later.Title)+" ("+store.ShortID(later.ID)+").")
+		return writeWarned(env, t, "", "A later entry has already rewritten these lines: "+Quote(later.Title)+" ("+store.ShortID(later.ID)+").")
 	})
 }
 

@@ -60,7 +60,7 @@ func MarkAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 func AcceptAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	var saves []pane.Save
 	for _, f := range rows {
-		if f.Is(store.StatusProposal) || f.Is(store.StatusRejected) {
+		if isProposal(f) && !f.Is(store.StatusAccepted) {
 			saves = append(saves, acceptance(f.Subject))
 		}
 	}

@@ -59,9 +59,10 @@ func (s Subject) Title() string {
 // Is reports whether the subject is an entry with this status.
 func (s Subject) Is(status store.Status) bool { return s.Entry != nil && s.Entry.Status == status }
 
-func (s Subject) quoted() string { return quote(s.Title()) }
+func (s Subject) quoted() string { return Quote(s.Title()) }
 
-func quote(title string) string {
+// Quote puts a title in quotation marks, as inert text of a length that suits a sentence.
+func Quote(title string) string {
 	return "“" + text.Truncate(text.Line(title), quotedTitleWidth) + "”"
 }
 
@@ -85,9 +86,14 @@ type Focus struct {
 	// At is the cursor in the code; zero while a list has the focus.
 	At code.Target
 	// Lines is the text of the cursor's line or the selection.
-	Lines   string
+	Lines string
+	// Edits is the changed lines at the cursor, and Files the entry's files, of which their delta is one.
+	Edits   *code.Edits
+	Files   []store.File
 	Drift   *capture.Drift
 	Threads []capture.PlacedThread
+	// RevertedBy is the change that reverts the entry, or a part of it, since it was committed.
+	RevertedBy *store.Summary
 	// Advance moves on to the next subject.
 	Advance pane.Effect
 	// KeepsMarks stops the mark key from clearing a mark, where it is pressed again and again to work through a list.
@@ -102,10 +108,24 @@ func (f Focus) thread() *capture.PlacedThread {
 	return f.Thread
 }
 
+// extent says, for the footer, how much of an entry a key would act on. It is empty for all of it.
+func (f Focus) extent() string {
+	switch {
+	case f.Edits == nil:
+		return ""
+	case f.Edits.Whole:
+		return " file"
+	}
+	return " hunk"
+}
+
 var handlers = map[keys.Action]func(*pane.Env, Focus) pane.Effect{
 	keys.Mark: mark, keys.Accept: accept, keys.Reject: reject, keys.Reopen: reopen, keys.MarkApplied: markApplied,
 	keys.Note: note, keys.Test: testMenu, keys.Comment: comment, keys.Reply: reply, keys.Delete: deleteMessage,
 	keys.Apply: applyMenu, keys.Explain: explainMenu,
+	keys.Revert: revert, keys.Restore: restore, keys.Reword: Reword, keys.SplitOff: splitOff, keys.RenameTopic: renameTopic,
+	keys.MoveToTopic: func(env *pane.Env, f Focus) pane.Effect { return MoveToTopic(env, []Focus{f}, nil) },
+	keys.Squash:      func(env *pane.Env, f Focus) pane.Effect { return Squash(env, []Focus{f}, nil) },
 }
 
 // Do performs an action on the focus, and reports whether it is one of this package's.
@@ -125,7 +145,14 @@ func Hints(env *pane.Env, f Focus) []keys.Hint {
 	var hints []keys.Hint
 	offer := func(action keys.Action, label string) { hints = append(hints, keys.Offer(action, label)) }
 	if f.At.Selecting {
-		return []keys.Hint{keys.Offer(keys.Comment, "comment"), keys.Offer(keys.Copy, "copy"), keys.Offer(keys.Back, "cancel")}
+		offer(keys.Comment, "comment")
+		if f.Edits != nil && !isProposal(f) {
+			offer(keys.Reject, "revert")
+		}
+		if f.Edits != nil && f.Is(store.StatusChange) {
+			offer(keys.SplitOff, "split off")
+		}
+		return append(hints, keys.Offer(keys.Copy, "copy"), keys.Offer(keys.Back, "cancel"))
 	}
 	if m := meaningOfMark(env, f); m != markNothing {
 		offer(keys.Mark, string(m))
@@ -139,6 +166,9 @@ func Hints(env *pane.Env, f Focus) []keys.Hint {
 		}
 	case f.Change != nil:
 		offer(keys.Reply, "give a reason")
+		offer(keys.Reject, "revert")
+	case f.isReverted():
+		offer(keys.Reopen, "restore")
 	case f.Is(store.StatusProposal):
 		offer(keys.Accept, "accept")
 		offer(keys.Reject, "reject")
@@ -153,6 +183,9 @@ func Hints(env *pane.Env, f Focus) []keys.Hint {
 		offer(keys.Accept, "accept")
 	case len(answered(f.Threads)) > 0:
 		offer(keys.Reply, "reply")
+	}
+	if f.Is(store.StatusChange) && f.thread() == nil && !f.isReverted() {
+		offer(keys.Reject, "revert"+f.extent())
 	}
 	if slices.ContainsFunc(f.Threads, func(t capture.PlacedThread) bool { return !t.Delivered && len(t.Thread.Unanswered()) > 0 }) {
 		offer(keys.Send, "send")

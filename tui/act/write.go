@@ -19,7 +19,8 @@ var forms = map[session.Purpose]form{
 	session.ForEdit:      {"Edit your comment on ", "", "save", true, saveEdit},
 	session.ForNote:      {"Note on ", "Your own note. No agent changes it.", "save", false, saveNote},
 	session.ForRejection: {"Reject ", "Why? The agent reads this before it proposes again.", "reject", false, saveRejection},
-	session.ForReason:    {"Reason for ", "The first line is the title; further lines are the reason.", "record", true, saveReason},
+	session.ForReason:    {"Reason for ", titleThenReason, "record", true, saveReason},
+	session.ForWording:   {"Reword ", titleThenReason, "reword", true, saveWording},
 	session.ForFailure:   {"Failing: ", "What fails? (optional)", "mark failing", false, saveFailure},
 }
 
@@ -55,12 +56,15 @@ func writeWarned(env *pane.Env, t session.Target, initial, warning string) pane.
 		Warning: warning,
 		Submit: func(answer string, reopen pane.Effect) pane.Effect {
 			save := f.save(t, answer)
-			save.Else = reopen
-			save.Then = pane.Call(func() pane.Effect {
-				env.Session.SetDraft(t, "")
-				return nil
-			})
+			save.Then, save.Else = dropDraft(env, t), reopen
 			return save
 		},
+	})
+}
+
+func dropDraft(env *pane.Env, t session.Target) pane.Effect {
+	return pane.Call(func() pane.Effect {
+		env.Session.SetDraft(t, "")
+		return nil
 	})
 }

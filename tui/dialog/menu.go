@@ -50,6 +50,8 @@ type Menu struct {
 	all    menuRows
 	rows   list.List[menuRow]
 	filter *field
+	// create, if set, makes a choice of a name that no choice has.
+	create func(name string) Choice
 	// byName is set where a choice is a command. Its first row then waits for the cursor unless the query names it.
 	byName, waiting bool
 	natural         int
@@ -66,6 +68,13 @@ func Choose(env *pane.Env, title string, start int, choices ...Choice) pane.Effe
 // Pick returns the effect that opens a menu which narrows as its user types.
 func Pick(env *pane.Env, title string, choices []Choice) pane.Effect {
 	return pane.Show{Dialog: newPicker(env, title, choices)}
+}
+
+// PickOrName is Pick that also offers what was typed, as a new name. A choice's alias must be its name in lower case.
+func PickOrName(env *pane.Env, title, placeholder string, choices []Choice, create func(name string) Choice) pane.Effect {
+	m := newPicker(env, title, choices)
+	m.create, m.filter.input.Placeholder, m.filter.input.PlaceholderStyle = create, placeholder, env.Theme.Muted
+	return pane.Show{Dialog: m}
 }
 
 func newPicker(env *pane.Env, title string, choices []Choice) *Menu {
@@ -98,7 +107,7 @@ func (m *Menu) above() int {
 // Layout implements pane.Dialog.
 func (m *Menu) Layout(width, height int) int {
 	m.width = fitWidth(m.natural, width)
-	m.height = min(min(max(len(m.all), 1), maxMenuRows)+2+m.above(), height)
+	m.height = min(min(max(len(m.all), len(m.rows.Rows()), 1), maxMenuRows)+2+m.above(), height)
 	if m.width == width && m.height+2*minMargin > height {
 		m.height = height // Strips of the pane above and below would read as part of the menu.
 	}
@@ -171,6 +180,11 @@ func (m *Menu) narrow(query string) {
 		}
 		for _, match := range fuzzy.FindFrom(query, rest) {
 			loose = append(loose, rest[match.Index])
+		}
+		if m.create != nil && len(named) == 0 {
+			created := m.create(strings.TrimSpace(m.filter.input.Value()))
+			created.Label = text.Line(created.Label)
+			begun = append(begun, menuRow{created, "new"})
 		}
 		rows = slices.Concat(named, begun, containing, loose)
 		m.waiting = m.byName && len(named)+len(begun) == 0

@@ -136,6 +136,8 @@ func (p *Prompt) Key(key tea.KeyMsg) (pane.Effect, bool) {
 			return pane.Say("Not saved. The draft is kept: the same key brings it back."), true
 		}
 		return p.question.Closed, true
+	case action == keys.InEditor:
+		return p.inEditor(), false
 	case action == keys.NewLine:
 		p.area.InsertRune('\n')
 	case key.Type == tea.KeyCtrlX:
@@ -150,6 +152,17 @@ func (p *Prompt) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	p.follow()
 	p.keepDraft()
 	return nil, false
+}
+
+// inEditor lends the text to the user's editor, and takes back what was saved there.
+func (p *Prompt) inEditor() pane.Effect {
+	return pane.EditProse("message.md", p.value(), func(edited string) pane.Effect {
+		p.area.Reset()
+		p.insert(edited)
+		p.follow()
+		p.keepDraft()
+		return nil
+	})
 }
 
 func (p *Prompt) keepDraft() {
@@ -179,7 +192,7 @@ func (p *Prompt) Mouse(tea.MouseMsg) (pane.Effect, bool) { return nil, false }
 func (p *Prompt) Hints() []keys.Hint {
 	return []keys.Hint{
 		keys.Offer(keys.Submit, p.question.Verb), keys.Offer(keys.NewLine, "new line"),
-		keys.Offer(keys.Cancel, "close"), {Key: "ctrl+x", Label: "clear"},
+		keys.Offer(keys.Cancel, "close"), {Key: "ctrl+x", Label: "clear"}, keys.Offer(keys.InEditor, "editor"),
 	}
 }
 

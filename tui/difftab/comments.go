@@ -30,7 +30,7 @@ func placeThreads(w *capture.Workspace, refs []store.ThreadRef, c *netdiff.Conte
 func (p *Pane) focus() act.Focus {
 	f := act.Focus{Workspace: p.data.Workspace, Index: p.data.Index}
 	if !p.list.focused {
-		f.At = p.viewer.Target()
+		f.At, f.Edits = p.viewer.Target(), p.viewer.Edits()
 	} else if n, ok := p.current(); ok {
 		f.At = code.Target{Kind: code.OnFile, Path: p.listing.files[n].Path}
 	}

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"code-timeline/advisor/netdiff"
+	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/code"
 	"code-timeline/tui/keys"
@@ -27,6 +28,7 @@ var (
 		keys.Mark: (*Pane).pressMark, keys.Reopen: (*Pane).markUnread, keys.Why: (*Pane).why, keys.Open: (*Pane).enter,
 		keys.Comment: (*Pane).comment, keys.Edit: (*Pane).edit, keys.Search: (*Pane).search,
 		keys.Tree: (*Pane).cycleList, keys.NextPane: (*Pane).switchFocus, keys.Explanations: (*Pane).toggleTitlesOnly,
+		keys.Reject: (*Pane).revert, keys.Revert: (*Pane).revert,
 		keys.Copy:   func(p *Pane) pane.Effect { return pane.CopyFrom(p.viewer) },
 		keys.Reply:  func(p *Pane) pane.Effect { return p.onThread(keys.Reply) },
 		keys.Delete: func(p *Pane) pane.Effect { return p.onThread(keys.Delete) },
@@ -54,7 +56,7 @@ func (p *Pane) Ready(action keys.Action) bool {
 			return !slices.Contains(onScreen, p.viewer.File()) || !l.files[p.viewer.File()].unloaded()
 		}
 		return p.upToDate(onScreen)
-	case keys.Why, keys.Open, keys.Reply, keys.Delete, keys.Edit:
+	case keys.Why, keys.Open, keys.Reply, keys.Delete, keys.Edit, keys.Reject, keys.Revert:
 		return p.upToDate(onScreen[:min(len(onScreen), 1)])
 	case keys.NextThread, keys.PrevThread:
 		return p.upToDate(p.needed())
@@ -120,7 +122,7 @@ func (p *Pane) pressMark() pane.Effect {
 func (p *Pane) enter() pane.Effect {
 	switch at := p.viewer.Target(); {
 	case at.Kind == code.OnReason:
-		return p.why()
+		return p.openReason()
 	case at.Kind == code.OnGap || at.Folded:
 		return pane.Move(p.viewer, keys.Fold)
 	default:
@@ -195,10 +197,12 @@ func (p *Pane) Hints() []keys.Hint {
 	}
 	offer(p.list.focused, keys.Open, "open")
 	offer(p.list.focused, keys.Search, "find a file")
-	offer(at.Reason != nil && at.Reason.Kind == code.FromEntry, keys.Why, "its entry")
+	offer(at.Reason != nil && at.Reason.Kind == code.FromEntry && at.Kind == code.OnLine && at.Side == store.SideAfter, keys.Why, "history")
+	offer(at.Reason != nil && at.Reason.Kind == code.FromEntry && (at.Kind != code.OnLine || at.Side != store.SideAfter), keys.Why, "its entry")
 	offer(at.Reason != nil && at.Reason.Kind == code.FromCommit, keys.Why, "its commit")
 	offer(hasFile, keys.Comment, "comment")
 	offer(true, keys.NetDiff, "scope")
+	offer(f.Edits != nil && at.Reason != nil && at.Reason.Kind != code.FromCommit, keys.Reject, "revert")
 	offer(p.steps.at > 0 && p.steps.at < len(p.steps.all), keys.NextEntry, "next commit")
 	offer(p.steps.at > 0, keys.Back, "whole diff")
 	offer(l.scope.Unread, keys.Filter, "read too")

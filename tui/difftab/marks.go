@@ -100,7 +100,7 @@ func (p *Pane) mark(files []*file, state netdiff.State, done string) pane.Save {
 	return pane.Save{Then: show, Do: func(ctx context.Context, _ *capture.Workspace) (pane.Saved, error) {
 		undo, entries, err := write(ctx, versions, state)
 		if entries > 0 && state == netdiff.Read {
-			done += fmt.Sprintf(", which reviews %s", countEntries(entries))
+			done += fmt.Sprintf(", which reviews %s", text.Entries(entries))
 		}
 		return pane.Saved{Text: done, Undo: undo, Undone: undone}, err
 	}}
@@ -114,7 +114,7 @@ func (p *Pane) reviewEmptyTopic() pane.Effect {
 		if entries == 0 {
 			return pane.Saved{Text: "Its entries are already reviewed."}, err
 		}
-		return pane.Saved{Text: "Reviewed " + countEntries(entries), Undo: undo}, err
+		return pane.Saved{Text: "Reviewed " + text.Entries(entries), Undo: undo}, err
 	}}
 }
 
@@ -144,13 +144,6 @@ func write(ctx context.Context, versions map[*netdiff.Diff][]*netdiff.File, stat
 		}
 		return nil
 	}, entries, nil
-}
-
-func countEntries(n int) string {
-	if n == 1 {
-		return "1 entry"
-	}
-	return fmt.Sprintf("%d entries", n)
 }
 
 // advance goes from a file to the next unread one, around the end of the list. A listing that came

@@ -109,8 +109,8 @@ func (w wording) reason(r netdiff.Reason) code.Reason {
 
 func shortCommit(id string) string { return id[:min(len(id), 7)] }
 
-// why leads to the entry behind the cursor's line, or shows the message of its commit.
-func (p *Pane) why() pane.Effect {
+// openReason leads to the entry behind the cursor's line, or shows the message of its commit.
+func (p *Pane) openReason() pane.Effect {
 	at := p.viewer.Target()
 	r := at.Reason
 	switch {

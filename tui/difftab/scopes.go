@@ -2,7 +2,6 @@ package difftab
 
 import (
 	"context"
-	"strconv"
 	"strings"
 
 	"code-timeline/advisor/netdiff"
@@ -15,8 +14,6 @@ import (
 const (
 	// recentCommits is how many commits are offered. An older one can be typed.
 	recentCommits = 500
-	// keyedTopics is how many topics have a digit for a key.
-	keyedTopics = 9
 )
 
 // chooseScope offers every kind of scope.
@@ -40,12 +37,8 @@ func (p *Pane) chooseScope() pane.Effect {
 		dialog.Choice{Key: "r", Label: "A range…", Aside: "such as main..origin/feature", Effect: pane.Call(p.askRange)},
 	)
 	if survey := p.data.Pending.Survey; survey != nil {
-		for i, entries := range netdiff.Topics(survey) {
-			key := " "
-			if i < keyedTopics {
-				key = strconv.Itoa(i + 1)
-			}
-			offer(key, "Topic: "+text.Truncate(text.Line(entries[0].Title), 48), countEntries(len(entries)), netdiff.Scope{Kind: netdiff.Topic, Topic: entries[0].ID})
+		for i, topic := range survey.Topics() {
+			offer(digit(i), "Topic: "+text.Truncate(text.Line(topic.Name), 48), text.Entries(len(topic.Entries)), netdiff.Scope{Kind: netdiff.Topic, Topic: topic.Entries[0].ID})
 		}
 	}
 	return dialog.Choose(p.env, "Show the diff of", start, choices...)

@@ -1,6 +1,7 @@
 package gitpane
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,16 +28,25 @@ type committer struct {
 	plan      *advisor.CommitPlan
 }
 
-func commit(env *pane.Env, w *capture.Workspace, all bool) pane.Effect {
-	return pane.Prepare("Planning the commit", func(ctx context.Context) (*advisor.CommitPlan, error) {
-		return advisor.PlanCommits(ctx, w, nil, all)
-	}, func(plan *advisor.CommitPlan) pane.Effect {
-		c := committer{env, w, plan}
-		if len(plan.Commits) == 0 {
-			return dialog.Confirm(env, "Finish the interrupted commit?", "A commit was cut off before its entries were stamped.", "", "finish", c.run())
-		}
-		return c.preview(0)
-	})
+// commit plans the chosen commits and previews them. Topics that cannot be separated are first joined, and then again follows.
+func commit(env *pane.Env, w *capture.Workspace, choice advisor.CommitChoice, again pane.Effect) pane.Effect {
+	return pane.Wait{Label: "Planning the commit", Do: func(ctx context.Context) pane.Effect {
+		plan, err := advisor.PlanChosen(ctx, w, nil, choice)
+		return pane.Call(func() pane.Effect {
+			c := committer{env, w, plan}
+			switch refused, outOfOrder := errors.AsType[*advisor.OrderError](err); {
+			case outOfOrder:
+				return offerJoin(env, "This cannot be committed first", refused.Tangle, again)
+			case err != nil:
+				return pane.Fail(err)
+			case len(plan.Tangles) > 0:
+				return offerJoin(env, "These topics cannot be separated", plan.Tangles[0], again)
+			case len(plan.Commits) == 0:
+				return dialog.Confirm(env, "Finish the interrupted commit?", "A commit was cut off before its entries were stamped.", "", "finish", c.run())
+			}
+			return c.preview(0)
+		})
+	}}
 }
 
 // draft identifies a message by the entries in its commit.
@@ -73,7 +83,8 @@ func (c committer) choices(n int) []dialog.Choice {
 		choices = append(choices, dialog.Choice{Key: "y", Label: "commit", Effect: c.run()})
 	}
 	if len(choices) > 0 && len(c.plan.Commits[n].Obstacles) == 0 {
-		choices = append(choices, dialog.Choice{Key: "e", Label: "edit message", Effect: pane.Call(func() pane.Effect { return c.edit(n) })})
+		choices = append(choices, dialog.Choice{Key: "e", Label: "edit message", Effect: pane.Call(func() pane.Effect { return c.edit(n) })},
+			dialog.Choice{Key: "E", Label: "in your editor", Effect: pane.Call(func() pane.Effect { return c.editOutside(n) })})
 	}
 	return append(choices, dialog.Choice{Key: "n", Label: "cancel"})
 }
@@ -94,7 +105,7 @@ func (c committer) heading(n int) code.Rows {
 		notices = append(notices, pane.Say("It takes along %s of the shared history.", text.Count(planned.Records, "file")))
 	}
 	if c.plan.Later > 0 {
-		notices = append(notices, pane.Say("Left for later: %s.", text.Count(c.plan.Later, "other group")))
+		notices = append(notices, pane.Say("Left for later: %s.", text.Count(c.plan.Later, "other topic")))
 	}
 	return func(width int, th *theme.Theme) []string {
 		var rows []string
@@ -129,6 +140,19 @@ func (c committer) edit(n int) pane.Effect {
 			planned.SetMessage(message)
 			return back
 		},
+	})
+}
+
+// editOutside gives the message to the user's editor. What comes back is also a draft, in case the commit is refused.
+func (c committer) editOutside(n int) pane.Effect {
+	planned := c.plan.Commits[n]
+	return pane.EditProse("COMMIT_MESSAGE", cmp.Or(c.env.Session.Draft(c.draft(n)), planned.Message), func(message string) pane.Effect {
+		if message == "" {
+			return pane.All{c.preview(n), pane.Say("The message was empty, so it stays as it was.")}
+		}
+		planned.SetMessage(message)
+		c.env.Session.SetDraft(c.draft(n), message)
+		return c.preview(n)
 	})
 }
 

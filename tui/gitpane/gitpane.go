@@ -10,6 +10,7 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/list"
@@ -23,16 +24,7 @@ type advisedMsg struct {
 	err    error
 }
 
-type item struct{ advisor.Item }
-
-func (i item) Key() string {
-	if i.Drift != nil {
-		return string(i.ID) + i.Drift.Entry.ID
-	}
-	return string(i.ID)
-}
-
-// Pane shows the advice. It keeps it fresh while hidden too, for the header.
+// Pane shows the advice and the topics to commit. It keeps it fresh while hidden too, for the header.
 type Pane struct {
 	env  *pane.Env
 	data *pane.Data
@@ -40,7 +32,11 @@ type Pane struct {
 	advised *capture.Survey
 	loading bool
 	err     error
-	items   list.List[item]
+	// advice is nil until there is some.
+	advice *advisor.Advice
+	rows   list.List[row]
+	// order holds the ids of the topics as the person has ordered them. It is nil until they do.
+	order []string
 
 	inDetail bool
 	// detailTop is the first row of the detail on screen.
@@ -56,8 +52,8 @@ func (p *Pane) SetData(data *pane.Data) { p.data = data }
 
 // Summary returns the most pressing advice, and how many items there are.
 func (p *Pane) Summary() (first string, count int) {
-	if items := p.items.Rows(); len(items) > 0 {
-		return items[0].Title, len(items)
+	if p.advice != nil && len(p.advice.Items) > 0 {
+		return p.advice.Items[0].Title, len(p.advice.Items)
 	}
 	return "", 0
 }
@@ -68,17 +64,13 @@ func (p *Pane) Scope() keys.Scope { return keys.ScopeGit }
 // Update implements pane.Pane.
 func (p *Pane) Update(msg tea.Msg) pane.Effect {
 	if msg, ok := msg.(advisedMsg); ok && msg.pane == p {
-		p.loading, p.advised, p.err = false, msg.survey, msg.err
-		var items []item
-		for i := 0; msg.err == nil && i < len(msg.advice.Items); i++ {
-			items = append(items, item{msg.advice.Items[i]})
-		}
-		p.items.SetRows(items)
+		p.loading, p.advised, p.advice, p.err = false, msg.survey, msg.advice, msg.err
+		p.rebuild()
 	}
 	w, survey := p.data.Workspace, p.data.Pending.Survey
 	if survey == nil {
-		p.advised = nil
-		p.items.SetRows(nil)
+		p.advised, p.advice = nil, nil
+		p.rebuild()
 	}
 	if p.loading || survey == p.advised {
 		return nil
@@ -95,15 +87,23 @@ func (p *Pane) Ready(keys.Action) bool {
 	return p.data.Looks > 0 && (p.data.Pending.Survey == nil || p.advised == p.data.Pending.Survey)
 }
 
-var commands = map[keys.Action]func(*pane.Env, *capture.Workspace) pane.Effect{
-	keys.Commit:    func(env *pane.Env, w *capture.Workspace) pane.Effect { return commit(env, w, false) },
-	keys.CommitAll: func(env *pane.Env, w *capture.Workspace) pane.Effect { return commit(env, w, true) },
-	keys.Push:      push, keys.Stamp: stamp, keys.CopyPR: copyPR,
+var commands = map[keys.Action]func(*Pane) pane.Effect{
+	keys.Commit: (*Pane).commitOne, keys.CommitAll: (*Pane).commitAll,
+	keys.Push:   func(p *Pane) pane.Effect { return push(p.env, p.data.Workspace) },
+	keys.Stamp:  func(*Pane) pane.Effect { return stamp() },
+	keys.CopyPR: func(p *Pane) pane.Effect { return copyPR(p.data.Workspace) },
+}
+
+// topicCommands holds the actions that need a topic.
+var topicCommands = map[keys.Action]func(*Pane, *store.Topic) pane.Effect{
+	keys.RenameTopic:   (*Pane).rename,
+	keys.CommitEarlier: func(p *Pane, topic *store.Topic) pane.Effect { return p.reorder(topic, -1) },
+	keys.CommitLater:   func(p *Pane, topic *store.Topic) pane.Effect { return p.reorder(topic, 1) },
 }
 
 // remedies holds the key that carries out each kind of advice, and the footer's word for it.
 var remedies = map[advisor.Action]keys.Hint{
-	advisor.ActionCommit: keys.Offer(keys.Commit, "commit"), advisor.ActionCommitAll: keys.Offer(keys.CommitAll, "commit each group"),
+	advisor.ActionCommit: keys.Offer(keys.Commit, "commit"), advisor.ActionCommitAll: keys.Offer(keys.CommitAll, "commit each topic"),
 	advisor.ActionPush: keys.Offer(keys.Push, "push"), advisor.ActionStamp: keys.Offer(keys.Stamp, "stamp"),
 	advisor.ActionAcknowledge: keys.Offer(keys.Acknowledge, "acknowledge"),
 }
@@ -111,9 +111,13 @@ var remedies = map[advisor.Action]keys.Hint{
 // Do implements pane.Pane.
 func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 	if command := commands[action]; command != nil {
-		return command(p.env, p.data.Workspace), true
+		return command(p), true
 	}
-	current, _ := p.items.Current()
+	if command := topicCommands[action]; command != nil {
+		return p.onTopic(func(topic *store.Topic) pane.Effect { return command(p, topic) }), true
+	}
+	selected, _ := p.rows.Current()
+	current := selected.advice
 	switch action {
 	case keys.Copy:
 		if current.Command == "" {
@@ -126,6 +130,9 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		}
 		return act.Acknowledge(*current.Drift), true
 	case keys.Open:
+		if selected.kind == topicRow {
+			return showDiff(selected.topic), true
+		}
 		if remedy, ok := remedies[current.Action]; ok {
 			return pane.Press(remedy.Action), true
 		}
@@ -138,7 +145,7 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		p.inDetail = false
 		return nil, handled
 	}
-	rows, moves := list.Distance(action, p.boxes.detail.height-2, len(p.detail())+len(p.items.Rows()))
+	rows, moves := list.Distance(action, p.boxes.detail.height-2, len(p.detail())+len(p.rows.Rows()))
 	p.move(rows, p.inDetail)
 	return nil, moves
 }
@@ -147,14 +154,14 @@ func (p *Pane) move(rows int, inDetail bool) {
 	if inDetail {
 		p.detailTop = max(min(p.detailTop+rows, len(p.detail())-(p.boxes.detail.height-2)), 0)
 	} else if rows != 0 {
-		p.items.Move(rows)
+		p.rows.Move(rows)
 		p.detailTop = 0
 	}
 }
 
 // Mouse implements pane.Pane.
 func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
-	overDetail := event.X >= p.boxes.advice.width || !p.boxes.wide && event.Y >= p.boxes.advice.height
+	overDetail := event.X >= p.boxes.list.width || !p.boxes.wide && event.Y >= p.boxes.list.height
 	rows := pane.Wheel(event)
 	if !overDetail {
 		rows = min(max(rows, -1), 1)
@@ -162,7 +169,7 @@ func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
 	p.move(rows, overDetail)
 	if pane.Clicked(event) {
 		if p.inDetail = overDetail; !overDetail {
-			p.items.Click(event.Y - 1)
+			p.rows.Click(event.Y - 1)
 			p.detailTop = 0
 		}
 	}
@@ -175,7 +182,14 @@ func (p *Pane) Hints() []keys.Hint {
 		return []keys.Hint{keys.Offer(keys.Link, "relink"), keys.Offer(keys.Quit, "quit")}
 	}
 	var hints []keys.Hint
-	current, ok := p.items.Current()
+	selected, ok := p.rows.Current()
+	if selected.kind == topicRow {
+		return []keys.Hint{
+			keys.Offer(keys.Commit, "commit this"), keys.Offer(keys.CommitAll, "commit all"), keys.Offer(keys.CommitEarlier, "earlier"),
+			keys.Offer(keys.CommitLater, "later"), keys.Offer(keys.RenameTopic, "rename"), keys.Offer(keys.Open, "its diff"),
+		}
+	}
+	current := selected.advice
 	if remedy, has := remedies[current.Action]; has {
 		hints = append(hints, remedy)
 	}

@@ -37,7 +37,7 @@ func push(env *pane.Env, w *capture.Workspace) pane.Effect {
 	})
 }
 
-func stamp(*pane.Env, *capture.Workspace) pane.Effect {
+func stamp() pane.Effect {
 	return pane.Job{Title: "Stamp", Do: func(ctx context.Context, w *capture.Workspace, output io.Writer) (pane.Saved, error) {
 		stamped, err := advisor.Stamp(ctx, w, false)
 		if err != nil {
@@ -53,7 +53,7 @@ func stamp(*pane.Env, *capture.Workspace) pane.Effect {
 	}}
 }
 
-func copyPR(_ *pane.Env, w *capture.Workspace) pane.Effect {
+func copyPR(w *capture.Workspace) pane.Effect {
 	return pane.Prepare("Writing the pull request body", func(ctx context.Context) (*report.PR, error) {
 		return report.PullRequest(ctx, w, "")
 	}, func(pr *report.PR) pane.Effect {

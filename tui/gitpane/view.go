@@ -2,10 +2,9 @@ package gitpane
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
-	"code-timeline/advisor"
-	"code-timeline/store"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/text"
@@ -16,57 +15,42 @@ const (
 	sideBySideAt = 100
 	// maxProseWidth keeps sentences readable on a wide screen.
 	maxProseWidth = 100
-	// minBoxRows is the least height at which a second box is worth its borders.
-	minBoxRows = 4
 )
 
 type box struct{ width, height int }
 
-// boxes is the layout: the advice above the uncommitted entries and beside the
-// detail, or on a narrow screen the advice above the detail.
+// boxes is the layout: the list beside the detail, or on a narrow screen above it.
 type boxes struct {
-	wide                        bool
-	whole                       box
-	advice, uncommitted, detail box
+	wide                bool
+	whole, list, detail box
 }
 
 // Layout implements pane.Pane.
 func (p *Pane) Layout(width, height int) {
-	b := boxes{wide: width >= sideBySideAt, whole: box{width, height}}
-	b.advice = box{width, min(len(p.items.Rows())+2, max(height/2, 3), height)}
-	if b.wide {
-		b.advice.width = min(max(width*42/100, 44), 64)
-		b.uncommitted = box{b.advice.width, height - b.advice.height}
-		if b.uncommitted.height < minBoxRows || len(p.live()) == 0 {
-			b.advice.height, b.uncommitted.height = height, 0
-		}
-		b.detail = box{width - b.advice.width, height}
+	b := &p.boxes
+	if wide := width >= sideBySideAt; wide != b.wide {
+		b.wide = wide
+		p.rebuild()
+	}
+	if b.whole = (box{width, height}); b.wide {
+		b.list = box{min(max(width*42/100, 44), 64), height}
+		b.detail = box{width - b.list.width, height}
 	} else {
-		b.detail = box{width, height - b.advice.height}
+		b.list = box{width, min(len(p.rows.Rows())+2, max(height*3/5, 3), height)}
+		b.detail = box{width, height - b.list.height}
 	}
-	p.boxes = b
-	p.items.SetHeight(b.advice.height - 2)
-}
-
-func (p *Pane) live() []*store.Summary {
-	if survey := p.data.Pending.Survey; survey != nil {
-		return survey.Live
-	}
-	return nil
+	p.rows.SetHeight(b.list.height - 2)
 }
 
 // View implements pane.Pane.
 func (p *Pane) View() []string {
 	th, b := p.env.Theme, p.boxes
-	if len(p.items.Rows()) == 0 {
+	if len(p.rows.Rows()) == 0 {
 		heading, advice := p.emptyState()
 		frame := theme.Frame{Title: th.Strong.Render("Git"), Width: b.whole.width, Height: b.whole.height, Focused: true}
 		return th.Frame(frame, p.env.Empty(b.whole.width-2, b.whole.height-2, heading, advice))
 	}
-	advice := th.Frame(theme.Frame{Title: th.Strong.Render("Advice"), Width: b.advice.width, Height: b.advice.height, Focused: !p.inDetail},
-		p.items.View(func(i item, selected bool) string {
-			return p.env.Row(sign(th, i.Level)+" "+th.Text.Render(text.Line(i.Title)), "", b.advice.width-2, selected, !p.inDetail)
-		}))
+	list := th.Frame(theme.Frame{Title: th.Strong.Render("Advice"), Width: b.list.width, Height: b.list.height, Focused: !p.inDetail}, p.rows.View(p.draw))
 	frame := theme.Frame{Width: b.detail.width, Height: b.detail.height, Focused: p.inDetail}
 	rows := p.detail()
 	rows = rows[min(p.detailTop, max(len(rows)-(b.detail.height-2), 0), len(rows)):]
@@ -75,16 +59,9 @@ func (p *Pane) View() []string {
 	}
 	detail := th.Frame(frame, pane.Indent(" ", rows))
 	if !b.wide {
-		return append(advice, detail...)
+		return append(list, detail...)
 	}
-	return pane.Beside(append(advice, p.uncommitted()...), detail)
-}
-
-func sign(th *theme.Theme, level advisor.Level) string {
-	if level == advisor.LevelWarning {
-		return th.Warn.Render("⚠")
-	}
-	return th.Accent.Render("→")
+	return pane.Beside(list, detail)
 }
 
 func (p *Pane) emptyState() (heading, advice string) {
@@ -104,10 +81,14 @@ func (p *Pane) emptyState() (heading, advice string) {
 
 func (p *Pane) detail() []string {
 	th, width := p.env.Theme, min(max(p.boxes.detail.width-4, 1), maxProseWidth)
-	i, ok := p.items.Current()
-	if !ok {
+	current, ok := p.rows.Current()
+	switch {
+	case !ok:
 		return nil
+	case current.kind == topicRow:
+		return p.topicDetail(current, width)
 	}
+	i := current.advice
 	rows := pane.Paragraph(th.Strong, i.Title, width)
 	if i.Detail != "" {
 		rows = slices.Concat(rows, []string{""}, pane.Paragraph(th.Text, i.Detail, width))
@@ -121,20 +102,24 @@ func (p *Pane) detail() []string {
 	return rows
 }
 
-// uncommitted lists the entries that the next commits would hold, newest last.
-func (p *Pane) uncommitted() []string {
-	th, b, live := p.env.Theme, p.boxes.uncommitted, p.live()
-	var rows []string
-	for _, entry := range live[max(len(live)-b.height, 0):] {
-		if entry.Relation.Type == store.RelationJump {
-			rows = append(rows, p.env.Row(th.Jump.Render("↳ jump: "+text.Line(entry.Relation.Note)), "", b.width-2, false, false))
-		}
-		failing := ""
-		if entry.Test.Status == store.TestFailing {
-			failing = th.Bad.Render("✗ fails")
-		}
-		rows = append(rows, p.env.Row(p.env.Mark(entry)+" "+th.Text.Render(text.Line(entry.Title)), failing, b.width-2, false, false))
+// topicDetail lists what a topic's commit would hold.
+func (p *Pane) topicDetail(r row, width int) []string {
+	th, press := p.env.Theme, p.env.Keys.Press
+	about := fmt.Sprintf("Commit %s of %d. %s shows its message and its diff before anything is committed.", r.label, len(p.advice.Topics), press(keys.Commit))
+	if !r.topic.Named {
+		about += " It goes by its first entry's title until " + press(keys.RenameTopic) + " names it."
 	}
-	title := th.Strong.Render("Uncommitted") + th.Muted.Render(fmt.Sprintf(" %d", len(live)))
-	return th.Frame(theme.Frame{Title: title, Width: b.width, Height: b.height}, rows[min(max(len(rows)-(b.height-2), 0), len(rows)):])
+	rows := slices.Concat(pane.Paragraph(th.Strong, r.topic.Name, width), pane.Paragraph(th.Muted, about, width), []string{"", th.Heading.Render("Entries")})
+	paths := map[string]bool{}
+	for _, entry := range r.topic.Entries {
+		rows = append(rows, text.Truncate(p.env.Mark(entry)+" "+th.Text.Render(text.Line(entry.Title)), width))
+		for _, file := range entry.Files {
+			paths[file.Path] = true
+		}
+	}
+	rows = append(rows, "", th.Heading.Render("Files"))
+	for _, path := range slices.Sorted(maps.Keys(paths)) {
+		rows = append(rows, th.Text.Render(text.TruncateLeft(text.Line(path), width)))
+	}
+	return rows
 }

@@ -50,6 +50,14 @@ const (
 	Test        Action = "test"
 	Undo        Action = "undo"
 
+	Revert      Action = "revert"
+	Restore     Action = "restore"
+	Reword      Action = "reword"
+	MoveToTopic Action = "move_to_topic"
+	RenameTopic Action = "rename_topic"
+	Squash      Action = "squash"
+	SplitOff    Action = "split_off"
+
 	Comment      Action = "comment"
 	Select       Action = "select"
 	Reply        Action = "reply"
@@ -75,12 +83,14 @@ const (
 	Edit         Action = "edit"
 	Copy         Action = "copy"
 
-	Commit      Action = "commit"
-	CommitAll   Action = "commit_all"
-	Push        Action = "push"
-	Stamp       Action = "stamp"
-	Acknowledge Action = "acknowledge"
-	CopyPR      Action = "copy_pr"
+	Commit        Action = "commit"
+	CommitAll     Action = "commit_all"
+	CommitEarlier Action = "commit_earlier"
+	CommitLater   Action = "commit_later"
+	Push          Action = "push"
+	Stamp         Action = "stamp"
+	Acknowledge   Action = "acknowledge"
+	CopyPR        Action = "copy_pr"
 
 	Link     Action = "link"
 	Export   Action = "export"
@@ -89,9 +99,10 @@ const (
 	Messages Action = "messages"
 	Jobs     Action = "job"
 
-	Submit  Action = "submit"
-	NewLine Action = "new_line"
-	Cancel  Action = "cancel"
+	Submit   Action = "submit"
+	NewLine  Action = "new_line"
+	InEditor Action = "write_in_editor"
+	Cancel   Action = "cancel"
 )
 
 func defaults() []Group {
@@ -99,12 +110,20 @@ func defaults() []Group {
 		{"Review", ScopeEntries, []Binding{
 			bind(Mark, "reviewed or read, and on to the next; dismiss a change, resolve a thread, acknowledge drift", "space"),
 			bind(Accept, "accept the proposal", "a"),
-			bind(Reject, "reject the proposal, with a reason", "x"),
-			bind(Reopen, "reopen a decided proposal; in Diff, mark the file unread", "U"),
+			bind(Reject, "reject the proposal, or revert the change, hunk or selection, with a reason", "x"),
+			bind(Reopen, "reopen a decided proposal, or restore reverted code; in Diff, mark the file unread", "U"),
 			bind(MarkApplied, "mark the accepted proposal applied", "m"),
 			bind(Apply, "apply the accepted proposal", "A"),
 			bind(Note, "note on the entry; give an unexplained change a reason", "C"),
 			bind(Test, "set the test state, or run the test", "T"),
+		}},
+		{"Correct", ScopeEntries, []Binding{
+			bind(MoveToTopic, "move the entry or the selected rows to a topic", ">"),
+			bind(Squash, "squash the selected rows into one entry", "+"),
+			bind(SplitOff, "split the hunk, file or selection off into a new entry", "-"),
+			bind(Reword, "reword the entry's title and reason"),
+			bind(Revert, "revert the change, hunk or selection"),
+			bind(Restore, "restore the code that was reverted"),
 		}},
 		{"Comments", ScopeEntries, []Binding{
 			bind(Comment, "comment on the line, the selection or the entry", "c"),
@@ -136,12 +155,14 @@ func defaults() []Group {
 			bind(FoldMoves, "fold changes of white space and moved code", "W"),
 			bind(NetDiff, "the net diff of the entry's topic; in Diff, choose the scope", "D"),
 			bind(Tree, "show or hide the file tree", "t"),
-			bind(Why, "why this line: its reason and its entry", "b"),
-			bind(Edit, "open the editor at the line; edit your comment", "e"),
+			bind(Why, "the line's history: every entry that shaped it; on a title, its earlier wording", "b"),
+			bind(Edit, "reword a title or reason; edit the line, a proposal's code or your comment", "e"),
 		}},
 		{"Git pane", ScopeGit, []Binding{
-			bind(Commit, "commit the first group", "c"),
-			bind(CommitAll, "commit each group in turn", "C"),
+			bind(Commit, "commit the selected topic, or else the first", "c"),
+			bind(CommitAll, "commit each topic in turn", "C"),
+			bind(CommitEarlier, "commit the topic earlier", "K"),
+			bind(CommitLater, "commit the topic later", "J"),
 			bind(Push, "push", "p"),
 			bind(Stamp, "stamp entries with their commits", "s"),
 			bind(Acknowledge, "acknowledge the drift", "space"),
@@ -171,7 +192,8 @@ func defaults() []Group {
 			bind(ShowDiff, "go to Diff", "5"),
 			bind(ShowProjects, "list the projects", "P"),
 			bind(ShowRuns, "list the QA runs", "Q"),
-			bind(Undo, "undo the last mark", "u"),
+			bind(Undo, "undo the last mark, revert or correction", "u"),
+			bind(RenameTopic, "rename the selected topic, or the entry's", "="),
 			bind(Copy, "copy the lines, the order to apply, or the advice's command", "y"),
 			bind(Refresh, "refresh now", "R", "ctrl+r"),
 			bind(Jobs, "show the running or last job: a test, an agent, an import", "ctrl+o"),
@@ -188,6 +210,7 @@ func defaults() []Group {
 		{"While typing", ScopeText, []Binding{
 			bind(Submit, "save", "enter"),
 			bind(NewLine, "new line", "ctrl+j", "alt+enter"),
+			bind(InEditor, "go on in your editor", "ctrl+g"),
 			bind(Cancel, "close, keeping the draft", "esc"),
 		}},
 	}

@@ -10,7 +10,9 @@ import (
 type Data struct {
 	Workspace *capture.Workspace
 	Index     *store.Index
-	Pending   *advisor.Pending
+	// Reverts holds, by the id of a committed entry, the change that reverts it or a part of it.
+	Reverts map[string]*store.Summary
+	Pending *advisor.Pending
 	// Changes is Pending's unexplained changes, with a file's many hunks gathered into one.
 	Changes []capture.Unexplained
 	// Loose are the open threads that belong to no entry.
@@ -40,16 +42,21 @@ func (d Data) WithWorkspace(w *capture.Workspace) *Data {
 
 // WithIndex returns the data with newer entries and runs.
 func (d Data) WithIndex(index *store.Index, runs []store.Run) *Data {
-	d.Index, d.Runs, d.Counts = index, runs, Counts{}
+	d.Index, d.Reverts, d.Runs, d.Counts = index, index.Reverts(), runs, Counts{}
 	for _, entry := range index.All() {
-		switch entry.Status {
-		case store.StatusChange:
+		if entry.Status == store.StatusChange {
 			d.Counts.History++
-		case store.StatusRejected:
+		}
+		if d.Refused(entry) {
 			d.Counts.Rejected++
 		}
 	}
 	return d.join(*advisor.Waiting(index), d.Pending)
+}
+
+// Refused reports whether an entry is listed under Rejected. One that was reverted after its commit is in History too.
+func (d *Data) Refused(entry *store.Summary) bool {
+	return entry.Status == store.StatusRejected || d.Reverts[entry.ID] != nil
 }
 
 // WithSurvey returns the data after a look at the working tree; surveyed is nil if the look failed.

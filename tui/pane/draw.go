@@ -11,6 +11,9 @@ import (
 	"code-timeline/tui/theme"
 )
 
+// TopicSign stands before a topic's name.
+const TopicSign = "» "
+
 // Row lays out one line of a list, with the cursor's mark in its first cell.
 func (e *Env) Row(left, right string, width int, selected, focused bool) string {
 	if right != "" {

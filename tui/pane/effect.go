@@ -8,6 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"code-timeline/advisor/editor"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/tui/keys"
@@ -151,6 +152,17 @@ func Prepare[T any](label string, load func(context.Context) (T, error), then fu
 		}
 		return Call(func() Effect { return then(result) })
 	}}
+}
+
+// EditProse opens the user's editor on a text, in a file of that name, and gives what was saved to then.
+func EditProse(name, text string, then func(edited string) Effect) Handover {
+	return func(_ context.Context, terminal Terminal) (Saved, error) {
+		edited, err := editor.Prose(name, text, terminal.In, terminal.Out)
+		if err != nil {
+			return Saved{}, err
+		}
+		return Saved{After: Call(func() Effect { return then(edited) })}, nil
+	}
 }
 
 // Background wraps a Bubble Tea command, which may be nil.

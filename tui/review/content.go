@@ -11,7 +11,6 @@ import (
 	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/code"
-	"code-timeline/tui/code/prose"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 )
@@ -42,6 +41,10 @@ type facts struct {
 	state       capture.State
 	drift       *capture.Drift
 	reformatted bool
+	// topic is empty unless somebody named it.
+	topic string
+	// revertedBy is the change that reverts a committed entry.
+	revertedBy *store.Summary
 	// person is not known before the first look at git, which the first frame does not wait for.
 	person pane.Person
 }
@@ -111,17 +114,8 @@ func (q request) load(ctx context.Context) (*content, error) {
 	return c, nil
 }
 
-// plainReason returns a reason without its Markdown marks.
-func plainReason(markdown string) string {
-	var lines []string
-	for _, line := range prose.Render(markdown) {
-		lines = append(lines, line.Text)
-	}
-	return strings.Join(lines, "\n")
-}
-
 func gist(reason string) string {
-	words := strings.Fields(plainReason(reason))
+	words := strings.Fields(act.PlainReason(reason))
 	return strings.Join(words[:min(len(words), maxGistWords)], " ")
 }
 

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"code-timeline/advisor"
-	"code-timeline/tui/act"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/text"
@@ -16,9 +15,7 @@ func (b *builder) elsewhere(places []advisor.Place, unfolded bool, key string) {
 	for i, place := range places {
 		if unfolded {
 			b.heading = "On " + text.Line(place.Name())
-			for _, entry := range place.Entries {
-				b.add(act.Subject{Entry: entry})
-			}
+			b.byTopic(place.Entries)
 			continue
 		}
 		if i == 0 {

@@ -16,7 +16,7 @@ func (l *entryList) emptyState() (heading, advice string) {
 	case l.tab == Pending && len(l.data.Elsewhere) > 0:
 		return "Nothing waits on this branch", l.elsewhereAdvice()
 	case l.tab == Rejected:
-		return "No rejected proposals", press(keys.Reject) + " rejects a proposal in Pending. It is kept here with your reason, which the agent reads before it proposes again."
+		return "Nothing is rejected or reverted", press(keys.Reject) + " rejects a proposal or reverts a change. It is kept here with your reason, which the agent reads before it tries again."
 	case !w.Linked():
 		return "This repository is not linked", diff + "Uncommitted changes show in Pending, and your first mark links it. Run ct init to connect an agent, so that it records its reasons."
 	case len(l.data.Index.All()) == 0:

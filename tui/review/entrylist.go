@@ -66,7 +66,7 @@ func (l *entryList) use(data *pane.Data) {
 
 func (l *entryList) rebuild() {
 	before, first := l.current(), len(l.rows.Rows()) == 0
-	l.filter.person = l.data.Person()
+	l.filter.person, l.filter.topics = l.data.Person(), l.data.Index.Topics()
 	b := builder{filter: &l.filter, airy: l.airy, rows: l.spare[:0]}
 	switch l.tab {
 	case Pending:
@@ -78,7 +78,7 @@ func (l *entryList) rebuild() {
 	case History:
 		b.history(l.data.Index, l.env.Now().Location())
 	case Rejected:
-		b.rejected(l.data.Index)
+		b.rejected(l.data)
 	}
 	l.spare = l.rows.Rows()
 	l.rows.SetRows(b.rows)

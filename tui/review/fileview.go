@@ -354,7 +354,7 @@ func (v *fileView) hints() []keys.Hint {
 			keys.Offer(keys.NextPane, "code"), keys.Offer(keys.Tree, "hide the tree"),
 		}
 	}
-	own := []keys.Hint{keys.Offer(keys.Back, "back"), keys.Offer(keys.NextEntry, "next entry"), keys.Offer(keys.Why, "why")}
+	own := []keys.Hint{keys.Offer(keys.Back, "back"), keys.Offer(keys.NextEntry, "next entry"), keys.Offer(keys.Why, "history")}
 	if v.treeWidth == 0 {
 		own = append(own, keys.Offer(keys.Tree, "tree"))
 	}

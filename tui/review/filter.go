@@ -28,6 +28,7 @@ type filter struct {
 	maker  makerChoice
 	// person is whose marks count as reviewed.
 	person pane.Person
+	topics *store.Topics
 	query  string
 	words  []string
 	// folded caches each entry's searchable text while a search is on.
@@ -68,7 +69,16 @@ func (f *filter) admits(s act.Subject) bool {
 		return true
 	}
 	searchable := f.searchable(s)
-	return !slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(searchable, word) })
+	return !slices.ContainsFunc(f.words, func(word string) bool { return !strings.Contains(searchable, word) && !f.inTopicName(s, word) })
+}
+
+// inTopicName reports whether the name that was given to a subject's topic holds a word.
+func (f *filter) inTopicName(s act.Subject, word string) bool {
+	if s.Entry == nil {
+		return false
+	}
+	topic := f.topics.Of(s.Entry.ID)
+	return topic != nil && topic.Named && strings.Contains(strings.ToLower(topic.Name), word)
 }
 
 func (f *filter) searchable(s act.Subject) string {
@@ -96,7 +106,7 @@ func (f *filter) searchable(s act.Subject) string {
 
 func (l *entryList) search() pane.Effect {
 	return dialog.Find(l.env, dialog.Query{
-		Subject: "titles, reasons, comments and paths",
+		Subject: "titles, topics, reasons, comments and paths",
 		Step:    l.rows.Move,
 		Change: func(query string) string {
 			l.filter.search(query)

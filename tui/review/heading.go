@@ -20,6 +20,7 @@ import (
 
 const (
 	maxNamed = 4
+	noReason = "No reason was given."
 	// answerMargin is what the label and the key take of an answer's row.
 	answerMargin = 25
 )
@@ -55,6 +56,9 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 			parts = append(parts, th.Muted.Render(s))
 		}
 	}
+	if h.facts.topic != "" {
+		parts = append(parts, th.Jump.Render(pane.TopicSign+text.Line(h.facts.topic)))
+	}
 	muted(e.Unit.Type + " " + e.Unit.Name)
 	if len(e.Files) > 1 {
 		added, removed := 0, 0
@@ -85,6 +89,8 @@ func stateLabel(th *theme.Theme, entry *store.Summary, person pane.Person) strin
 		return th.Proposal.Render("◇ proposal, not written")
 	case status == store.StatusAccepted:
 		return th.Proposal.Render("◆ accepted, not written yet")
+	case entry.Reverted():
+		return th.Bad.Render("⊘ reverted")
 	case status == store.StatusRejected:
 		return th.Bad.Render("⊘ rejected proposal")
 	case !entry.Verified:
@@ -170,14 +176,20 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 		remark(th.Jump, "↳ Jump:", e.Relation.Note)
 	}
 	remark(th.Warn, "≠ Drift:", h.drift())
-	if e.Status == store.StatusRejected {
-		remark(th.Bad, "Rejected:", cmp.Or(e.DecisionNote, "No reason was given."))
-	} else {
+	switch reverter := h.facts.revertedBy; {
+	case e.Reverted():
+		remark(th.Bad, "Reverted:", cmp.Or(e.DecisionNote, noReason))
+	case reverter != nil:
+		remark(th.Bad, "Reverted:", cmp.Or(reverter.DecisionNote, noReason)+"\nIt was committed, so entry "+store.ShortID(reverter.ID)+" takes the code out.")
+	case e.Status == store.StatusRejected:
+		remark(th.Bad, "Rejected:", cmp.Or(e.DecisionNote, noReason))
+	case len(e.Reverts) == 0:
 		remark(th.Proposal, "Accepted:", e.DecisionNote)
 	}
 	if e.Relayed {
 		remark(th.Warn, "Relayed:", "An agent passed this decision on; it was not made here.")
 	}
+	remark(th.Muted, "Reworded:", h.reworded())
 	remark(th.Muted, "Applied:", e.AppliedNote)
 	if e.Test.Status == store.TestFailing {
 		remark(th.Bad, "Test:", e.Test.Note)
@@ -193,6 +205,19 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 		remark(th.Accent, "↩ Reply:", text.Truncate(answer, max(width-answerMargin, 1))+" · "+h.keys.Press(keys.NextThread)+" goes there")
 	}
 	return rows
+}
+
+// reworded says how the entry differs from its first wording, if it does.
+func (h heading) reworded() string {
+	how := " " + h.keys.Press(keys.Why) + " shows the earlier wording."
+	switch earlier, _ := h.entry.WordingHistory(); {
+	case len(earlier) == 0:
+	case earlier[0].Title != h.entry.Title:
+		return "It was “" + earlier[0].Title + "”." + how
+	case earlier[0].Explanation != h.entry.Explanation:
+		return "Its reason was changed." + how
+	}
+	return ""
 }
 
 func (h heading) unexplained() string {
@@ -213,8 +238,8 @@ func (h heading) unexplained() string {
 	if h.change.Keepable {
 		mark = "keep it with that entry"
 	}
-	advice := fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), or %s (%s).",
-		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), mark, h.keys.Press(keys.Mark))
+	advice := fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), revert it (%s), or %s (%s).",
+		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), h.keys.Press(keys.Reject), mark, h.keys.Press(keys.Mark))
 	if h.change.Parts != nil {
 		advice += " That goes for all its hunks; " + h.keys.Press(keys.Fold) + " in the list gives each a row."
 	}

@@ -17,7 +17,8 @@ import (
 // history lists the changes, oldest first, with a heading for each day and for each commit within it.
 func (b *builder) history(index *store.Index, zone *time.Location) {
 	var nextDay time.Time
-	commit := ""
+	// run holds the entries since the last commit's heading.
+	var run []*store.Summary
 	b.rows = slices.Grow(b.rows, len(index.All())*5/4)
 	for _, entry := range index.All() {
 		s := act.Subject{Entry: entry}
@@ -25,15 +26,21 @@ func (b *builder) history(index *store.Index, zone *time.Location) {
 			continue
 		}
 		newDay := !entry.Date.Before(nextDay)
+		if len(run) > 0 && (newDay || entry.Commit != run[0].Commit) {
+			b.inOrder(run)
+			run = run[:0]
+		}
 		if newDay {
 			nextDay = midnight(entry.Date.In(zone)).AddDate(0, 0, 1)
 			b.rows = append(b.rows, row{kind: dayRow, subject: s})
 		}
-		if newDay || entry.Commit != commit {
-			commit = entry.Commit
-			b.rows = append(b.rows, row{kind: commitRow, label: commit})
+		if len(run) == 0 {
+			b.rows = append(b.rows, row{kind: commitRow, label: entry.Commit})
 		}
-		b.list(s)
+		run = append(run, entry)
+	}
+	if len(run) > 0 {
+		b.inOrder(run)
 	}
 }
 

@@ -18,6 +18,7 @@ import (
 // version numbers a load. A result is shown only if its page is still the one wanted.
 type version struct {
 	page, subject, rev, drift string
+	topic, revertedBy         string
 	looks                     int
 	foldMoves                 bool
 }
@@ -111,8 +112,14 @@ func (r *reader) drift() *capture.Drift {
 
 func (r *reader) wanted() version {
 	v := version{page: r.page, subject: r.subject.Key(), looks: r.data.Looks, foldMoves: r.env.FoldMoves}
-	if r.subject.Entry != nil {
-		v.rev = r.subject.Entry.Rev
+	if e := r.subject.Entry; e != nil {
+		v.rev = e.Rev
+		if topic := r.data.Index.Topics().Of(e.ID); topic != nil && topic.Named {
+			v.topic = topic.Name
+		}
+		if reverter := r.data.Reverts[e.ID]; reverter != nil {
+			v.revertedBy = reverter.ID
+		}
 	}
 	if d := r.drift(); d != nil {
 		v.drift = d.Key
@@ -174,7 +181,7 @@ func (r *reader) load(v version) pane.Load {
 	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
 		q.facts.state, q.facts.reformatted = survey.State(r.subject.Entry.ID), survey.Reformatted(r.subject.Entry.ID)
 	}
-	q.facts.person = r.data.Person()
+	q.facts.person, q.facts.topic, q.facts.revertedBy = r.data.Person(), v.topic, r.data.Reverts[v.subject]
 	var showing *content
 	if r.shown.page == v.page {
 		showing = r.content

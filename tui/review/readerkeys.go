@@ -2,6 +2,7 @@ package review
 
 import (
 	"cmp"
+	"slices"
 
 	"code-timeline/store"
 	"code-timeline/tui/act"
@@ -15,10 +16,14 @@ import (
 // focus describes the subject to an action; inCode adds the cursor.
 func (r *reader) focus(inCode bool) act.Focus {
 	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Index: r.data.Index, Drift: r.drift(), KeepsMarks: r.keepsMarks}
+	f.RevertedBy = r.data.Reverts[f.Key()]
 	if r.showing() {
 		f.Threads = r.content.threads
 		if inCode {
-			f.At = r.viewer.Target()
+			f.At, f.Edits = r.viewer.Target(), r.viewer.Edits()
+		}
+		if r.content.entry != nil {
+			f.Files = r.content.entry.Files
 		}
 	}
 	return f
@@ -32,7 +37,7 @@ func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.
 		f.Lines = r.viewer.Copy()
 	}
 	if effect, ok := act.Do(r.env, action, f); ok {
-		if f.At.Selecting && action == keys.Comment {
+		if f.At.Selecting && slices.Contains([]keys.Action{keys.Comment, keys.Reject, keys.Revert, keys.SplitOff}, action) {
 			r.viewer.Cancel()
 		}
 		return effect, true
@@ -96,6 +101,12 @@ func (r *reader) edit(f act.Focus) pane.Effect {
 	if f.OnOwnMessage() {
 		return act.EditMessage(r.env, f)
 	}
+	if f.Entry != nil && f.At.Kind == code.OnText && r.path == "" {
+		return act.Reword(r.env, f)
+	}
+	if (f.Is(store.StatusProposal) || f.Is(store.StatusAccepted)) && f.At.Delta != nil {
+		return act.EditProposal(r.env, f)
+	}
 	path, line := r.location(f)
 	if path == "" {
 		return pane.Say("This entry has no file to edit.")
@@ -134,11 +145,22 @@ func (r *reader) hints(inCode bool, own ...keys.Hint) []keys.Hint {
 	if r.showing() && r.viewer.NoteCount() > 0 {
 		hints = append(hints, keys.Offer(keys.Explanations, "explanations"))
 	}
-	if f.At.Kind == code.OnLine {
+	switch {
+	case f.Entry != nil && f.At.Kind == code.OnText && r.path == "":
+		hints = append(hints, keys.Offer(keys.Edit, "reword"))
+	case f.At.Kind == code.OnLine && (f.Is(store.StatusProposal) || f.Is(store.StatusAccepted)):
+		hints = append(hints, keys.Offer(keys.Select, "select"), keys.Offer(keys.Edit, "edit the code"))
+	case f.At.Kind == code.OnLine:
 		hints = append(hints, keys.Offer(keys.Select, "select"), keys.Offer(keys.Edit, "editor"))
 	}
+	if f.Is(store.StatusChange) && f.Edits != nil {
+		hints = append(hints, keys.Offer(keys.SplitOff, "split off"))
+	}
+	if f.At.Kind == code.OnLine && r.path == "" {
+		hints = append(hints, keys.Offer(keys.Why, "history"))
+	}
 	if f.Is(store.StatusChange) {
-		hints = append(hints, keys.Offer(keys.Test, "test"))
+		hints = append(hints, keys.Offer(keys.MoveToTopic, "move"), keys.Offer(keys.Test, "test"))
 	}
 	if f.Entry != nil {
 		hints = append(hints, keys.Offer(keys.Note, "note"))

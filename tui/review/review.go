@@ -359,19 +359,6 @@ func (p *Pane) stepList(direction int) bool {
 	return true
 }
 
-func (p *Pane) why() pane.Effect {
-	if !p.inFile && !p.browser.inDetail {
-		return pane.Say("Move onto a line of code to see why it is there: %s opens the file.", p.env.Keys.Press(keys.Open))
-	}
-	return p.reader().why(func(entry *store.Summary, path string, line int) pane.Effect {
-		if !p.inFile {
-			return pane.Reveal{Key: entry.ID}
-		}
-		p.files.visit(find(p.data, entry.ID), path, line)
-		return pane.Say("Line %d is this entry's: %s shows its whole reason, %s goes back.", line, p.env.Keys.Press(keys.Why), p.env.Keys.Press(keys.Back))
-	})
-}
-
 // Mouse implements pane.Pane.
 func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
 	p.unmet = nil

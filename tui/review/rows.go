@@ -1,6 +1,8 @@
 package review
 
 import (
+	"cmp"
+
 	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/pane"
@@ -11,12 +13,12 @@ type rowKind uint8
 const (
 	subjectRow rowKind = iota
 	headingRow
-	jumpRow
 	rejectionRow
 	placeRow
 	unreadRow
-	// A dayRow has the first entry of its day as its subject, and a commitRow the commit as its label.
+	// A dayRow and a topicRow have the first entry under them as their subject, and a commitRow the commit as its label.
 	dayRow
+	topicRow
 	commitRow
 )
 
@@ -54,21 +56,17 @@ func (b *builder) add(s act.Subject) {
 	}
 }
 
-// list appends a subject's row, and the lines that go with it.
 func (b *builder) list(s act.Subject) {
-	if s.Is(store.StatusChange) && s.Entry.Relation.Type == store.RelationJump {
-		b.rows = append(b.rows, row{kind: jumpRow, label: s.Entry.Relation.Note})
-	}
 	b.rows = append(b.rows, row{key: s.Key(), subject: s})
-	if s.Is(store.StatusRejected) && s.Entry.DecisionNote != "" {
-		b.rows = append(b.rows, row{kind: rejectionRow, label: s.Entry.DecisionNote})
-	}
 }
 
-func (b *builder) rejected(index *store.Index) {
-	for _, entry := range index.All() {
-		if entry.Status == store.StatusRejected {
-			b.add(act.Subject{Entry: entry})
+func (b *builder) rejected(data *pane.Data) {
+	for _, entry := range data.Index.All() {
+		if s := (act.Subject{Entry: entry}); data.Refused(entry) && b.filter.admits(s) {
+			b.list(s)
+			if reason := cmp.Or(data.Reverts[entry.ID], entry).DecisionNote; reason != "" {
+				b.rows = append(b.rows, row{kind: rejectionRow, label: reason})
+			}
 		}
 	}
 }
@@ -83,12 +81,13 @@ func (b *builder) pending(data *pane.Data, apart map[string]bool) {
 	}
 	section := func(heading string, entries []*store.Summary) {
 		b.heading = heading
+		var unlisted []*store.Summary
 		for _, entry := range entries {
 			if !listed[entry.ID] {
-				listed[entry.ID] = true
-				b.add(act.Subject{Entry: entry})
+				listed[entry.ID], unlisted = true, append(unlisted, entry)
 			}
 		}
+		b.byTopic(unlisted)
 	}
 	section("To decide", p.Proposals)
 	section("To write", p.Accepted)

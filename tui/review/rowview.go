@@ -20,8 +20,8 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 	switch r.kind {
 	case headingRow:
 		return " " + th.Heading.Render(r.label)
-	case jumpRow:
-		return l.env.Row(th.Jump.Render("↳ jump: "+clip(r.label, width)), "", width, false, false)
+	case topicRow:
+		return l.env.Row(th.Jump.Render(pane.TopicSign+clip(act.TopicName(l.filter.topics, r.subject.Entry), width)), "", width, false, false)
 	case placeRow:
 		return l.env.Row(th.Muted.Render("  "+r.label), "", width, false, false)
 	case rejectionRow:
@@ -166,6 +166,7 @@ func (l *entryList) badges(s act.Subject, width int) string {
 		add(s.Thread.Thread.Answered(), th.Accent, "↩ reply")
 		add(s.Thread.Outdated, th.Muted, "since changed")
 	default:
+		add(entry.Reverted() || l.data.Reverts[entry.ID] != nil, th.Bad, "reverted")
 		add(entry.AnsweredThreads > 0, th.Accent, "↩ reply")
 		add(entry.AnsweredThreads == 0 && entry.OpenThreads > 0, th.Muted, fmt.Sprintf("✎%d", entry.OpenThreads))
 		add(driftOf(l.data, entry.ID) != nil, th.Warn, "≠ drift")

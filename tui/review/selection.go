@@ -73,6 +73,7 @@ func (l *entryList) chosen() []act.Focus {
 // oneRowOnly lists the actions that would seem to take the selection, but write to a single row.
 var oneRowOnly = []keys.Action{
 	keys.Reject, keys.Reopen, keys.MarkApplied, keys.Apply, keys.Note, keys.Test, keys.Comment, keys.Reply, keys.Explain,
+	keys.Revert, keys.Restore, keys.Reword, keys.Edit, keys.SplitOff, keys.RenameTopic,
 }
 
 // doSelected handles the actions that begin, use or end a selection, and reports whether this was one.
@@ -93,6 +94,10 @@ func (l *entryList) doSelected(action keys.Action) (pane.Effect, bool) {
 		return act.MarkAll(l.env, rows, pane.All{l.endSelection(), l.advanceFrom(rows[len(rows)-1].Key())}), true
 	case action == keys.Accept:
 		return act.AcceptAll(l.env, l.chosen(), l.endSelection()), true
+	case action == keys.MoveToTopic:
+		return act.MoveToTopic(l.env, l.chosen(), l.endSelection()), true
+	case action == keys.Squash:
+		return act.Squash(l.env, l.chosen(), l.endSelection()), true
 	case slices.Contains(oneRowOnly, action):
 		return pane.Say("That works on one row. %s drops the selection.", l.env.Keys.Press(keys.Back)), true
 	default:
@@ -120,7 +125,7 @@ func (l *entryList) advanceFrom(key string) pane.Effect {
 
 func selectionHints() []keys.Hint {
 	return []keys.Hint{
-		keys.Offer(keys.Mark, "mark them all"), {Key: "↑↓", Label: "select more"},
-		keys.Offer(keys.Accept, "accept the proposals"), keys.Offer(keys.Back, "cancel"),
+		keys.Offer(keys.Mark, "mark them all"), keys.Offer(keys.MoveToTopic, "move"), keys.Offer(keys.Squash, "squash"),
+		keys.Offer(keys.Back, "cancel"), {Key: "↑↓", Label: "select more"}, keys.Offer(keys.Accept, "accept the proposals"),
 	}
 }

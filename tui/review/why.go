@@ -2,72 +2,73 @@ package review
 
 import (
 	"context"
-	"fmt"
 
+	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/act"
+	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/theme"
 )
 
-// why shows the reason behind the line under the cursor. If another entry wrote the line, the
-// full-file view, which keeps a reason in sight, goes to that entry; a diff offers to.
-func (r *reader) why(goTo func(entry *store.Summary, path string, line int) pane.Effect) pane.Effect {
-	at := r.focus(true).At
+// why shows the history of what the cursor is on: of an entry's wording, or of a line.
+func (p *Pane) why() pane.Effect {
+	r := p.reader()
+	switch f := r.focus(p.inFile || p.browser.inDetail); {
+	case !p.inFile && f.Entry != nil && f.At.Kind == code.OnText:
+		return act.EarlierWording(p.env, f)
+	case f.At.LineStart == 0 && f.At.Reason == nil:
+		return pane.Say("Move onto a line of code to see its history.")
+	}
+	return r.lineHistory(func(entry *store.Summary, path string, line int) pane.Effect {
+		switch {
+		case !p.inFile:
+			return pane.Reveal{Key: entry.ID}
+		case entry.ID == r.subject.Key():
+			return nil
+		}
+		p.files.visit(find(p.data, entry.ID), path, line)
+		return pane.Say("This is that entry, in today's file. %s goes back.", p.env.Keys.Press(keys.Back))
+	})
+}
+
+// lineHistory lists the entries that shaped the cursor's line. A line that is not in today's file has only its entry's reason.
+func (r *reader) lineHistory(goTo func(entry *store.Summary, path string, line int) pane.Effect) pane.Effect {
+	at, w := r.focus(true).At, r.data.Workspace
+	history := func(path string, line int) pane.Effect {
+		return act.LineHistory(r.env, w, path, line, func(e *store.Summary) pane.Effect { return goTo(e, path, line) }, pane.Say("No entry wrote line %d.", line))
+	}
 	switch {
 	case at.Reason != nil:
 		return pane.Reveal{Key: at.Reason.ID}
-	case at.LineStart == 0:
-		return pane.Say("Move onto a line of code to see why it is there.")
 	case at.Side == store.SideBefore && r.subject.Entry != nil:
-		return r.tellWhy("Why this line goes", r.subject.Entry, nil)
+		return r.tellWhy("Why this line goes")
 	case !at.Recorded || r.subject.Entry == nil:
-		return r.blamed(at.Blame, at.Path, at.Line, goTo)
+		return history(at.Path, at.Line)
 	case r.path != "":
-		return r.tellWhy("Why this line", r.subject.Entry, nil)
+		return r.tellWhy("Why this line")
 	}
-	w, entry := r.data.Workspace, r.content.entry
-	return pane.Wait{Label: "Tracing the line", Do: func(ctx context.Context) pane.Effect {
-		view, err := w.View(ctx, entry, at.Path)
-		if err != nil {
-			return pane.Fail(err)
+	entry := r.content.entry
+	return pane.Prepare("Tracing the line", func(ctx context.Context) (*capture.FileView, error) {
+		return w.View(ctx, entry, at.Path)
+	}, func(view *capture.FileView) pane.Effect {
+		if line, stands := view.Now[at.Line]; stands {
+			return history(view.Path, line)
 		}
-		line, stands := view.Now[at.Line]
-		if !stands {
-			return pane.Say("That line is not in today's file.")
-		}
-		var author *store.Summary
-		for _, b := range view.Blame {
-			if b.LineStart <= line && line <= b.LineEnd {
-				author = b.Entry
-			}
-		}
-		return pane.Call(func() pane.Effect { return r.blamed(author, view.Path, line, goTo) })
-	}}
+		return pane.Say("That line is not in today's file.")
+	})
 }
 
-func (r *reader) blamed(entry *store.Summary, path string, line int, goTo func(*store.Summary, string, int) pane.Effect) pane.Effect {
-	if entry == nil {
-		return pane.Say("No entry wrote line %d.", line)
-	}
-	var choices []dialog.Choice
-	switch {
-	case entry.ID == r.subject.Key():
-	case r.path != "":
-		return goTo(entry, path, line)
-	default:
-		choices = []dialog.Choice{{Key: "b", Label: "go to its entry", Effect: pane.Call(func() pane.Effect { return goTo(entry, path, line) })}}
-	}
-	return r.tellWhy(fmt.Sprintf("Why line %d", line), entry, choices)
-}
-
-func (r *reader) tellWhy(title string, entry *store.Summary, choices []dialog.Choice) pane.Effect {
+// tellWhy shows the whole reason of the reader's entry.
+func (r *reader) tellWhy(title string) pane.Effect {
+	entry := r.subject.Entry
 	when := store.ShortID(entry.ID) + " · " + pane.Ago(r.env.Now(), entry.Date)
 	return pane.Prepare("Reading the reason", func(context.Context) (string, error) {
-		return plainReason(entry.Explanation), nil
+		return act.PlainReason(entry.Explanation), nil
 	}, func(reason string) pane.Effect {
-		return dialog.Tell(r.env, dialog.Sheet{Title: title, Choices: choices, Rows: func(width int, th *theme.Theme) []string {
+		return dialog.Tell(r.env, dialog.Sheet{Title: title, Rows: func(width int, th *theme.Theme) []string {
 			rows := pane.Paragraph(th.Strong, act.Subject{Entry: entry}.Title(), width)
 			facts := []string{stateLabel(th, entry, r.env.Person), th.Muted.Render(when)}
 			rows = append(append(rows, pane.Flow(facts, th.Faint.Render(" · "), width)...), "")

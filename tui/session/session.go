@@ -41,6 +41,10 @@ const (
 	ForRejection Purpose = "rejection"
 	ForReason    Purpose = "reason"
 	ForFailure   Purpose = "failure"
+	ForRevert    Purpose = "revert"
+	ForWording   Purpose = "wording"
+	ForSquash    Purpose = "squash"
+	ForSplit     Purpose = "split"
 	ForCommit    Purpose = "commit"
 )
 

@@ -166,3 +166,8 @@ func Count(n int, noun string) string {
 	}
 	return digits + " " + noun
 }
+
+// Entries is Count for entries.
+func Entries(n int) string {
+	return strings.Replace(Count(n, "entry"), "entrys", "entries", 1)
+}

@@ -1,0 +1,186 @@
+package act
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+
+	"code-timeline/advisor/editor"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/code"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/session"
+	"code-timeline/tui/text"
+	"code-timeline/tui/theme"
+)
+
+const titleThenReason = "The first line is the title; further lines are the reason."
+
+// cutTitle takes the first line as the title and the rest, which may be empty, as the reason.
+func cutTitle(answer string) (title, reason string) {
+	title, reason, _ = strings.Cut(answer, "\n")
+	return strings.TrimSpace(title), strings.TrimSpace(reason)
+}
+
+// Reword asks for an entry's new title and reason, starting from those that it has.
+func Reword(env *pane.Env, f Focus) pane.Effect {
+	if f.Entry == nil {
+		return pane.Say("Only an entry has a title and a reason to reword.")
+	}
+	return write(env, session.Target{Purpose: session.ForWording, Label: f.quoted(), EntryID: f.Entry.ID}, f.Entry.Title+"\n\n"+f.Entry.Explanation)
+}
+
+// saveWording keeps the reason if only a title was given.
+func saveWording(t session.Target, answer string) pane.Save {
+	title, reason := cutTitle(answer)
+	return revise("Reworded "+Quote(title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Amend(ctx, t.EntryID, capture.Amendment{Title: title, Why: reason})
+	})
+}
+
+// EarlierWording lists every title and reason that an entry has had, newest first.
+func EarlierWording(env *pane.Env, f Focus) pane.Effect {
+	return pane.Prepare("Reading the entry", func(context.Context) (*store.Entry, error) {
+		return f.Workspace.Timeline.Get(f.Entry.ID)
+	}, func(entry *store.Entry) pane.Effect {
+		earlier, present := entry.WordingHistory()
+		if len(earlier) == 0 {
+			return pane.Say("This entry was never reworded. On a line of code, %s gives the line's history.", env.Keys.Press(keys.Why))
+		}
+		return dialog.Tell(env, dialog.Sheet{Title: "Wording, newest first", Width: 90, Rows: func(width int, th *theme.Theme) []string {
+			rows := wordingRows(env, present, width)
+			for _, wording := range slices.Backward(earlier) {
+				rows = append(append(rows, ""), wordingRows(env, wording, width)...)
+			}
+			return rows
+		}})
+	})
+}
+
+func wordingRows(env *pane.Env, w store.Wording, width int) []string {
+	th := env.Theme
+	facts := []string{w.Date.In(env.Now().Location()).Format(dateLayout), capture.MakerOf(w.Agent).Label(), withoutMail(w.By)}
+	return slices.Concat(pane.Paragraph(th.Strong, w.Title, width), factRows(facts, width, th), pane.Paragraph(th.Text, w.Explanation, width))
+}
+
+// Squash asks for the wording of one entry that the changes among the rows become. then follows a success.
+func Squash(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
+	entries := changesAmong(rows)
+	if len(entries) < 2 {
+		return pane.Say("Squashing takes two or more changes. In the list, %s starts a selection.", env.Keys.Press(keys.Select))
+	}
+	slices.SortStableFunc(entries, func(a, b *store.Summary) int { return a.Date.Compare(b.Date) })
+	wording := []string{entries[0].Title}
+	for i, e := range entries {
+		if !slices.ContainsFunc(entries[:i], func(earlier *store.Summary) bool { return earlier.Explanation == e.Explanation }) {
+			wording = append(wording, e.Explanation)
+		}
+	}
+	ids, what := idsOf(entries), text.Entries(len(entries))
+	draft := session.Target{Purpose: session.ForSquash, Label: what, EntryID: strings.Join(ids, " ")}
+	return askWording(env, "Squash "+what+" into one", "squash", strings.Join(wording, "\n\n"), draft, func(answer string) pane.Save {
+		title, reason := cutTitle(answer)
+		save := regroup("Squashed "+what+" into "+Quote(title), func(ctx context.Context, w *capture.Workspace) (capture.Regrouped, error) {
+			return w.Squash(ctx, ids, title, reason)
+		})
+		save.Then = then
+		return save
+	})
+}
+
+// splitOff shows the edits at the cursor, and asks for the wording of the new entry that takes them.
+func splitOff(env *pane.Env, f Focus) pane.Effect {
+	switch {
+	case !f.Is(store.StatusChange):
+		return pane.Say("Only an entry whose code is written can be split.")
+	case f.Edits == nil:
+		return pane.Say("Move onto the hunk or the file to split off, or select its lines. %s goes to the next hunk.", env.Keys.Press(keys.NextHunk))
+	}
+	what, request := editsLabel(f.Edits), capture.SplitRequest{ID: f.Entry.ID, InDiff: f.diffLines()}
+	return pane.Wait{Label: "Planning the split", Do: func(ctx context.Context) pane.Effect {
+		plan, err := f.Workspace.PlanSplit(ctx, request)
+		if err != nil {
+			return pane.Fail(err)
+		}
+		page := code.Prepare(code.Document{Files: Files(plan.Moved), Header: func(width int, th *theme.Theme) []string {
+			return pane.Paragraph(th.Muted, "This becomes a new entry, and the rest stays in "+f.quoted()+". No file changes.", width)
+		}})
+		draft := session.Target{Purpose: session.ForSplit, Label: what, EntryID: f.Entry.ID}
+		ask := pane.Call(func() pane.Effect {
+			return askWording(env, "New entry for "+what, "split off", "", draft, func(answer string) pane.Save {
+				title, reason := titleAndReason(answer)
+				return regroup("Split off "+Quote(title), func(ctx context.Context, w *capture.Workspace) (capture.Regrouped, error) {
+					return w.Split(ctx, plan, title, reason)
+				})
+			})
+		})
+		return pane.Call(func() pane.Effect {
+			return dialog.Review(env, "Split off "+what+"?", page, dialog.Choice{Key: "y", Label: "give it a title…", Effect: ask}, dialog.Choice{Key: "n", Label: "no"})
+		})
+	}}
+}
+
+func askWording(env *pane.Env, title, verb, initial string, draft session.Target, save func(answer string) pane.Save) pane.Effect {
+	return dialog.Ask(env, dialog.Question{
+		Title: title, Placeholder: titleThenReason, Verb: verb, Initial: initial, Draft: draft, Required: true,
+		Submit: func(answer string, reopen pane.Effect) pane.Effect {
+			s := save(answer)
+			s.Then, s.Else = pane.All{s.Then, dropDraft(env, draft)}, reopen
+			return s
+		},
+	})
+}
+
+// regroup saves a squash or a split, and goes to the entry that it made.
+func regroup(done string, change func(context.Context, *capture.Workspace) (capture.Regrouped, error)) pane.Save {
+	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
+		made, err := change(ctx, w)
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		return pane.Saved{Text: done, After: pane.Reveal{Key: made.Entry.ID}, Undo: func() error {
+			_, err := w.Ungroup(context.Background(), made.Entry.ID)
+			return err
+		}}, nil
+	}}
+}
+
+// EditProposal opens the user's editor on the code that a proposal would write to the cursor's file, or to its first.
+func EditProposal(env *pane.Env, f Focus) pane.Effect {
+	file := max(f.fileOf(f.At.Delta), 0)
+	return pane.Prepare("Opening the editor", func(ctx context.Context) ([]capture.ProposedText, error) {
+		texts, err := f.Workspace.ProposedCode(ctx, f.Entry.ID)
+		if err == nil && file >= len(texts) {
+			err = errors.New("this proposal has no code to edit")
+		}
+		return texts, err
+	}, func(texts []capture.ProposedText) pane.Effect {
+		return editProposedText(env, f.Subject, texts, file, texts[file].Text)
+	})
+}
+
+// editProposedText starts the editor from a text. If what is saved there is refused, it can be edited again.
+func editProposedText(env *pane.Env, s Subject, texts []capture.ProposedText, file int, from string) pane.Handover {
+	return func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
+		saved, err := editor.Edit(texts[file].Path, from, terminal.In, terminal.Out)
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		if saved == texts[file].Text {
+			return pane.Saved{After: pane.Say("The proposal is unchanged.")}, nil
+		}
+		edited := slices.Clone(texts)
+		edited[file].Text = saved
+		save := revise("Edited the code of "+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+			return w.EditProposal(ctx, s.Entry.ID, edited)
+		})
+		save.Else = pane.Call(func() pane.Effect {
+			return dialog.Confirm(env, "Edit it again?", "Your edit was not saved. The editor can open on it as you left it.", "", "edit", editProposedText(env, s, texts, file, saved))
+		})
+		return pane.Saved{After: save}, nil
+	}
+}

@@ -1,0 +1,129 @@
+package act
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/text"
+)
+
+// TopicName returns what an entry's topic goes by, or "" if it has none. A topic with no name of its own goes by
+// its first entry in the same commit, or its first uncommitted one, so that work committed long ago does not name today's.
+func TopicName(topics *store.Topics, entry *store.Summary) string {
+	topic := topics.Of(entry.ID)
+	if topic == nil {
+		return ""
+	}
+	first := slices.IndexFunc(topic.Entries, func(e *store.Summary) bool { return e.Commit == entry.Commit })
+	if topic.Named || first < 0 {
+		return topic.Name
+	}
+	return topic.Entries[first].Title
+}
+
+// changesAmong returns the entries of the rows whose code is written.
+func changesAmong(rows []Focus) []*store.Summary {
+	var changes []*store.Summary
+	for _, f := range rows {
+		if f.Is(store.StatusChange) {
+			changes = append(changes, f.Entry)
+		}
+	}
+	return changes
+}
+
+func idsOf(entries []*store.Summary) []string {
+	ids := make([]string, len(entries))
+	for i, e := range entries {
+		ids[i] = e.ID
+	}
+	return ids
+}
+
+// nameEntries names one entry, and counts several.
+func nameEntries(entries []*store.Summary) string {
+	if len(entries) == 1 {
+		return Quote(entries[0].Title)
+	}
+	return text.Entries(len(entries))
+}
+
+var onlyChangesHaveTopics = pane.Say("Only an entry whose code is written has a topic.")
+
+// MoveToTopic asks for a known topic or a new name, and moves the changes among the rows there. then follows a success.
+func MoveToTopic(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
+	moved := changesAmong(rows)
+	if len(moved) == 0 {
+		return onlyChangesHaveTopics
+	}
+	move := func(nameOrID, name string) pane.Save {
+		return editTopic("Moved "+nameEntries(moved)+" to "+Quote(name), then, func(t *store.Timeline) (store.TopicEdit, error) {
+			return t.MoveToTopic(idsOf(moved), nameOrID)
+		})
+	}
+	topics := rows[0].Index.Topics()
+	var uncommitted, committed, current []dialog.Choice
+	for _, topic := range slices.Backward(topics.All()) {
+		last := topic.Entries[len(topic.Entries)-1]
+		name := TopicName(topics, last)
+		choice := dialog.Choice{Label: name, Alias: strings.ToLower(name), Aside: text.Entries(len(topic.Entries)), Effect: move(last.ID, name)}
+		switch {
+		case !slices.ContainsFunc(moved, func(e *store.Summary) bool { return topics.Of(e.ID).ID != topic.ID }):
+			choice.Aside, choice.Effect = "here now", pane.Say("Nothing moved: that is the same topic.")
+			current = append(current, choice)
+		case last.Commit == "":
+			uncommitted = append(uncommitted, choice)
+		default:
+			choice.Aside += ", committed"
+			committed = append(committed, choice)
+		}
+	}
+	return dialog.PickOrName(env, "Move "+nameEntries(moved)+" to a topic", "Pick a topic, or type a new name",
+		slices.Concat(uncommitted, current, committed), func(name string) dialog.Choice {
+			return dialog.Choice{Label: name, Aside: "a new topic", Effect: move(name, name)}
+		})
+}
+
+func renameTopic(env *pane.Env, f Focus) pane.Effect {
+	if !f.Is(store.StatusChange) {
+		return onlyChangesHaveTopics
+	}
+	return RenameTopic(env, f.Entry.ID, TopicName(f.Index.Topics(), f.Entry))
+}
+
+// RenameTopic asks for a new name for an entry's topic, which now goes by name.
+func RenameTopic(env *pane.Env, entryID, name string) pane.Effect {
+	return dialog.Ask(env, dialog.Question{
+		Title: "Rename the topic " + Quote(name), Placeholder: "It becomes the subject of the topic's commit.", Verb: "rename", Initial: name, Required: true,
+		Submit: func(to string, reopen pane.Effect) pane.Effect {
+			save := editTopic("Renamed the topic to "+Quote(to), nil, func(t *store.Timeline) (store.TopicEdit, error) {
+				return t.RenameTopic(entryID, to)
+			})
+			save.Else = reopen
+			return save
+		},
+	})
+}
+
+// JoinTopics makes one topic of those that the entries are in. after follows once the lists show it.
+func JoinTopics(entryIDs []string, after pane.Effect) pane.Save {
+	return pane.Save{Survey: true, Do: func(_ context.Context, w *capture.Workspace) (pane.Saved, error) {
+		edit, err := w.Timeline.JoinTopics(entryIDs, "")
+		if err != nil {
+			return pane.Saved{}, err
+		}
+		return pane.Saved{Text: "Joined the topics as " + Quote(edit.Topic.Name), Undo: edit.Undo, After: after}, nil
+	}}
+}
+
+func editTopic(done string, then pane.Effect, change func(*store.Timeline) (store.TopicEdit, error)) pane.Save {
+	return pane.Save{Survey: true, Then: then, Do: func(_ context.Context, w *capture.Workspace) (pane.Saved, error) {
+		edit, err := change(w.Timeline)
+		return pane.Saved{Text: done, Undo: edit.Undo}, err
+	}}
+}

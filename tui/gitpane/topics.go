@@ -1,0 +1,139 @@
+package gitpane
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"code-timeline/advisor"
+	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
+	"code-timeline/store"
+	"code-timeline/tui/act"
+	"code-timeline/tui/dialog"
+	"code-timeline/tui/keys"
+	"code-timeline/tui/pane"
+	"code-timeline/tui/theme"
+)
+
+// topics returns the uncommitted topics in the order that the person chose. Those that came since follow.
+func (p *Pane) topics() []*store.Topic {
+	if p.advice == nil {
+		return nil
+	}
+	place := func(t *store.Topic) int {
+		if i := slices.Index(p.order, t.ID); i >= 0 {
+			return i
+		}
+		return len(p.order)
+	}
+	return slices.SortedStableFunc(slices.Values(p.advice.Topics), func(a, b *store.Topic) int { return place(a) - place(b) })
+}
+
+// choose asks for these topics, by an entry of each.
+func choose(topics ...*store.Topic) advisor.CommitChoice {
+	var choice advisor.CommitChoice
+	for _, topic := range topics {
+		choice.Topics = append(choice.Topics, topic.Entries[0].ID)
+	}
+	return choice
+}
+
+// commitOne commits the topic under the cursor, or else the first.
+func (p *Pane) commitOne() pane.Effect {
+	var choice advisor.CommitChoice
+	if current, _ := p.rows.Current(); current.kind == topicRow {
+		choice = choose(current.topic)
+	} else if topics := p.topics(); p.order != nil && len(topics) > 0 {
+		choice = choose(topics[0])
+	}
+	return commit(p.env, p.data.Workspace, choice, pane.Press(keys.Commit))
+}
+
+func (p *Pane) commitAll() pane.Effect {
+	var choice advisor.CommitChoice
+	if p.order != nil {
+		choice = choose(p.topics()...)
+	}
+	choice.All = true
+	return commit(p.env, p.data.Workspace, choice, pane.Press(keys.CommitAll))
+}
+
+// onTopic performs an action that needs a topic. From an advice, it first goes to the list of them.
+func (p *Pane) onTopic(do func(*store.Topic) pane.Effect) pane.Effect {
+	current, _ := p.rows.Current()
+	switch topics := p.topics(); {
+	case current.kind == topicRow:
+		return do(current.topic)
+	case len(topics) == 0:
+		return pane.Say("No topic waits for a commit.")
+	default:
+		p.rows.Select(topicKey(topics[0]))
+		return pane.Say("That key works on a topic. The cursor is now on the first.")
+	}
+}
+
+func (p *Pane) rename(topic *store.Topic) pane.Effect {
+	return act.RenameTopic(p.env, topic.Entries[0].ID, topic.Name)
+}
+
+func showDiff(topic *store.Topic) pane.Effect {
+	return pane.ShowDiff{Scope: netdiff.Scope{Kind: netdiff.Topic, Topic: topic.Entries[0].ID}}
+}
+
+// reorder swaps a topic with the next, or with the one before for a negative direction, if their lines allow it.
+func (p *Pane) reorder(topic *store.Topic, direction int) pane.Effect {
+	topics := p.topics()
+	from := slices.Index(topics, topic)
+	to := from + direction
+	if to < 0 || to >= len(topics) {
+		return pane.Say("This topic is already the %s.", map[int]string{-1: "first", 1: "last"}[direction])
+	}
+	topics[from], topics[to] = topics[to], topics[from]
+	var order []string
+	for _, t := range topics {
+		order = append(order, t.ID)
+	}
+	w, survey, choice := p.data.Workspace, p.advised, choose(topics...)
+	done := "Put " + act.Quote(topics[min(from, to)].Name) + " before " + act.Quote(topics[max(from, to)].Name)
+	// The order is not stored. It passes through a Save for its place among the things to undo.
+	saved := pane.Saved{Text: done, Undo: func() error { return nil }, Undone: p.setOrder(p.order)}
+	swap := pane.Save{Then: p.setOrder(order), Do: func(context.Context, *capture.Workspace) (pane.Saved, error) { return saved, nil }}
+	return pane.Wait{Label: "Trying that order", Do: func(ctx context.Context) pane.Effect {
+		_, err := advisor.PlanChosen(ctx, w, survey, choice)
+		if refused, ok := errors.AsType[*advisor.OrderError](err); ok {
+			return pane.Call(func() pane.Effect { return offerJoin(p.env, "These cannot change places", refused.Tangle, nil) })
+		}
+		if err != nil {
+			return pane.Fail(err)
+		}
+		return swap
+	}}
+}
+
+func (p *Pane) setOrder(order []string) pane.Effect {
+	return pane.Call(func() pane.Effect {
+		p.order = order
+		p.rebuild()
+		return nil
+	})
+}
+
+// offerJoin names the lines that tie some topics together, and offers to make one topic of them. after follows that.
+func offerJoin(env *pane.Env, title string, tangle advisor.Tangle, after pane.Effect) pane.Effect {
+	return dialog.Tell(env, dialog.Sheet{
+		Title: title, Width: 90,
+		Rows: func(width int, th *theme.Theme) []string {
+			var rows []string
+			for _, topic := range tangle.Topics {
+				rows = append(rows, pane.Indent(th.Jump.Render(pane.TopicSign), pane.Paragraph(th.Jump, topic.Name, width-2))...)
+			}
+			rows = append(append(rows, ""), pane.Paragraph(th.Text, "One builds on the other at these lines:", width)...)
+			for _, line := range tangle.Lines {
+				rows = append(rows, pane.Indent("  ", pane.Paragraph(th.Accent, line, width-2))...)
+			}
+			return append(append(rows, ""), pane.Paragraph(th.Muted, "Joined, they are one topic and one commit, under the first one's name.", width)...)
+		},
+		Choices: []dialog.Choice{{Key: "y", Label: "join them", Effect: act.JoinTopics(tangle.EntryIDs(), after)}, {Key: "n", Label: "no"}},
+	})
+}

@@ -1,0 +1,54 @@
+package review
+
+import (
+	"slices"
+
+	"code-timeline/store"
+	"code-timeline/tui/act"
+)
+
+// byTopic lists entries with each topic's together, under its heading. Proposals have no topic, and come first.
+// A lone topic that nobody named has no heading, which would only repeat its first title.
+func (b *builder) byTopic(entries []*store.Summary) {
+	var changes []*store.Summary
+	for _, entry := range entries {
+		if s := (act.Subject{Entry: entry}); !s.Is(store.StatusChange) {
+			b.add(s)
+		} else if b.filter.admits(s) {
+			changes = append(changes, entry)
+		}
+	}
+	if len(changes) == 0 {
+		return
+	}
+	b.addHeading()
+	topics := b.filter.topics.Among(changes)
+	for _, topic := range topics {
+		if topic.Named || len(topics) > 1 {
+			b.addTopic(topic.Entries[0])
+		}
+		for _, entry := range topic.Entries {
+			b.list(act.Subject{Entry: entry})
+		}
+	}
+}
+
+// inOrder lists one commit's entries, or uncommitted ones, as they come, with a heading wherever the topic changes.
+// Under a commit that holds one topic, the commit's own heading is enough.
+func (b *builder) inOrder(entries []*store.Summary) {
+	topics := b.filter.topics
+	current := topics.Of(entries[0].ID)
+	headed := current.Named && entries[0].Commit == "" ||
+		slices.ContainsFunc(entries, func(e *store.Summary) bool { return topics.Of(e.ID) != current })
+	for i, entry := range entries {
+		if headed && (i == 0 || topics.Of(entry.ID) != current) {
+			current = topics.Of(entry.ID)
+			b.addTopic(entry)
+		}
+		b.list(act.Subject{Entry: entry})
+	}
+}
+
+func (b *builder) addTopic(first *store.Summary) {
+	b.rows = append(b.rows, row{kind: topicRow, subject: act.Subject{Entry: first}})
+}
