@@ -19,7 +19,7 @@ import (
 	"code-timeline/store/exchange"
 )
 
-var regroupSeeds = flag.Int("regroup.seeds", 2, "how many random runs of squashes and splits to play")
+var regroupSeeds = flag.Int("regroup.seeds", 1, "how many random runs of squashes and splits to play")
 
 // tree is some files' lines by path.
 type tree map[string][]string

@@ -223,3 +223,41 @@ func TestForgettingASquashedEntryForgetsAllOfIt(t *testing.T) {
 	left, _ := s.Try("", "-C", s.w.Timeline.Dir(), "grep", "--no-index", "-l", "private line")
 	equal(t, "files that hold its lines", left, "")
 }
+
+func TestAKeptHandEditOnOtherLinesDoesNotStopASplit(t *testing.T) {
+	s := newShop(t)
+	s.change(3, "three\n")
+	s.change(20, "twenty\n")
+	e := s.record("a.txt")
+	s.Replace("a.txt", "twenty\n", "twenty, by hand\n")
+	must(s.w.Keep(t.Context(), s.survey().Unexplained[0]))
+
+	kept, moved, err := s.split(e, "a.txt:3-3")
+	check(err)
+	s.wantDelta(kept, "-line 20 +twenty -twenty +twenty, by hand")
+	s.wantDelta(moved, "-line 3 +three")
+	s.wantWhy("a.txt", "3-3 e2; 20-20 e1")
+	s.wantDelta(must(s.squash(kept, moved)), "-line 3 +three -line 20 +twenty, by hand")
+	s.wantSurvey("live e1")
+}
+
+func TestSquashedAndSplitEntriesAreRevertedAndRestored(t *testing.T) {
+	s := newShop(t)
+	first, _, last := s.edited("line 3", "three"), s.edited("line 5", "five"), s.edited("line 7", "seven")
+	must(s.squash(first, last))
+	all := s.Read("a.txt")
+	revertAndRestore := func(req capture.RevertRequest, want string) {
+		t.Helper()
+		reverted := must(s.w.Revert(t.Context(), must(s.w.PlanRevert(t.Context(), req)), "No."))
+		s.wantWhy("a.txt", want)
+		check(s.w.UndoRevert(t.Context(), reverted.ID))
+		equal(t, "the file", s.Read("a.txt"), all)
+		equal(t, "unexplained edits and drift", len(s.survey().Unexplained)+len(s.survey().Drifted), 0)
+	}
+	revertAndRestore(capture.RevertRequest{ID: last.ID}, "5-5 e2")
+	revertAndRestore(capture.RevertRequest{ID: first.ID, At: []capture.Span{{Path: "a.txt", LineStart: 7, LineEnd: 7}}}, "3-3 e1; 5-5 e2")
+	_, moved, err := s.split(first, "a.txt:3-3")
+	check(err)
+	revertAndRestore(capture.RevertRequest{ID: moved.ID}, "5-5 e2; 7-7 e1")
+	s.wantWhy("a.txt", "3-3 e4; 5-5 e2; 7-7 e1")
+}

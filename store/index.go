@@ -83,6 +83,8 @@ func (e *Entry) Summary() *Summary {
 	s.Test.At = s.Test.At.UTC()
 	for i := range e.Files {
 		s.Files = append(s.Files, e.Files[i].Summary())
+		// A file that a caller has just put into the entry does not know the shape yet.
+		s.Files[i].Shape = cmp.Or(s.Shape, s.Files[i].Shape)
 	}
 	for _, th := range e.Threads {
 		s.ThreadIDs = append(s.ThreadIDs, th.ID)

@@ -68,6 +68,30 @@ type indexLog struct {
 	// seen describes what has been read into view. It is zero while view does not come from the file.
 	seen indexHeader
 	view *Index
+	// regrouped holds the regrouped entries that the file has named. It is true for one whose latest record the
+	// first release wrote, since that record gives the entry its recorded code while others show that code too.
+	regrouped map[string]bool
+}
+
+func (l *indexLog) noteRegrouped(records []*indexRecord) {
+	for _, r := range records {
+		if _, known := l.regrouped[r.ID]; known || r.Shape != "" {
+			l.regrouped[r.ID] = r.partial
+		}
+	}
+}
+
+// sound reads what other writers appended, and reports whether the view can be used without a look at the entries.
+func (l *indexLog) sound() bool {
+	if !l.catchUp() || l.seen.Dirty {
+		return false
+	}
+	for _, partial := range l.regrouped {
+		if partial {
+			return false
+		}
+	}
+	return true
 }
 
 // catchUp reads what other writers appended, and reports whether the file is sound.
@@ -102,6 +126,7 @@ func (l *indexLog) readTail() bool {
 	if !ok {
 		return false
 	}
+	l.noteRegrouped(records)
 	if l.seen = h; anew {
 		l.view = newIndex(records[:h.Distinct], records[h.Distinct:])
 	} else {
@@ -138,6 +163,7 @@ func (l *indexLog) markDirty() error {
 
 // commit adds records to the view and the file, and clears the dirty mark. The caller holds the write lock.
 func (l *indexLog) commit(files atomicfile.Writer, records []*indexRecord) error {
+	l.noteRegrouped(records)
 	live := int64(len(l.view.all))
 	if l.seen.Generation == 0 || l.seen.Count+int64(len(records))-l.seen.Distinct > live/8+256 {
 		l.view = l.view.with(records)

@@ -19,7 +19,7 @@ import (
 func (t *Timeline) Index() (*Index, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.refusal != nil || t.log.catchUp() && !t.log.seen.Dirty {
+	if t.refusal != nil || t.log.sound() {
 		return t.log.view, nil
 	}
 	var err error
@@ -100,7 +100,7 @@ func (t *Timeline) indexed(change func() ([]*indexRecord, error)) error {
 }
 
 func (t *Timeline) heal(lock lockState) error {
-	if t.log.catchUp() && !t.log.seen.Dirty {
+	if t.log.sound() {
 		return nil
 	}
 	return t.reconcile(lock)
@@ -122,6 +122,7 @@ func (t *Timeline) reconcile(lock lockState) error {
 	inParallel(len(stale), func(i int) { records[i] = t.summarise(stale[i], held) })
 	records = slices.DeleteFunc(records, func(r *indexRecord) bool { return r.gone && t.log.view.record(r.ID) == nil })
 	if !held {
+		t.log.noteRegrouped(records)
 		t.log.view = t.log.view.with(records)
 		return nil
 	}

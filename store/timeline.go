@@ -34,7 +34,7 @@ func newTimeline(f *folder) *Timeline {
 	return &Timeline{
 		folder:  f,
 		capture: fileLock{path: f.path("capture-lock")},
-		log:     indexLog{path: f.path(indexName), view: newIndex(nil, nil)},
+		log:     indexLog{path: f.path(indexName), view: newIndex(nil, nil), regrouped: map[string]bool{}},
 	}
 }
 

@@ -24,6 +24,13 @@ func unmasker(root string) func(incoming, local store.Parts) store.Parts {
 			exact := slices.Concat(own.Files, own.Proposed)
 			c.Files, c.Proposed = m.restoreFiles(c.Files, exact), m.restoreFiles(c.Proposed, exact)
 		})
+		in.Wordings = slices.Clone(in.Wordings)
+		for i := range in.Wordings {
+			own := store.Part[store.Wording]{Clock: local.Story.Clock, Value: store.Wording{Title: local.Story.Value.Title, Explanation: local.Story.Value.Explanation}}
+			unmaskPart(&in.Wordings[i], own, func(w, own *store.Wording) {
+				m.restore([]*string{&w.Title, &w.Explanation}, []*string{&own.Title, &own.Explanation})
+			})
+		}
 		in.Regroupings = slices.Clone(in.Regroupings)
 		for i, r := range in.Regroupings {
 			if at := slices.IndexFunc(local.Regroupings, func(own store.Regrouping) bool { return own.ID == r.ID }); at >= 0 {
