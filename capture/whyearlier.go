@@ -1,13 +1,18 @@
 package capture
 
 import (
+	"cmp"
 	"context"
+	"maps"
 	"slices"
+	"sync"
 
-	"code-timeline/capture/origin"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
+
+// maxLookedBehind is how many entries of a whole file are checked for earlier reasons. Those with the most lines can hide the most.
+const maxLookedBehind = 8
 
 // Reason is a Blame with the reasons that its entry hides.
 type Reason struct {
@@ -26,26 +31,38 @@ func (w *Workspace) Reasons(ctx context.Context, name string, first, last int) (
 	if err != nil {
 		return nil, err
 	}
-	// The entries' own hunks rule most lines out, so that commits are seldom read.
-	past := newPast(w.Timeline, f.Look, map[string]bool{})
-	reasons, suspects := []Reason{}, []int{}
+	reasons, asked := []Reason{}, map[*store.Summary][]int{}
 	for _, b := range f.blameOf(first, last) {
 		reasons = append(reasons, Reason{Blame: b})
 		for line := b.LineStart; line <= b.LineEnd; line++ {
-			text := f.disk.Lines[line-1]
-			if asked := first == 0 || first <= line && line <= last; !asked || !weave.HasWords(text) && line != checked {
-				continue
-			}
-			if e := past.entry(b.Entry.ID); e != nil && past.recorded(e).mayBeCosmetic(text) {
-				suspects = append(suspects, line)
+			if inRange := first == 0 || first <= line && line <= last; line == checked || inRange && weave.HasWords(f.disk.Lines[line-1]) {
+				asked[b.Entry] = append(asked[b.Entry], line)
 			}
 		}
 	}
-	earlier, err := past.earlierWriters(ctx, f, suspects)
+	entries := slices.SortedFunc(maps.Keys(asked), func(a, b *store.Summary) int {
+		return cmp.Or(len(asked[b])-len(asked[a]), b.Date.Compare(a.Date), cmp.Compare(a.ID, b.ID))
+	})
+	if first == 0 {
+		entries = entries[:min(len(entries), maxLookedBehind)]
+	}
+	past, earlier := newPast(w.Timeline, f.Look), map[int][]*store.Summary{}
+	today := sync.OnceValue(func() []pastLine { return past.today(f) })
+	for _, s := range entries {
+		for _, line := range asked[s] {
+			// The entry's own hunks rule most lines out, so that no commit is read for them.
+			if e := past.entry(s.ID); e == nil || !past.recorded(e).mayBeCosmetic(f.disk.Lines[line-1]) {
+				continue
+			}
+			if earlier[line], err = past.writersOf(ctx, today()[line-1]); err != nil {
+				return nil, err
+			}
+		}
+	}
 	for i := range reasons {
 		reasons[i].addEarlier(earlier)
 	}
-	return reasons, err
+	return reasons, nil
 }
 
 func (r *Reason) addEarlier(writers map[int][]*store.Summary) {
@@ -60,73 +77,39 @@ func (r *Reason) addEarlier(writers map[int][]*store.Summary) {
 	}
 }
 
-// earlierWriters returns, for some of a file's lines, the last entries that did more than reformat or move each.
-// It reads only the commits that it must, and starts again whenever it has met new ones.
-func (p *past) earlierWriters(ctx context.Context, f *askedFile, lines []int) (map[int][]*store.Summary, error) {
-	writers := map[int][]*store.Summary{}
-	for len(lines) > 0 {
-		today, err := p.today(ctx, f)
+// writersOf returns the last entries that did more to a line than reformat or move it. There are several if lines were joined.
+func (p *past) writersOf(ctx context.Context, start pastLine) (writers []*store.Summary, err error) {
+	found := func(e *store.Entry) {
+		if s := p.look.Index.Find(e.ID); s != nil && !slices.Contains(writers, s) {
+			writers = append(writers, s)
+		}
+	}
+	seen := map[pastLine]bool{}
+	for waiting := []pastLine{start}; len(waiting) > 0; waiting = waiting[1:] {
+		l, err := p.whereAdded(ctx, waiting[0], func(step *weave.Step) bool {
+			e := p.writer(step)
+			if e != nil && !p.recorded(e).mayBeCosmetic(waiting[0].text()) {
+				found(e)
+				return false
+			}
+			return true
+		})
 		if err != nil {
 			return nil, err
 		}
-		unread, unfinished := map[string]bool{}, []int{}
-		for _, line := range lines {
-			found := writerSearch{past: p, seen: map[pastLine]bool{}}
-			if err := found.from(ctx, today[line-1]); err != nil {
-				return nil, err
-			}
-			if writers[line] = found.writers; len(found.unread) > 0 {
-				unfinished = append(unfinished, line)
-			}
-			for _, commit := range found.unread {
-				unread[commit] = true
-			}
+		if l.file == nil || seen[l] {
+			continue
 		}
-		for commit := range unread {
-			p.detailed[commit] = true
+		seen[l] = true
+		kind, earlier, err := p.before(ctx, l)
+		switch e := p.writer(l.step()); {
+		case err != nil:
+			return nil, err
+		case kind.Cosmetic():
+			waiting = append(waiting, earlier...)
+		case e != nil:
+			found(e)
 		}
-		lines = unfinished
-		clear(p.files)
 	}
 	return writers, nil
-}
-
-// writerSearch looks for the entries that gave one line its meaning.
-type writerSearch struct {
-	*past
-	seen    map[pastLine]bool
-	writers []*store.Summary
-	// unread lists the commits that the search could not go through, as their lines were not read.
-	unread []string
-}
-
-func (s *writerSearch) from(ctx context.Context, l pastLine) (err error) {
-	if l.file == nil || l.step() == nil || s.seen[l] {
-		return nil
-	}
-	s.seen[l] = true
-	e, commit := s.writer(l), l.step().Commit
-	kind, earlier := origin.Changed, []pastLine(nil)
-	switch {
-	case e != nil && !s.recorded(e).mayBeCosmetic(l.text()):
-	case commit != "" && !s.detailed[commit]:
-		s.unread = append(s.unread, commit)
-		return nil
-	default:
-		if kind, earlier, err = s.before(ctx, l); err != nil {
-			return err
-		}
-	}
-	if !kind.Cosmetic() {
-		if e != nil && !slices.Contains(s.writers, s.look.Index.Find(e.ID)) {
-			s.writers = append(s.writers, s.look.Index.Find(e.ID))
-		}
-		return nil
-	}
-	for _, l := range earlier {
-		if err := s.from(ctx, l); err != nil {
-			return err
-		}
-	}
-	return nil
 }

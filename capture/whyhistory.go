@@ -37,14 +37,10 @@ func (w *Workspace) LineHistory(ctx context.Context, name string, line int) ([]L
 	if err != nil || line > len(f.writers) {
 		return nil, err
 	}
-	past := newPast(w.Timeline, f.Look, nil)
-	today, err := past.today(ctx, f)
-	if err != nil {
-		return nil, err
-	}
+	past := newPast(w.Timeline, f.Look)
 	var events []LineEvent
-	err = past.walk(ctx, today[line-1], func(l pastLine, kind origin.Kind) {
-		if e := past.writer(l); e != nil && !slices.ContainsFunc(events, isOf(e.ID)) {
+	err = past.walk(ctx, past.today(f)[line-1], func(l pastLine, kind origin.Kind) {
+		if e := past.writer(l.step()); e != nil && !slices.ContainsFunc(events, isOf(e.ID)) {
 			events = append(events, l.event(e, kind))
 		}
 	})

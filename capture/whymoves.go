@@ -11,14 +11,14 @@ import (
 	"code-timeline/store"
 )
 
-// maxSources bounds the other files that are traced to find where one line came from.
+// maxSources bounds the other files that are read to find where one line came from.
 const maxSources = 16
 
 // editsElsewhere returns the edits to other files that were made along with a line, and that it may have been moved from.
 func (p *past) editsElsewhere(ctx context.Context, l pastLine) (edits []pastEdit, err error) {
 	step := l.step()
 	var paths []string
-	if e := p.writer(l); e != nil {
+	if e := p.writer(step); e != nil {
 		paths = p.recorded(e).sourcesOf(step.Owner.File, l.text())
 	} else if step.Unowned() {
 		if paths, err = p.changedWith(ctx, step); err != nil {
@@ -27,7 +27,7 @@ func (p *past) editsElsewhere(ctx context.Context, l pastLine) (edits []pastEdit
 	}
 	seen := map[*pastFile]bool{l.file: true}
 	for _, path := range paths[:min(len(paths), maxSources)] {
-		files, err := p.trace(ctx, path)
+		files, err := p.filesAt(ctx, path, step.Commit)
 		if err != nil {
 			return nil, err
 		}

@@ -14,18 +14,30 @@ import (
 type past struct {
 	look     *journal.Look
 	timeline *store.Timeline
-	// detailed holds the commits whose lines are read, and is nil if all are. Files must be traced again when it grows.
-	detailed map[string]bool
+	commits  *journal.Past
+	// whole, if it is set, is the only commits that count. Each file is then traced through all of them at once.
+	whole *journal.Range
 
 	changes map[string]*recordedChange
-	files   map[string][]*pastFile
+	files   map[fileInCommit][]*pastFile
+	layers  map[*journal.Layer]*pastFile
+	steps   map[stepInFile]*stepChange
 	entries map[string]*store.Entry
 }
 
-// pastFile is every line that a file has had since recording began.
+type stepInFile struct {
+	step *weave.Step
+	file *pastFile
+}
+
+// fileInCommit has no commit for the uncommitted work, or for a file that is traced whole.
+type fileInCommit struct{ path, commit string }
+
+// pastFile is every line that a file has had in a commit, in the uncommitted work, or in a range.
 type pastFile struct {
 	weave.Weave
-	changes map[*weave.Step]*stepChange
+	// layer leads to the commits below, and is nil where those do not count.
+	layer *journal.Layer
 }
 
 // pastLine is a line by its index in a weave.
@@ -34,15 +46,15 @@ type pastLine struct {
 	at   int
 }
 
-// step returns the step that added the line, or nil if the line is older than the journal.
+// step returns the step that added the line, or nil if the line is in the base of its weave.
 func (l pastLine) step() *weave.Step { return l.file.Weave[l.at].Added }
 
 func (l pastLine) text() string { return l.file.Weave[l.at].Text }
 
-func newPast(timeline *store.Timeline, look *journal.Look, detailed map[string]bool) *past {
+func newPast(timeline *store.Timeline, look *journal.Look) *past {
 	return &past{
-		look: look, timeline: timeline, detailed: detailed,
-		changes: map[string]*recordedChange{}, files: map[string][]*pastFile{}, entries: map[string]*store.Entry{},
+		look: look, timeline: timeline, commits: look.Past(), changes: map[string]*recordedChange{}, steps: map[stepInFile]*stepChange{},
+		files: map[fileInCommit][]*pastFile{}, layers: map[*journal.Layer]*pastFile{}, entries: map[string]*store.Entry{},
 	}
 }
 
@@ -54,53 +66,114 @@ func (p *past) entry(id string) *store.Entry {
 	return p.entries[id]
 }
 
-// writer returns the entry that recorded the step which added a line, or nil.
-func (p *past) writer(l pastLine) *store.Entry {
-	if step := l.step(); step != nil && step.Status == weave.Recorded {
+// writer returns the entry that recorded a step, which may be nil, or nil.
+func (p *past) writer(step *weave.Step) *store.Entry {
+	if step != nil && step.Status == weave.Recorded {
 		return p.entry(step.Owner.ID)
 	}
 	return nil
 }
 
-// trace returns the files that have had any of the paths, which must be names that renames tie together.
-func (p *past) trace(ctx context.Context, paths ...string) ([]*pastFile, error) {
-	if files, traced := p.files[paths[0]]; traced {
+// filesAt returns the files that have had a path, with the steps of a commit or else the uncommitted ones.
+func (p *past) filesAt(ctx context.Context, path, commit string) (files []*pastFile, err error) {
+	if p.whole != nil {
+		commit = ""
+	}
+	if files, known := p.files[fileInCommit{path, commit}]; known {
 		return files, nil
 	}
-	trace, err := p.look.TracePast(ctx, paths, p.detailed)
-	if err != nil {
-		return nil, err
+	switch {
+	case p.whole != nil:
+		trace, err := p.look.Trace(ctx, p.whole, []string{path})
+		if err != nil {
+			return nil, err
+		}
+		for _, w := range trace.Files {
+			files = append(files, &pastFile{Weave: w})
+		}
+		p.keep(append(trace.Paths, path), "", files)
+	case commit == "":
+		states, err := p.look.OpenAll(ctx, []string{path})
+		if err != nil {
+			return nil, err
+		}
+		files = p.keepUncommitted(states[0])
+	default:
+		// Opening the file brings the accounts of its commits up to date.
+		if _, err := p.filesAt(ctx, path, ""); err != nil {
+			return nil, err
+		}
+		layers, err := p.commits.InCommit(ctx, commit, path)
+		if err != nil {
+			return nil, err
+		}
+		files = p.filesOf(layers...)
+		p.keep([]string{path}, commit, files)
 	}
-	return p.keep(slices.Concat(paths, trace.Paths), trace.Files), nil
+	return files, nil
 }
 
-// keep takes some weaves for the past of the paths.
-func (p *past) keep(paths []string, weaves []weave.Weave) (files []*pastFile) {
-	for _, w := range weaves {
-		files = append(files, &pastFile{w, map[*weave.Step]*stepChange{}})
-	}
+func (p *past) keep(paths []string, commit string, files []*pastFile) {
 	for _, path := range paths {
-		p.files[path] = files
+		p.files[fileInCommit{path, commit}] = files
+	}
+}
+
+func (p *past) keepUncommitted(s *journal.State) []*pastFile {
+	files := p.filesOf(p.commits.Uncommitted(s)...)
+	p.keep(s.Paths, "", files)
+	return files
+}
+
+func (p *past) filesOf(layers ...*journal.Layer) (files []*pastFile) {
+	for _, layer := range layers {
+		if p.layers[layer] == nil {
+			p.layers[layer] = &pastFile{Weave: layer.Weave, layer: layer}
+		}
+		files = append(files, p.layers[layer])
 	}
 	return files
 }
 
-// today returns the place in the past of each line of a file on disk. It is the zero pastLine for one that git would not store.
-func (p *past) today(ctx context.Context, f *askedFile) ([]pastLine, error) {
+// today returns the place of each line of a file on disk. It is the zero pastLine for one that git would not store.
+func (p *past) today(f *askedFile) []pastLine {
 	lines := make([]pastLine, len(f.disk.Lines))
-	files, err := p.trace(ctx, f.Paths...)
-	at := slices.IndexFunc(files, func(file *pastFile) bool { return file.Name(weave.All) == f.path })
-	if at < 0 {
-		return lines, err
-	}
-	top := files[at].Read(weave.All)
-	stored := top.At[weave.Facts(top.Lines):]
-	for i := range lines {
-		if number := f.disk.AsStored(i + 1); number > 0 && number <= len(stored) {
-			lines[i] = pastLine{files[at], stored[number-1]}
+	for _, file := range p.keepUncommitted(f.State) {
+		if file.Name(weave.All) != f.path {
+			continue
+		}
+		top := file.Read(weave.All)
+		stored := top.At[weave.Facts(top.Lines):]
+		for i := range lines {
+			if number := f.disk.AsStored(i + 1); number > 0 && number <= len(stored) {
+				lines[i] = pastLine{file, stored[number-1]}
+			}
 		}
 	}
-	return lines, nil
+	return lines
+}
+
+// whereAdded returns a line in the weave that has the step which added it, or the zero pastLine if no step did.
+// It reads a commit only if wanted picks that step, and otherwise returns the zero pastLine too.
+func (p *past) whereAdded(ctx context.Context, l pastLine, wanted weave.Selection) (pastLine, error) {
+	switch {
+	case l.file == nil || l.step() == nil && l.file.layer == nil:
+		return pastLine{}, nil
+	case l.step() != nil:
+		if !wanted(l.step()) {
+			return pastLine{}, nil
+		}
+		return l, nil
+	}
+	addition, err := l.file.layer.Below(ctx, l.at)
+	if addition == nil || !wanted(addition.Step) {
+		return pastLine{}, err
+	}
+	layer, at, err := addition.Read(ctx)
+	if layer == nil {
+		return pastLine{}, err
+	}
+	return pastLine{p.filesOf(layer)[0], at}, nil
 }
 
 // walk visits a line and all that it came from, the later ones first, with what the step that added each did to it.
@@ -109,7 +182,9 @@ func (p *past) walk(ctx context.Context, start pastLine, visit func(pastLine, or
 	seen := map[pastLine]bool{}
 	for from := []pastLine{start}; ctx.Err() == nil; {
 		for _, l := range from {
-			if l.file != nil && l.step() != nil && !seen[l] {
+			if l, err := p.whereAdded(ctx, l, weave.All); err != nil {
+				return err
+			} else if l.file != nil && !seen[l] {
 				waiting, seen[l] = append(waiting, l), true
 			}
 		}
@@ -125,70 +200,4 @@ func (p *past) walk(ctx context.Context, start pastLine, visit func(pastLine, or
 		from, waiting = earlier, waiting[1:]
 	}
 	return ctx.Err()
-}
-
-// before returns what the step that added a line did to it, and the lines that it was until then.
-func (p *past) before(ctx context.Context, l pastLine) (origin.Kind, []pastLine, error) {
-	step := l.step()
-	own := l.file.changes[step]
-	if own == nil {
-		own = newStepChange(editsOf(l.file, step))
-		l.file.changes[step] = own
-	}
-	kind, from := own.of(l)
-	if kind.Cosmetic() {
-		return kind, from, nil
-	}
-	elsewhere, err := p.editsElsewhere(ctx, l)
-	if len(elsewhere) > 0 {
-		kind, from = newStepChange(slices.Concat(own.edits, elsewhere)).of(l)
-	}
-	return kind, from, err
-}
-
-// pastEdit is one edit of a step.
-type pastEdit struct {
-	file *pastFile
-	weave.Replacement
-}
-
-func editsOf(file *pastFile, step *weave.Step) (edits []pastEdit) {
-	for _, r := range file.Replacements(step) {
-		edits = append(edits, pastEdit{file, r})
-	}
-	return edits
-}
-
-// stepChange is edits that were made together.
-type stepChange struct {
-	edits  []pastEdit
-	origin *origin.Change
-	places map[pastLine]origin.Place
-}
-
-func newStepChange(edits []pastEdit) *stepChange {
-	c, texts := &stepChange{edits: edits, places: map[pastLine]origin.Place{}}, make([]origin.Edit, len(edits))
-	for i, e := range edits {
-		for _, at := range e.Removed {
-			texts[i].Old = append(texts[i].Old, e.file.Weave[at].Text)
-		}
-		for n, at := range e.Added {
-			texts[i].New, c.places[pastLine{e.file, at}] = append(texts[i].New, e.file.Weave[at].Text), origin.Place{Edit: i, Line: n}
-		}
-	}
-	c.origin = origin.New(texts)
-	return c
-}
-
-func (c *stepChange) of(l pastLine) (kind origin.Kind, from []pastLine) {
-	at, added := c.places[l]
-	if !added {
-		return origin.Added, nil
-	}
-	kind, places := c.origin.Of(at)
-	for _, place := range places {
-		e := c.edits[place.Edit]
-		from = append(from, pastLine{e.file, e.Removed[place.Line]})
-	}
-	return kind, from
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"code-timeline/capture/journal"
+	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
@@ -17,18 +18,15 @@ func (w *Workspace) SurvivingSince(ctx context.Context, base string, entries []*
 	if err != nil {
 		return nil, err
 	}
-	commits, err := look.Repo.CommitsSince(ctx, base, look.Head.Commit)
-	if err != nil {
+	var commits []repo.Node
+	if head := look.Head.Commit; head != "" {
+		if commits, err = look.Repo.Walk(ctx, []string{head}, slices.DeleteFunc([]string{base}, func(id string) bool { return id == "" })); err != nil {
+			return nil, err
+		}
+	}
+	t := survivalTally{past: newPast(w.Timeline, look), before: weave.None, after: func(s *weave.Step) bool { return s.Committed() || s.InEntry() }}
+	if t.whole, err = look.Range(ctx, commits, look.Head.Commit, true); err != nil {
 		return nil, err
-	}
-	onBranch := map[string]bool{}
-	for _, id := range commits {
-		onBranch[id] = true
-	}
-	t := survivalTally{
-		past: newPast(w.Timeline, look, onBranch),
-		before: func(s *weave.Step) bool { return s.Committed() && !onBranch[s.Commit] },
-		after:  func(s *weave.Step) bool { return s.Committed() || s.InEntry() },
 	}
 	return t.surviving(ctx, entries)
 }
@@ -39,11 +37,13 @@ func (s *Survey) SurvivingIn(ctx context.Context, entries []*store.Summary, earl
 	for _, e := range entries {
 		inCommit[e.ID] = true
 	}
-	t := survivalTally{past: newPast(s.timeline, s.look, map[string]bool{})}
-	t.before = func(step *weave.Step) bool { return step.Committed() || step.InEntry() && earlier(step.Owner.ID) }
+	t := survivalTally{past: newPast(s.timeline, s.look)}
+	t.before = func(step *weave.Step) bool { return step.InEntry() && earlier(step.Owner.ID) }
 	t.after = func(step *weave.Step) bool { return t.before(step) || step.InEntry() && inCommit[step.Owner.ID] }
 	for _, state := range s.statesOf(entries) {
-		t.keep(state.Paths, state.Weaves())
+		for _, file := range t.keepUncommitted(state) {
+			file.layer = nil
+		}
 	}
 	return t.surviving(ctx, entries)
 }
@@ -71,7 +71,7 @@ func (t *survivalTally) surviving(ctx context.Context, entries []*store.Summary)
 			if !journal.Tracked(f) || !t.look.Repo.Inside(f.Path) {
 				continue
 			}
-			files, err := t.trace(ctx, f.Path)
+			files, err := t.filesAt(ctx, f.Path, "")
 			for i := 0; i < len(files) && err == nil; i++ {
 				if file := files[i]; !seen[file] {
 					seen[file], err = true, t.add(ctx, file)
@@ -116,11 +116,11 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 		t.note(l.Added, telling, arrives)
 		t.note(l.Removed, deleted && weave.IsFact(l.Text), leaves)
 		if arrives && telling {
-			search := writerSearch{past: t.past, seen: map[pastLine]bool{}}
-			if err := search.from(ctx, pastLine{file, at}); err != nil {
+			writers, err := t.writersOf(ctx, pastLine{file, at})
+			if err != nil {
 				return err
 			}
-			for _, e := range search.writers {
+			for _, e := range writers {
 				t.noteEntry(e.ID, true, true)
 			}
 		}

@@ -2,24 +2,10 @@ package journal
 
 import (
 	"cmp"
-	"context"
 	"maps"
 
 	"code-timeline/capture/weave"
 )
-
-// TracePast traces files from the first commit since recording began up to the working tree. Unless detailed is nil, only
-// the commits in it are read. The lines that the others removed then have their steps, but may have no text.
-func (l *Look) TracePast(ctx context.Context, paths []string, detailed map[string]bool) (*Trace, error) {
-	line, err := l.lineageOf(ctx, l.Head.Commit)
-	if err != nil {
-		return nil, err
-	}
-	return l.Trace(ctx, &Range{line: line, disk: true, detailed: detailed}, paths)
-}
-
-// Weaves returns the state's files. They have the text of the uncommitted steps' lines, and must not be changed.
-func (s *State) Weaves() []weave.Weave { return s.Settled().files }
 
 // outlined returns the files after a commit from its account alone. It reports false if the commit has to be read.
 func (t *tracer) outlined(n *node) (pastFiles, bool) {

@@ -1,0 +1,159 @@
+package journal
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/weave"
+)
+
+// pastGroup is the commits to one group's files.
+type pastGroup struct {
+	*historian
+	past *Past
+	// top stands for HEAD, and is nil if no commit since recording began has changed the files.
+	top    *node
+	layers map[*node][]*Layer
+	// merged holds what was found under merges, which many ways may lead to.
+	merged map[pastPlace]*Addition
+}
+
+// pastPlace is a line of a file in a commit. It counts from 0, the file's facts included.
+type pastPlace struct {
+	node *node
+	path string
+	line int
+}
+
+func (p *Past) groupOf(ctx context.Context, path string) (*pastGroup, error) {
+	if g := p.groups[path]; g != nil {
+		return g, nil
+	}
+	line, err := p.look.lineageOf(ctx, p.look.Head.Commit)
+	if err != nil {
+		return nil, err
+	}
+	g := &pastGroup{past: p, layers: map[*node][]*Layer{}, merged: map[pastPlace]*Addition{}}
+	g.historian = &historian{Look: p.look, Group: p.look.groupsIn(line, []string{path}, map[string]bool{})[0], line: line}
+	if commits := line.commitsTo(g.Paths); len(commits) > 0 {
+		g.readPage()
+		if g.top, err = g.link(commits); err != nil {
+			return nil, err
+		}
+	}
+	// Opening the files has brought the accounts up to date, unless nothing is recorded of them.
+	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.index >= 0 && g.top.over(n) && g.accountAt(n) == nil }) {
+		if g.page.Accounts, err = p.look.accounts(ctx, line, g.Group); err != nil {
+			return nil, err
+		}
+	}
+	for _, name := range g.Paths {
+		p.groups[name] = g
+	}
+	return g, nil
+}
+
+// accountAt returns nil for the node that stands for all older commits.
+func (g *pastGroup) accountAt(n *node) *account {
+	if n.index < 0 {
+		return nil
+	}
+	return g.page.Accounts[g.line.Commits[n.index].ID]
+}
+
+// addition returns where a line was added, in its commit or below, or nil.
+func (g *pastGroup) addition(at pastPlace) *Addition {
+	for a := g.accountAt(at.node); a != nil; a = g.accountAt(at.node) {
+		if i := slices.IndexFunc(a.Files, func(f fileAccount) bool { return f.To == at.path }); i >= 0 {
+			before, added := a.Files[i].before(at.line)
+			if added > 0 {
+				return &Addition{Step: &a.Steps[added-1], group: g, pastPlace: at}
+			}
+			at.path, at.line = a.Files[i].From, before
+		}
+		if len(a.Merges) > 0 {
+			if _, known := g.merged[at]; !known {
+				g.merged[at] = g.throughMerges(at, len(a.Merges))
+			}
+			return g.merged[at]
+		}
+		at.node = at.node.parents[0]
+	}
+	return nil
+}
+
+// before returns the step that added a line, counted from 1, or else the line's place in the parent.
+func (f fileAccount) before(line int) (before, added int) {
+	for _, r := range f.Runs {
+		if r.Removed == 0 && line < r.Count {
+			return before + line, r.Added
+		}
+		if r.Removed == 0 {
+			line -= r.Count
+		}
+		if r.Added == 0 {
+			before += r.Count
+		}
+	}
+	return before + line, 0
+}
+
+// throughMerges is addition for a line of what git makes of a commit's first parent by merging so many others into it.
+// Where both sides have the line it picks as mergedFile.weave does.
+func (g *pastGroup) throughMerges(at pastPlace, merges int) *Addition {
+	if merges == 0 {
+		return g.addition(pastPlace{at.node.parents[0], at.path, at.line})
+	}
+	var ours, theirs *Addition
+	for _, f := range g.accountAt(at.node).Merges[merges-1] {
+		if f.Path != at.path {
+			continue
+		}
+		if line := slices.Index(diff.Match(f.Ours.Lines, f.Ours.Edits), at.line); line >= 0 {
+			ours = g.throughMerges(pastPlace{at.node, f.Ours.Path, line}, merges-1)
+		}
+		if line := slices.Index(diff.Match(f.Theirs.Lines, f.Theirs.Edits), at.line); line >= 0 {
+			theirs = g.addition(pastPlace{at.node.parents[merges], f.Theirs.Path, line})
+		}
+	}
+	if ours == nil || theirs != nil && theirs.Step.InEntry() && (!ours.Step.InEntry() || theirs.node.index > ours.node.index) {
+		return theirs
+	}
+	return ours
+}
+
+func (g *pastGroup) layersOf(ctx context.Context, n *node) ([]*Layer, error) {
+	if layers, read := g.layers[n]; read {
+		return layers, nil
+	}
+	changed, err := g.read(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	var layers []*Layer
+	for _, w := range changed {
+		layers = append(layers, &Layer{committed(w, g.line.Commits[n.index].ID, n.index), g.past, n})
+	}
+	g.layers[n] = layers
+	return layers, nil
+}
+
+// read returns a commit's edits with their text. The account alone will not do for a merge, nor where entries may have rewritten one another.
+func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error) {
+	c, a := g.line.Commits[n.index], g.accountAt(n)
+	if len(c.Parents) != 1 || len(a.Holds) > 1 {
+		t := &tracer{look: g.Look, Range: &Range{line: g.line}, Trace: &Trace{Holds: map[weave.Owner]bool{}}, recorded: []recordedGroup{{g.Group, g.page.Accounts}}}
+		_, changed, err = t.searched(ctx, g.historian, n)
+		return changed, err
+	}
+	before, err := g.inCommit(ctx, c.Parents[0], g.Paths)
+	if err != nil {
+		return nil, err
+	}
+	after, err := g.inCommit(ctx, c.ID, g.Paths)
+	if err != nil {
+		return nil, err
+	}
+	return a.prevail(nil, g.Paths, before, after), nil
+}
