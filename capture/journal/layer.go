@@ -20,6 +20,7 @@ func (l *Look) Past() *Past { return &Past{look: l, groups: map[string]*pastGrou
 
 // Layer is what one commit, or the uncommitted work, did to one file. Its base is the version below it.
 type Layer struct {
+	// Weave may lack the text of the lines that were neither added nor removed.
 	Weave weave.Weave
 
 	past *Past
@@ -85,8 +86,14 @@ func (a *Addition) Read(ctx context.Context) (*Layer, int, error) {
 		if layer.Weave.Name(weave.All) != a.path {
 			continue
 		}
-		if standing := layer.Weave.Read(weave.All).At; a.line < len(standing) && layer.Weave[standing[a.line]].Added != nil {
-			return layer, standing[a.line], nil
+		above := a.line
+		for i, l := range layer.Weave {
+			if l.Removed != nil {
+				continue
+			}
+			if above--; above == -1 && l.Added != nil {
+				return layer, i, nil
+			}
 		}
 	}
 	return nil, 0, err

@@ -6,6 +6,7 @@ import (
 
 	"code-timeline/capture/diff"
 	"code-timeline/capture/weave"
+	"code-timeline/store"
 )
 
 // pastGroup is the commits to one group's files.
@@ -147,6 +148,9 @@ func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error
 		_, changed, err = t.searched(ctx, g.historian, n)
 		return changed, err
 	}
+	if w := g.fromHunks(a); w != nil {
+		return files{w}, nil
+	}
 	before, err := g.inCommit(ctx, c.Parents[0], g.Paths)
 	if err != nil {
 		return nil, err
@@ -156,4 +160,56 @@ func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error
 		return nil, err
 	}
 	return a.prevail(nil, g.Paths, before, after), nil
+}
+
+// fromHunks spares the reading of the usual commit, whose edits to a file are one entry's, line for line. It returns nil for any other.
+func (g *pastGroup) fromHunks(a *account) weave.Weave {
+	if len(a.Files) != 1 || len(a.Steps) != 1 || a.Steps[0].Status != weave.Recorded || a.Files[0].From != a.Files[0].To {
+		return nil
+	}
+	at := slices.IndexFunc(g.Parts, func(p *Part) bool { return p.Owner == a.Steps[0].Owner })
+	parts := g.load(g.Parts[max(at, 0) : at+1])
+	if len(parts) == 0 || parts[0].Content != store.ContentText || parts[0].file.Masked {
+		return nil
+	}
+	f, file := a.Files[0], parts[0].file
+	facts := (&Version{Mode: file.Mode, Content: file.Content}).woven(f.To)
+	// A line that neither map has is one that the entry did not add or remove there.
+	removed, added := map[int]string{}, map[int]string{}
+	for _, h := range file.Hunks {
+		before, after, edits := diff.Split(h)
+		for _, e := range edits {
+			for i := e.OldStart; i < e.OldEnd; i++ {
+				removed[len(facts)+h.OldStart-1+i] = before[i]
+			}
+			for i := e.NewStart; i < e.NewEnd; i++ {
+				added[len(facts)+h.NewStart-1+i] = after[i]
+			}
+		}
+	}
+	size := 0
+	for _, r := range f.Runs {
+		size += r.Count
+	}
+	w, oldLine, newLine := make(weave.Weave, 0, size), 0, 0
+	for _, r := range f.Runs {
+		for range r.Count {
+			l, known := weave.Line{}, true
+			switch {
+			case r.Added > 0:
+				l.Added = &a.Steps[0]
+				l.Text, known = added[newLine]
+			case r.Removed > 0:
+				l.Removed = &a.Steps[0]
+				l.Text, known = removed[oldLine]
+			case oldLine < len(facts):
+				l.Text = facts[oldLine]
+			}
+			if !known {
+				return nil
+			}
+			w, oldLine, newLine = append(w, l), oldLine+1-min(r.Added, 1), newLine+1-min(r.Removed, 1)
+		}
+	}
+	return w
 }

@@ -116,10 +116,11 @@ func (m *Mirror) Publish(e *store.Entry, belongs bool, find FindHidden, replacea
 	return secrets, nil
 }
 
-// Lacks reports whether an entry that belongs here has no record, or has a later story or code than its records.
+// Lacks reports whether an entry that belongs here has no record, or has a later story, code, squash or split than its records.
 func (m *Mirror) Lacks(e *store.Entry) bool {
 	held, own := m.Held(e.ID).parts, e.Parts()
-	return !held.Whole() || own.Story.Clock.Tick > held.Story.Clock.Tick || own.Code.Clock.Tick > held.Code.Clock.Tick
+	return !held.Whole() || own.Story.Clock.Tick > held.Story.Clock.Tick || own.Code.Clock.Tick > held.Code.Clock.Tick ||
+		len(own.Regroupings) > len(held.Regroupings)
 }
 
 // Exposes reports whether a record, given by its path in the repository, holds in the clear
