@@ -2,6 +2,7 @@ package store
 
 import (
 	"cmp"
+	"slices"
 	"sync"
 )
 
@@ -22,14 +23,19 @@ type Topic struct {
 
 // Topics says which topic each change of an Index is in. What its methods return is shared and must not be modified.
 type Topics struct {
-	index  *Index
-	all    []*Topic
-	byID   map[string]*Topic
-	places map[string]place
+	index *Index
+	all   []*Topic
+	byID  map[string]*Topic
+	// places has one for each entry that was written, oldest first, and numbers the position of each there.
+	places  []place
+	numbers func() map[string]int
 }
 
 // place is the topic that an entry was recorded in, and the one that it is in now.
-type place struct{ recorded, present *Topic }
+type place struct {
+	entry             *Summary
+	recorded, present *Topic
+}
 
 type lazyTopics struct {
 	once  sync.Once
@@ -48,33 +54,17 @@ func (s *Summary) WasWritten() bool {
 }
 
 func newTopics(x *Index) *Topics {
-	ts := &Topics{index: x, byID: map[string]*Topic{}, places: make(map[string]place, len(x.all))}
-	// Where an entry was recorded depends on no move, so moving one entry never takes others along.
-	sequences := sequences{}
-	for _, e := range x.InRecordedOrder() {
-		if !e.WasWritten() {
-			continue
-		}
-		sequence := sequences.of(e)
-		recorded := sequence.continuedBy(e)
-		if e.Topic.Recorded != "" || recorded == nil {
-			recorded = ts.withID(cmp.Or(e.Topic.Recorded, e.ID))
-		}
-		sequence.add(e, recorded)
-		ts.places[e.ID] = place{recorded, recorded}
+	ts := &Topics{index: x, byID: map[string]*Topic{}, places: make([]place, 0, len(x.all)+len(x.squashed))}
+	ts.placeAsRecorded()
+	if len(x.squashed) > 0 {
+		slices.SortFunc(ts.places, func(a, b place) int { return compareSummaries(a.entry, b.entry) })
 	}
-	for _, e := range x.WithSquashed() {
-		if e.WasWritten() && e.Into == "" {
-			ts.addToTopic(e)
-		}
-		for _, name := range [...]TopicName{e.Topic.TopicName, e.TopicRename} {
-			if name.Tick > 0 {
-				ts.withID(name.ID).learnName(name)
-			}
-		}
+	ts.numbers = sync.OnceValue(ts.numberPlaces)
+	for i := range ts.places {
+		ts.placeAsMoved(&ts.places[i])
 	}
 	for _, e := range x.squashed {
-		ts.places[e.ID] = place{ts.places[e.ID].recorded, ts.Of(e.Into)}
+		ts.placeOf(e.ID).present = ts.Of(e.Into)
 	}
 	for _, t := range ts.byID {
 		t.Named, t.given.ID = t.given.Name != "", t.ID
@@ -83,33 +73,93 @@ func newTopics(x *Index) *Topics {
 	return ts
 }
 
-// withID returns the topic that a stored id stands for, and makes it if it is new.
-func (ts *Topics) withID(id string) *Topic {
-	if p := ts.places[id]; p.recorded != nil {
-		return p.recorded
+// placeAsRecorded finds where each entry was recorded. That depends on no move, so moving one entry never takes others along.
+func (ts *Topics) placeAsRecorded() {
+	entries, sequences := ts.index.all, sequences{}
+	if len(ts.index.squashed) > 0 {
+		entries = ts.index.InRecordedOrder()
 	}
+	for _, e := range entries {
+		if !e.WasWritten() {
+			continue
+		}
+		sequence := sequences.of(e)
+		var recorded *Topic
+		if e.Topic.Recorded == "" {
+			recorded = sequence.continuedBy(e)
+		}
+		if recorded == nil {
+			recorded = ts.withID(cmp.Or(e.Topic.Recorded, e.ID), e)
+		}
+		sequence.add(e, recorded)
+		ts.places = append(ts.places, place{e, recorded, recorded})
+	}
+}
+
+// placeAsMoved puts an entry into its present topic, and notes the names that it knows.
+func (ts *Topics) placeAsMoved(p *place) {
+	e := p.entry
+	if id := e.Topic.ID; id != "" && id != p.recorded.ID {
+		p.present = ts.withID(id, e)
+	}
+	p.present.learnName(e.Topic.TopicName)
+	if e.TopicRename.Tick > 0 {
+		ts.withID(e.TopicRename.ID, e).learnName(e.TopicRename)
+	}
+	switch t := p.present; {
+	case e.Into != "":
+	case e.Status != StatusChange:
+		t.reverted = append(t.reverted, e)
+	default:
+		if t.Entries = append(t.Entries, e); len(t.Entries) == 1 {
+			ts.all = append(ts.all, t)
+		}
+	}
+}
+
+// withID returns the topic that an id stored in e stands for, and makes it if it is new.
+func (ts *Topics) withID(id string, e *Summary) *Topic {
 	t := ts.byID[id]
+	if t != nil {
+		return t
+	}
+	// An entry of the first release can stop being the start of a topic, as when it loses its stamp.
+	if id != e.ID {
+		if start := ts.index.record(id); start != nil {
+			if i := slices.IndexFunc(ts.places, func(p place) bool { return p.entry == &start.Summary }); i >= 0 {
+				t = ts.places[i].recorded
+			}
+		}
+	}
 	if t == nil {
 		t = &Topic{ID: id}
-		ts.byID[id] = t
 	}
+	ts.byID[id] = t
 	return t
 }
 
-func (ts *Topics) addToTopic(e *Summary) {
-	p := ts.places[e.ID]
-	if e.Topic.ID != "" && e.Topic.ID != p.recorded.ID {
-		p.present = ts.withID(e.Topic.ID)
-		ts.places[e.ID] = p
+// recentPlaces is how many of the newest entries are found without numbering them all. Most questions are about those.
+const recentPlaces = 32
+
+// placeOf returns an empty place for a proposal.
+func (ts *Topics) placeOf(entryID string) *place {
+	for i := len(ts.places) - 1; i >= max(0, len(ts.places)-recentPlaces); i-- {
+		if ts.places[i].entry.ID == entryID {
+			return &ts.places[i]
+		}
 	}
-	t := p.present
-	if e.Status != StatusChange {
-		t.reverted = append(t.reverted, e)
-		return
+	if i, ok := ts.numbers()[entryID]; ok {
+		return &ts.places[i]
 	}
-	if t.Entries = append(t.Entries, e); len(t.Entries) == 1 {
-		ts.all = append(ts.all, t)
+	return &place{}
+}
+
+func (ts *Topics) numberPlaces() map[string]int {
+	numbers := make(map[string]int, len(ts.places))
+	for i, p := range ts.places {
+		numbers[p.entry.ID] = i
 	}
+	return numbers
 }
 
 // learnName keeps the later of two names. Entries are read in the same order in every clone, so a tie goes the same way.
@@ -135,7 +185,7 @@ func (ts *Topics) All() []*Topic { return ts.all }
 
 // Of returns the topic of the entry with exactly this id, or nil for a proposal. A reverted entry keeps its
 // topic, but is not among its Entries.
-func (ts *Topics) Of(entryID string) *Topic { return ts.places[entryID].present }
+func (ts *Topics) Of(entryID string) *Topic { return ts.placeOf(entryID).present }
 
 // NameOf returns the name of an entry's topic, or nothing for a proposal.
 func (ts *Topics) NameOf(entryID string) string {

@@ -82,6 +82,15 @@ func TestATopicOutlastsItsFirstEntry(t *testing.T) {
 	}
 }
 
+func TestATopicThatLosesItsStartKeepsItsEntries(t *testing.T) {
+	tl := newTestTimeline(t)
+	ids := releasedHistory(t, tl, "A=1 B@1 C!@1")
+	must(tl.MoveToTopic([]string{ids["C"]}, ids["B"]))(t)
+	same(t, "A BC", topicList(t, tl))
+	must(tl.Update(ids["A"], func(e *Entry) error { e.Commit = ""; return nil }))(t)
+	same(t, "ABC", topicList(t, tl))
+}
+
 func TestUndoingARenamingAlsoHoldsForEntriesThatJoinedSince(t *testing.T) {
 	tl := newTestTimeline(t)
 	ids := releasedHistory(t, tl, "A B!")

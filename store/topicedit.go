@@ -192,9 +192,9 @@ func (t *Timeline) join(into *Topic, others []*Topic, name string) (undo func() 
 // takes over the jump, without its note, and from then on says itself where it was recorded.
 func (t *Timeline) keepTopicsWithout(removed *Entry, before *Index) error {
 	ts := before.Topics()
-	recorded := ts.places[removed.ID].recorded
+	recorded := ts.placeOf(removed.ID).recorded
 	gone := removed.Summary()
-	next := slices.IndexFunc(before.all, func(s *Summary) bool { return compareSummaries(s, gone) > 0 && ts.places[s.ID].recorded == recorded })
+	next := slices.IndexFunc(before.all, func(s *Summary) bool { return compareSummaries(s, gone) > 0 && ts.placeOf(s.ID).recorded == recorded })
 	if recorded == nil || next < 0 {
 		return nil
 	}

@@ -186,7 +186,7 @@ func OwnTopic() Membership { return Membership{TopicName: TopicName{ID: NewID()}
 // After returns the topic that the next entry of e's conversation continues. That is where e was
 // recorded, even if e has been moved since, unless no entry is left there.
 func (ts *Topics) After(e *Summary) *Topic {
-	p := ts.places[e.ID]
+	p := ts.placeOf(e.ID)
 	if p.recorded != nil && len(p.recorded.Entries) == 0 {
 		return p.present
 	}
