@@ -194,6 +194,11 @@ func TestTheNextEntryContinuesATopicWhileThatIsUncommitted(t *testing.T) {
 	}{
 		"a commit by hand":       {func(s *site, _ string) { s.Commit("By hand") }, "Next"},
 		"a commit of other work": {func(s *site, _ string) { s.Git("commit", "--allow-empty", "-m", "Other") }, "Totals"},
+		"a commit and an undoing": {func(s *site, _ string) {
+			s.change("Round the fee", "b.txt", 9)
+			s.Git("commit", "-m", "By hand", "a.txt")
+			s.Replace("b.txt", "Round the fee", "b line 9;")
+		}, "Totals"},
 		"a new branch":           {func(s *site, _ string) { s.Git("switch", "-c", "feature") }, "Totals"},
 		"a commit that is reset": {func(s *site, _ string) { s.commitAll(); s.Git("reset", "HEAD~") }, "Totals"},
 		"a stash and a branch":   {func(s *site, _ string) { s.Git("stash"); s.Git("switch", "-c", "feature") }, "Next"},
@@ -222,7 +227,8 @@ func TestTheNextEntryContinuesATopicWhileThatIsUncommitted(t *testing.T) {
 			s.rewrite("a.txt", 1, "rounded")
 			s.recordIn("Totals", "Round once", "a.txt")
 			c.between(s, s.change("Round the tax", "a.txt", 9))
-			same(t, "the topic", s.topicOf(s.change("Next", "b.txt", 1)), c.want)
+			s.rewrite("b.txt", 1, "next")
+			same(t, "the topic", s.topicOf(s.record("Next", "b.txt")), c.want)
 		})
 	}
 }

@@ -73,7 +73,11 @@ func stillOpen(ctx context.Context, l *journal.Look, topic *store.Topic, e *stor
 	states, _ := l.OpenAll(ctx, paths)
 	return slices.ContainsFunc(states, func(state *journal.State) bool {
 		outcomes, _ := state.Outcomes(ctx, func(*journal.Part) bool { return false })
-		return slices.ContainsFunc(outcomes, func(o journal.Outcome) bool { return o.Fate == journal.Live && !o.Idle && topic.Has(o.ID) })
+		return slices.ContainsFunc(outcomes, func(o journal.Outcome) bool {
+			// An edit that was undone by hand waits for a commit again once e records that undoing.
+			undone := o.Fate == journal.Dropped && slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Path == o.Path })
+			return topic.Has(o.ID) && (o.Fate == journal.Live && !o.Idle || undone)
+		})
 	})
 }
 

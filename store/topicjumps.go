@@ -11,7 +11,7 @@ type entrySequence struct {
 }
 
 func (s *entrySequence) add(e *Summary, recorded *Topic) {
-	if e.Relation.Type == RelationJump || e.Topic.Recorded != "" {
+	if e.Relation.Type == RelationJump || e.Topic.Recorded != "" && recorded != s.topic {
 		s.uncommitted = nil
 	}
 	if s.last, s.topic = e, recorded; e.Commit == "" && e.Status == StatusChange {
@@ -61,7 +61,9 @@ func (all sequences) of(e *Summary) *entrySequence {
 		r.left[last.Origin.Branch] = r.latest
 		// Uncommitted work comes along when the branch is switched, and its topic with it.
 		own := r.left[e.Origin.Branch]
-		if carried := last.Commit == e.Commit && (last.Origin.Base == e.Origin.Base || own.continuedBy(e) == nil); !carried {
+		carried := last.Commit == e.Commit && last.Origin.Base == e.Origin.Base ||
+			own.continuedBy(e) == nil && (last.Commit == e.Commit || e.Commit == "" && r.latest.uncommitted != nil)
+		if !carried {
 			r.latest = own
 		}
 	}
