@@ -12,7 +12,7 @@ import (
 	"code-timeline/store"
 )
 
-// maxSimilar bounds the rejected proposals that Propose points to.
+// maxSimilar bounds the rejected proposals and the reverts that a new entry is answered with.
 const maxSimilar = 3
 
 // Proposal is the result of Propose.
@@ -20,7 +20,7 @@ type Proposal struct {
 	Entry *store.Entry
 	// Repeated says that the same call had already made this entry.
 	Repeated bool
-	// Similar lists rejected proposals that resemble this one, newest first.
+	// Similar lists the rejected proposals and the reverts that resemble this one, newest first.
 	Similar []*store.Summary
 }
 
@@ -41,7 +41,7 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 		}
 		e.Files, e.Origin = captured{deltas: deltas}.files(), m.Origin()
 		e.Origin.Call = proposalFingerprint(e)
-		result.Similar = similarRejected(m.Index, e)
+		result.Similar = w.likeTurnedDown(m.Index, e)
 		for _, s := range m.Index.Touching(e.Files[0].Path) {
 			if s.Origin.Call == e.Origin.Call && s.Status != store.StatusRejected {
 				result.Repeated = true
@@ -131,33 +131,6 @@ func proposalFingerprint(e *store.Entry) string {
 		call = fmt.Appendf(call, "%q %d %q %q\n", f.Path, f.LineStart, f.Before, f.After)
 	}
 	return store.Hash(call)[:16]
-}
-
-// similarRejected finds rejected proposals on the same lines or unit, or with much the same title.
-func similarRejected(index *store.Index, e *store.Entry) []*store.Summary {
-	words := titleWords(e.Title)
-	var similar []*store.Summary
-	for _, s := range slices.Backward(index.All()) {
-		if s.Status != store.StatusRejected {
-			continue
-		}
-		sameFile, sameLines := false, false
-		for _, old := range s.Files {
-			for _, f := range e.Files {
-				sameFile = sameFile || old.Path == f.Path
-				sameLines = sameLines || old.Path == f.Path && old.LineStart <= f.LineEnd && f.LineStart <= old.LineEnd
-			}
-		}
-		theirs := titleWords(s.Title)
-		shared := len(slices.DeleteFunc(slices.Clone(words), func(word string) bool { return !slices.Contains(theirs, word) }))
-		overlap := float64(shared) / float64(max(min(len(words), len(theirs)), 1))
-		if sameLines || overlap > 0.6 || sameFile && (overlap > 0.3 || e.Unit.Name != "" && e.Unit.Name == s.Unit.Name) {
-			if similar = append(similar, s); len(similar) == maxSimilar {
-				break
-			}
-		}
-	}
-	return similar
 }
 
 // titleWords returns the stems of a title's longer words.

@@ -21,6 +21,8 @@ type Recorded struct {
 	Remaining []Span
 	// Shared lists the files with edits that another conversation may have made, since their tool calls overlapped.
 	Shared []string
+	// Similar lists the rejected proposals and the reverts that resemble this change, newest first.
+	Similar []*store.Summary
 }
 
 // Record adds a change, with its code captured from the working tree or from a commit just made.
@@ -94,7 +96,7 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if err := found.prepareToSave(w.Timeline); err != nil {
 		return Recorded{}, err
 	}
-	result := Recorded{Entry: e}
+	result := Recorded{Entry: e, Similar: w.likeTurnedDown(m.Index, e)}
 	for _, d := range found.deltas {
 		result.Remaining = append(result.Remaining, d.remaining()...)
 		if d.after != nil && d.change.Shared() {

@@ -36,6 +36,7 @@ type summary struct {
 	Verified         bool             `json:"verified,omitempty"`
 	Commit           string           `json:"commit,omitempty"`
 	DecisionNote     string           `json:"decisionNote,omitempty"`
+	Reverted         bool             `json:"reverted,omitempty"`
 	EditedByReviewer bool             `json:"editedByReviewer,omitempty"`
 	// Comment is the stretch of the entry's comments in which a search found its words.
 	Comment string `json:"comment,omitempty"`
@@ -45,7 +46,7 @@ func summarize(index *store.Index, e *store.Summary) summary {
 	s := summary{
 		ID: store.ShortID(e.ID), Status: e.Status, Date: e.Date.UTC().Format(time.DateOnly), Title: clip(e.Title, 4*store.MaxTitle),
 		Explanation: clip(e.Explanation, excerptBytes), Verified: e.Verified, Commit: store.ShortID(e.Commit),
-		DecisionNote: clip(e.DecisionNote, excerptBytes), EditedByReviewer: e.CodeEdited,
+		DecisionNote: clip(e.DecisionNote, excerptBytes), Reverted: e.Reverted(), EditedByReviewer: e.CodeEdited,
 	}
 	for _, f := range e.Files[:min(len(e.Files), shownFiles)] {
 		s.Files = append(s.Files, clip(f.Path, excerptBytes))

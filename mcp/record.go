@@ -158,8 +158,9 @@ type idReply struct {
 }
 
 type recordedReply struct {
-	ID    string         `json:"id"`
-	Files []recordedFile `json:"files"`
+	ID      string         `json:"id"`
+	Files   []recordedFile `json:"files"`
+	Similar []rejection    `json:"similarRejected,omitempty"`
 }
 
 type recordedFile struct {
@@ -202,6 +203,7 @@ func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedRep
 	if len(reply.Files) == 1 && sizeOf(reply) > recordReplyBytes {
 		reply.Files[0].File = ""
 	}
+	reply.Similar = rejections(recorded.Similar)
 	return reply, nil
 }
 
@@ -259,9 +261,12 @@ func (s *server) proposeChange(ctx context.Context, args proposeChangeArgs) (pro
 	if err != nil {
 		return proposedReply{}, err
 	}
-	reply := proposedReply{ID: store.ShortID(proposal.Entry.ID)}
-	for _, e := range proposal.Similar {
-		reply.Similar = append(reply.Similar, rejection{ID: store.ShortID(e.ID), Title: e.Title, Reason: clip(e.DecisionNote, excerptBytes)})
+	return proposedReply{ID: store.ShortID(proposal.Entry.ID), Similar: rejections(proposal.Similar)}, nil
+}
+
+func rejections(entries []*store.Summary) (list []rejection) {
+	for _, e := range entries {
+		list = append(list, rejection{ID: store.ShortID(e.ID), Title: e.Title, Reason: clip(e.DecisionNote, excerptBytes)})
 	}
-	return reply, nil
+	return list
 }

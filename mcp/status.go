@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/delivery"
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -24,6 +25,8 @@ type statusReply struct {
 	wire.Status
 	// Topics names the uncommitted topics, oldest first, as add_change takes them.
 	Topics []string `json:"topics,omitempty"`
+	// Reverted lists the code that the reviewer has lately taken out, with the reasons.
+	Reverted []rejection `json:"reverted,omitempty"`
 	// Omitted counts what each list left out.
 	Omitted map[string]int `json:"omitted,omitempty"`
 	Hint    string         `json:"hint,omitempty"`
@@ -46,6 +49,11 @@ func (s *server) status(ctx context.Context, args pagedProject) (statusReply, er
 		return statusReply{}, err
 	}
 	reply := bounded(wire.NewStatus(pending, store.ShortID), openTopics(pending.Survey))
+	index, err := w.Timeline.Index()
+	if err != nil {
+		return statusReply{}, err
+	}
+	reply.Reverted = rejections(delivery.RecentReverts(w, index))
 	if gone := w.NeedRepo(); gone != nil {
 		reply.Hint = gone.Error()
 	}

@@ -87,6 +87,9 @@ func runAdd(ctx context.Context, app *App, request capture.Request, files []stri
 			app.Printf("  in the topic “%s”\n", text.Line(shown.Topic))
 		}
 	})
+	for _, like := range recorded.Similar {
+		app.Notef("This is like %s “%s”, which the reviewer turned down. %s", store.ShortID(like.ID), text.Line(like.Title), text.Line(like.DecisionNote))
+	}
 	for _, span := range recorded.Remaining {
 		app.Notef("Still unexplained: %s", text.Line(span.String()))
 	}

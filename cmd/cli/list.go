@@ -72,6 +72,9 @@ func (a *App) marks(e *store.Summary) painted {
 			words[0] = "reviewed"
 		}
 	}
+	if e.Reverted() {
+		words[0] = "reverted"
+	}
 	if e.Relayed && e.Status != store.StatusChange {
 		words = append(words, "relayed by an agent")
 	}
