@@ -16,8 +16,6 @@ type Range struct {
 	// first is the index in line of the range's first commit.
 	first int
 	disk  bool
-	// detailed, unless it is nil, holds the only commits whose lines are needed.
-	detailed map[string]bool
 }
 
 // Range prepares to trace files through the commits, parents first, that lead to tip. With disk, the

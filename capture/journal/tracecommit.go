@@ -12,9 +12,6 @@ import (
 
 // after returns the files after one commit.
 func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, error) {
-	if files, ok := t.outlined(n); ok {
-		return files, nil
-	}
 	c := t.line.Commits[n.index]
 	explain := t.searched
 	if len(c.Parents) == 1 && len(t.Paths) == 1 && !slices.ContainsFunc(t.recorded, func(g recordedGroup) bool { return g.accounts[c.ID] != nil }) {
