@@ -10,7 +10,7 @@ func TestRewordingKeepsTheEarlierWording(t *testing.T) {
 	s := newShop(t)
 	id := s.record("Add a JSON loader", "cart/total.txt", "total 10", "toml")
 	r := s.review().press("b").shows("never reworded")
-	r.press("e").shows("Reword “Add a JSON loader”").press("ctrl+x", "Add a TOML loader", "enter").cursorOn("Add a TOML loader").shows("It was “Add a JSON loader”")
+	r.press("e").shows("Reword “Add a JSON loader”").press(" too").shows("Add a JSON loader too").press("ctrl+x", "Add a TOML loader", "enter").cursorOn("Add a TOML loader").shows("It was “Add a JSON loader”")
 	equal(t, "the reason after a title alone", s.entry(id).Explanation, "Because of add a json loader.")
 	r.press("tab", "e", "ctrl+x", "Read TOML", "ctrl+j", "People write comments.", "enter").shows("People write comments.")
 	r.press("b").shows("Wording, newest first", "Read TOML", "Add a TOML loader", "Add a JSON loader", "Because of add a json loader.")

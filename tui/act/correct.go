@@ -107,7 +107,7 @@ func splitOff(env *pane.Env, f Focus) pane.Effect {
 			return pane.Fail(err)
 		}
 		page := code.Prepare(code.Document{Files: Files(plan.Moved), Header: func(width int, th *theme.Theme) []string {
-			return pane.Paragraph(th.Muted, "This becomes a new entry, and the rest stays in "+f.quoted()+". No file changes.", width)
+			return append(pane.Paragraph(th.Muted, "This becomes a new entry, and the rest stays in "+f.quoted()+". Your files are not touched.", width), "")
 		}})
 		draft := session.Target{Purpose: session.ForSplit, Label: what, EntryID: f.Entry.ID}
 		ask := pane.Call(func() pane.Effect {
@@ -126,7 +126,7 @@ func splitOff(env *pane.Env, f Focus) pane.Effect {
 
 func askWording(env *pane.Env, title, verb, initial string, draft session.Target, save func(answer string) pane.Save) pane.Effect {
 	return dialog.Ask(env, dialog.Question{
-		Title: title, Placeholder: titleThenReason, Verb: verb, Initial: initial, Draft: draft, Required: true,
+		Title: title, Placeholder: titleThenReason, Titled: true, Verb: verb, Initial: initial, Draft: draft, Required: true,
 		Submit: func(answer string, reopen pane.Effect) pane.Effect {
 			s := save(answer)
 			s.Then, s.Else = pane.All{s.Then, dropDraft(env, draft)}, reopen

@@ -115,7 +115,7 @@ func (r Reversal) askAbout(env *pane.Env, dependents []*store.Summary) pane.Effe
 	return dialog.Tell(env, dialog.Sheet{
 		Title: "Later work builds on this", Width: 84,
 		Rows: func(width int, th *theme.Theme) []string {
-			intro := fmt.Sprintf("These lines of %s cannot be taken out alone, because %s built on them:", r.Of, text.Entries(len(dependents)))
+			intro := fmt.Sprintf("The code of %s cannot be taken out alone, because %s built on it:", r.Of, text.Entries(len(dependents)))
 			return slices.Concat(pane.Paragraph(th.Text, intro, width), []string{""}, entryRows(dependents, width, th))
 		},
 		// Enter takes the first choice, and must not widen a revert.
@@ -134,12 +134,15 @@ func entryRows(entries []*store.Summary, width int, th *theme.Theme) []string {
 }
 
 func describeRevert(plan *capture.RevertPlan) code.Rows {
-	outcome := "This is written to your files, and all later work stays. The code is kept under Rejected with your reason, and the agent is told."
-	if plan.Committed {
-		outcome = "This is written to your files, and all later work stays. The code is committed, so a new change says what it reverts; git's history is not touched."
+	outcome := "The code is kept under Rejected with your reason, and the agent is told."
+	switch {
+	case plan.Committed:
+		outcome = "The code is committed, so a new change takes it out and says why. Git's history is not touched."
+	case plan.NewChange:
+		outcome = "Later work has already changed some of it, so a new change takes out the rest and says why."
 	}
 	return func(width int, th *theme.Theme) []string {
-		rows := pane.Paragraph(th.Muted, outcome, width)
+		rows := pane.Paragraph(th.Muted, "This is written to your files, and all other work stays. "+outcome, width)
 		if len(plan.Dependents) > 0 {
 			also := pane.Notice{Level: pane.Warning, Text: "It also reverts " + text.Entries(len(plan.Dependents)) + " that built on it:"}
 			rows = slices.Concat(rows, also.Rows(th, width), entryRows(plan.Dependents, width, th))
@@ -148,23 +151,22 @@ func describeRevert(plan *capture.RevertPlan) code.Rows {
 			staged := pane.Notice{Level: pane.Warning, Text: "What is staged stays as it is, and still holds this code: " + strings.Join(plan.Staged, ", ")}
 			rows = append(rows, staged.Rows(th, width)...)
 		}
-		return rows
+		return append(rows, "")
 	}
 }
 
 // askWhy takes the reason and reverts. If that fails the reason stays a draft, since the plan may be out of date.
 func (r Reversal) askWhy(env *pane.Env, plan *capture.RevertPlan, what string) pane.Effect {
 	draft := session.Target{Purpose: session.ForRevert, Label: r.Of, EntryID: r.Request.ID}
-	done := "Reverted " + what
 	if len(plan.Dependents) > 0 {
-		done += " and " + nameEntries(plan.Dependents)
+		what += " and " + nameEntries(plan.Dependents)
 	}
 	return dialog.Ask(env, dialog.Question{
 		Title: "Revert " + what, Placeholder: "Why? The agent reads this, and is reminded of it if it writes the like again.", Verb: "revert", Draft: draft,
 		Submit: func(reason string, _ pane.Effect) pane.Effect {
 			return pane.Save{Survey: true, Then: dropDraft(env, draft), Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 				reverted, err := w.Revert(ctx, plan, reason)
-				return pane.Saved{Text: done, Undo: func() error { return w.UndoRevert(context.Background(), reverted.ID) }}, err
+				return pane.Saved{Text: "Reverted " + what, Undo: func() error { return w.UndoRevert(context.Background(), reverted.ID) }}, err
 			}}
 		},
 	})
@@ -186,7 +188,7 @@ func restore(env *pane.Env, f Focus) pane.Effect {
 		}
 		page := code.Prepare(code.Document{Files: Files(plan.Files), Header: func(width int, th *theme.Theme) []string {
 			rows := pane.Paragraph(th.Muted, "This is written to your files, and brings back:", width)
-			return append(rows, entryRows(plan.Entries, width, th)...)
+			return slices.Concat(rows, entryRows(plan.Entries, width, th), []string{""})
 		}})
 		save := pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 			undo, err := w.Restore(ctx, plan)

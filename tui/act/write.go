@@ -53,7 +53,7 @@ func writeWarned(env *pane.Env, t session.Target, initial, warning string) pane.
 	f := forms[t.Purpose]
 	return dialog.Ask(env, dialog.Question{
 		Title: f.title + t.Label, Placeholder: f.placeholder, Verb: f.verb, Initial: initial, Draft: t, Required: f.required,
-		Warning: warning,
+		Warning: warning, Titled: f.placeholder == titleThenReason,
 		Submit: func(answer string, reopen pane.Effect) pane.Effect {
 			save := f.save(t, answer)
 			save.Then, save.Else = dropDraft(env, t), reopen

@@ -29,6 +29,8 @@ type Question struct {
 	// Verb says in the footer what submitting does.
 	Verb    string
 	Initial string
+	// Titled says that the first line is a title. The cursor then starts at its end.
+	Titled bool
 	// Draft, if set, is where the text is kept from the first key until it is saved.
 	Draft session.Target
 	// Required refuses an empty answer.
@@ -68,6 +70,13 @@ func Ask(env *pane.Env, q Question) pane.Effect {
 			p.insert(draft)
 			p.restored = true
 		}
+	}
+	if q.Titled && !p.restored {
+		for p.area.Line() > 0 {
+			p.area.CursorStart()
+			p.area.CursorUp()
+		}
+		p.area.CursorEnd()
 	}
 	return p.open()
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/netdiff"
@@ -121,18 +122,14 @@ func (p *Pane) setOrder(order []string) pane.Effect {
 
 // offerJoin names the lines that tie some topics together, and offers to make one topic of them. after follows that.
 func offerJoin(env *pane.Env, title string, tangle advisor.Tangle, after pane.Effect) pane.Effect {
+	tangle.Topics = slices.SortedStableFunc(slices.Values(tangle.Topics), func(a, b *store.Topic) int { return a.Entries[0].Date.Compare(b.Entries[0].Date) })
+	named := max(slices.IndexFunc(tangle.Topics, func(t *store.Topic) bool { return t.Named }), 0)
+	outcome := "Joined, they are one topic and one commit: " + act.Quote(tangle.Topics[named].Name) + "."
 	return dialog.Tell(env, dialog.Sheet{
 		Title: title, Width: 90,
 		Rows: func(width int, th *theme.Theme) []string {
-			var rows []string
-			for _, topic := range tangle.Topics {
-				rows = append(rows, pane.Indent(th.Jump.Render(pane.TopicSign), pane.Paragraph(th.Jump, topic.Name, width-2))...)
-			}
-			rows = append(append(rows, ""), pane.Paragraph(th.Text, "One builds on the other at these lines:", width)...)
-			for _, line := range tangle.Lines {
-				rows = append(rows, pane.Indent("  ", pane.Paragraph(th.Accent, line, width-2))...)
-			}
-			return append(append(rows, ""), pane.Paragraph(th.Muted, "Joined, they are one topic and one commit, under the first one's name.", width)...)
+			rows := pane.Paragraph(th.Text, strings.Join(tangle.Lines, "\n"), width)
+			return slices.Concat(rows, []string{""}, pane.Paragraph(th.Muted, outcome, width))
 		},
 		Choices: []dialog.Choice{{Key: "y", Label: "join them", Effect: act.JoinTopics(tangle.EntryIDs(), after)}, {Key: "n", Label: "no"}},
 	})

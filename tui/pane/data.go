@@ -1,6 +1,8 @@
 package pane
 
 import (
+	"maps"
+
 	"code-timeline/advisor"
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -43,6 +45,7 @@ func (d Data) WithWorkspace(w *capture.Workspace) *Data {
 // WithIndex returns the data with newer entries and runs.
 func (d Data) WithIndex(index *store.Index, runs []store.Run) *Data {
 	d.Index, d.Reverts, d.Runs, d.Counts = index, index.Reverts(), runs, Counts{}
+	maps.DeleteFunc(d.Reverts, func(_ string, change *store.Summary) bool { return !change.IsRevert() })
 	for _, entry := range index.All() {
 		if entry.Status == store.StatusChange {
 			d.Counts.History++

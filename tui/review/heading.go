@@ -180,7 +180,7 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 	case e.Reverted():
 		remark(th.Bad, "Reverted:", cmp.Or(e.DecisionNote, noReason))
 	case reverter != nil:
-		remark(th.Bad, "Reverted:", cmp.Or(reverter.DecisionNote, noReason)+"\nIt was committed, so entry "+store.ShortID(reverter.ID)+" takes the code out.")
+		remark(th.Bad, "Reverted:", cmp.Or(reverter.DecisionNote, noReason)+"\nThe entry that does so is "+store.ShortID(reverter.ID)+": "+reverter.Title)
 	case e.Status == store.StatusRejected:
 		remark(th.Bad, "Rejected:", cmp.Or(e.DecisionNote, noReason))
 	case len(e.Reverts) == 0:
