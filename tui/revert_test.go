@@ -117,3 +117,32 @@ func TestRevertingInTheDiffTab(t *testing.T) {
 	equal(t, "the file", s.disk("cart/total.txt"), total("total 10\n", "total 10\nten\n"))
 	r.press("u", "u").shows("+ eleven", "+ stray")
 }
+
+func TestRevertingFilesThatAreNewRenamedOrBinary(t *testing.T) {
+	t.Parallel()
+	s := newShop(t)
+	s.Git("mv", "cart/tax.txt", "cart/vat.txt")
+	s.Git("reset", "-q")
+	s.Write("logo.bin", "\x00\x01\x02")
+	s.Write("notes.txt", "one\r\ntwo")
+	s.recordFiles("Several", []string{"logo.bin", "notes.txt", "cart/tax.txt", "cart/vat.txt"})
+	before := s.Git("status", "--porcelain")
+	r := s.review().press(".").shows("x revert file").press("x").shows("Revert logo.bin of “Several”?").press("y", "enter").shows("Rejected 1")
+	equal(t, "what is left", s.Git("status", "--porcelain"), strings.Replace(before, "?? logo.bin\n", "", 1))
+	r.home().press("x", "y", "enter").shows("Rejected 2")
+	equal(t, "what is left", s.Git("status", "--porcelain"), "")
+	r.press("u", "u").shows("Rejected 0")
+	equal(t, "the files after undo", s.disk("logo.bin")+s.disk("notes.txt")+s.disk("cart/vat.txt"), "\x00\x01\x02one\r\ntwo"+numbered("tax", 20))
+}
+
+func TestRevertingOneHunkOfAnUnexplainedRowAndACommitWithNoEntry(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	s.Replace("cart/tax.txt", "tax 05", "five")
+	s.Commit("wip")
+	s.Write("cart/total.txt", total("total 10", "a", "total 20", "b", "total 30\n", "", "total 40", "d"))
+	r := s.review().press("/", "hunks", "enter", "]", "]", "]", "x", "y", "enter").shows("Rejected 1")
+	equal(t, "the file", s.disk("cart/total.txt"), total("total 10", "a", "total 20", "b", "total 40", "d"))
+	r.home().press("/", "wip", "enter", "x").shows("The code is committed").press("y", "enter")
+	equal(t, "the committed file", s.disk("cart/tax.txt"), numbered("tax", 20))
+}

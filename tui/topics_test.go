@@ -66,10 +66,12 @@ func TestTopicsThatCannotBeSeparatedAreJoinedOnRequest(t *testing.T) {
 	s.record("Draft", "cart/total.txt", "total 10", "draft", inTopic("Rounding"))
 	s.record("Better", "cart/total.txt", "draft", "better", inTopic("Taxes"))
 	r := s.review().press("4", "G", "K").shows("cannot change places", "cart/total.txt:10").press("n").inOrder("1 » Rounding", "2 » Taxes")
+	s.record("Five", "cart/tax.txt", "tax 05", "five", inTopic("Logging"))
+	r.notice().press("c").shows("cannot be committed first").press("y").shows("+ better").hides("+ five").press("n", "u")
 	s.record("Best", "cart/total.txt", "better", "best", inTopic("Rounding"))
 	r.notice().press("C").shows("cannot be separated", "cart/total.txt:10").press("y").shows("+ best").press("n").hides("» Taxes")
-	r.press("u").shows("» Taxes").press("C", "y", "y")
-	equal(t, "the log", s.Git("log", "--format=%s"), "Rounding\nStart")
+	r.press("u").shows("» Taxes").press("C", "y", "y", "y")
+	equal(t, "the log", s.Git("log", "--format=%s"), "Logging\nRounding\nStart")
 }
 
 func TestAKeyThatTheSettingsBindKeepsItsAction(t *testing.T) {

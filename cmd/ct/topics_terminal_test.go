@@ -21,7 +21,7 @@ func testThreeTopics(t *testing.T, m *machine) {
 	reviewer.shows("Pending")
 
 	m.repo.Replace("cart/total.go", "roundEach()", "roundOnce(sum)")
-	rounding := record("Round on the total", "cart/total.go", `"topic":"Round once"`)
+	record("Round on the total", "cart/total.go", `"topic":"Round once"`)
 	m.repo.Replace("cart/tax.go", "parseEveryTime", "parseOnce")
 	record("Parse the rates once", "cart/tax.go", `"topic":"Cache the rates"`)
 	m.repo.Replace("cart/tax.go", "package cart\n", "package cart\n\nimport _ \"debug/pe\"\n")
@@ -32,14 +32,14 @@ func testThreeTopics(t *testing.T, m *machine) {
 	record("Add a JSON loader", "config.go", `"topic":"Read the settings"`)
 	reviewer.shows("Pending 5", "» Round once", "» Cache the rates", "» Read the settings")
 
-	reviewer.press("g]cHalves must go to the even cent\r")
+	reviewer.press("g]jcHalves must go to the even cent\r")
 	reviewer.shows("Commented on cart/total.go:4")
-	threads := m.run("comments")
-	if !strings.Contains(threads, "Halves must go to the even cent") {
-		t.Fatalf("the comment is not open:\n%s", threads)
+	comments := parse[wire.Status](t, agent.call("status", `{}`)).Comments
+	if len(comments) != 1 {
+		t.Fatalf("the agent is told of %d comments", len(comments))
 	}
 	m.repo.Replace("cart/total.go", "roundOnce(sum)", "roundOnce(sum, toEven)")
-	record("Round halves to even", "cart/total.go", `"fixes":"`+rounding+`"`)
+	record("Round halves to even", "cart/total.go", `"fixes":"`+comments[0].ID+`"`)
 	reviewer.shows("Pending 6", "↩ reply")
 
 	// The fix is listed under the first topic, so the debugger is the fourth row.

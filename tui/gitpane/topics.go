@@ -48,7 +48,12 @@ func (p *Pane) commitOne() pane.Effect {
 	} else if topics := p.topics(); p.order != nil && len(topics) > 0 {
 		choice = choose(topics[0])
 	}
-	return commit(p.env, p.data.Workspace, choice, pane.Press(keys.Commit))
+	return p.commitChosen(choice)
+}
+
+// commitChosen makes the same choice again after a join, which may have moved the cursor to another topic.
+func (p *Pane) commitChosen(choice advisor.CommitChoice) pane.Effect {
+	return commit(p.env, p.data.Workspace, choice, pane.Call(func() pane.Effect { return p.commitChosen(choice) }))
 }
 
 func (p *Pane) commitAll() pane.Effect {
