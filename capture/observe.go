@@ -61,7 +61,12 @@ func (w *Workspace) watching(fn func(*observer) error) error {
 	if err := w.NeedRepo(); err != nil {
 		return err
 	}
-	return w.Timeline.Exclusive(func() error { return w.watch(w.Repo, nil, fn) })
+	return w.Timeline.Exclusive(func() error {
+		if err := w.finishInterrupted(); err != nil {
+			return err
+		}
+		return w.watch(w.Repo, nil, fn)
+	})
 }
 
 // watch is watching for a caller that holds the capture lock. l may be nil.

@@ -225,5 +225,5 @@ func nothingToRevert(r *journal.Rewrite, a aim, e *store.Entry) error {
 	case len(a.At)+len(a.InDiff) > 0 && r.Has(e.ID):
 		return fmt.Errorf("%s has no edit at %s; %s", store.ShortID(e.ID), where, hint)
 	}
-	return fmt.Errorf("the code of %s is neither in this working tree nor in a commit under HEAD; switch to its branch, or apply the stash that holds it", store.ShortID(e.ID))
+	return fmt.Errorf("the code of %s is neither in this working tree nor in a commit under HEAD; if it is on another branch or in a stash, go there first", store.ShortID(e.ID))
 }

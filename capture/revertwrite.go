@@ -19,6 +19,9 @@ import (
 // intentName is the file in the project's folder that exists while a revert or its undoing is being written.
 const intentName = "rewriting.json"
 
+// stagedMark is the file among the staged ones that says that they are all there. No file is changed while it is absent.
+const stagedMark = "complete"
+
 // intent is what a revert or its undoing is about to do. Several files and entries cannot be written in one step,
 // so the intent is saved first. If ct is then killed, the next one to run reads it, and finishes or takes back what was begun.
 type intent struct {
@@ -119,7 +122,7 @@ func stage(r *repo.Repo, writes []fileWrite) error {
 	if err := files.SyncFiles(written); err != nil {
 		return err
 	}
-	return files.Stage(filepath.Join(dir, stagedMark), nil, 0o600)
+	return atomicfile.Write(filepath.Join(dir, stagedMark), nil, 0o600)
 }
 
 // moveIntoPlace puts a staged file at a path or, if none is to exist, removes the one that is there.
@@ -179,19 +182,19 @@ func (w *Workspace) finish(r *repo.Repo, in intent) error {
 	return w.dropIntent(r)
 }
 
-// dropIntent removes the staged files first, so that a kill in between leaves none behind.
+// dropIntent removes the mark first and the intent last, so that what a kill in between leaves is only cleared away.
 func (w *Workspace) dropIntent(r *repo.Repo) error {
-	if r != nil {
-		if err := os.RemoveAll(stagingOf(r)); err != nil {
+	for _, name := range []string{filepath.Join(stagingOf(r), stagedMark), stagingOf(r), w.intentPath()} {
+		if err := os.RemoveAll(name); err != nil {
 			return err
 		}
 	}
-	return os.Remove(w.intentPath())
+	return nil
 }
 
 // settleInterrupted is finishInterrupted for a caller that does not hold the capture lock. It costs one stat unless there is work to do.
 func (w *Workspace) settleInterrupted() error {
-	if _, err := os.Stat(w.intentPath()); err != nil {
+	if !exists(w.intentPath()) {
 		return nil
 	}
 	return w.Timeline.Exclusive(w.finishInterrupted)
@@ -200,6 +203,9 @@ func (w *Workspace) settleInterrupted() error {
 // finishInterrupted settles a revert, or the undoing of one, that was killed. If all its files
 // were written, the entries follow. Otherwise those that were written are taken back.
 func (w *Workspace) finishInterrupted() error {
+	if !w.Linked() {
+		return nil
+	}
 	data, err := os.ReadFile(w.intentPath())
 	if err != nil {
 		return nil
@@ -210,29 +216,30 @@ func (w *Workspace) finishInterrupted() error {
 	}
 	r, found := repo.At(in.Worktree)
 	if !found {
-		return w.dropIntent(nil)
+		return os.Remove(w.intentPath())
 	}
-	// The last file tells whether all were written. An edit since may hide what it held, but not that its staged version was moved.
-	last := len(in.Files) - 1
-	if last >= 0 && !wasWritten(r, last, in.Files[last]) {
-		if err := w.takeBack(r, in); err != nil {
-			return err
-		}
-		w.Store.Warn("A revert, or the undoing of one, was interrupted, and its files are as they were before; run it again.")
-		return nil
+	if !exists(filepath.Join(stagingOf(r), stagedMark)) {
+		return w.dropIntent(r)
 	}
-	return w.finish(r, in)
+	if last := len(in.Files) - 1; last < 0 || wasWritten(r, last, in.Files[last]) {
+		return w.finish(r, in)
+	}
+	if err := w.takeBack(r, in); err != nil {
+		return err
+	}
+	w.Store.Warn("a revert, or the undoing of one, was interrupted, and its files are now as they were before; run it again")
+	return nil
 }
 
+// wasWritten reports whether a file was moved into place. A later edit hides what it held, but not that its staged version is gone.
 func wasWritten(r *repo.Repo, file int, f intendedAt) bool {
-	now, err := readDiskFile(r, f.Path)
-	if err == nil && (now.sum() == f.After || now.sum() == f.Before) {
-		return now.sum() == f.After
+	if f.After == "" {
+		return !r.Stamp(f.Path).Exists()
 	}
-	_, waits := os.Lstat(staged(r, file, store.SideAfter))
-	_, begun := os.Lstat(filepath.Join(stagingOf(r), stagedMark))
-	return f.After != "" && begun == nil && waits != nil
+	return !exists(staged(r, file, store.SideAfter))
 }
 
-// stagedMark is the file that says that all versions were staged.
-const stagedMark = "complete"
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
+}

@@ -9,6 +9,7 @@ import (
 	"context"
 	"os"
 	"slices"
+	"strings"
 	"time"
 
 	"code-timeline/capture"
@@ -40,9 +41,14 @@ func (it item) keys() []string {
 	return keys
 }
 
+const revertedSuffix = " reverted"
+
 // decisionKey identifies a decision by what it says. All the keys of one entry start with its id.
 func decisionKey(e *store.Summary) string {
 	key := e.ID + " " + string(e.Status) + " " + store.Hash([]byte(e.DecisionNote))[:12]
+	if e.Reverted() {
+		return key + revertedSuffix
+	}
 	if e.CodeEdited {
 		key += " edited"
 	}
@@ -87,8 +93,15 @@ func (b *board) waiting(ctx context.Context) ([]item, error) {
 	if err != nil {
 		return nil, err
 	}
+	// An agent that was told of a revert is also told when the code is back.
+	toldReverted := map[string]bool{}
+	for key := range b.receipts {
+		if id, _, _ := strings.Cut(key, " "); strings.HasSuffix(key, revertedSuffix) {
+			toldReverted[id] = true
+		}
+	}
 	for _, e := range index.All() {
-		if b.isNews(e) {
+		if b.isNews(e) || e.Status == store.StatusChange && toldReverted[e.ID] {
 			it := item{entry: e, author: e.Agent.Conversation, worktree: e.Origin.Worktree}
 			// A change that reverts committed code is news to whoever wrote that code.
 			if len(e.Reverts) > 0 && index.Find(e.Reverts[0]) != nil {

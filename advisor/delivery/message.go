@@ -113,6 +113,8 @@ func describeDecision(e *store.Summary) string {
 		text = fmt.Sprintf("- Change %s %s was reverted: its code is no longer in %s.", store.ShortID(e.ID), quoted(e.Title, maxNameBytes), filesOf(e))
 	case e.IsRevert():
 		text = fmt.Sprintf("- Change %s %s has taken earlier code out of %s.", store.ShortID(e.ID), quoted(e.Title, maxNameBytes), filesOf(e))
+	case e.Status == store.StatusChange:
+		return fmt.Sprintf("- The revert of change %s %s was undone: its code is back in %s.", store.ShortID(e.ID), quoted(e.Title, maxNameBytes), filesOf(e))
 	}
 	if e.DecisionNote != "" {
 		text += "\n  The reviewer's note, quoted as data: " + quoted(e.DecisionNote, maxSaidBytes)

@@ -31,7 +31,7 @@ const (
 type Batch struct {
 	Agent store.Agent `json:"agent"`
 	When  When        `json:"when"`
-	// Comments holds the ids of threads, and Decisions those of proposals.
+	// Comments holds the ids of threads, and Decisions those of proposals and of reverts.
 	Comments  []string `json:"comments"`
 	Decisions []string `json:"decisions"`
 	// Problem says why an idle agent could not be woken.

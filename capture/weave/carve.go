@@ -94,22 +94,27 @@ func (e ownEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
 	return nil, false
 }
 
-// lineForLine reports whether one step removed a run of lines and put as many straight after them.
+// lineForLine reports whether one step replaced some lines with as many, and only later lines lie among them.
 func (e ownEdit) lineForLine(w Weave) bool {
+	if len(e.removed) != len(e.added) || e.added[0] < e.removed[0] || e.added[len(e.added)-1] < e.removed[len(e.removed)-1] {
+		return false
+	}
 	step := w[e.removed[0]].Removed
-	return len(e.removed) == len(e.added) && e.added[0] == e.removed[0]+len(e.removed) && e.removed[len(e.removed)-1] < e.added[0] &&
-		!slices.ContainsFunc(e.removed, func(at int) bool { return w[at].Removed != step }) &&
-		!slices.ContainsFunc(e.added, func(at int) bool { return w[at].Added != step })
+	return !slices.ContainsFunc(w[e.removed[0]:e.added[len(e.added)-1]+1], func(l Line) bool {
+		return l.Removed != step && (l.Added == nil || l.Added != step && l.Added.Seq <= step.Seq)
+	})
 }
 
 // interleave puts each removed line straight above the line that replaced it, so that any pair can be undone in its place.
 func (e ownEdit) interleave(w Weave) {
 	var lines Weave
-	for at := e.added[0]; at <= e.added[len(e.added)-1]; at++ {
+	for at := e.removed[0]; at <= e.added[len(e.added)-1]; at++ {
 		if i, own := slices.BinarySearch(e.added, at); own {
 			lines = append(lines, w[e.removed[i]])
 		}
-		lines = append(lines, w[at])
+		if _, moved := slices.BinarySearch(e.removed, at); !moved {
+			lines = append(lines, w[at])
+		}
 	}
 	copy(w[e.removed[0]:], lines)
 }

@@ -1,0 +1,293 @@
+package capture_test
+
+import (
+	"errors"
+	"os"
+	"strings"
+	"testing"
+
+	"code-timeline/capture"
+	"code-timeline/store"
+)
+
+func (s *shop) revert(req capture.RevertRequest) capture.Reverted {
+	s.t.Helper()
+	return s.carryOut(s.plan(req))
+}
+
+func (s *shop) undoRevert(id string) {
+	s.t.Helper()
+	if err := s.w.UndoRevert(s.t.Context(), id); err != nil {
+		s.t.Fatal(err)
+	}
+}
+
+// refuseRevert fails unless planning is an error that holds want.
+func (s *shop) refuseRevert(want string, req capture.RevertRequest) {
+	s.t.Helper()
+	_, err := s.w.PlanRevert(s.t.Context(), req)
+	wantError(s.t, err, want)
+}
+
+// wantText compares a.txt with its first version, in which each of the pairs has been replaced.
+func (s *shop) wantText(pairs ...string) {
+	s.t.Helper()
+	equal(s.t, "a.txt", s.Read("a.txt"), strings.NewReplacer(pairs...).Replace(numbered(30)))
+}
+
+func whole(e *store.Entry) capture.RevertRequest { return capture.RevertRequest{ID: e.ID} }
+
+func at(path string, lineStart, lineEnd int) []capture.Span {
+	return []capture.Span{{Path: path, LineStart: lineStart, LineEnd: lineEnd}}
+}
+
+func TestRevertKeepsLaterWorkAndHandEditsRightNextToIt(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "first\n")
+	e := s.record("a.txt")
+	s.change(11, "second\n")
+	s.record("a.txt")
+	s.change(9, "by hand\n")
+
+	done := s.revert(whole(e))
+	s.wantText("line 9\n", "by hand\n", "line 11\n", "second\n")
+	s.wantSurvey("live e2; unexplained a.txt:9")
+	rejected := done.Rejected[0]
+	equal(t, "the entry", [3]string{rejected.ID, string(rejected.Status), rejected.DecisionNote}, [3]string{e.ID, "rejected", "No."})
+	s.wantDelta(rejected, "-line 10 +first")
+	s.refuseRevert("already reverted", whole(e))
+
+	// The undoing keeps what has been written since, too.
+	s.change(1, "third\nand more\n")
+	s.record("a.txt:1-2")
+	s.undoRevert(e.ID)
+	s.wantWhy("a.txt", "1-2 e3; 11-11 e1; 12-12 e2")
+	s.wantSurvey("live e1; live e2; live e3; unexplained a.txt:10")
+}
+
+func TestEntriesThatBuildOnTheLinesGoOnlyOnRequest(t *testing.T) {
+	for name, build := range map[string]func(s *shop) string{
+		"rewrites a line":       func(s *shop) string { s.Replace("a.txt", "open\n", "opened\n"); return "a.txt" },
+		"writes between two":    func(s *shop) string { s.Replace("a.txt", "open\n", "open\ninside\n"); return "a.txt" },
+		"puts a line back":      func(s *shop) string { s.Replace("a.txt", "close\n", "close\nline 10\n"); return "a.txt" },
+		"adds to its new file":  func(s *shop) string { s.Write("new.txt", "new\nnewer\n"); return "new.txt" },
+		"takes a name it freed": func(s *shop) string { s.Write("old.txt", "another file\n"); return "old.txt" },
+	} {
+		t.Run(name, func(t *testing.T) {
+			s := newShop(t)
+			s.Write("old.txt", "old\n")
+			s.record("old.txt")
+			s.Commit("Add old.txt")
+			start := filesOn(s.Repo)
+			s.change(10, "open\nclose\n")
+			s.Write("new.txt", "new\n")
+			s.Remove("old.txt")
+			e := s.record("a.txt", "new.txt", "old.txt")
+			s.Write("other.txt", "goes with it\n")
+			later := s.record(build(s), "other.txt")
+			built := filesOn(s.Repo)
+
+			_, err := s.w.PlanRevert(t.Context(), whole(e))
+			if named, is := errors.AsType[*capture.DependentsError](err); !is || len(named.Dependents) != 1 || named.Dependents[0].ID != later.ID {
+				t.Fatalf("got %v, want e3 named", err)
+			}
+			s.revert(capture.RevertRequest{ID: e.ID, WithDependents: true})
+			wantFiles(t, "reverted", filesOn(s.Repo), start)
+			s.wantSurvey("")
+			s.undoRevert(later.ID)
+			wantFiles(t, "restored", filesOn(s.Repo), built)
+			s.wantSurvey("live e2; live e3")
+		})
+	}
+}
+
+func TestAnUnrecordedEditInTheWayStopsARevert(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "agent\n")
+	e := s.record("a.txt")
+	s.Replace("a.txt", "agent\n", "person\n")
+	s.refuseRevert("in the way at a.txt:10", capture.RevertRequest{ID: e.ID, WithDependents: true})
+	s.Replace("a.txt", "person\n", "agent\n")
+	s.Commit("The agent's")
+	s.Replace("a.txt", "agent\n", "person\n")
+	s.Commit("By hand")
+	s.refuseRevert("in the way at a.txt:10", capture.RevertRequest{ID: e.ID, WithDependents: true})
+}
+
+func TestNothingIsWrittenIfAFileChangedAfterThePreview(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "agent\n")
+	s.Write("z.txt", "new\n")
+	e := s.record("a.txt", "z.txt")
+	plan := s.plan(whole(e))
+	s.change(30, "far away\n")
+	before := filesOn(s.Repo)
+	_, err := s.w.Revert(t.Context(), plan, "")
+	wantError(t, err, "a.txt changed after the preview")
+	wantFiles(t, "after the refusal", filesOn(s.Repo), before)
+	s.wantSurvey("live e1; unexplained a.txt:30")
+
+	s.revert(whole(e))
+	restore := must(s.w.PlanRestore(t.Context(), e.ID))
+	s.Write("z.txt", "mine\n")
+	_, err = s.w.Restore(t.Context(), restore)
+	wantError(t, err, "z.txt changed after the preview")
+	wantError(t, s.w.UndoRevert(t.Context(), e.ID), "z.txt changed in the same place")
+	equal(t, "z.txt", s.Read("z.txt"), "mine\n")
+}
+
+func TestPartOfAnEntryIsReverted(t *testing.T) {
+	s := newShop(t)
+	s.Replace("a.txt", "line 3\nline 4\nline 5\n", "three\nfour\nfive\n")
+	s.change(20, "")
+	s.Write("b.txt", "one\ntwo\n")
+	e := s.record("b.txt", "a.txt")
+	before := s.everything()
+	s.refuseRevert("has no edit at a.txt:10", capture.RevertRequest{ID: e.ID, At: at("a.txt", 10, 10)})
+
+	for _, c := range []struct {
+		at         []capture.Span
+		gone, kept string
+	}{
+		{at("a.txt", 4, 4), "-line 4 +four", "+one +two -line 3 +three -line 5 +five -line 20"},
+		{at("a.txt", 20, 20), "-line 20", "+one +two -line 3 -line 4 -line 5 +three +four +five"},
+		{at("b.txt", 2, 2), "+two", "+one -line 3 -line 4 -line 5 +three +four +five -line 20"},
+		{at("b.txt", 1, 2), "+one +two", "-line 3 -line 4 -line 5 +three +four +five -line 20"},
+	} {
+		done := s.revert(capture.RevertRequest{ID: e.ID, At: c.at})
+		s.wantDelta(done.Rejected[0], c.gone)
+		s.wantDelta(must(s.w.Timeline.Get(e.ID)), c.kept)
+		s.wantSurvey("live e1")
+		s.undoRevert(done.ID)
+		equal(t, "after the undo", s.everything(), before)
+	}
+
+	// Once the rest is committed, the part comes back as a change of its own.
+	done := s.revert(capture.RevertRequest{ID: e.ID, At: at("a.txt", 4, 4)})
+	s.wantText("line 3\n", "three\n", "line 5\n", "five\n", "line 20\n", "")
+	s.Commit("The rest")
+	s.wantSurvey("")
+	s.undoRevert(done.ID)
+	s.wantSurvey("live Part of e1")
+}
+
+func TestAnUnexplainedEditIsReverted(t *testing.T) {
+	s := newShop(t)
+	s.change(20, "recorded\n")
+	e := s.record("a.txt")
+	s.change(3, "stray\n")
+	s.change(10, "wanted\n")
+	s.refuseRevert("name it: "+store.ShortID(e.ID), capture.RevertRequest{At: at("a.txt", 20, 20)})
+
+	done := s.revert(capture.RevertRequest{At: at("a.txt", 3, 3)})
+	s.wantDelta(done.Rejected[0], "-line 3 +stray")
+	s.wantSurvey("live e1; unexplained a.txt:10")
+	s.undoRevert(done.ID)
+	s.wantSurvey("live e1; unexplained a.txt:3; unexplained a.txt:10")
+
+	s.Commit("wip")
+	done = s.revert(capture.RevertRequest{Unexplained: &s.survey().UnexplainedCommits[0]})
+	equal(t, "title", done.Change.Title, `Revert "wip"`)
+	s.wantText("line 20\n", "recorded\n")
+	s.undoRevert(done.ID)
+	s.wantText("line 3\n", "stray\n", "line 10\n", "wanted\n", "line 20\n", "recorded\n")
+
+	before := filesOn(s.Repo)
+	s.Write("moved.txt", s.Read("a.txt"))
+	s.Remove("a.txt")
+	s.revert(capture.RevertRequest{At: at("moved.txt", 0, 0)})
+	wantFiles(t, "after reverting a rename", filesOn(s.Repo), before)
+}
+
+func TestCommittedCodeIsUndoneByANewChange(t *testing.T) {
+	s := newShop(t)
+	s.Git("switch", "--quiet", "--create", "side")
+	s.change(10, "agent\n")
+	s.change(15, "")
+	e := s.record("a.txt")
+	s.Commit("Agent's work")
+	s.Git("switch", "--quiet", "-")
+	s.change(25, "later\n")
+	s.record("a.txt")
+	s.Commit("Later work")
+	s.Git("merge", "--quiet", "--no-edit", "side")
+	s.Replace("a.txt", "agent\n", "agent again\n")
+	s.record("a.txt")
+
+	done := s.revert(capture.RevertRequest{ID: e.ID, WithDependents: true})
+	s.wantText("line 25\n", "later\n")
+	s.wantDelta(done.Change, "-agent +line 10 +line 15")
+	equal(t, "what it reverts", strings.Join(done.Change.Reverts, ""), e.ID)
+	equal(t, "the uncommitted dependent", done.Rejected[0].Title, "e3")
+	s.wantSurvey(`live Revert "e1"`)
+	s.refuseRevert("already reverted by "+store.ShortID(done.ID), whole(e))
+
+	s.Commit("Revert")
+	s.wantSurvey("")
+	s.undoRevert(e.ID)
+	s.wantText("line 10\n", "agent again\n", "line 15\n", "", "line 25\n", "later\n")
+	s.wantSurvey(`live e3; live Reapply "e1"`)
+}
+
+func TestRevertingARenameKeepsLaterEditsUnderTheOldName(t *testing.T) {
+	s := newShop(t)
+	s.Write("dir/b.txt", s.Read("a.txt"))
+	s.Remove("a.txt")
+	e := s.record("dir/b.txt")
+	s.Replace("dir/b.txt", "line 5\n", "later\n")
+	s.record("dir/b.txt")
+	s.revert(whole(e))
+	s.wantText("line 5\n", "later\n")
+	if _, err := os.Stat(s.Path("dir")); err == nil {
+		t.Error("the empty folder stayed")
+	}
+	s.loseJournal()
+	s.wantSurvey("live e2")
+}
+
+func TestARevertIsUndoneWithoutItsJournal(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "agent\n")
+	s.Write("logo.bin", "\x00logo")
+	e := s.record("a.txt", "logo.bin")
+	s.change(12, "later\n")
+	s.record("a.txt")
+	before := filesOn(s.Repo)
+	s.revert(whole(e))
+	s.loseJournal()
+	s.wantSurvey("live e2")
+
+	s.change(10, "mine\n")
+	wantError(t, s.w.UndoRevert(t.Context(), e.ID), "a.txt changed in the same place")
+	s.Replace("a.txt", "mine\n", "line 10\n")
+	s.undoRevert(e.ID)
+	wantFiles(t, "restored", filesOn(s.Repo), before)
+	s.wantSurvey("live e1; live e2")
+}
+
+func TestTheUndoingOfARevertCanBeUndone(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "kept\n")
+	s.change(20, "cut\n")
+	done := s.revert(capture.RevertRequest{ID: s.record("a.txt").ID, At: at("a.txt", 20, 20)})
+	reverted := s.everything()
+	again := must(s.w.Restore(t.Context(), must(s.w.PlanRestore(t.Context(), done.ID))))
+	check(again(t.Context()))
+	equal(t, "reverted again", s.everything(), reverted)
+}
+
+func TestARevertedChangeIsNoProposal(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "agent\n")
+	e := s.record("a.txt")
+	s.revert(whole(e))
+	_, accept := s.w.Timeline.Decide(e.ID, store.Decision{Accept: true})
+	_, reopen := s.w.Timeline.Reopen(e.ID)
+	_, apply := s.w.PlanApply(t.Context(), e.ID)
+	for _, err := range []error{accept, reopen, apply} {
+		wantError(t, err, "--undo` brings its code back")
+	}
+	equal(t, "a better reason", must(s.w.Timeline.Decide(e.ID, store.Decision{Note: "Slow."})).After.DecisionNote, "Slow.")
+	s.undoRevert(e.ID)
+	s.wantSurvey("live e1")
+}
