@@ -291,3 +291,65 @@ func TestARevertedChangeIsNoProposal(t *testing.T) {
 	s.undoRevert(e.ID)
 	s.wantSurvey("live e1")
 }
+
+func TestCodeComesBackIntoItsOwnFileOrNotAtAll(t *testing.T) {
+	s := newShop(t)
+	s.Write("b.txt", "b\n")
+	s.Pull("Add b.txt")
+	s.Write("b.txt", "heading\nb\n")
+	s.change(10, "agent\n")
+	e := s.record("a.txt", "b.txt")
+	s.revert(whole(e))
+	s.Git("mv", "a.txt", "renamed.txt")
+	s.Pull("Rename a.txt")
+	s.Git("rm", "--quiet", "b.txt")
+	s.Pull("Remove b.txt")
+	wantError(t, s.w.UndoRevert(t.Context(), e.ID), "b.txt changed in the same place")
+
+	s.Write("b.txt", "b\n")
+	s.Pull("Add b.txt again")
+	s.undoRevert(e.ID)
+	s.wantWhy("renamed.txt", "10-10 e1")
+	s.wantSurvey("live e1")
+}
+
+func TestWhatWasReformattedOrKeptWithAnEntryGoesWithIt(t *testing.T) {
+	s := newShop(t)
+	const start = "package a\n\nvar a = 1\n\nvar b = 2\n\nvar c = 3\n"
+	s.Write("a.go", start)
+	s.Pull("Add a.go")
+	s.Write("a.go", "package a\n\nvar a=10\n\nvar b = 20\n\nvar c = 30\n")
+	e := s.record("a.go")
+	s.Replace("a.go", "b = 20", "b = 21")
+	must(s.w.Keep(t.Context(), s.survey().Unexplained[0]))
+	s.Replace("a.go", "a=10", "a = 10")
+	written, before := s.Read("a.go"), s.everything()
+
+	s.revert(whole(e))
+	equal(t, "reverted", s.Read("a.go"), start)
+	s.wantSurvey("")
+	s.undoRevert(e.ID)
+	equal(t, "after the undo", s.everything(), before)
+
+	done := s.revert(capture.RevertRequest{ID: e.ID, InDiff: []capture.DiffLines{{Side: store.SideAfter, LineStart: 3}}})
+	s.wantDelta(must(s.w.Timeline.Get(e.ID)), "-var b = 2 +var b = 21 -var c = 3 +var c = 30")
+	s.wantSurvey("live e1")
+	s.undoRevert(done.ID)
+	equal(t, "restored", s.Read("a.go"), written)
+	equal(t, "unaccounted", s.unaccounted(), "")
+}
+
+func TestADismissedEditIsRevertedAndItsCommentsAreKept(t *testing.T) {
+	s := newShop(t)
+	s.change(3, "local\n")
+	must(s.w.Dismiss(t.Context(), s.survey().Unexplained[0]))
+	s.undoRevert(s.revert(capture.RevertRequest{At: at("a.txt", 3, 3)}).ID)
+	s.wantText("line 3\n", "local\n")
+	s.wantSurvey("")
+
+	done := s.revert(capture.RevertRequest{At: at("a.txt", 3, 3)})
+	s.wantText()
+	must(s.w.Comment(t.Context(), capture.CommentRequest{EntryID: done.ID, Text: "We may want this."}))
+	s.undoRevert(done.ID)
+	s.wantSurvey("live Unexplained edit in a.txt")
+}

@@ -130,6 +130,10 @@ func (w *Workspace) find(ctx context.Context, r *journal.Rewrite, a aim) (*journ
 		target.Places = append(target.Places, journal.Place(span))
 	}
 	v, err := r.Reverse(ctx, target)
+	if errors.Is(err, journal.ErrNoEdits) && a.EntryID+a.Commit == "" {
+		target.Dismissed = true
+		v, err = r.Reverse(ctx, target)
+	}
 	if errors.Is(err, journal.ErrNoEdits) {
 		return nil, nothingToRevert(r, a, target.Entry)
 	} else if err != nil {

@@ -135,7 +135,11 @@ func (w *Workspace) Restore(ctx context.Context, plan *RestorePlan) (undo func(c
 			return errStalePreview
 		}
 		undo = w.revertAgain(r)
-		return w.carryOut(ctx, r.Rewrite, r.writes, r.entries, r.deltas)
+		if err := w.carryOut(ctx, r.Rewrite, r.writes, r.entries, r.deltas); err != nil {
+			return err
+		}
+		_ = store.WriteJournal(w.Timeline, recordPage(r.record.ID), &revertRecord{ID: r.record.ID}) // A record that is left no longer fits its entries.
+		return nil
 	})
 	return undo, err
 }
@@ -204,7 +208,7 @@ func (w *Workspace) prepareRestore(ctx context.Context, l *journal.Look, id stri
 	return r, err
 }
 
-// takeBackChange undoes the change that reverts committed code, if there is one. It leaves no trace unless a commit holds it.
+// takeBackChange undoes the change that reverts committed code, if there is one. It leaves no trace unless it has been committed or commented on.
 func (r *restoration) takeBackChange(ctx context.Context, w *Workspace) error {
 	change := r.Index.Find(r.record.Change)
 	if change == nil {
@@ -215,7 +219,7 @@ func (r *restoration) takeBackChange(ctx context.Context, w *Workspace) error {
 		return fmt.Errorf("the revert %s cannot be undone: %w", store.ShortID(change.ID), err)
 	}
 	r.entries, r.deltas = reversal.entries, reversal.deltas
-	if reversal.change == nil {
+	if reversal.change == nil && len(change.ThreadIDs) == 0 {
 		r.entries.Verdicts, r.entries.Remove = nil, []string{change.ID}
 	}
 	for _, id := range change.Reverts {
@@ -228,19 +232,24 @@ func (r *restoration) takeBackChange(ctx context.Context, w *Workspace) error {
 
 // putBack makes the steps again that the revert took out, and gives the entries back what they had.
 func (r *restoration) putBack(ctx context.Context) error {
-	record, rejoins := r.record, true
+	record, carved := r.record, r.Index.Find(r.record.Carved)
+	// An entry that has been commented on must stay, and so becomes a change of its own.
+	rejoins := carved == nil || len(carved.ThreadIDs) == 0 && !record.Joined
 	for _, f := range record.Refiled {
+		source := carved != nil && f.Before.ID == record.Aim.EntryID
+		if source && !rejoins {
+			continue
+		}
 		done, err := r.refileBack(ctx, f)
 		if err != nil {
 			return err
 		}
-		rejoins = rejoins && (done || f.Before.ID != record.Aim.EntryID)
+		rejoins = rejoins && (done || !source)
 	}
-	carved := r.Index.Find(record.Carved)
 	changed, err := r.PutBack(ctx, record.Steps, func(step *weave.Step, names []string) {
-		if !rejoins && step.Owner.ID == record.Aim.EntryID {
+		if !rejoins && (step.Owner.ID == record.Aim.EntryID || !step.InEntry()) {
 			at := slices.IndexFunc(carved.Files, func(f store.FileSummary) bool { return slices.Contains(names, f.Path) })
-			step.Owner = journal.PartOf(carved, max(at, 0)).Owner
+			step.Status, step.Owner = weave.Recorded, journal.PartOf(carved, max(at, 0)).Owner
 		}
 	})
 	if err != nil || len(changed) > 0 {
@@ -267,7 +276,7 @@ func (r *restoration) admit(v verdict) {
 // refileBack gives an entry the files that it had before the revert, and reports whether it could: the entry must be as the revert left it, and uncommitted.
 func (r *restoration) refileBack(ctx context.Context, f refiled) (bool, error) {
 	e := r.Index.Find(f.Before.ID)
-	if e == nil || e.ID != f.Before.ID || e.Status != store.StatusChange || !slices.Equal(e.Files, f.After) || r.record.Joined && e.ID == r.record.Aim.EntryID {
+	if e == nil || e.ID != f.Before.ID || e.Status != store.StatusChange || !slices.Equal(e.Files, f.After) {
 		return false, nil
 	}
 	restored := *e

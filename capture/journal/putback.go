@@ -36,7 +36,9 @@ func (r *Rewrite) PutBack(ctx context.Context, u Undone, adopt func(step *weave.
 	places := make([]int, len(undone))
 	for i, w := range undone {
 		if name := w.Name(weave.None); name != "" {
-			places[i] = r.files.named(r.Today(name), weave.All)
+			if places[i], err = r.fileOnceNamed(ctx, name); err != nil {
+				return nil, err
+			}
 		} else {
 			places[i], r.files = len(r.files), append(r.files, nil)
 		}
@@ -51,6 +53,22 @@ func (r *Rewrite) PutBack(ctx context.Context, u Undone, adopt func(step *weave.
 	}
 	r.readTop()
 	return append(changed, r.files.namedTwice()...), nil
+}
+
+// fileOnceNamed returns the index of the file that has a name, or has been renamed from it, or -1.
+func (r *Rewrite) fileOnceNamed(ctx context.Context, name string) (int, error) {
+	if at := r.files.named(name, weave.All); at >= 0 {
+		return at, nil
+	}
+	groups, err := r.Groups(ctx, []string{name}, map[string]bool{})
+	if err != nil {
+		return -1, err
+	}
+	left := slices.DeleteFunc(groups[0].Paths, func(path string) bool { return r.top[path] == nil })
+	if len(left) != 1 {
+		return -1, nil
+	}
+	return r.files.named(left[0], weave.All), nil
 }
 
 func (r *Rewrite) redo(file int, undone weave.Weave) bool {

@@ -17,6 +17,8 @@ type Target struct {
 	Commit string
 	// Actors, if there are any, narrows unexplained edits to theirs.
 	Actors []weave.Actor
+	// Dismissed asks for the dismissed edits on disk instead of the unexplained ones.
+	Dismissed bool
 	// Places and InDiff narrow the edits to those at today's lines, and at lines of the entry's diff. Only an entry may have neither.
 	Places []Place
 	InDiff []DiffLines
@@ -90,6 +92,8 @@ func (t Target) owns(s *weave.Step) bool {
 		return s.InEntry() && s.Owner.ID == t.Entry.ID
 	case t.Commit != "":
 		return s.Commit == t.Commit && s.Status == weave.Open
+	case t.Dismissed:
+		return s.Uncommitted() && s.Status == weave.Dismissed
 	}
 	return Unexplained(s) && (len(t.Actors) == 0 || slices.Contains(t.Actors, s.Actor))
 }
