@@ -21,7 +21,8 @@ type Reason struct {
 	Earlier []Blame
 }
 
-// Reasons is Why for the lines from first to last, or for all if first is 0. It also finds the earlier reasons of those lines.
+// Reasons is Why for the lines from first to last, or for all if first is 0. It also finds the earlier reasons of those
+// lines, and for a whole file those behind the entries with the most lines.
 func (w *Workspace) Reasons(ctx context.Context, name string, first, last int) ([]Reason, error) {
 	checked := first
 	if last > first {

@@ -91,3 +91,27 @@ func TestAHistoryGoesOnThroughEditsWithNoEntry(t *testing.T) {
 	_, err := s.w.LineHistory(t.Context(), "b.txt", 2)
 	wantError(t, err, "there is no line 2")
 }
+
+func TestAHistoryFollowsEachSideOfAMerge(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "limit = 1\n")
+	s.change(20, "burst = 1\n")
+	s.record("a.txt")
+	s.Commit("Both")
+	s.Git("switch", "-qc", "side")
+	s.change(2, "")
+	s.Replace("a.txt", "burst = 1", "burst = 2")
+	s.record("a.txt")
+	s.Commit("Theirs")
+	s.Git("switch", "-q", "main")
+	s.change(6, "line 6\none more\nand another\n")
+	s.Replace("a.txt", "limit = 1", "limit = 2")
+	s.record("a.txt")
+	s.Commit("Ours")
+	s.Git("merge", "-q", "--no-edit", "side")
+	s.Replace("a.txt", "burst = 2", "burst=2")
+	s.record("a.txt")
+	s.wantHistory("a.txt", 11, "e3 changed a.txt:12; e1 changed a.txt:10")
+	s.wantHistory("a.txt", 21, "e4 reformatted a.txt:21; e2 changed a.txt:19; e1 changed a.txt:20")
+	s.wantReasons("a.txt", 21, 99, "21-21 e4 after 21-21 e2")
+}

@@ -44,6 +44,10 @@ type Document struct {
 	secrets    masker
 	findHidden exchange.FindHidden
 	written    int
+	topics     *store.Topics
+	// topicNames holds each topic's name, masked, and revertedBy the change that reverts each committed entry.
+	topicNames map[*store.Topic]string
+	revertedBy map[string]*store.Summary
 }
 
 // cover is what a document says before its entries. Its text is masked.
@@ -90,7 +94,7 @@ func Load(ctx context.Context, w *capture.Workspace, filter Filter) (*Document, 
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{workspace: w}
+	d := &Document{workspace: w, topics: index.Topics(), revertedBy: index.Reverts()}
 	if d.findHidden, err = w.FindHidden(ctx, index.All()); err != nil {
 		return nil, err
 	}
@@ -104,10 +108,11 @@ func Load(ctx context.Context, w *capture.Workspace, filter Filter) (*Document, 
 		Runs:     d.strip(runs, filter),
 	}
 	history, rejected := d.sort(index, filter)
+	d.nameTopics(slices.Concat(history, rejected))
 	d.cover.Sections = []section{
 		d.pendingSection(pending, filter),
 		plainSection("history", "History", "Changes that are in the repository, oldest first.", "No changes recorded.", history),
-		plainSection("rejected", "Rejected", "Proposals that were turned down, and why.", "No proposal was rejected.", rejected),
+		plainSection("rejected", "Rejected", "Proposals that were turned down and changes that were reverted, and why.", "Nothing was rejected.", rejected),
 	}
 	for _, s := range d.cover.Sections {
 		for _, g := range s.Groups {

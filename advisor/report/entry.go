@@ -57,6 +57,12 @@ func (d *Document) view(ctx context.Context, s *store.Summary) *entryView {
 		ID: e.ID, Status: e.Status, Title: d.secrets.line(e.Title), Reason: d.secrets.text(e.Explanation),
 		Badges: badges(e), Facts: d.facts(e), Command: d.secrets.line(e.Test.Command), Notes: d.notes(e),
 	}
+	if topic := d.topicNames[d.topics.Of(e.ID)]; topic != "" && topic != v.Title {
+		v.Facts = append(v.Facts, "topic "+topic)
+	}
+	if by := d.revertedBy[e.ID]; by != nil {
+		v.Badges = append(v.Badges, badge{toneBad, "Reverted by " + store.ShortID(by.ID)})
+	}
 	if e.Status == store.StatusChange && e.Relation.Type == store.RelationJump {
 		v.Jump = d.secrets.text(e.Relation.Note)
 	}
@@ -70,6 +76,8 @@ func (d *Document) view(ctx context.Context, s *store.Summary) *entryView {
 func badges(e *store.Entry) []badge {
 	var list []badge
 	switch {
+	case e.Reverted():
+		list = append(list, badge{toneBad, "Reverted before it was committed"})
 	case e.Status == store.StatusProposal:
 		list = append(list, badge{toneWait, "Proposal, not written"})
 	case e.Status == store.StatusAccepted:
@@ -108,6 +116,9 @@ func (d *Document) facts(e *store.Entry) []string {
 	if e.Status == store.StatusChange && !e.AppliedAt.IsZero() {
 		facts = append(facts, "from a proposal")
 	}
+	if earlier, _ := e.WordingHistory(); len(earlier) > 0 {
+		facts = append(facts, "reworded")
+	}
 	if e.Relayed {
 		facts = append(facts, "decision relayed by an agent")
 	}
@@ -119,7 +130,9 @@ func (d *Document) facts(e *store.Entry) []string {
 
 func (d *Document) notes(e *store.Entry) []note {
 	decision := note{tonePlain, "Decision", e.DecisionNote}
-	if e.Status == store.StatusRejected {
+	if e.Summary().IsRevert() {
+		decision = note{toneBad, "Why it was reverted", e.DecisionNote}
+	} else if e.Status == store.StatusRejected {
 		decision = note{toneBad, "Why it was rejected", e.DecisionNote}
 	}
 	test := note{tonePlain, "Test", e.Test.Note}

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"maps"
+	"slices"
+
 	"code-timeline/store"
 	"code-timeline/store/exchange"
 	"code-timeline/store/mask"
@@ -22,17 +25,40 @@ func (d *Document) shareable(id string) (*store.Entry, error) {
 }
 
 // title returns an entry's title without its quotes of hidden files. It does not count them.
-func (d *Document) title(s *store.Summary) string {
-	var paths []string
-	for _, f := range s.Files {
-		paths = append(paths, f.Path)
+func (d *Document) title(s *store.Summary) string { return d.withoutQuotes(s.Title, s) }
+
+func (d *Document) withoutQuotes(text string, about ...*store.Summary) string {
+	paths := map[string]bool{}
+	for _, s := range about {
+		for _, f := range s.Files {
+			paths[f.Path] = true
+		}
 	}
-	hidden, err := d.findHidden(paths)
+	hidden, err := d.findHidden(slices.Collect(maps.Keys(paths)))
 	if err != nil {
 		return mask.Placeholder
 	}
-	title, _ := hidden.Text(s.Title)
-	return title
+	text, _ = hidden.Text(text)
+	return text
+}
+
+// nameTopics works out the names of some entries' topics as they may be shown.
+func (d *Document) nameTopics(entries []*store.Summary) {
+	var uncounted masker
+	d.topicNames = map[*store.Topic]string{}
+	for _, s := range entries {
+		t := d.topics.Of(s.ID)
+		if _, done := d.topicNames[t]; done || t == nil {
+			continue
+		}
+		switch {
+		case t.Named:
+			d.topicNames[t] = d.secrets.line(d.withoutQuotes(t.Name, append(slices.Clip(t.Entries), s)...))
+		case len(t.Entries) > 0:
+			// The secrets in a title are counted where its entry is written.
+			d.topicNames[t] = uncounted.line(d.title(t.Entries[0]))
+		}
+	}
 }
 
 // shareableThread is shareable for a comment on an unexplained change. If git cannot be asked, only its place is left.
