@@ -2,6 +2,7 @@ package wire
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"code-timeline/store"
@@ -52,6 +53,8 @@ type Squashed struct {
 	ID          string `json:"id"`
 	Title       string `json:"title"`
 	Explanation string `json:"explanation"`
+	// Note is the reviewer's, if the other entry's note does not hold it. A teammate may have written it meanwhile.
+	Note string `json:"note,omitempty"`
 }
 
 // SquashedInto returns the entries whose ids find the one with an id, for Entry.Squashed. It is empty if the index cannot be read.
@@ -61,9 +64,14 @@ func SquashedInto(t *store.Timeline, id string, form IDForm) (squashed []Squashe
 		return nil
 	}
 	for _, s := range index.WithSquashed() {
-		if s.Into == id {
-			squashed = append(squashed, Squashed{form(s.ID), s.Title, s.Explanation})
+		if s.Into != id {
+			continue
 		}
+		shown := Squashed{ID: form(s.ID), Title: s.Title, Explanation: s.Explanation}
+		if into := index.Find(id); into != nil && !strings.Contains(into.Note, s.Note) {
+			shown.Note = s.Note
+		}
+		squashed = append(squashed, shown)
 	}
 	return squashed
 }

@@ -45,6 +45,7 @@ func (a *App) printEarlierWordings(shown wire.Entry) {
 	for _, s := range shown.Squashed {
 		a.Printf("\nIncludes %s\n  %s\n", a.shortID(s.ID), text.Line(s.Title))
 		a.printIndented(s.Explanation)
+		a.printField("  Note", s.Note)
 	}
 }
 
