@@ -203,24 +203,19 @@ func (s *splitter) chooseRange(piece int, numbers []int, span Span) bool {
 
 func (s *splitter) plan() (*SplitPlan, error) {
 	plan := &SplitPlan{Entry: s.entry}
-	for i, f := range s.entry.Files {
-		c := &s.choices[i]
-		kept, moved := regroup.Delta{File: f}, regroup.Delta{File: f}
-		if c.whole = c.whole || !c.Empty() && c.Covers(&f); !c.whole && !c.Empty() {
-			var err error
-			if kept, moved, err = regroup.Split(regroup.Piece{Entry: s.entry, Index: i}, c.Selection, s.texts); err != nil {
-				return nil, err
-			}
-			plan.deltas = append(plan.deltas, kept, moved)
+	for i := range s.entry.Files {
+		kept, moved, err := s.cut(i)
+		if err != nil {
+			return nil, err
 		}
-		if !c.whole {
+		if kept != nil {
 			if err := mustNotRestOn(&kept.File, plan.Moved); err != nil {
 				return nil, err
 			}
-			plan.Kept = append(plan.Kept, kept.File)
+			plan.Kept, plan.deltas = append(plan.Kept, kept.File), append(plan.deltas, *kept)
 		}
-		if c.whole || !c.Empty() {
-			plan.Moved = append(plan.Moved, moved.File)
+		if moved != nil {
+			plan.Moved, plan.deltas = append(plan.Moved, moved.File), append(plan.deltas, *moved)
 		}
 	}
 	switch {
@@ -230,6 +225,26 @@ func (s *splitter) plan() (*SplitPlan, error) {
 		return nil, fmt.Errorf("that is all of %s, so nothing would be left of it; reword it instead", store.ShortID(s.entry.ID))
 	}
 	return plan, nil
+}
+
+// cut returns what stays and what moves of one of the entry's files. Either may be nil.
+func (s *splitter) cut(file int) (kept, moved *regroup.Delta, err error) {
+	c, all := &s.choices[file], &regroup.Delta{File: s.entry.Files[file]}
+	if c.whole = c.whole || !c.Empty() && c.Covers(&all.File); c.whole {
+		return nil, all, nil
+	} else if c.Empty() {
+		return all, nil, nil
+	}
+	first, second, err := regroup.Split(regroup.Piece{Entry: s.entry, Index: file}, c.Selection, s.texts)
+	// Lines that a squash shows as removed and added again may come to nothing on their own.
+	switch {
+	case err != nil || len(second.Hunks) == 0:
+		return all, nil, err
+	case len(first.Hunks) == 0 && first.Kind == store.FileModified && first.OldMode == first.Mode:
+		c.whole = true
+		return nil, all, nil
+	}
+	return &first, &second, nil
 }
 
 // mustNotRestOn refuses to keep a delta that needs one which is moved, and so comes after it.

@@ -261,3 +261,15 @@ func TestSquashedAndSplitEntriesAreRevertedAndRestored(t *testing.T) {
 	revertAndRestore(capture.RevertRequest{ID: moved.ID}, "5-5 e2; 7-7 e1")
 	s.wantWhy("a.txt", "3-3 e4; 5-5 e2; 7-7 e1")
 }
+
+func TestASquashTakesNoLineThatNeitherEntryTouched(t *testing.T) {
+	s := newShop(t)
+	// Compared end to end, it would be "line 3" that moves.
+	s.Replace("a.txt", "line 3\nline 4\nline 5\n", "line 3\n")
+	first := s.record("a.txt")
+	s.Replace("a.txt", "line 3\n", "line 4\nline 5\nline 3\n")
+	s.wantDelta(must(s.squash(first, s.record("a.txt"))), "+line 4 +line 5 -line 4 -line 5")
+	s.wantWhy("a.txt", "3-4 e1")
+	s.Commit("Work")
+	s.wantWhy("a.txt", "3-4 e1")
+}

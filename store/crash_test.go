@@ -14,6 +14,7 @@ import (
 	"sync/atomic"
 	"syscall"
 	"testing"
+	"time"
 
 	"code-timeline/store/atomicfile"
 )
@@ -148,6 +149,20 @@ var operations = map[string]struct {
 	"forget": {
 		func(tl *Timeline) error { return errOf(tl.Forget(fixtureID)) },
 		"Cache the tax table: |1 runs",
+	},
+	"split": {
+		func(tl *Timeline) error {
+			source, err := tl.Get(fixtureID)
+			if err != nil {
+				return err
+			}
+			half := change("Half")
+			half.ID, half.Status, half.Date = NewID(), StatusChange, source.Date.Add(time.Millisecond)
+			moved := Patch{Date: half.Date, Files: half.Files}
+			half.Files = nil
+			return errOf(tl.Split(Share{source, SplitSource, source.patch()}, Share{half, SplitOff, moved}, nil, ""))
+		},
+		"Round once, on the total: Matches the invoice now.|Half: |Cache the tax table: |1 runs",
 	},
 	"merge": {
 		func(tl *Timeline) error {

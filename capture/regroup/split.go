@@ -135,9 +135,9 @@ func Split(p Piece, lines Selection, texts Texts) (kept, moved Delta, err error)
 	t.steps[0].before, t.steps[0].after = views[0], views[2]
 	isMoved := func(l weave.Line) bool { return l.Added == second || l.Removed == second }
 
-	kept, _ = t.delta(*p.File(), views[0], views[1], true)
+	kept, _ = t.delta(*p.File(), views[0], views[1])
 	kept.Explanations = t.explanations(t.steps[:1], views[0], views[1], func(l weave.Line) bool { return !isMoved(l) })
-	moved, _ = t.delta(*p.File(), views[1], views[2], true)
+	moved, _ = t.delta(*p.File(), views[1], views[2])
 	moved.Explanations = t.explanations(t.steps[:1], views[1], views[2], isMoved)
 	return kept, moved, nil
 }

@@ -2,6 +2,7 @@ package regroup
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 	"time"
 
@@ -39,7 +40,7 @@ func Squash(members, others []*store.Entry, texts Texts) (*Squashed, error) {
 	var first error
 	for _, date := range s.places(others) {
 		result, err := s.at(date, texts)
-		if _, tangled := err.(*TangleError); !tangled {
+		if _, tangled := errors.AsType[*TangleError](err); !tangled {
 			return result, err
 		}
 		first = cmp.Or(first, err)
@@ -298,7 +299,7 @@ func (t *track) collect(o order, own []*step, result *Squashed) error {
 			continue
 		}
 		was, isOwn := *steps[0].piece.File(), steps[0] == own[0]
-		d, changes := t.delta(joined(steps, isOwn), views[i], views[i+1], len(steps) == 1)
+		d, changes := t.delta(joined(steps, isOwn), views[i], views[i+1])
 		d.Explanations = t.explanations(steps, views[i], views[i+1], anyLine)
 		switch {
 		case t.opaque && d.Content == store.ContentText && changes:

@@ -144,8 +144,8 @@ func textOf(v weave.View) weave.View {
 }
 
 // delta returns the change between two views, or false if there is none. What a view cannot say comes from like.
-// With byPlace, lines keep the identity that they have in the weave. Otherwise the texts are compared afresh.
-func (t *track) delta(like store.File, from, to weave.View, byPlace bool) (Delta, bool) {
+// Lines keep the identity that they have in the weave, so no line changes its writer. Only a run that was taken out and put back is no edit.
+func (t *track) delta(like store.File, from, to weave.View) (Delta, bool) {
 	f := like
 	f.OldPath, f.Path = weave.Fact(from.Lines, weave.FactName), weave.Fact(to.Lines, weave.FactName)
 	f.OldMode, f.Mode = weave.Fact(from.Lines, weave.FactMode), weave.Fact(to.Lines, weave.FactMode)
@@ -162,11 +162,11 @@ func (t *track) delta(like store.File, from, to weave.View, byPlace bool) (Delta
 	f.BeforeHash, _ = t.identify(from)
 	f.AfterHash, f.Size = t.identify(to)
 	before, after := textOf(from), textOf(to)
-	edits := diff.Edits(before.Lines, after.Lines)
+	edits := slices.DeleteFunc(weave.EditsByPlace(before, after), func(e diff.Edit) bool {
+		return slices.Equal(before.Lines[e.OldStart:e.OldEnd], after.Lines[e.NewStart:e.NewEnd])
+	})
 	if diff.ChangesType(f.OldMode, f.Mode) && !t.opaque {
 		edits = []diff.Edit{{OldEnd: len(before.Lines), NewEnd: len(after.Lines)}}
-	} else if byPlace {
-		edits = weave.EditsByPlace(before, after)
 	}
 	f.Hunks, f.LineStart, f.LineEnd = diff.Hunks(before.Lines, after.Lines, edits), 0, 0
 	if f.Added, f.Removed = diff.Count(f.Hunks); len(edits) > 0 {
