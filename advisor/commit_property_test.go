@@ -189,12 +189,12 @@ func TestCommitAllProperty(t *testing.T) {
 			same(t, "working tree", h.tree(), before)
 			for i, want := range h.commits {
 				if maps.Equal(want, previous) {
-					continue // The group's entries cancel out.
+					continue // The topic's entries cancel out.
 				}
 				if len(made) == 0 {
-					t.Fatalf("group %d has no commit", i)
+					t.Fatalf("topic %d has no commit", i)
 				}
-				same(t, fmt.Sprint("files of group ", i), h.listed(2, "ls-tree", "-r", "-z", made[0].Commit), want)
+				same(t, fmt.Sprint("files of topic ", i), h.listed(2, "ls-tree", "-r", "-z", made[0].Commit), want)
 				for _, id := range h.entries[i] {
 					same(t, "stamp", h.stampOf(id), made[0].Commit)
 				}

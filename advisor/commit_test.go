@@ -14,14 +14,14 @@ import (
 	"code-timeline/store"
 )
 
-func TestCommitTakesTheFirstGroupOutOfASharedFile(t *testing.T) {
+func TestCommitTakesTheFirstTopicOutOfASharedFile(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	first, second := s.change("Round once", "a.txt", 3), s.change("Jump to logging", "a.txt", 4)
 	s.rewrite("a.txt", 20, "stray")
 
 	plan := s.plan(false)
-	same(t, "groups left", plan.Later, 1)
+	same(t, "topics left", plan.Later, 1)
 	same(t, "preview", plan.Commits[0].Files[0].Added, 1)
 	done, err := advisor.Commit(t.Context(), s.w, plan, nil)
 	noError(t, err)
@@ -101,7 +101,7 @@ func TestOtherTextStagedForACommittedLineIsKeptAndNamed(t *testing.T) {
 	same(t, "staged", s.changedLines("diff", "--cached"), []string{"-Entry", "+only in the index"})
 }
 
-func TestATangledGroupIsSkippedAndItsLinesNamed(t *testing.T) {
+func TestATangledTopicIsSkippedAndItsLinesNamed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
 	s.rewrite("a.txt", 3, "one\ntwo\nthree")
@@ -110,7 +110,7 @@ func TestATangledGroupIsSkippedAndItsLinesNamed(t *testing.T) {
 	free := s.change("Jump free", "b.txt", 3)
 
 	done, err := advisor.Commit(t.Context(), s.w, s.plan(false), nil)
-	same(t, "commits of the first group", len(done.Commits), 0)
+	same(t, "commits of the first topic", len(done.Commits), 0)
 	mentions(t, err, "a.txt:4", "Tangled")
 
 	done, err = s.tryCommit()

@@ -47,13 +47,16 @@ func (s *situation) commits() []Item {
 	if len(s.drafts) == 0 {
 		return nil
 	}
-	var items []Item
+	var items, tangles []Item
 	var obstacles []capture.Obstacle
 	for _, d := range s.drafts {
 		obstacles = append(obstacles, d.obstacles...)
+		if len(d.topics) > 1 {
+			tangles = append(tangles, tangleItem(tangleOf(s.graph, d.topics)))
+		}
 	}
 	if len(s.drafts) > 1 {
-		items = append(items, s.split(len(obstacles) == 0))
+		items = append(items, s.split(len(obstacles)+len(tangles) == 0))
 	}
 	if len(obstacles) > 0 {
 		detail := named(describeObstacles(obstacles), "\n", func(line string) string { return line })
@@ -63,11 +66,7 @@ func (s *situation) commits() []Item {
 		}
 		items = append(items, warning(ItemInseparable, title, detail, "ct commit --all --dry-run"))
 	}
-	for _, d := range s.drafts {
-		if len(d.topics) > 1 {
-			items = append(items, tangleItem(tangleOf(s.graph, d.topics)))
-		}
-	}
+	items = append(items, tangles...)
 	if first := s.drafts[0]; !first.blocked() {
 		item := hint(ItemCommit, "Time to commit "+markup.Count(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
 		text, secrets := first.message(s.style)

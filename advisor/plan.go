@@ -118,7 +118,7 @@ func PlanChosen(ctx context.Context, w *capture.Workspace, s *capture.Survey, ch
 		}
 		if len(d.topics) > 1 {
 			tangle := tangleOf(graph, d.topics)
-			plan.Tangles, c.Warnings = append(plan.Tangles, tangle), append(c.Warnings, "This commit joins several topics. "+tangle.String())
+			plan.Tangles, c.Warnings = append(plan.Tangles, tangle), append(c.Warnings, "This commit joins "+tangle.Names()+": "+tangle.places())
 		}
 		plan.Commits = append(plan.Commits, c)
 	}

@@ -15,14 +15,6 @@ import (
 	"code-timeline/store"
 )
 
-// Topics returns the entries of each of Survey.Topics.
-func Topics(s *capture.Survey) (entries [][]*store.Summary) {
-	for _, t := range s.Topics() {
-		entries = append(entries, t.Entries)
-	}
-	return entries
-}
-
 // findTopic finds the scope's topic among the uncommitted ones, or else in the commit that holds it.
 func (d *Diff) findTopic(ctx context.Context) error {
 	s, err := d.workspace().SurveyKnown(ctx)

@@ -134,7 +134,7 @@ func commitQuestion(plan *advisor.CommitPlan) string {
 	case plan.Ready() == 0:
 		return "Finish the commit that was interrupted?"
 	case len(plan.Tangles) > 0:
-		return fmt.Sprintf("Join %s, and make %s?", plan.Tangles[0].Names(), commits)
+		return "Make " + commits + ", with the topics joined as shown?"
 	}
 	return "Make " + commits + "?"
 }
