@@ -37,7 +37,9 @@ func (t Tangle) Names() string {
 
 func (t Tangle) String() string { return t.Names() + " cannot be separated: " + t.places() }
 
-func (t Tangle) places() string { return named(t.Lines, "; ", func(line string) string { return line }) }
+func (t Tangle) places() string {
+	return named(t.Lines, "; ", func(line string) string { return line })
+}
 
 // EntryIDs returns an entry of each topic, as Timeline.JoinTopics takes them.
 func (t Tangle) EntryIDs() []string {

@@ -149,10 +149,10 @@ func editTopics(ctx context.Context, app *App, w *capture.Workspace, opts topics
 }
 
 // printByTopic prints entries under their topics' names if a person is reading. A script gets them in their own order, with no headings.
-func (a *App) printByTopic(index *store.Index, entries []*store.Summary, indent string, print func(*store.Summary)) {
+func (a *App) printByTopic(index *store.Index, entries []*store.Summary, indent string, printEntry func(*store.Summary)) {
 	if !isTerminal(a.Out) || len(entries) == 0 || entries[0].Status != store.StatusChange {
 		for _, e := range entries {
-			print(e)
+			printEntry(e)
 		}
 		return
 	}
@@ -160,7 +160,7 @@ func (a *App) printByTopic(index *store.Index, entries []*store.Summary, indent 
 		a.Printf("%s%s\n", indent, a.paint(inkCyan, index.Topics().NameOf(t.Entries[0].ID)))
 		for _, e := range t.Entries {
 			a.Printf("  ")
-			print(e)
+			printEntry(e)
 		}
 	}
 }
