@@ -28,7 +28,9 @@ var rareSeeds = []int{
 	1752, 1915, // a line that a later topic takes out and puts back
 }
 
-var rareCorrectionSeeds = []int{}
+var rareCorrectionSeeds = []int{
+	108, // two topics that cancel out, committed in one run
+}
 
 // The model names a line's writer by the entry's title, or by one of these.
 const (

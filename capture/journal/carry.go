@@ -90,6 +90,7 @@ func (c *carrier) search(target Tree) *search {
 }
 
 // withoutSpent drops the first steps of a file if they cancel out, and a commit has since been made that leaves nothing else of their entries to commit.
+// Steps that a later entry follows stay, and go wherever that entry goes.
 func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
 	if c.last.git.Head == c.git.Head {
 		return fs
@@ -101,7 +102,7 @@ func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
 				spent = n
 			}
 		}
-		if spent > 0 {
+		if spent > 0 && !slices.ContainsFunc(steps[spent:], (*weave.Step).InEntry) {
 			fs[i] = w.Fix(func(s *weave.Step) bool { return s.Seq <= steps[spent-1].Seq })
 		}
 	}
