@@ -39,8 +39,9 @@ type Reversal struct {
 
 	// weaves is the state's files or, if commits hold some of the edits, those of traces. The lines of a narrowed target have the steps in carved.
 	weaves files
-	traces []*Trace
 	carved map[*weave.Step]bool
+	// known holds the versions in which content that is not text can be looked up.
+	known []Tree
 	// whole holds the ids of the entries that go whole.
 	whole map[string]bool
 	// lifted holds the ids of those that TakeOut has taken out of the state.
@@ -114,24 +115,28 @@ func (v *Reversal) NeedsChange() bool { return v.merged != nil || v.Committed() 
 
 // load reads the weaves. Those of the state lack the lines that commits have removed, so committed edits need a trace.
 func (v *Reversal) load(ctx context.Context) error {
-	if v.weaves, v.traces = slices.Clone(v.files), nil; !v.Committed() {
+	if v.weaves, v.known = slices.Clone(v.files), []Tree{v.Before, v.base}; !v.Committed() {
 		return nil
 	}
 	groups, err := v.Groups(ctx, v.Paths, map[string]bool{})
 	if err != nil {
 		return err
 	}
-	v.weaves = nil
-	for _, g := range groups {
-		trace, err := v.traceFrom(ctx, g, func(commit string, a *account) bool {
-			return commit == v.Commit || a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool {
-				return v.whole[h.Owner.ID] || v.Entry != nil && h.Owner.ID == v.Entry.ID
-			})
+	holdsEdits := func(commit string, a *account) bool {
+		return commit == v.Commit || a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool {
+			return v.whole[h.Owner.ID] || v.Entry != nil && h.Owner.ID == v.Entry.ID
 		})
-		if err != nil {
-			return err
-		}
-		v.weaves, v.traces = append(v.weaves, trace.Files...), append(v.traces, trace)
+	}
+	traces := make([]*Trace, len(groups))
+	if err := inParallel(len(groups), func(i int) (err error) {
+		traces[i], err = v.traceFrom(ctx, groups[i], holdsEdits)
+		return err
+	}); err != nil {
+		return err
+	}
+	v.weaves = nil
+	for _, trace := range traces {
+		v.weaves, v.known = append(v.weaves, trace.Files...), append(v.known, trace.ends...)
 	}
 	return nil
 }

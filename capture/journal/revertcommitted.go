@@ -8,13 +8,9 @@ import (
 	"code-timeline/store"
 )
 
-// traced returns a version of one of the traces' files.
+// traced returns a version of one of the weaves.
 func (v *Reversal) traced(w weave.Weave, made weave.Selection) Named {
-	known := []Tree{v.Before, v.base}
-	for _, t := range v.traces {
-		known = append(known, t.ends...)
-	}
-	return Named{w.Name(made), v.unwoven(w.Read(made).Lines, known...)}
+	return Named{w.Name(made), v.unwoven(w.Read(made).Lines, v.known...)}
 }
 
 // askGit does what git revert would, if that has no conflict and changes something. git goes by content, and so
@@ -86,6 +82,7 @@ func (v *Reversal) Counter() []Countered {
 	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.lifted[s.Owner.ID] })
 	var steps []Countered
 	var targets []Tree
+	seq := v.files.nextSeq()
 	for i, w := range v.weaves {
 		if !w.Has(v.taken) {
 			continue
@@ -96,7 +93,7 @@ func (v *Reversal) Counter() []Countered {
 			after = v.traced(w, weave.Selection(v.taken).Not())
 		}
 		if change, changed := v.between(before, after); changed {
-			steps, targets = append(steps, Countered{change, v.newStep(weave.Actor{Kind: weave.Ct})}), append(targets, Tree{after.Path: after.Version})
+			steps, targets = append(steps, Countered{change, &weave.Step{Seq: seq, Actor: weave.Actor{Kind: weave.Ct}}}), append(targets, Tree{after.Path: after.Version})
 		}
 	}
 	// Every file is found before any is changed, since one may take the name that another gives up.

@@ -36,11 +36,22 @@ func (r *Rewrite) Include(ctx context.Context, paths ...string) error {
 	if err != nil {
 		return err
 	}
-	for _, s := range PairRenames(states, Unexplained, func(string) bool { return true }) {
-		maps.Copy(r.Before, s.top)
-		r.absorb(s.Settled())
+	states = PairRenames(states, Unexplained, func(string) bool { return true })
+	for _, s := range states {
+		maps.Copy(r.Before, s.Settled().top)
 	}
+	r.absorbAll(states)
 	return nil
+}
+
+// absorbAll is absorb for many states. It joins them by halves, since each joining copies all that both hold.
+func (s *State) absorbAll(others []*State) {
+	for len(others) > 0 {
+		half := len(others) / 2
+		others[half].absorbAll(others[half+1:])
+		s.absorb(others[half])
+		others = others[:half]
+	}
 }
 
 // IncludeEntry opens all of an entry's files.
