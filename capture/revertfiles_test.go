@@ -55,7 +55,11 @@ func TestRevertGivesBackTheVeryFiles(t *testing.T) {
 		},
 		"a file that became a folder": {
 			func(s *shop) { s.Write("f", "text\n") },
-			func(s *shop) []string { s.Remove("f"); s.Write("f/deep/g", "other\n"); return []string{"f", "f/deep/g"} },
+			func(s *shop) []string {
+				s.Remove("f")
+				s.Write("f/deep/g", "other\n")
+				return []string{"f", "f/deep/g"}
+			},
 		},
 		"text that became binary, and an empty file": {
 			func(s *shop) { s.Write("f", "text\n") },
