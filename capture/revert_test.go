@@ -353,3 +353,16 @@ func TestADismissedEditIsRevertedAndItsCommentsAreKept(t *testing.T) {
 	s.undoRevert(done.ID)
 	s.wantSurvey("live Unexplained edit in a.txt")
 }
+
+func TestCommittedLinesComeBackAboveTheHandEditThatFollowedThem(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "line 10\nagent\n")
+	e := s.record("a.txt")
+	s.Commit("The agent's")
+	s.Replace("a.txt", "agent\n", "agent\nperson\n")
+	s.revert(whole(e))
+	s.change(1, "elsewhere\n")
+	s.undoRevert(e.ID)
+	s.wantText("line 1\n", "elsewhere\n", "line 10\n", "line 10\nagent\nperson\n")
+	s.wantSurvey("unexplained a.txt:1; unexplained a.txt:12")
+}

@@ -219,6 +219,9 @@ func (r *restoration) takeBackChange(ctx context.Context, w *Workspace) error {
 		return fmt.Errorf("the revert %s cannot be undone: %w", store.ShortID(change.ID), err)
 	}
 	r.entries, r.deltas = reversal.entries, reversal.deltas
+	if reversal.change == nil {
+		r.KeepOrder(reversal.Entry)
+	}
 	if reversal.change == nil && len(change.ThreadIDs) == 0 {
 		r.entries.Verdicts, r.entries.Remove = nil, []string{change.ID}
 	}

@@ -155,3 +155,22 @@ func (fs files) holdAll(p loaded, seq int) bool {
 
 // Admit tells the rewrite that an entry whose steps it has made again is a change once more.
 func (r *Rewrite) Admit(e *store.Summary) { r.addParts(e) }
+
+// KeepOrder follows the taking out of a change that ct made. An edit with no actor is woven in afresh at each look, and may
+// so have passed lines that the change had removed. Those lines go back to the side of it where the change found them.
+func (r *Rewrite) KeepOrder(change *store.Entry) {
+	for i := range change.Files {
+		f := &change.Files[i]
+		before, after, whole := Sides(r.timeline, f)
+		at, was := r.files.named(f.SourcePath(), weave.All), r.Before.At(f.Path)
+		if !whole || at < 0 || !was.Exists() || was.Opaque() || !r.files[at].Has(takeable) {
+			continue
+		}
+		now := r.top.At(f.SourcePath())
+		lines, fits := replayLines(after, before, was.Lines)
+		if fits && !slices.Equal(lines, now.Lines) {
+			r.files[at] = r.files[at].Undo(takeable).Become(Text(now.Mode, lines).woven(f.SourcePath()), r.newStep(weave.Actor{}))
+		}
+	}
+	r.readTop()
+}
