@@ -135,7 +135,7 @@ func (c *PlannedCommit) renewRecords(ctx context.Context, w *capture.Workspace, 
 		return err
 	}
 	records, err := readRecords(ctx, w.Repo.Worktree(committed), paths)
-	c.files = append(files, records...)
+	c.files = slices.Concat(files, records)
 	return err
 }
 

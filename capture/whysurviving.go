@@ -113,10 +113,11 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 		// That a new file exists, under some name and mode, says nothing once its content is another entry's.
 		exists := created && l.Added == file.Weave[0].Added && weave.IsFact(l.Text) && !strings.HasPrefix(l.Text, weave.FactContent)
 		telling := weave.HasWords(l.Text) && !exists
-		t.note(l.Added, telling, arrives)
+		first := t.beforeReverts(file.Weave, at)
+		t.note(l.Added, telling, arrives && first == at)
 		t.note(l.Removed, deleted && weave.IsFact(l.Text), leaves)
 		if arrives && telling {
-			writers, err := t.writersOf(ctx, pastLine{file, at})
+			writers, err := t.writersOf(ctx, pastLine{file, first})
 			if err != nil {
 				return err
 			}
@@ -127,6 +128,30 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 	}
 	t.addRemovals(file.Weave, shows)
 	return nil
+}
+
+// revertedBy returns the entries that a step's entry reverts.
+func (t *survivalTally) revertedBy(step *weave.Step) []string {
+	if step.InEntry() {
+		if e := t.look.Index.Find(step.Owner.ID); e != nil {
+			return e.Reverts
+		}
+	}
+	return nil
+}
+
+// beforeReverts returns the index of the line that a revert put back with the given one, or else the given index.
+// That is the nearest line with the same text that a reverted entry removed.
+func (t *survivalTally) beforeReverts(w weave.Weave, at int) int {
+	reverted := t.revertedBy(w[at].Added)
+	for distance := 1; distance < len(w) && len(reverted) > 0; distance++ {
+		for _, i := range [...]int{at - distance, at + distance} {
+			if i >= 0 && i < len(w) && w[i].Text == w[at].Text && w[i].Removed.InEntry() && w[i].Removed.Seq < w[at].Added.Seq && slices.Contains(reverted, w[i].Removed.Owner.ID) {
+				return t.beforeReverts(w, i)
+			}
+		}
+	}
+	return at
 }
 
 // addRemovals counts the edits that mostly remove. What a step removed only to replace it says nothing once the replacement is gone.
@@ -154,7 +179,7 @@ func (t *survivalTally) addRemovals(w weave.Weave, shows map[int]bool) {
 		}
 		for _, r := range w.Replacements(step) {
 			if least := 2 * count(r.Added, every); count(r.Removed, every) > least {
-				t.note(step, true, count(r.Removed, func(at int) bool { return shows[at] || emptied[at] }) > least)
+				t.note(step, true, count(r.Removed, func(at int) bool { return shows[at] || emptied[at] && len(t.revertedBy(step)) == 0 }) > least)
 			}
 		}
 	}

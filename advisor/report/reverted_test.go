@@ -22,7 +22,8 @@ func TestDocumentsNameTopicsAndReverts(t *testing.T) {
 		s.ok(s.Revert(t.Context(), plan, note))
 	}
 	add("Add the rates", "rates.txt")
-	cache := add("Cache the rates", "cache.txt")
+	s.repo.Write("rates.txt", "about cached rates\n")
+	cache := s.record(capture.Request{Title: "Cache the rates", Explanation: "They are slow."}, "rates.txt")
 	s.repo.Commit("Taxes")
 	revert(add("Log the rates", "log.txt"), "Too noisy.")
 	revert(cache, "They go stale.")
