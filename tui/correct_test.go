@@ -3,6 +3,8 @@ package tui
 import (
 	"strings"
 	"testing"
+
+	"code-timeline/tui/pane"
 )
 
 func TestRewordingKeepsTheEarlierWording(t *testing.T) {
@@ -22,7 +24,7 @@ func TestSquashingSelectedRowsAndSplittingOffAHunk(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	first := s.record("Draft", "cart/total.txt", "total 10", "draft")
-	s.record("Final", "cart/total.txt", "draft", "final")
+	squashed := s.record("Final", "cart/total.txt", "draft", "final")
 	s.record("Forty", "cart/total.txt", "total 40", "forty")
 	disk := s.disk("cart/total.txt")
 	r := s.review().press("+").shows("two or more")
@@ -31,6 +33,8 @@ func TestSquashingSelectedRowsAndSplittingOffAHunk(t *testing.T) {
 
 	r.press("-").shows("Move onto the hunk").press("]", "]", "-").shows("Split off cart/total.txt:40?").hides("+ final")
 	r.press("y", "Spell out forty", "enter").shows("Pending 2", "+ forty").hides("+ final")
+	r.m.perform(pane.Reveal{Key: squashed})
+	r.notice().cursorOn("Draft").shows("─ Pending")
 	r.press("u").shows("Pending 1").press("u").shows("Pending 3")
 	equal(t, "the file", s.disk("cart/total.txt"), disk)
 }

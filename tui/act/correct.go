@@ -51,7 +51,7 @@ func EarlierWording(env *pane.Env, f Focus) pane.Effect {
 		if len(earlier) == 0 {
 			return pane.Say("This entry was never reworded. On a line of code, %s gives the line's history.", env.Keys.Press(keys.Why))
 		}
-		return dialog.Tell(env, dialog.Sheet{Title: "Wording, newest first", Width: 90, Rows: func(width int, th *theme.Theme) []string {
+		return dialog.Tell(env, dialog.Sheet{Title: "Wording, newest first", Width: 90, Rows: func(width int, _ *theme.Theme) []string {
 			rows := wordingRows(env, present, width)
 			for _, wording := range slices.Backward(earlier) {
 				rows = append(append(rows, ""), wordingRows(env, wording, width)...)

@@ -153,6 +153,7 @@ func (p *Pane) Files() []string {
 // Reveal goes to the subject with this key, changing list if it has to.
 func (p *Pane) Reveal(key string) {
 	s := find(p.data, key)
+	key = s.Key() // The id of a squashed entry finds the one that has its code.
 	switch b := &p.browser; {
 	case s.Key() == "" || key == p.Selected():
 	case p.inFile:

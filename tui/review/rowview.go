@@ -54,7 +54,11 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 	case s.Entry != nil && s.Entry.Status != store.StatusChange && l.tab == Pending:
 		style = th.Proposal
 	}
-	line := l.env.Row(sign(l.env, s)+" "+style.Render(title), right, width, selected, focused)
+	mark := sign(l.env, s)
+	if l.tab == Rejected {
+		mark = th.Bad.Render("⊘") // An entry that was reverted after its commit has another sign in History.
+	}
+	line := l.env.Row(mark+" "+style.Render(title), right, width, selected, focused)
 	if l.selection.chosen[r.key] && !selected {
 		return th.Select(th.Accent.Render("┃")+strings.TrimPrefix(line, " "), focused)
 	}

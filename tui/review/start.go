@@ -11,7 +11,7 @@ import (
 func (p *Pane) OpenEntry(id string, inDetail bool) {
 	p.ShowTab(Pending)
 	p.Reveal(id)
-	p.browser.inDetail = inDetail && p.Selected() == id
+	p.browser.inDetail = inDetail && p.Selected() == find(p.data, id).Key()
 }
 
 // AtRest reports whether an entry's detail has the focus, with no selection or search for the key that goes back to end.
