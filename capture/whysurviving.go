@@ -28,6 +28,10 @@ func (w *Workspace) SurvivingSince(ctx context.Context, base string, entries []*
 	if t.whole, err = look.Range(ctx, commits, look.Head.Commit, true); err != nil {
 		return nil, err
 	}
+	// git is asked about all the files at once, which spares each trace its own questions.
+	if _, err := look.OpenAll(ctx, t.pathsOf(entries)); err != nil {
+		return nil, err
+	}
 	return t.surviving(ctx, entries)
 }
 
@@ -66,18 +70,17 @@ type survival struct {
 func (t *survivalTally) surviving(ctx context.Context, entries []*store.Summary) ([]*store.Summary, error) {
 	t.of = map[string]survival{}
 	seen := map[*pastFile]bool{}
-	for _, e := range entries {
-		for _, f := range e.Files {
-			if !journal.Tracked(f) || !t.look.Repo.Inside(f.Path) {
+	for _, path := range t.pathsOf(entries) {
+		files, err := t.filesAt(ctx, path, "")
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if seen[file] {
 				continue
 			}
-			files, err := t.filesAt(ctx, f.Path, "")
-			for i := 0; i < len(files) && err == nil; i++ {
-				if file := files[i]; !seen[file] {
-					seen[file], err = true, t.add(ctx, file)
-				}
-			}
-			if err != nil {
+			seen[file] = true
+			if err := t.add(ctx, file); err != nil {
 				return nil, err
 			}
 		}
@@ -86,6 +89,18 @@ func (t *survivalTally) surviving(ctx context.Context, entries []*store.Summary)
 		s, hasSteps := t.of[e.ID]
 		return hasSteps && !s.kept && (s.made || !s.trace)
 	}), nil
+}
+
+// pathsOf returns the entries' files that git can see.
+func (t *survivalTally) pathsOf(entries []*store.Summary) (paths []string) {
+	for _, e := range entries {
+		for _, f := range e.Files {
+			if journal.Tracked(f) && t.look.Repo.Inside(f.Path) {
+				paths = append(paths, f.Path)
+			}
+		}
+	}
+	return paths
 }
 
 // note counts an edit of a step's entry. A telling one says something, unlike a blank line or a bracket.
