@@ -25,7 +25,7 @@ really written is captured from git, and the proposed code is kept beside it.`,
 			if err != nil {
 				return err
 			}
-			return app.reportChanged("Applied", revision.After)
+			return app.reportChanged(w, "Applied", revision.After)
 		},
 	}
 	cmd.Flags().StringVar(&applied.Commit, "commit", "", "take the code from this `commit`")

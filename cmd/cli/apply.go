@@ -111,7 +111,7 @@ func applyDirectly(ctx context.Context, app *App, w *capture.Workspace, e *store
 	if err != nil {
 		return err
 	}
-	return app.reportChanged("Applied", revision.After)
+	return app.reportChanged(w, "Applied", revision.After)
 }
 
 func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, opts applyOptions) (err error) {
@@ -147,7 +147,7 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 		return err
 	}
 	if !app.json {
-		return app.reportChanged("Applied", applied.Entry)
+		return app.reportChanged(w, "Applied", applied.Entry)
 	}
 	return app.Report(applyResult{Entry: wire.NewEntry(applied.Entry, wire.FullID), Report: applied.Report, Usage: applied.Usage}, nil)
 }

@@ -36,7 +36,7 @@ does that. A decision can be changed until the proposal is applied.`,
 			if err != nil {
 				return err
 			}
-			return app.reportChanged(did, revision.After)
+			return app.reportChanged(w, did, revision.After)
 		},
 	}
 	cmd.Flags().StringVar(&note, "note", "", "the `reason`, which agents see before proposing the like again")

@@ -97,8 +97,12 @@ func (a *App) printIndented(block string) {
 }
 
 // reportChanged prints what a command did to an entry; under --json, the entry as it now is.
-func (a *App) reportChanged(did string, e *store.Entry) error {
-	return a.Report(wire.NewSummary(e.Summary(), wire.FullID), func() {
+func (a *App) reportChanged(w *capture.Workspace, did string, e *store.Entry) error {
+	shown := wire.NewSummary(e.Summary(), wire.FullID)
+	if a.json {
+		shown.Topic = wire.TopicName(w.Timeline, e.ID)
+	}
+	return a.Report(shown, func() {
 		a.Printf("%s %s  %s\n", did, a.shortID(e.ID), text.Line(e.Title))
 	})
 }

@@ -23,11 +23,11 @@ func newReviewedCmd(app *App) *cobra.Command {
 			case err != nil:
 				return err
 			case opts.undo && revision.After.Verified:
-				return app.reportChanged("Reviewed only by others:", revision.After)
+				return app.reportChanged(w, "Reviewed only by others:", revision.After)
 			case opts.undo:
-				return app.reportChanged("To review again:", revision.After)
+				return app.reportChanged(w, "To review again:", revision.After)
 			}
-			return app.reportChanged("Reviewed", revision.After)
+			return app.reportChanged(w, "Reviewed", revision.After)
 		},
 	}
 	cmd.Flags().BoolVar(&opts.undo, "undo", false, "take your own mark back")

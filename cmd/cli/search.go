@@ -37,7 +37,7 @@ and are not in the JSON, which is a list of entries.`,
 			}
 			query := strings.Join(words, " ")
 			threads := store.SearchThreads(loose, query)
-			return app.reportMatches(index.Search(query, int(limit)), threads[:min(len(threads), int(limit))])
+			return app.reportMatches(index, index.Search(query, int(limit)), threads[:min(len(threads), int(limit))])
 		},
 	}
 	cmd.Flags().UintVar(&limit, "limit", 20, "keep the best `N`; 0 keeps all")
@@ -52,10 +52,14 @@ type foundEntry struct {
 	Comment string `json:"comment,omitempty"`
 }
 
-func (a *App) reportMatches(matches []store.Match, threads []store.ThreadMatch) error {
+func (a *App) reportMatches(index *store.Index, matches []store.Match, threads []store.ThreadMatch) error {
 	found := []foundEntry{}
 	for _, m := range matches {
-		found = append(found, foundEntry{wire.NewSummary(m.Summary, wire.FullID), m.Comment})
+		entry := wire.NewSummary(m.Summary, wire.FullID)
+		if a.json {
+			entry.Topic = index.Topics().NameOf(m.ID)
+		}
+		found = append(found, foundEntry{entry, m.Comment})
 	}
 	return a.Report(found, func() {
 		if len(matches)+len(threads) == 0 {
