@@ -273,3 +273,16 @@ func TestASquashTakesNoLineThatNeitherEntryTouched(t *testing.T) {
 	s.Commit("Work")
 	s.wantWhy("a.txt", "3-4 e1")
 }
+
+func TestASquashKeepsItsLinesWhereARevertHasChangedThoseAroundThem(t *testing.T) {
+	s := newShop(t)
+	s.change(5, "")
+	removal := s.record("a.txt")
+	s.edited("line 4", "line 4\nline 5")
+	first, second := s.edited("line 2", "two"), s.edited("line 5", "line 5\nbelow five")
+	must(s.w.Revert(t.Context(), must(s.w.PlanRevert(t.Context(), capture.RevertRequest{ID: removal.ID, WithDependents: true})), ""))
+	must(s.squash(first, second))
+	s.wantSurvey("live e3")
+	must(s.w.Ungroup(t.Context(), first.ID))
+	s.wantSurvey("live e3; live e4")
+}

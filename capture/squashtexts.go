@@ -1,6 +1,7 @@
 package capture
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -81,11 +82,14 @@ func (w *Workspace) findVersions(ctx context.Context, l *journal.Look, p regroup
 			if s.Origin.Base != p.Entry.Origin.Base {
 				continue
 			}
-			e, err := w.Timeline.Get(s.ID)
-			for n := 0; err == nil && n < len(e.Files); n++ {
-				if f := &e.Files[n]; f.Content == store.ContentText && (f.Path == paths[i] || f.OldPath == paths[i]) {
-					files = append(files, f)
-					paths = append(paths, slices.DeleteFunc([]string{f.Path, f.SourcePath()}, func(name string) bool { return slices.Contains(paths, name) })...)
+			// The code that squashes and splits have replaced leads to versions too.
+			for id := range strings.FieldsSeq(cmp.Or(s.Related, s.ID)) {
+				parts, _ := w.Timeline.Parts(id) // An entry that cannot be read leads to none.
+				for _, f := range parts.AllFiles() {
+					if f.Content == store.ContentText && (f.Path == paths[i] || f.OldPath == paths[i]) {
+						files = append(files, &f)
+						paths = append(paths, slices.DeleteFunc([]string{f.Path, f.SourcePath()}, func(name string) bool { return slices.Contains(paths, name) })...)
+					}
 				}
 			}
 		}

@@ -38,16 +38,18 @@ func (l *Look) reassign(g *Group, last *lastLook) bool {
 	}
 	fresh = relatives(fresh, ids)
 	uncommitted := slices.DeleteFunc(slices.Clone(fresh), func(p *Part) bool { return p.Entry.Commit != "" })
-	for _, parts := range [][]*Part{fresh, uncommitted} {
-		if fs := l.withParts(last, replaced, l.load(parts)); fs != nil {
-			for _, p := range fresh {
-				last.seen[seenKey(p.Owner)] = true
-			}
-			last.files, last.reassigned = fs, true
-			return true
-		}
+	fs := l.withParts(last, replaced, l.load(fresh))
+	if fs == nil && len(uncommitted) < len(fresh) {
+		fs = l.withParts(last, replaced, l.load(uncommitted))
 	}
-	return false
+	if fs == nil {
+		fs = last.files.relabelled(replaced, l.load(fresh))
+	}
+	for _, p := range fresh {
+		last.seen[seenKey(p.Owner)] = true
+	}
+	last.files, last.reassigned = fs, true
+	return fs != nil
 }
 
 // regrouped reports whether a squash or a split has involved the entry that owns a step.
