@@ -56,6 +56,9 @@ type Reverted struct {
 	Change *store.Entry
 }
 
+// ErrAlreadyUndone reports an entry of whose code nothing is left.
+var ErrAlreadyUndone = errors.New("later work has already undone or replaced that code, so there is nothing to revert")
+
 // DependentsError reports that later entries build on the code to revert, and were not asked for.
 type DependentsError struct {
 	// Entry is nil for edits that no entry explains.

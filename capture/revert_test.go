@@ -366,3 +366,15 @@ func TestCommittedLinesComeBackAboveTheHandEditThatFollowedThem(t *testing.T) {
 	s.wantText("line 1\n", "elsewhere\n", "line 10\n", "line 10\nagent\nperson\n")
 	s.wantSurvey("unexplained a.txt:1; unexplained a.txt:12")
 }
+
+func TestCodeThatIsNotHereCannotBeReverted(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "agent\n")
+	e := s.record("a.txt")
+	s.Git("stash", "--quiet")
+	s.refuseRevert("apply the stash", whole(e))
+	s.Git("stash", "pop", "--quiet")
+	s.Replace("a.txt", "agent\n", "person\n")
+	s.Commit("Something else")
+	s.refuseRevert("already undone or replaced", whole(e))
+}

@@ -135,7 +135,7 @@ func (w *Workspace) find(ctx context.Context, r *journal.Rewrite, a aim) (*journ
 		v, err = r.Reverse(ctx, target)
 	}
 	if errors.Is(err, journal.ErrNoEdits) {
-		return nil, nothingToRevert(r, a, target.Entry)
+		return nil, nothingToRevert(ctx, r, a, target.Entry)
 	} else if err != nil {
 		return nil, err
 	}
@@ -209,7 +209,7 @@ func alreadyReverted(id string, by *store.Summary) error {
 }
 
 // nothingToRevert says why an aim has no edits, and where to find some.
-func nothingToRevert(r *journal.Rewrite, a aim, e *store.Entry) error {
+func nothingToRevert(ctx context.Context, r *journal.Rewrite, a aim, e *store.Entry) error {
 	var places, writers []string
 	for _, span := range a.At {
 		places = append(places, span.String())
@@ -229,5 +229,12 @@ func nothingToRevert(r *journal.Rewrite, a aim, e *store.Entry) error {
 	case len(a.At)+len(a.InDiff) > 0 && r.Has(e.ID):
 		return fmt.Errorf("%s has no edit at %s; %s", store.ShortID(e.ID), where, hint)
 	}
-	return fmt.Errorf("the code of %s is neither in this working tree nor in a commit under HEAD; if it is on another branch or in a stash, go there first", store.ShortID(e.ID))
+	outcomes, err := r.Outcomes(ctx, func(p *journal.Part) bool { return p.ID == e.ID })
+	if err != nil {
+		return err
+	}
+	if !slices.ContainsFunc(outcomes, func(o journal.Outcome) bool { return o.ID == e.ID && o.Fate == journal.Parked }) {
+		return ErrAlreadyUndone
+	}
+	return fmt.Errorf("the code of %s is neither in this working tree nor in a commit under HEAD; switch to its branch, or apply the stash that holds it", store.ShortID(e.ID))
 }

@@ -121,7 +121,7 @@ func (w *Workspace) reverse(ctx context.Context, rewrite *journal.Rewrite, a aim
 		}
 	}
 	if r.record.ID == "" {
-		return nil, nothingToRevert(rewrite, a, v.Entry)
+		return nil, nothingToRevert(ctx, rewrite, a, v.Entry)
 	}
 	for _, e := range r.entries.Add {
 		if err := e.Validate(); err != nil {
@@ -233,7 +233,7 @@ func (r *reversal) counter(rejected []*store.Summary) error {
 		if by := r.Index.Reverts()[r.record.Aim.EntryID]; by != nil {
 			return alreadyReverted(r.record.Aim.EntryID, by)
 		}
-		return errors.New("later work has already undone that code, so there is nothing to revert")
+		return ErrAlreadyUndone
 	}
 	changes := make([]journal.Change, len(steps))
 	for i, step := range steps {

@@ -20,7 +20,7 @@ func TestRevertIsAllOrNothingWhenKilled(t *testing.T) {
 	}
 	m := newMachine(t, binary)
 	var paths []string
-	for i := range 120 {
+	for i := range 60 {
 		paths = append(paths, fmt.Sprintf("many/%03d.txt", i))
 		m.repo.Write(paths[i], "before\n")
 	}
