@@ -378,3 +378,20 @@ func TestCodeThatIsNotHereCannotBeReverted(t *testing.T) {
 	s.Commit("Something else")
 	s.refuseRevert("already undone or replaced", whole(e))
 }
+
+func TestAnEntryThatCancelledAnotherInItsCommitIsReverted(t *testing.T) {
+	s := newShop(t)
+	s.change(10, "line 10\ndebug\n")
+	first := s.record("a.txt")
+	s.Replace("a.txt", "debug\n", "")
+	second := s.record("a.txt")
+	s.Write("b.txt", "b\n")
+	s.record("b.txt")
+	s.Commit("All three")
+	s.refuseRevert("already undone", whole(first))
+	done := s.revert(whole(second))
+	s.wantText("line 10\n", "line 10\ndebug\n")
+	s.wantSurvey(`live Revert "e2"`)
+	s.undoRevert(done.ID)
+	s.wantText()
+}

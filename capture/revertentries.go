@@ -241,7 +241,7 @@ func (r *reversal) counter(rejected []*store.Summary) error {
 	}
 	r.change = r.newEntry(store.StatusChange, r.counterTitle(undone), r.counterReason(undone), changes)
 	r.change.Topic, r.record.Change = store.OwnTopic(), r.change.ID
-	if !r.Committed() {
+	if !r.Committed() && r.Has(undone[0].ID) {
 		// The two then cancel out in one commit.
 		r.change.Topic = r.Index.Topics().Beside(undone[0])
 	}

@@ -61,7 +61,7 @@ func (r *Rewrite) Reverse(ctx context.Context, t Target) (*Reversal, error) {
 			return nil, err
 		}
 		if v.carve(); !v.weaves.has(v.taken) {
-			return nil, ErrNoEdits
+			return v, v.weaveCancelled(ctx)
 		}
 		more := v.findDependents()
 		entangled := len(more)+len(v.InTheWay) > 0

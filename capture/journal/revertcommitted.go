@@ -56,6 +56,29 @@ func (v *Reversal) revertedByGit(ctx context.Context, w weave.Weave) (Named, err
 	return Named{changedSide(after.Path, now.Path, before.Path), merged}, err
 }
 
+// weaveCancelled deals with an entry that no commit shows, because it only took back what another in the same commit had done.
+// Its own patch then says what a revert brings back. For any other target with no edits it returns ErrNoEdits.
+func (v *Reversal) weaveCancelled(ctx context.Context) error {
+	if v.Entry == nil || len(v.Places)+len(v.InDiff) > 0 {
+		return ErrNoEdits
+	}
+	outcomes, err := v.Outcomes(ctx, func(p *Part) bool { return p.ID == v.Entry.ID })
+	if err != nil {
+		return err
+	}
+	v.weaves, v.merged = nil, map[int]Named{}
+	for _, o := range slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.ID != v.Entry.ID }) {
+		now := v.top.At(o.Path)
+		before, after := v.versionsOf(loaded{o.Part, &v.Entry.Files[o.File]}, now)
+		was := replay(after, before, now)
+		if o.Fate != Void || was == nil || !was.Exists() && now.Key() != after.Key() || o.OldPath != "" && (!now.Exists() || v.top[o.OldPath] != nil) {
+			return ErrNoEdits
+		}
+		v.weaves = append(v.weaves, weave.New(was.woven(o.source())).Become(now.woven(o.Path), o.step(0)))
+	}
+	return nil
+}
+
 // mergeCleanly returns what git makes of two versions of a file, or nil if it finds a conflict.
 func (l *Look) mergeCleanly(ctx context.Context, base, ours, theirs *Version) (*Version, error) {
 	if ours.Key() == base.Key() || ours.Key() == theirs.Key() {
