@@ -118,16 +118,15 @@ func TestAListThatCannotBeReadIsNeverSavedOver(t *testing.T) {
 }
 
 func TestHandEditsShowUpHoweverTheyAreSaved(t *testing.T) {
-	utf16 := func(order unicode.Endianness, bom unicode.BOMPolicy) func(string) string {
-		return func(s string) string { return must(unicode.UTF16(order, bom).NewEncoder().String(s))(t) }
+	utf16 := func(order unicode.Endianness) func(string) string {
+		return func(s string) string { return must(unicode.UTF16(order, unicode.UseBOM).NewEncoder().String(s))(t) }
 	}
 	for name, save := range map[string]func(string) string{
-		"same size":   func(s string) string { return s },
-		"BOM":         func(s string) string { return "\ufeff" + s },
-		"CRLF":        func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
-		"UTF-16LE":    utf16(unicode.LittleEndian, unicode.UseBOM),
-		"UTF-16BE":    utf16(unicode.BigEndian, unicode.UseBOM),
-		"UTF-16 bare": utf16(unicode.LittleEndian, unicode.IgnoreBOM),
+		"same size": func(s string) string { return s },
+		"BOM":       func(s string) string { return "\ufeff" + s },
+		"CRLF":      func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+		"UTF-16LE":  utf16(unicode.LittleEndian),
+		"UTF-16BE":  utf16(unicode.BigEndian),
 	} {
 		t.Run(name, func(t *testing.T) {
 			tl := newTestTimeline(t)

@@ -4,7 +4,6 @@
 package jsonfile
 
 import (
-	"bufio"
 	"bytes"
 	"encoding/json"
 	"errors"
@@ -16,54 +15,19 @@ import (
 	"time"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
-// sniff recognises a byte order mark or, since JSON starts with an ASCII
-// character, the zero bytes around that. It returns nil for plain UTF-8.
-func sniff(head []byte) encoding.Encoding {
-	has := func(prefix string) bool { return bytes.HasPrefix(head, []byte(prefix)) }
-	switch {
-	case len(head) < 4:
-		return nil
-	case has("\xff\xfe\x00\x00"):
-		return utf32.UTF32(utf32.LittleEndian, utf32.UseBOM)
-	case has("\x00\x00\xfe\xff"):
-		return utf32.UTF32(utf32.BigEndian, utf32.UseBOM)
-	case has("\xff\xfe"), head[0] != 0 && head[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.UseBOM)
-	case has("\xfe\xff"), head[0] == 0 && head[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.UseBOM)
-	}
-	return nil
-}
-
-const byteOrderMark = "\xef\xbb\xbf"
-
-// Clean returns data as UTF-8 without a byte order mark.
+// Clean returns data as UTF-8, without the byte order mark that names its encoding.
 func Clean(data []byte) []byte {
-	if enc := sniff(data); enc != nil {
-		if decoded, err := enc.NewDecoder().Bytes(data); err == nil {
-			return decoded
-		}
-	}
-	return bytes.TrimPrefix(data, []byte(byteOrderMark))
+	clean, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), data) // Bad input becomes U+FFFD, and is no error.
+	return clean
 }
 
 // NewReader is Clean for a stream.
 func NewReader(r io.Reader) io.Reader {
-	buffered := bufio.NewReaderSize(r, 64<<10)
-	head, _ := buffered.Peek(4) // A read error comes back at the next read.
-	if enc := sniff(head); enc != nil {
-		return transform.NewReader(buffered, enc.NewDecoder())
-	}
-	if bytes.HasPrefix(head, []byte(byteOrderMark)) {
-		_, _ = buffered.Discard(len(byteOrderMark))
-	}
-	return buffered
+	return transform.NewReader(r, unicode.BOMOverride(transform.Nop))
 }
 
 // Decode fills the value that v points to, and returns the members it has no
