@@ -12,7 +12,7 @@ import (
 )
 
 // SurvivingSince returns those of a branch's entries that are the reason for something in its difference from a commit.
-// An entry whose lines were only reformatted or moved since is one, and so is one that git cannot see.
+// An entry whose lines were only reformatted, moved or corrected by a fix is one, and so is one that git cannot see.
 func (w *Workspace) SurvivingSince(ctx context.Context, base string, entries []*store.Summary) ([]*store.Summary, error) {
 	look, err := w.look(ctx, "")
 	if err != nil {
@@ -142,7 +142,33 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 		}
 	}
 	t.addRemovals(file.Weave, shows)
+	t.addCorrected(file.Weave, shows)
 	return nil
+}
+
+// addCorrected counts the lines that a fix replaced, if what it wrote in their place shows.
+// The fix only says what was wrong with them. Why the code is there at all is still the earlier entry's reason.
+func (t *survivalTally) addCorrected(w weave.Weave, shows map[int]bool) {
+	corrected := map[int]bool{}
+	stands := func(at int) bool { return corrected[at] || shows[at] && w[at].In(t.after) }
+	for _, step := range slices.Backward(w.Steps()) {
+		if !step.InEntry() || !t.after(step) {
+			continue
+		}
+		if e := t.look.Index.Find(step.Owner.ID); e == nil || e.Fixes == "" {
+			continue
+		}
+		for _, r := range w.Replacements(step) {
+			if !slices.ContainsFunc(r.Added, stands) {
+				continue
+			}
+			for _, at := range r.Removed {
+				if corrected[at] = true; weave.HasWords(w[at].Text) && t.after.Picks(w[at].Added) {
+					t.note(w[at].Added, true, true)
+				}
+			}
+		}
+	}
 }
 
 // revertedBy returns the entries that a step's entry reverts.

@@ -3,6 +3,7 @@ package report
 import (
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 	"unicode/utf8"
 
@@ -48,6 +49,9 @@ func (b *prBody) arrange(topics *store.Topics, surviving []*store.Summary, hidde
 		b.entries = append(b.entries, &shown)
 	}
 	b.topics = topics.Among(b.entries)
+	// A topic keeps its place when its first entries are left out.
+	began := func(t *store.Topic) time.Time { return topics.Of(t.Entries[0].ID).Entries[0].Date }
+	slices.SortStableFunc(b.topics, func(a, b *store.Topic) int { return began(a).Compare(began(b)) })
 	for _, t := range b.topics {
 		if t.Named {
 			t.Name = markup.Line(clean(t.Name))
