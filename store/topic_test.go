@@ -57,6 +57,7 @@ func TestReleasedEntriesGetTheirTopicsFromTheirJumps(t *testing.T) {
 		"each conversation has its own":       {"A~x B~y C!~y D~x", "AD B C"},
 		"work comes along to a new branch":    {"A/m B/f", "AB"},
 		"also after a commit of a part":       {"A/m B/m=1 C/f@1", "ABC"},
+		"or past committed work there":        {"A/m B/f@1=2 C/f@1", "AC B"},
 		"a jump on another branch is not one": {"A/m B!/f=1 C/m", "AC B"},
 	} {
 		tl := newTestTimeline(t)

@@ -62,7 +62,7 @@ func (all sequences) of(e *Summary) *entrySequence {
 		// Uncommitted work comes along when the branch is switched, and its topic with it.
 		own := r.left[e.Origin.Branch]
 		carried := last.Commit == e.Commit && last.Origin.Base == e.Origin.Base ||
-			own.continuedBy(e) == nil && (last.Commit == e.Commit || e.Commit == "" && r.latest.uncommitted != nil)
+			own.continuedBy(e) == nil && (last.Commit == e.Commit || r.latest.uncommitted != nil)
 		if !carried {
 			r.latest = own
 		}

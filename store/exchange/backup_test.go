@@ -78,6 +78,9 @@ func work(t *rapid.T, s site) {
 			}))(t)
 		case e.Status == store.StatusChange:
 			must(s.Mark(e.ID, "", !e.Verified, nil))(t)
+		case e.Reverted():
+			// Written code that is no change can only be rejected, with another reason.
+			must(s.Decide(e.ID, store.Decision{Note: word}))(t)
 		case e.Status == store.StatusAccepted && action < 9:
 			must(s.Update(e.ID, func(e *store.Entry) error {
 				return e.Apply([]store.File{anyFile.Draw(t, "written")}, store.Origin{Branch: "main"}, "abc1234", word, time.Now())
