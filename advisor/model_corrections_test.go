@@ -236,7 +236,7 @@ func (m *model) splitEntry() {
 	}
 	for i, s := range m.stashes {
 		if slices.Contains(s.uncommitted, source) {
-			m.stashes[i].uncommitted = append(s.uncommitted, &half)
+			m.stashes[i].uncommitted = append(slices.Clone(s.uncommitted), &half)
 		}
 	}
 }

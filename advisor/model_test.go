@@ -29,6 +29,8 @@ var rareSeeds = []int{
 }
 
 var rareCorrectionSeeds = []int{
+	50, 102, // a squash among repeated lines, and one above a revert
+	168, // a revert that is undone beside an unexplained line
 	108, // two topics that cancel out, committed in one run
 }
 
