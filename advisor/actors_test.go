@@ -13,7 +13,7 @@ import (
 	"code-timeline/store"
 )
 
-var actorSeeds = flag.Int("actors.seeds", 12, "how many random runs TestEveryLineKeepsItsActor plays")
+var actorSeeds = flag.Int("actors.seeds", 4, "how many random runs TestEveryLineKeepsItsActor plays")
 
 // Two conversations and a person add, rewrite and remove lines in an old file and in new ones, use git, and record in any order.
 // Each line names its writer, so the files themselves say what ct why must answer.

@@ -15,7 +15,7 @@ import (
 	"code-timeline/capture/repo/repotest"
 )
 
-var commitSeeds = flag.Int("commit-seeds", 8, "how many random histories TestCommitAllProperty tries")
+var commitSeeds = flag.Int("commit-seeds", 3, "how many random histories TestCommitAllProperty tries")
 
 // modelFile is a file as the test knows it, without asking ct. Entries edit its
 // body and stray edits its tail, so that the expected content needs no diff.

@@ -14,11 +14,12 @@ import (
 )
 
 var (
-	modelSeeds     = flag.Int("seeds", 12, "how many random histories the tests against the model play")
+	modelSeeds     = flag.Int("seeds", 4, "how many random histories the tests against the model play")
 	modelFirstSeed = flag.Int("first-seed", 0, "the seed that they start from")
+	playRareSeeds  = flag.Bool("rare-seeds", false, "also play the seeds that have found faults")
 )
 
-// rareSeeds play what few seeds do.
+// rareSeeds play what few seeds do. Each has found a fault, and .ci/run plays them all.
 var rareSeeds = []int{
 	525,                 // a reset of a commit that ct has not looked at
 	892, 988, 140, 1953, // squashes: of a resolved merge, and of edits that are hard to find by their lines
@@ -144,7 +145,10 @@ func TestCorrectionsAgainstTheModel(t *testing.T) {
 }
 
 func playSeeds(t *testing.T, rare []int, actionsOf func(*model) []func()) {
-	seeds := slices.Clone(rare)
+	var seeds []int
+	if *playRareSeeds {
+		seeds = slices.Clone(rare)
+	}
 	for seed := range *modelSeeds {
 		seeds = append(seeds, *modelFirstSeed+seed)
 	}

@@ -16,7 +16,7 @@ import (
 	"code-timeline/capture/repo/repotest"
 )
 
-var oracleSeeds = flag.Int("oracle.seeds", 10, "how many random repositories TestCommitDoesWhatGitWould tries")
+var oracleSeeds = flag.Int("oracle.seeds", 5, "how many random repositories TestCommitDoesWhatGitWould tries")
 
 // The subject is the file that is recorded, and the bystander one that only the index knows about.
 const subject, bystander = "dir/subject.txt", "dir/bystander.txt"

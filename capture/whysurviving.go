@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"code-timeline/capture/journal"
+	"code-timeline/capture/origin"
 	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -146,8 +147,11 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 	return nil
 }
 
-// addCorrected counts the lines that a fix replaced, if what it wrote in their place shows.
-// The fix only says what was wrong with them. Why the code is there at all is still the earlier entry's reason.
+// maxCorrected bounds the pairs of lines that are compared in one edit. A larger edit is a rewrite, and no correction.
+const maxCorrected = 1 << 12
+
+// addCorrected counts the lines that a fix replaced with like ones, if those show. The fix only
+// says what was wrong with them. Why the code is there at all is still the earlier entry's reason.
 func (t *survivalTally) addCorrected(w weave.Weave, shows map[int]bool) {
 	corrected := map[int]bool{}
 	stands := func(at int) bool { return corrected[at] || shows[at] && w[at].In(t.after) }
@@ -159,11 +163,12 @@ func (t *survivalTally) addCorrected(w weave.Weave, shows map[int]bool) {
 			continue
 		}
 		for _, r := range w.Replacements(step) {
-			if !slices.ContainsFunc(r.Added, stands) {
+			if len(r.Added)*len(r.Removed) > maxCorrected {
 				continue
 			}
 			for _, at := range r.Removed {
-				if corrected[at] = true; weave.HasWords(w[at].Text) && t.after.Picks(w[at].Added) {
+				corrected[at] = slices.ContainsFunc(r.Added, func(now int) bool { return stands(now) && origin.Alike(w[at].Text, w[now].Text) })
+				if corrected[at] && weave.HasWords(w[at].Text) && t.after.Picks(w[at].Added) {
 					t.note(w[at].Added, true, true)
 				}
 			}

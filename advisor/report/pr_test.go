@@ -130,6 +130,14 @@ func TestPullRequestTellsTheResultByTopic(t *testing.T) {
 
 	want := strings.ReplaceAll(`## What changes
 
+### Config from a file
+'load.txt'
+
+- **Read TOML.** Operators want:
+
+  - comments
+  - dates
+
 ### Round once
 'cart.txt', 'money.txt'
 
@@ -140,21 +148,13 @@ Cents drifted.
 
   1. It grew.
 
-### Config from a file
-'load.txt'
-
-- **Read TOML.** Operators want:
-
-  - comments
-  - dates
-
 ## How it was tested
 
 - Passing, 'make test': all 4 entries (for 2 of them the code has changed since)
 
 _4 entries since`, "'", "`")
 	for _, state := range []string{"partly committed", "committed", "squashed"} {
-		if pr := b.pr(); !strings.Contains(pr.Body, want) || !strings.Contains(pr.Body, "without 3 others") || pr.Title != "Round once" {
+		if pr := b.pr(); !strings.Contains(pr.Body, want) || !strings.Contains(pr.Body, "without 3 others") || pr.Title != "Config from a file" {
 			t.Errorf("%s: got %q and\n%s\nwant\n%s", state, pr.Title, pr.Body, want)
 		}
 		if state == "committed" {

@@ -162,6 +162,9 @@ func mostAlike(e Edit, old, added span, shift int) (was, now int, found bool) {
 	return was, now, found
 }
 
+// Alike reports whether two lines could be two versions of one.
+func Alike(a, b string) bool { return pairsOf(a).likeness(b) >= leastLikeness }
+
 // pairs holds the pairs of neighbouring bytes in a line.
 type pairs struct {
 	count map[string]int
