@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/message"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )

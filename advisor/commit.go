@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/message"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"

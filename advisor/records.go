@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/message"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"

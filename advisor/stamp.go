@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )

@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/proc"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )

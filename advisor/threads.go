@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/store/exchange"

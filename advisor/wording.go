@@ -3,7 +3,7 @@ package advisor
 import (
 	"github.com/charmbracelet/x/ansi"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )

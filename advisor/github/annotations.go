@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/store/mask"

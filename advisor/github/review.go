@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"

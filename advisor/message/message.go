@@ -12,7 +12,7 @@ import (
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/text/unicode/norm"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/store"
 	"code-timeline/store/mask"
 )

@@ -19,7 +19,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/store/exchange"

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 )

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture"
 	"code-timeline/store/exchange"
 )

@@ -5,7 +5,7 @@ import (
 	"html/template"
 	"strings"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/capture/diff"
 	"code-timeline/store"
 )

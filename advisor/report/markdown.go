@@ -9,7 +9,7 @@ import (
 	"io"
 	"strings"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/store"
 )
 

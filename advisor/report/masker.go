@@ -3,7 +3,7 @@ package report
 import (
 	"sync/atomic"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/store/mask"
 )
 

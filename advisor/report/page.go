@@ -9,7 +9,7 @@ import (
 	"strconv"
 	"sync"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/assets/paper"
 	"code-timeline/store"
 )

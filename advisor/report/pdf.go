@@ -12,8 +12,8 @@ import (
 	"runtime"
 	"strings"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/proc"
-	"code-timeline/advisor/report/markup"
 )
 
 // BrowserVariable is the environment variable that names the browser which prints PDFs.

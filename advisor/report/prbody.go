@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 
 	"code-timeline/advisor"
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/message"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/store/exchange"

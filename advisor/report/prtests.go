@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/store"
 )
 

@@ -13,9 +13,9 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/github"
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/advisor/report"
-	"code-timeline/advisor/report/markup"
 	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/store"

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"code-timeline/advisor/markup"
 	"code-timeline/advisor/report"
-	"code-timeline/advisor/report/markup"
 )
 
 type prOptions struct {

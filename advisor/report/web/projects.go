@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/report/markup"
+	"code-timeline/advisor/markup"
 	"code-timeline/assets/paper"
 	"code-timeline/capture"
 	"code-timeline/store"
