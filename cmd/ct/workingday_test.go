@@ -30,8 +30,8 @@ func (ids pageIDs) real(text string) string {
 func (ids pageIDs) find(shown, output string) (rest string, found bool) {
 	var unknown []string
 	pattern := shortID.ReplaceAllStringFunc(regexp.QuoteMeta(shown), func(id string) string {
-		if real, known := ids[id]; known {
-			return real
+		if printed, known := ids[id]; known {
+			return printed
 		}
 		unknown = append(unknown, id)
 		return "([0-9a-f]{8})"
