@@ -18,14 +18,16 @@ const (
 // filteredInput is a terminal's input less its answers about the background.
 // It keeps the methods by which Bubble Tea recognises and polls a terminal.
 type filteredInput struct {
-	file    *os.File
+	file *os.File
+	// fd is kept, because the poller can still ask for it while the file is being closed.
+	fd      uintptr
 	answers chan bool
 	held    []byte // the start of a sequence or a character that a read cut short
 	// cooked is set until what was typed before raw mode has been read.
 	cooked bool
 }
 
-func (f *filteredInput) Fd() uintptr                 { return f.file.Fd() }
+func (f *filteredInput) Fd() uintptr                 { return f.fd }
 func (f *filteredInput) Name() string                { return f.file.Name() }
 func (f *filteredInput) Close() error                { return f.file.Close() }
 func (f *filteredInput) Write(b []byte) (int, error) { return f.file.Write(b) }

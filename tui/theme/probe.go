@@ -35,7 +35,7 @@ type Probe struct {
 
 // NewProbe returns a probe of the terminal behind in and out.
 func NewProbe(in, out *os.File) *Probe {
-	return &Probe{in: &filteredInput{file: in, answers: make(chan bool, 1)}, out: out}
+	return &Probe{in: &filteredInput{file: in, fd: in.Fd(), answers: make(chan bool, 1)}, out: out}
 }
 
 // Input is what the program must read. It is not an *os.File, so a command
