@@ -7,9 +7,9 @@ import (
 	"os/exec"
 	"strings"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
+	"code-timeline/store/process"
 )
 
 // maxUnpushed bounds the count of commits on a branch that has never been pushed.
@@ -75,7 +75,7 @@ func (p *Push) Command(ctx context.Context) *exec.Cmd { return p.repo.Command(ct
 
 func shellLine(program string, args ...string) string {
 	for _, arg := range args {
-		program += " " + proc.Quote(arg)
+		program += " " + process.Quote(arg)
 	}
 	return program
 }

@@ -52,7 +52,7 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 	}
 	head := w.Repo.Tree(plan.Head.Commit)
 	disk := w.Repo.Worktree(head)
-	mirror := exchange.NewMirror(w.Store, w.Project.ID, w.Repo.Root)
+	mirror := exchange.NewSharedHistory(w.Store, w.Project.ID, w.Repo.Root)
 	exposing, err := exposingRecords(ctx, w, plan.survey)
 	if err != nil {
 		return err
@@ -117,13 +117,13 @@ func (c *PlannedCommit) renewRecords(ctx context.Context, w *capture.Workspace, 
 	for _, f := range c.files {
 		id := exchange.RecordOwner(f.Path)
 		if f.Path == exchange.AttributesFile && f.Mode != "" {
-			if err := exchange.NewMirror(w.Store, w.Project.ID, w.Repo.Root).WriteAttributes(); err != nil {
+			if err := exchange.NewSharedHistory(w.Store, w.Project.ID, w.Repo.Root).WriteAttributes(); err != nil {
 				return err
 			}
 		}
 		if known, err := committed.ID(f.Path); err != nil {
 			return err
-		} else if id == "" || id == exchange.MirrorDir || known != "" {
+		} else if id == "" || id == exchange.SharedHistoryDir || known != "" {
 			files = append(files, f)
 		} else {
 			ids = append(ids, id)
@@ -154,7 +154,7 @@ func exposingRecords(ctx context.Context, w *capture.Workspace, s *capture.Surve
 }
 
 // warnOfMissingRecords names the entries whose records could not be written when they were due, as on a full disk.
-func (c *PlannedCommit) warnOfMissingRecords(w *capture.Workspace, mirror *exchange.Mirror) {
+func (c *PlannedCommit) warnOfMissingRecords(w *capture.Workspace, mirror *exchange.SharedHistory) {
 	missing := where(c.Entries, func(s *store.Summary) bool {
 		e, err := w.Timeline.Get(s.ID)
 		return err == nil && mirror.Lacks(e)
@@ -169,7 +169,7 @@ func (c *PlannedCommit) addRecords(ctx context.Context, disk *repo.Worktree, pat
 	files, err := readRecords(ctx, disk, paths)
 	counted := map[string]bool{}
 	for _, path := range paths {
-		if id := exchange.RecordOwner(path); id == exchange.MirrorDir || !counted[id] {
+		if id := exchange.RecordOwner(path); id == exchange.SharedHistoryDir || !counted[id] {
 			c.Records, counted[id] = c.Records+1, true
 		}
 	}

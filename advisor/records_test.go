@@ -66,7 +66,7 @@ func (m *teammate) commit(withCt bool, meanwhile func()) {
 		m.Commit("Work")
 	}
 	seen := map[string]bool{}
-	for line := range strings.Lines(m.Git("diff", "--name-status", "--no-renames", before, "HEAD", "--", exchange.MirrorDir)) {
+	for line := range strings.Lines(m.Git("diff", "--name-status", "--no-renames", before, "HEAD", "--", exchange.SharedHistoryDir)) {
 		status, path, _ := strings.Cut(strings.TrimSpace(line), "\t")
 		id := exchange.RecordOwner(path)
 		if status != "A" || seen[id] && (withCt || !m.staged) {

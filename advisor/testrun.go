@@ -10,9 +10,9 @@ import (
 	"strings"
 
 	"code-timeline/advisor/markup"
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/process"
 )
 
 // failureNote starts the note that a failed run leaves.
@@ -107,7 +107,7 @@ func (t *TestRun) RunAll(ctx context.Context, output io.Writer) ([]store.Revisio
 			return nil, err
 		}
 	}
-	cmd := proc.Shell(ctx, t.Command)
+	cmd := process.Shell(ctx, t.Command)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = t.Dir, output, output
 	err := cmd.Run()
 	exit, failed := errors.AsType[*exec.ExitError](err)

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -54,7 +54,7 @@ func (s *site) recordIn(topic, title, path string) string {
 	return recorded.Entry.ID
 }
 
-func (s *site) topicOf(id string) string { return wire.TopicName(s.w.Timeline, id) }
+func (s *site) topicOf(id string) string { return jsonout.TopicName(s.w.Timeline, id) }
 
 func plannedTopics(plan *advisor.CommitPlan) string {
 	var names []string

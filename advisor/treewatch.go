@@ -95,6 +95,6 @@ func (w *treeWatch) changed(ctx context.Context, head string) ([]string, error) 
 			changed[c.Path] = true
 		}
 	}
-	maps.DeleteFunc(changed, func(path string, _ bool) bool { return strings.HasPrefix(path, exchange.MirrorDir+"/") })
+	maps.DeleteFunc(changed, func(path string, _ bool) bool { return strings.HasPrefix(path, exchange.SharedHistoryDir+"/") })
 	return slices.Sorted(maps.Keys(changed)), nil
 }

@@ -92,7 +92,7 @@ func isFreshClone(st *store.Store, r *repo.Repo, projects []store.Project) bool 
 	namesake := func(p store.Project) bool {
 		return p.StorageMode == store.StoragePrivate && strings.EqualFold(p.Name, filepath.Base(r.MainRoot())) && !isDir(p.RepoPath)
 	}
-	return exchange.HasMirror(r.Root) && !st.IsUnlinked(r.MainRoot()) && !slices.ContainsFunc(projects, namesake)
+	return exchange.HasSharedHistory(r.Root) && !st.IsUnlinked(r.MainRoot()) && !slices.ContainsFunc(projects, namesake)
 }
 
 // unlinked also offers a project whose repository is gone, since this may be where it went.
@@ -104,7 +104,7 @@ func unlinked(r *repo.Repo, projects []store.Project) error {
 		}
 	}
 	if exchange.HasNodeCopy(r.Root) {
-		hint = fmt.Sprintf(", or `ct import %s` to take in the Node tool's history there", exchange.MirrorDir)
+		hint = fmt.Sprintf(", or `ct import %s` to take in the Node tool's history there", exchange.SharedHistoryDir)
 	}
 	return fmt.Errorf("the repository %s %w; run `ct link` in it%s", r.MainRoot(), ErrUnlinked, hint)
 }

@@ -225,7 +225,7 @@ func (s *shop) teammate(name string) *shop {
 
 // takeRecords copies some of another clone's records, as a pull of some of its commits would.
 func (s *shop) takeRecords(from *shop, wanted func() bool) {
-	check(filepath.WalkDir(from.Path(exchange.MirrorDir), func(path string, d fs.DirEntry, err error) error {
+	check(filepath.WalkDir(from.Path(exchange.SharedHistoryDir), func(path string, d fs.DirEntry, err error) error {
 		if name := strings.TrimPrefix(path, from.Dir+string(filepath.Separator)); err == nil && !d.IsDir() && wanted() {
 			s.Write(filepath.ToSlash(name), string(must(os.ReadFile(path))))
 		}

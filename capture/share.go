@@ -30,9 +30,9 @@ func sharerOf(st *store.Store, projectID string) *sharer {
 	return st.Timeline(projectID).Observe(&sharer{store: st, projectID: projectID}).(*sharer)
 }
 
-func (s *sharer) mirror(root string) *exchange.Mirror {
-	m, _ := s.mirrors.LoadOrStore(root, exchange.NewMirror(s.store, s.projectID, root))
-	return m.(*exchange.Mirror)
+func (s *sharer) mirror(root string) *exchange.SharedHistory {
+	m, _ := s.mirrors.LoadOrStore(root, exchange.NewSharedHistory(s.store, s.projectID, root))
+	return m.(*exchange.SharedHistory)
 }
 
 // worktrees returns the working tree in use, and the entry's own if that is another of the same repository.
@@ -169,7 +169,7 @@ func (w *Workspace) shareHistory(ctx context.Context, progress exchange.Progress
 		err = s.addAttributes(ctx, w.Repo)
 	}
 	if err != nil {
-		return fmt.Errorf("share the history in %s: %w", exchange.MirrorDir, err)
+		return fmt.Errorf("share the history in %s: %w", exchange.SharedHistoryDir, err)
 	}
 	s.tellMasked(secrets, "the history")
 	return nil
@@ -193,7 +193,7 @@ func (w *Workspace) ExposingRecords(changes []repo.Change, find exchange.FindHid
 
 // removeExposingRecords makes way for records that are written under git's rules as they are now.
 func (w *Workspace) removeExposingRecords(ctx context.Context, find exchange.FindHidden) error {
-	if !exchange.HasMirror(w.Repo.Root) {
+	if !exchange.HasSharedHistory(w.Repo.Root) {
 		return nil
 	}
 	status, err := w.Repo.Status(ctx)

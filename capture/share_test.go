@@ -29,7 +29,7 @@ func TestRecordsGoToTheWorktreeTheyBelongIn(t *testing.T) {
 		return recorded.Entry.ID
 	}
 	uncommitted := func(r *repotest.Repo) int {
-		return strings.Count(r.Git("status", "--porcelain", "-uall"), exchange.MirrorDir)
+		return strings.Count(r.Git("status", "--porcelain", "-uall"), exchange.SharedHistoryDir)
 	}
 	w, err := capture.Link(t.Context(), st, store.Project{RepoPath: main.Dir, StorageMode: store.StorageVersioned})
 	check(err)
@@ -61,7 +61,7 @@ func TestANodeCopyImportsBesideTheSharedRecords(t *testing.T) {
 	const history = `{"format": "code-timeline/versioned-v1", "project": {"name": "Library"}, "changes": [
 		{"id": "earlier", "date": "2026-03-01T09:00:00Z", "title": "Lend for three weeks", "explanation": "Two was short.", "file": "loan.py", "after": "DAYS = 21"}]}`
 	st, r := store.Open(t.TempDir()), repotest.New(t)
-	r.Write(exchange.MirrorDir+"/history.json", history)
+	r.Write(exchange.SharedHistoryDir+"/history.json", history)
 	if _, err := capture.Open(st, "", r.Dir); err == nil || !strings.Contains(err.Error(), "ct import .code-timeline") {
 		t.Errorf("an unlinked repository with a copy gave %v", err)
 	}
@@ -81,7 +81,7 @@ func TestANodeCopyImportsBesideTheSharedRecords(t *testing.T) {
 		t.Errorf("progress told of %d entries, and %d records were written; want 1 and 1", shared, records)
 	}
 	teammate := store.Open(t.TempDir())
-	again, err := capture.Import(t.Context(), teammate, capture.ImportRequest{Path: exchange.MirrorDir, Cwd: r.Dir})
+	again, err := capture.Import(t.Context(), teammate, capture.ImportRequest{Path: exchange.SharedHistoryDir, Cwd: r.Dir})
 	if err != nil || again.Imported != 1 {
 		t.Errorf("the folder with both gave %+v, %v", again, err)
 	}

@@ -34,7 +34,7 @@ func (s *sharer) needsAttributes(ctx context.Context, tree *repo.Repo) (bool, er
 		return false, err
 	}
 	disk := tree.Worktree(tree.HeadTree(head))
-	if said, err := disk.Generated(ctx, []string{exchange.MirrorDir + "/records/00/entry.tag.json"}); err != nil || len(said) > 0 {
+	if said, err := disk.Generated(ctx, []string{exchange.SharedHistoryDir + "/records/00/entry.tag.json"}); err != nil || len(said) > 0 {
 		return false, err
 	}
 	objections, err := disk.Objections(ctx, []repo.NewFile{AttributesFile()})

@@ -85,7 +85,7 @@ func (w *Workspace) RecordsToCommit(ctx context.Context, ids []string) (paths []
 }
 
 // combineRecords returns the records that are left of the given ones.
-func (w *Workspace) combineRecords(ctx context.Context, mirror *exchange.Mirror, id string, files []string) ([]string, error) {
+func (w *Workspace) combineRecords(ctx context.Context, mirror *exchange.SharedHistory, id string, files []string) ([]string, error) {
 	combined, old, err := mirror.Combine(id, func([]string) []string { return files })
 	if err != nil || combined == "" {
 		return files, err

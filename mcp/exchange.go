@@ -95,7 +95,7 @@ func (s *server) checkDestination(path string, format report.Format) error {
 	}
 	resolved := strings.ToLower(filepath.ToSlash(resolve(path)))
 	data := strings.ToLower(filepath.ToSlash(resolve(s.Store.Dir()))) + "/"
-	if strings.Contains(resolved, "/.git/") || strings.Contains(resolved, "/"+exchange.MirrorDir+"/") || strings.HasPrefix(resolved, data) {
+	if strings.Contains(resolved, "/.git/") || strings.Contains(resolved, "/"+exchange.SharedHistoryDir+"/") || strings.HasPrefix(resolved, data) {
 		return fmt.Errorf("%s is among git's or ct's own files; choose another filePath, or leave it out", path)
 	}
 	return nil

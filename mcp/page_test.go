@@ -7,18 +7,18 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 )
 
 // join puts the pages of an entry together as the note on each tells a model to.
-func join(pages []wire.Entry) wire.Entry {
-	var whole wire.Entry
+func join(pages []jsonout.Entry) jsonout.Entry {
+	var whole jsonout.Entry
 	for _, page := range pages {
 		whole.ID = page.ID
 		whole.Explanation += page.Explanation
 		for _, f := range page.Files {
 			if last := len(whole.Files) - 1; last < 0 || whole.Files[last].File != f.File {
-				whole.Files = append(whole.Files, wire.File{File: f.File})
+				whole.Files = append(whole.Files, jsonout.File{File: f.File})
 			}
 			whole.Files[len(whole.Files)-1].Diff += f.Diff
 		}
@@ -35,18 +35,18 @@ func FuzzPagesLoseNothing(f *testing.F) {
 		if !utf8.ValidString(unit) || len(unit)*int(repeats)*(int(files)+1) > 1<<20 {
 			t.Skip("too large to be quick")
 		}
-		want := wire.Entry{ID: "3f1a9c02", Explanation: strings.Repeat(unit, int(repeats))}
+		want := jsonout.Entry{ID: "3f1a9c02", Explanation: strings.Repeat(unit, int(repeats))}
 		for i := range files {
-			want.Files = append(want.Files, wire.File{File: fmt.Sprint("file", i), Diff: want.Explanation})
+			want.Files = append(want.Files, jsonout.File{File: fmt.Sprint("file", i), Diff: want.Explanation})
 		}
 		reply, _ := compact(want)
-		var pages []wire.Entry
+		var pages []jsonout.Entry
 		for more := true; more; {
 			page, err := pageOf(reply, len(pages)+1, true)
 			if err != nil || len(page) > MaxReplyBytes || !utf8.Valid(page) {
 				t.Fatalf("page %d has %d bytes, %v", len(pages)+1, len(page), err)
 			}
-			pages = append(pages, parse[wire.Entry](t, string(page)))
+			pages = append(pages, parse[jsonout.Entry](t, string(page)))
 			more = parse[struct{ More string }](t, string(page)).More != ""
 		}
 		if !reflect.DeepEqual(join(pages), want) {
@@ -64,10 +64,10 @@ func TestHugeEntryIsReadInPages(t *testing.T) {
 	s.repo.Write("big.js", code)
 	reason := strings.Repeat("Why. ", 13_000) + "End."
 	id := s.id("add_change", `{"title":"Big","explanation":"`+reason+`","files":["big.js"]}`)
-	var pages []wire.Entry
+	var pages []jsonout.Entry
 	for reply := ""; reply == "" || strings.Contains(reply, fmt.Sprintf("page=%d", len(pages)+1)); {
 		reply = s.call("get_change", with(on(id), fmt.Sprintf(`"page":%d`, len(pages)+1)))
-		pages = append(pages, parse[wire.Entry](t, reply))
+		pages = append(pages, parse[jsonout.Entry](t, reply))
 	}
 	whole := join(pages)
 	if _, added, _ := strings.Cut(whole.Files[0].Diff, "\n+"); strings.ReplaceAll(added, "\n+", "\n") != code || whole.Explanation != reason {

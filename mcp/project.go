@@ -4,21 +4,21 @@ import (
 	"context"
 	"path/filepath"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
-func (s *server) listProjects(ctx context.Context, _ paged) ([]wire.Project, error) {
-	return wire.Projects(ctx, s.Store)
+func (s *server) listProjects(ctx context.Context, _ paged) ([]jsonout.Project, error) {
+	return jsonout.Projects(ctx, s.Store)
 }
 
-func (s *server) getProject(ctx context.Context, args inProject) (wire.Project, error) {
+func (s *server) getProject(ctx context.Context, args inProject) (jsonout.Project, error) {
 	w, err := s.workspace(args)
 	if err != nil {
-		return wire.Project{}, err
+		return jsonout.Project{}, err
 	}
-	return wire.LoadProject(ctx, w), nil
+	return jsonout.LoadProject(ctx, w), nil
 }
 
 type linkArgs struct {
@@ -28,14 +28,14 @@ type linkArgs struct {
 	StorageMode  store.StorageMode `json:"storageMode,omitempty" enum:"private,versioned" desc:"versioned shares the history in .code-timeline/; only if the user asks"`
 }
 
-func (s *server) linkProject(ctx context.Context, args linkArgs) (wire.Project, error) {
+func (s *server) linkProject(ctx context.Context, args linkArgs) (jsonout.Project, error) {
 	w, err := capture.Link(ctx, s.Store, store.Project{
 		Name: args.Name, RepoPath: s.absolute(args.RepoPath), GithubRemote: args.GithubRemote, StorageMode: args.StorageMode,
 	})
 	if err != nil {
-		return wire.Project{}, err
+		return jsonout.Project{}, err
 	}
-	return wire.LoadProject(ctx, w), nil
+	return jsonout.LoadProject(ctx, w), nil
 }
 
 func (s *server) absolute(path string) string {

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -92,7 +92,7 @@ func (s *server) list(ctx context.Context, args listArgs, status store.Status) (
 	if err != nil {
 		return nil, err
 	}
-	older := wire.WithStatus(index, status)
+	older := jsonout.WithStatus(index, status)
 	older = older[:max(len(older)-args.Offset, 0)]
 	items, size := []json.RawMessage{}, 0
 	for len(older) > 0 && len(items) < cmp.Or(args.Limit, defaultListLimit) {
@@ -144,17 +144,17 @@ type getChangeArgs struct {
 	paged
 }
 
-func (s *server) getChange(ctx context.Context, args getChangeArgs) (wire.Entry, error) {
+func (s *server) getChange(ctx context.Context, args getChangeArgs) (jsonout.Entry, error) {
 	w, err := s.workspace(args.inProject)
 	if err != nil {
-		return wire.Entry{}, err
+		return jsonout.Entry{}, err
 	}
 	entry, err := w.Timeline.Get(args.ChangeID)
 	if err != nil {
-		return wire.Entry{}, err
+		return jsonout.Entry{}, err
 	}
-	reply := wire.NewEntry(entry, store.ShortID)
-	reply.Topic = wire.TopicName(w.Timeline, entry.ID)
+	reply := jsonout.NewEntry(entry, store.ShortID)
+	reply.Topic = jsonout.TopicName(w.Timeline, entry.ID)
 	changed, _ := w.ChangedSinceTest(ctx, entry) // The entry is worth giving without that.
 	reply.Test.SetChanged(changed[entry.ID])
 	return reply, nil
@@ -171,7 +171,7 @@ func (a *whyArgs) setClues(c clues) {
 	a.inProject.setClues(c)
 }
 
-func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Reason, error) {
+func (s *server) why(ctx context.Context, args whyArgs) ([]jsonout.Reason, error) {
 	w, _, err := s.refreshed(ctx, args.inProject)
 	if err != nil {
 		return nil, err
@@ -181,5 +181,5 @@ func (s *server) why(ctx context.Context, args whyArgs) ([]wire.Reason, error) {
 		return nil, err
 	}
 	reasons, err := w.Reasons(ctx, path, args.Line, args.Line)
-	return wire.NewReasons(reasons, store.ShortID), err
+	return jsonout.NewReasons(reasons, store.ShortID), err
 }

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -213,7 +213,7 @@ func ranges(spans []capture.Span, path string) string {
 	var listed []string
 	for _, span := range spans {
 		if span.Path == path && span.LineStart > 0 {
-			listed = append(listed, wire.Lines(span.LineStart, span.LineEnd))
+			listed = append(listed, jsonout.Lines(span.LineStart, span.LineEnd))
 		}
 	}
 	if len(listed) > shown {

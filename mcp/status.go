@@ -7,8 +7,8 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/delivery"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -22,7 +22,7 @@ const (
 )
 
 type statusReply struct {
-	wire.Status
+	jsonout.Status
 	// Topics names the uncommitted topics, oldest first, as add_change takes them.
 	Topics []string `json:"topics,omitempty"`
 	// Reverted lists the code that the reviewer has lately taken out, with the reasons.
@@ -31,14 +31,14 @@ type statusReply struct {
 	Omitted map[string]int `json:"omitted,omitempty"`
 	Hint    string         `json:"hint,omitempty"`
 	// Projects is given instead of a status when the server was not started in a project.
-	Projects []wire.Project `json:"projects,omitempty"`
+	Projects []jsonout.Project `json:"projects,omitempty"`
 }
 
 func (s *server) status(ctx context.Context, args pagedProject) (statusReply, error) {
 	w, err := s.workspace(args.inProject)
 	if args.ProjectID == "" && (errors.Is(err, capture.ErrUnlinked) || errors.Is(err, capture.ErrNoRepository)) {
 		hint := err.Error() + s.nextStep(err)
-		projects, err := wire.Projects(ctx, s.Store)
+		projects, err := jsonout.Projects(ctx, s.Store)
 		return statusReply{Hint: hint, Projects: projects}, err
 	}
 	if err != nil {
@@ -48,7 +48,7 @@ func (s *server) status(ctx context.Context, args pagedProject) (statusReply, er
 	if err != nil {
 		return statusReply{}, err
 	}
-	reply := bounded(wire.NewStatus(pending, store.ShortID), openTopics(pending.Survey))
+	reply := bounded(jsonout.NewStatus(pending, store.ShortID), openTopics(pending.Survey))
 	index, err := w.Timeline.Index()
 	if err != nil {
 		return statusReply{}, err
@@ -71,7 +71,7 @@ func openTopics(s *capture.Survey) (names []string) {
 	return names
 }
 
-func bounded(status wire.Status, topics []string) statusReply {
+func bounded(status jsonout.Status, topics []string) statusReply {
 	r := statusReply{Status: status, Omitted: map[string]int{}}
 	r.Topics = topics[max(0, len(topics)-shownEntries):]
 	r.Accepted = keepLast(&r, "accepted", r.Accepted, len(r.Accepted))

@@ -9,9 +9,9 @@ import (
 	"testing"
 	"time"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/capture/repo/repotest"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -102,7 +102,7 @@ func TestCommentReachesTheAgentAndItsAnswerTheReviewer(t *testing.T) {
 		t.Fatal(err)
 	}
 	s.repo.Replace("cart/total.go", "line 1\n", "new top\nline 1\n")
-	comment := parse[wire.Status](t, s.call("status", `{}`, `"lineStart":4,"lineEnd":4,"text":"Overflow?","quote":"edited 3"`)).Comments[0]
+	comment := parse[jsonout.Status](t, s.call("status", `{}`, `"lineStart":4,"lineEnd":4,"text":"Overflow?","quote":"edited 3"`)).Comments[0]
 	s.call("reply", `{"commentId":"`+comment.ID+`","text":"It cannot."}`, `{"id":"`+comment.ID+`"}`)
 	s.call("status", `{}`, `"replies":[{"role":"agent","text":"It cannot."}],"answered":true`)
 	s.refused("reply", `{"commentId":"ffffffff","text":"?"}`, "ffffffff")

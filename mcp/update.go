@@ -5,8 +5,8 @@ import (
 	"errors"
 	"strings"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -99,7 +99,7 @@ func (s *server) amendChange(ctx context.Context, args amendArgs) (amendedReply,
 	if err != nil {
 		return amendedReply{}, err
 	}
-	return amendedReply{ID: store.ShortID(r.After.ID), Topic: wire.TopicName(w.Timeline, r.After.ID), BackInReview: r.Before.Verified && !r.After.Verified}, nil
+	return amendedReply{ID: store.ShortID(r.After.ID), Topic: jsonout.TopicName(w.Timeline, r.After.ID), BackInReview: r.Before.Verified && !r.After.Verified}, nil
 }
 
 type decideArgs struct {

@@ -15,8 +15,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/google/go-cmp/cmp"
 
-	"code-timeline/advisor/demo"
 	"code-timeline/capture"
+	"code-timeline/cmd/cli/demo"
 	"code-timeline/store"
 	"code-timeline/tui/config"
 	"code-timeline/tui/keys"

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/advisor/proc"
+	"code-timeline/store/process"
 )
 
 // The ways a run goes wrong, for errors.Is. A cancelled run gives context.Canceled.
@@ -71,7 +71,7 @@ func (r run) wait(ctx context.Context) (outcome, error) {
 		}
 		r.report(o.read(r.engine, line))
 	}}
-	cmd := proc.Command(limited, r.command[0], r.command[1:]...)
+	cmd := process.Command(limited, r.command[0], r.command[1:]...)
 	cmd.Dir, cmd.Stdin, cmd.Stdout, cmd.Stderr = r.dir, strings.NewReader(r.prompt), stdout, &stderr
 	// Claude Code may refuse to start inside another of its sessions.
 	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), func(v string) bool { return strings.HasPrefix(v, "CLAUDECODE=") }), r.env...)

@@ -6,9 +6,9 @@ import (
 	"time"
 
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/process"
 )
 
 // listenerAge is how long a conversation that is not heard from is remembered.
@@ -20,11 +20,11 @@ const codexServer = "app-server"
 // listener is what is needed to reach a conversation.
 type listener struct {
 	// Host is the process of the agent's host, and Waiter that of the hook that can wake it.
-	Host   proc.Process `json:"host,omitzero"`
-	Waiter proc.Process `json:"waiter,omitzero"`
+	Host   process.Process `json:"host,omitzero"`
+	Waiter process.Process `json:"waiter,omitzero"`
 	// Windows holds the terminals that may be showing it, if its host is a daemon that outlives them.
-	Windows []proc.Process `json:"windows,omitempty"`
-	Heard   time.Time      `json:"heard,omitzero"`
+	Windows []process.Process `json:"windows,omitempty"`
+	Heard   time.Time         `json:"heard,omitzero"`
 	// Idle says that its turn has ended. No hook reports a turn that the user interrupts.
 	Idle bool `json:"idle,omitempty"`
 	// Sent holds the keys of what the reviewer has sent to it and it has not yet taken.
@@ -61,15 +61,15 @@ func updateListener(w *capture.Workspace, id string, change func(*listener)) err
 
 // closed reports whether the person has left a conversation that a daemon keeps.
 func (l listener) closed() bool {
-	return l.Idle && len(l.Windows) > 0 && !slices.ContainsFunc(l.Windows, func(p proc.Process) bool { return !p.Gone() })
+	return l.Idle && len(l.Windows) > 0 && !slices.ContainsFunc(l.Windows, func(p process.Process) bool { return !p.Gone() })
 }
 
 // NotePrompt records, from a hook that was sent in dir, that a conversation's turn has begun.
 func NotePrompt(w *capture.Workspace, conversation, dir string) error {
-	host := proc.Caller()
-	var windows []proc.Process
+	host := process.Caller()
+	var windows []process.Process
 	if isCodexDaemon(host) {
-		windows = slices.DeleteFunc(proc.Working(string(agent.Codex), dir), func(p proc.Process) bool { return slices.Contains(p.Arguments(), codexServer) })
+		windows = slices.DeleteFunc(process.Working(string(agent.Codex), dir), func(p process.Process) bool { return slices.Contains(p.Arguments(), codexServer) })
 	}
 	return updateListener(w, conversation, func(l *listener) {
 		l.Host, l.Windows, l.Heard, l.Idle, l.Applying = host, windows, time.Now().UTC(), false, false
@@ -77,14 +77,14 @@ func NotePrompt(w *capture.Workspace, conversation, dir string) error {
 }
 
 // isCodexDaemon recognises the process that runs Codex's terminal sessions. It reports no end when one of them is closed.
-func isCodexDaemon(p proc.Process) bool {
+func isCodexDaemon(p process.Process) bool {
 	arguments := p.Arguments()
 	return slices.Contains(arguments, codexServer) && slices.Contains(arguments, "--listen")
 }
 
 // NoteStop records, from a hook, whether a conversation is idle after the end of a turn.
 func NoteStop(w *capture.Workspace, conversation string, idle bool) error {
-	host := proc.Caller()
+	host := process.Caller()
 	return updateListener(w, conversation, func(l *listener) { l.Host, l.Heard, l.Idle = host, time.Now().UTC(), idle })
 }
 

@@ -10,9 +10,9 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/process"
 )
 
 const queueTimeout = 15 * time.Second
@@ -133,7 +133,7 @@ func (b *board) queue(ctx context.Context, c store.Conversation, items []item) e
 	}
 	ctx, cancel := context.WithTimeout(ctx, queueTimeout)
 	defer cancel()
-	cmd := proc.Command(ctx, agent.Codex.Program(), "queue", "--thread", c.ID, "--message", text)
+	cmd := process.Command(ctx, agent.Codex.Program(), "queue", "--thread", c.ID, "--message", text)
 	if exists(c.Worktree) {
 		cmd.Dir = c.Worktree
 	}

@@ -8,9 +8,9 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/process"
 )
 
 // Wait sleeps until the reviewer sends something to an idle conversation, and returns it as delivered.
@@ -19,11 +19,11 @@ func Wait(ctx context.Context, w *capture.Workspace, id string) (text string, er
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	// The prompt's hook noted the host, which may have died since and left this process another parent.
-	self, host := proc.Self(), proc.Caller()
+	self, host := process.Self(), process.Caller()
 	if err := updateListener(w, id, func(l *listener) { l.Waiter, host = self, cmp.Or(l.Host, host) }); err != nil {
 		return "", err
 	}
-	hostEnded, parentEnded := host.Ended(ctx), proc.Parent().Ended(ctx)
+	hostEnded, parentEnded := host.Ended(ctx), process.Parent().Ended(ctx)
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return "", fmt.Errorf("wait for the reviewer: %w", err)
@@ -50,7 +50,7 @@ func Wait(ctx context.Context, w *capture.Workspace, id string) (text string, er
 }
 
 // poll takes what was sent to an idle conversation, and reports whether the wait is over.
-func poll(ctx context.Context, w *capture.Workspace, id string, self proc.Process) (text string, over bool, err error) {
+func poll(ctx context.Context, w *capture.Workspace, id string, self process.Process) (text string, over bool, err error) {
 	all, err := readListeners(w)
 	if l := all[id]; l.Waiter != self || !l.Idle || len(l.Sent) == 0 {
 		return "", l.Waiter != self, err
@@ -58,7 +58,7 @@ func poll(ctx context.Context, w *capture.Workspace, id string, self proc.Proces
 	if text, err = AtToolCall(ctx, w, store.Conversation{ID: id}); text == "" {
 		return "", false, err
 	}
-	return text, true, errors.Join(err, updateListener(w, id, func(l *listener) { l.Idle, l.Waiter = false, proc.Process{} }))
+	return text, true, errors.Join(err, updateListener(w, id, func(l *listener) { l.Idle, l.Waiter = false, process.Process{} }))
 }
 
 // NoteEnd ends the wait of a conversation that is over. What was sent to it goes to the next one.
@@ -66,5 +66,5 @@ func NoteEnd(w *capture.Workspace, id string) error {
 	if all, err := readListeners(w); all[id].Heard.IsZero() {
 		return err
 	}
-	return updateListener(w, id, func(l *listener) { l.Waiter, l.Sent = proc.Process{}, nil })
+	return updateListener(w, id, func(l *listener) { l.Waiter, l.Sent = process.Process{}, nil })
 }

@@ -13,7 +13,7 @@ import (
 	"strings"
 
 	"code-timeline/advisor/markup"
-	"code-timeline/advisor/proc"
+	"code-timeline/store/process"
 )
 
 // BrowserVariable is the environment variable that names the browser which prints PDFs.
@@ -94,7 +94,7 @@ func (d *Document) writePDF(ctx context.Context, out io.Writer, printing func(br
 	defer removeSocket(profile)
 	args := append(browserFlags(profile),
 		"--no-pdf-header-footer", "--generate-pdf-document-outline", "--print-to-pdf="+printed, address.String())
-	log, runErr := proc.Command(ctx, browser, args...).CombinedOutput()
+	log, runErr := process.Command(ctx, browser, args...).CombinedOutput()
 	if err := ctx.Err(); err != nil {
 		return err
 	}

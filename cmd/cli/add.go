@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/mcp/hosts/hook"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -74,9 +74,9 @@ func runAdd(ctx context.Context, app *App, request capture.Request, files []stri
 	if recorded.Repeated {
 		did = "Already recorded as"
 	}
-	shown := wire.NewSummary(e.Summary(), wire.FullID)
+	shown := jsonout.NewSummary(e.Summary(), jsonout.FullID)
 	if app.json || request.Topic+request.Fixes != "" {
-		shown.Topic = wire.TopicName(w.Timeline, e.ID)
+		shown.Topic = jsonout.TopicName(w.Timeline, e.ID)
 	}
 	err = app.Report(shown, func() {
 		app.Printf("%s %s  %s\n", did, app.shortID(e.ID), text.Line(e.Title))

@@ -11,10 +11,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/editor"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
+	"code-timeline/tui/editor"
 	"code-timeline/tui/text"
 )
 
@@ -135,8 +135,8 @@ func keepRefused(texts []capture.ProposedText) error {
 	return errors.Join(err, f.Close(), fmt.Errorf("what you wrote is kept in %s", f.Name()))
 }
 
-func summaryWithTopic(w *capture.Workspace, e *store.Entry) wire.Entry {
-	shown := wire.NewSummary(e.Summary(), wire.FullID)
-	shown.Topic = wire.TopicName(w.Timeline, e.ID)
+func summaryWithTopic(w *capture.Workspace, e *store.Entry) jsonout.Entry {
+	shown := jsonout.NewSummary(e.Summary(), jsonout.FullID)
+	shown.Topic = jsonout.TopicName(w.Timeline, e.ID)
 	return shown
 }

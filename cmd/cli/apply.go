@@ -13,9 +13,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/capture/diff"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -31,7 +31,7 @@ type applyOptions struct {
 
 // applyResult is the entry as it now stands, with what was or would be done to it.
 type applyResult struct {
-	wire.Entry
+	jsonout.Entry
 	Patch   string      `json:"patch,omitempty"`
 	Command []string    `json:"command,omitempty"`
 	Order   string      `json:"order,omitempty"`
@@ -88,7 +88,7 @@ func printOrder(app *App, e *store.Entry) error {
 		return err
 	}
 	// The order has no control characters, and its tabs must stay tabs.
-	return app.Report(applyResult{Entry: wire.NewEntry(e, wire.FullID), Order: order}, func() { fmt.Fprint(app.Out, order) })
+	return app.Report(applyResult{Entry: jsonout.NewEntry(e, jsonout.FullID), Order: order}, func() { fmt.Fprint(app.Out, order) })
 }
 
 func applyDirectly(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, dryRun bool) error {
@@ -103,7 +103,7 @@ func applyDirectly(ctx context.Context, app *App, w *capture.Workspace, e *store
 		app.Printf("\n")
 	}
 	if dryRun {
-		return app.Report(applyResult{Entry: wire.NewEntry(e, wire.FullID), Patch: diff.Patch(plan.Files)}, func() {
+		return app.Report(applyResult{Entry: jsonout.NewEntry(e, jsonout.FullID), Patch: diff.Patch(plan.Files)}, func() {
 			app.Printf("This was a dry run: nothing was written.\n")
 		})
 	}
@@ -126,7 +126,7 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 		return err
 	}
 	if opts.dryRun {
-		return app.Report(applyResult{Entry: wire.NewEntry(e, wire.FullID), Command: job.Command, Order: job.Prompt}, func() {
+		return app.Report(applyResult{Entry: jsonout.NewEntry(e, jsonout.FullID), Command: job.Command, Order: job.Prompt}, func() {
 			app.Printf("In %s, ct would run:\n  %s\nwith this input:\n\n%s", job.Dir, shellLine(job.Command), job.Prompt)
 		})
 	}
@@ -149,7 +149,7 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 	if !app.json {
 		return app.reportChanged(w, "Applied", applied.Entry)
 	}
-	return app.Report(applyResult{Entry: wire.NewEntry(applied.Entry, wire.FullID), Report: applied.Report, Usage: applied.Usage}, nil)
+	return app.Report(applyResult{Entry: jsonout.NewEntry(applied.Entry, jsonout.FullID), Report: applied.Report, Usage: applied.Usage}, nil)
 }
 
 // outliveAgent turns every signal, a second ctrl+c or a closed terminal too, into

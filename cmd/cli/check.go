@@ -8,8 +8,8 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/github"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -30,16 +30,16 @@ type checkOptions struct {
 type checkResult struct {
 	OK bool `json:"ok"`
 	// Base is left out when only the working tree was checked.
-	Base        string      `json:"base,omitempty"`
-	Entries     int         `json:"entries"`
-	Unexplained []wire.Span `json:"unexplained"`
-	Failing     []wire.Ref  `json:"failing"`
+	Base        string         `json:"base,omitempty"`
+	Entries     int            `json:"entries"`
+	Unexplained []jsonout.Span `json:"unexplained"`
+	Failing     []jsonout.Ref  `json:"failing"`
 	// Each of these is left out unless it was required.
-	Unread     []wire.Span      `json:"unread,omitzero"`
-	Unreviewed []wire.Ref       `json:"unreviewed,omitzero"`
-	Comments   []wire.Comment   `json:"comments,omitzero"`
-	Untested   []wire.Ref       `json:"untested,omitzero"`
-	Stale      []wire.StaleTest `json:"stale,omitzero"`
+	Unread     []jsonout.Span      `json:"unread,omitzero"`
+	Unreviewed []jsonout.Ref       `json:"unreviewed,omitzero"`
+	Comments   []jsonout.Comment   `json:"comments,omitzero"`
+	Untested   []jsonout.Ref       `json:"untested,omitzero"`
+	Stale      []jsonout.StaleTest `json:"stale,omitzero"`
 }
 
 func newCheckCmd(app *App) *cobra.Command {
@@ -99,7 +99,7 @@ func runCheck(ctx context.Context, app *App, opts checkOptions) error {
 	if opts.format == checkForGitHub {
 		err = app.printAnnotations(ctx, w, checked)
 	} else {
-		err = app.Report(newCheckResult(checked, wire.FullID), func() { app.printChecked(checked) })
+		err = app.Report(newCheckResult(checked, jsonout.FullID), func() { app.printChecked(checked) })
 	}
 	if err == nil && !checked.Passed() {
 		return errReported
@@ -107,17 +107,17 @@ func runCheck(ctx context.Context, app *App, opts checkOptions) error {
 	return err
 }
 
-func newCheckResult(c *advisor.Checked, form wire.IDForm) checkResult {
-	status := wire.NewStatus(&advisor.Pending{Failing: c.Failing, Unexplained: c.Unexplained}, form)
+func newCheckResult(c *advisor.Checked, form jsonout.IDForm) checkResult {
+	status := jsonout.NewStatus(&advisor.Pending{Failing: c.Failing, Unexplained: c.Unexplained}, form)
 	result := checkResult{OK: c.Passed(), Base: c.Base.Name, Entries: len(c.Entries), Unexplained: status.Unexplained, Failing: status.Failing}
 	for _, required := range c.Required {
 		switch required {
 		case advisor.RequireReviewed:
-			result.Unread, result.Unreviewed = wire.NewSpans(c.Unread), wire.NewRefs(c.Unreviewed, form)
+			result.Unread, result.Unreviewed = jsonout.NewSpans(c.Unread), jsonout.NewRefs(c.Unreviewed, form)
 		case advisor.RequireResolved:
-			result.Comments = wire.NewComments(c.Open, form)
+			result.Comments = jsonout.NewComments(c.Open, form)
 		case advisor.RequireTested:
-			result.Untested, result.Stale = wire.NewRefs(c.Untested, form), wire.NewStaleTests(c.Stale, form)
+			result.Untested, result.Stale = jsonout.NewRefs(c.Untested, form), jsonout.NewStaleTests(c.Stale, form)
 		}
 	}
 	return result

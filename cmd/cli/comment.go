@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -102,7 +102,7 @@ func (a *App) isProject(arg string) bool {
 }
 
 func (a *App) reportComment(ref store.ThreadRef) error {
-	comment := wire.NewComment(ref.EntryID, ref.Thread, wire.FullID)
+	comment := jsonout.NewComment(ref.EntryID, ref.Thread, jsonout.FullID)
 	return a.Report(comment, func() {
 		a.Printf("Comment %s  %s\n", a.shortID(comment.ID), text.Line(commentPlace(comment)))
 	})

@@ -16,8 +16,8 @@ import (
 	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/advisor/report"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -111,11 +111,11 @@ func runComments(ctx context.Context, app *App, args []string, opts commentsOpti
 	case commentsAsQuickfix:
 		return printQuickfix(app, w, threads)
 	default:
-		return app.Report(wire.NewComments(threads, wire.FullID), func() { app.printThreads(wire.NewComments(threads, store.ShortID)) })
+		return app.Report(jsonout.NewComments(threads, jsonout.FullID), func() { app.printThreads(jsonout.NewComments(threads, store.ShortID)) })
 	}
 }
 
-func (a *App) printThreads(comments []wire.Comment) {
+func (a *App) printThreads(comments []jsonout.Comment) {
 	if len(comments) == 0 {
 		a.Printf("No thread is open.\n")
 	}

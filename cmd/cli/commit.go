@@ -8,8 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture/diff"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/tui/text"
 )
 
@@ -31,17 +31,17 @@ type commitResult struct {
 }
 
 type topicCommit struct {
-	Commit    *string     `json:"commit"`
-	Topic     string      `json:"topic,omitempty"`
-	Subject   string      `json:"subject"`
-	Message   string      `json:"message"`
-	Entries   []string    `json:"entries"`
-	Files     []wire.File `json:"files"`
-	Records   int         `json:"records,omitempty"`
-	Obstacles []string    `json:"obstacles,omitempty"`
-	Warnings  []string    `json:"warnings,omitempty"`
-	Differs   []wire.Span `json:"differs,omitempty"`
-	Patch     string      `json:"patch,omitempty"`
+	Commit    *string        `json:"commit"`
+	Topic     string         `json:"topic,omitempty"`
+	Subject   string         `json:"subject"`
+	Message   string         `json:"message"`
+	Entries   []string       `json:"entries"`
+	Files     []jsonout.File `json:"files"`
+	Records   int            `json:"records,omitempty"`
+	Obstacles []string       `json:"obstacles,omitempty"`
+	Warnings  []string       `json:"warnings,omitempty"`
+	Differs   []jsonout.Span `json:"differs,omitempty"`
+	Patch     string         `json:"patch,omitempty"`
 }
 
 func newCommitCmd(app *App) *cobra.Command {
@@ -174,17 +174,17 @@ func newCommitResult(plan *advisor.CommitPlan, done advisor.Committed, opts comm
 	made := done.Commits
 	for _, c := range plan.Commits {
 		shown := topicCommit{
-			Topic: c.Topic, Subject: c.Subject(), Message: c.Message, Entries: []string{}, Files: []wire.File{},
+			Topic: c.Topic, Subject: c.Subject(), Message: c.Message, Entries: []string{}, Files: []jsonout.File{},
 			Records: c.Records, Obstacles: c.Obstacles, Warnings: c.Warnings,
 		}
 		for _, e := range c.Entries {
 			shown.Entries = append(shown.Entries, e.ID)
 		}
 		for _, span := range c.Differs {
-			shown.Differs = append(shown.Differs, wire.Span{File: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
+			shown.Differs = append(shown.Differs, jsonout.Span{File: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
 		}
 		for _, f := range c.Files {
-			shown.Files = append(shown.Files, wire.File{
+			shown.Files = append(shown.Files, jsonout.File{
 				File: f.Path, OldFile: f.OldPath, Kind: f.Kind, Content: f.Content,
 				Added: f.Added, Removed: f.Removed, LineStart: f.LineStart, LineEnd: f.LineEnd,
 			})

@@ -6,9 +6,9 @@ import (
 	"fmt"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/editor"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/tui/editor"
 )
 
 // planOrOfferToJoin plans the chosen commits. Where their order is impossible, it names the lines and asks whether to join the topics.

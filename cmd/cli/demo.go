@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/demo"
-	"code-timeline/advisor/proc"
+	"code-timeline/cmd/cli/demo"
+	"code-timeline/store/process"
 )
 
 type demoOptions struct {
@@ -72,7 +72,7 @@ func runDemo(ctx context.Context, app *App, opts demoOptions) (err error) {
 	result := demoResult{ProjectID: w.Project.ID, RepoPath: w.Project.RepoPath, DataDir: w.Store.Dir()}
 	return app.Report(result, func() {
 		app.Printf("The demo is ready. To use it from this shell:\n\n  export CODE_TIMELINE_DATA=%s\n  cd %s\n  ct status\n\n",
-			proc.Quote(result.DataDir), proc.Quote(result.RepoPath))
-		app.Printf("To open it in the reviewer:\n\n  ct demo --dir %s\n", proc.Quote(filepath.Dir(result.DataDir)))
+			process.Quote(result.DataDir), process.Quote(result.RepoPath))
+		app.Printf("To open it in the reviewer:\n\n  ct demo --dir %s\n", process.Quote(filepath.Dir(result.DataDir)))
 	})
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -69,7 +69,7 @@ func (a *App) printNetDiff(ctx context.Context, d *netdiff.Diff) error {
 	if err != nil {
 		return err
 	}
-	result := wire.NetDiff{Title: d.Title, From: d.From, To: d.To, Files: []wire.NetFile{}}
+	result := jsonout.NetDiff{Title: d.Title, From: d.From, To: d.To, Files: []jsonout.NetFile{}}
 	p := reasonPrinter{App: a, told: map[string]bool{}}
 	if !a.json && len(d.Files) > 0 {
 		a.Printf("%s  %s\n", a.paint(inkBold, d.Title), a.paint(inkFaint, progressLine(d, states)))
@@ -84,7 +84,7 @@ func (a *App) printNetDiff(ctx context.Context, d *netdiff.Diff) error {
 			return err
 		}
 		if a.json {
-			result.Files = append(result.Files, wire.NewNetFile(c, reasons, states[i]))
+			result.Files = append(result.Files, jsonout.NewNetFile(c, reasons, states[i]))
 		} else if p.printFile(c, reasons, states[i], len(d.Scope.Paths) > 0); a.outErr != nil {
 			return a.outErr
 		}

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture/diff"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -31,8 +31,8 @@ func newEntryCmd(app *App) *cobra.Command {
 			if patch {
 				return app.printPatch(e, w.Patch(cmd.Context(), e))
 			}
-			entry := wire.NewEntry(e, wire.FullID)
-			entry.Topic, entry.Squashed = wire.TopicName(w.Timeline, e.ID), wire.SquashedInto(w.Timeline, e.ID, wire.FullID)
+			entry := jsonout.NewEntry(e, jsonout.FullID)
+			entry.Topic, entry.Squashed = jsonout.TopicName(w.Timeline, e.ID), jsonout.SquashedInto(w.Timeline, e.ID, jsonout.FullID)
 			entry.Reformatted = entry.Reformatted || w.Reformatted(cmd.Context(), e)
 			changed, err := w.ChangedSinceTest(cmd.Context(), e)
 			if err != nil {
@@ -63,7 +63,7 @@ func (a *App) printPatch(e *store.Entry, patch string) error {
 	return err
 }
 
-func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
+func (a *App) printEntry(e *store.Entry, shown jsonout.Entry) {
 	a.Printf("%s  %s\n", a.paint(inkBold, e.Title), a.marks(e.Summary()))
 	a.printField("Id", e.ID)
 	a.printField("Date", e.Date.Local().Format(dateLayout))
@@ -96,14 +96,14 @@ func (a *App) printEntry(e *store.Entry, shown wire.Entry) {
 	a.printEarlierWordings(shown)
 }
 
-func (a *App) printMessages(c wire.Comment) {
-	a.printMessage(wire.Message{Role: store.RoleReviewer, Author: c.Author, Text: c.Text})
+func (a *App) printMessages(c jsonout.Comment) {
+	a.printMessage(jsonout.Message{Role: store.RoleReviewer, Author: c.Author, Text: c.Text})
 	for _, reply := range c.Replies {
 		a.printMessage(reply)
 	}
 }
 
-func (a *App) printMessage(m wire.Message) {
+func (a *App) printMessage(m jsonout.Message) {
 	a.Printf("  %s\n", a.paint(inkFaint, strings.TrimSpace(string(m.Role)+" "+m.Author)))
 	a.printIndented(m.Text)
 }
@@ -116,7 +116,7 @@ func (a *App) printField(label string, words ...string) {
 	}
 }
 
-func testLine(t wire.Test) string {
+func testLine(t jsonout.Test) string {
 	line := string(t.Status)
 	if t.Command != "" {
 		line += ": " + t.Command

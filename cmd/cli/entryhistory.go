@@ -7,13 +7,13 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
 
 // printCorrections prints the fields that say how an entry has been reworded, squashed and split.
-func (a *App) printCorrections(shown wire.Entry) {
+func (a *App) printCorrections(shown jsonout.Entry) {
 	if w := shown.Wording; w != nil && len(shown.EarlierWordings) > 0 && w.Date.After(shown.EarlierWordings[0].Date) {
 		a.printField("Reworded", signature(w.Date, writerOf(*w)))
 	}
@@ -26,17 +26,17 @@ func (a *App) printCorrections(shown wire.Entry) {
 		if r.Kind == "split" {
 			label, what = "Split", store.ShortID(r.To)+" off "+strings.Join(from, ", ")
 		}
-		fate := map[wire.RegroupingState]string{
-			wire.Undone:     "\nThis was undone.",
-			wire.Overruled:  "\nThis does not count: these entries were also regrouped in another clone.",
-			wire.Incomplete: "\nThis counts once the records of all these entries are here.",
+		fate := map[jsonout.RegroupingState]string{
+			jsonout.Undone:     "\nThis was undone.",
+			jsonout.Overruled:  "\nThis does not count: these entries were also regrouped in another clone.",
+			jsonout.Incomplete: "\nThis counts once the records of all these entries are here.",
 		}
 		a.printField(label, fmt.Sprintf("%s, %s%s", what, signature(r.Date, r.By), fate[r.State]))
 	}
 }
 
 // printEarlierWordings prints the entry's own, newest first, and then those of the entries whose code it has.
-func (a *App) printEarlierWordings(shown wire.Entry) {
+func (a *App) printEarlierWordings(shown jsonout.Entry) {
 	for _, w := range slices.Backward(shown.EarlierWordings) {
 		a.Printf("\nEarlier wording  %s\n", a.paint(inkFaint, signature(w.Date, writerOf(w))))
 		a.Printf("  %s\n", text.Line(w.Title))
@@ -49,7 +49,7 @@ func (a *App) printEarlierWordings(shown wire.Entry) {
 	}
 }
 
-func writerOf(w wire.Wording) string {
+func writerOf(w jsonout.Wording) string {
 	if !w.ByAgent {
 		return w.By
 	}

@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -63,7 +63,7 @@ func runLink(ctx context.Context, app *App, ref string, project store.Project) e
 	if err != nil {
 		return err
 	}
-	linked := wire.LoadProject(ctx, w)
+	linked := jsonout.LoadProject(ctx, w)
 	return app.Report(linked, func() {
 		app.Printf("Linked %s as %s (%s)\n", text.Line(linked.RepoPath), app.paint(inkBold, linked.ID), linked.StorageMode)
 	})

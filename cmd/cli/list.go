@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -32,7 +32,7 @@ func byFlag(cmd *cobra.Command, by *string) {
 
 // reportList prints the entries with a status, oldest first.
 func (a *App) reportList(index *store.Index, status store.Status, opts listOptions, whenEmpty string) error {
-	entries := wire.WithStatus(index, status)
+	entries := jsonout.WithStatus(index, status)
 	if opts.by != "" {
 		entries = slices.DeleteFunc(entries, func(e *store.Summary) bool { return !capture.MakerOf(e.Agent).Is(opts.by) })
 		whenEmpty = "None of them was made by " + opts.by + "."
@@ -40,7 +40,7 @@ func (a *App) reportList(index *store.Index, status store.Status, opts listOptio
 	if opts.limit > 0 && opts.limit < uint(len(entries)) {
 		entries = entries[len(entries)-int(opts.limit):]
 	}
-	return a.Report(wire.NewSummaries(index, entries, wire.FullID), func() {
+	return a.Report(jsonout.NewSummaries(index, entries, jsonout.FullID), func() {
 		if len(entries) == 0 {
 			a.Notef("%s", whenEmpty)
 		}
@@ -98,9 +98,9 @@ func (a *App) printIndented(block string) {
 
 // reportChanged prints what a command did to an entry; under --json, the entry as it now is.
 func (a *App) reportChanged(w *capture.Workspace, did string, e *store.Entry) error {
-	shown := wire.NewSummary(e.Summary(), wire.FullID)
+	shown := jsonout.NewSummary(e.Summary(), jsonout.FullID)
 	if a.json {
-		shown.Topic = wire.TopicName(w.Timeline, e.ID)
+		shown.Topic = jsonout.TopicName(w.Timeline, e.ID)
 	}
 	return a.Report(shown, func() {
 		a.Printf("%s %s  %s\n", did, a.shortID(e.ID), text.Line(e.Title))

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/tui/text"
 )
 
@@ -22,7 +22,7 @@ func newProjectsCmd(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			projects, err := wire.Projects(cmd.Context(), st)
+			projects, err := jsonout.Projects(cmd.Context(), st)
 			if err != nil {
 				return err
 			}
@@ -38,7 +38,7 @@ func newProjectsCmd(app *App) *cobra.Command {
 	return cmd
 }
 
-func (a *App) printProjects(projects []wire.Project) {
+func (a *App) printProjects(projects []jsonout.Project) {
 	idCells, pathCells := 0, 0
 	for _, p := range projects {
 		idCells, pathCells = max(idCells, text.Width(text.Line(p.ID))), max(pathCells, text.Width(text.Line(p.RepoPath)))
@@ -53,7 +53,7 @@ func (a *App) printProjects(projects []wire.Project) {
 	}
 }
 
-func projectCounts(p wire.Project) string {
+func projectCounts(p jsonout.Project) string {
 	counts := []string{text.Count(p.Changes, "change")}
 	for _, c := range []struct {
 		n    int

@@ -4,7 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/tui/text"
 )
 
@@ -33,7 +33,7 @@ The first mark links the repository.`,
 			if err != nil {
 				return err
 			}
-			return app.Report(wire.NewMarkedRead(marked, !undo), func() { app.printMarked(d, marked, undo) })
+			return app.Report(jsonout.NewMarkedRead(marked, !undo), func() { app.printMarked(d, marked, undo) })
 		},
 	}
 	opts.declare(app, cmd)

@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
 	"code-timeline/capture/diff"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -24,17 +24,17 @@ type revertOptions struct {
 // revertResult is what ct revert did or, in a dry run, would do.
 type revertResult struct {
 	// ID is what --undo takes. It is empty in a dry run and after an undo.
-	ID         string       `json:"id,omitempty"`
-	DryRun     bool         `json:"dryRun"`
-	Files      []string     `json:"files"`
-	Patch      string       `json:"patch"`
-	Dependents []wire.Entry `json:"dependents"`
-	Rejected   []wire.Entry `json:"rejected"`
-	Restored   []wire.Entry `json:"restored"`
+	ID         string          `json:"id,omitempty"`
+	DryRun     bool            `json:"dryRun"`
+	Files      []string        `json:"files"`
+	Patch      string          `json:"patch"`
+	Dependents []jsonout.Entry `json:"dependents"`
+	Rejected   []jsonout.Entry `json:"rejected"`
+	Restored   []jsonout.Entry `json:"restored"`
 	// Committed says that commits hold the code. Change is the new change that undoes it, once that is made.
-	Committed bool        `json:"committed"`
-	Change    *wire.Entry `json:"change,omitempty"`
-	Staged    []string    `json:"staged,omitempty"`
+	Committed bool           `json:"committed"`
+	Change    *jsonout.Entry `json:"change,omitempty"`
+	Staged    []string       `json:"staged,omitempty"`
 }
 
 func newRevertCmd(app *App) *cobra.Command {
@@ -112,7 +112,7 @@ func runRevert(ctx context.Context, app *App, w *capture.Workspace, req capture.
 	result := app.previewRewrite(plan.Files, opts.dryRun)
 	result.Committed, result.Staged = plan.Committed, plan.Staged
 	for _, e := range plan.Dependents {
-		result.Dependents = append(result.Dependents, wire.NewSummary(e, wire.FullID))
+		result.Dependents = append(result.Dependents, jsonout.NewSummary(e, jsonout.FullID))
 	}
 	if !app.json {
 		app.printRevertEffects(plan)
@@ -129,10 +129,10 @@ func runRevert(ctx context.Context, app *App, w *capture.Workspace, req capture.
 	}
 	result.ID = done.ID
 	for _, e := range done.Rejected {
-		result.Rejected = append(result.Rejected, wire.NewSummary(e.Summary(), wire.FullID))
+		result.Rejected = append(result.Rejected, jsonout.NewSummary(e.Summary(), jsonout.FullID))
 	}
 	if done.Change != nil {
-		result.Change = new(wire.NewSummary(done.Change.Summary(), wire.FullID))
+		result.Change = new(jsonout.NewSummary(done.Change.Summary(), jsonout.FullID))
 	}
 	return app.Report(result, func() {
 		for _, e := range done.Rejected {
@@ -158,7 +158,7 @@ func withRevertHint(err error, req capture.RevertRequest) error {
 
 // previewRewrite prints the files as they would change, and starts the result.
 func (a *App) previewRewrite(files []store.File, dryRun bool) revertResult {
-	result := revertResult{DryRun: dryRun, Patch: diff.Patch(files), Files: []string{}, Dependents: []wire.Entry{}, Rejected: []wire.Entry{}, Restored: []wire.Entry{}}
+	result := revertResult{DryRun: dryRun, Patch: diff.Patch(files), Files: []string{}, Dependents: []jsonout.Entry{}, Rejected: []jsonout.Entry{}, Restored: []jsonout.Entry{}}
 	for i := range files {
 		if result.Files = append(result.Files, files[i].Path); !a.json {
 			a.printFile(&files[i])
@@ -217,7 +217,7 @@ func runRestore(ctx context.Context, app *App, w *capture.Workspace, id string, 
 	}
 	for _, e := range plan.Entries {
 		if now := index.Find(e.ID); now != nil {
-			result.Restored = append(result.Restored, wire.NewSummary(now, wire.FullID))
+			result.Restored = append(result.Restored, jsonout.NewSummary(now, jsonout.FullID))
 		}
 	}
 	return app.Report(result, func() {

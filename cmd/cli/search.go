@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -47,7 +47,7 @@ and are not in the JSON, which is a list of entries.`,
 
 // foundEntry is an entry as ct search --json lists it.
 type foundEntry struct {
-	wire.Entry
+	jsonout.Entry
 	// Comment quotes the comment that holds a word of the query.
 	Comment string `json:"comment,omitempty"`
 }
@@ -55,7 +55,7 @@ type foundEntry struct {
 func (a *App) reportMatches(index *store.Index, matches []store.Match, threads []store.ThreadMatch) error {
 	found := []foundEntry{}
 	for _, m := range matches {
-		entry := wire.NewSummary(m.Summary, wire.FullID)
+		entry := jsonout.NewSummary(m.Summary, jsonout.FullID)
 		if a.json {
 			entry.Topic = index.Topics().NameOf(m.ID)
 		}

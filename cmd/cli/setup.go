@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts"
+	"code-timeline/store/process"
 )
 
 // setupOptions is what init, install and uninstall have in common.
@@ -122,7 +122,7 @@ func printPlan(app *App, plan *hosts.Plan) {
 func shellLine(command []string) string {
 	words := make([]string, len(command))
 	for i, word := range command {
-		words[i] = proc.Quote(word)
+		words[i] = process.Quote(word)
 	}
 	return strings.Join(words, " ")
 }

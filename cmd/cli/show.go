@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 )
 
 func newShowCmd(app *App) *cobra.Command {
@@ -19,7 +19,7 @@ func newShowCmd(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			project := wire.LoadProject(cmd.Context(), w)
+			project := jsonout.LoadProject(cmd.Context(), w)
 			if project.Warning != "" {
 				app.Notef("warning: %s", project.Warning)
 			}

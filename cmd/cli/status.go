@@ -10,10 +10,10 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/proc"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
+	"code-timeline/store/process"
 	"code-timeline/tui/text"
 )
 
@@ -54,13 +54,13 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 	} else if news, err = netdiff.SinceRead(ctx, w); err != nil {
 		app.Notef("warning: what is new since you looked is unknown: %v", err)
 	}
-	result := wire.NewStatus(pending, wire.FullID)
-	result.Unread = wire.NewUnread(news)
+	result := jsonout.NewStatus(pending, jsonout.FullID)
+	result.Unread = jsonout.NewUnread(news)
 	if gone := w.NeedRepo(); gone != nil {
 		app.Notef("warning: %v", gone)
 	}
 	return app.Report(result, func() {
-		status := wire.NewStatus(pending, store.ShortID)
+		status := jsonout.NewStatus(pending, store.ShortID)
 		app.Printf("%s%s\n", app.paint(inkBold, w.Project.Name), gitLine(status.Git))
 		app.printNews(news)
 		app.printRefs("To decide", inkBold, status.Proposals)
@@ -68,7 +68,7 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 		app.printUnreviewed(pending, status.Unreviewed)
 		app.printRefs("Reviewed by others, not by you", inkBold, status.ReviewedByOthers)
 		app.printRefs("Failing", inkRed, status.Failing)
-		app.printRefs("Drifted", inkBold, wire.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
+		app.printRefs("Drifted", inkBold, jsonout.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
 		app.printOpenComments(status.Comments)
 		app.printUnexplained(capture.Gather(pending.Unexplained))
 		app.printUnexplainedCommits(status.UnexplainedCommits)
@@ -84,12 +84,12 @@ func (a *App) printNews(news *netdiff.News) {
 	}
 	command := "ct diff --unread"
 	if news.Scope.Range != "" {
-		command += " " + proc.Quote(news.Scope.Range)
+		command += " " + process.Quote(news.Scope.Range)
 	}
 	a.Printf("\n%s\n  %s, +%d -%d  %s\n", a.paint(inkBold, "New since you looked"), text.Count(news.Files, "file"), news.Added, news.Removed, a.paint(inkFaint, command))
 }
 
-func gitLine(git *wire.Git) string {
+func gitLine(git *jsonout.Git) string {
 	if git == nil {
 		return ""
 	}
@@ -115,14 +115,14 @@ func (a *App) printHeading(title string, colour ink, count int) {
 	}
 }
 
-func (a *App) printRefs(title string, colour ink, refs []wire.Ref) {
+func (a *App) printRefs(title string, colour ink, refs []jsonout.Ref) {
 	a.printHeading(title, colour, len(refs))
 	for _, ref := range refs {
 		a.Printf("  %s  %s\n", a.shortID(ref.ID), text.Line(ref.Title))
 	}
 }
 
-func (a *App) printUnreviewed(pending *advisor.Pending, refs []wire.Ref) {
+func (a *App) printUnreviewed(pending *advisor.Pending, refs []jsonout.Ref) {
 	if pending.Survey == nil {
 		a.printRefs("To review", inkBold, refs)
 		return
@@ -133,7 +133,7 @@ func (a *App) printUnreviewed(pending *advisor.Pending, refs []wire.Ref) {
 	})
 }
 
-func (a *App) printOpenComments(comments []wire.Comment) {
+func (a *App) printOpenComments(comments []jsonout.Comment) {
 	const shownCells = 100
 	a.printHeading("Open comments", inkBold, len(comments))
 	for _, c := range comments {
@@ -141,7 +141,7 @@ func (a *App) printOpenComments(comments []wire.Comment) {
 	}
 }
 
-func commentPlace(c wire.Comment) string {
+func commentPlace(c jsonout.Comment) string {
 	place := cmp.Or(location(c.File, c.LineStart, c.LineEnd), "on "+store.ShortID(c.ChangeID))
 	switch {
 	case c.Resolved:
@@ -174,7 +174,7 @@ func (a *App) printUnexplained(spans []capture.Unexplained) {
 	}
 }
 
-func (a *App) printUnexplainedCommits(commits []wire.UnexplainedCommit) {
+func (a *App) printUnexplainedCommits(commits []jsonout.UnexplainedCommit) {
 	const shownCells = 100
 	a.printHeading("Commits with no entry", inkBold, len(commits))
 	for _, c := range commits {

@@ -9,8 +9,8 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/advisor/netdiff"
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -122,8 +122,8 @@ func runTest(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry
 
 // testResult is the entry that was named. Covered holds all the entries that the result counts for, if there are several.
 type testResult struct {
-	wire.Entry
-	Covered []wire.Entry `json:"covered,omitempty"`
+	jsonout.Entry
+	Covered []jsonout.Entry `json:"covered,omitempty"`
 }
 
 func (a *App) reportTest(ctx context.Context, w *capture.Workspace, id string, covered []*store.Summary) error {
@@ -135,13 +135,13 @@ func (a *App) reportTest(ctx context.Context, w *capture.Workspace, id string, c
 	if err != nil {
 		return err
 	}
-	shown := make([]wire.Entry, len(entries))
+	shown := make([]jsonout.Entry, len(entries))
 	for i, e := range entries {
-		shown[i] = wire.NewSummary(e.Summary(), wire.FullID)
-		shown[i].Topic = wire.TopicName(w.Timeline, e.ID)
+		shown[i] = jsonout.NewSummary(e.Summary(), jsonout.FullID)
+		shown[i].Topic = jsonout.TopicName(w.Timeline, e.ID)
 		shown[i].Test.SetChanged(changed[e.ID])
 	}
-	result := testResult{Entry: shown[slices.IndexFunc(shown, func(e wire.Entry) bool { return e.ID == id })]}
+	result := testResult{Entry: shown[slices.IndexFunc(shown, func(e jsonout.Entry) bool { return e.ID == id })]}
 	if len(shown) > 1 {
 		result.Covered = shown
 	}

@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/tui/text"
 )
 
@@ -20,7 +20,7 @@ func newUnlinkCmd(app *App) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			project := wire.LoadProject(cmd.Context(), w)
+			project := jsonout.LoadProject(cmd.Context(), w)
 			if err := w.Store.Unlink(project.ID); err != nil {
 				return err
 			}

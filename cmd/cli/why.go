@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/capture"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -48,7 +48,7 @@ func runWhy(ctx context.Context, app *App, w *capture.Workspace, span capture.Sp
 	if err != nil {
 		return err
 	}
-	reasons := wire.NewReasons(found, wire.FullID)
+	reasons := jsonout.NewReasons(found, jsonout.FullID)
 	return app.Report(reasons, func() {
 		if len(reasons) == 0 {
 			app.noteNoWriter(span)
@@ -62,9 +62,9 @@ func (a *App) noteNoWriter(span capture.Span) {
 }
 
 // printReasons gives each entry once, with all of its lines, and then the reasons that it hides.
-func (a *App) printReasons(path string, reasons []wire.Reason) {
-	var blames []wire.Blame
-	earlier := map[string][]wire.Blame{}
+func (a *App) printReasons(path string, reasons []jsonout.Reason) {
+	var blames []jsonout.Blame
+	earlier := map[string][]jsonout.Blame{}
 	for _, r := range reasons {
 		blames, earlier[r.ID] = append(blames, r.Blame), append(earlier[r.ID], r.Earlier...)
 	}
@@ -82,18 +82,18 @@ func (a *App) printReasons(path string, reasons []wire.Reason) {
 
 // entryLines is an entry with all the lines that it wrote.
 type entryLines struct {
-	wire.Blame
+	jsonout.Blame
 	lines []string
 }
 
-func byEntry(blames []wire.Blame) (all []*entryLines) {
+func byEntry(blames []jsonout.Blame) (all []*entryLines) {
 	known := map[string]*entryLines{}
 	for _, b := range blames {
 		if known[b.ID] == nil {
 			known[b.ID] = &entryLines{Blame: b}
 			all = append(all, known[b.ID])
 		}
-		known[b.ID].lines = append(known[b.ID].lines, wire.Lines(b.LineStart, b.LineEnd))
+		known[b.ID].lines = append(known[b.ID].lines, jsonout.Lines(b.LineStart, b.LineEnd))
 	}
 	return all
 }
@@ -111,7 +111,7 @@ func runLineHistory(ctx context.Context, app *App, w *capture.Workspace, span ca
 	if err != nil {
 		return err
 	}
-	events := wire.NewLineHistory(found, span.LineStart, wire.FullID)
+	events := jsonout.NewLineHistory(found, span.LineStart, jsonout.FullID)
 	return app.Report(events, func() {
 		if len(events) == 0 {
 			app.noteNoWriter(span)
@@ -125,7 +125,7 @@ func runLineHistory(ctx context.Context, app *App, w *capture.Workspace, span ca
 	})
 }
 
-func (a *App) printLineEvent(e wire.LineEvent) {
+func (a *App) printLineEvent(e jsonout.LineEvent) {
 	a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(inkBold, e.Title))
 	a.printField("Line", string(e.Change)+", "+location(e.File, e.Line, 0)+"\n"+strings.TrimSpace(e.Text))
 	a.printField("Date", e.Date.Local().Format(dateLayout))

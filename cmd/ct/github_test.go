@@ -11,7 +11,7 @@ import (
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 )
 
 // output runs ct with some input, and returns only what it writes to standard output.
@@ -47,7 +47,7 @@ func TestReviewsGoThroughGh(t *testing.T) {
 	}
 	record := func(title, old, replacement string) string {
 		m.repo.Replace("list.txt", old, replacement)
-		id := decoded[wire.Entry](t, m.output("", "add", "--title", title, "--why", "Because.", "list.txt", "--json")).ID
+		id := decoded[jsonout.Entry](t, m.output("", "add", "--title", title, "--why", "Because.", "list.txt", "--json")).ID
 		m.repo.Commit(title)
 		return id
 	}
@@ -105,7 +105,7 @@ func TestReviewsGoThroughGh(t *testing.T) {
 	}
 	expect("the import", m.output(listed, "comments", "--import", "-"), "Imported 6 comments; 0 updated, 3 skipped.\n")
 	before := m.output("", "comments", "--json")
-	threads := decoded[[]wire.Comment](t, before)
+	threads := decoded[[]jsonout.Comment](t, before)
 	expect("threads", len(threads), 11)
 	for text, want := range map[string]string{
 		"A range.":               fmt.Sprintln(upper, 5, false, 1),
@@ -114,7 +114,7 @@ func TestReviewsGoThroughGh(t *testing.T) {
 		"Unchanged.":             fmt.Sprintln("", 29, false, 0),
 		"Spell it out.":          fmt.Sprintln(lower, 31, true, 0),
 	} {
-		c := threads[max(slices.IndexFunc(threads, func(c wire.Comment) bool { return c.Text == text }), 0)]
+		c := threads[max(slices.IndexFunc(threads, func(c jsonout.Comment) bool { return c.Text == text }), 0)]
 		expect("the entry, line, outdatedness and replies of "+text, fmt.Sprintln(c.ChangeID, c.LineStart, c.Outdated, len(c.Replies)), want)
 	}
 	m.output(listed, "comments", "--import", "-")

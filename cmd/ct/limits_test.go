@@ -9,8 +9,8 @@ import (
 	"strings"
 	"testing"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/mcp"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -54,7 +54,7 @@ func testLimits(t *testing.T, m *machine) {
 		t.Fatalf("a refused call was recorded: %.300s", list)
 	}
 
-	id := parse[wire.Ref](t, a.call("add_change", change(title, reason, `"cart/total.go"`))).ID
+	id := parse[jsonout.Ref](t, a.call("add_change", change(title, reason, `"cart/total.go"`))).ID
 	refused("64 KiB", "set_test", fmt.Sprintf(`{"changeId":%q,"status":"manual","note":"%sx"}`, id, reason))
 	if reply := a.call("get_change", `{"changeId":"`+id+`"}`); len(reply) > mcp.MaxReplyBytes || !strings.Contains(reply, "page=2") {
 		t.Errorf("a long entry came as %d bytes with no way on", len(reply))
@@ -65,7 +65,7 @@ func testLimits(t *testing.T, m *machine) {
 	m.repo.Write("full.txt", full)
 	m.repo.Write("over.txt", full+"x")
 	m.grow("huge.log", strings.Repeat(line, 64), 512<<20+1)
-	files := parse[wire.Entry](t, a.call("add_change", change("Large files", "Why", `"full.txt","over.txt"`))).Files
+	files := parse[jsonout.Entry](t, a.call("add_change", change("Large files", "Why", `"full.txt","over.txt"`))).Files
 	if files[0].Added != store.MaxFileBytes/len(line) || files[1].Content != store.ContentLarge {
 		t.Errorf("at and past 5 MiB: %+v", files)
 	}

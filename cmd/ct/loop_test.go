@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
 
@@ -15,20 +15,20 @@ import (
 // with the agent's server and the reviewer running side by side.
 func testMainLoop(t *testing.T, m *machine) {
 	agent, reviewer := m.connect(m.command("mcp")), startTerminal(t, m.command())
-	entry := func(id string) wire.Entry {
-		return parse[wire.Entry](t, agent.call("get_change", `{"changeId":"`+id+`"}`))
+	entry := func(id string) jsonout.Entry {
+		return parse[jsonout.Entry](t, agent.call("get_change", `{"changeId":"`+id+`"}`))
 	}
-	status := func() wire.Status { return parse[wire.Status](t, agent.call("status", `{}`)) }
+	status := func() jsonout.Status { return parse[jsonout.Status](t, agent.call("status", `{}`)) }
 	reviewer.shows("Pending")
 
 	m.repo.Replace("cart/total.go", "roundEach", "roundOnce")
-	change := parse[wire.Ref](t, agent.call("add_change",
+	change := parse[jsonout.Ref](t, agent.call("add_change",
 		`{"title":"Round once","explanation":"Cents drifted from the invoice.","files":[{"file":"cart/total.go"}]}`)).ID
 	reviewer.shows("Round once", "Cents drifted from the invoice.", "roundEach()", "roundOnce()")
 	reviewer.press(" ")
 	reviewer.until("the mark", func() bool { return entry(change).Verified })
 
-	proposal := parse[wire.Ref](t, agent.call("propose_change", `{"title":"Cache the rates","explanation":"They never change.",
+	proposal := parse[jsonout.Ref](t, agent.call("propose_change", `{"title":"Cache the rates","explanation":"They never change.",
 		"files":[{"file":"cart/tax.go","before":"parseEveryTime","after":"parseOnce"}]}`)).ID
 	reviewer.shows("To decide", "They never change.", "parseOnce")
 	reviewer.press("a")
@@ -43,7 +43,7 @@ func testMainLoop(t *testing.T, m *machine) {
 	reviewer.press(" ")
 	reviewer.until("the mark", func() bool { return entry(proposal).Verified })
 
-	rejected := parse[wire.Ref](t, agent.call("propose_change",
+	rejected := parse[jsonout.Ref](t, agent.call("propose_change",
 		`{"title":"Add a licence","explanation":"There is none.","files":[{"file":"LICENCE","after":"Mine.\n"}]}`)).ID
 	reviewer.shows("There is none.")
 	reviewer.press("x")
@@ -78,7 +78,7 @@ func testDemoInATerminal(t *testing.T, m *machine) {
 
 func testConfirmInATerminal(t *testing.T, m *machine) {
 	m.repo.Replace("cart/total.go", "roundEach", "roundOnce")
-	id := parse[wire.Ref](t, m.run("add", "--json", "--title", "Round once", "--why", "Cents.", "cart/total.go")).ID
+	id := parse[jsonout.Ref](t, m.run("add", "--json", "--title", "Round once", "--why", "Cents.", "cart/total.go")).ID
 	for _, answer := range []struct {
 		keys string
 		code int

@@ -5,7 +5,7 @@ package main
 import (
 	"testing"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 )
 
 func testReviewOpensThere(t *testing.T, m *machine) {
@@ -22,7 +22,7 @@ func testReviewOpensThere(t *testing.T, m *machine) {
 	m.repo.Replace("cart/total.go", "roundEach", "roundOnce")
 	m.run("add", "--title", "Round once", "--why", "Cents were lost.", "cart/total.go")
 	m.repo.Replace("cart/tax.go", "parseEveryTime", "parseOnce")
-	id := parse[wire.Ref](t, m.run("add", "--json", "--title", "Cache rates", "--why", "It was slow.", "cart/tax.go")).ID
+	id := parse[jsonout.Ref](t, m.run("add", "--json", "--title", "Cache rates", "--why", "It was slow.", "cart/tax.go")).ID
 
 	opens(".", id[:6], "It was slow.")
 	opens("cart", "total.go:4", "Full file", "Cents were lost.", "line 4/5")
@@ -40,7 +40,7 @@ func testReviewOpensThere(t *testing.T, m *machine) {
 	m.repo.Git("switch", "-q", "main")
 	m.run("unlink")
 	opens(".", "main..feature", "roundOnce", "Speed up the cart")
-	if projects := m.run("projects", "--json"); len(parse[[]wire.Ref](t, projects)) > 0 {
+	if projects := m.run("projects", "--json"); len(parse[[]jsonout.Ref](t, projects)) > 0 {
 		t.Errorf("reading a range linked the repository: %s", projects)
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"code-timeline/advisor/wire"
+	"code-timeline/mcp/jsonout"
 )
 
 // testThreeTopics has an agent work on three topics while a person comments, reverts
@@ -15,7 +15,7 @@ import (
 func testThreeTopics(t *testing.T, m *machine) {
 	agent, reviewer := m.connect(m.command("mcp")), startTerminal(t, m.command())
 	record := func(title, file, more string) string {
-		return parse[wire.Ref](t, agent.call("add_change",
+		return parse[jsonout.Ref](t, agent.call("add_change",
 			fmt.Sprintf(`{"title":%q,"explanation":%q,"files":[{"file":%q}],%s}`, title, "The reason to "+strings.ToLower(title)+".", file, more))).ID
 	}
 	reviewer.shows("Pending")
@@ -34,7 +34,7 @@ func testThreeTopics(t *testing.T, m *machine) {
 
 	reviewer.press("g]jcHalves must go to the even cent\r")
 	reviewer.shows("Commented on cart/total.go:4")
-	comments := parse[wire.Status](t, agent.call("status", `{}`)).Comments
+	comments := parse[jsonout.Status](t, agent.call("status", `{}`)).Comments
 	if len(comments) != 1 {
 		t.Fatalf("the agent is told of %d comments", len(comments))
 	}

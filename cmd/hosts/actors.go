@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/advisor/wire"
 	"code-timeline/cmd/hosts/model"
+	"code-timeline/mcp/jsonout"
 )
 
 // request starts what the stop hook says when edits have no entry.
@@ -33,7 +33,7 @@ func (w *world) record(title string) model.Step {
 // expectWriters checks the title of the entry behind each line of a file. A line that is not listed must have none.
 func (w *world) expectWriters(dir, file string, want map[int]string) {
 	got := map[int]string{}
-	for _, b := range ask[[]wire.Blame](w, "why", "--repo", dir, filepath.Join(dir, file)) {
+	for _, b := range ask[[]jsonout.Blame](w, "why", "--repo", dir, filepath.Join(dir, file)) {
 		for line := b.LineStart; line <= b.LineEnd; line++ {
 			got[line] = b.Title
 		}
@@ -44,7 +44,7 @@ func (w *world) expectWriters(dir, file string, want map[int]string) {
 // expectConversations checks that each entry names the host and a conversation of its own.
 func (w *world) expectConversations(count int) {
 	seen := map[string]bool{}
-	for _, e := range ask[[]wire.Entry](w, "changes") {
+	for _, e := range ask[[]jsonout.Entry](w, "changes") {
 		seen[e.Agent.Conversation] = true
 		w.expect(e.Agent.Host == w.host.name && e.Agent.Conversation != "", "%q has the agent %+v", e.Title, e.Agent)
 	}
@@ -89,7 +89,7 @@ func interleaved(w *world) {
 	w.expectConversations(2)
 	w.expectAsked("FIRST-TASK")
 	w.expectAsked("SECOND-TASK")
-	left := ask[wire.Status](w, "status").Unexplained
+	left := ask[jsonout.Status](w, "status").Unexplained
 	w.expect(len(left) == 1 && left[0].LineStart == 3 && left[0].By == "person", "the unexplained edits are %+v, and should be the person's line 3", left)
 }
 

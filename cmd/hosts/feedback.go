@@ -11,9 +11,9 @@ import (
 	"time"
 
 	"code-timeline/advisor/delivery"
-	"code-timeline/advisor/proc"
-	"code-timeline/advisor/wire"
 	"code-timeline/cmd/hosts/model"
+	"code-timeline/mcp/jsonout"
+	"code-timeline/store/process"
 )
 
 const remark = "Please rename this"
@@ -40,10 +40,10 @@ func (w *world) firstEntry() []model.Step {
 }
 
 func (w *world) comment() {
-	w.run("ct", "comment", ask[[]wire.Entry](w, "changes")[0].ID, "--at", "list.txt:1", "--text", remark)
+	w.run("ct", "comment", ask[[]jsonout.Entry](w, "changes")[0].ID, "--at", "list.txt:1", "--text", remark)
 }
 
-func (w *world) thread() wire.Comment { return ask[wire.Status](w, "status").Comments[0] }
+func (w *world) thread() jsonout.Comment { return ask[jsonout.Status](w, "status").Comments[0] }
 
 func (w *world) expectSent(when delivery.When) {
 	report := ask[delivery.Report](w, "send")
@@ -68,7 +68,7 @@ func (w *world) expectHeard(marker string, from int) {
 }
 
 func (w *world) expectFixed() {
-	thread, changes := w.thread(), ask[[]wire.Entry](w, "changes")
+	thread, changes := w.thread(), ask[[]jsonout.Entry](w, "changes")
 	w.expect(thread.Answered && changes[len(changes)-1].Fixes == thread.ID, "the last entry does not answer the thread %+v", thread)
 }
 
@@ -159,7 +159,7 @@ func commentAfterTheWindowClosed(w *world) {
 
 // idleState is what ct keeps in order to reach a conversation.
 type idleState struct {
-	Host, Waiter proc.Process
+	Host, Waiter process.Process
 	Idle         bool
 }
 
@@ -210,7 +210,7 @@ func applyBesideAComment(w *world) {
 		"title": "Shout", "explanation": "PROPOSED-WORK", "files": []object{{"file": "list.txt", "before": "two", "after": "TWO"}},
 	}))...)
 	w.comment()
-	proposal := ask[[]wire.Entry](w, "proposals")[0].ID
+	proposal := ask[[]jsonout.Entry](w, "proposals")[0].ID
 	w.run("ct", "decide", proposal, "accept")
 	if w.host.name == "codex" {
 		wrapper := filepath.Join(w.root, "codex-with-trust")

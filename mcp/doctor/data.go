@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/store/atomicfile"
+	"code-timeline/store/process"
 )
 
 func (x *exam) projects(ctx context.Context) {
@@ -91,7 +91,7 @@ func (x *exam) leftovers() {
 			return nil
 		}
 		path := filepath.Join(dir, name)
-		remove := "rm " + proc.Quote(path)
+		remove := "rm " + process.Quote(path)
 		original := strings.TrimSuffix(path, atomicfile.BackupSuffix)
 		switch ext := filepath.Ext(name); {
 		case ext == store.CorruptSuffix || ext == ".corrupto": //nolint:misspell // The Node tool's suffix.
@@ -100,7 +100,7 @@ func (x *exam) leftovers() {
 			x.add(Warning, "files", path+" belongs to a write that has not ended", "if it is still there in a minute, "+remove)
 		case original != path && missing(original):
 			x.add(Problem, "files", path+" is the backup of a file that is gone",
-				fmt.Sprintf("cp %s %s to bring it back, or %s", proc.Quote(path), proc.Quote(original), remove))
+				fmt.Sprintf("cp %s %s to bring it back, or %s", process.Quote(path), process.Quote(original), remove))
 		}
 		return nil
 	})

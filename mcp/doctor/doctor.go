@@ -12,9 +12,9 @@ import (
 	"runtime"
 	"slices"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/capture/repo"
 	"code-timeline/mcp/hosts"
+	"code-timeline/store/process"
 )
 
 // Level is how a check came out.
@@ -85,7 +85,7 @@ func (x *exam) dataFolder(why string) {
 	case err != nil:
 		x.add(Problem, subject, fmt.Sprintf("%s cannot be written: %v", detail, err), "make it a folder that you can write to, or set CODE_TIMELINE_DATA to one")
 	case info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows":
-		x.add(Warning, subject, detail+" holds your code and is open to other users", "chmod 700 "+proc.Quote(dir))
+		x.add(Warning, subject, detail+" holds your code and is open to other users", "chmod 700 "+process.Quote(dir))
 	default:
 		x.add(OK, subject, detail, "")
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts"
+	"code-timeline/store/process"
 )
 
 // handshakeTimeout is the shortest that a host waits for a server to start.
@@ -29,7 +29,7 @@ type handshakeResult struct {
 func handshake(ctx context.Context, r *hosts.Registration) handshakeResult {
 	ctx, cancel := context.WithTimeout(ctx, handshakeTimeout)
 	defer cancel()
-	cmd := proc.Command(ctx, r.Command[0], r.Command[1:]...)
+	cmd := process.Command(ctx, r.Command[0], r.Command[1:]...)
 	cmd.Env = cmd.Environ()
 	for name, value := range r.Env {
 		cmd.Env = append(cmd.Env, name+"="+value)

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts/settings"
+	"code-timeline/store/process"
 )
 
 const hostCommandTimeout = time.Minute
@@ -108,7 +108,7 @@ func runOn(ctx context.Context, f *settings.File, e edit) (*settings.File, setti
 	}
 	ctx, cancel := context.WithTimeout(ctx, hostCommandTimeout)
 	defer cancel()
-	cmd := proc.Command(ctx, e.command[0], e.command[1:]...)
+	cmd := process.Command(ctx, e.command[0], e.command[1:]...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "CLAUDECODE=") })
 	if output, err := cmd.CombinedOutput(); err != nil {
 		if ctx.Err() != nil {

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts/settings"
+	"code-timeline/store/process"
 )
 
 const hookTimeoutSeconds = 30
@@ -55,7 +55,7 @@ func (e hookEvent) arguments() string {
 
 // command is the shell line for the hook. Forward slashes suit every shell that hosts use on Windows.
 func (e hookEvent) command(binary Binary) string {
-	return proc.Quote(filepath.ToSlash(binary.Path)) + e.arguments()
+	return process.Quote(filepath.ToSlash(binary.Path)) + e.arguments()
 }
 
 func (d Dialect) event(name, subcommand string) hookEvent {

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
 	"code-timeline/mcp/hosts/settings"
+	"code-timeline/store/process"
 )
 
 // State is what a host's files say about ct.
@@ -30,7 +30,7 @@ func (st State) Registered() bool { return st.Registration != nil && st.Registra
 // runsHook reports whether a command line is one of the hooks that ct installed.
 func (st State) runsHook(command string) bool {
 	return slices.ContainsFunc(st.HookPrograms, func(program string) bool {
-		return strings.HasPrefix(command, proc.Quote(program)+" hook ")
+		return strings.HasPrefix(command, process.Quote(program)+" hook ")
 	})
 }
 

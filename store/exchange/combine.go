@@ -16,7 +16,7 @@ type Replaceable func(files []string) []string
 
 // split reads an entry's records, and sets apart those that a new one can replace.
 // A record that has something which this build cannot read is never among them.
-func (m *Mirror) split(id string, replaceable Replaceable) (kept, replaced Held, old []string) {
+func (m *SharedHistory) split(id string, replaceable Replaceable) (kept, replaced Held, old []string) {
 	files, picked := m.Files(id), map[string]bool{}
 	if len(files) > 0 {
 		for _, file := range replaceable(files) {
@@ -36,11 +36,13 @@ func (m *Mirror) split(id string, replaceable Replaceable) (kept, replaced Held,
 	return kept, replaced, old
 }
 
-func (m *Mirror) abs(file string) string { return filepath.Join(m.root, filepath.FromSlash(file)) }
+func (m *SharedHistory) abs(file string) string {
+	return filepath.Join(m.root, filepath.FromSlash(file))
+}
 
 // Combine writes one record with all that an entry's replaceable ones hold, if there are several. It returns
 // the paths of the new record and of the old ones, which the caller gives to Remove.
-func (m *Mirror) Combine(id string, replaceable Replaceable) (combined string, old []string, err error) {
+func (m *SharedHistory) Combine(id string, replaceable Replaceable) (combined string, old []string, err error) {
 	_, all, old := m.split(id, replaceable)
 	if len(old) < 2 {
 		return "", nil, nil
@@ -53,7 +55,7 @@ func (m *Mirror) Combine(id string, replaceable Replaceable) (combined string, o
 }
 
 // Remove deletes records that another has replaced.
-func (m *Mirror) Remove(files []string) (err error) {
+func (m *SharedHistory) Remove(files []string) (err error) {
 	for _, file := range files {
 		err = errors.Join(err, unlessGone(os.Remove(m.abs(file))))
 	}

@@ -86,8 +86,8 @@ func ReadPath(ctx context.Context, path string, progress Progress) (*Archive, er
 	}
 	reader, dir := newArchiveReader(ctx, progress), filepath.Dir(path)
 	if info.IsDir() {
-		if dir = path; isPlainDir(filepath.Join(path, MirrorDir)) {
-			dir = filepath.Join(path, MirrorDir)
+		if dir = path; isPlainDir(filepath.Join(path, SharedHistoryDir)) {
+			dir = filepath.Join(path, SharedHistoryDir)
 		}
 		err = reader.folder(dir)
 	} else {
@@ -96,7 +96,7 @@ func ReadPath(ctx context.Context, path string, progress Progress) (*Archive, er
 	if err != nil {
 		return nil, err
 	}
-	if filepath.Base(dir) == MirrorDir {
+	if filepath.Base(dir) == SharedHistoryDir {
 		reader.archive.Project.RepoPath = cmp.Or(reader.archive.Project.RepoPath, filepath.Dir(dir))
 	}
 	return &reader.archive, nil
@@ -113,7 +113,7 @@ func nodeCopy(dir string) string {
 }
 
 // HasNodeCopy reports whether the working tree at root holds a history that the Node tool shared.
-func HasNodeCopy(root string) bool { return nodeCopy(filepath.Join(root, MirrorDir)) != "" }
+func HasNodeCopy(root string) bool { return nodeCopy(filepath.Join(root, SharedHistoryDir)) != "" }
 
 func (a *archiveReader) folder(dir string) error {
 	node := nodeCopy(dir)
@@ -127,7 +127,7 @@ func (a *archiveReader) folder(dir string) error {
 		return a.records(records)
 	}
 	if node == "" {
-		return fmt.Errorf("%s holds no history; give an exported file or a %s folder", dir, MirrorDir)
+		return fmt.Errorf("%s holds no history; give an exported file or a %s folder", dir, SharedHistoryDir)
 	}
 	return nil
 }

@@ -20,8 +20,8 @@ import (
 	"code-timeline/store/jsonfile"
 )
 
-// Mirror is the shared history in one working tree. It is safe for concurrent use.
-type Mirror struct {
+// SharedHistory is the shared history in one working tree. It is safe for concurrent use.
+type SharedHistory struct {
 	store    *store.Store
 	timeline *store.Timeline
 	root     string
@@ -32,29 +32,29 @@ type Mirror struct {
 	seen          map[string]bool
 }
 
-// NewMirror returns the mirror of a project in the working tree at root. It touches nothing.
-func NewMirror(st *store.Store, projectID, root string) *Mirror {
-	return &Mirror{store: st, timeline: st.Timeline(projectID), root: root, seen: map[string]bool{}}
+// NewSharedHistory returns the mirror of a project in the working tree at root. It touches nothing.
+func NewSharedHistory(st *store.Store, projectID, root string) *SharedHistory {
+	return &SharedHistory{store: st, timeline: st.Timeline(projectID), root: root, seen: map[string]bool{}}
 }
 
-// HasMirror reports whether the working tree at root holds a shared history.
-func HasMirror(root string) bool {
-	return isPlainDir(filepath.Join(root, MirrorDir)) && isPlainDir(filepath.Join(root, MirrorDir, recordsName))
+// HasSharedHistory reports whether the working tree at root holds a shared history.
+func HasSharedHistory(root string) bool {
+	return isPlainDir(filepath.Join(root, SharedHistoryDir)) && isPlainDir(filepath.Join(root, SharedHistoryDir, recordsName))
 }
 
-func (m *Mirror) dir() string { return filepath.Join(m.root, MirrorDir, recordsName) }
+func (m *SharedHistory) dir() string { return filepath.Join(m.root, SharedHistoryDir, recordsName) }
 
 // Files returns the records of an entry, as paths in the repository.
-func (m *Mirror) Files(id string) []string {
+func (m *SharedHistory) Files(id string) []string {
 	shard := filepath.Join(m.dir(), shardOf(id))
-	if !HasMirror(m.root) || !isPlainDir(shard) {
+	if !HasSharedHistory(m.root) || !isPlainDir(shard) {
 		return nil
 	}
 	// A folder that cannot be listed is reported by Pull and by Publish's write.
 	names, _ := listRecords(shard)
 	names = slices.DeleteFunc(names, func(name string) bool { return recordID(name) != id })
 	for i, name := range names {
-		names[i] = path.Join(MirrorDir, recordsName, shardOf(id), name)
+		names[i] = path.Join(SharedHistoryDir, recordsName, shardOf(id), name)
 	}
 	return names
 }
@@ -70,9 +70,9 @@ type Held struct {
 func (h Held) Whole() bool { return h.parts.Whole() }
 
 // Held reads the records of an entry. One that is damaged counts as absent.
-func (m *Mirror) Held(id string) Held { return m.heldIn(id, m.Files(id)) }
+func (m *SharedHistory) Held(id string) Held { return m.heldIn(id, m.Files(id)) }
 
-func (m *Mirror) heldIn(id string, files []string) Held {
+func (m *SharedHistory) heldIn(id string, files []string) Held {
 	held := Held{parts: store.Parts{ID: id}}
 	for _, file := range files {
 		if r, _, err := readRecord(filepath.Join(m.dir(), shardOf(id), path.Base(file))); err == nil {
@@ -87,7 +87,7 @@ func (h Held) with(r record) Held { return Held{h.parts.Merge(r.Parts), h.Masked
 // Publish writes one record with whatever the mirror lacks of an entry, in place of the entry's
 // replaceable ones, and returns how many more secrets it hid. Unless belongs is set, an entry that
 // is not there stays out, as it is another branch's, and only the reviewer's part in it is written.
-func (m *Mirror) Publish(e *store.Entry, belongs bool, find FindHidden, replaceable Replaceable) (secrets int, err error) {
+func (m *SharedHistory) Publish(e *store.Entry, belongs bool, find FindHidden, replaceable Replaceable) (secrets int, err error) {
 	kept, replaced, old := m.split(e.ID, replaceable)
 	held, own := kept.parts.Merge(replaced.parts), e.Parts()
 	hidden, err := find(PathsOf(own))
@@ -117,7 +117,7 @@ func (m *Mirror) Publish(e *store.Entry, belongs bool, find FindHidden, replacea
 }
 
 // Lacks reports whether an entry that belongs here has no record, or has a later story, code, squash or split than its records.
-func (m *Mirror) Lacks(e *store.Entry) bool {
+func (m *SharedHistory) Lacks(e *store.Entry) bool {
 	held, own := m.Held(e.ID).parts, e.Parts()
 	return !held.Whole() || own.Story.Clock.Tick > held.Story.Clock.Tick || own.Code.Clock.Tick > held.Code.Clock.Tick ||
 		len(own.Regroupings) > len(held.Regroupings)
@@ -125,7 +125,7 @@ func (m *Mirror) Lacks(e *store.Entry) bool {
 
 // Exposes reports whether a record, given by its path in the repository, holds in the clear
 // something that git hides. That happens when git's rules change after the record is written.
-func (m *Mirror) Exposes(file string, find FindHidden) (bool, error) {
+func (m *SharedHistory) Exposes(file string, find FindHidden) (bool, error) {
 	r, _, err := readRecord(m.abs(file))
 	if err != nil {
 		return false, nil // Pull names a record that cannot be read.
@@ -142,7 +142,7 @@ func (m *Mirror) Exposes(file string, find FindHidden) (bool, error) {
 
 // PublishAll is Publish for many entries. One that does not belong is written
 // only if the mirror has it already. progress may be nil.
-func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belongs func(*store.Entry) bool, find FindHidden, progress Progress) (secrets int, err error) {
+func (m *SharedHistory) PublishAll(ctx context.Context, entries []*store.Summary, belongs func(*store.Entry) bool, find FindHidden, progress Progress) (secrets int, err error) {
 	shards := map[string][]string{}
 	for _, s := range entries {
 		shards[shardOf(s.ID)] = append(shards[shardOf(s.ID)], s.ID)
@@ -175,8 +175,8 @@ func (m *Mirror) PublishAll(ctx context.Context, entries []*store.Summary, belon
 }
 
 // establish gives an empty mirror a file, so that it can be committed and clones know to share too.
-func (m *Mirror) establish() error {
-	dir, err := m.makeDirs(MirrorDir, recordsName)
+func (m *SharedHistory) establish() error {
+	dir, err := m.makeDirs(SharedHistoryDir, recordsName)
 	if err != nil {
 		return err
 	}
@@ -186,7 +186,7 @@ func (m *Mirror) establish() error {
 	return atomicfile.Write(filepath.Join(dir, randomTag()+keepSuffix), nil, 0o644)
 }
 
-func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entry) bool, find FindHidden) (written []string, secrets int, err error) {
+func (m *SharedHistory) publishShard(dir string, ids []string, belongs func(*store.Entry) bool, find FindHidden) (written []string, secrets int, err error) {
 	names, err := listRecords(dir)
 	if err != nil {
 		return nil, 0, err
@@ -218,7 +218,7 @@ func (m *Mirror) publishShard(dir string, ids []string, belongs func(*store.Entr
 }
 
 // recordOf returns the record of what own has beyond held, and whether that is anything.
-func (m *Mirror) recordOf(own, held store.Parts, hidden Hidden) (r record, found bool) {
+func (m *SharedHistory) recordOf(own, held store.Parts, hidden Hidden) (r record, found bool) {
 	own.Local = store.Part[store.Local]{}
 	shared, secrets := masked(own, m.root, hidden)
 	news, found := shared.Beyond(held)
@@ -231,12 +231,12 @@ func (m *Mirror) recordOf(own, held store.Parts, hidden Hidden) (r record, found
 }
 
 // save writes a record under a new name, and returns its absolute path.
-func (m *Mirror) save(r record, write func(string, []byte, fs.FileMode) error) (file string, err error) {
+func (m *SharedHistory) save(r record, write func(string, []byte, fs.FileMode) error) (file string, err error) {
 	data, err := jsonfile.Encode(r, nil)
 	if err != nil {
 		return "", err
 	}
-	dir, err := m.makeDirs(MirrorDir, recordsName, shardOf(r.ID))
+	dir, err := m.makeDirs(SharedHistoryDir, recordsName, shardOf(r.ID))
 	if err != nil {
 		return "", err
 	}
@@ -272,7 +272,7 @@ func partIf[T any](part T, keep bool) (kept T) {
 	return kept
 }
 
-func (m *Mirror) makeDirs(names ...string) (string, error) {
+func (m *SharedHistory) makeDirs(names ...string) (string, error) {
 	dir := m.root
 	for _, name := range names {
 		dir = filepath.Join(dir, name)

@@ -15,7 +15,9 @@ import (
 )
 
 // mirror is the site's mirror as a new process sees it.
-func (s site) mirror() *Mirror { return NewMirror(s.store, s.project.ID, s.project.RepoPath) }
+func (s site) mirror() *SharedHistory {
+	return NewSharedHistory(s.store, s.project.ID, s.project.RepoPath)
+}
 
 func nothingHidden([]string) (Hidden, error) { return Hidden{}, nil }
 
@@ -81,7 +83,7 @@ func TestClonesConvergeThroughRecordsThatAreNeverEdited(outer *testing.T) {
 	})
 }
 
-func TestMirrorHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
+func TestTheSharedHistoryHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 	a, b := newSite(t), newSite(t)
 	root, secret := a.project.RepoPath, "postgres://app:hunter2@db"
 	e := a.add(t, "Connect to "+secret, store.Text("+dsn := `"+secret+"`\n"))

@@ -146,19 +146,19 @@ func TestDamagedNodeFilesAreNamedAndHideNothingElse(t *testing.T) {
 func TestNodeExportsAndCopiesImport(t *testing.T) {
 	want := historyOf(t, nodeSite(t).Timeline).Entries
 	repo1, repo2 := t.TempDir(), t.TempDir()
-	write(t, filepath.Join(repo1, MirrorDir, "history.json"), nodeDocument(t, nodeHistoryFormat))
+	write(t, filepath.Join(repo1, SharedHistoryDir, "history.json"), nodeDocument(t, nodeHistoryFormat))
 	write(t, filepath.Join(repo1, "export.json"), nodeDocument(t, ExportFormat))
 
 	var all struct{ Changes []json.RawMessage }
 	ok(t, json.Unmarshal([]byte(nodeDocument(t, "")), &all))
 	for i, entry := range all.Changes {
-		write(t, filepath.Join(repo2, MirrorDir, "entries", fmt.Sprint(i, ".json")), fmt.Sprintf(`{"format": %q, "projectId": "library", "change": %s}`, nodeEntryFormat, entry))
+		write(t, filepath.Join(repo2, SharedHistoryDir, "entries", fmt.Sprint(i, ".json")), fmt.Sprintf(`{"format": %q, "projectId": "library", "change": %s}`, nodeEntryFormat, entry))
 	}
-	index := filepath.Join(repo2, MirrorDir, "index.json")
+	index := filepath.Join(repo2, SharedHistoryDir, "index.json")
 	write(t, index, `{"format": "code-timeline/versioned-v2", "project": {"name": "Library"}, "entries": [{"id": "captured"}, {"id": "undated"}, {"id": "applied", "path": "../../outside.json"}]}`)
 
 	for path, repo := range map[string]string{
-		filepath.Join(repo1, "export.json"): "", filepath.Join(repo1, MirrorDir, "history.json"): repo1, repo1: repo1,
+		filepath.Join(repo1, "export.json"): "", filepath.Join(repo1, SharedHistoryDir, "history.json"): repo1, repo1: repo1,
 		index: repo2, filepath.Dir(index): repo2,
 	} {
 		archive, s := must(ReadPath(t.Context(), path, nil))(t), newSite(t)
@@ -168,7 +168,7 @@ func TestNodeExportsAndCopiesImport(t *testing.T) {
 		same(t, want, historyOf(t, s.Timeline).Entries)
 	}
 
-	ok(t, os.Remove(filepath.Join(repo2, MirrorDir, "entries", "3.json")))
+	ok(t, os.Remove(filepath.Join(repo2, SharedHistoryDir, "entries", "3.json")))
 	_, err := ReadPath(t.Context(), repo2, nil)
 	holds(t, fmt.Sprint(err), `lists the entry "applied"`)
 }

@@ -30,13 +30,13 @@ type shardCursor struct {
 const coarsestFileTime = 2 * time.Second
 
 // cursorName differs from the first release's, which skips the parts that it does not know in the records that it reads.
-func (m *Mirror) cursorName() string { return "records-" + store.Hash([]byte(m.root))[:12] }
+func (m *SharedHistory) cursorName() string { return "records-" + store.Hash([]byte(m.root))[:12] }
 
 // Pull merges the records that have appeared since the last call, and writes
 // nothing into the repository. A record that goes away takes nothing with it.
 // When nothing changed it only looks at the times of at most 256 folders.
-func (m *Mirror) Pull(ctx context.Context) error {
-	if !HasMirror(m.root) {
+func (m *SharedHistory) Pull(ctx context.Context) error {
+	if !HasSharedHistory(m.root) {
 		return nil
 	}
 	m.mu.Lock()
@@ -64,7 +64,7 @@ func (m *Mirror) Pull(ctx context.Context) error {
 	return nil
 }
 
-func (m *Mirror) advance(scans []shardScan) {
+func (m *SharedHistory) advance(scans []shardScan) {
 	for _, scan := range scans {
 		for _, name := range scan.read {
 			m.seen[name] = true
@@ -82,7 +82,7 @@ func (m *Mirror) advance(scans []shardScan) {
 }
 
 // skipOwn spares the next Pull a shard whose only news is the records just published, in place of the removed ones.
-func (m *Mirror) skipOwn(dir string, files, removed []string) {
+func (m *SharedHistory) skipOwn(dir string, files, removed []string) {
 	names, err := listRecords(dir)
 	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(files, filepath.Join(dir, name)) })
 	for _, file := range removed {
@@ -97,7 +97,7 @@ func (m *Mirror) skipOwn(dir string, files, removed []string) {
 	}
 }
 
-func (m *Mirror) loadCursor() {
+func (m *SharedHistory) loadCursor() {
 	if m.cursor == nil {
 		// A cursor that cannot be read only means that everything is looked at again.
 		m.saved, _ = store.ReadState[mirrorCursor](m.timeline, m.cursorName())
@@ -124,7 +124,7 @@ type shardScan struct {
 	damaged bool
 }
 
-func (m *Mirror) scanShards(ctx context.Context) ([]shardScan, error) {
+func (m *SharedHistory) scanShards(ctx context.Context) ([]shardScan, error) {
 	shards, err := listShards(m.dir())
 	if err != nil {
 		return nil, err
@@ -144,7 +144,7 @@ func (m *Mirror) scanShards(ctx context.Context) ([]shardScan, error) {
 	return scans, group.Wait()
 }
 
-func (m *Mirror) scanShard(ctx context.Context, scan *shardScan, info fs.FileInfo) error {
+func (m *SharedHistory) scanShard(ctx context.Context, scan *shardScan, info fs.FileInfo) error {
 	if time.Since(info.ModTime()) > coarsestFileTime {
 		scan.cursor.Modified = info.ModTime().UnixNano()
 	}

@@ -15,9 +15,9 @@ import (
 )
 
 const (
-	// MirrorDir is the folder, at the root of a repository, that holds the shared history.
-	MirrorDir   = ".code-timeline"
-	recordsName = "records"
+	// SharedHistoryDir is the folder, at the root of a repository, that holds the shared history.
+	SharedHistoryDir = ".code-timeline"
+	recordsName      = "records"
 	// keepSuffix ends the name of an empty file that lets git carry a mirror with no records yet.
 	keepSuffix = ".keep"
 )
@@ -52,14 +52,14 @@ func recordID(name string) string {
 	return id
 }
 
-// RecordOwner returns the entry that a repository path is a record of, MirrorDir
+// RecordOwner returns the entry that a repository path is a record of, SharedHistoryDir
 // for a file of the mirror's own, or "".
 func RecordOwner(repoPath string) string {
-	if repoPath == AttributesFile || path.Dir(repoPath) == path.Join(MirrorDir, recordsName) && path.Ext(repoPath) == keepSuffix {
-		return MirrorDir
+	if repoPath == AttributesFile || path.Dir(repoPath) == path.Join(SharedHistoryDir, recordsName) && path.Ext(repoPath) == keepSuffix {
+		return SharedHistoryDir
 	}
 	id := recordID(path.Base(repoPath))
-	if id == "" || path.Dir(repoPath) != path.Join(MirrorDir, recordsName, shardOf(id)) {
+	if id == "" || path.Dir(repoPath) != path.Join(SharedHistoryDir, recordsName, shardOf(id)) {
 		return ""
 	}
 	return id

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"code-timeline/advisor/agent"
-	"code-timeline/advisor/proc"
 	"code-timeline/capture"
 	"code-timeline/store"
+	"code-timeline/store/process"
 	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
 	"code-timeline/tui/keys"
@@ -101,7 +101,7 @@ func applyThrough(env *pane.Env, f Focus, engine agent.Engine) pane.Effect {
 func describeJob(job *agent.Job, watchKey string) code.Rows {
 	words := make([]string, len(job.Command))
 	for i, word := range job.Command {
-		words[i] = proc.Quote(word)
+		words[i] = process.Quote(word)
 	}
 	intro := fmt.Sprintf("This runs in %s for at most %.0f minutes, and spends your tokens. %s shows or cancels it.", job.Dir, job.Timeout.Minutes(), watchKey)
 	return func(width int, th *theme.Theme) []string {

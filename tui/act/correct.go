@@ -6,11 +6,11 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/advisor/editor"
 	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
+	"code-timeline/tui/editor"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/session"

@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 
-	"code-timeline/advisor/editor"
 	"code-timeline/capture"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 	"code-timeline/tui/dialog"
+	"code-timeline/tui/editor"
 	"code-timeline/tui/pane"
 )
 

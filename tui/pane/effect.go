@@ -8,9 +8,9 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"code-timeline/advisor/editor"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
+	"code-timeline/tui/editor"
 	"code-timeline/tui/keys"
 )
 

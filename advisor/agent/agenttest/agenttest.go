@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"code-timeline/advisor/proc"
+	"code-timeline/store/process"
 )
 
 // Machine is an empty home and a PATH that holds only git and the stand-ins.
@@ -67,8 +67,8 @@ func (m *Machine) Install(name, script string) Program {
 	m.t.Helper()
 	p := Program{filepath.Join(m.bin, name)}
 	prelude := "#!/bin/sh\n" +
-		"cat() { " + proc.Quote(m.cat) + ` "$@"; }` + "\n" +
-		"sleep() { " + proc.Quote(m.sleep) + ` "$@"; }` + "\n" +
+		"cat() { " + process.Quote(m.cat) + ` "$@"; }` + "\n" +
+		"sleep() { " + process.Quote(m.sleep) + ` "$@"; }` + "\n" +
 		`printf '%s\n' "$*" >>"$0.calls"; cat >"$0.input"` + "\n"
 	m.check(os.WriteFile(p.Path, []byte(prelude+script+"\n"), 0o700))
 	return p
@@ -76,7 +76,7 @@ func (m *Machine) Install(name, script string) Program {
 
 // Say is the part of a script that prints lines exactly as given.
 func Say(lines ...string) string {
-	return "printf '%s\\n' " + proc.Quote(strings.Join(lines, "\n")) + "\n"
+	return "printf '%s\\n' " + process.Quote(strings.Join(lines, "\n")) + "\n"
 }
 
 // Calls gives the arguments of each run so far, joined by spaces.

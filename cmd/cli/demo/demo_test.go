@@ -12,10 +12,10 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"code-timeline/advisor"
-	"code-timeline/advisor/demo"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/capture/fold"
+	"code-timeline/cmd/cli/demo"
 	"code-timeline/store"
 )
 

@@ -1,6 +1,6 @@
-// Package proc starts other programs so that cancelling ends everything they
+// Package process starts other programs so that cancelling ends everything they
 // started, and quotes text for a shell.
-package proc
+package process
 
 import (
 	"context"

@@ -1,8 +1,8 @@
-// Package wire holds the JSON shapes that scripts and agents read, so that the
+// Package jsonout holds the JSON shapes that scripts and agents read, so that the
 // command line and the MCP server give the same answer. They are promises:
 // fields may be added, and are never renamed, removed or given a new meaning.
 // An empty list is [], not null.
-package wire
+package jsonout
 
 import (
 	"slices"
