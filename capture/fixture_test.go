@@ -174,7 +174,7 @@ func changedLines(files ...store.File) string {
 	var lines []string
 	for _, f := range files {
 		for _, h := range f.Hunks {
-			for _, line := range slices.DeleteFunc(slices.Clone(h.Lines), func(l store.Text) bool { return l[0] == ' ' }) {
+			for _, line := range slices.DeleteFunc(slices.Clone(h.Lines), func(l store.HunkLine) bool { return l[0] == ' ' }) {
 				lines = append(lines, strings.TrimSuffix(string(line), "\n"))
 			}
 		}

@@ -253,7 +253,9 @@ func mustNotRestOn(kept *store.File, moved []store.File) error {
 		m := &moved[i]
 		added, _ := addedLines(m)
 		rewrites := slices.ContainsFunc(kept.Hunks, func(h store.Hunk) bool {
-			return slices.ContainsFunc(h.Lines, func(line store.Text) bool { return line[0] == '-' && slices.Contains(added, string(line[1:])) })
+			return slices.ContainsFunc(h.Lines, func(line store.HunkLine) bool {
+				return line.Kind() == store.LineRemoved && slices.Contains(added, line.Text())
+			})
 		})
 		if m.OldPath == kept.Path || m.Path == kept.SourcePath() && (rewrites || m.Kind != store.FileModified || !hasLines(m) || !hasLines(kept)) {
 			return fmt.Errorf("no exact patch exists: the entry's edit at %s builds on what is to be moved; move that edit too",

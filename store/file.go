@@ -159,17 +159,6 @@ func cloneFiles(files []File) []File {
 	return files
 }
 
-// Hunk is a run of changed lines with their context.
-type Hunk struct {
-	// OldStart and NewStart number the hunk's first line on each side, from 1.
-	// On a side with no lines they number the line that would follow.
-	OldStart int `json:"oldStart"`
-	NewStart int `json:"newStart"`
-	// Lines each begin with ' ', '-' or '+' and keep their line ending, so a
-	// missing final newline and CRLF need no marker.
-	Lines []Text `json:"lines"`
-}
-
 // Side is one side of a diff.
 type Side string
 

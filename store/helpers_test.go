@@ -67,9 +67,9 @@ func newTestTimeline(t testing.TB) *Timeline {
 func reopened(tl *Timeline) *Timeline { return Open(tl.store.dir).Timeline(filepath.Base(tl.dir)) }
 
 func change(title string, added ...string) *Entry {
-	hunk := Hunk{OldStart: 1, NewStart: 1, Lines: []Text{" package cart\n"}}
+	hunk := Hunk{OldStart: 1, NewStart: 1, Lines: []HunkLine{" package cart\n"}}
 	for _, line := range added {
-		hunk.Lines = append(hunk.Lines, Text("+"+line+"\n"))
+		hunk.Lines = append(hunk.Lines, HunkLine("+"+line+"\n"))
 	}
 	return &Entry{
 		Status: StatusChange, Title: title, Explanation: "The reason for it.",

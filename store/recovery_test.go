@@ -28,7 +28,7 @@ func TestFormat1IsReadAndWrittenUnchanged(t *testing.T) {
 	same(t, "staging", must(tl.Runs())(t)[0].Environment)
 	x := must(tl.Index())(t)
 	same(t, []string{"Round once, on the total", "Cache the tax table"}, titles(x))
-	same(t, Text(" \t// caf\xe9\r\n"), must(tl.Get(fixtureID))(t).Files[0].Hunks[0].Lines[0])
+	same(t, HunkLine(" \t// caf\xe9\r\n"), must(tl.Get(fixtureID))(t).Files[0].Hunks[0].Lines[0])
 	for _, s := range x.All() {
 		// Going through the parts also proves that the clocks' fingerprints still fit.
 		e := must(tl.Get(s.ID))(t).Parts().Entry()

@@ -43,9 +43,9 @@ func (t *Timeline) sweep(e *Entry) ([]string, error) {
 	}
 	for _, f := range e.linesToForget() {
 		s.paths[f.Path], s.paths[f.SourcePath()] = true, true
-		for sign, line := range fileLines(&f) {
-			if sign != ' ' && len(line) >= 4 && strings.ContainsFunc(line, isWordRune) {
-				s.lines[line] = s.lines[line] || sign == '+'
+		for kind, line := range fileLines(&f) {
+			if kind != LineContext && len(line) >= 4 && strings.ContainsFunc(line, isWordRune) {
+				s.lines[line] = s.lines[line] || kind == LineAdded
 			}
 		}
 	}
@@ -76,19 +76,19 @@ func (e *Entry) linesToForget() []File {
 
 func isWordRune(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
-// fileLines yields each line that f holds, trimmed, with its sign in a diff.
-func fileLines(f *File) iter.Seq2[byte, string] {
-	return func(yield func(byte, string) bool) {
+// fileLines yields each line that f holds, trimmed, with its kind in a diff.
+func fileLines(f *File) iter.Seq2[LineKind, string] {
+	return func(yield func(LineKind, string) bool) {
 		for _, h := range f.Hunks {
 			for _, line := range h.Lines {
-				if !yield(line[0], strings.TrimSpace(string(line[1:]))) {
+				if !yield(line.Kind(), strings.TrimSpace(line.Text())) {
 					return
 				}
 			}
 		}
-		for sign, side := range map[byte]Text{'-': f.Before, '+': f.After} {
+		for kind, side := range map[LineKind]Text{LineRemoved: f.Before, LineAdded: f.After} {
 			for line := range strings.Lines(string(side)) {
-				if !yield(sign, strings.TrimSpace(line)) {
+				if !yield(kind, strings.TrimSpace(line)) {
 					return
 				}
 			}

@@ -172,7 +172,7 @@ func checkFile(f *File) error {
 			return fmt.Errorf("hunks[%d].%w", i, err)
 		}
 		for n, line := range h.Lines {
-			if line == "" || line[0] != ' ' && line[0] != '-' && line[0] != '+' {
+			if !line.Valid() {
 				return fmt.Errorf("hunks[%d].lines[%d]: must begin with a space, '-' or '+'", i, n)
 			}
 		}

@@ -157,14 +157,9 @@ func subjectsOf(e *store.Entry, path string, side store.Side) (subjects []subjec
 func sideLines(f *store.File, side store.Side) []codeLine {
 	var lines []codeLine
 	for _, hunk := range diff.FileHunks(f) {
-		number, own := hunk.NewStart, byte('+')
-		if side == store.SideBefore {
-			number, own = hunk.OldStart, '-'
-		}
-		for _, line := range hunk.Lines {
-			if line != "" && (line[0] == own || line[0] == ' ') {
-				lines = append(lines, codeLine{number, line[0] == own, strings.TrimRight(string(line[1:]), "\r\n")})
-				number++
+		for _, line := range hunk.Numbered() {
+			if line.On(side) {
+				lines = append(lines, codeLine{line.Number(side), line.Changed(), strings.TrimRight(line.Text(), "\r\n")})
 			}
 		}
 	}

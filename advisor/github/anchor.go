@@ -75,8 +75,8 @@ func quoteHunk(hunk string, a store.Anchor) (store.Anchor, bool) {
 	}
 	h := store.Hunk{OldStart: max(ranges[0].OldStart, 1), NewStart: max(ranges[0].NewStart, 1)}
 	for line := range strings.Lines(hunk) {
-		if strings.IndexByte(" +-", line[0]) >= 0 {
-			h.Lines = append(h.Lines, store.Text(strings.TrimSuffix(line, "\n")+"\n"))
+		if line := store.HunkLine(strings.TrimSuffix(line, "\n") + "\n"); line.Valid() {
+			h.Lines = append(h.Lines, line)
 		}
 	}
 	before, after, edits := diff.Split(h)

@@ -12,14 +12,16 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"code-timeline/capture/legible"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // Visible replaces what a reader could not see, or a terminal would obey, with
 // a printable stand-in: ␛ for a control character, ‹U+202E› for one that
-// reorders text. Latin-1 and GBK are decoded. Tabs and newlines stay.
+// reorders text. Text that is not UTF-8 is read as Windows-1252. Tabs and newlines stay.
 func Visible(s string) string {
-	s = legible.Decode(s)
+	if !utf8.ValidString(s) {
+		s, _ = charmap.Windows1252.NewDecoder().String(s) // Every byte has a meaning there.
+	}
 	if !strings.ContainsFunc(s, hidden) {
 		return s
 	}

@@ -31,7 +31,7 @@ func (s *shop) addChanges(n int) {
 	for i := range n {
 		hunk := store.Hunk{OldStart: 1, NewStart: 1}
 		for j, sign := range "   -----+++++++++   " {
-			hunk.Lines = append(hunk.Lines, store.Text(fmt.Sprintf("%c\ttotal%d += price(items[%d], \"net\") // step %d\n", sign, i, j, j)))
+			hunk.Lines = append(hunk.Lines, store.HunkLine(fmt.Sprintf("%c\ttotal%d += price(items[%d], \"net\") // step %d\n", sign, i, j, j)))
 		}
 		e := &store.Entry{
 			Format: store.Format, ID: store.NewID(), Test: store.Test{Status: store.TestUntested}, Relation: store.Relation{Type: store.RelationContinuation},

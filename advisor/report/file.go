@@ -62,22 +62,17 @@ func (d *Document) file(f *store.File) *fileView {
 func (d *Document) rows(h store.Hunk, exact bool) []row {
 	rows := make([]row, len(h.Lines))
 	texts := make([]string, len(h.Lines))
-	oldLine, newLine, crlf, lf := h.OldStart, h.NewStart, false, false
-	for i, line := range h.Lines {
+	crlf, lf := false, false
+	for i, line := range h.Numbered() {
 		r := &rows[i]
-		switch {
-		case strings.HasPrefix(string(line), "-"):
-			r.Sign, r.Old = "-", oldLine
-			oldLine++
-		case strings.HasPrefix(string(line), "+"):
-			r.Sign, r.New = "+", newLine
-			newLine++
-		default:
-			r.Sign, r.Old, r.New = " ", oldLine, newLine
-			oldLine++
-			newLine++
+		r.Sign = line.Kind().Sign()
+		if line.On(store.SideBefore) {
+			r.Old = line.Old
 		}
-		text, ended := strings.CutSuffix(string(line[min(1, len(line)):]), "\n")
+		if line.On(store.SideAfter) {
+			r.New = line.New
+		}
+		text, ended := strings.CutSuffix(line.Text(), "\n")
 		texts[i], r.Unended = strings.ReplaceAll(text, "\n", "␊"), exact && !ended
 		if ended {
 			carriage := strings.HasSuffix(text, "\r")

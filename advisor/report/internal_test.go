@@ -15,9 +15,9 @@ var (
 	BrowserFlags = browserFlags
 )
 
-func drawn(path string, lines ...store.Text) []row { return drawnAt(false, path, lines...) }
+func drawn(path string, lines ...store.HunkLine) []row { return drawnAt(false, path, lines...) }
 
-func drawnAt(quick bool, path string, lines ...store.Text) []row {
+func drawnAt(quick bool, path string, lines ...store.HunkLine) []row {
 	f := new(Document).file(&store.File{Path: path, Content: store.ContentText, Hunks: []store.Hunk{{OldStart: 1, NewStart: 1, Lines: lines}}})
 	highlight(f, quick)
 	return f.Hunks[0]
@@ -32,7 +32,7 @@ func TestSidesAreColouredApart(t *testing.T) {
 
 func TestQuickColouringAgreesWithTheLexerOnPlainLines(t *testing.T) {
 	joined := strings.NewReplacer(`</span><span class="s">`, "", `</span><span class="c">`, "")
-	for path, line := range map[string]store.Text{
+	for path, line := range map[string]store.HunkLine{
 		"a.go":  `+var größe int = total2 - 42 + "a \" // b" // if <b>`,
 		"a.py":  `+return size // 2 + 'it' # floor`,
 		"a.js":  `+if (i-- > 10) return "#" // done`,
@@ -76,7 +76,7 @@ func FuzzColourNeverChangesALine(f *testing.F) {
 	f.Add("a.js", strings.Repeat("f(/x/,", 40_000), "")
 	spans := regexp.MustCompile(`<span class="[a-z]">|</span>`)
 	f.Fuzz(func(t *testing.T, path, first, second string) {
-		lines := []store.Text{store.Text("-" + first), store.Text(" " + second), store.Text("+" + first), store.Text(second)}
+		lines := []store.HunkLine{store.HunkLine("-" + first), store.HunkLine(" " + second), store.HunkLine("+" + first), store.HunkLine(second)}
 		for _, r := range append(drawnAt(false, path, lines...), drawnAt(true, path, lines...)...) {
 			if got := spans.ReplaceAllString(string(r.Code), ""); got != html.EscapeString(r.Text) {
 				t.Fatalf("%q is drawn as %q", r.Text, r.Code)

@@ -132,7 +132,7 @@ func (s *shop) fillEveryField(text func(field string) string) (fields []string) 
 		Test: store.Test{Status: store.TestAuto, Command: in("command"), Note: in("testNote")},
 		Files: []store.File{{
 			Path: strings.ReplaceAll(in("path"), "//", "/") + " .go", Kind: store.FileAdded, Content: store.ContentText, Added: 1,
-			Hunks: []store.Hunk{{OldStart: 1, NewStart: 1, Lines: []store.Text{store.Text("+" + in("code") + "\n")}}},
+			Hunks: []store.Hunk{{OldStart: 1, NewStart: 1, Lines: []store.HunkLine{store.HunkLine("+" + in("code") + "\n")}}},
 			Explanations: store.Explanations{After: &store.Explanation{
 				Summary: in("summary"), Lines: []store.LineNote{{Line: 1, Text: in("lineNote")}, {Line: 90, Text: in("strayNote")}},
 			}},

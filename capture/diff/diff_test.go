@@ -133,8 +133,8 @@ func TestTypedFragmentsSplitAtGaps(t *testing.T) {
 	hunks := FileHunks(&store.File{LineStart: 4, Before: "a\nb\n…\ny", After: "a\nB\n…\ny\nz"})
 	got := fmt.Sprintf("%#v", hunks)
 	want := fmt.Sprintf("%#v", []store.Hunk{
-		{OldStart: 4, NewStart: 4, Lines: []store.Text{" a\n", "-b\n", "+B\n"}},
-		{OldStart: 7, NewStart: 7, Lines: []store.Text{" y\n", "+z\n"}},
+		{OldStart: 4, NewStart: 4, Lines: []store.HunkLine{" a\n", "-b\n", "+B\n"}},
+		{OldStart: 7, NewStart: 7, Lines: []store.HunkLine{" y\n", "+z\n"}},
 	})
 	if got != want {
 		t.Errorf("got %s\nwant %s", got, want)

@@ -21,21 +21,21 @@ func Hunks(before, after []string, edits []Edit) []store.Hunk {
 		at := edits[first].OldStart - lead
 		h := store.Hunk{OldStart: at + 1, NewStart: edits[first].NewStart - lead + 1}
 		for _, e := range edits[first : last+1] {
-			h.Lines = appendMarked(h.Lines, " ", before[at:e.OldStart])
-			h.Lines = appendMarked(h.Lines, "-", before[e.OldStart:e.OldEnd])
-			h.Lines = appendMarked(h.Lines, "+", after[e.NewStart:e.NewEnd])
+			h.Lines = appendLines(h.Lines, store.LineContext, before[at:e.OldStart])
+			h.Lines = appendLines(h.Lines, store.LineRemoved, before[e.OldStart:e.OldEnd])
+			h.Lines = appendLines(h.Lines, store.LineAdded, after[e.NewStart:e.NewEnd])
 			at = e.OldEnd
 		}
-		h.Lines = appendMarked(h.Lines, " ", before[at:min(at+Context, len(before))])
+		h.Lines = appendLines(h.Lines, store.LineContext, before[at:min(at+Context, len(before))])
 		hunks = append(hunks, h)
 		first = last + 1
 	}
 	return hunks
 }
 
-func appendMarked(to []store.Text, mark string, lines []string) []store.Text {
+func appendLines(to []store.HunkLine, kind store.LineKind, lines []string) []store.HunkLine {
 	for _, line := range lines {
-		to = append(to, store.Text(mark+line))
+		to = append(to, store.NewHunkLine(kind, line))
 	}
 	return to
 }
@@ -44,19 +44,15 @@ func appendMarked(to []store.Text, mark string, lines []string) []store.Text {
 func Split(h store.Hunk) (before, after []string, edits []Edit) {
 	open := false
 	for _, line := range h.Lines {
-		mark, text := byte(' '), ""
-		if line != "" {
-			mark, text = line[0], string(line[1:])
-		}
-		changed := mark == '-' || mark == '+'
+		changed := line.Changed()
 		if changed && !open {
 			edits = append(edits, Edit{OldStart: len(before), NewStart: len(after)})
 		}
-		if mark != '+' {
-			before = append(before, text)
+		if line.On(store.SideBefore) {
+			before = append(before, line.Text())
 		}
-		if mark != '-' {
-			after = append(after, text)
+		if line.On(store.SideAfter) {
+			after = append(after, line.Text())
 		}
 		if open = changed; open {
 			edits[len(edits)-1].OldEnd, edits[len(edits)-1].NewEnd = len(before), len(after)
@@ -82,11 +78,11 @@ func FileHunks(f *store.File) []store.Hunk {
 				continue
 			}
 			h := &hunks[len(hunks)-1]
-			h.Lines = append(h.Lines, store.Text(" "+before[oldAt]))
+			h.Lines = append(h.Lines, store.NewHunkLine(store.LineContext, before[oldAt]))
 		}
 		h := &hunks[len(hunks)-1]
-		h.Lines = appendMarked(h.Lines, "-", before[e.OldStart:e.OldEnd])
-		h.Lines = appendMarked(h.Lines, "+", after[e.NewStart:e.NewEnd])
+		h.Lines = appendLines(h.Lines, store.LineRemoved, before[e.OldStart:e.OldEnd])
+		h.Lines = appendLines(h.Lines, store.LineAdded, after[e.NewStart:e.NewEnd])
 		oldAt, newAt = e.OldEnd, e.NewEnd
 	}
 	return hunks
@@ -104,11 +100,12 @@ func fragmentLines(fragment store.Text) []string {
 func Count(hunks []store.Hunk) (added, removed int) {
 	for _, h := range hunks {
 		for _, line := range h.Lines {
-			switch {
-			case strings.HasPrefix(string(line), "+"):
+			switch line.Kind() {
+			case store.LineAdded:
 				added++
-			case strings.HasPrefix(string(line), "-"):
+			case store.LineRemoved:
 				removed++
+			case store.LineContext:
 			}
 		}
 	}

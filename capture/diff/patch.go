@@ -62,8 +62,8 @@ func steps(f *store.File) []*store.File {
 	addition := &store.File{Path: f.Path, Kind: store.FileAdded, Mode: f.Mode}
 	for _, h := range f.Hunks {
 		before, after, _ := Split(h)
-		removal.Hunks = append(removal.Hunks, store.Hunk{OldStart: 1, NewStart: 1, Lines: appendMarked(nil, "-", before)})
-		addition.Hunks = append(addition.Hunks, store.Hunk{OldStart: 1, NewStart: 1, Lines: appendMarked(nil, "+", after)})
+		removal.Hunks = append(removal.Hunks, store.Hunk{OldStart: 1, NewStart: 1, Lines: appendLines(nil, store.LineRemoved, before)})
+		addition.Hunks = append(addition.Hunks, store.Hunk{OldStart: 1, NewStart: 1, Lines: appendLines(nil, store.LineAdded, after)})
 	}
 	return []*store.File{removal, addition}
 }

@@ -260,21 +260,13 @@ func unmask(hunks []store.Hunk, before, after []string) []store.Hunk {
 	hunks = slices.Clone(hunks)
 	for h := range hunks {
 		hunks[h].Lines = slices.Clone(hunks[h].Lines)
-		oldLine, newLine := hunks[h].OldStart-1, hunks[h].NewStart-1
-		for i, line := range hunks[h].Lines {
-			sign, text := string(line[:1]), string(line[1:])
-			if strings.Contains(text, mask.Placeholder) {
-				file, start := after, newLine
-				if sign == "-" {
-					file, start = before, oldLine
+		for i, line := range hunks[h].Numbered() {
+			if text := line.Text(); strings.Contains(text, mask.Placeholder) {
+				file, start := after, line.New-1
+				if line.Kind() == store.LineRemoved {
+					file, start = before, line.Old-1
 				}
-				hunks[h].Lines[i] = store.Text(sign + cmp.Or(nearestUnmasked(text, file, start), text))
-			}
-			if sign != "+" {
-				oldLine++
-			}
-			if sign != "-" {
-				newLine++
+				hunks[h].Lines[i] = store.NewHunkLine(line.Kind(), cmp.Or(nearestUnmasked(text, file, start), text))
 			}
 		}
 	}

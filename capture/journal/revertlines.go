@@ -75,23 +75,13 @@ func standing(l weave.Line) bool { return l.Removed == nil }
 
 // markDiffLines marks the lines of a weave that a run of an entry's diff shows. own picks the steps of that file of the entry.
 func markDiffLines(marks map[int]bool, w weave.Weave, own weave.Selection, f *store.File, run DiffLines) {
-	side, sign := cmp.Or(run.Side, store.SideAfter), byte('+')
-	if side == store.SideBefore {
-		sign = '-'
-	}
+	side := cmp.Or(run.Side, store.SideAfter)
 	var shown, woven []string
 	var numbers, places []int
 	for _, h := range f.Hunks {
-		number := h.NewStart
-		if side == store.SideBefore {
-			number = h.OldStart
-		}
-		for _, line := range h.Lines {
-			if line[0] == sign {
-				shown, numbers = append(shown, string(line[1:])), append(numbers, number)
-			}
-			if line[0] == sign || line[0] == ' ' {
-				number++
+		for _, line := range h.Numbered() {
+			if line.Changed() && line.On(side) {
+				shown, numbers = append(shown, line.Text()), append(numbers, line.Number(side))
 			}
 		}
 	}

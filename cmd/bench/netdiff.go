@@ -70,7 +70,7 @@ func (b *bench) firstChange(s sandbox.Sandbox) (string, error) {
 		}
 		for _, h := range c.Delta.Hunks {
 			for _, line := range h.Lines {
-				if words, _, _ := strings.Cut(strings.TrimSpace(string(line[1:])), "\t"); line[0] != ' ' && len(words) >= shortest {
+				if words, _, _ := strings.Cut(strings.TrimSpace(line.Text()), "\t"); line.Changed() && len(words) >= shortest {
 					return strings.ToValidUTF8(words[:min(len(words), longest)], ""), nil
 				}
 			}

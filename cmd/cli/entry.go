@@ -143,19 +143,15 @@ func (a *App) printFile(f *store.File) {
 
 // printHunk puts each note under its line, by the number on that side.
 func (a *App) printHunk(hunk store.Hunk, before, after map[int]string) {
-	oldLine, newLine := hunk.OldStart, hunk.NewStart
-	for _, line := range hunk.Lines {
-		sign, code := line[:1], text.Code(string(line[1:]))
-		switch sign {
-		case "-":
-			a.printCode(inkRed, fmt.Sprintf("%5d       - %s", oldLine, code), before[oldLine])
-			oldLine++
-		case "+":
-			a.printCode(inkGreen, fmt.Sprintf("      %5d + %s", newLine, code), after[newLine])
-			newLine++
-		default:
-			a.printCode(inkNone, fmt.Sprintf("%5d %5d   %s", oldLine, newLine, code), cmp.Or(after[newLine], before[oldLine]))
-			oldLine, newLine = oldLine+1, newLine+1
+	for _, line := range hunk.Numbered() {
+		code := text.Code(line.Text())
+		switch line.Kind() {
+		case store.LineRemoved:
+			a.printCode(inkRed, fmt.Sprintf("%5d       - %s", line.Old, code), before[line.Old])
+		case store.LineAdded:
+			a.printCode(inkGreen, fmt.Sprintf("      %5d + %s", line.New, code), after[line.New])
+		case store.LineContext:
+			a.printCode(inkNone, fmt.Sprintf("%5d %5d   %s", line.Old, line.New, code), cmp.Or(after[line.New], before[line.Old]))
 		}
 	}
 }

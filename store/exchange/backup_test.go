@@ -36,7 +36,7 @@ var anyFile = rapid.Custom(func(t *rapid.T) store.File {
 		LineStart: rapid.IntRange(0, 3).Draw(t, "start"), Added: rapid.IntRange(0, 2).Draw(t, "added"),
 	}
 	if f.Content == store.ContentText || f.Content == store.ContentProposed {
-		f.Hunks = []store.Hunk{{OldStart: 1, NewStart: 2, Lines: []store.Text{"-" + anyText.Draw(t, "old"), "+" + anyText.Draw(t, "new")}}}
+		f.Hunks = []store.Hunk{{OldStart: 1, NewStart: 2, Lines: []store.HunkLine{store.HunkLine("-" + anyText.Draw(t, "old")), store.HunkLine("+" + anyText.Draw(t, "new"))}}}
 	}
 	if holdsFragments(&f) {
 		f.Before, f.After = anyText.Draw(t, "before"), anyText.Draw(t, "after")
@@ -176,7 +176,7 @@ func TestTheNodeToolCanReadAnExport(t *testing.T) {
 	e := s.add(t, "One", " keep\n", "-old\n", "+new\n")
 	must(s.Update(e.ID, func(e *store.Entry) error {
 		f := &e.Files[0]
-		f.Hunks = append(f.Hunks, store.Hunk{OldStart: 40, NewStart: 40, Lines: []store.Text{"+caf\xe9 ghp_" + store.Text(strings.Repeat("a", 36))}})
+		f.Hunks = append(f.Hunks, store.Hunk{OldStart: 40, NewStart: 40, Lines: []store.HunkLine{"+caf\xe9 ghp_" + store.HunkLine(strings.Repeat("a", 36))}})
 		f.Explanations.After = &store.Explanation{Lines: []store.LineNote{{Line: 40, Text: "Far below."}}, Level: store.LevelConcise}
 		e.Files = append(e.Files, store.File{Path: "gone.rs", Kind: store.FileDeleted})
 		return nil
@@ -315,7 +315,7 @@ func FuzzImport(f *testing.F) {
 func BenchmarkBackup(b *testing.B) {
 	for _, n := range []int{1000, 10_000} {
 		s := newSite(b)
-		e := s.add(b, "One", slices.Repeat([]store.Text{"+\tsum += item.Price * item.Qty\n"}, 60)...)
+		e := s.add(b, "One", slices.Repeat([]store.HunkLine{"+\tsum += item.Price * item.Qty\n"}, 60)...)
 		var batch store.Batch
 		for range n - 1 {
 			e.ID = store.NewID()

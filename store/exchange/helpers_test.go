@@ -106,7 +106,7 @@ func historyOf(t tester, tl *store.Timeline) history {
 	return h
 }
 
-func (s site) add(t tester, title string, lines ...store.Text) *store.Entry {
+func (s site) add(t tester, title string, lines ...store.HunkLine) *store.Entry {
 	t.Helper()
 	e := &store.Entry{
 		Title: title, Explanation: "The reason.", Author: "Demo <demo@example.invalid>",

@@ -145,7 +145,7 @@ func (h Hidden) withRecorded(files []store.File) Hidden {
 			text := []string{string(f.Before), string(f.After)}
 			for _, hunk := range f.Hunks {
 				for _, line := range hunk.Lines {
-					text = append(text, string(line[min(1, len(line)):]))
+					text = append(text, line.Text())
 				}
 			}
 			file.Quotes = slices.Concat(file.Quotes, QuotesOf(strings.Join(text, "\n"), file.Stored, file.Filter != ""))

@@ -139,13 +139,13 @@ func (m *masker) path(name *string) {
 }
 
 // lines masks lines of code, leaving the first skip bytes of each alone.
-func (m *masker) lines(lines []store.Text, skip int) []store.Text {
+func (m *masker) lines(lines []store.Text) []store.Text {
 	if m.hiddenOnly {
 		return lines
 	}
 	plain := make([]string, len(lines))
 	for i, line := range lines {
-		plain[i] = string(line[skip:])
+		plain[i] = string(line)
 	}
 	hidden, n := mask.Lines(plain)
 	if n == 0 {
@@ -154,9 +154,23 @@ func (m *masker) lines(lines []store.Text, skip int) []store.Text {
 	m.found(n)
 	lines = slices.Clone(lines)
 	for i := range lines {
-		lines[i] = lines[i][:skip] + store.Text(hidden[i])
+		lines[i] = store.Text(hidden[i])
 	}
 	return lines
+}
+
+func (m *masker) hunkLines(lines []store.HunkLine) []store.HunkLine {
+	texts := make([]store.Text, len(lines))
+	for i, line := range lines {
+		texts[i] = store.Text(line.Text())
+	}
+	masked := slices.Clone(lines)
+	for i, text := range m.lines(texts) {
+		if text != texts[i] {
+			masked[i] = store.NewHunkLine(lines[i].Kind(), string(text))
+		}
+	}
+	return masked
 }
 
 func (m *masker) files(files []store.File) []store.File {
@@ -178,7 +192,7 @@ func (m *masker) code(f *store.File) {
 	hid := m.changes(func() {
 		f.Hunks = slices.Clone(f.Hunks)
 		for i := range f.Hunks {
-			f.Hunks[i].Lines = m.lines(f.Hunks[i].Lines, 1)
+			f.Hunks[i].Lines = m.hunkLines(f.Hunks[i].Lines)
 		}
 		for _, side := range []*store.Text{&f.Before, &f.After} {
 			*side = store.Text(m.text(string(*side)))
@@ -220,7 +234,7 @@ func (m *masker) thread(th *store.Thread) {
 			m.found(1)
 		}
 		m.path(&a.Path)
-		a.Above, a.Quote, a.Below = m.lines(a.Above, 0), m.lines(a.Quote, 0), m.lines(a.Below, 0)
+		a.Above, a.Quote, a.Below = m.lines(a.Above), m.lines(a.Quote), m.lines(a.Below)
 	})
 	if hid {
 		*th = th.Rewritten(a, true)

@@ -86,7 +86,7 @@ func TestClonesConvergeThroughRecordsThatAreNeverEdited(outer *testing.T) {
 func TestTheSharedHistoryHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *testing.T) {
 	a, b := newSite(t), newSite(t)
 	root, secret := a.project.RepoPath, "postgres://app:hunter2@db"
-	e := a.add(t, "Connect to "+secret, store.Text("+dsn := `"+secret+"`\n"))
+	e := a.add(t, "Connect to "+secret, store.HunkLine("+dsn := `"+secret+"`\n"))
 	must(a.Update(e.ID, func(e *store.Entry) error {
 		e.Commit, e.Origin = "5ta3b", store.Origin{Worktree: root, Branch: "main", Call: "ca11x"}
 		e.Note, e.Test = secret, store.Test{Status: store.TestAuto, Command: "cd " + root + " && DB=" + secret + " go test"}

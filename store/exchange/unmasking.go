@@ -110,8 +110,9 @@ func (m *masker) sameCode(shared, own store.File) bool {
 	matches := func(a, b store.Text) bool {
 		return slices.EqualFunc(strings.Split(string(a), "\n"), strings.Split(string(b), "\n"), mask.Matches)
 	}
+	sameLine := func(a, b store.HunkLine) bool { return matches(store.Text(a), store.Text(b)) }
 	sameHunk := func(a, b store.Hunk) bool {
-		return a.OldStart == b.OldStart && a.NewStart == b.NewStart && slices.EqualFunc(a.Lines, b.Lines, matches)
+		return a.OldStart == b.OldStart && a.NewStart == b.NewStart && slices.EqualFunc(a.Lines, b.Lines, sameLine)
 	}
 	m.path(&own.Path)
 	m.path(&own.OldPath)

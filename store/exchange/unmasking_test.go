@@ -18,7 +18,7 @@ func TestARevisionOfARecordMaskedByOtherRulesKeepsTheExactText(t *testing.T) {
 	shared, _ := masked(exact.Parts(), "", nil)
 	story, code := shared.Story.Value, shared.Code.Value
 	story.Title = "Set MAX_TOKEN=[masked]"
-	code.Files[0].Masked, code.Files[0].Hunks[0].Lines = true, []store.Text{"+MAX_TOKEN=[masked]\n"}
+	code.Files[0].Masked, code.Files[0].Hunks[0].Lines = true, []store.HunkLine{"+MAX_TOKEN=[masked]\n"}
 	shared.Story, shared.Code = shared.Story.Rewritten(story, true), shared.Code.Rewritten(code, true)
 	must(b.Merge(t.Context(), store.Batch{Entries: []store.Parts{shared}}))(t)
 	revise := func(e *store.Entry) error {

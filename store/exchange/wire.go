@@ -137,9 +137,9 @@ type fragment struct {
 }
 
 func fragmentOf(f *store.File, side store.Side) fragment {
-	sign, typed := byte('+'), f.After
+	typed := f.After
 	if side == store.SideBefore {
-		sign, typed = '-', f.Before
+		typed = f.Before
 	}
 	var frag fragment
 	var rows []string
@@ -147,14 +147,9 @@ func fragmentOf(f *store.File, side store.Side) fragment {
 		if len(rows) > 0 {
 			rows, frag.lines = append(rows, store.FragmentGap), append(frag.lines, 0)
 		}
-		line := h.NewStart
-		if sign == '-' {
-			line = h.OldStart
-		}
-		for _, text := range h.Lines {
-			if text[0] == ' ' || text[0] == sign {
-				rows, frag.lines = append(rows, strings.TrimSuffix(string(text[1:]), "\n")), append(frag.lines, line)
-				line++
+		for _, line := range h.Numbered() {
+			if line.On(side) {
+				rows, frag.lines = append(rows, strings.TrimSuffix(line.Text(), "\n")), append(frag.lines, line.Number(side))
 			}
 		}
 	}

@@ -131,18 +131,18 @@ func (f *file) add(kind lineKind, raw string, oldLine, newLine int) {
 
 // addHunk returns the numbers of the lines that follow the hunk.
 func (f *file) addHunk(h store.Hunk) (oldLine, newLine int) {
-	oldLine, newLine = max(h.OldStart, 1), max(h.NewStart, 1)
-	for _, marked := range h.Lines {
-		raw := string(marked[min(1, len(marked)):])
-		switch {
-		case strings.HasPrefix(string(marked), "+"):
-			f.add(added, raw, 0, newLine)
+	h.OldStart, h.NewStart = max(h.OldStart, 1), max(h.NewStart, 1)
+	oldLine, newLine = h.OldStart, h.NewStart
+	for _, l := range h.Numbered() {
+		switch l.Kind() {
+		case store.LineAdded:
+			f.add(added, l.Text(), 0, l.New)
 			newLine++
-		case strings.HasPrefix(string(marked), "-"):
-			f.add(removed, raw, oldLine, 0)
+		case store.LineRemoved:
+			f.add(removed, l.Text(), l.Old, 0)
 			oldLine++
-		default:
-			f.add(context, raw, oldLine, newLine)
+		case store.LineContext:
+			f.add(context, l.Text(), l.Old, l.New)
 			oldLine, newLine = oldLine+1, newLine+1
 		}
 	}

@@ -131,7 +131,7 @@ func FuzzDocument(f *testing.F) {
 	f.Fuzz(func(t *testing.T, hunk, text string, start, line int, width uint8) {
 		h := store.Hunk{OldStart: start, NewStart: line}
 		for marked := range strings.Lines(hunk) {
-			h.Lines = append(h.Lines, store.Text(marked))
+			h.Lines = append(h.Lines, store.HunkLine(marked))
 		}
 		notes := &store.Explanation{Summary: text, Lines: []store.LineNote{{Line: line, Text: text}}}
 		delta := &store.File{Path: text, OldPath: hunk, Hunks: []store.Hunk{h, {}, h}, Explanations: store.Explanations{Before: notes, After: notes}}

@@ -146,11 +146,11 @@ func sameEdit(a, b *store.File) bool {
 	return a.Path == b.Path && slices.Equal(changedLines(a), changedLines(b))
 }
 
-func changedLines(f *store.File) []store.Text {
-	var lines []store.Text
+func changedLines(f *store.File) []store.HunkLine {
+	var lines []store.HunkLine
 	for _, hunk := range f.Hunks {
 		for _, line := range hunk.Lines {
-			if line != "" && line[0] != ' ' {
+			if line.Changed() {
 				lines = append(lines, line)
 			}
 		}
@@ -179,23 +179,19 @@ func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File,
 func highlighted(view capture.FileView, delta *store.File) *capture.FileView {
 	view.Now = map[int]int{}
 	for _, hunk := range delta.Hunks {
-		oldLine, newLine := hunk.OldStart, hunk.NewStart
-		for _, line := range hunk.Lines {
-			if line[0] == '-' {
-				if last := len(view.Removed) - 1; last < 0 || view.Removed[last].Above != newLine {
-					view.Removed = append(view.Removed, capture.RemovedRun{Above: newLine, OldStart: oldLine})
+		for _, line := range hunk.Numbered() {
+			if line.Kind() == store.LineRemoved {
+				if last := len(view.Removed) - 1; last < 0 || view.Removed[last].Above != line.New {
+					view.Removed = append(view.Removed, capture.RemovedRun{Above: line.New, OldStart: line.Old})
 				}
 				run := &view.Removed[len(view.Removed)-1]
-				run.Lines, oldLine = append(run.Lines, string(line[1:])), oldLine+1
+				run.Lines = append(run.Lines, line.Text())
 				continue
 			}
-			if line[0] == '+' {
-				view.Own = append(view.Own, newLine)
-			} else {
-				oldLine++
+			if line.Kind() == store.LineAdded {
+				view.Own = append(view.Own, line.New)
 			}
-			view.Now[newLine] = newLine
-			newLine++
+			view.Now[line.New] = line.New
 		}
 	}
 	return &view

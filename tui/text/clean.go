@@ -12,7 +12,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"code-timeline/capture/legible"
+	"golang.org/x/text/encoding/charmap"
 )
 
 // TabWidth is the distance between tab stops, in cells.
@@ -66,7 +66,9 @@ func printableASCII(s string) bool {
 }
 
 func clean(s string) string {
-	s = legible.Decode(s)
+	if !utf8.ValidString(s) {
+		s, _ = charmap.Windows1252.NewDecoder().String(s) // Every byte has a meaning there.
+	}
 	var out strings.Builder
 	out.Grow(len(s) + 4*TabWidth)
 	for {

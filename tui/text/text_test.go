@@ -23,7 +23,7 @@ var codeCases = []struct{ name, in, want string }{
 	{"tabs", "\ta\tbcde\tf", "    a   bcde    f"},
 	{"tab after wide and combining", "世e\u0301\tx", "世e\u0301 x"},
 	{"Latin-1", "caf\xe9 cr\xe8me", "café crème"},
-	{"GBK", "// \xc4\xe3\xba\xc3 id\xd6\xd0\xce\xc4", "// 你好 id中文"},
+	{"Windows-1252", "\x93quoted\x94", "“quoted”"},
 }
 
 func TestCodeIsLegibleAndInert(t *testing.T) {
