@@ -199,7 +199,7 @@ func (m *merger) count(counter *int, r *indexRecord) {
 
 func (m *merger) stageEntry(incoming Parts) error {
 	counter := &m.counts.Added
-	_, local, err := m.t.readSettled(incoming.ID, true)
+	_, local, err := m.t.readWithParts(incoming.ID, true)
 	switch {
 	case err == nil:
 		counter = &m.counts.Updated
@@ -290,7 +290,7 @@ func (m *merger) stageDocuments() error {
 		return nil
 	}
 	data, err := revise(m.t.folder, threadsName, func(f *threadsFile) error {
-		f.Threads = mergeThreads(settledThreads(f.Threads), settledThreads(m.batch.Threads))
+		f.Threads = mergeThreads(clockedThreads(f.Threads), clockedThreads(m.batch.Threads))
 		return nil
 	})
 	return stage(threadsName, data, err)

@@ -22,24 +22,6 @@ type Clock struct {
 	Masked bool
 }
 
-// Clocks holds the clock of each part of an entry. A part without one is as it was dated recorded.
-type Clocks struct {
-	Story        Clock        `json:"story,omitzero"`
-	Code         Clock        `json:"code,omitzero"`
-	Verdict      Clock        `json:"verdict,omitzero"`
-	Review       Clock        `json:"review,omitzero"`
-	Test         Clock        `json:"test,omitzero"`
-	Tested       Clock        `json:"tested,omitzero"`
-	Agent        Clock        `json:"agent,omitzero"`
-	Fixes        Clock        `json:"fixes,omitzero"`
-	Reverts      Clock        `json:"reverts,omitzero"`
-	Topic        Clock        `json:"inTopic,omitzero"`
-	TopicRename  Clock        `json:"topicRename,omitzero"`
-	Local        Clock        `json:"local,omitzero"`
-	Note         NoteVersions `json:"note,omitzero"`
-	DecisionNote NoteVersions `json:"decisionNote,omitzero"`
-}
-
 // Equal reports whether both describe the same revisions.
 func (c Clocks) Equal(other Clocks) bool { return digest(c) == digest(other) }
 
@@ -77,9 +59,9 @@ func (c Clock) compare(other Clock) int {
 	return cmp.Or(cmp.Compare(c.Tick, other.Tick), cmp.Compare(c.Sum, other.Sum))
 }
 
-// settled returns the clock of a value with this sum. A value that has no clock,
-// or changed behind it, counts one step, or moves to its own date if that is later.
-func (c Clock) settled(sum string, dated int64) Clock {
+// forValue returns the clock for a value with this sum. If the value does not match c, because it was
+// edited by hand or has no clock yet, that is one tick after c, or the tick of its own date if that is later.
+func (c Clock) forValue(sum string, dated int64) Clock {
 	if c.Sum == sum {
 		return c
 	}
@@ -89,6 +71,15 @@ func (c Clock) settled(sum string, dated int64) Clock {
 // next returns the clock of a revision that follows c and was made at tick.
 func (c Clock) next(sum string, tick int64) Clock {
 	return Clock{Tick: min(max(tick, c.Tick+1), maxTick), Sum: sum, Masked: c.Masked}
+}
+
+// follow makes c the revision after earlier if their values differ, and otherwise the same revision.
+func (c *Clock) follow(earlier Clock, tick int64) {
+	if c.Sum == earlier.Sum {
+		*c = earlier
+		return
+	}
+	*c = earlier.next(c.Sum, tick)
 }
 
 func tickOf(t time.Time) int64 { return max(t.UnixMilli(), 0) }

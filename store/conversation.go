@@ -241,9 +241,9 @@ func (t *Timeline) changeThreads(entryID string, change func([]Thread) ([]Thread
 	}
 	err = t.write(func() error {
 		return rewrite(t.folder, threadsName, func(f *threadsFile) error {
-			before := settledThreads(f.Threads)
+			before := clockedThreads(f.Threads)
 			after, err := change(f.Threads)
-			saved = stampedThreads(before, after, now())
+			saved = advanceThreadClocks(before, after, now())
 			f.Threads = saved
 			return err
 		})

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"slices"
 	"time"
 
 	"code-timeline/store/jsonfile"
@@ -22,6 +21,10 @@ const (
 )
 
 // Entry is one reviewable unit. It keeps its ID through every status.
+//
+// To add a field, declare it under one name here, in Parts and in Clocks. It is then saved, cloned,
+// merged, shared and exported with no further code. Do not add it to Story, Test or another part that the
+// first release knows: that release would drop it from the part's fingerprint, and take that for an edit.
 type Entry struct {
 	Format int    `json:"format"`
 	ID     string `json:"id"`
@@ -80,8 +83,8 @@ type Entry struct {
 	Regrouped   Regrouped   `json:"regrouped,omitzero"`
 	// MovedThreads came from another entry with their lines. Only the Stored form keeps them apart from Threads.
 	MovedThreads []Thread `json:"movedThreads,omitempty"`
-	// Underneath is set while a regrouped entry is not in that form.
-	Underneath *StoredForm `json:"-"`
+	// AsStored is set while a regrouped entry is not in that form.
+	AsStored *StoredForm `json:"-"`
 
 	// Clocks order the revisions of the entry's parts. The timeline keeps them.
 	Clocks Clocks `json:"clocks,omitzero"`
@@ -91,15 +94,62 @@ type Entry struct {
 	Extra jsonfile.Extra `json:"-"`
 }
 
-// Clone returns a copy that shares nothing a caller may change.
-func (e *Entry) Clone() *Entry {
-	c := *e
-	c.Files, c.Proposed = cloneFiles(e.Files), cloneFiles(e.Proposed)
-	c.Threads = cloneThreads(e.Threads)
-	c.Marks.People, c.Tested.Files = slices.Clone(e.Marks.People), slices.Clone(e.Tested.Files)
-	c.Extra, c.Reverts, c.Regroupings = slices.Clone(e.Extra), slices.Clone(e.Reverts), slices.Clone(e.Regroupings)
-	return &c
+// Parts is an entry cut into the pieces that change independently, or some of those pieces. It is what
+// a merge works on, and what a record of the shared history holds. Merging is idempotent, commutative
+// and associative, so two copies that have seen the same revisions are equal.
+type Parts struct {
+	ID           string           `json:"id"`
+	Story        Part[Story]      `json:"story,omitzero"`
+	Code         Part[Code]       `json:"code,omitzero"`
+	Verdict      Part[Verdict]    `json:"verdict,omitzero"`
+	Review       Part[Review]     `json:"review,omitzero"`
+	Marks        Marks            `json:"marks,omitzero"`
+	Test         Part[Test]       `json:"test,omitzero"`
+	Tested       Part[Tested]     `json:"tested,omitzero"`
+	Agent        Part[Agent]      `json:"agent,omitzero"`
+	Fixes        Part[string]     `json:"fixes,omitzero"`
+	Reverts      Part[[]string]   `json:"reverts,omitzero"`
+	Topic        Part[Membership] `json:"inTopic,omitzero"`
+	TopicRename  Part[TopicName]  `json:"topicRename,omitzero"`
+	Note         NoteVersions     `json:"note,omitzero"`
+	DecisionNote NoteVersions     `json:"decisionNote,omitzero"`
+	Threads      []Thread         `json:"threads,omitempty"`
+	Wordings     Wordings         `json:"wordings,omitempty"`
+	Regroupings  Regroupings      `json:"regroupings,omitempty"`
+	MovedThreads []Thread         `json:"movedThreads,omitempty"`
+
+	// The rest is never written to the shared history.
+	Local Part[Local]    `json:"-"`
+	Extra jsonfile.Extra `json:"-"`
+	// ImportedNotes is Entry.ImportedNotes. A merge keeps the receiver's.
+	ImportedNotes []string `json:"-"`
+	// PulledMark is Entry.PulledMark.
+	PulledMark int64 `json:"-"`
+	// Regrouped is Entry.Regrouped. A merge keeps the receiver's.
+	Regrouped Regrouped `json:"-"`
 }
+
+// Clocks holds the clock of each Part of Parts, under the same name, and the versions of the two notes.
+// A part that has no clock yet counts as unchanged since the entry was recorded.
+type Clocks struct {
+	Story        Clock        `json:"story,omitzero"`
+	Code         Clock        `json:"code,omitzero"`
+	Verdict      Clock        `json:"verdict,omitzero"`
+	Review       Clock        `json:"review,omitzero"`
+	Test         Clock        `json:"test,omitzero"`
+	Tested       Clock        `json:"tested,omitzero"`
+	Agent        Clock        `json:"agent,omitzero"`
+	Fixes        Clock        `json:"fixes,omitzero"`
+	Reverts      Clock        `json:"reverts,omitzero"`
+	Topic        Clock        `json:"inTopic,omitzero"`
+	TopicRename  Clock        `json:"topicRename,omitzero"`
+	Local        Clock        `json:"local,omitzero"`
+	Note         NoteVersions `json:"note,omitzero"`
+	DecisionNote NoteVersions `json:"decisionNote,omitzero"`
+}
+
+// Clone returns a copy that shares nothing a caller may change.
+func (e *Entry) Clone() *Entry { return deepCopy(e) }
 
 // Unit names the piece of code that an entry is about, in free text.
 type Unit struct {

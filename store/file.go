@@ -146,19 +146,6 @@ func (f *File) FragmentLines(side Side) []int {
 	return numbers
 }
 
-func cloneFiles(files []File) []File {
-	files = slices.Clone(files)
-	for i := range files {
-		f := &files[i]
-		f.Hunks = slices.Clone(f.Hunks)
-		for h := range f.Hunks {
-			f.Hunks[h].Lines = slices.Clone(f.Hunks[h].Lines)
-		}
-		f.Explanations = Explanations{Before: f.Explanations.Before.clone(), After: f.Explanations.After.clone()}
-	}
-	return files
-}
-
 // Side is one side of a diff.
 type Side string
 
@@ -194,15 +181,6 @@ type Explanation struct {
 	Model  string    `json:"model,omitempty"`
 	Usage  Usage     `json:"usage,omitzero"`
 	Date   time.Time `json:"date,omitzero"`
-}
-
-func (x *Explanation) clone() *Explanation {
-	if x == nil {
-		return nil
-	}
-	c := *x
-	c.Lines = slices.Clone(x.Lines)
-	return &c
 }
 
 // LineNote explains one line, numbered as in the file's hunks. Typed code

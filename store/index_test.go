@@ -1,6 +1,7 @@
 package store
 
 import (
+	"encoding/json"
 	"fmt"
 	"os"
 	"reflect"
@@ -72,7 +73,7 @@ func TestIndexFileIsCompacted(t *testing.T) {
 	reader := reopened(tl)
 	for i := range 1000 {
 		e.Note = fmt.Sprint(i)
-		ok(t, tl.log.commit(tl.store.files, []*indexRecord{newIndexRecord(e, nil, fileStamp{})}))
+		ok(t, tl.log.commit(tl.store.files, []*indexRecord{newIndexRecord(e, nil, fileStat{})}))
 		if i%7 == 0 {
 			same(t, e.Note, must(reader.Index())(t).Find(e.ID).Note)
 		}
@@ -88,14 +89,40 @@ func TestALargeIndexIsReadBackWhole(t *testing.T) {
 	var records []*indexRecord
 	for i := range 5000 {
 		e.ID, e.Note = fmt.Sprint("id", i), strings.Repeat("x", i%300)
-		records = append(records, newIndexRecord(e, nil, fileStamp{}))
+		records = append(records, newIndexRecord(e, nil, fileStat{}))
 	}
 	e.ID = "id7"
 	ok(t, tl.log.commit(tl.store.files, records))
-	ok(t, tl.log.commit(tl.store.files, []*indexRecord{goneRecord("id3"), newIndexRecord(e, nil, fileStamp{})}))
+	ok(t, tl.log.commit(tl.store.files, []*indexRecord{goneRecord("id3"), newIndexRecord(e, nil, fileStat{})}))
 	x := must(reopened(tl).Index())(t)
 	same(t, true, reflect.DeepEqual(tl.log.view.All(), x.All()))
 	same(t, []any{5000, true, e.Note}, []any{len(x.All()), x.Find("id3") == nil, x.Find("id7").Note})
+}
+
+// The two records in testdata/index hold summary.json, as the first release wrote it and as a later build did.
+func TestTheIndexKeepsItsLayout(t *testing.T) {
+	want := &indexRecord{stat: fileStat{9, 10}}
+	ok(t, json.Unmarshal(must(os.ReadFile("testdata/index/summary.json"))(t), &want.Summary))
+	later, sound := decodeRecords(must(os.ReadFile("testdata/index/with-later-fields"))(t), 1)
+	same(t, true, sound)
+	same(t, want.Summary, later[0].Summary)
+
+	data := must(os.ReadFile("testdata/index/first-release"))(t)
+	first, sound := decodeRecords(data, 1)
+	same(t, []bool{true, true, true}, []bool{sound, first[0].partial, first[0].stat == want.stat})
+	same(t, data, encodeRecords(first))
+	want.partial = true
+	same(t, data, encodeRecords([]*indexRecord{want}))
+}
+
+func TestAnIndexRecordOfTheFirstReleaseIsKnownToLackTheAgent(t *testing.T) {
+	e := &Entry{ID: "a", Agent: Agent{Host: "codex", Model: "m", Conversation: "c"}}
+	whole, released := newIndexRecord(e, nil, fileStat{}), newIndexRecord(e, nil, fileStat{})
+	released.partial = true
+	got, ok := decodeRecords(encodeRecords([]*indexRecord{whole, released, goneRecord("b")}), 3)
+	if !ok || got[0].Agent != e.Agent || got[0].Rev != whole.Rev || got[0].partial || !got[1].partial || got[1].Rev != whole.Rev || !got[2].gone {
+		t.Errorf("got %+v, %v", got, ok)
+	}
 }
 
 func TestViewsAgreeWithAFreshIndex(t *testing.T) {
@@ -166,7 +193,7 @@ func TestSearchRanks(t *testing.T) {
 func FuzzIndexRecords(f *testing.F) {
 	e := change("One", "line")
 	e.Threads = []Thread{{ID: "thread"}}
-	f.Add(encodeRecords([]*indexRecord{newIndexRecord(e, nil, fileStamp{}), goneRecord("gone")}), 2, "one")
+	f.Add(encodeRecords([]*indexRecord{newIndexRecord(e, nil, fileStat{}), goneRecord("gone")}), 2, "one")
 	f.Add([]byte(strings.Repeat("\xff", 64)), 1, "é")
 	f.Fuzz(func(t *testing.T, data []byte, count int, query string) {
 		records, sound := decodeRecords(data, count)

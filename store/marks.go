@@ -124,8 +124,8 @@ func (e *Entry) plainReviewPart() Part[Review] {
 	return newPart(e.Clocks.Review, review, review == Review{}, undated)
 }
 
-// stampReview returns the revision of Verified that follows old, and notes whether it only sums up the marks.
-func (e *Entry) stampReview(old Parts, tick int64) Part[Review] {
+// nextReview returns the revision of Verified that follows old, and notes whether it only sums up the marks.
+func (e *Entry) nextReview(old Parts, tick int64) Part[Review] {
 	if !e.Verified {
 		e.Marks = e.Marks.cleared(tick)
 	}
@@ -133,7 +133,7 @@ func (e *Entry) stampReview(old Parts, tick int64) Part[Review] {
 	if !e.Marks.beyond(old.Marks).IsZero() {
 		review = e.plainReviewPart()
 	}
-	if review.follow(old.Review, tick); review.Clock == old.Review.Clock || !review.Value.Verified {
+	if review.Clock.follow(old.Review.Clock, tick); review.Clock == old.Review.Clock || !review.Value.Verified {
 		return review
 	}
 	switch unnamed := e.Marks.unnamed(old.Review); {

@@ -19,9 +19,9 @@ const (
 // written returns a copy of e after a write at a given moment.
 func written(e *Entry, at time.Time, change func(*Entry)) *Entry {
 	next := e.Clone()
-	old := next.settle(time.Time{})
+	old := next.syncClocks(time.Time{})
 	change(next)
-	next.stamp(old, at)
+	next.advanceClocks(old, at)
 	return next
 }
 
@@ -38,7 +38,7 @@ func TestMarksMergeInAnyOrder(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		start := change("Round once")
 		start.ID, start.Status = "a", StatusChange
-		start.settle(time.Time{})
+		start.syncClocks(time.Time{})
 		clones, heard := []*Entry{start, start, start}, []map[string]int{{}, {}, {}}
 		acts := []bool{false}
 		for range rapid.IntRange(1, 25).Draw(t, "steps") {

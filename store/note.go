@@ -50,8 +50,8 @@ func (n NoteVersions) Describe(text string) bool {
 	return n.Text() == text
 }
 
-// settled returns the versions, each with its text, of a note that now reads text.
-func (n NoteVersions) settled(text string) NoteVersions {
+// forText returns the versions, each with its text, of a note that now reads text.
+func (n NoteVersions) forText(text string) NoteVersions {
 	if !n.Describe(text) {
 		// Every copy that finds this note must give it the same id.
 		seen := n.replace("", "", 0).Replaced

@@ -4,49 +4,7 @@ import (
 	"cmp"
 	"reflect"
 	"time"
-
-	"code-timeline/store/jsonfile"
 )
-
-// Parts is an entry cut into the pieces that change independently, or some of
-// those pieces. Merging is idempotent, commutative and associative, so copies
-// that have seen the same revisions are equal.
-type Parts struct {
-	ID           string           `json:"id"`
-	Story        Part[Story]      `json:"story,omitzero"`
-	Code         Part[Code]       `json:"code,omitzero"`
-	Verdict      Part[Verdict]    `json:"verdict,omitzero"`
-	Review       Part[Review]     `json:"review,omitzero"`
-	Marks        Marks            `json:"marks,omitzero"`
-	Test         Part[Test]       `json:"test,omitzero"`
-	Tested       Part[Tested]     `json:"tested,omitzero"`
-	Agent        Part[Agent]      `json:"agent,omitzero"`
-	Fixes        Part[string]     `json:"fixes,omitzero"`
-	Reverts      Part[[]string]   `json:"reverts,omitzero"`
-	Topic        Part[Membership] `json:"inTopic,omitzero"`
-	TopicRename  Part[TopicName]  `json:"topicRename,omitzero"`
-	Note         NoteVersions     `json:"note,omitzero"`
-	DecisionNote NoteVersions     `json:"decisionNote,omitzero"`
-	Threads      []Thread         `json:"threads,omitempty"`
-	Wordings     Wordings         `json:"wordings,omitempty"`
-	Regroupings  Regroupings      `json:"regroupings,omitempty"`
-	MovedThreads []Thread         `json:"movedThreads,omitempty"`
-
-	Local Part[Local]    `json:"-"`
-	Extra jsonfile.Extra `json:"-"`
-	// ImportedNotes is Entry.ImportedNotes. A merge keeps the receiver's.
-	ImportedNotes []string `json:"-"`
-	// PulledMark is Entry.PulledMark.
-	PulledMark int64 `json:"-"`
-	// Regrouped is Entry.Regrouped. A merge keeps the receiver's.
-	Regrouped Regrouped `json:"-"`
-}
-
-// Part is a value with its clock. The zero Part is absent, and yields to any other.
-type Part[T any] struct {
-	Clock Clock `json:"clock"`
-	Value T     `json:"value"`
-}
 
 // Story is what an entry says.
 type Story struct {
@@ -90,48 +48,6 @@ type Local struct {
 	Call     string `json:"call,omitempty"`
 }
 
-// IsZero reports whether the part is absent.
-func (p Part[T]) IsZero() bool { return p.Clock == Clock{} }
-
-// Rewritten returns the same revision with another spelling of its value: masked, or exact again.
-func (p Part[T]) Rewritten(value T, masked bool) Part[T] {
-	return Part[T]{Clock: Clock{Tick: p.Clock.Tick, Sum: digest(value), Masked: masked}, Value: value}
-}
-
-// undated is the date of a part that has none of its own.
-var undated time.Time
-
-// newPart leaves out a value that is blank and was never anything else.
-func newPart[T any](c Clock, value T, blank bool, first time.Time) Part[T] {
-	if blank && c == (Clock{}) {
-		return Part[T]{}
-	}
-	return Part[T]{Clock: c.settled(digest(value), tickOf(first)), Value: value}
-}
-
-func (p Part[T]) merge(other Part[T]) Part[T] {
-	if other.Clock.compare(p.Clock) > 0 {
-		return other
-	}
-	return p
-}
-
-func (p Part[T]) beyond(known Part[T]) Part[T] {
-	if p.Clock.compare(known.Clock) > 0 {
-		return p
-	}
-	return Part[T]{}
-}
-
-// follow makes p the revision after earlier, if their values differ.
-func (p *Part[T]) follow(earlier Part[T], tick int64) {
-	if p.Clock.Sum == earlier.Clock.Sum {
-		p.Clock = earlier.Clock
-		return
-	}
-	p.Clock = earlier.Clock.next(p.Clock.Sum, tick)
-}
-
 // Parts cuts the entry into its parts, which share its files.
 func (e *Entry) Parts() Parts {
 	e = e.Stored()
@@ -142,7 +58,7 @@ func (e *Entry) Parts() Parts {
 	}
 	verdict := Verdict{Status: e.verdictStatus(), DecidedAt: e.DecidedAt, Relayed: e.Relayed}
 	local := Local{Commit: e.Commit, Worktree: e.Origin.Worktree, Call: e.Origin.Call}
-	return Parts{
+	p := Parts{
 		ID:            e.ID,
 		Story:         newPart(e.Clocks.Story, story, false, undated),
 		Code:          newPart(e.Clocks.Code, code, false, e.Date),
@@ -152,22 +68,21 @@ func (e *Entry) Parts() Parts {
 		PulledMark:    e.PulledMark,
 		Test:          newPart(e.Clocks.Test, e.Test, e.Test == Test{Status: TestUntested}, e.Test.At),
 		Tested:        newPart(e.Clocks.Tested, e.Tested, e.Tested.IsZero(), e.Tested.At),
-		Agent:         newPart(e.Clocks.Agent, e.Agent, e.Agent == Agent{}, undated),
-		Fixes:         newPart(e.Clocks.Fixes, e.Fixes, e.Fixes == "", undated),
-		Reverts:       newPart(e.Clocks.Reverts, e.Reverts, len(e.Reverts) == 0, undated),
-		Topic:         newPart(e.Clocks.Topic, e.Topic, e.Topic == Membership{}, undated),
-		TopicRename:   newPart(e.Clocks.TopicRename, e.TopicRename, e.TopicRename == TopicName{}, undated),
 		Local:         newPart(e.Clocks.Local, local, local == Local{}, undated),
-		Note:          e.Clocks.Note.settled(e.Note),
-		DecisionNote:  e.Clocks.DecisionNote.settled(e.DecisionNote),
-		Threads:       settledThreads(e.Threads),
+		Note:          e.Clocks.Note.forText(e.Note),
+		DecisionNote:  e.Clocks.DecisionNote.forText(e.DecisionNote),
+		Threads:       clockedThreads(e.Threads),
 		Wordings:      e.Wordings,
-		Regroupings:   e.Regroupings.settled(),
+		Regroupings:   e.Regroupings.clocked(),
 		Regrouped:     e.Regrouped,
-		MovedThreads:  settledThreads(e.MovedThreads),
+		MovedThreads:  clockedThreads(e.MovedThreads),
 		Extra:         e.Extra,
 		ImportedNotes: e.ImportedNotes,
 	}
+	for _, f := range plainParts {
+		f.part(&p).load(f.value(e), *f.clock(&e.Clocks))
+	}
+	return p
 }
 
 func (e *Entry) verdictStatus() Status {
@@ -197,16 +112,18 @@ func (p Parts) Entry() *Entry {
 	story, code, verdict, local := p.Story.Value, p.Code.Value, p.Verdict.Value, p.Local.Value
 	e := &Entry{
 		ID: p.ID, Status: cmp.Or(verdict.Status, StatusProposal), Date: code.Date,
-		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author, Agent: p.Agent.Value,
+		Title: story.Title, Explanation: story.Explanation, Unit: story.Unit, Relation: story.Relation, Author: story.Author,
 		Origin: Origin{Worktree: local.Worktree, Branch: code.Branch, Base: code.Base, Call: local.Call}, Commit: local.Commit,
 		Verified: p.Marks.verified(p.Review), Marks: p.Marks, PulledMark: p.PulledMark, DriftSeen: p.Review.Value.DriftSeen,
 		Note: p.Note.Text(), Test: p.Test.Value, Tested: p.Tested.Value,
 		DecidedAt: verdict.DecidedAt, DecisionNote: p.DecisionNote.Text(), Relayed: verdict.Relayed,
 		ProposedAt: code.ProposedAt, AppliedAt: code.AppliedAt, AppliedNote: code.AppliedNote,
 		Files: code.Files, Proposed: code.Proposed, Threads: p.Threads, Extra: p.Extra,
-		Fixes: p.Fixes.Value, Clocks: p.clocks(), ImportedNotes: p.ImportedNotes,
-		Reverts: p.Reverts.Value, Topic: p.Topic.Value, TopicRename: p.TopicRename.Value,
+		Clocks: p.clocks(), ImportedNotes: p.ImportedNotes,
 		Wordings: p.Wordings, Regroupings: p.Regroupings, Regrouped: p.Regrouped, MovedThreads: p.MovedThreads,
+	}
+	for _, f := range plainParts {
+		f.part(&p).store(f.value(e))
 	}
 	if code.Written {
 		if e.Status != impliedVerdict(code.AppliedAt) {
@@ -219,86 +136,65 @@ func (p Parts) Entry() *Entry {
 }
 
 func (p Parts) clocks() Clocks {
-	return Clocks{
-		Story: p.Story.Clock, Code: p.Code.Clock, Verdict: p.Verdict.Clock, Review: p.Review.Clock,
-		Test: p.Test.Clock, Tested: p.Tested.Clock, Agent: p.Agent.Clock, Fixes: p.Fixes.Clock, Local: p.Local.Clock,
-		Reverts: p.Reverts.Clock, Topic: p.Topic.Clock, TopicRename: p.TopicRename.Clock,
-		Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored(),
+	clocks := Clocks{Note: p.Note.stored(), DecisionNote: p.DecisionNote.stored()}
+	for _, f := range partFields {
+		*f.clock(&clocks) = *f.part(&p).clock()
 	}
+	return clocks
 }
 
 // Merge returns the later revision of each part, and every note and comment of both.
 func (p Parts) Merge(other Parts) Parts {
-	return Parts{
-		ID:            cmp.Or(p.ID, other.ID),
-		Story:         p.Story.merge(other.Story),
-		Code:          p.Code.merge(other.Code),
-		Verdict:       p.Verdict.merge(other.Verdict),
-		Review:        p.Review.merge(other.Review),
-		Marks:         p.Marks.merge(other.Marks),
-		PulledMark:    max(p.PulledMark, other.PulledMark),
-		Test:          p.Test.merge(other.Test),
-		Tested:        p.Tested.merge(other.Tested),
-		Agent:         p.Agent.merge(other.Agent),
-		Fixes:         p.Fixes.merge(other.Fixes),
-		Reverts:       p.Reverts.merge(other.Reverts),
-		Topic:         p.Topic.merge(other.Topic),
-		TopicRename:   p.TopicRename.merge(other.TopicRename),
-		Local:         p.Local.merge(other.Local),
-		Note:          p.Note.merge(other.Note),
-		DecisionNote:  p.DecisionNote.merge(other.DecisionNote),
-		Threads:       mergeThreads(p.Threads, other.Threads),
-		Wordings:      p.Wordings.merge(other.Wordings),
-		Regroupings:   p.Regroupings.merge(other.Regroupings),
-		Regrouped:     p.Regrouped,
-		MovedThreads:  mergeThreads(p.MovedThreads, other.MovedThreads),
-		Extra:         p.Extra.Union(other.Extra),
-		ImportedNotes: p.ImportedNotes,
+	for _, f := range partFields {
+		if own, theirs := f.part(&p), f.part(&other); theirs.clock().compare(*own.clock()) > 0 {
+			own.copyFrom(theirs)
+		}
 	}
+	p.ID = cmp.Or(p.ID, other.ID)
+	p.Marks, p.PulledMark = p.Marks.merge(other.Marks), max(p.PulledMark, other.PulledMark)
+	p.Note, p.DecisionNote = p.Note.merge(other.Note), p.DecisionNote.merge(other.DecisionNote)
+	p.Threads, p.MovedThreads = mergeThreads(p.Threads, other.Threads), mergeThreads(p.MovedThreads, other.MovedThreads)
+	p.Wordings, p.Regroupings = p.Wordings.merge(other.Wordings), p.Regroupings.merge(other.Regroupings)
+	p.Extra = p.Extra.Union(other.Extra)
+	return p
 }
 
-// Beyond returns those of p's parts that would change known, and whether there are any.
+// Beyond returns those of p's parts that a merge into known would take, and whether there are any.
 func (p Parts) Beyond(known Parts) (Parts, bool) {
 	news := Parts{
-		Story: p.Story.beyond(known.Story), Code: p.Code.beyond(known.Code), Verdict: p.Verdict.beyond(known.Verdict),
-		Review: p.Review.beyond(known.Review), Test: p.Test.beyond(known.Test), Agent: p.Agent.beyond(known.Agent), Local: p.Local.beyond(known.Local),
-		Note: p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
-		Marks: p.Marks.beyond(known.Marks), Tested: p.Tested.beyond(known.Tested),
-		Fixes: p.Fixes.beyond(known.Fixes), Threads: threadsBeyond(p.Threads, known.Threads),
-		Reverts: p.Reverts.beyond(known.Reverts), Topic: p.Topic.beyond(known.Topic), TopicRename: p.TopicRename.beyond(known.TopicRename),
+		Marks: p.Marks.beyond(known.Marks),
+		Note:  p.Note.beyond(known.Note), DecisionNote: p.DecisionNote.beyond(known.DecisionNote),
+		Threads: threadsBeyond(p.Threads, known.Threads), MovedThreads: threadsBeyond(p.MovedThreads, known.MovedThreads),
 		Wordings: p.Wordings.beyond(known.Wordings), Regroupings: p.Regroupings.beyond(known.Regroupings),
-		MovedThreads: threadsBeyond(p.MovedThreads, known.MovedThreads),
+	}
+	for _, f := range partFields {
+		if own := f.part(&p); own.clock().compare(*f.part(&known).clock()) > 0 {
+			f.part(&news).copyFrom(own)
+		}
 	}
 	found := !reflect.ValueOf(news).IsZero()
 	news.ID = p.ID
 	return news, found
 }
 
-// settle gives every part its clock, and returns the parts. One that changed behind its clock was
-// edited by hand, and is dated saved, the time of the entry's file.
-func (e *Entry) settle(saved time.Time) Parts {
+// syncClocks brings the entry's clocks up to date with its values, and returns its parts. A value that does not
+// match its clock was edited by hand, and counts as a revision made at saved, the time of the entry's file.
+func (e *Entry) syncClocks(saved time.Time) Parts {
 	if !e.Verified {
 		// Whoever clears the field in the entry's own file, by hand or with the first release, clears every mark.
 		e.Marks = e.Marks.cleared(tickOf(saved))
 	}
 	p := e.Parts()
-	date := func(settled *Clock, stored Clock) {
-		if *settled != stored && !saved.IsZero() {
-			settled.Tick = max(settled.Tick, tickOf(saved))
+	date := func(current *Clock, stored Clock) {
+		if *current != stored && !saved.IsZero() {
+			current.Tick = max(current.Tick, tickOf(saved))
 		}
 	}
-	date(&p.Story.Clock, e.Clocks.Story)
-	date(&p.Verdict.Clock, e.Clocks.Verdict)
-	date(&p.Review.Clock, e.Clocks.Review)
-	date(&p.Test.Clock, e.Clocks.Test)
-	date(&p.Agent.Clock, e.Clocks.Agent)
-	date(&p.Fixes.Clock, e.Clocks.Fixes)
-	date(&p.Reverts.Clock, e.Clocks.Reverts)
-	date(&p.Topic.Clock, e.Clocks.Topic)
-	date(&p.TopicRename.Clock, e.Clocks.TopicRename)
-	date(&p.Local.Clock, e.Clocks.Local)
-	if p.Code.Value.Written {
-		date(&p.Code.Clock, e.Clocks.Code)
+	for _, f := range partFields {
+		// The tested code keeps the date of its result, and an edit of a proposal's code must not outrank applying it.
+		if keepsDate := f.name == "Tested" || f.name == "Code" && !p.Code.Value.Written; !keepsDate {
+			date(f.part(&p).clock(), *f.clock(&e.Clocks))
+		}
 	}
 	for i, th := range e.Threads {
 		date(&p.Threads[i].Clock, th.Clock)
@@ -310,37 +206,33 @@ func (e *Entry) settle(saved time.Time) Parts {
 	return p
 }
 
-// stamp advances the clock of each part that differs from old.
-func (e *Entry) stamp(old Parts, at time.Time) {
+// advanceClocks makes each part that differs from old a new revision, made at the given time.
+func (e *Entry) advanceClocks(old Parts, at time.Time) {
 	e.Clocks = old.clocks()
 	if e.Status != StatusChange {
 		e.Overruled = ""
 	}
 	tick := tickOf(at)
-	review := e.stampReview(old, tick)
+	review := e.nextReview(old, tick)
 	p := e.Parts()
-	p.Review = review
-	p.Story.follow(old.Story, tick)
-	p.Verdict.follow(old.Verdict, tick)
-	p.Test.follow(old.Test, tick)
-	p.Tested.follow(old.Tested, tick)
-	p.Agent.follow(old.Agent, tick)
-	p.Fixes.follow(old.Fixes, tick)
-	p.Reverts.follow(old.Reverts, tick)
-	p.Topic.follow(old.Topic, tick)
-	p.TopicRename.follow(old.TopicRename, tick)
-	p.Local.follow(old.Local, tick)
-	if p.Code.Value.Written == old.Code.Value.Written {
-		// Explaining a proposal's lines must not outrank a teammate's applying it.
-		tick = 0
-	} else {
-		// That holds also if both happen in the millisecond in which the proposal was made.
-		tick = max(tick, old.Code.Clock.Tick+2)
+	codeTick := int64(0) // Explaining a proposal's lines must not outrank a teammate's applying it.
+	if p.Code.Value.Written != old.Code.Value.Written {
+		// Applying wins even if both happen in the millisecond in which the proposal was made.
+		codeTick = max(tick, old.Code.Clock.Tick+2)
 	}
-	p.Code.follow(old.Code, tick)
+	for _, f := range partFields {
+		switch f.name {
+		case "Review":
+			p.Review = review
+		case "Code":
+			p.Code.Clock.follow(old.Code.Clock, codeTick)
+		default:
+			f.part(&p).clock().follow(*f.part(&old).clock(), tick)
+		}
+	}
 	p.Note = old.Note.written(e.Note, at)
 	p.DecisionNote = old.DecisionNote.written(e.DecisionNote, at)
-	e.Clocks, e.Threads = p.clocks(), stampedThreads(old.Threads, e.Threads, at)
-	e.MovedThreads = stampedThreads(old.MovedThreads, e.MovedThreads, at)
+	e.Clocks, e.Threads = p.clocks(), advanceThreadClocks(old.Threads, e.Threads, at)
+	e.MovedThreads = advanceThreadClocks(old.MovedThreads, e.MovedThreads, at)
 	e.Wordings, e.Regroupings = old.Wordings.merge(e.Wordings), old.Regroupings.merge(p.Regroupings)
 }

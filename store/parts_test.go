@@ -43,7 +43,7 @@ func edit(t *rapid.T, e *Entry, at time.Time) *Entry {
 		m.Text, m.Deleted = word, word == ""
 	}
 	if rapid.IntRange(0, 4).Draw(t, "by hand") > 0 {
-		next.stamp(e.Parts(), at)
+		next.advanceClocks(e.Parts(), at)
 	}
 	return next
 }

@@ -210,7 +210,7 @@ func FuzzEntryFile(f *testing.F) {
 		again := must(parse[Entry]("entry", saved))(t)
 		same(t, string(saved), string(must(jsonfile.Encode(&again.value, again.extra))(t)))
 
-		record := newIndexRecord(e, saved, fileStamp{})
+		record := newIndexRecord(e, saved, fileStat{})
 		records, sound := decodeRecords(encodeRecords([]*indexRecord{record}), 1)
 		same(t, true, sound)
 		same(t, record.Summary, records[0].Summary)

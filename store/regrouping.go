@@ -138,8 +138,8 @@ func (rs Regroupings) beyond(known Regroupings) (news Regroupings) {
 	return news
 }
 
-// settled returns a copy in which code that has changed behind its clock counts as a later revision.
-func (rs Regroupings) settled() Regroupings {
+// clocked returns a copy in which code that has changed behind its clock counts as a later revision.
+func (rs Regroupings) clocked() Regroupings {
 	rs = slices.Clone(rs)
 	for i, r := range rs {
 		rs[i].Code = newPart(r.Code.Clock, r.Code.Value, len(r.Code.Value.Files) == 0, undated)
@@ -209,7 +209,7 @@ type StoredForm struct {
 const recordedShape = "recorded"
 
 func (e *Entry) shape() string {
-	if e.Underneath == nil {
+	if e.AsStored == nil {
 		return ""
 	}
 	return cmp.Or(e.Regrouped.Current, recordedShape)
@@ -221,19 +221,19 @@ func (e *Entry) setPatch(p Patch) { e.Date, e.Origin.Base, e.Files = p.Date.UTC(
 
 // shown returns the entry as its regroupings leave it. Every entry that a timeline hands out is in this form.
 func (e *Entry) shown() *Entry {
-	if len(e.Regroupings) == 0 || e.Underneath != nil {
+	if len(e.Regroupings) == 0 || e.AsStored != nil {
 		return e
 	}
 	s := *e
-	s.Underneath = &StoredForm{Recorded: e.patch(), Threads: e.Threads, Moved: e.MovedThreads}
+	s.AsStored = &StoredForm{Recorded: e.patch(), Threads: e.Threads, Moved: e.MovedThreads}
 	if current := e.Regroupings.find(e.Regrouped.Current); e.Regrouped.Into != "" {
 		s.Files = nil
 	} else if current != nil {
 		s.setPatch(current.Code.Value)
 	}
-	s.Files = withShape(cloneFiles(s.Files), s.shape())
+	s.Files = withShape(deepCopy(s.Files), s.shape())
 	s.MovedThreads = nil
-	s.Threads = slices.DeleteFunc(mergeThreads(cloneThreads(e.Threads), cloneThreads(e.MovedThreads)), s.isAway)
+	s.Threads = slices.DeleteFunc(mergeThreads(deepCopy(e.Threads), deepCopy(e.MovedThreads)), s.isAway)
 	s.dropOutgrownMarks()
 	return &s
 }
@@ -242,21 +242,21 @@ func (e *Entry) isAway(th Thread) bool { return slices.Contains(e.Regrouped.Away
 
 // Stored returns the entry as its file holds it: with its recorded code, and with any other code in its regroupings.
 func (e *Entry) Stored() *Entry {
-	if e.Underneath == nil {
+	if e.AsStored == nil {
 		return e
 	}
 	s := *e
-	s.Underneath, s.Regroupings, s.Files = nil, slices.Clone(e.Regroupings), withShape(slices.Clone(e.Files), "")
+	s.AsStored, s.Regroupings, s.Files = nil, slices.Clone(e.Regroupings), withShape(slices.Clone(e.Files), "")
 	if current := s.Regroupings.find(e.Regrouped.Current); e.Regrouped.Into != "" {
-		s.setPatch(e.Underneath.Recorded)
+		s.setPatch(e.AsStored.Recorded)
 	} else if current != nil {
 		current.Code.Value = s.patch()
-		s.setPatch(e.Underneath.Recorded)
+		s.setPatch(e.AsStored.Recorded)
 	}
 	present := func(th Thread) bool { return !e.isAway(th) }
-	s.Threads, s.MovedThreads = slices.DeleteFunc(slices.Clone(e.Underneath.Threads), present), slices.DeleteFunc(slices.Clone(e.Underneath.Moved), present)
+	s.Threads, s.MovedThreads = slices.DeleteFunc(slices.Clone(e.AsStored.Threads), present), slices.DeleteFunc(slices.Clone(e.AsStored.Moved), present)
 	for _, th := range e.Threads {
-		if threadByID(e.Underneath.Moved, th.ID) != nil {
+		if threadByID(e.AsStored.Moved, th.ID) != nil {
 			s.MovedThreads = append(s.MovedThreads, th)
 		} else {
 			s.Threads = append(s.Threads, th)

@@ -32,7 +32,7 @@ func (f family) gather(t *Timeline, known ties) (stored map[string]Parts, err er
 			continue
 		}
 		if tried[id], waiting = true, append(waiting, known[id]...); f[id] == nil {
-			_, parts, err := t.readSettled(id, true)
+			_, parts, err := t.readWithParts(id, true)
 			if errors.Is(err, ErrNotFound) {
 				continue
 			} else if err != nil {

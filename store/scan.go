@@ -152,7 +152,7 @@ func (t *Timeline) summarise(id string, locked bool) *indexRecord {
 		t.warnUnreadable(err)
 		return goneRecord(id)
 	}
-	return newIndexRecord(e, data, stampOf(info))
+	return newIndexRecord(e, data, statOf(info))
 }
 
 func (t *Timeline) warnUnreadable(err error) {
@@ -167,12 +167,12 @@ func (t *Timeline) staleEntries() (stale, leftovers []string, err error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	view, dir := t.log.view, openStamper(t.path(entriesName))
+	view, dir := t.log.view, openStatDir(t.path(entriesName))
 	defer dir.close()
 	current := make([]bool, len(ids))
 	inParallel(len(ids), func(i int) {
 		if r := view.record(ids[i]); r != nil {
-			current[i] = !r.partial && dir.stamp(ids[i]+".json") == r.stamp
+			current[i] = !r.partial && dir.stat(ids[i]+".json") == r.stat
 		}
 	})
 	for i, id := range ids {

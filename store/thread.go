@@ -77,13 +77,3 @@ func (th Thread) visible() Thread {
 	th.Messages = slices.DeleteFunc(slices.Clone(th.Messages), func(m Message) bool { return m.Deleted })
 	return th
 }
-
-func cloneThreads(threads []Thread) []Thread {
-	threads = slices.Clone(threads)
-	for i := range threads {
-		th := &threads[i]
-		th.Messages = slices.Clone(th.Messages)
-		th.Anchor.Above, th.Anchor.Quote, th.Anchor.Below = slices.Clone(th.Anchor.Above), slices.Clone(th.Anchor.Quote), slices.Clone(th.Anchor.Below)
-	}
-	return threads
-}

@@ -52,23 +52,23 @@ func (th Thread) started() time.Time {
 	return th.Messages[0].Date
 }
 
-// settledThreads returns a copy in which every thread and message has its clock.
-func settledThreads(threads []Thread) []Thread {
-	threads = cloneThreads(threads)
+// clockedThreads returns a copy in which every thread and message has its clock.
+func clockedThreads(threads []Thread) []Thread {
+	threads = deepCopy(threads)
 	for i := range threads {
 		th := &threads[i]
-		th.Clock = th.Clock.settled(th.sum(), 0)
+		th.Clock = th.Clock.forValue(th.sum(), 0)
 		for n := range th.Messages {
 			m := &th.Messages[n]
-			m.Clock = m.Clock.settled(m.sum(), 0)
+			m.Clock = m.Clock.forValue(m.sum(), 0)
 		}
 	}
 	return threads
 }
 
-// stampedThreads advances the clocks of what differs from the settled threads before.
-func stampedThreads(before, after []Thread, at time.Time) []Thread {
-	after = cloneThreads(after)
+// advanceThreadClocks advances the clocks of what differs from the settled threads before.
+func advanceThreadClocks(before, after []Thread, at time.Time) []Thread {
+	after = deepCopy(after)
 	for _, old := range before {
 		if threadByID(after, old.ID) == nil {
 			after = append(after, Thread{ID: old.ID, Anchor: old.Anchor, Resolved: old.Resolved})
@@ -89,7 +89,7 @@ func stampedThreads(before, after []Thread, at time.Time) []Thread {
 			}
 		}
 	}
-	return mergeThreads(settledThreads(after), nil)
+	return mergeThreads(clockedThreads(after), nil)
 }
 
 // mergeThreads returns every thread and message of both, oldest first, each at its later revision.

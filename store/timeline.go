@@ -111,8 +111,8 @@ func (t *Timeline) readEntry(id string, locked bool) (*Entry, []byte, error) {
 	return e.shown(), doc.data, nil
 }
 
-// readSettled is readEntry for callers that compare revisions.
-func (t *Timeline) readSettled(id string, locked bool) (*Entry, Parts, error) {
+// readWithParts is readEntry for callers that compare revisions.
+func (t *Timeline) readWithParts(id string, locked bool) (*Entry, Parts, error) {
 	e, _, err := t.readEntry(id, locked)
 	if err != nil {
 		return nil, Parts{}, err
@@ -122,7 +122,7 @@ func (t *Timeline) readSettled(id string, locked bool) (*Entry, Parts, error) {
 		return nil, Parts{}, entryNotFound(id)
 	}
 	e = e.Stored()
-	parts := e.settle(info.ModTime())
+	parts := e.syncClocks(info.ModTime())
 	return e.shown(), parts, nil
 }
 
@@ -203,7 +203,7 @@ func (t *Timeline) readHolder(id string, locked bool) (*Entry, error) {
 
 // Parts returns the entry with exactly this id, fit to send elsewhere: an edit made by hand has its clock.
 func (t *Timeline) Parts(id string) (Parts, error) {
-	_, parts, err := t.readSettled(id, false)
+	_, parts, err := t.readWithParts(id, false)
 	return parts, err
 }
 
@@ -229,7 +229,7 @@ func (t *Timeline) Add(e *Entry) error {
 			e.Date = now()
 		}
 		e.fillDefaults()
-		e.settle(time.Time{})
+		e.syncClocks(time.Time{})
 		return t.saveEntry(e)
 	})
 	if err == nil {
@@ -267,8 +267,8 @@ func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error
 	changed := false
 	err = t.write(func() (err error) {
 		var old Parts
-		if r.Before, old, err = t.readSettled(id, true); err == nil && r.Before.Regrouped.Into != "" {
-			r.Before, old, err = t.readSettled(r.Before.Regrouped.Into, true)
+		if r.Before, old, err = t.readWithParts(id, true); err == nil && r.Before.Regrouped.Into != "" {
+			r.Before, old, err = t.readWithParts(r.Before.Regrouped.Into, true)
 		}
 		if err != nil {
 			return err
@@ -310,15 +310,4 @@ func (t *Timeline) saveEntry(e *Entry) error {
 		}
 		return []*indexRecord{newIndexRecord(e, data, markWritten(t.path(entryPath(e.ID))))}, nil
 	})
-}
-
-// markWritten dates a file to the nanosecond. The system's own file times are
-// coarser, so an edit of the same size a moment later would otherwise go unseen.
-func markWritten(path string) fileStamp {
-	_ = os.Chtimes(path, time.Time{}, time.Now())
-	info, err := os.Stat(path)
-	if err != nil {
-		return fileStamp{}
-	}
-	return stampOf(info)
 }

@@ -17,7 +17,7 @@ func (t *Timeline) UpdateTogether(ids []string, change func([]*Entry) (added []*
 	err := t.write(func() (err error) {
 		entries, old := make([]*Entry, len(ids)), make([]Parts, len(ids))
 		for i, id := range ids {
-			if revisions[i].Before, old[i], err = t.readSettled(id, true); err != nil {
+			if revisions[i].Before, old[i], err = t.readWithParts(id, true); err != nil {
 				return err
 			}
 			entries[i] = revisions[i].Before.Clone()
@@ -37,7 +37,7 @@ func (t *Timeline) UpdateTogether(ids []string, change func([]*Entry) (added []*
 				return err
 			}
 			e.fillDefaults()
-			e.settle(time.Time{})
+			e.syncClocks(time.Time{})
 			m.hold(e.Parts(), Parts{}, new(int))
 			revisions = append(revisions, Revision{After: e})
 		}
@@ -65,13 +65,13 @@ func revised(before, after *Entry, old Parts) (*Entry, error) {
 	}
 	after.fillDefaults()
 	stored := after.Stored()
-	stored.stamp(old, now())
+	stored.advanceClocks(old, now())
 	return stored.shown(), nil
 }
 
 // syncThreads brings the other copies of a regrouped entry's threads up to date, for the first release to read.
 func (t *Timeline) syncThreads(r Revision) {
-	if r.After.Underneath != nil && !reflect.DeepEqual(r.Before.Threads, r.After.Threads) {
+	if r.After.AsStored != nil && !reflect.DeepEqual(r.Before.Threads, r.After.Threads) {
 		t.resolveAgain([]string{r.After.ID})
 	}
 }

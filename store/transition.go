@@ -113,7 +113,7 @@ func (t *Timeline) Undo(r Revision) error {
 }
 
 // undoneApart names the fields that are undone in their own way, or that only grow.
-var undoneApart = []string{"Threads", "Verified", "Marks", "Clocks", "Extra", "Wordings", "Regroupings", "Regrouped", "Underneath"}
+var undoneApart = []string{"Threads", "Verified", "Marks", "Clocks", "Extra", "Wordings", "Regroupings", "Regrouped", "AsStored"}
 
 func undoFields(current, before, after *Entry) {
 	c, b, a := reflect.ValueOf(current).Elem(), reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()

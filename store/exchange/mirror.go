@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 	"sync"
@@ -246,13 +247,15 @@ func (m *SharedHistory) save(r record, write func(string, []byte, fs.FileMode) e
 
 // newSecrets counts the secrets in those exact parts that are going out as news.
 func newSecrets(exact, news store.Parts, hidden Hidden) int {
-	going := store.Parts{
-		Story: partIf(exact.Story, !news.Story.IsZero()), Code: partIf(exact.Code, !news.Code.IsZero()), Test: partIf(exact.Test, !news.Test.IsZero()),
-		Note: partIf(exact.Note, !news.Note.IsZero()), DecisionNote: partIf(exact.DecisionNote, !news.DecisionNote.IsZero()),
-		Topic: partIf(exact.Topic, !news.Topic.IsZero()), TopicRename: partIf(exact.TopicRename, !news.TopicRename.IsZero()),
-		Wordings: partIf(exact.Wordings, len(news.Wordings) > 0), Regroupings: partIf(exact.Regroupings, len(news.Regroupings) > 0),
-		MovedThreads: partIf(exact.MovedThreads, len(news.MovedThreads) > 0),
+	var going store.Parts
+	to, from, sent := reflect.ValueOf(&going).Elem(), reflect.ValueOf(exact), reflect.ValueOf(news)
+	for i := range to.NumField() {
+		if !sent.Field(i).IsZero() {
+			to.Field(i).Set(from.Field(i))
+		}
 	}
+	// Of a thread, only the messages that go out count.
+	going.Threads = nil
 	for _, th := range exact.Threads {
 		if at := slices.IndexFunc(news.Threads, func(n store.Thread) bool { return n.ID == th.ID }); at >= 0 {
 			th.Messages = slices.DeleteFunc(slices.Clone(th.Messages), func(m store.Message) bool {
@@ -263,13 +266,6 @@ func newSecrets(exact, news store.Parts, hidden Hidden) int {
 	}
 	_, secrets := masked(going, "", hidden)
 	return secrets
-}
-
-func partIf[T any](part T, keep bool) (kept T) {
-	if keep {
-		kept = part
-	}
-	return kept
 }
 
 func (m *SharedHistory) makeDirs(names ...string) (string, error) {
