@@ -9,22 +9,22 @@ import (
 	"code-timeline/store"
 )
 
-// Fate is what has become of a part in this working tree.
+// Fate says where a part's code is now, as seen from this working tree.
 type Fate int
 
-// A later fate outweighs an earlier one among an entry's parts.
+// If the parts of one entry differ, the value that comes later in this list counts for the entry.
 const (
 	// Unknown is for a part that no commit is meant to hold: typed code that is not here, or a secret file that git does not track.
 	Unknown Fate = iota
-	// Void cancels out with other parts.
+	// Void is for a part that cancels out with others, such as one that adds a file which a later part deletes.
 	Void
-	// Dropped is neither here nor anywhere else.
+	// Dropped is for a part whose code is gone: it is not in this working tree, and was not found anywhere else.
 	Dropped
-	// Parked is on another branch, in another working tree or in a stash.
+	// Parked is for a part that is on another branch, in another working tree or in a stash.
 	Parked
-	// Committed is in a commit under HEAD.
+	// Committed is for a part that is in HEAD or one of its ancestors.
 	Committed
-	// Live is in the working tree and not in HEAD.
+	// Live is for a part that is in the working tree and not yet committed.
 	Live
 )
 
@@ -32,18 +32,21 @@ const (
 type Outcome struct {
 	*Part
 	Fate Fate
-	// Idle says that a live part's file is as HEAD has it, because its steps cancel out.
+	// Idle says that the part is live but leaves nothing to commit, because the entries' steps in its file cancel out.
 	Idle bool
-	// Standing says that a line which the part added is still there, and Reformatted that its white space has changed.
+	// Standing says that the file still has a line which the part added. Reformatted says that the white space of such
+	// a line has changed since.
 	Standing, Reformatted bool
-	// Missing is the lines of the part that never reached a commit and are not here.
+	// Missing lists the lines of a dropped part that never reached a commit and are not in the working tree.
 	Missing []string
-	// Line is about where they would be.
+	// Line is roughly where in the file the missing lines would be.
 	Line int
 }
 
-// Outcomes says what has become of each entry's part. The state must be settled.
-// Branches and stashes are searched only for the absent parts that asked picks.
+// Outcomes says what has become of each of the entries' parts. The state must be settled.
+//
+// A part that is neither in the working tree nor committed is taken to be parked. Checking that means searching the
+// branches and stashes, which is done only for the parts that asked picks.
 func (s *State) Outcomes(ctx context.Context, asked func(*Part) bool) ([]Outcome, error) {
 	found := map[weave.Owner]*Outcome{}
 	outcomes := make([]Outcome, 0, len(s.Parts))
@@ -82,10 +85,11 @@ func (s *State) Outcomes(ctx context.Context, asked func(*Part) bool) ([]Outcome
 	return outcomes, s.settleAbsent(ctx, absent, asked, found)
 }
 
-// noteSteps marks the parts that have steps in a weave. undone gains those with an edit that was taken back.
+// noteSteps updates the outcome of each part that has a step in the weave. It adds to undone each part with an edit
+// that has been taken back.
 func noteSteps(w weave.Weave, found map[weave.Owner]*Outcome, undone map[weave.Owner]bool) {
 	takenBack, idle := undoneLines(w), w.Same((*weave.Step).Committed, func(s *weave.Step) bool { return s.Committed() || s.InEntry() })
-	// An entry that has kept the undoing of its own edit has nothing left in that place.
+	// If an entry's own later step has undone its edit, the entry has nothing left in that place.
 	for start, end := range w.Runs((*weave.Step).Uncommitted) {
 		run := w[start:end]
 		steps := slices.DeleteFunc(run.Steps(), (*weave.Step).Committed)
@@ -113,6 +117,8 @@ func noteSteps(w weave.Weave, found map[weave.Owner]*Outcome, undone map[weave.O
 	}
 }
 
+// checkAbsent looks more closely at the parts that were taken to be parked, and corrects the outcome of those that
+// cancel out, were dropped, or were never meant for a commit.
 func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Part) bool, found map[weave.Owner]*Outcome) error {
 	first := slices.Index(s.Parts, absent[slices.IndexFunc(absent, asked)])
 	void, later := cancelling(s.load(absent)), s.load(s.Parts[first:])
@@ -144,7 +150,8 @@ func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Pa
 	return nil
 }
 
-// cancelling returns the parts that, by their hashes, lead from a version of a file back to that version.
+// cancelling returns the parts that together take a file from one version back to that same version, going by their
+// hashes.
 func cancelling(parts []loaded) map[weave.Owner]bool {
 	void := map[weave.Owner]bool{}
 	for last := range slices.Backward(parts) {
@@ -164,8 +171,9 @@ func cancelling(parts []loaded) map[weave.Owner]bool {
 	return void
 }
 
-// missing returns the lines that a part added and that a tree lacks or, if it added none, those that
-// it removed and the tree has. Lines that a later part touched are that part's concern.
+// missing returns the lines that a part added and that the tree lacks. If the part added no line with words, it returns
+// the lines that the part removed and that the tree still has. Lines that a later entry added or removed are left out,
+// since that entry explains them.
 func missing(p loaded, later []loaded, tree Tree) []string {
 	there, touched := map[string]bool{}, map[string]bool{}
 	for _, v := range tree {
@@ -196,7 +204,7 @@ func missing(p loaded, later []loaded, tree Tree) []string {
 	})
 }
 
-// parked reports whether a stash or another branch holds some of a part that HEAD does not.
+// parked reports whether a stash or another branch has some of a part that HEAD does not have.
 func (s *State) parked(ctx context.Context, p *Part) (bool, error) {
 	if s.elsewhere == nil {
 		found := map[weave.Owner]bool{}

@@ -10,45 +10,54 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// account says who made each of one commit's edits to a group's files.
+// account says which part made each of one commit's edits to a group's files. It is worked out by a search, and then
+// kept in the group's historyPage. It has no text except that of lines which were removed with no entry.
 type account struct {
-	// Merges has, for each parent after the first, how git's own merge brought that parent's lines in.
+	// Merges has an item for each parent after the first. The item lists the files as git would merge that parent in by
+	// itself.
 	Merges [][]mergedFile
-	Files  []fileAccount
-	Steps  []weave.Step
-	Holds  []Hold
-	// Exact says that the commit is explained in full. Known counts the group's parts that were tried.
+	// Files holds the commit's own edits, which in a merge commit are those that differ from git's merge.
+	Files []fileAccount
+	Steps []weave.Step
+	// Holds lists the parts that the commit has some or all of.
+	Holds []Hold
+	// Exact says that the parts explain the whole commit. Known is how many of historyPage.Parts were known when the
+	// account was last checked, so that only newer parts can be a reason to work it out again.
 	Exact bool
 	Known int
 }
 
-// mergedFile is a file as git merges it, against each side.
+// mergedFile describes a file as git merges it by itself. Lines is its length.
 type mergedFile struct {
 	Path         string
 	Lines        int
 	Ours, Theirs mergedSide
 }
 
+// mergedSide is the file on one side of a merge: its name, its length, and the edits that turn it into the merged file.
 type mergedSide struct {
 	Path  string
 	Lines int
 	Edits []diff.Edit
 }
 
-// fileAccount takes one file from the parent to the commit. From is empty for a new file, and To for a deleted one.
+// fileAccount is one file's edits in a commit. From is its name before the commit and To its name after. From is empty
+// for a new file, and To for a deleted one.
 type fileAccount struct {
 	From, To string
 	Runs     []run
 }
 
-// run is lines in a row that were kept, added or removed. Added and Removed count an account's steps from 1.
+// run is Count consecutive lines that were all kept, all added or all removed. Added and Removed are positions in the
+// account's Steps, counted from 1, and 0 means none.
 type run struct {
 	Count, Added, Removed int
-	// Gone is the text of lines that were removed with no entry.
+	// Gone holds the text of the lines if they were removed with no entry.
 	Gone []string
 }
 
-// explain makes a commit's account. For a merge, it starts from what git merges by itself.
+// explain works out a commit's account with the given search. For a merge commit, the search starts from what git
+// merges by itself, so only the resolution needs explaining.
 func (h *historian) explain(ctx context.Context, n *node, s *search) (*account, error) {
 	c, a := h.line.Commits[n.index], &account{}
 	if len(c.Parents) > 0 {
@@ -89,6 +98,8 @@ func (h *historian) explain(ctx context.Context, n *node, s *search) (*account, 
 	return a, nil
 }
 
+// mergeParent merges the commit other into ours as git would, adds that merge to the account, and returns the merged
+// files. first is the merge commit's first parent.
 func (h *historian) mergeParent(ctx context.Context, a *account, ours Tree, first, other string) (Tree, error) {
 	theirs, err := h.inCommit(ctx, other, h.Paths)
 	if err != nil {
@@ -118,7 +129,7 @@ func (h *historian) mergeParent(ctx context.Context, a *account, ours Tree, firs
 	return m.tree, err
 }
 
-// withoutMarkers gives to git the removal of its own conflict markers, which needs no reason.
+// withoutMarkers makes git the actor that removed the conflict markers, since removing them needs no reason.
 func withoutMarkers(w weave.Weave, rest *weave.Step) weave.Weave {
 	byGit := &weave.Step{Status: weave.Merged, Actor: weave.Actor{Kind: weave.Git}}
 	for i, l := range w {
@@ -166,12 +177,13 @@ func (a *account) add(w weave.Weave) {
 	a.Files = append(a.Files, f)
 }
 
-// merged returns the files that the commit's own edits start from.
+// merged returns the files that the commit's own edits start from: those of its first parent, with any other parents
+// merged in.
 func (a *account) merged(n *node) pastFiles {
 	past := n.parents[0].files
 	for i, mergedFiles := range a.Merges {
 		next, theirs := pastFiles{}, n.parents[i+1].files
-		// A file that is gone keeps the lines that were removed from it.
+		// A file that no longer exists after the merge keeps the record of the lines that were removed from it.
 		for _, side := range []pastFiles{theirs, past} {
 			for path, w := range side {
 				next[path] = slices.DeleteFunc(slices.Clone(w), func(l weave.Line) bool { return l.Removed == nil })
@@ -187,7 +199,8 @@ func (a *account) merged(n *node) pastFiles {
 	return past
 }
 
-// weave gives each merged line its writer on our side or on theirs: the later, if both have the line.
+// weave combines the weaves of a merge's two sides, so that each merged line keeps the step that added it. If both
+// sides have the line, an entry's step wins over any other, and of two entries' steps the later wins.
 func (f mergedFile) weave(ours, theirs weave.Weave) weave.Weave {
 	lines, gone := make(weave.Weave, f.Lines), make([]weave.Weave, f.Lines+1)
 	known := map[weave.Line]bool{}
@@ -217,7 +230,7 @@ func (f mergedFile) weave(ours, theirs weave.Weave) weave.Weave {
 	return append(w, gone[f.Lines]...)
 }
 
-// apply returns the files after the commit, and adds its open steps to a history.
+// apply returns the files after the commit, and adds the commit's unexplained edits to into.Open.
 func (a *account) apply(n *node, commit string, into *History) pastFiles {
 	before := a.merged(n)
 	after := maps.Collect(maps.All(before))
@@ -243,8 +256,10 @@ func (a *account) apply(n *node, commit string, into *History) pastFiles {
 	return after
 }
 
+// maxCommits is subtracted from the Seq of every committed step, which makes it negative.
 const maxCommits = 1 << 30
 
+// apply makes the file's edits in past, which is its weave before the commit.
 func (f fileAccount) apply(past weave.Weave, steps []*weave.Step) weave.Weave {
 	size := len(past)
 	for _, r := range f.Runs {
@@ -277,7 +292,8 @@ func (f fileAccount) apply(past weave.Weave, steps []*weave.Step) weave.Weave {
 	return append(w, past...)
 }
 
-// join gives the base lines of a weave their writers, and brings in the lines that commits removed with no entry.
+// joinHistory combines a weave with past, which is the history of its base. Each base line gets the committed step that
+// added it, and the lines that commits removed with no entry are put in their places.
 func join(w, past weave.Weave) weave.Weave {
 	base, standing := 0, 0
 	for _, l := range w {
@@ -290,7 +306,7 @@ func join(w, past weave.Weave) weave.Weave {
 			standing++
 		}
 	}
-	// They differ where a submodule is at another commit than the one recorded for it.
+	// The counts differ if the file is in a submodule that is checked out at another commit than the recorded one.
 	if len(past) == 0 || base != standing {
 		return w
 	}

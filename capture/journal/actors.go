@@ -7,7 +7,8 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// MadeBy picks the uncommitted edits that wait for a reason, white space included, and whose actor is one of those wanted.
+// MadeBy picks the uncommitted steps that no entry has recorded and whose actor is wanted. That includes changes of
+// white space alone.
 func MadeBy(wanted func(weave.Actor) bool) weave.Selection {
 	return func(s *weave.Step) bool {
 		return s.Uncommitted() && (s.Status == weave.Open || s.Status == weave.Reformatted) && wanted(s.Actor)
@@ -19,8 +20,8 @@ func (c Change) Shared() bool {
 	return c.state.files[c.file].Has(func(s *weave.Step) bool { return c.steps(s) && s.Actor.Shared() })
 }
 
-// AsWritten returns the change as its agent left it, if another actor has since rewritten
-// some of its lines. Taking that change leaves the rewriting as a later step above it.
+// AsWritten returns the change as the agent left it, for the case that someone else has rewritten some of its lines
+// before it was recorded. Take then leaves that rewriting as a separate, later step.
 func (c Change) AsWritten() Change {
 	if created := c.AsCreated(); created.afterAt != nil || c.Empty() {
 		return created
@@ -38,8 +39,8 @@ func (c Change) AsWritten() Change {
 	return c
 }
 
-// AsCreated returns a change that creates a file without the lines that other steps have put into that file.
-// Taking that change leaves those steps above it. Any other change is returned as it is.
+// AsCreated returns a change that creates a file, without the lines that other steps have since put into that file.
+// Take then leaves those as separate, later steps. A change that does not create its file is returned as it is.
 func (c Change) AsCreated() Change {
 	if c.Before.Exists() || !c.After.Exists() {
 		return c
@@ -59,7 +60,8 @@ func (c Change) AsCreated() Change {
 	return c
 }
 
-// withRewriters adds to later each step outside the change that removed a line of the given steps', or of those in later.
+// withRewriters adds to later each step outside the change that removed a line added by a step which of picks. It goes
+// on to add the steps that removed those steps' lines in turn, and returns later.
 func (c Change) withRewriters(later map[*weave.Step]bool, of weave.Selection) map[*weave.Step]bool {
 	for grown := true; grown; {
 		grown = false
@@ -72,7 +74,8 @@ func (c Change) withRewriters(later map[*weave.Step]bool, of weave.Selection) ma
 	return later
 }
 
-// beneath returns the change as it was before some later steps, or false if the file then had another name or no change.
+// without returns the change as it was before the later steps were made. It reports false if the file had another name
+// then, or if nothing is left of the change.
 func (c Change) beneath(later map[*weave.Step]bool) (Change, bool) {
 	w, written := c.state.files[c.file], weave.Selection(func(s *weave.Step) bool { return !later[s] })
 	whole := c.state.changeOf(c.file, func(s *weave.Step) bool { return c.steps(s) || later[s] })
@@ -80,7 +83,8 @@ func (c Change) beneath(later map[*weave.Step]bool) (Change, bool) {
 	return whole, w.Name(written) == c.Path && whole.Path == c.Path && !whole.Empty()
 }
 
-// RangeInAfter returns the lines of After within a range of the newest version. If there is none, last is less than first.
+// RangeInAfter converts a range of lines in the file's newest version into the same lines of After. If After has none
+// of them, last is less than first.
 func (c Change) RangeInAfter(start, end int) (first, last int) {
 	if c.afterAt == nil {
 		return start, end
@@ -97,7 +101,8 @@ func (c Change) RangeInAfter(start, end int) (first, last int) {
 	return above(start) + 1, above(end + 1)
 }
 
-// byActor cuts an edit where one actor's lines meet another's. before and after hold the index in the weave of each line of text.
+// byActor cuts an edit wherever one actor's lines meet another's. before and after hold the index in the weave of each
+// line of the old and of the new text.
 func (c Change) byActor(e diff.Edit, before, after []int) []diff.Edit {
 	w := c.state.files[c.file]
 	remover := func(i int) *weave.Step { return w[before[i]].Removed }

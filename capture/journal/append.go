@@ -12,10 +12,10 @@ import (
 	"code-timeline/store"
 )
 
-// Append adds the step that takes a file to what is on disk, in the simple case that hooks meet at
-// almost every edit: git has done nothing since the last look, and it stores the file as it is. That needs
-// no entries, no history and not git's index. It reports false, having written nothing, if the file needs a whole look.
-// The caller holds the timeline's capture lock.
+// Append adds the step that takes a file to what is on disk. It is the fast path for hooks, and handles the case that
+// they meet at almost every edit: git has done nothing since the last look, and stores the file's bytes unchanged. That
+// case needs no entries, no history and not git's index. In any other case Append writes nothing and reports false, and
+// the caller must open the file with a Look. The caller holds the timeline's capture lock.
 func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bool {
 	stamp, name := j.Repo.Stamp(path), store.JournalPage{Folder: j.folder(), Key: path}
 	data, ok := j.plainText(path, stamp)
@@ -46,7 +46,8 @@ func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bo
 	return ok && store.WriteJournal(j.timeline, name, p) == nil
 }
 
-// plainText returns the bytes of a file, which may be missing, or false if git may store something else for it.
+// plainText returns the bytes of a file, or nil if it does not exist. It reports false if git might store something
+// other than those bytes.
 func (j *Journal) plainText(path string, stamp repo.Stamp) ([]byte, bool) {
 	if !stamp.Exists() || !stamp.Mode.IsRegular() {
 		return nil, !stamp.Exists()
@@ -88,11 +89,11 @@ func (j *Journal) extendPage(p *page, base *Version, data []byte, actor weave.Ac
 	}
 	last := j.unwoven(w.Read(weave.All).Lines)
 	top := j.versionAt(p.Path, repo.Blob{Mode: last.Mode, Size: int64(len(data)), Data: data})
-	// If the last version was not the size of its file, a filter stands between the two.
+	// If the last version's size differs from the size that the file had on disk, git runs it through a filter.
 	if !last.Exists() || last.Opaque() || top.Opaque() || last.Size != p.Stamp.Size {
 		return false
 	}
-	// Whether white space stays with an earlier entry depends on the history.
+	// A change of white space alone may belong to an earlier entry, and only the history can tell.
 	if slices.ContainsFunc(diff.Edits(last.Lines, top.Lines), func(e diff.Edit) bool {
 		return weave.Squeeze(last.Lines[e.OldStart:e.OldEnd]...) == weave.Squeeze(top.Lines[e.NewStart:e.NewEnd]...)
 	}) {
@@ -102,7 +103,7 @@ func (j *Journal) extendPage(p *page, base *Version, data []byte, actor weave.Ac
 	return true
 }
 
-// add makes the page hold one weave, with a further step to the given version.
+// add replaces the page's weave with w and one more step, which leads to top.
 func (p *page) add(w weave.Weave, top *Version, actor weave.Actor) {
 	w = withoutReverted(w.Become(top.woven(p.Path), &weave.Step{Seq: files{w}.nextSeq() + 1, Actor: actor}))
 	if p.Files = nil; w.Has(weave.All) {

@@ -6,7 +6,8 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// run explains the target. Parts that fit it but seem to have been put aside are left out, if it is explained as well without them.
+// run explains the target. It then tries again without the parts that may fit only by chance, and leaves them out if
+// the target is explained just as well.
 func (s *search) run() *explanation {
 	x := s.find()
 	for narrowed := *s; ; {
@@ -24,7 +25,9 @@ func (s *search) run() *explanation {
 	}
 }
 
-// putAside names the parts that an explanation may have only by chance. The journal or a stamp vouches for a part.
+// chanceMatches returns the parts that a result may include only by chance, although they had left the file before the
+// target was made. A part is never among them if the journal has its steps, or if its entry's stamp is the commit being
+// explained.
 func (s *search) putAside(x *explanation) map[weave.Owner]bool {
 	held, aside := map[weave.Owner]bool{}, map[weave.Owner]bool{}
 	for _, h := range x.holds {
@@ -51,8 +54,9 @@ func (s *search) putAside(x *explanation) map[weave.Owner]bool {
 	return aside
 }
 
-// cancelledBeforeOtherWork returns the first steps that cancel out, if the part that was recorded next is not held.
-// Any version would seem to have them, so they go wherever that part went.
+// cancelledBeforeOtherWork returns a weave's first steps if they cancel out and the target lacks the part that was
+// recorded right after them. Steps that cancel out would seem to be in any version, so they are taken to be wherever
+// that next part is.
 func (s *search) cancelledBeforeOtherWork(w weave.Weave, held map[weave.Owner]bool) []*weave.Step {
 	steps := w.Steps()
 	if len(steps) < 2 {
@@ -67,7 +71,8 @@ func (s *search) cancelledBeforeOtherWork(w weave.Weave, held map[weave.Owner]bo
 	return nil
 }
 
-// madeAgain returns each part whose edits the next one makes anew on the same version, which shows that it had left the file.
+// madeAgain returns each part whose edits the next part makes again, starting from the same version. That shows that
+// the first one had been taken out of the file in between.
 func madeAgain(parts []loaded) (repeated []loaded) {
 	for i := 1; i < len(parts); i++ {
 		earlier, later := parts[i-1], parts[i]

@@ -11,19 +11,21 @@ import (
 	"code-timeline/store"
 )
 
-// placing says how a part is made on a file that has other changes than it was recorded with.
+// placement says how a part is applied to a file that has changed since the part was recorded.
 type placing int
 
 const (
-	// belowOthers and aboveOthers say where its lines go among others that were added in the same place.
+	// belowOthers and aboveOthers say where the part's lines go if other lines were added in the same place.
 	belowOthers placing = iota
 	aboveOthers
-	// asGitMerges asks git, as a rebase would have. It costs a process for each part, and so comes last.
+	// asGitMerges lets git merge the part in, as a rebase would have. It starts a process for each part, so it is tried
+	// last.
 	asGitMerges
 )
 
-// bySameLines gives what is unexplained to a part that was carried here from another version, if it is
-// exactly the lines that were not found of that part. Among repeated lines, git may put an edit elsewhere than a weave does.
+// bySameLines is the last resort for a part that was recorded on another version, as before a rebase. If the
+// unexplained lines are exactly those of the part's lines that were not found, it gives them to that part. This happens
+// among repeated lines, where git may put an edit in another place than a weave does.
 func (s *search) bySameLines(x *explanation, parts []loaded) {
 	for _, p := range parts {
 		if s.near(p) {
@@ -65,7 +67,9 @@ func (s *search) bySameLines(x *explanation, parts []loaded) {
 	}
 }
 
-// upToLastSign drops the parts that come after the last one with a line among those that changed.
+// upToLastRelevant drops the parts at the end of the list that have nothing to do with the target. It keeps everything
+// up to the last part that shares a changed line with the target or may be in it for another reason, and the parts
+// right after that one which were recorded on the same commit.
 func (s *search) upToLastSign(parts []loaded) []loaded {
 	if len(parts) == 0 {
 		return nil
@@ -84,7 +88,7 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 	for last, p := range slices.Backward(parts) {
 		added, removed := p.changedLines()
 		lines := slices.Concat(added, removed)
-		// A line without words is a sign only if the part, or the change, has no better one.
+		// A shared line without words counts only if the part, or the target's changes, have no line with words.
 		worded := anyWords && slices.ContainsFunc(lines, weave.HasWords)
 		shares := slices.ContainsFunc(lines, func(line string) bool { return changed[weave.Squeeze(line)] && (!worded || weave.HasWords(line)) })
 		if shares || s.begun[p.Owner] || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.near(p) {
@@ -97,8 +101,8 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 	return nil
 }
 
-// byLines weaves the parts and keeps those that the target shows. Parts that are not in the target can
-// mislead it about the others, so it tries again with fewer where there is a sign of that.
+// byLines applies the parts to the start and keeps those whose lines the target has. A part that is not in the target
+// can put the others in the wrong place, so where that seems to have happened it tries again with fewer parts.
 func (s *search) byLines(parts []loaded, how placing) *explanation {
 	x := s.byLinesOnce(parts, how)
 	if likely := x.withMissed(parts); likely != nil {
@@ -133,8 +137,9 @@ func (s *search) byLinesOnce(parts []loaded, how placing) *explanation {
 	return x
 }
 
-// weave makes the parts on the start, in order, and stops once they have given the target.
-// It also names the parts that cancel out before the work in the target began.
+// weave applies the parts to the start, in order. Once they have given the target, it goes on only with parts that
+// would be committed together with the last one. incidental marks the first parts if they cancel out and were recorded
+// on another commit than the work in the target.
 func (s *search) weave(parts []loaded, how placing) (fs files, incidental map[weave.Owner]bool) {
 	fs, incidental = newFiles(s.start), map[weave.Owner]bool{}
 	reached, cancelled := -1, 0
@@ -155,7 +160,7 @@ func (s *search) weave(parts []loaded, how placing) (fs files, incidental map[we
 	return fs, incidental
 }
 
-// place adds a part to the file that it belongs to, if that is there.
+// place applies a part to its file among fs, as the step with the given Seq. It does nothing if that file is not there.
 func (s *search) place(fs *files, p loaded, seq int, how placing) {
 	d := s.delta(p, s.start, s.target)
 	at := fs.named(p.source(), weave.All)
@@ -180,7 +185,8 @@ func (s *search) place(fs *files, p loaded, seq int, how placing) {
 	(*fs)[at] = (*fs)[at].Make(d, p.step(seq), weave.Placing{Begun: s.begun[p.Owner], Above: how == aboveOthers})
 }
 
-// mergedByGit returns the delta that git's merge of a part makes to a file, or d if git has no clean answer.
+// mergedByGit returns the delta that results from letting git merge a part into a file. It returns d if that merge has
+// a conflict or cannot be tried.
 func (s *search) mergedByGit(p loaded, d weave.Delta, w weave.Weave) weave.Delta {
 	now := w.Read(weave.All).Lines
 	now = now[weave.Facts(now):]
@@ -199,11 +205,12 @@ func (s *search) mergedByGit(p loaded, d weave.Delta, w weave.Weave) weave.Delta
 	return d
 }
 
-// maxMerges bounds the processes that one search starts. Parts after that are placed by their lines.
+// maxMerges bounds the git processes that one search starts. Any further parts are placed by their lines.
 const maxMerges = 20
 
-// remainder returns what is left to do of a part that a file has some of. If the way from the file to
-// the part's own result has only lines of the part's, that is it. Otherwise it is the whole delta.
+// remainder returns what is left to apply of a part that the file already has some of. That is the diff from the file
+// to the version that the part produced, provided that every line with words in that diff is one of the part's.
+// Otherwise it returns d, the whole delta.
 func (s *search) remainder(p loaded, d weave.Delta, w weave.Weave) weave.Delta {
 	_, after, ok := Sides(s.timeline, p.file)
 	if !ok {

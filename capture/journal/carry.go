@@ -10,33 +10,36 @@ import (
 	"code-timeline/store"
 )
 
-// carrier works out what git has done to a group's files since the last look.
-// It lists the few versions that git could have left, and takes the one nearest to the disk.
+// reconciler works out what git has done to a group's files since the last look, so that a checkout, a stash or a merge
+// is not mistaken for an edit. It lists the few versions that git could have left, and takes the one closest to what is
+// on disk. The rest of the difference then becomes an ordinary step.
 type carrier struct {
 	*State
 	last lastLook
 	// index returns what git's index holds, and is called only if the answer could matter.
 	index func() (map[string]repo.Staged, error)
-	// insist passes over a version that is the disk's very own, unless git is known to have left it.
+	// recording is set when an edit is about to be recorded. A candidate that equals the files on disk would leave
+	// nothing to record, so it is passed over unless it is likely.
 	insist bool
-	// away lists the parts that HEAD does not hold in full.
+	// notInHead lists the parts that HEAD does not hold in full.
 	away []*Part
 }
 
-// option is a version that git could have left.
+// candidate is a version of the group's files that git could have left.
 type option struct {
 	tree Tree
-	// likely says that git's own files point to it, and certain that they leave no other.
+	// likely says that git's reflog, stash or index points to this version, and certain that they allow no other.
 	likely, certain bool
 	// guess says that it was found by its content alone.
 	guess bool
 	// unseen lists the parts that it may hold and that have no step here.
 	unseen []*Part
-	// byGit says that what no entry explains in it was merged by git.
+	// byGit says that any edit in it which no entry explains was merged in by git.
 	byGit bool
 }
 
-// carry brings the steps onto HEAD's version, and up to the version that git left on disk.
+// reconcile moves the steps from the last look onto HEAD's version, and then makes them lead to the version that git
+// left on disk.
 func (c *carrier) carry(ctx context.Context) error {
 	c.files = c.withoutSpent(ctx, c.rebase(c.last.files, c.base))
 	for _, p := range c.Parts {
@@ -69,7 +72,8 @@ func (c *carrier) carry(ctx context.Context) error {
 	return nil
 }
 
-// dropIncidental takes out the parts that were found only because they cancel out. They go together or not at all, so that the base stays HEAD's.
+// dropIncidental takes out the steps of parts that the search found only because they cancel out. In each file they are
+// taken out all together or not at all, so that the weave's base stays HEAD's version.
 func (c *carrier) dropIncidental(holds []Hold) {
 	owners := map[weave.Owner]bool{}
 	for _, hold := range holds {
@@ -89,8 +93,8 @@ func (c *carrier) search(target Tree) *search {
 	return s
 }
 
-// withoutSpent drops the first steps of a file if they cancel out, and a commit has since been made that leaves nothing else of their entries to commit.
-// Steps that a later entry follows stay, and go wherever that entry goes.
+// withoutSpent drops the first steps of a file if they cancel out, HEAD has moved, and their entries have nothing left
+// to commit in other files. If a later entry has a step in the file, they stay, and go wherever that entry goes.
 func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
 	if c.last.git.Head == c.git.Head {
 		return fs
@@ -109,7 +113,8 @@ func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
 	return slices.DeleteFunc(fs, func(w weave.Weave) bool { return len(w) == 0 })
 }
 
-// waitsElsewhere reports whether an entry, which may be nil, has no stamp and has a file in another group that differs from HEAD.
+// waitsElsewhere reports whether an entry still has something to commit outside this group: it has no stamp, and one of
+// its other files differs from HEAD. It is false for nil.
 func (c *carrier) waitsElsewhere(ctx context.Context, e *store.Summary) bool {
 	return e != nil && e.Commit == "" && slices.ContainsFunc(e.Files, func(f store.FileSummary) bool {
 		if slices.Contains(c.Paths, f.Path) || !Tracked(f) {
@@ -121,11 +126,12 @@ func (c *carrier) waitsElsewhere(ctx context.Context, e *store.Summary) bool {
 	})
 }
 
+// unseen reports whether the part is new since the last look.
 func (c *carrier) unseen(p *Part) bool { return !c.last.seen[seenKey(p.Owner)] }
 
 func (c *carrier) hasUnseen() bool { return slices.ContainsFunc(c.away, c.unseen) }
 
-// options lists the versions that git could have left, the likeliest first. It is empty if git has done nothing.
+// candidates lists the versions that git could have left, the likeliest first. It is empty if git has done nothing.
 func (c *carrier) options(ctx context.Context) ([]option, error) {
 	then, now := c.last.git, c.git
 	still := c.last.known && then.Head == now.Head && then.Moves == now.Moves && then.Index == now.Index &&
@@ -173,7 +179,8 @@ func (c *carrier) options(ctx context.Context) ([]option, error) {
 	return slices.Concat(stepless, options, returned), err
 }
 
-// afterReset returns the one option if git has only taken commits back and has left the files alone, and otherwise nil.
+// afterReset handles a git reset that took commits back and left the files alone. It returns the only candidate for
+// that case, and nil in any other.
 func (c *carrier) afterReset(ctx context.Context, e evidence) ([]option, error) {
 	if len(e.resetFrom) == 0 || e.switched || !slices.Equal(c.git.Stashes, c.last.git.Stashes) || e.rewritten || !e.tracked || c.hasUnseen() {
 		return nil, nil
@@ -182,11 +189,13 @@ func (c *carrier) afterReset(ctx context.Context, e evidence) ([]option, error) 
 	if err != nil || undone == nil || e.staged != nil && !e.staged.equal(undone) {
 		return nil, err
 	}
-	// That commit may have come after the last look. The steps that it did not take were still above it.
+	// The commit that was taken back may have been made after the last look. The steps that it did not include were
+	// then still on top of it.
 	return []option{{tree: c.treeOf(c.rebase(c.last.files, undone), weave.All, c.top, undone, c.last.base), likely: true}}, nil
 }
 
-// incoming returns what git has merged by itself in the merge, rebase or the like that is under way.
+// duringMerge returns the candidate for a merge, rebase, cherry-pick or revert that is under way: what git has merged
+// by itself.
 func (c *carrier) incoming(ctx context.Context) ([]option, error) {
 	base, err := c.inCommit(ctx, c.git.Incoming.Base, c.Paths)
 	if err != nil {
@@ -196,7 +205,8 @@ func (c *carrier) incoming(ctx context.Context) ([]option, error) {
 	if err != nil {
 		return nil, err
 	}
-	// git merges into a file only if it has no uncommitted edits.
+	// git merges into a file only if it has no uncommitted edits. So either the merge leaves these files alone and
+	// their steps stay, or there are no steps to keep.
 	if base.equal(theirs) {
 		c.last.git.Incoming = c.git.Incoming
 		return c.options(ctx)
@@ -209,9 +219,9 @@ func (c *carrier) incoming(ctx context.Context) ([]option, error) {
 	return []option{{tree: m.tree, likely: true, byGit: true}}, nil
 }
 
-// returned lists the versions in which work has come back: from a stash, from
-// another branch through the index, or from commits that were undone. Work can
-// come back into files only if they were clean, which cleared says is possible.
+// returnedWork lists the candidates in which work has come back: from a stash, from another branch through the index,
+// or from commits that were undone. Work can come back only into files with no uncommitted edits, and cleared says that
+// these files may have had none.
 func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept Tree) ([]option, error) {
 	var options []option
 	starts := []Tree{c.base}
@@ -262,7 +272,8 @@ func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept T
 			}
 			merged = append(merged, option{tree: m.tree, likely: e.mixed || popped})
 		}
-		// git has merged into these files, and has dropped the stash or has had no other, so this is what it merged.
+		// git has merged something into these files. This stash has just been dropped or is the only one, so it must be
+		// what git merged.
 		applied := onlyStash && e.staged == nil && c.Repo.MergedInPlace()
 		if (popped || applied) && e.mixed && len(merged) == 1 {
 			return []option{{tree: merged[0].tree, likely: true, certain: true}}, nil
@@ -296,7 +307,7 @@ func (s *State) stash(ctx context.Context, id string) (base, stashed Tree, err e
 	return base, stashed, err
 }
 
-// nearest returns the option from which the disk is the least work away.
+// nearest returns the candidate that takes the least editing to turn into what is on disk, unless one is certain.
 func (c *carrier) nearest(options []option) option {
 	if at := slices.IndexFunc(options, func(o option) bool { return o.certain }); at >= 0 {
 		return options[at]
@@ -322,6 +333,7 @@ func (c *carrier) nearest(options []option) option {
 // typingCost is how many removed lines an added line counts as. Lines are easily removed, and seldom typed again by chance.
 const typingCost = 4
 
+// distance measures how much editing it takes to turn one tree into another.
 func distance(from, to Tree) (work int) {
 	lines := func(tree Tree) (all []string) {
 		for _, path := range tree.paths() {

@@ -7,7 +7,7 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// Change is one file without some steps, and with them.
+// Change is what some steps did to one file. Before is the file without those steps, and After the file with them.
 type Change struct {
 	// OldPath is set if those steps renamed the file.
 	Path, OldPath string
@@ -18,7 +18,8 @@ type Change struct {
 	state *State
 	file  int
 	steps weave.Selection
-	// If After is not the newest version, afterAt holds the index in the weave of each of its lines, and later picks the steps above it.
+	// afterAt and later are set only if After is not the newest version. afterAt holds the index in the weave of each
+	// of After's lines, and later picks the steps that came after it.
 	afterAt []int
 	later   weave.Selection
 }
@@ -68,7 +69,7 @@ func (c Change) Edits() []diff.Edit {
 	return diff.Edits(c.Before.Lines, c.After.Lines)
 }
 
-// Overlaps reports whether any of the edits removes a line that belongs to no entry and to no commit.
+// Overlaps reports whether any of the edits removes a line that was added by an uncommitted step with no entry.
 func (c Change) Overlaps(edits []diff.Edit) bool {
 	w := c.state.files[c.file]
 	view := w.Read(c.steps.Not())
@@ -78,8 +79,9 @@ func (c Change) Overlaps(edits []diff.Edit) bool {
 	})
 }
 
-// Take gives some of a change to a new part: the edits to the text that lead to after,
-// and whatever happened to the file as a whole. The other edits keep their steps.
+// Take gives some or all of the change to a new part, which is how an entry comes to own steps. The part gets the given
+// edits, which turn Before into after, and any change to the file's name or mode. The change's other edits keep their
+// status and their actor.
 func (c Change) Take(after *Version, edits []diff.Edit, p *Part) {
 	s := c.state
 	w := s.files[c.file]
@@ -130,7 +132,8 @@ func (c Change) Take(after *Version, edits []diff.Edit, p *Part) {
 	})
 }
 
-// placesOf carries the places of a version's lines over some edits. A line that the edits add gets -1.
+// placesOf takes the index in the weave of each line of a version, and returns the same for the version after some
+// edits. A line that the edits add gets -1.
 func placesOf(places []int, linesAfter int, edits []diff.Edit) []int {
 	carried := slices.Repeat([]int{-1}, linesAfter)
 	for i, at := range diff.Match(len(places), edits) {
@@ -141,7 +144,7 @@ func placesOf(places []int, linesAfter int, edits []diff.Edit) []int {
 	return carried
 }
 
-// Creates reports whether the selected steps made the file at path.
+// Creates reports whether the selected steps created the file at path.
 func (s *State) Creates(path string, steps weave.Selection) bool {
 	at := s.files.named(path, weave.All)
 	return at >= 0 && s.files[at].Name(steps.Not()) == ""

@@ -7,10 +7,15 @@ import (
 	"code-timeline/store"
 )
 
+// ownerless picks the open steps that belong to no part. In a search's result, those are what it could not explain.
 func ownerless(s *weave.Step) bool { return s.Status == weave.Open && s.Owner == weave.Owner{} }
 
-// withoutWeak compares woven parts with the target, again and again, each time leaving out those that it shows too little of.
-// A part counts if most of it is there, or some of it and it was recorded on the start, or if nothing else would explain the target.
+// withoutWeak compares the target with the files that build returns, leaves out the parts that the target has too
+// little of, and repeats until there are no more of those. A part stays if the target has most of it, if the target has
+// some of it and the part was recorded on the start, or if the target cannot be fully explained without it.
+//
+// build applies all the parts except those in left. about returns an owner's part, and whether it was recorded on the
+// start.
 func (s *search) withoutWeak(build func(left map[weave.Owner]bool) (files, weave.Together), about func(weave.Owner) (p *Part, near bool)) *explanation {
 	left := map[weave.Owner]bool{}
 	var complete *explanation
@@ -64,7 +69,8 @@ func (s *search) withoutWeak(build func(left map[weave.Owner]bool) (files, weave
 	}
 }
 
-// compare keeps the edits that the target has, and adds an open step for whatever else it has changed.
+// compare keeps those of the files' edits that the target has, and adds an open step for the target's other changes. It
+// also returns how much of each part the target has.
 func (s *search) compare(fs files, together weave.Together) (*explanation, map[weave.Owner]weave.Share) {
 	x, byStep := &explanation{whole: slices.Clone(fs)}, map[*weave.Step]weave.Share{}
 	fs = slices.Clone(fs)
@@ -97,8 +103,9 @@ func unexplainedLines(w weave.Weave) (count int) {
 	return count
 }
 
-// withMissed returns the parts that were found, and those whose every changed line is among the unexplained ones.
-// It is nil if there is none of the second kind, or if that leaves no part out.
+// withMissed picks the parts for a second try: those that were found, and those that were missed although all their
+// changed lines are among the unexplained ones. It returns nil if none was missed, or if the second try would have the
+// same parts as the first.
 func (x *explanation) withMissed(parts []loaded) []loaded {
 	if x.rest == 0 {
 		return nil
@@ -122,8 +129,9 @@ func (x *explanation) withMissed(parts []loaded) []loaded {
 	return likely
 }
 
-// idle names the first parts of a file if what was found of them cancels out, and is not all of them.
-// Any version would seem to have that much, and this one lacks the rest.
+// cancelledFragments returns the first parts of a file if only some of their edits were found and those cancel out. Any
+// version would seem to have edits that cancel out, and the target lacks the others, so it probably does not have these
+// parts at all.
 func (x *explanation) idle(begun map[weave.Owner]bool) map[weave.Owner]bool {
 	partial, idle := map[weave.Owner]bool{}, map[weave.Owner]bool{}
 	for _, h := range x.holds {

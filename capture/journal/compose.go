@@ -15,9 +15,9 @@ type Cause int
 const (
 	// RestsOnUnowned says that the entry rewrites an edit that belongs to no entry.
 	RestsOnUnowned Cause = iota
-	// RestsOnEntry says that it rewrites lines of an entry that was not selected.
+	// RestsOnEntry says that the entry rewrites lines of another entry that was not selected.
 	RestsOnEntry
-	// RewrittenSince says that an edit with no entry has rewritten its lines.
+	// RewrittenSince says that an edit with no entry has since rewritten the entry's lines.
 	RewrittenSince
 )
 
@@ -26,18 +26,19 @@ type Obstacle struct {
 	Place
 	Cause   Cause
 	EntryID string
-	// Needs is the entry that it rests on, if that is the cause.
+	// Needs is the id of the other entry, if the cause is RestsOnEntry and that entry is known.
 	Needs string
 }
 
-// Compose returns the group's files as HEAD with only the selected entries' steps made,
-// and what stands in the way of that being what was shown. The state must be settled.
+// Compose returns the group's files for a commit of the selected entries: HEAD's version with only their steps made.
+// The obstacles are the places where that commit would not hold what the reviewer was shown. The state must be settled.
 func (s *State) Compose(selected func(entryID string) bool) (Tree, []Obstacle) {
 	tree := Tree{}
 	var obstacles []Obstacle
 	for _, w := range s.files {
 		chosen := weave.Selection(func(step *weave.Step) bool { return step.Uncommitted() && step.InEntry() && selected(step.Owner.ID) })
-		// White space that a chosen entry has since rewritten goes with it, whoever's lines it was in.
+		// If a chosen entry rewrites a line that had been reformatted, the reformatting is committed with it, even if
+		// it belongs to another entry.
 		along := map[*weave.Step]bool{}
 		for _, l := range w {
 			if l.Added.Uncommitted() && l.Added.Status == weave.Reformatted && chosen.Picks(l.Removed) {
@@ -89,7 +90,8 @@ func obstaclesIn(w weave.Weave, chosen, made weave.Selection, nameTaken bool) []
 			}
 		}
 	}
-	// An edit needs its file, which another step may have made or have taken the name of.
+	// An edit cannot be committed without its file. A step that was not chosen may have created the file, or may have
+	// freed its name.
 	if first := slices.IndexFunc(w, func(l weave.Line) bool { return chosen.Picks(l.Added) && l.In(made) }); first >= 0 && (w.Name(made) == "" || nameTaken) {
 		o := Obstacle{Place: Place{Path: path}, Cause: RestsOnEntry, EntryID: w[first].Added.Owner.ID}
 		switch creator := w[0].Added; {
@@ -103,25 +105,27 @@ func obstaclesIn(w weave.Weave, chosen, made weave.Selection, nameTaken bool) []
 	return obstacles
 }
 
-// stillShows reports whether a step with no entry has left anything of its own in a run of lines.
+// stillShows reports whether a step with no entry still makes a difference to a run of lines.
 func stillShows(run weave.Weave, step *weave.Step) bool {
 	return slices.ContainsFunc(run, func(l weave.Line) bool {
 		if l.Removed == step && l.Added.Uncommitted() && l.Added.Unowned() && l.Added.Seq < step.Seq {
-			// Removing a line that no commit would hold shows only if the step that added it does.
+			// The line came from another step with no entry, so no commit would have it. Its removal matters only if
+			// that step does.
 			return stillShows(run, l.Added)
 		}
 		return l.Added == step && l.Removed == nil || l.Removed == step
 	})
 }
 
-// ChangedSince adds a step for what a later look finds on disk, and returns its EditsToEntries.
-// Edits that were open until then become the person's, so that they are told apart from that step's.
+// ChangedSince adds a step for whatever a later look finds changed on disk, such as the work of a commit hook, and
+// returns the EditsToEntries of that step. It first gives the edits whose actor was unknown to the person, so that they
+// are not confused with the new ones.
 func (s *State) ChangedSince(ctx context.Context, later *Look) ([]OpenEdit, error) {
 	after, err := later.readAll(ctx, later.Disk, s.Paths)
 	if err != nil {
 		return nil, err
 	}
-	// Where the disk was not the top version to begin with, the difference is not a later edit.
+	// If the top version came from the index, it differed from the disk all along, and that is not a new edit.
 	for _, path := range s.Paths {
 		if s.indirect[path] {
 			after.set(path, s.top.At(path))
@@ -158,7 +162,8 @@ func (s *State) EditsToEntries() []OpenEdit {
 	return edits
 }
 
-// splitByWriter cuts an edit that replaces line for line wherever the writer changes.
+// splitByWriter cuts an edit wherever its old lines pass from one writer to another. Only an edit that replaces lines
+// one for one is cut.
 func splitByWriter(e diff.Edit, writer func(line int) *weave.Step) []diff.Edit {
 	if e.Added() != e.Removed() {
 		return []diff.Edit{e}

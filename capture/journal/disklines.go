@@ -9,8 +9,8 @@ import (
 	"code-timeline/capture/repo"
 )
 
-// DiskLines ties the lines of a file on disk to those that git would store, which a
-// clean filter or the index can make different. Lines count from 1, and 0 stands for none.
+// DiskLines converts line numbers between a file on disk and the version that git would store. The two can differ
+// because of a clean filter, or because the stored version comes from the index. Lines count from 1, and 0 means none.
 type DiskLines struct {
 	// Lines is the file on disk.
 	Lines []string
@@ -18,19 +18,28 @@ type DiskLines struct {
 	onDisk, asStored []int
 }
 
-// DiskLines returns the numbering of one of the state's files. A state of a commit or of the index keeps its own numbers.
+// DiskLines returns the conversion for one of the state's files. If the state shows a commit or the index rather than
+// the working tree, the numbers are left as they are.
 func (s *State) DiskLines(path string) *DiskLines {
 	_, ofDisk := s.stamps[path]
 	return s.diskLines(path, s.top.At(path), ofDisk && (s.indirect[path] || rewritesLines(s.filters[path])))
 }
 
-// DiskLinesOf returns the numbering of a file that OnDisk has read.
+// DiskLinesOf returns the conversion for a file whose stored version was read with OnDisk.
 func (l *Look) DiskLinesOf(ctx context.Context, path string, stored *Version) *DiskLines {
-	filter, _ := l.Disk.Filter(ctx, path) // The file could not have been read either.
+	filter, _ := l.Disk.Filter(ctx, path) //
+	// If
+	// this
+	// fails,
+	// OnDisk
+	// has
+	// failed
+	// already.
 	return l.diskLines(path, stored, rewritesLines(filter))
 }
 
-// rewritesLines is false for Git LFS, whose pointer has nothing to do with the file's lines.
+// rewritesLines reports whether a clean filter may change a file's lines. Git LFS does not count, because its pointer
+// has nothing to do with those lines.
 func rewritesLines(filter string) bool { return filter != "" && filter != repo.FilterLFS }
 
 func (l *Look) diskLines(path string, stored *Version, mayDiffer bool) *DiskLines {
@@ -70,7 +79,8 @@ func trimmed(lines []string) []string {
 	return bare
 }
 
-// OnDisk returns the number on disk of a stored line, or of the line in its place.
+// OnDisk returns the number on disk of a stored line. If the disk lacks that line, it returns the number of the line in
+// its place.
 func (d *DiskLines) OnDisk(line int) int {
 	if line < 1 || len(d.onDisk) == 0 {
 		return line

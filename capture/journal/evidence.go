@@ -9,20 +9,24 @@ import (
 	"code-timeline/capture/repo"
 )
 
-// evidence is what git's reflog, stash and index say has happened to the files.
+// gitActivity is what git's reflog, stashes and index show that git has done to a group's files since the last look.
 type evidence struct {
-	// moved says that HEAD's version has changed; travelled, that HEAD went somewhere other than by committing.
+	// baseChanged says that HEAD's version of the files is different. headMoved says that HEAD moved in some way other
+	// than by a commit, or that a merge or the like began or ended.
 	moved, travelled bool
-	// resetFrom lists the commits that HEAD was reset from, and switched says that it also travelled in another way.
+	// resetFrom lists the commits that git reset moved HEAD away from. switched says that something else moved HEAD
+	// too, such as a checkout.
 	resetFrom []string
 	switched  bool
 	// stashed says that a new stash has a change to the files.
 	stashed bool
 	// tracked says that the index has any of the files.
 	tracked bool
-	// written says that git has since found or made the files on disk equal to HEAD's, and rewritten that they were written anew.
+	// matchedHead says that at some point git found the files on disk equal to HEAD's, or made them so. rewritten says
+	// that the index has a newer time for one of them than the last look saw.
 	written, rewritten bool
-	// mixed says that git has changed the index and not the files, or both by a merge: git reset, git add, git stash apply.
+	// indexChanged says that git has changed the index without the files, as git reset and git add do, or has merged
+	// into both, as git stash apply does.
 	mixed bool
 	// staged is the index's version, if that is not HEAD's.
 	staged Tree
@@ -70,8 +74,8 @@ func (c *carrier) readReflog(ctx context.Context, e *evidence) error {
 	return err
 }
 
-// readIndex goes by the file times that git keeps in its index. git notes a file's
-// time whenever it writes the file or finds it unchanged, and clears the time when it changes the entry alone.
+// readIndex works from the file times that git keeps in its index. git notes a file's time whenever it writes the file
+// or finds it unchanged, and clears the time when it changes only the index.
 func (c *carrier) readIndex(e *evidence) error {
 	index, err := c.index()
 	if err != nil {

@@ -8,10 +8,10 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// Tree holds those of a group's files that exist, by path.
+// Tree is one version of a group's files, by path. A file that does not exist is left out.
 type Tree map[string]*Version
 
-// At returns the file at a path, which may be one that does not exist.
+// At returns the file at a path. If there is none, it returns a Version whose Exists is false.
 func (t Tree) At(path string) *Version {
 	if v := t[path]; v != nil {
 		return v
@@ -31,7 +31,7 @@ func (t Tree) equal(other Tree) bool {
 	return maps.EqualFunc(t, other, func(a, b *Version) bool { return a.Key() == b.Key() })
 }
 
-// without returns the files that another tree has no version of.
+// without returns the files whose paths the other tree lacks.
 func (t Tree) without(other Tree) []Named {
 	var files []Named
 	for _, path := range t.paths() {
@@ -42,7 +42,7 @@ func (t Tree) without(other Tree) []Named {
 	return files
 }
 
-// files holds a weave for each of a group's files. A weave keeps its place through a rename.
+// files holds a weave for each of a group's files. A file keeps its weave, and its index here, when it is renamed.
 type files []weave.Weave
 
 func newFiles(base Tree) files {
@@ -53,12 +53,13 @@ func newFiles(base Tree) files {
 	return fs
 }
 
-// named returns the index of the file that has a name with the selected steps made, or -1.
+// named returns the index of the file that has the given name when only the selected steps are made, or -1.
 func (fs files) named(path string, made weave.Selection) int {
 	return slices.IndexFunc(fs, func(w weave.Weave) bool { return w.Name(made) == path })
 }
 
-// slot returns the index of the file that has a name now, else of one that was deleted under it, else of a new and empty one.
+// slot returns the index of the weave for a path. That is the file which has the name now, or else a deleted file that
+// once had it. If there is neither, slot appends an empty weave.
 func (fs *files) slot(path string) int {
 	at := fs.named(path, weave.All)
 	if at < 0 {
@@ -92,6 +93,7 @@ func (fs files) steps() []*weave.Step {
 	return steps
 }
 
+// nextSeq returns a Seq that comes after those of all the files' steps.
 func (fs files) nextSeq() int {
 	last := 0
 	for _, w := range fs {
@@ -121,6 +123,7 @@ func (fs files) are(tree Tree) bool {
 	return found == len(tree)
 }
 
+// treeOf returns the files with only the selected steps made. Content that is not text is looked up in the known trees.
 func (j *Journal) treeOf(fs files, made weave.Selection, known ...Tree) Tree {
 	tree := Tree{}
 	for _, w := range fs {
@@ -131,8 +134,9 @@ func (j *Journal) treeOf(fs files, made weave.Selection, known ...Tree) Tree {
 	return tree
 }
 
-// assign says, for each weave, which of a tree's files it has become, or "". A weave may have any name
-// that it has ever had, and failing that the name of a file like it. fs gains an empty weave for each new file.
+// matchPaths returns, for each weave, the path that its file has in a tree, or "" if the tree lacks it. It looks first
+// under every name that the file has had, and then for a file with similar content. It appends an empty weave to fs for
+// each of the tree's files that is left over.
 func (j *Journal) assign(fs *files, tree Tree) []string {
 	type claim struct {
 		file, likeness int
@@ -179,7 +183,8 @@ func (j *Journal) assign(fs *files, tree Tree) []string {
 	return paths
 }
 
-// likeness counts the lines of a version that a weave has ever had, less those that it has not.
+// likeness scores how well a version fits a weave: one point for each of its lines that the weave has, and one off for
+// each other line.
 func likeness(w weave.Weave, lines []string) int {
 	known := make(map[string]bool, len(w))
 	for _, l := range w {
@@ -194,7 +199,7 @@ func likeness(w weave.Weave, lines []string) int {
 	return score
 }
 
-// rebase carries the files onto another base.
+// rebase moves the files' steps onto another base.
 func (j *Journal) rebase(fs files, base Tree) files {
 	if !fs.has(weave.All) {
 		return newFiles(base)

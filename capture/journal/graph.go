@@ -13,23 +13,27 @@ import (
 
 var graphPage = store.JournalPage{Folder: "commits", Key: "graph"}
 
-// graph is the commits made since recording began, parents first. It only grows, and is never changed once shared.
+// graph is the commits made since recording began, on any branch, parents first. Commits are only ever added, and that
+// is done in a copy, because other looks may be reading the graph.
 type graph struct {
+	// Depth is the stat of git's list of shallow commits. The graph is built again if that list changes.
 	Depth repo.Stamp
-	// Floor is the commit above which the graph starts. It is empty if the graph goes back to the first commit.
+	// Floor is the commit that the graph starts after. It is empty if the graph goes back to the first commit.
 	Floor   string
 	Commits []commit
 	// Missing holds the ids that were asked for and that the repository lacks.
 	Missing map[string]bool
-	// Older holds the heads that were asked for and that lie under the floor.
+	// Older holds the heads that were asked for and that are older than the floor.
 	Older map[string]bool
 
+	// at gives each commit's index in Commits.
 	at map[string]int
 }
 
 type commit struct {
 	repo.Node
-	// Changed is filled in, and Listed set, once the commit is under a HEAD.
+	// Changed is what the commit changed. It is read only once the commit is an ancestor of a head that was asked for,
+	// and Listed is then set.
 	Changed repo.Changed
 	Listed  bool
 }
@@ -42,32 +46,36 @@ func (g *graph) index() *graph {
 	return g
 }
 
-// covers reports whether the graph has every commit above the given one. The empty id lies below all commits.
+// covers reports whether the graph has every commit that comes after the given one. The empty id comes before all
+// commits.
 func (g *graph) covers(id string) bool {
 	_, known := g.at[id]
 	return known || id == g.Floor || g.Missing[id]
 }
 
-// lineage is the part of the graph that is under one commit.
+// ancestry is the part of the graph that consists of one commit, head, and its ancestors.
 type lineage struct {
 	*graph
 	head string
 	// order lists the commits, parents first, by their index in the graph.
 	order []int
-	// touching lists the commits that changed each path, and renamed the other names that commits gave it.
+	// touching lists, for each path, the commits that changed it. renamed lists the paths that commits renamed it to or
+	// from.
 	touching map[string][]int
 	renamed  map[string][]string
 	// submodules holds the paths that were submodules when a commit changed them.
 	submodules map[string]bool
-	// parents holds the graph index of each commit's parents, or -1 for one below the graph.
+	// parents holds the graph index of each commit's parents, or -1 for a parent that is older than the graph.
 	parents [][]int
 }
 
-// floors returns the commits that the entries were recorded on, oldest first, and those that the look must reach.
+// floors returns the commits that the graph must go back to: those that the entries were recorded on, oldest first, and
+// those given to Reach.
 func (l *Look) floors() []string {
 	var ids []string
 	for _, e := range l.Index.All() {
-		// Code that was only typed, as the Node tool's is, says nothing of where it was recorded.
+		// Code that was typed in rather than captured from git, as in an imported entry, may not say which commit it
+		// was recorded on.
 		placed := e.Origin.Base != "" || slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return f.Content == store.ContentText })
 		if e.Status == store.StatusChange && placed && (len(ids) == 0 || ids[len(ids)-1] != e.Origin.Base) {
 			ids = append(ids, e.Origin.Base)
@@ -76,6 +84,7 @@ func (l *Look) floors() []string {
 	return append(ids, l.below...)
 }
 
+// lineageOf returns the ancestry of a commit, and extends the stored graph if that is needed.
 func (l *Look) lineageOf(ctx context.Context, head string) (*lineage, error) {
 	return l.lineages.get(head, func() (*lineage, error) {
 		l.mu.Lock()
@@ -140,7 +149,7 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 		if err := l.walk(ctx, g, tips); err != nil {
 			return nil, false, err
 		}
-		// What the walk did not reach lies under the floor, which must come down.
+		// A commit that the walk did not reach is older than the floor, so the floor must move further back.
 		below := uncovered(g)
 		if len(below) == 0 || g.Floor == "" {
 			if !hasHead(g) {
@@ -155,7 +164,18 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 			}
 		}
 		if floor == g.Floor {
-			g.Missing[below[0]] = true // A shallow clone has the commit, but not the way to it.
+			g.Missing[below[0]] = true //
+			// A
+			// shallow
+			// clone
+			// may
+			// lack
+			// the
+			// commits
+			// that
+			// lead
+			// to
+			// it.
 			continue
 		}
 		floors = append(floors, g.Floor)
@@ -163,7 +183,7 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 	}
 }
 
-// walk adds to the graph what is under the tips and above its floor.
+// walk adds the tips and their ancestors to the graph, as far back as its floor.
 func (l *Look) walk(ctx context.Context, g *graph, tips []string) error {
 	if len(tips) == 0 {
 		return nil
@@ -187,7 +207,7 @@ func (l *Look) walk(ctx context.Context, g *graph, tips []string) error {
 	return err
 }
 
-// list returns the graph with what each of the given commits changed.
+// list returns the graph with Changed filled in for the given commits. It returns a copy if any had to be read.
 func (l *Look) list(ctx context.Context, g *graph, commits []int) (_ *graph, changed bool, err error) {
 	var unlisted []repo.Node
 	for _, i := range commits {
@@ -210,7 +230,7 @@ func (l *Look) list(ctx context.Context, g *graph, commits []int) (_ *graph, cha
 	return &listed, true, nil
 }
 
-// under returns the commits that are the given one or below it, parents first.
+// under returns the indexes of a commit and its ancestors, parents first.
 func (g *graph) under(head string) []int {
 	top, known := g.at[head]
 	if !known {
@@ -278,8 +298,8 @@ func (line *lineage) commitsTo(paths []string) []int {
 	return slices.Compact(commits)
 }
 
-// madeAfter returns a test of whether a commit is the one at the given index or above it.
-// What was recorded on such a commit cannot be in that one.
+// madeAfter returns a function that reports whether a commit is the one at the given index or a descendant of it. An
+// entry that was recorded on such a commit came too late to be in the one at the index.
 func (line *lineage) madeAfter(index int) func(id string) bool {
 	above := []bool{true}
 	return func(id string) bool {
@@ -294,7 +314,7 @@ func (line *lineage) madeAfter(index int) func(id string) bool {
 	}
 }
 
-// holds reports whether a commit of the graph is the head or under it.
+// holds reports whether a commit is in the graph, and is the head or one of its ancestors.
 func (line *lineage) holds(id string) bool {
 	at, known := line.at[id]
 	_, under := slices.BinarySearch(line.order, at)

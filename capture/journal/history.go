@@ -10,59 +10,64 @@ import (
 	"code-timeline/store"
 )
 
-// History is what the commits under a HEAD did to a group's files.
+// History is what a commit, usually HEAD, and its ancestors did to a group's files. It is the sum of their accounts.
 type History struct {
-	// Holds has each part that a commit holds some of, with the last commit that brought any of it.
+	// Holds has each part that the commits hold some or all of, with the last commit that brought in any of it.
 	Holds map[weave.Owner]Held
-	// Open lists the commits' edits that no entry explains, a step for each file of each commit.
+	// Open lists the commits' unexplained edits, with one item for each file of each commit.
 	Open []OpenStep
 
 	files pastFiles
-	// openAbove holds the first parents of the commits with open steps.
+	// openAbove holds the first parent of each commit with unexplained edits. A part that was recorded on such a parent
+	// may have been changed before it was committed.
 	openAbove map[string]bool
 	// missing holds the commits that entries name and that the repository lacks.
 	missing map[string]bool
 }
 
-// Held is a part in a commit.
+// Held says which commit holds a part, and how much of it.
 type Held struct {
 	Hold
 	Commit string
 }
 
-// OpenStep is all that one commit did to one file with no entry.
+// OpenStep stands for all the unexplained edits that one commit made to one file. Key is the Key of their step.
 type OpenStep struct{ Commit, Path, Key string }
 
-// pastFiles holds a weave for each path. The lines that stand have no text, and of
-// the lines that are gone it keeps those that no entry removed. A missing weave has only base lines.
+// pastFiles holds, by path, the weave that the commits have made of each file. In a History, the lines that are still
+// in the file have no text, and a removed line is kept only if no entry removed it. A path with no weave has only lines
+// from before recording began.
 type pastFiles map[string]weave.Weave
 
-// historyPage is what has been worked out about the commits to one group, on any branch.
+// historyPage caches the accounts of the commits that changed one group, on any branch.
 type historyPage struct {
 	Paths []string
 	// Parts lists the group's parts in the order in which they became known.
-	Parts    []weave.Owner
+	Parts []weave.Owner
+	// Accounts holds the accounts by commit id.
 	Accounts map[string]*account
-	// LikeParent says of a merge whether it has the group's files as its second parent does.
+	// LikeParent says, for a merge commit, whether the group's files in it are the same as in its second parent.
 	LikeParent map[string]bool
 }
 
-// node is a commit that changed the group's files, or that joins two lines of history which both did.
+// node is a commit that matters to a group: it changed the group's files, or it merges two branches that both did.
 type node struct {
-	// index is the commit's place in the graph, or -1 for one below it.
+	// index is the commit's index in the graph. It is -1 for the root node, which stands for all commits before the
+	// first such change.
 	index   int
 	parents []*node
-	// number is the node's bit in below, which holds itself and its ancestors.
+	// ancestors is a set of bits for this node and its ancestors, and number is this node's bit in such sets.
 	number int
 	below  big.Int
-	// readers counts the nodes that have yet to read files.
+	// readers counts the child nodes that still need files, so that the memory can be freed after the last of them.
 	readers int
 	files   pastFiles
 }
 
+// includes reports whether other is this node or one of its ancestors.
 func (n *node) over(other *node) bool { return n.below.Bit(other.number) == 1 }
 
-// historian works out one group's history.
+// historyBuilder works out one group's History.
 type historian struct {
 	*Look
 	*Group
@@ -70,10 +75,12 @@ type historian struct {
 	page *historyPage
 	// changed says that the page must be saved.
 	changed bool
-	// seen is the journal's steps, which were made above the commit seenAbove.
+	// journalSteps is the uncommitted steps that the last look saw, and journalHead is the commit that HEAD was at
+	// then.
 	seen      files
 	seenAbove string
-	// again names a commit to explain even if its account is known, and found receives the result.
+	// reexplain names a commit to search again even if its account is cached. reexplained receives that commit's edits
+	// with their text.
 	again string
 	found *State
 
@@ -86,6 +93,7 @@ type heldAt struct {
 	node *node
 }
 
+// build goes through the group's commits, parents first, and applies the account of each.
 func (h *historian) history(ctx context.Context) (*History, error) {
 	result := &History{Holds: map[weave.Owner]Held{}, openAbove: map[string]bool{}, missing: h.line.Missing}
 	commits := h.line.commitsTo(h.Paths)
@@ -136,7 +144,8 @@ func (h *historian) pageName() store.JournalPage {
 	return store.JournalPage{Folder: "history", Key: h.Paths[0]}
 }
 
-// readPage starts afresh if the group has other paths, or has lost a part, since the page was written.
+// readPage reads the cached accounts. It discards them if the group's paths have changed, or if one of its parts is
+// gone.
 func (h *historian) readPage() {
 	fresh := map[weave.Owner]bool{}
 	for _, p := range h.Parts {
@@ -157,7 +166,8 @@ func (h *historian) readPage() {
 	}
 }
 
-// link makes the nodes, and returns the one that stands for the lineage's head.
+// buildNodes makes the nodes for the given commits and the merges between them. It returns the node that has the files
+// as the ancestry's head does.
 func (h *historian) link(commits []int) (*node, error) {
 	newNode := func(index int, parents []*node) *node {
 		n := &node{index: index, parents: parents, number: len(h.nodes)}
@@ -227,7 +237,7 @@ func (h *historian) likeSecondParent(c commit) (bool, error) {
 	return same, nil
 }
 
-// heldBelow reports whether the commits under a node hold some of a part, and whether they hold all.
+// heldBelow reports whether a node's ancestors hold some of a part, and whether they hold all of it.
 func (h *historian) heldBelow(n *node, owner weave.Owner) (some, all bool) {
 	for _, held := range h.holds[owner] {
 		if n.over(held.node) {
@@ -237,7 +247,8 @@ func (h *historian) heldBelow(n *node, owner weave.Owner) (some, all bool) {
 	return some, all
 }
 
-// accountOf returns a commit's account: the known one, unless a part that is new could explain more of the commit.
+// accountOf returns a commit's account. It uses the cached one, unless a part that is new since then could explain more
+// of the commit, or an earlier commit has turned out to hold all of one of its parts.
 func (h *historian) accountOf(ctx context.Context, n *node) (*account, error) {
 	id, tooLate := h.line.Commits[n.index].ID, h.line.madeAfter(n.index)
 	a := h.page.Accounts[id]

@@ -12,7 +12,8 @@ import (
 	"code-timeline/store"
 )
 
-// followIndex corrects the top version of each file where the index says that git would not take the disk's.
+// followIndex corrects the top version of each file for which git would not commit what is on disk, such as a file
+// flagged assume-unchanged or one whose edits were recorded from the index.
 func (c *carrier) followIndex(ctx context.Context) error {
 	waiting := slices.DeleteFunc(slices.Clone(c.Parts), func(p *Part) bool {
 		return p.Entry == nil || c.History.Holds[p.Owner].Whole || !c.Local(p.Origin)
@@ -42,7 +43,7 @@ func (c *carrier) followIndex(ctx context.Context) error {
 	return nil
 }
 
-// seenByGit returns the file without those edits on disk that git is told not to see.
+// seenByGit returns a file as git sees it, which leaves out any edits on disk that git has been told to overlook.
 func (c *carrier) seenByGit(ctx context.Context, path string, entry repo.Staged) (*Version, error) {
 	onDisk, inHead := c.top.At(path), c.base.At(path)
 	switch {
@@ -51,7 +52,8 @@ func (c *carrier) seenByGit(ctx context.Context, path string, entry repo.Staged)
 		if err != nil || inIndex.Key() != inHead.Key() || onDisk.Key() == inHead.Key() {
 			return inIndex, err
 		}
-		// What was recorded before the flag was set still waits, so that a commit can say why it cannot take it.
+		// Edits that were recorded before the file was flagged stay in the state, so that a commit can say why it
+		// cannot include them.
 		return c.treeOf(c.rebase(c.last.files, c.base), (*weave.Step).InEntry, c.top, c.base).At(path), nil
 	case !entry.Tracked() && inHead.Exists() && onDisk.Exists():
 		// After git rm --cached, git would not add an ignored file again, and ct would not add a secret one.
@@ -90,7 +92,8 @@ func (c *carrier) withStagedParts(top *Version, parts []*Part, path string, entr
 	return top, nil
 }
 
-// versionsOf returns a part's file before and after it. A side whose text is gone is known by its hash alone.
+// versionsOf returns a part's file before and after the part. If the text of a side is no longer stored, that version
+// has only its hash.
 func (s *State) versionsOf(p loaded, inIndex *Version) (before, after *Version) {
 	beforeLines, afterLines, whole := Sides(s.timeline, p.file)
 	side := func(mode, hash string, lines []string) *Version {
@@ -105,7 +108,8 @@ func (s *State) versionsOf(p loaded, inIndex *Version) (before, after *Version) 
 	return side(p.file.OldMode, p.file.BeforeHash, beforeLines), side(p.file.Mode, p.file.AfterHash, afterLines)
 }
 
-// replay makes the change from before to after in another version. It returns nil if that has changed the same place in another way.
+// replay applies the change from before to after to a third version, onto. It returns nil if onto has changed the same
+// place in another way.
 func replay(before, after, onto *Version) *Version {
 	switch {
 	case onto.Key() == before.Key() || onto.Key() == after.Key() || !after.Exists():
@@ -159,10 +163,12 @@ func replayLines(before, after, onto []string) (merged []string, ok bool) {
 	return append(merged, before[done:]...), true
 }
 
-// ErrStagedRewritten reports an edit of the index whose place the file on disk has changed in another way.
+// ErrStagedRewritten reports that a staged edit cannot be recorded, because the file on disk has a different edit in
+// the same place.
 var ErrStagedRewritten = errors.New("the file on disk has changed the staged lines, or those next to them, in another way")
 
-// AddStaged adds a step for a change that only the index holds, and returns that step's change. It is empty if the state has it already.
+// AddStaged adds a step for a change that is only in the index, and returns that step's change. The change is empty if
+// the state already had it.
 func (s *State) AddStaged(path string, before, after *Version) (Change, error) {
 	top := replay(before, after, s.top.At(path))
 	if top == nil {
@@ -175,10 +181,10 @@ func (s *State) AddStaged(path string, before, after *Version) (Change, error) {
 	return s.Change(path, func(other *weave.Step) bool { return other == step }), nil
 }
 
-// Indirect reports whether, because of the index, a file's top version is not the one on disk.
+// Indirect reports whether a file's top version differs from the file on disk because of what the index says.
 func (s *State) Indirect(path string) bool { return s.indirect[path] }
 
-// StagedID returns the id of the object in the index if that has the version's content, and otherwise "".
+// StagedID returns the id of a file's object in the index if it has the same content as v, and otherwise "".
 func (s *State) StagedID(ctx context.Context, path string, v *Version) (string, error) {
 	entry, err := s.Disk.Staged(ctx, path)
 	if err != nil {
@@ -190,7 +196,8 @@ func (s *State) StagedID(ctx context.Context, path string, v *Version) (string, 
 	return entry.ID, nil
 }
 
-// TakeIndexModes gives a composed tree's files the index's executable bit, where git goes by that alone and no entry has set one.
+// TakeIndexModes corrects the executable bits in a tree from Compose, for a repository where git ignores the bits on
+// disk (core.fileMode is false). A changed file gets the index's bit, unless an entry set that bit.
 func (s *State) TakeIndexModes(ctx context.Context, tree Tree) error {
 	plain := func(v *Version) bool { return v.Mode == repo.ModeFile || v.Mode == repo.ModeExecutable }
 	for path, v := range tree {

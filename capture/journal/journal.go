@@ -22,14 +22,15 @@ import (
 	"code-timeline/store"
 )
 
-// Journal belongs to one working tree. It is safe for concurrent use.
+// Journal is the journal of one working tree. It is safe for concurrent use.
 type Journal struct {
 	Repo     *repo.Repo
 	timeline *store.Timeline
-	// salt keeps the fingerprint of a secret file from confirming a guess at its content.
+	// salt goes into the fingerprint of a secret file, so that the fingerprint cannot be used to check a guess at the
+	// content.
 	salt string
 
-	// mu guards what is kept between looks.
+	// mu guards the fields below, which are cached from one look to the next.
 	mu      sync.Mutex
 	graph   *graph
 	lineage *lineage
@@ -52,10 +53,12 @@ func (j *Journal) Sibling(root string) *repo.Repo {
 	return nil
 }
 
-// Look is the repository and the entries at one moment. It serves one operation, and is safe for concurrent use.
+// Look is the repository and the entries as they are at one moment, with caches of what has been read from them. Each
+// operation takes a new one. It is safe for concurrent use.
 type Look struct {
 	*Journal
-	Head  repo.Head
+	Head repo.Head
+	// Index is the store's index of entries, and not git's index.
 	Index *store.Index
 	// Base is HEAD's files, and Disk the working tree's.
 	Base *repo.Tree
@@ -63,7 +66,7 @@ type Look struct {
 
 	git        position
 	dismissals map[string][]*store.Layer
-	// below lists commits whose descendants must be in the graph, besides those that entries were recorded on.
+	// reach lists the commits that were given to Reach.
 	below []string
 
 	lineages memo[string, *lineage]
@@ -75,7 +78,7 @@ type Look struct {
 	tips     func() ([]string, error)
 }
 
-// Look reads where git stands.
+// Look starts a look. It reads HEAD, the dismissals and git's position, but no file yet.
 func (j *Journal) Look(ctx context.Context, index *store.Index) (*Look, error) {
 	head, err := j.Repo.Head(ctx)
 	if err != nil {
@@ -97,13 +100,15 @@ func (j *Journal) Look(ctx context.Context, index *store.Index) (*Look, error) {
 	return l, err
 }
 
-// Reach makes the look cover all commits after the given one. No other call may be running.
+// Reach extends the look's history back to the given commit, which may be older than any entry. No other call on the
+// look may be running.
 func (l *Look) Reach(commit string) {
 	l.below = append(l.below, commit)
 	l.lineages.limit(0)
 }
 
-// Local reports whether something was recorded in this working tree, or in one of this clone's that is gone.
+// Local reports whether something was recorded in this working tree, or in another working tree of this clone that no
+// longer exists.
 func (l *Look) Local(o store.Origin) bool {
 	elsewhere, _ := l.siblings.get(o.Worktree, func() (bool, error) { return l.Sibling(o.Worktree) != nil, nil })
 	return o.Worktree != "" && !elsewhere
@@ -114,7 +119,7 @@ func (l *Look) Ours(o store.Origin) bool {
 	return l.Local(o) && (o.Branch == l.Head.Branch || o.Base == l.Head.Commit)
 }
 
-// Origin is where an entry made now is recorded.
+// Origin returns the origin for an entry that is recorded now.
 func (l *Look) Origin() store.Origin {
 	return store.Origin{Worktree: l.Repo.Root, Branch: l.Head.Branch, Base: l.Head.Commit}
 }
@@ -149,7 +154,7 @@ func (l *Look) inCommit(ctx context.Context, commit string, paths []string) (Tre
 	return l.readAll(ctx, l.commitTree(commit), paths)
 }
 
-// ifKept is inCommit for a commit that git may have pruned since it was noted. The tree is then nil.
+// ifKept is inCommit for a commit that git may have pruned since the journal saw it. It then returns a nil tree.
 func (l *Look) ifKept(ctx context.Context, commit string, paths []string) (Tree, error) {
 	if _, err := l.Repo.Parents(commit); commit != "" && (!repo.IsObjectID(commit) || errors.As(err, new(*repo.AbsentError))) {
 		return nil, nil
@@ -163,7 +168,8 @@ func inParallel(n int, do func(i int) error) error {
 	workers.SetLimit(runtime.GOMAXPROCS(0))
 	for i := range n {
 		workers.Go(func() (err error) {
-			// On a goroutine of its own, a panic would end a server or leave a terminal raw.
+			// The callers cannot recover a panic on this goroutine, and it would end the server or leave the terminal
+			// in raw mode.
 			defer func() {
 				if cause := recover(); cause != nil {
 					err = fmt.Errorf("a bug in ct: %v", cause)
@@ -175,7 +181,7 @@ func inParallel(n int, do func(i int) error) error {
 	return workers.Wait()
 }
 
-// memo works out each key's value once.
+// memo caches a value for each key, and works it out only once even if several goroutines ask at the same time.
 type memo[K comparable, V any] struct {
 	mu     sync.Mutex
 	values map[K]func() (V, error)

@@ -7,18 +7,19 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// Past goes down through the commits under HEAD, a line at a time. It goes by their accounts, and
-// reads a commit only when it is asked for its text. It is not safe for concurrent use.
+// Past follows single lines back through the commits under HEAD. It works from the commits' accounts, and reads a
+// commit's files only when their text is asked for. It is not safe for concurrent use.
 type Past struct {
 	look *Look
-	// groups holds, by each of its paths, a group's commits.
+	// groups holds each group's commits, under every one of the group's paths.
 	groups map[string]*pastGroup
 }
 
-// Past starts to go through the commits. The files that it is asked about must have been opened in this look.
+// Past returns a new Past. The files that it is asked about must already have been opened in this look.
 func (l *Look) Past() *Past { return &Past{look: l, groups: map[string]*pastGroup{}} }
 
-// Layer is what one commit, or the uncommitted work, did to one file. Its base is the version below it.
+// Layer is the edits that one commit, or the uncommitted work, made to one file. The base of its weave is the file
+// before those edits. It has nothing to do with store.Layer, which is a dismissal.
 type Layer struct {
 	// Weave may lack the text of the lines that were neither added nor removed.
 	Weave weave.Weave
@@ -28,7 +29,7 @@ type Layer struct {
 	node *node
 }
 
-// Uncommitted returns the layers of a state's files.
+// Uncommitted returns a layer with the uncommitted edits of each of a state's files.
 func (p *Past) Uncommitted(s *State) (layers []*Layer) {
 	for _, w := range s.Settled().files {
 		layers = append(layers, &Layer{Weave: w.Fix((*weave.Step).Committed), past: p})
@@ -36,7 +37,7 @@ func (p *Past) Uncommitted(s *State) (layers []*Layer) {
 	return layers
 }
 
-// InCommit returns the layers that a commit has of a file, under any of its names.
+// InCommit returns a commit's layers for the files in a path's group, or nil if it did not change them.
 func (p *Past) InCommit(ctx context.Context, commit, path string) ([]*Layer, error) {
 	g, err := p.groupOf(ctx, path)
 	if err != nil {
@@ -49,16 +50,18 @@ func (p *Past) InCommit(ctx context.Context, commit, path string) ([]*Layer, err
 	return g.layersOf(ctx, g.nodes[at])
 }
 
-// Addition is a line where a commit added it.
+// Addition is the place where a line was added: a commit, a file and a line in it.
 type Addition struct {
-	// Step says who added it. It is not the step that the line has in its layer.
+	// Step says who added the line. It is a copy, so its address differs from that of the step in the layer that Read
+	// returns.
 	Step *weave.Step
 
 	group *pastGroup
 	pastPlace
 }
 
-// Below returns where a line of the layer's base was added, or nil if that was before recording began.
+// Below returns where the base line at an index of the layer's weave was added, or nil if that was before recording
+// began.
 func (l *Layer) Below(ctx context.Context, index int) (*Addition, error) {
 	path, line := l.Weave.Name(weave.None), 0
 	if path == "" {
@@ -79,7 +82,8 @@ func (l *Layer) Below(ctx context.Context, index int) (*Addition, error) {
 	return g.throughMerges(pastPlace{l.node, path, line}, len(g.accountAt(l.node).Merges)), nil
 }
 
-// Read returns the layer that has the line, and its index there. The layer is nil if the commit is not as its account says.
+// Read returns the layer that added the line, and the line's index in that layer's weave. The layer is nil if the
+// commit's files do not match its account.
 func (a *Addition) Read(ctx context.Context) (*Layer, int, error) {
 	layers, err := a.group.layersOf(ctx, a.node)
 	for _, layer := range layers {

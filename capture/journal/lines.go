@@ -26,7 +26,8 @@ func (s *State) Today(path string) string {
 	return path
 }
 
-// Writers returns the entry that wrote each of a file's lines today, or nil. The state must be settled.
+// Writers returns, for each line of a file's top version, the entry that wrote it, or nil if none did. The state must
+// be settled.
 func (s *State) Writers(path string) []*store.Summary {
 	at := s.files.named(path, weave.All)
 	if at < 0 {
@@ -62,13 +63,14 @@ func (s *State) Writers(path string) []*store.Summary {
 	return writers
 }
 
-// beforeHistory reports whether a part may have been committed where no commit can be searched for it:
-// it is typed code, or in a submodule, or the commit that it was recorded on is not known here.
+// outsideHistory reports whether a part may have been committed somewhere that the History does not cover. That is so
+// if its code was typed in, if it is in a submodule, or if the commit that it was recorded on is not known here.
 func (s *State) beforeHistory(p *Part) bool {
 	return p.Entry != nil && (p.typed() || p.Origin.Base == "" || s.History.missing[p.Origin.Base] || s.Disk.Nested(p.Path))
 }
 
-// standing returns where the lines that a part added are in a file, for each hunk most of whose words are there.
+// locateAdded returns the indexes in a file of the lines that a part added. A hunk counts only if the file has at least
+// half of its added lines with words.
 func (s *State) standing(p loaded, file []string) (lines []int) {
 	hunks := diff.FileHunks(p.file)
 	if p.file.Masked {
@@ -104,7 +106,8 @@ func (s *State) Has(entryID string) bool {
 		slices.ContainsFunc(s.Parts, func(p *Part) bool { return p.ID == entryID && s.History.Holds[p.Owner].Commit != "" })
 }
 
-// Reformatted reports whether the white space of an entry's lines has been changed harmlessly. The state must be settled.
+// Reformatted reports whether any of an entry's lines has been reformatted, which means a change of white space that
+// cannot change its meaning. The state must be settled.
 func (s *State) Reformatted(entryID string) bool {
 	return s.files.has(func(step *weave.Step) bool { return step.Status == weave.Reformatted && step.Owner.ID == entryID })
 }

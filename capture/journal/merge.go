@@ -16,6 +16,7 @@ type merged struct {
 	ours, theirs map[string]string
 }
 
+// merge merges two versions of a group's files as git would, following renames.
 func (l *Look) merge(ctx context.Context, base, ours, theirs Tree) (merged, error) {
 	m := merged{Tree{}, map[string]string{}, map[string]string{}}
 	inOurs, inTheirs := namesIn(ours, base), namesIn(theirs, base)
@@ -51,7 +52,8 @@ func (l *Look) merge(ctx context.Context, base, ours, theirs Tree) (merged, erro
 	return m, nil
 }
 
-// namesIn gives the name that each file of base has in a later tree, which is its own unless it was renamed.
+// namesIn returns, for each path of base, the path that the same file has in a later tree. The two are equal unless the
+// file was renamed.
 func namesIn(later, base Tree) map[string]string {
 	names := map[string]string{}
 	for path := range base {
@@ -63,7 +65,7 @@ func namesIn(later, base Tree) map[string]string {
 	return names
 }
 
-// changedSide returns the value that a side has changed, and ours if both have.
+// changedSide merges a name or a mode: it returns the value of the side that changed it, or ours if both did.
 func changedSide(base, ours, theirs string) string {
 	if ours == base {
 		return theirs
@@ -86,8 +88,9 @@ func isConflictMarker(line string) bool {
 	return slices.Contains([]string{repo.ConflictStart, repo.ConflictMiddle, repo.ConflictEnd}, strings.TrimRight(line, "\r\n"))
 }
 
-// overWholeConflicts joins the edits that resolve each conflict of a file into one. The lines that
-// a resolution kept from either side are then its own, as they must be where no merge brings them, as in a squash.
+// overWholeConflicts joins all the edits that resolve one conflict into a single edit. The lines that the resolution
+// kept from either side then count as lines that it added. That is needed where no merge commit brings those lines in,
+// as after a squash.
 func overWholeConflicts(conflicted []string, edits []diff.Edit) []diff.Edit {
 	var joined []diff.Edit
 	inside := false

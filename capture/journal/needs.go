@@ -14,9 +14,11 @@ type Need struct {
 
 func awaitsCommit(step *weave.Step) bool { return step.Uncommitted() && step.InEntry() }
 
-// Needs lists where entries build on entries of another set. setOf numbers the sets from 1, and gives 0 for
-// an entry that is in none. An entry builds on another if it rewrites its lines, writes between two of them, puts back
-// a line that it removed, or uses a file that it made or a name that it freed. The state must be settled.
+// Needs lists the places where an entry builds on an entry in another set, such as another topic. setOf numbers the
+// sets from 1, and returns 0 for an entry that is in none. The state must be settled.
+//
+// An entry builds on another if it rewrites the other's lines, writes between two of them, or puts back a line that the
+// other removed. It also does if it edits a file that the other created, or uses a file name that the other freed.
 func (s *State) Needs(setOf func(entryID string) int) []Need {
 	f := needFinder{setOf: setOf, freed: map[string]*weave.Step{}}
 	for _, w := range s.files {
@@ -34,7 +36,7 @@ func (s *State) Needs(setOf func(entryID string) int) []Need {
 
 type needFinder struct {
 	setOf func(entryID string) int
-	// freed holds the step that took each name from its file.
+	// freed holds, for each name fact, the step that renamed or deleted the file with that name.
 	freed map[string]*weave.Step
 	needs []Need
 }
@@ -90,7 +92,7 @@ func (f *needFinder) inFile(w weave.Weave) {
 			if remover := cmp.Or(removedBy[l.Text], f.freed[l.Text]); remover != nil && remover.Seq <= l.Added.Seq {
 				f.add(l.Added, remover, path, line)
 			}
-			// The first of a step's lines speaks for those that follow it.
+			// Of consecutive lines that one step added, only the first needs to be checked.
 			if line > 0 && (i == start || w[i-1].Added != l.Added) {
 				if above, below := neighbour(w[start:end], i-start, -1), neighbour(w[start:end], i-start, 1); f.set(above) == f.set(below) {
 					f.add(l.Added, above, path, line)
@@ -100,7 +102,8 @@ func (f *needFinder) inFile(w weave.Weave) {
 	}
 }
 
-// neighbour returns the step that had added the line just above or below a line when that was written, if the run holds it.
+// neighbour returns the step that added the line which was directly above (direction -1) or below (1) run[at] when that
+// was written. It returns nil if the run has no such line.
 func neighbour(run weave.Weave, at, direction int) *weave.Step {
 	step := run[at].Added
 	earlier := weave.Selection(func(s *weave.Step) bool { return s.Committed() || s.Seq < step.Seq })

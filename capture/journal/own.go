@@ -16,13 +16,15 @@ type OwnCommit struct{ ID, Parent string }
 
 // Linking is where the repository stood when it was linked.
 type Linking struct {
-	// Tips holds HEAD and the local branches as they were. Noted is false for a project that an earlier release linked.
+	// Tips holds the commits that HEAD and the local branches were at. Noted is false for a project that was linked by
+	// a release which did not save them, and Time is then used instead.
 	Tips  []string  `json:"tips"`
 	Noted bool      `json:"noted"`
 	Time  time.Time `json:"-"`
 }
 
-// OffBase returns the commits under HEAD, parents first, that were made since linking and that the base lacks.
+// OffBase returns the commits under HEAD that were made since the project was linked and that are not on the main
+// branch, parents first. On the main branch itself, it leaves out the commits that a remote's main branch has.
 func (l *Look) OffBase(ctx context.Context, linked Linking) ([]repo.Node, error) {
 	if l.Head.Commit == "" || slices.Contains(linked.Tips, l.Head.Commit) {
 		return nil, nil
@@ -43,7 +45,7 @@ func (l *Look) sinceLinking(ctx context.Context, tips, excluded []string, linked
 	return l.Repo.Walk(ctx, tips, append(known, excluded...))
 }
 
-// OwnCommits returns those of OffBase's commits that were made in this clone, and not fetched.
+// OwnCommits returns the commits from OffBase that were made in this clone, as opposed to fetched.
 func (l *Look) OwnCommits(ctx context.Context, linked Linking) ([]OwnCommit, error) {
 	nodes, err := l.OffBase(ctx, linked)
 	if err != nil || len(nodes) == 0 {

@@ -13,12 +13,13 @@ import (
 	"code-timeline/store"
 )
 
-// position is where git stood at a look.
+// position is the state of git at a look. Comparing two positions shows whether git has done anything in between.
 type position struct {
 	Head string
 	// Moves counts the lines of HEAD's reflog.
-	Moves    int
-	Stashes  []string
+	Moves   int
+	Stashes []string
+	// Incoming is the merge, rebase or the like that is under way, and Index is the stat of git's index.
 	Incoming repo.Incoming
 	Index    repo.Stamp
 	Time     time.Time
@@ -41,14 +42,15 @@ func (p position) same(other position) bool {
 	return p.Head == other.Head && p.Moves == other.Moves && p.Index == other.Index && p.Incoming == other.Incoming && slices.Equal(p.Stashes, other.Stashes)
 }
 
-// page is what the journal keeps of one path: the last look at it, and the steps of the files that began under it.
+// page is the stored journal of one path. It holds what the last look saw there, and the uncommitted steps of each file
+// that first had this path.
 type page struct {
 	Path string
 	Git  position
-	// Stamp is the file on disk, and Base the key of HEAD's version.
+	// Stamp is the stat of the file on disk, and Base is the key of HEAD's version.
 	Stamp repo.Stamp
 	Base  string
-	// Seen holds a hash of each part that a look has taken into account.
+	// Seen holds the seenKey of each part that a look has already dealt with.
 	Seen  []uint64
 	Files []storedWeave
 }
@@ -59,7 +61,8 @@ type storedWeave struct {
 	Lines []storedLine
 }
 
-// storedLine is a line that a step added, or Count lines of the base. Added and Removed count the steps from 1.
+// storedLine is either one line that a step added, or Count lines of the base. Added and Removed are positions in
+// Steps, counted from 1, and 0 means none.
 type storedLine struct {
 	Text                  string
 	Count, Added, Removed int
@@ -67,6 +70,7 @@ type storedLine struct {
 
 func (j *Journal) folder() string { return "worktree-" + store.Hash([]byte(j.Repo.Root))[:16] }
 
+// seenKey hashes an owner, for page.Seen.
 func seenKey(o weave.Owner) uint64 {
 	sum := fnv.New64a()
 	sum.Write([]byte(o.ID))
@@ -95,7 +99,8 @@ func storeWeave(w weave.Weave) storedWeave {
 	return stored
 }
 
-// weave returns the stored weave above its base, or false if that is not the base it was stored above.
+// weave rebuilds the weave, given the text of its base. It reports false if that has a different number of lines from
+// the base that the weave was stored with.
 func (s storedWeave) weave(base []string) (weave.Weave, bool) {
 	steps := []*weave.Step{nil}
 	for i := range s.Steps {
@@ -117,7 +122,8 @@ func (s storedWeave) weave(base []string) (weave.Weave, bool) {
 	return w, used == 0 || used == len(base)
 }
 
-// lastLook is what the pages of a group's paths say.
+// lastLook is what the journal stored about a group the last time that it was saved. It is read from the pages of the
+// group's paths.
 type lastLook struct {
 	// known is false if ct has not looked at the group, or has lost what it saw.
 	known  bool
@@ -130,7 +136,8 @@ type lastLook struct {
 	reassigned bool
 }
 
-// recall reads a group's pages. now is the group's files in HEAD, which is most often the base that they were stored above.
+// readLastLook reads a group's pages. now is the group's files in HEAD. Those are usually the base that the steps were
+// stored with, which saves reading an older commit. Steps whose part no longer exists are left out.
 func (l *Look) recall(ctx context.Context, g *Group, now Tree) (lastLook, error) {
 	last := lastLook{stamps: map[string]repo.Stamp{}, seen: make(map[uint64]bool, len(g.Parts)), base: Tree{}}
 	var pages []*page
@@ -242,7 +249,7 @@ func (l *Look) Disown(ctx context.Context, e *store.Summary) error {
 // stepLife is how long a page may hold lines that are no longer on disk before it is looked at again.
 const stepLife = 14 * 24 * time.Hour
 
-// Stale returns the paths whose pages hold steps and have not been written for a long time.
+// Stale returns the paths whose pages hold steps and have not been written for longer than stepLife.
 func (j *Journal) Stale() []string {
 	var paths []string
 	for _, p := range store.OldJournalPages[page](j.timeline, j.folder(), time.Now().Add(-stepLife)) {

@@ -15,17 +15,19 @@ import (
 	"code-timeline/store/mask"
 )
 
-// Part is one file of a change, or one dismissed edit: what can own a step.
+// Part is what owns steps: one file of an entry, or one store.Layer. A layer is an edit that the reviewer dismissed, or
+// that was there before a conversation began. This package calls both kinds dismissals.
 type Part struct {
 	weave.Owner
 	store.FileSummary
-	// Entry is nil for a dismissed edit.
+	// Entry is nil for a dismissal.
 	Entry  *store.Summary
 	Origin store.Origin
-	layer  *store.Layer
+	// layer is set instead of Entry for a dismissal.
+	layer *store.Layer
 }
 
-// OwnerOf names one of the files of an entry or a dismissal.
+// OwnerOf returns the owner that stands for the file at an index of an entry or a dismissal.
 func OwnerOf(id string, index int, f store.FileSummary) weave.Owner {
 	sum := crc32.ChecksumIEEE([]byte(f.Path+f.Shape)) + uint32(f.Added)*1_000_003 + uint32(f.Removed)*10_007 + uint32(f.LineStart)
 	return weave.Owner{ID: id, File: index, Sum: sum}
@@ -42,13 +44,16 @@ func PartOfDismissal(layer *store.Layer) *Part {
 	return &Part{Owner: OwnerOf(layer.ID, 0, f), FileSummary: f, Origin: layer.Origin, layer: layer}
 }
 
-// Tracked reports whether git can hold an entry's file.
+// Tracked reports whether an entry's file is one that git could commit, which an ignored file and proposed code are
+// not.
 func Tracked(f store.FileSummary) bool {
 	return f.Content != store.ContentIgnored && f.Content != store.ContentProposed
 }
 
+// source returns the file's name before the part.
 func (p *Part) source() string { return cmp.Or(p.OldPath, p.Path) }
 
+// typed reports whether the part's code was typed in by its author, rather than captured from git.
 func (p *Part) typed() bool { return p.Content == store.ContentTyped }
 
 func (p *Part) date() time.Time {
@@ -71,13 +76,14 @@ func (p *Part) step(seq int) *weave.Step {
 	return step
 }
 
-// Group is the paths that renames tie together, with all that was recorded of them. Most groups have one path.
+// Group is the paths that renames connect, with all the parts that were recorded for them. Most groups have one path.
 type Group struct {
 	Paths []string
 	Parts []*Part
 }
 
-// Groups returns the groups of the paths, each once. Those in done are left out, and the rest are added to it.
+// Groups returns the group of each path, without repeats. It skips the paths that are in done, and adds to done the
+// paths of the groups that it returns.
 func (l *Look) Groups(ctx context.Context, paths []string, done map[string]bool) ([]*Group, error) {
 	if len(paths) == 0 {
 		return nil, nil
@@ -136,7 +142,8 @@ const maxKeptEntries = 2000
 
 func (l *Look) entry(id string) *store.Entry {
 	l.entries.limit(maxKeptEntries)
-	// An entry that cannot be read is named when the index is checked, and must not hide the others.
+	// An entry that cannot be read is reported when the index is checked. Here it is skipped, so that the others still
+	// show.
 	e, _ := l.entries.get(id, func() (*store.Entry, error) { return l.timeline.Get(id) })
 	return e
 }
@@ -144,7 +151,7 @@ func (l *Look) entry(id string) *store.Entry {
 // DriftSeen returns the key of the drift that the reviewer acknowledged in an entry.
 func (l *Look) DriftSeen(id string) string { return cmp.Or(l.entry(id), &store.Entry{}).DriftSeen }
 
-// loaded is a part with its code.
+// loadedPart is a part together with its code, which the index of entries does not hold.
 type loaded struct {
 	*Part
 	file *store.File
@@ -170,14 +177,16 @@ func (l *Look) load(parts []*Part) []loaded {
 	return all
 }
 
-// sides returns what identifies the part's file before and after it, or false if the part does not say.
+// keys returns the Version.Key of the part's file before and after the part. ok is false if the part does not record
+// both.
 func (p loaded) sides() (before, after string, ok bool) {
 	f := p.file
 	ok = !p.typed() && (f.OldMode == "") == (f.BeforeHash == "") && (f.Mode == "") == (f.AfterHash == "") && f.OldMode+f.Mode != ""
 	return (&Version{Mode: f.OldMode, Hash: f.BeforeHash}).Key(), (&Version{Mode: f.Mode, Hash: f.AfterHash}).Key(), ok
 }
 
-// leftOut reports a secret file that git did not track. ct commits its entry without it.
+// untrackedSecret reports whether the part is a secret file that git did not track. ct commits the entry without such a
+// file.
 func (p loaded) leftOut() bool { return p.Content == store.ContentSecret && p.file.HeadHash == "" }
 
 // changedLines returns the lines that the part adds and removes.
@@ -191,7 +200,8 @@ func (p loaded) changedLines() (added, removed []string) {
 	return added, removed
 }
 
-// delta returns the part as a weave takes it. Masked lines, and content that only a hash names, are looked up in the trees.
+// delta converts a part into a delta that can be applied to a weave. The text of masked lines, and content that the
+// part knows only by its hash, are looked up in the two trees.
 func (l *Look) delta(p loaded, start, target Tree) weave.Delta {
 	f := p.file
 	d := weave.Delta{Hunks: diff.FileHunks(f)}
@@ -215,7 +225,8 @@ func (l *Look) delta(p loaded, start, target Tree) weave.Delta {
 		}
 	case f.AfterHash == "" || f.AfterHash == f.BeforeHash:
 	case p.Content == store.ContentSecret && p.Origin.Worktree == "":
-		// A fingerprint is salted for the clone that made it, so it says nothing here.
+		// The entry comes from another clone, whose fingerprints have another salt. The target's content is taken
+		// instead.
 		d.Replaces, d.Facts = true, append(d.Facts, contentFact(p.Content, target.At(p.Path).Hash))
 	default:
 		after := l.find(f.Mode, p.Content, f.AfterHash, []Tree{target, start})
@@ -228,7 +239,8 @@ func (l *Look) delta(p loaded, start, target Tree) weave.Delta {
 	return d
 }
 
-// Sides returns a text file whole, before and after an entry, if its snapshot is there.
+// Sides returns the whole text of an entry's file before and after the entry. ok is false if the file is not text, or
+// if its snapshot is gone or does not fit the hunks.
 func Sides(timeline *store.Timeline, f *store.File) (before, after []string, ok bool) {
 	switch {
 	case f.Content != store.ContentText:
@@ -255,7 +267,8 @@ func Sides(timeline *store.Timeline, f *store.File) (before, after []string, ok 
 	return append(before, after[at:]...), after, true
 }
 
-// unmask gives masked lines their text back: a removed one from the file before, and any other from the file after.
+// unmask restores the lines in which a secret was masked. It takes a removed line from the file before, and any other
+// line from the file after.
 func unmask(hunks []store.Hunk, before, after []string) []store.Hunk {
 	hunks = slices.Clone(hunks)
 	for h := range hunks {
@@ -273,7 +286,8 @@ func unmask(hunks []store.Hunk, before, after []string) []store.Hunk {
 	return hunks
 }
 
-// nearestUnmasked starts at the line's own place, since a line that is all placeholder matches any other.
+// nearestUnmasked returns the line of a file that matches a masked line and is closest to start, or "". The distance
+// matters because a line that is nothing but a placeholder matches every line.
 func nearestUnmasked(masked string, file []string, start int) string {
 	for distance := range max(len(file), start) + 1 {
 		for _, at := range [...]int{start - distance, start + distance} {
@@ -285,7 +299,7 @@ func nearestUnmasked(masked string, file []string, start int) string {
 	return ""
 }
 
-// shortSum identifies some texts in a few bytes.
+// shortSum returns a short hash of some texts.
 func shortSum(texts ...string) string {
 	return store.Hash(fmt.Appendf(nil, "%q", texts))[:16]
 }

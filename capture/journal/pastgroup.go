@@ -9,14 +9,15 @@ import (
 	"code-timeline/store"
 )
 
-// pastGroup is the commits to one group's files.
+// pastGroup is what a Past knows about the commits that changed one group.
 type pastGroup struct {
 	*historian
 	past *Past
 	// top stands for HEAD, and is nil if no commit since recording began has changed the files.
 	top    *node
 	layers map[*node][]*Layer
-	// merged holds what was found under merges, which many ways may lead to.
+	// merged caches the results for lines in merge commits, because many paths through the history can lead to the same
+	// merge.
 	merged map[pastPlace]*Addition
 }
 
@@ -55,7 +56,7 @@ func (p *Past) groupOf(ctx context.Context, path string) (*pastGroup, error) {
 	return g, nil
 }
 
-// accountAt returns nil for the node that stands for all older commits.
+// accountAt returns the account of a node's commit. The root node has none.
 func (g *pastGroup) accountAt(n *node) *account {
 	if n.index < 0 {
 		return nil
@@ -63,7 +64,8 @@ func (g *pastGroup) accountAt(n *node) *account {
 	return g.page.Accounts[g.line.Commits[n.index].ID]
 }
 
-// addition returns where a line was added, in its commit or below, or nil.
+// addition returns where a line was added, which is in its own commit or an ancestor. It returns nil if that was before
+// recording began.
 func (g *pastGroup) addition(at pastPlace) *Addition {
 	for a := g.accountAt(at.node); a != nil; a = g.accountAt(at.node) {
 		if i := slices.IndexFunc(a.Files, func(f fileAccount) bool { return f.To == at.path }); i >= 0 {
@@ -84,7 +86,8 @@ func (g *pastGroup) addition(at pastPlace) *Addition {
 	return nil
 }
 
-// before returns the step that added a line, counted from 1, or else the line's place in the parent.
+// before traces a line of the commit's version back by one commit. If the commit added the line, added is the position
+// of its step, counted from 1. Otherwise added is 0, and before is the line's index in the parent.
 func (f fileAccount) before(line int) (before, added int) {
 	for _, r := range f.Runs {
 		if r.Removed == 0 && line < r.Count {
@@ -100,8 +103,8 @@ func (f fileAccount) before(line int) (before, added int) {
 	return before + line, 0
 }
 
-// throughMerges is addition for a line of what git makes of a commit's first parent by merging so many others into it.
-// Where both sides have the line it picks as mergedFile.weave does.
+// throughMerges is like addition, but for a line of the version that git gets by merging into a commit's first parent
+// the given number of its other parents. If both sides of a merge have the line, it chooses as mergedFile.weave does.
 func (g *pastGroup) throughMerges(at pastPlace, merges int) *Addition {
 	if merges == 0 {
 		return g.addition(pastPlace{at.node.parents[0], at.path, at.line})
@@ -140,7 +143,8 @@ func (g *pastGroup) layersOf(ctx context.Context, n *node) ([]*Layer, error) {
 	return layers, nil
 }
 
-// read returns a commit's edits with their text. The account alone will not do for a merge, nor where entries may have rewritten one another.
+// read returns a commit's edits with their text. It searches the commit again if it is a merge or holds several parts,
+// because the account lacks the lines that one part added and another removed.
 func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error) {
 	c, a := g.line.Commits[n.index], g.accountAt(n)
 	if len(c.Parents) != 1 || len(a.Holds) > 1 {
@@ -162,7 +166,8 @@ func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error
 	return a.prevail(nil, g.Paths, before, after), nil
 }
 
-// fromHunks spares the reading of the usual commit, whose edits to a file are one entry's, line for line. It returns nil for any other.
+// fromHunks builds a commit's weave from an entry's hunks, which saves reading the commit's files. That works in the
+// usual case, where the commit's edits to the file are exactly one entry's. It returns nil in any other.
 func (g *pastGroup) fromHunks(a *account) weave.Weave {
 	if len(a.Files) != 1 || len(a.Steps) != 1 || a.Steps[0].Status != weave.Recorded || a.Files[0].From != a.Files[0].To {
 		return nil

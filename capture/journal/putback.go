@@ -8,10 +8,11 @@ import (
 	"code-timeline/store"
 )
 
-// Undone holds steps that were taken out of the journal, in a form that a page can store.
+// Undone holds the steps that a revert took out of the journal, in a form that can be stored until the revert is
+// undone.
 type Undone struct{ Files []undoneFile }
 
-// undoneFile is those steps above the file as it was left without them.
+// undoneFile holds the undone steps of one file. Base is the file as the revert left it.
 type undoneFile struct {
 	Base  []string
 	Steps storedWeave
@@ -21,8 +22,9 @@ func (u *Undone) add(w weave.Weave) {
 	u.Files = append(u.Files, undoneFile{w.Read(weave.None).Lines, storeWeave(w)})
 }
 
-// PutBack makes steps again that a revert took out. adopt, which is given each with the names of its file, may change its owner first.
-// It returns the files in which their place has changed since, and the rewrite is then of no further use.
+// PutBack undoes a revert by making its undone steps again. It first calls adopt with each step and the names of its
+// file, so that the caller can change the step's owner. It returns the files in which the steps no longer fit. If there
+// are any, the rewrite must be discarded.
 func (r *Rewrite) PutBack(ctx context.Context, u Undone, adopt func(step *weave.Step, names []string)) (changed []string, err error) {
 	var undone files
 	var paths []string
@@ -75,7 +77,7 @@ func (r *Rewrite) redo(file int, undone weave.Weave) bool {
 	now := r.files[file]
 	var own []*weave.Step
 	for _, step := range undone.Steps() {
-		// Lines that were cut from an entry rejoin the step that it has kept.
+		// If only some of an entry's lines were reverted, they rejoin the step that the entry still has.
 		kept := slices.DeleteFunc(now.Steps(), func(s *weave.Step) bool { return s.Status != weave.Recorded || s.Owner != step.Owner })
 		if len(kept) == 0 {
 			own = append(own, step)
@@ -114,8 +116,8 @@ func (fs files) namedTwice() (names []string) {
 	return names
 }
 
-// Remake makes an entry's edits again from its own patch, for a revert of which this journal knows nothing.
-// It returns the files that the patch no longer fits, and the rewrite is then of no further use.
+// Remake applies an entry's own patch again. It undoes a revert whose steps this journal does not have. It returns the
+// files that the patch no longer fits. If there are any, the rewrite must be discarded.
 func (r *Rewrite) Remake(ctx context.Context, e *store.Entry) (changed []string, err error) {
 	summary := e.Summary()
 	if err := r.IncludeEntry(ctx, summary); err != nil {
@@ -153,11 +155,12 @@ func (fs files) holdAll(p loaded, seq int) bool {
 	return added == p.Added && removed == p.Removed && fs.has(own)
 }
 
-// Admit tells the rewrite that an entry whose steps it has made again is a change once more.
+// Admit adds the parts of an entry that was reverted and whose steps have now been put back.
 func (r *Rewrite) Admit(e *store.Summary) { r.addParts(e) }
 
-// KeepOrder follows the taking out of a change that ct made. An edit with no actor is woven in afresh at each look, and may
-// so have passed lines that the change had removed. Those lines go back to the side of it where the change found them.
+// KeepOrder repairs the order of lines after a change that ct made has been taken out. Edits with no known actor are
+// compared afresh at each look, so in the weave they may have moved past lines that the change removed. KeepOrder puts
+// the restored lines back on the side of those edits where they were before the change.
 func (r *Rewrite) KeepOrder(change *store.Entry) {
 	for i := range change.Files {
 		f := &change.Files[i]

@@ -9,16 +9,17 @@ import (
 	"code-timeline/store"
 )
 
-// reassign gives the steps of parts that a squash or a split has replaced, here or in another clone, to the
-// parts that took their place. All other steps keep their lines and their actors. It reports false if
-// the new parts do not come to the same as the old steps, so that the entries must be searched for.
+// reassign updates the last look after entries were squashed or split, here or in another clone. It gives the steps of
+// the old parts to the parts that replaced them, and all other steps keep their lines and their actors. It reports
+// false if the new parts do not add up to the old steps, and the entries must then be found by a search.
 func (l *Look) reassign(g *Group, last *lastLook) bool {
 	owners, laterSeen := map[weave.Owner]bool{{}: true}, false
 	var fresh []*Part
 	for _, p := range slices.Backward(g.Parts) {
 		key := seenKey(p.Owner)
 		if owners[p.Owner], laterSeen = true, laterSeen || last.seen[key]; p.Shape != "" && !last.seen[key] {
-			// What came before a part that a look has seen was there to be seen too, in its earlier form.
+			// If a look has seen a later part, it has also seen this one, in the form that it had before the squash or
+			// the split.
 			fresh, last.seen[key] = append(fresh, p), laterSeen
 		}
 	}
@@ -58,7 +59,7 @@ func (l *Look) regrouped(s *weave.Step) bool {
 	return e != nil && e.Shape != "" && e.Status == store.StatusChange
 }
 
-// relatives returns the parts whose entries squashes and splits tie to those with the ids.
+// relatives returns the parts whose entries are connected to the given ids by any chain of squashes and splits.
 func relatives(parts []*Part, ids []string) []*Part {
 	tied := func(p *Part) bool { return slices.ContainsFunc(ids, p.Entry.RelatedTo) }
 	for grown := true; grown; {
@@ -72,8 +73,8 @@ func relatives(parts []*Part, ids []string) []*Part {
 	return slices.DeleteFunc(parts, func(p *Part) bool { return !tied(p) })
 }
 
-// withParts returns the files with the parts in the place of the replaced steps, or nil if they do not fit.
-// Where other steps lie between the replaced ones, it tries the parts at the start of each run of those.
+// withParts returns the files with the parts in place of the replaced steps, or nil if they do not fit. If other steps
+// lie between the replaced ones, it tries the parts at the start of each run of replaced steps, the last run first.
 func (l *Look) withParts(last *lastLook, replaced weave.Selection, parts []loaded) files {
 	steps := last.files.steps()
 	slices.SortStableFunc(steps, func(a, b *weave.Step) int { return a.Seq - b.Seq })
@@ -106,7 +107,8 @@ func distinct(steps []*weave.Step) []*weave.Step {
 	})
 }
 
-// independentOf returns the steps that can be made before the selected ones: those among some that do not build on them.
+// independentOf marks those of the steps in some that could be made before the selected steps, because they do not
+// build on them.
 func (fs files) independentOf(selected weave.Selection, some []*weave.Step) map[*weave.Step]bool {
 	early, lines := map[*weave.Step]bool{}, slices.Concat(fs...)
 	for _, s := range some {
@@ -115,8 +117,8 @@ func (fs files) independentOf(selected weave.Selection, some []*weave.Step) map[
 	return early
 }
 
-// replay weaves the files anew: the early steps, then the parts, and then the other steps. It returns
-// nil unless the parts lead to the very files that the replaced steps lead to.
+// reweave builds the weaves again: first the early steps, then the parts, and then the other steps. It returns nil
+// unless the parts give exactly the files that the replaced steps gave.
 func (l *Look) replay(last *lastLook, steps []*weave.Step, early map[*weave.Step]bool, replaced weave.Selection, parts []loaded, how placing) files {
 	old, fs, made := last.files, newFiles(last.base), map[*weave.Step]bool{}
 	isMade := weave.Selection(func(s *weave.Step) bool { return made[s] })

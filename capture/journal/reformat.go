@@ -8,8 +8,9 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// reformat adds the edits towards target that change nothing but harmless white
-// space in an entry's lines. Each becomes a step like the given one, owned by that entry.
+// reformat finds the edits between the weave's newest version and target that change only harmless white space in an
+// entry's lines, and adds them to the weave. Each gets a copy of the step like, with the status Reformatted and that
+// entry as its owner.
 func reformat(w weave.Weave, target []string, like weave.Step) weave.Weave {
 	if !w.Has((*weave.Step).InEntry) {
 		return w
@@ -56,8 +57,8 @@ func reformat(w weave.Weave, target []string, like weave.Step) weave.Weave {
 	})
 }
 
-// lastWriter returns the latest entry's step among the lines that an edit removes or,
-// if it only inserts, the two around it. at holds the index in the weave of each line.
+// lastWriter returns the newest entry's step among those that added the lines which an edit removes, or nil. For an
+// edit that only inserts, it looks at the two lines around it. at holds the index in the weave of each old line.
 func lastWriter(w weave.Weave, at []int, e diff.Edit) *weave.Step {
 	touched := at[e.OldStart:e.OldEnd]
 	if e.Removed() == 0 {
@@ -98,8 +99,8 @@ func splitAtSharedBreaks(before, after []string, block diff.Edit) []diff.Edit {
 	return parts
 }
 
-// withReformatting goes over the selected steps again, and gives each entry the harmless white space in its lines.
-// What is left becomes the step rest.
+// withReformatting splits the edits of the selected steps in two. Harmless white space in an entry's lines goes to that
+// entry, and all other edits go to the step rest.
 func withReformatting(w weave.Weave, steps weave.Selection, rest *weave.Step) weave.Weave {
 	if !w.Has(steps) {
 		return w

@@ -7,8 +7,9 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// relabelled gives each line of the replaced steps to the part that has it, and leaves every line where it is. That serves where
-// the lines around the parts have changed since they were recorded, as after a revert. It returns nil if a line is in no part.
+// relabelled gives each line of the replaced steps to the part that has the same line, without moving any line. Unlike
+// withParts, this works when the surrounding lines have changed since the parts were recorded, as after a revert. It
+// returns nil if a line is in none of the parts.
 func (fs files) relabelled(replaced weave.Selection, parts []loaded) files {
 	fs = slices.Clone(fs)
 	for i, w := range fs {
@@ -32,7 +33,7 @@ func relabel(w weave.Weave, replaced weave.Selection, parts []loaded) (weave.Wea
 	}
 	added := func(l *weave.Line) **weave.Step { return &l.Added }
 	removed := func(l *weave.Line) **weave.Step { return &l.Removed }
-	// Of two lines that are alike, each stays with its entry if it can.
+	// The first pass keeps lines within their own entry, so that equal lines in two entries are not swapped.
 	for _, ownFirst := range []bool{true, false} {
 		for i, p := range parts {
 			from := weave.Selection(func(s *weave.Step) bool { return replaced(s) && (!ownFirst || s.Owner.ID == p.ID) })
@@ -57,12 +58,13 @@ func relabel(w weave.Weave, replaced weave.Selection, parts []loaded) (weave.Wea
 	return w, true
 }
 
-// changesFacts reports whether a part does something to its file as a whole.
+// changesFacts reports whether a part changes its file's name, its mode, or content that is not text.
 func (p loaded) changesFacts() bool {
 	return p.OldPath != "" || p.file.OldMode != p.file.Mode || len(p.file.Hunks) == 0
 }
 
-// takeLines gives a step, on one side of the weave, those of some lines that it or the selected steps have there.
+// takeLines finds the given lines among those of the steps that from picks, and gives them to the step to. side says
+// whether these are added or removed lines.
 func takeLines(w weave.Weave, side func(*weave.Line) **weave.Step, lines []string, from weave.Selection, to *weave.Step) {
 	var texts []string
 	var labels []**weave.Step

@@ -17,9 +17,9 @@ const (
 	maxComparedLines = 5_000_000
 )
 
-// PairRenames finds, among the selected steps, each deleted file and a new one
-// that continues it, and makes the two one step. The states of the two become one.
-// Only a new file that wanted accepts is paired.
+// PairRenames finds the renames among the selected steps: a deleted file and a new file with similar content. It
+// replaces each such deletion and creation with one step that renames the file, merges the two files' states, and
+// returns the states that remain. A new file is considered only if wanted accepts its path.
 func PairRenames(states []*State, steps weave.Selection, wanted func(path string) bool) []*State {
 	var gone, arrived []Named
 	home := map[string]*State{}
@@ -66,8 +66,8 @@ func (s *State) rename(from, to string, steps weave.Selection) {
 	s.files[target] = s.files[target].Undo(steps)
 }
 
-// Vanished returns the files that a new one may have been renamed from: those of HEAD,
-// and those that uncommitted entries left, which are not on disk.
+// Vanished returns the paths that a new file may have been renamed from. Those are the files that are missing on disk
+// although HEAD has them or an uncommitted entry left them there.
 func (l *Look) Vanished(ctx context.Context) ([]string, error) {
 	paths, err := l.Repo.Deleted(ctx, l.Head.Commit)
 	seen := map[string]bool{}
@@ -148,13 +148,14 @@ func (l *Look) arrived(ctx context.Context) ([]string, error) {
 	return paths, err
 }
 
-// Named is a version of a path.
+// Named is a version of a file together with its path.
 type Named struct {
 	Path    string
 	Version *Version
 }
 
-// pairSimilar returns, for each arrived path that continues a gone one, that former path.
+// pairSimilar finds the renames between files that are gone and files that have arrived, by their content. It returns
+// the old path of each renamed file, keyed by its new path.
 func pairSimilar(gone, arrived []Named) map[string]string {
 	type candidate struct {
 		from, to   string

@@ -7,8 +7,9 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// asResolution returns the delta that replaces each whole conflict. The file has no markers,
-// and has the two sides in whichever order they were woven.
+// asResolution returns the delta for a part that resolved conflicts, to be applied to a file that has no conflict
+// markers. The delta replaces each conflict as a whole. The file may have a conflict's two sides in either order, so
+// the order that fits better is used.
 func asResolution(d weave.Delta, before, after, now []string) weave.Delta {
 	edits := overWholeConflicts(before, diff.Edits(before, after))
 	missing := func(lines []string) (count int) {

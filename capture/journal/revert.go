@@ -12,48 +12,56 @@ import (
 
 // Target says which edits a revert is to take out.
 type Target struct {
-	// Entry owns them. If it is nil, they are those of Commit that no entry explains or, with no commit, the unexplained ones on disk.
+	// Entry is the entry whose edits are to go. If it is nil, the target is the unexplained edits of Commit. If that is
+	// empty too, it is the unexplained edits on disk.
 	Entry  *store.Entry
 	Commit string
-	// Actors, if there are any, narrows unexplained edits to theirs.
+	// Actors limits the unexplained edits on disk to those of these actors, unless it is empty.
 	Actors []weave.Actor
 	// Dismissed asks for the dismissed edits on disk instead of the unexplained ones.
 	Dismissed bool
-	// Places and InDiff narrow the edits to those at today's lines, and at lines of the entry's diff. Only an entry may have neither.
+	// Places limits the edits to those at some of today's lines, and InDiff to those at some lines of the entry's diff.
+	// A target with no Entry must have Places.
 	Places []Place
 	InDiff []DiffLines
-	// WithDependents says that the entries which build on the edits are to go, even where git could do without that.
+	// WithDependents takes out the entries that build on the edits too, even if git could revert the edits without
+	// them.
 	WithDependents bool
 }
 
-// Reversal is the edits that a revert takes out: those of its target, and those of the entries that build on them.
+// Reversal is a revert that is being worked out. It covers the target's edits and those of the entries that build on
+// them. Reverse finds the edits, TakeOut removes the uncommitted ones, and Counter adds steps that undo the rest.
 type Reversal struct {
 	*Rewrite
 	Target
-	// Dependents lists those entries, oldest first.
+	// Dependents lists the entries that build on the target's edits, oldest first.
 	Dependents []*store.Summary
-	// InTheWay lists where edits that no entry owns build on any of them. Nothing can be taken out unless it is empty.
+	// InTheWay lists the places where edits with no entry build on the reverted ones. Nothing can be taken out unless
+	// it is empty.
 	InTheWay []Place
-	// Partial says that the target leaves some of its entry.
+	// Partial says that the target covers only some of its entry's edits.
 	Partial bool
 
-	// weaves is the state's files or, if commits hold some of the edits, those of traces. The lines of a narrowed target have the steps in carved.
+	// weaves is the state's files, or their traces if some of the edits are committed. If the target is limited to some
+	// lines, those lines have been given steps of their own, which are in separated.
 	weaves files
 	carved map[*weave.Step]bool
 	// known holds the versions in which content that is not text can be looked up.
 	known []Tree
-	// whole holds the ids of the entries that go whole.
+	// wholeEntries holds the ids of the entries that are reverted in full.
 	whole map[string]bool
-	// lifted holds the ids of those that TakeOut has taken out of the state.
+	// takenOut holds the ids of the entries that TakeOut has removed from the state.
 	lifted map[string]bool
-	// merged, unless it is nil, holds what git makes of the weaves that it can revert without a conflict, by their index.
+	// merged is set if the revert is done by a merge, as git revert does it. It holds the result for each weave that
+	// git can revert without a conflict, by the weave's index.
 	merged map[int]Named
 }
 
 // ErrNoEdits reports a target that has no edit in the working tree or in a commit under HEAD.
 var ErrNoEdits = errors.New("no such edit")
 
-// Reverse finds a target's edits, and all that builds on them. The target's files must have been included.
+// Reverse finds a target's edits, and everything that builds on them. The target's files must have been opened with
+// Include.
 func (r *Rewrite) Reverse(ctx context.Context, t Target) (*Reversal, error) {
 	v := &Reversal{Rewrite: r, Target: t, whole: map[string]bool{}}
 	for {
@@ -86,7 +94,7 @@ func (r *Rewrite) Reverse(ctx context.Context, t Target) (*Reversal, error) {
 	}
 }
 
-// owns picks the steps of the target, before it is narrowed.
+// owns picks the target's steps, without regard to Places and InDiff.
 func (t Target) owns(s *weave.Step) bool {
 	switch {
 	case t.Entry != nil:
@@ -110,10 +118,12 @@ func (v *Reversal) Committed() bool {
 		slices.ContainsFunc(v.Dependents, func(e *store.Summary) bool { return v.HeldIn(e.ID) != "" })
 }
 
-// NeedsChange reports whether the edits cannot be taken out as if they had never been made, so that a new change must undo them.
+// NeedsChange reports whether the revert has to be recorded as a new change, because the edits cannot simply be removed
+// as if they had never been made.
 func (v *Reversal) NeedsChange() bool { return v.merged != nil || v.Committed() }
 
-// load reads the weaves. Those of the state lack the lines that commits have removed, so committed edits need a trace.
+// load fills in weaves. The state's own weaves lack the lines that committed entries removed, so committed edits need a
+// trace.
 func (v *Reversal) load(ctx context.Context) error {
 	if v.weaves, v.known = slices.Clone(v.files), []Tree{v.Before, v.base}; !v.Committed() {
 		return nil
@@ -141,7 +151,8 @@ func (v *Reversal) load(ctx context.Context) error {
 	return nil
 }
 
-// findDependents returns the further entries that build on what is taken, and notes where other edits do.
+// findDependents returns the entries that build on the reverted steps and are not reverted themselves yet. It lists in
+// InTheWay the places where edits with no entry do so.
 func (v *Reversal) findDependents() (more []*store.Summary) {
 	v.InTheWay = nil
 	for _, w := range v.weaves {
@@ -167,7 +178,8 @@ func (v *Reversal) reliancesIn(w weave.Weave) []weave.Reliance {
 	return append(w.Reliances(v.taken), v.weaves.nameTakenFrom(w, v.taken)...)
 }
 
-// nameTakenFrom lists the step that has given another file the name that w would have without the selected steps.
+// nameTakenFrom returns the steps that gave another file the name which w would get back if the selected steps were
+// undone.
 func (fs files) nameTakenFrom(w weave.Weave, steps weave.Selection) (found []weave.Reliance) {
 	name := w.Name(steps.Not())
 	if name == "" || name == w.Name(weave.All) {

@@ -13,8 +13,9 @@ func (v *Reversal) traced(w weave.Weave, made weave.Selection) Named {
 	return Named{w.Name(made), v.unwoven(w.Read(made).Lines, v.known...)}
 }
 
-// askGit does what git revert would, if that has no conflict and changes something. git goes by content, and so
-// sees through lines that later work has already taken back, or has removed and typed again.
+// askGit tries the revert as git revert would do it, and sets merged if that has no conflict and changes something. git
+// compares only content. It therefore succeeds where later work built on the edits and was taken back, or removed their
+// lines and typed them again.
 func (v *Reversal) askGit(ctx context.Context) error {
 	merged, changes := map[int]Named{}, false
 	for i, w := range v.weaves {
@@ -39,7 +40,8 @@ func (v *Reversal) askGit(ctx context.Context) error {
 	return nil
 }
 
-// revertedByGit returns a file as git would leave it if the edits were a commit to revert. It has no version if git would find a conflict.
+// revertedByGit returns a file as git revert would leave it if the reverted steps were one commit. The result has no
+// Version if git would find a conflict, or if those steps could not have been a commit of their own.
 func (v *Reversal) revertedByGit(ctx context.Context, w weave.Weave) (Named, error) {
 	steps := slices.DeleteFunc(w.Steps(), weave.Selection(v.taken).Not())
 	then := weave.Selection(func(s *weave.Step) bool { return s.Seq <= steps[len(steps)-1].Seq })
@@ -56,8 +58,9 @@ func (v *Reversal) revertedByGit(ctx context.Context, w weave.Weave) (Named, err
 	return Named{changedSide(after.Path, now.Path, before.Path), merged}, err
 }
 
-// weaveCancelled deals with an entry that no commit shows, because it only took back what another in the same commit had done.
-// Its own patch then says what a revert brings back. For any other target with no edits it returns ErrNoEdits.
+// weaveCancelled handles an entry that left no trace in any commit, because it only undid what another entry in the
+// same commit had done. It builds the weaves from the entry's own patch. For any other target with no edits it returns
+// ErrNoEdits.
 func (v *Reversal) weaveCancelled(ctx context.Context) error {
 	if v.Entry == nil || len(v.Places)+len(v.InDiff) > 0 {
 		return ErrNoEdits
@@ -94,13 +97,14 @@ func (l *Look) mergeCleanly(ctx context.Context, base, ours, theirs *Version) (*
 	return merged, nil
 }
 
-// Countered is a step by ct that undoes edits in one file, and its change.
+// InverseStep is a step by ct that undoes edits in one file, together with the change that it makes.
 type Countered struct {
 	Change
 	step *weave.Step
 }
 
-// Counter adds a step to each file that undoes what TakeOut has left of the edits. Own must then give those steps to an entry.
+// Counter adds a step to each file that undoes the edits which TakeOut could not remove. The caller must record their
+// changes as an entry, and then call Own.
 func (v *Reversal) Counter() []Countered {
 	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.lifted[s.Owner.ID] })
 	var steps []Countered
@@ -133,7 +137,8 @@ func (v *Reversal) Counter() []Countered {
 	return steps
 }
 
-// Own gives the steps that Counter made to the entry that has their changes as its files, in the same order.
+// Own makes an entry the owner of the steps that Counter returned. The entry must have one file for each step, in the
+// same order.
 func (r *Rewrite) Own(e *store.Summary, steps []Countered) {
 	for i, c := range steps {
 		c.step.Status, c.step.Owner = weave.Recorded, PartOf(e, i).Owner

@@ -17,7 +17,8 @@ type DiffLines struct {
 	LineStart, LineEnd int
 }
 
-// carve gives the lines that the target names steps of their own. A target that leaves nothing of its entry takes it whole.
+// separate moves the lines that the target names into steps of their own, so that they can be reverted alone. If they
+// are all of the entry's lines, it marks the whole entry as reverted instead.
 func (v *Reversal) carve() {
 	v.carved, v.Partial = map[*weave.Step]bool{}, false
 	if len(v.Places)+len(v.InDiff) == 0 || v.Entry != nil && v.whole[v.Entry.ID] {
@@ -34,7 +35,7 @@ func (v *Reversal) carve() {
 		var steps map[*weave.Step]bool
 		v.weaves[i], steps = w.Carve(v.owns, wanted, whole)
 		v.carved = union(v.carved, steps)
-		// Lines that came and went within the entry are no reason to keep it.
+		// A line that the entry both added and removed does not count as something that is left of it.
 		v.Partial = v.Partial || slices.ContainsFunc(v.weaves[i], func(l weave.Line) bool { return rest.Picks(l.Added) != rest.Picks(l.Removed) })
 	}
 	if v.Entry == nil {
@@ -73,7 +74,8 @@ func (v *Reversal) wantedIn(w weave.Weave) (wanted weave.Wanted, whole bool) {
 
 func standing(l weave.Line) bool { return l.Removed == nil }
 
-// markDiffLines marks the lines of a weave that a run of an entry's diff shows. own picks the steps of that file of the entry.
+// markDiffLines finds in a weave the lines that run names in an entry's diff, and adds their indexes to marks. own
+// picks the steps of that file of the entry.
 func markDiffLines(marks map[int]bool, w weave.Weave, own weave.Selection, f *store.File, run DiffLines) {
 	side := cmp.Or(run.Side, store.SideAfter)
 	var shown, woven []string
@@ -100,7 +102,7 @@ func markDiffLines(marks map[int]bool, w weave.Weave, own weave.Selection, f *st
 		}
 		at := places[match]
 		marks[at] = true
-		// A line whose white space was changed later is named in its present form.
+		// If the line was reformatted later, its present form is marked too.
 		if by := w[at].Removed; by != nil && by.Status == weave.Reformatted {
 			for ; at < len(w) && (w[at].Removed == by || w[at].Added == by); at++ {
 				marks[at] = true

@@ -7,14 +7,15 @@ import (
 	"code-timeline/store"
 )
 
-// TakenOut is the uncommitted steps that a revert has taken out of the journal.
+// TakenOut describes the uncommitted steps that a revert has taken out of the journal.
 type TakenOut struct {
-	// Entries lists those that went whole, oldest first.
+	// Entries lists the entries that were taken out in full, oldest first.
 	Entries []*store.Summary
-	// Carved holds the changes of a narrowed target, and Rest what its entry still does to those files.
+	// Carved and Rest are set if the target was limited to some lines. The first holds the changes that were taken out,
+	// and the second what the target's entry still does to those files.
 	Carved []Change
 	Rest   []Rest
-	// Conversations lists those that may have made the carved edits.
+	// Conversations lists the conversations that may have written those lines.
 	Conversations []string
 	// Renamed lists the parts of other entries whose file has gone back to an earlier name.
 	Renamed []RenamedPart
@@ -35,8 +36,8 @@ type RenamedPart struct {
 	Source string
 }
 
-// TakeOut removes the edits that no commit holds from the state, as if they had never been made.
-// The others, and any that a partly committed entry builds on, are left to Counter.
+// TakeOut removes the uncommitted edits from the state, as if they had never been made. It leaves the committed edits
+// to Counter. If an entry that is partly committed builds on the uncommitted ones, it leaves those to Counter too.
 func (v *Reversal) TakeOut() TakenOut {
 	var out TakenOut
 	if v.merged != nil {
@@ -84,7 +85,8 @@ func (v *Reversal) TakeOut() TakenOut {
 	return out
 }
 
-// joinRest makes one step of what the target's entry keeps in a file. uncut is the file before anything was taken from it.
+// joinRest joins the edits that the target's entry keeps in a file into one step, and returns their change. uncut is
+// the file before anything was taken out of it.
 func (v *Reversal) joinRest(file int, uncut weave.Weave) (rest Rest) {
 	own := slices.DeleteFunc(uncut.Steps(), weave.Selection(v.owns).Not())
 	for _, step := range own {
@@ -94,7 +96,8 @@ func (v *Reversal) joinRest(file int, uncut weave.Weave) (rest Rest) {
 	}
 	one := *own[0]
 	w := v.files[file].Join(v.owns, &one)
-	// The rest is told as of the time when it was written, with any later lines that it went on to remove.
+	// The change is described against the file as it was when the entry was written, plus any later steps whose lines
+	// the entry went on to remove.
 	needed := map[*weave.Step]bool{}
 	for _, l := range w {
 		needed[l.Added] = needed[l.Added] || l.Removed == &one

@@ -13,7 +13,7 @@ import (
 // Rewrite is a change that ct itself is about to make to some files, worked out in memory: a revert, or the undoing of one.
 // Nothing is written to the files, and nothing to the journal before Save.
 type Rewrite struct {
-	// State holds all the groups that were opened, as one.
+	// State holds all the groups that were opened, merged into one state.
 	*State
 	// Before holds their files as they were found.
 	Before Tree
@@ -26,7 +26,8 @@ func (l *Look) Rewrite() *Rewrite {
 	return &Rewrite{State: &State{Look: l, History: &History{}, settled: true}, Before: Tree{}, opened: map[string]bool{}}
 }
 
-// Include opens the groups of those paths that are not open yet. An unrecorded rename among them is seen as one.
+// Include opens the groups of the paths, except those that are open already. It recognises a rename among them that no
+// entry has recorded.
 func (r *Rewrite) Include(ctx context.Context, paths ...string) error {
 	groups, err := r.Groups(ctx, paths, r.opened)
 	if err != nil {
@@ -44,7 +45,8 @@ func (r *Rewrite) Include(ctx context.Context, paths ...string) error {
 	return nil
 }
 
-// absorbAll is absorb for many states. It joins them by halves, since each joining copies all that both hold.
+// absorbAll is absorb for many states. It merges them by halves, because each merge copies everything that both states
+// hold.
 func (s *State) absorbAll(others []*State) {
 	for len(others) > 0 {
 		half := len(others) / 2
@@ -73,7 +75,7 @@ func (r *Rewrite) HeldIn(entryID string) (commit string) {
 	return commit
 }
 
-// readTop makes the newest version of the weaves the state's top.
+// readTop updates the state's top version after the weaves have changed.
 func (r *Rewrite) readTop(known ...Tree) {
 	r.top = r.treeOf(r.files, weave.All, append(known, r.top, r.base)...)
 }
@@ -115,7 +117,8 @@ func (r *Rewrite) Changes() []Change {
 	return changes
 }
 
-// Refile tells the rewrite that an entry now has other files. places holds the new index of each of its former files, or -1.
+// Refile updates the steps' owners after an entry's list of files has changed. places holds the new index of each of
+// its former files, or -1 for one that is gone.
 func (r *Rewrite) Refile(e *store.Summary, places []int) {
 	for _, step := range r.files.steps() {
 		if step.Owner.ID == e.ID && step.Uncommitted() && step.Owner.File < len(places) && places[step.Owner.File] >= 0 {

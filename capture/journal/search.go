@@ -8,28 +8,35 @@ import (
 	"code-timeline/store"
 )
 
-// search is the one way in which edits that have no step are found: it explains
-// the difference between two versions of a group's files by recorded parts.
+// search finds recorded parts by their content, where the journal has no step that says where they are. Given two
+// versions of a group's files, start and target, it works out which parts make up the difference. It is used for
+// commits, for work that returns from a stash or another branch, and for entries that were recorded elsewhere. run is
+// its entry point.
 type search struct {
 	*Look
 	start, target Tree
-	// parts are those that may be in the target and are not whole in the start. begun marks those that are in it in part.
+	// parts lists the parts that may be in the target and that the start does not have in full. begun marks those that
+	// the start has some of.
 	parts []*Part
 	begun map[weave.Owner]bool
-	// seen is the steps that the journal saw being made, if it has any.
+	// journalSteps holds the steps that the journal saw being made, if there are any.
 	seen files
-	// seenElsewhere says that they were made above a commit that has since been rebased or squashed away.
+	// stepsElsewhere says that those steps were made on a commit that has since been rebased or squashed away.
 	seenElsewhere bool
 	// unseen lists the parts that were recorded here after those steps were made.
 	unseen []*Part
-	// parent is the commit that the start is from, and commit the one that the target is, if any.
+	// parent is the commit that the start was read from. commit is the one that the target was read from, and is empty
+	// for uncommitted work.
 	parent, commit string
-	// aboveParent, if set, reports whether a commit is the parent or was made on it. What was recorded there is tried first.
+	// aboveParent reports whether a commit is the parent or a descendant of it. The parts that were recorded on such a
+	// commit are tried first. It may be nil.
 	aboveParent func(commit string) bool
-	merges      int
+	// merges counts the git processes that the search has started.
+	merges int
 }
 
-// searchAway prepares a search among the parts that HEAD does not hold in full. The start is from the given commit.
+// searchAway prepares a search among the parts that HEAD does not hold in full. commit is the one that start was read
+// from.
 func (s *State) searchAway(start, target Tree, commit string) *search {
 	away := &search{Look: s.Look, start: start, target: target, begun: map[weave.Owner]bool{}}
 	away.aboveParent = func(other string) bool { return other == commit }
@@ -41,33 +48,36 @@ func (s *State) searchAway(start, target Tree, commit string) *search {
 	return away
 }
 
-// Hold says that a version has some or all of a part.
+// Hold says that a version, such as a commit, has a part's edits: all of them if Whole is set, and otherwise some.
 type Hold struct {
 	Owner weave.Owner
 	Whole bool
-	// Incidental says that the part only cancels out with others, so that any version would seem to have it.
+	// Incidental says that the part cancels out with others, so that any version would seem to have it.
 	Incidental bool
 }
 
-// explanation is what a search found.
+// searchResult is what a search found.
 type explanation struct {
-	// files takes the start to the target: the edits that were found, and then an open step for the rest.
+	// files holds weaves that lead from the start to the target: the steps of the parts that were found, and then an
+	// open step for everything else.
 	files files
-	// whole is the start with all of each part that was found, and nothing else.
+	// wholeParts is the start with each of those parts applied in full, even if the target has only some of it, and
+	// with nothing else.
 	whole files
 	holds []Hold
-	// rest counts the lines that no part accounts for.
+	// unexplained counts the changed lines that are in no part.
 	rest int
 	// byHash says that the parts lead from the start to the target by their hashes alone.
 	byHash bool
 }
 
-// exact reports whether no further part could improve the explanation.
+// exact reports whether the result is perfect: no line is unexplained, and every part was found in full.
 func (x *explanation) exact() bool {
 	return x.rest == 0 && !slices.ContainsFunc(x.holds, func(h Hold) bool { return !h.Whole })
 }
 
-// find tries what the journal saw, then equal hashes, and then the parts' lines. It returns what leaves the least unexplained.
+// find tries the journal's steps, then the parts' hashes, and then the parts' lines. It stops as soon as nothing is
+// unexplained, and otherwise returns the result with the fewest unexplained lines.
 func (s *search) find() *explanation {
 	var best *explanation
 	better := func(x *explanation) (done bool) {
@@ -76,7 +86,8 @@ func (s *search) find() *explanation {
 		}
 		return best != nil && best.rest == 0
 	}
-	// Steps from another line of history can be made to fit the commit of a like change, so they give way to the parts.
+	// Steps that were made on another branch can fit a commit that is only similar, so they are used only if the parts
+	// explain less.
 	var doubtful *explanation
 	switch {
 	case !s.seen.has(weave.All):
@@ -91,7 +102,8 @@ func (s *search) find() *explanation {
 	if better(s.byHashes(stamped)) || better(s.byHashes(fresh)) {
 		return best
 	}
-	// Uncommitted work is likelier to be what was recorded on its commit than the same lines from another branch.
+	// Uncommitted work is more likely to be an entry that was recorded on the current commit than one with the same
+	// lines from another branch.
 	if s.commit == "" && len(fresh) > 0 && len(fresh) < len(parts) {
 		if x := s.byLines(fresh, belowOthers); x.exact() && better(x) {
 			return best
@@ -112,7 +124,8 @@ func (s *search) find() *explanation {
 	return best
 }
 
-// placeable returns no parts, without reading them, if they only edit a file that the start does not have.
+// placeable returns the parts that are worth reading. That is none of them if the start has no file and no part could
+// create one.
 func (s *search) placeable() []*Part {
 	if len(s.start) == 0 && !slices.ContainsFunc(s.parts, func(p *Part) bool { return p.Kind == store.FileAdded || p.typed() }) {
 		return nil
@@ -120,9 +133,10 @@ func (s *search) placeable() []*Part {
 	return s.parts
 }
 
-// seenOnStart reports whether the journal's steps were made on the very version that the search starts from.
+// seenOnStart reports whether the journal's steps were made on exactly the version that the search starts from.
 func (s *search) seenOnStart() bool { return s.treeOf(s.seen, weave.None, s.start).equal(s.start) }
 
+// bySteps explains the target by the steps that the journal saw, together with any parts that were recorded since.
 func (s *search) bySteps() *explanation {
 	byOwner := map[weave.Owner]*Part{}
 	for _, p := range s.parts {
@@ -137,7 +151,8 @@ func (s *search) bySteps() *explanation {
 	}
 	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
 		return seen.undo(func(step *weave.Step) bool {
-				// What git merged into the working tree explains no commit: a merge is accounted for from its own parents.
+				// What git merged into the working tree cannot explain a commit, because a merge commit's account
+				// starts from its own parents.
 				return step.Status == weave.Merged && s.commit != "" || step.Owner != weave.Owner{} && (byOwner[step.Owner] == nil || left[step.Owner])
 			}), func(earlier, later *weave.Step) bool {
 				return earlier != nil && s.oneTopic(byOwner[earlier.Owner], byOwner[later.Owner])
@@ -160,15 +175,18 @@ func (s *search) bySteps() *explanation {
 	return x
 }
 
-// byHashes looks for parts that lead from the start to the target, each from the version that the one before left.
+// byHashes looks for a chain of parts from the start to the target, in which each part begins with exactly the version
+// that the one before it produced. It returns nil if there is none.
 func (s *search) byHashes(parts []loaded) *explanation {
 	type version struct{ path, key string }
-	// leads holds the versions from which later parts lead to the target, and left those that a later part starts from with nothing to bring them back.
+	// The parts are tried from the last to the first. leads holds the versions from which later parts lead to the
+	// target. left holds the versions that a later part starts from and that no part in between returns to.
 	leads, left, useful := map[version]bool{}, map[version]bool{}, make([]bool, len(parts))
 	for i, p := range slices.Backward(parts) {
 		before, after, ok := p.sides()
 		from, to := version{p.source(), before}, version{p.Path, after}
-		// Of two parts that start from the same version, the first was put aside.
+		// If two parts start from the same version, the first must have been taken out of the file before the second
+		// was made.
 		if useful[i] = ok && (leads[to] || s.target.At(p.Path).Key() == after) && !left[from]; useful[i] {
 			leads[from], left[from], left[to] = true, true, false
 			left[version{p.OldPath, ""}] = false
@@ -214,7 +232,8 @@ func (s *search) together(earlier, later *Part) bool {
 	return earlier.Origin.Base == later.Origin.Base && s.oneTopic(earlier, later)
 }
 
-// oneTopic is false for the parts of two entries that ct would commit, or has committed, apart. Either part may be nil.
+// oneTopic reports whether two parts would go into the same commit: their entries have the same topic and the same
+// stamp. It is true wherever that cannot be told, as for a nil part, a dismissal or an uncommitted target.
 func (s *search) oneTopic(a, b *Part) bool {
 	if s.commit == "" || a == nil || b == nil || a.Entry == nil || b.Entry == nil {
 		return true
@@ -222,7 +241,7 @@ func (s *search) oneTopic(a, b *Part) bool {
 	return a.Entry.Commit == b.Entry.Commit && s.Index.Topics().Of(a.ID) == s.Index.Topics().Of(b.ID)
 }
 
-// near reports whether a part was recorded on the very version that the search starts from.
+// recordedOnStart reports whether a part was recorded on exactly the version that the search starts from.
 func (s *search) near(p loaded) bool {
 	return !p.typed() && p.Origin.Worktree != "" && p.file.HeadHash == s.start.At(p.source()).Key() || p.Origin.Base == s.parent && s.parent != ""
 }

@@ -9,7 +9,7 @@ import (
 // VersionOf returns what a blob is as the file at a path. A secret file's content is dropped.
 func (j *Journal) VersionOf(path string, blob repo.Blob) *Version { return j.versionAt(path, blob) }
 
-// Revealed is VersionOf with the content kept, whatever the file is called. The result must never be stored.
+// Revealed is like VersionOf, but keeps the content even of a secret file. The result must never be stored.
 func Revealed(blob repo.Blob) *Version { return versionOf(blob) }
 
 // Woven returns the lines that stand for the file in a weave: its facts, and then its text.
@@ -18,7 +18,7 @@ func (n Named) Woven() []string { return n.Version.woven(n.Path) }
 // PairSimilar returns, for each arrived file that continues a gone one, that one's path.
 func PairSimilar(gone, arrived []Named) map[string]string { return pairSimilar(gone, arrived) }
 
-// ToCommit returns a file that git status lists, as a commit of all the working tree's changes would hold it.
+// ToCommit reads a file that git status lists, as it would be in a commit of all the working tree's changes.
 func (l *Look) ToCommit(ctx context.Context, path string) (repo.Blob, error) {
 	entry, err := l.Disk.Staged(ctx, path)
 	switch {

@@ -13,34 +13,39 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// The selections of steps that an entry can take, from the narrowest to the widest.
+// These select the steps that a new entry can take, from the narrowest choice to the widest.
 var (
-	// Unexplained picks every uncommitted edit that waits for a reason.
+	// Unexplained picks every uncommitted edit that still needs a reason.
 	Unexplained weave.Selection = func(s *weave.Step) bool { return s.Uncommitted() && s.Status == weave.Open }
-	// Claimable also picks white space that no entry has recorded.
+	// Claimable also picks reformatting by an unknown actor, which would otherwise stay with the entry whose lines it
+	// changed.
 	Claimable weave.Selection = func(s *weave.Step) bool { return Unexplained(s) || takeable(s) }
 	// Unowned also picks the dismissed edits.
 	Unowned weave.Selection = func(s *weave.Step) bool { return Claimable(s) || s.Uncommitted() && s.Status == weave.Dismissed }
 )
 
+// unattributed picks the uncommitted steps that no entry has recorded and whose actor is unknown. A look that finds the
+// file changed replaces them with one new step.
 func takeable(s *weave.Step) bool {
 	return s.Uncommitted() && s.Actor.Kind == weave.Unknown && (s.Status == weave.Open || s.Status == weave.Reformatted)
 }
 
-// State is a group's files as a look finds them: HEAD's version, and the steps up to the disk.
+// State is a group's files as one look finds them: HEAD's version, and the steps that lead from it to what is on disk.
+// Most questions need a state that is settled, which means that Settled has been called.
 type State struct {
 	*Look
 	Paths   []string
 	Parts   []*Part
 	History *History
-	// Unsure says that an entry with no step was found here by its content alone.
+	// Unsure says that an entry had no step here and was found only by its lines, so it may have been placed wrongly.
 	Unsure bool
 
-	files     files
+	files files
+	// base is the files before all uncommitted steps, and top is the files after them.
 	base, top Tree
 	stamps    map[string]repo.Stamp
 	settled   bool
-	// elsewhere holds the parts that stashes and other branches have, once that was asked.
+	// elsewhere caches which parts the stashes and other branches have. It is nil until parked needs it.
 	elsewhere map[weave.Owner]bool
 	// indirect marks the paths whose top version is not the disk's, because of what the index says.
 	indirect map[string]bool
@@ -50,10 +55,10 @@ type State struct {
 
 // Opening says how groups are opened.
 type Opening struct {
-	// Insist says that an edit is about to be recorded. A file that merely looks
-	// like stashed or imported work was then written again.
+	// Insist says that an edit is about to be recorded. If a file merely looks like stashed or imported work, it is
+	// then taken to have been written again, so that there is something to record.
 	Insist bool
-	// AllCommits asks for the history even of files that nothing is recorded of.
+	// AllCommits asks for the History even of files that no entry names.
 	AllCommits bool
 	// Failed, if set, is told of each group that cannot be read, which is then left out.
 	Failed func(*Group, error)
@@ -68,7 +73,7 @@ func (l *Look) OpenAll(ctx context.Context, paths []string) ([]*State, error) {
 	return l.Open(ctx, groups, Opening{})
 }
 
-// Open looks at the groups' files. It writes nothing into the journal until a state is saved.
+// Open returns the state of each group. It stores no step until a state is saved.
 func (l *Look) Open(ctx context.Context, groups []*Group, how Opening) ([]*State, error) {
 	var paths []string
 	for _, g := range groups {
@@ -98,6 +103,8 @@ type unreadableError struct{ error }
 
 func (e unreadableError) Unwrap() error { return e.error }
 
+// open builds one group's state. It reads the files and the last look, works out the history, allows for what git has
+// done since, and finally adds a step for what else has changed on disk.
 func (l *Look) open(ctx context.Context, g *Group, how Opening, c carrier) (s *State, err error) {
 	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stamps: map[string]repo.Stamp{}, indirect: map[string]bool{}, filters: map[string]string{}}
 	for _, path := range g.Paths {
@@ -142,8 +149,9 @@ func (l *Look) historyOf(ctx context.Context, g *Group, last lastLook) (*History
 	return (&historian{Look: l, Group: g, line: line, seen: last.files, seenAbove: last.git.Head}).history(ctx)
 }
 
-// InCommit returns the state that one commit's edits to each path's group make above its parent.
-// Those that no entry explains are open. The look must reach the parent.
+// InCommit returns a state for each path's group that shows one commit in place of the working tree. Its base is the
+// commit's parent, and its steps are the commit's edits, which are open if no entry explains them. A group that the
+// commit did not change is left out. The look must reach the parent.
 func (l *Look) InCommit(ctx context.Context, commit string, paths []string) ([]*State, error) {
 	line, err := l.lineageOf(ctx, commit)
 	if err != nil {
@@ -163,12 +171,12 @@ func (l *Look) InCommit(ctx context.Context, commit string, paths []string) ([]*
 }
 
 func (s *State) newStep(actor weave.Actor) *weave.Step {
-	// A gap is left for the steps of reformatting that may be found inside this one.
+	// One Seq is skipped, for any reformatting that is later split off from this step.
 	return &weave.Step{Seq: s.files.nextSeq() + 1, Actor: actor}
 }
 
-// observe adds a step for what has changed on disk. It takes the place of the
-// last one if nobody is known to have made either, so that edits which came and went leave no trace.
+// addDiskStep adds a step for what has changed on disk. The new step replaces any earlier ones whose actor is unknown,
+// so that an edit which was made and undone in the meantime leaves no trace.
 func (s *State) observe() {
 	if s.files.are(s.top) {
 		return
@@ -177,6 +185,7 @@ func (s *State) observe() {
 	s.become(s.top, s.newStep(weave.Actor{}))
 }
 
+// become adds one step that turns the state's files into those of a tree.
 func (s *State) become(tree Tree, step *weave.Step) {
 	for i, w := range s.files {
 		if name := w.Name(weave.All); tree[name] == nil {
@@ -189,8 +198,8 @@ func (s *State) become(tree Tree, step *weave.Step) {
 	}
 }
 
-// Settled returns the state, made ready for questions: each line has its writer from
-// the commits under HEAD, and harmless white space stays with the entry whose lines it is in.
+// Settled prepares the state for questions, and returns it. Each line from HEAD gets the committed step that added it,
+// and each harmless change of white space goes to the entry whose lines it changed. Calling it again does nothing.
 func (s *State) Settled() *State {
 	if s.settled {
 		return s
@@ -212,7 +221,7 @@ func (s *State) Settled() *State {
 	return s
 }
 
-// Attribute names the actor of the edits whose actor is unknown.
+// Attribute gives an actor to all the uncommitted edits whose actor is unknown.
 func (s *State) Attribute(actor weave.Actor) {
 	for _, step := range s.Settled().files.steps() {
 		if takeable(step) {
@@ -239,8 +248,8 @@ func union[M ~map[K]V, K comparable, V any](a, b M) M {
 	return both
 }
 
-// withoutReverted forgets an edit that belongs to no entry,
-// once what came after it in the same place has put every line back.
+// withoutCancelledEdits drops an edit that belongs to no entry, together with the later edits in the same place, if
+// those have restored every line.
 func withoutReverted(w weave.Weave) weave.Weave {
 	var kept weave.Weave
 	done := 0
@@ -249,7 +258,7 @@ func withoutReverted(w weave.Weave) weave.Weave {
 		steps := slices.DeleteFunc(run.Steps(), (*weave.Step).Committed)
 		for _, first := range steps[:len(steps)-1] {
 			since := weave.Selection(func(s *weave.Step) bool { return s.Seq >= first.Seq })
-			// An edit that takes back an entry's is still to be explained, so it must not vanish along with it.
+			// If the last of these edits undoes an entry's edit, it still needs a reason, so neither may be dropped.
 			undoesEntry := steps[len(steps)-1].Unowned() && run.Has(func(s *weave.Step) bool { return since(s) && s.InEntry() })
 			if first.Unowned() && !undoesEntry && run.Same(weave.All, since.Not()) {
 				kept, done = slices.Concat(kept, w[done:start], run.Undo(since)), end
@@ -289,7 +298,8 @@ func (s *State) Latest() (latest time.Time) {
 	return latest
 }
 
-// LastOwner returns the part that made the newest of the uncommitted steps that have one, or nil.
+// LastOwner returns the part that owns the newest uncommitted step, skipping the steps that no part owns. It returns
+// nil if there is none.
 func (s *State) LastOwner() *Part {
 	for _, step := range slices.Backward(s.files.steps()) {
 		if at := slices.IndexFunc(s.Parts, func(p *Part) bool { return p.Owner == step.Owner }); at >= 0 && step.Uncommitted() {

@@ -10,9 +10,9 @@ import (
 	"code-timeline/store"
 )
 
-// stepless lists the versions that hold parts which no look has seen: those of a
-// released store or its running server, of a writer that was killed, of a journal
-// that was lost, and those that were imported. kept is the likeliest version without them.
+// withUnseenParts lists the candidates that include parts which no look has seen, and which therefore have no steps.
+// That happens if an entry was imported, if an earlier release recorded it (its server may still be running), if ct was
+// killed before it saved the journal, or if the journal was lost. kept is the likeliest version without those parts.
 func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option, error) {
 	unseen := slices.DeleteFunc(slices.Clone(c.away), func(p *Part) bool { return !c.unseen(p) || p.Origin.Worktree != "" && !c.Local(p.Origin) })
 	if len(unseen) == 0 {
@@ -20,12 +20,14 @@ func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option
 	}
 	var options []option
 	if last, tree := c.leftByLast(unseen, kept); tree != nil {
-		// The part is itself the record of a look, so the version that it left stands unless git has moved that.
+		// The part itself shows what the file was when it was recorded. That version counts as the last one seen,
+		// unless git has changed the file since.
 		rewritten, err := c.rewrittenSince(last)
 		if err != nil {
 			return nil, err
 		}
-		// An entry whose file was written again may only have been undone, which git checkout does too.
+		// If git has written the file since, the entry may have been put away, or it may just have been undone with git
+		// checkout.
 		put := false
 		if rewritten || !e.tracked || last.Entry == nil || c.DriftSeen(last.ID) != "" {
 			if put, err = c.putAway(ctx, last.Part); err != nil {
@@ -56,7 +58,8 @@ func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option
 	})
 	guess := option{tree: c.treeOf(x.whole, weave.All, c.top, c.base), guess: true, unseen: unseen}
 	for _, p := range found {
-		// Work that git has since written over is back only if the file is exactly that work, and not if it is merely like it.
+		// If git has overwritten the work since, it counts as having returned only if the file is exactly that work.
+		// Being similar is not enough.
 		rewritten, err := c.rewrittenSince(loaded{Part: p})
 		if err != nil {
 			return nil, err
@@ -68,11 +71,12 @@ func (c *carrier) stepless(ctx context.Context, kept Tree, e evidence) ([]option
 	return options, nil
 }
 
-// leftByLast returns the last of the parts, and the files as it left them, if it was recorded here on HEAD's version.
+// leftByLast returns the last of the parts that were recorded in this working tree on HEAD's version, and the files as
+// that part left them. The tree is nil if there is no such part, or if its snapshot is gone.
 func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 	all := c.load(slices.DeleteFunc(slices.Clone(parts), func(p *Part) bool { return p.typed() || !c.Local(p.Origin) }))
-	// A part that was recorded on another version counts if it goes on from one that was recorded on this,
-	// from the very text that it left or at least on the same commit.
+	// A part that was recorded on another version counts too if it continues one that counts. It must start from the
+	// text that the other left, or at least have been recorded on the same commit.
 	var last loaded
 	all = slices.DeleteFunc(all, func(p loaded) bool {
 		inHead := c.base.At(p.source()).Key()
@@ -95,7 +99,7 @@ func (c *carrier) leftByLast(parts []*Part, kept Tree) (loaded, Tree) {
 	if after.Content == store.ContentText && after.Lines == nil && after.Hash != store.Hash(nil) {
 		return loaded{}, nil // The snapshot is gone.
 	}
-	// The file no longer has the names that it had on its way there.
+	// Remove the names that the file had before the parts renamed it.
 	tree, name := maps.Clone(kept), last.Path
 	for _, p := range slices.Backward(all) {
 		if p.Path == name && p.OldPath != "" && (kept[name] == nil || p == last) {
@@ -117,10 +121,11 @@ func (c *carrier) rewrittenSince(p loaded) (bool, error) {
 	}), err
 }
 
-// fileClockLag is how far the time that a file is given can be behind the time of day.
+// fileClockLag is how far a file's modification time can be behind the clock at the moment that it is written.
 const fileClockLag = 10 * time.Millisecond
 
-// putAway reports whether a part may have left the working tree with the person's knowledge.
+// mayBePutAway reports whether a part may have left the working tree on purpose. That is so if it is a dismissal, if it
+// was committed, if HEAD has moved since, if its drift was acknowledged, or if a stash or another branch has it.
 func (c *carrier) putAway(ctx context.Context, p *Part) (bool, error) {
 	if p.Entry == nil || p.Entry.Commit != "" || p.Origin.Base != c.Head.Commit || c.DriftSeen(p.ID) != "" {
 		return true, nil

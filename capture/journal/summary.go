@@ -12,17 +12,18 @@ import (
 	"code-timeline/store"
 )
 
-// Summary is what the commits under HEAD hold, for all files at once. It is kept
-// until HEAD or an entry's code changes, and then only the files concerned are worked out again.
+// Summary says what the commits under HEAD hold, for all files at once. It is cached until HEAD or an entry's code
+// changes, and then only the groups that are affected are worked out again.
 type Summary struct {
+	// Key identifies the HEAD, the entries and the dismissals that the summary was made from.
 	Key string
-	// Entries has a row for each change that git can hold, oldest first.
+	// Entries has a row for each entry that is a change, oldest first.
 	Entries []EntrySummary
 	// Losses is the drift that commits caused.
 	Losses []CommittedLoss
-	// Open lists what the commits made in this clone did with no entry, oldest first.
+	// Open lists the unexplained edits in the commits that were made in this clone, oldest first.
 	Open []OpenStep
-	// Own is those commits, which hold for as long as OwnKey does.
+	// Own lists the commits that were made in this clone. The list is reused for as long as OwnKey stays the same.
 	Own    []OwnCommit
 	OwnKey string
 }
@@ -30,9 +31,9 @@ type Summary struct {
 // EntrySummary is what the commits under HEAD hold of one entry.
 type EntrySummary struct {
 	ID string
-	// Commit is the last that brought in some of the entry, or empty.
+	// Commit is the last commit that brought in some of the entry, or empty if none did.
 	Commit string
-	// Waiting numbers the entry's files that are not whole in a commit.
+	// Waiting lists the indexes of the entry's files that are not yet committed in full.
 	Waiting []int
 	// Begun says that a commit holds some of the entry, and Stamped that its stamp is a commit under HEAD.
 	Begun, Stamped bool
@@ -61,8 +62,8 @@ type partSummary struct {
 
 type groupsPage struct{ Groups map[string]*groupSummary }
 
-// Summary returns what the commits under HEAD hold. own finds the commits that were made in this clone.
-// No other call may be running.
+// Summary returns what the commits under HEAD hold. It calls own if it needs to know which commits were made in this
+// clone. No other call on the look may be running.
 func (l *Look) Summary(ctx context.Context, own func() ([]OwnCommit, error)) (*Summary, error) {
 	name := store.JournalPage{Folder: l.folder() + "-summary", Key: "summary"}
 	key, ownKey := l.summaryKey(), fmt.Sprint(l.Head, l.Repo.Depth())
@@ -152,7 +153,7 @@ func (l *Look) summarise(ctx context.Context, into *Summary) error {
 	return l.summariseEntries(ctx, line, parts, into)
 }
 
-// SharedFolder holds the shared history, which is never anyone's change.
+// SharedFolder is the folder of the shared history. Changes to its files never need an entry.
 const SharedFolder = ".code-timeline/"
 
 // insideSubmodules returns the recorded paths that lie in a submodule which a commit has moved.

@@ -13,13 +13,15 @@ import (
 // Range is the commits from a base to a tip, and perhaps the working tree above them. It is safe for concurrent use.
 type Range struct {
 	line *lineage
-	// first is the index in line of the range's first commit.
+	// first is the graph index of the range's first commit.
 	first int
-	disk  bool
+	// disk says that the uncommitted steps follow the last commit.
+	disk bool
 }
 
-// Range prepares to trace files through the commits, parents first, that lead to tip. With disk, the
-// tip must be HEAD, and the uncommitted steps follow. The commits may be older than any entry, and nothing is stored of them.
+// Range prepares to trace files through the given commits, which are parents first and lead to tip. If disk is set, tip
+// must be HEAD, and the uncommitted steps follow it. The commits may be older than any entry, and are not added to the
+// stored graph.
 func (l *Look) Range(ctx context.Context, commits []repo.Node, tip string, disk bool) (*Range, error) {
 	g := &graph{}
 	for _, n := range commits {
@@ -42,7 +44,8 @@ func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Tra
 	})
 }
 
-// traceFrom traces a group's files up to the working tree, from the first commit that is wanted, or else from HEAD.
+// traceFrom traces a group's files up to the working tree. It starts at the first commit that wanted accepts, or at
+// HEAD if there is none.
 func (l *Look) traceFrom(ctx context.Context, g *Group, wanted func(commit string, a *account) bool) (*Trace, error) {
 	line, err := l.lineageOf(ctx, l.Head.Commit)
 	if err != nil {
@@ -68,27 +71,30 @@ type Trace struct {
 	Paths []string
 	// Files has a weave for each file. A weave follows its file through renames.
 	Files []weave.Weave
-	// Holds has each part that the range has: all of it in a commit, or any of it uncommitted.
+	// Holds has a key for each part that the range has any of. The value is true if a commit has all of the part, or if
+	// any of it is uncommitted.
 	Holds map[weave.Owner]bool
 
 	journal *Journal
-	// ends holds the files at the start and at the end that are not text, since a weave has only their hashes.
+	// ends holds the files that are not text, as they are at the start and at the end of the range. A weave has only
+	// their hashes.
 	ends []Tree
 }
 
-// Version returns one of the trace's files with the selected steps made.
+// Version returns one of the trace's files with only the selected steps made.
 func (t *Trace) Version(w weave.Weave, made weave.Selection) Named {
 	return Named{w.Name(made), t.journal.unwoven(w.Read(made).Lines, t.ends...)}
 }
 
-// Trace follows the files that have had any of the paths through a range, which an earlier look may have made.
+// Trace follows through a range every file that has had one of the paths. The range may come from an earlier look.
 func (l *Look) Trace(ctx context.Context, r *Range, paths []string) (*Trace, error) {
 	var names []string
 	for _, g := range l.groupsIn(r.line, paths, map[string]bool{}) {
 		names = append(names, g.Paths...)
 	}
 	t := &tracer{look: l, Range: r, Trace: &Trace{Holds: map[weave.Owner]bool{}, journal: l.Journal}}
-	// The working tree comes first, because what the journal saw there goes into the accounts of new commits.
+	// The working tree is opened first, because the steps that the journal saw there go into the accounts of new
+	// commits.
 	var states []*State
 	if r.disk || slices.ContainsFunc(names, func(path string) bool { return len(l.Index.Touching(path)) > 0 }) {
 		var err error
@@ -130,7 +136,7 @@ type tracer struct {
 	*Trace
 	// recorded lists the groups among the paths that have parts.
 	recorded []recordedGroup
-	// last is the commit that was compared last, whose files the next one most often starts from.
+	// last is the commit that was compared last, with its files. The next commit usually starts from those.
 	last struct {
 		node *node
 		tree Tree
@@ -165,7 +171,8 @@ func (t *tracer) findAccounts(ctx context.Context, names []string) error {
 	return nil
 }
 
-// accounts returns the accounts of a group's commits. They are the ones that every other question goes by.
+// accounts returns the accounts of a group's commits, by commit id. A History uses the same ones, so the two always
+// agree.
 func (l *Look) accounts(ctx context.Context, line *lineage, g *Group) (map[string]*account, error) {
 	h := &historian{Look: l, Group: g, line: line}
 	if _, err := h.history(ctx); err != nil || h.page == nil {
@@ -205,7 +212,8 @@ func (t *tracer) replay(ctx context.Context) (pastFiles, error) {
 	return maps.Collect(maps.All(top.files)), nil
 }
 
-// addTip takes the files that the tip has out of past and into the trace.
+// addTip adds the files of the range's last commit to the trace, each joined with its history, which it removes from
+// past.
 func (t *tracer) addTip(ctx context.Context, past pastFiles) error {
 	tip, err := t.look.inCommit(ctx, t.line.head, t.Paths)
 	t.ends = append(t.ends, tip)
@@ -216,7 +224,7 @@ func (t *tracer) addTip(ctx context.Context, past pastFiles) error {
 	return err
 }
 
-// addUncommitted is addTip for HEAD, with the steps up to the disk.
+// addUncommitted is addTip for a range that ends in the working tree. The files also get their uncommitted steps.
 func (t *tracer) addUncommitted(states []*State, past pastFiles) {
 	for _, s := range PairRenames(states, Unexplained, func(string) bool { return true }) {
 		t.ends, t.Paths = append(t.ends, s.top, s.base), append(t.Paths, s.Paths...)

@@ -37,7 +37,8 @@ func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, e
 	return after, nil
 }
 
-// compared is searched for the usual commit of a long range: one parent, one file and no entry.
+// editsByDiff is a faster editsBySearch for the usual commit of a long range, which has one parent, one traced file and
+// no entry.
 func (t *tracer) compared(ctx context.Context, _ *historian, n *node) (before pastFiles, changed files, err error) {
 	c, path := t.line.Commits[n.index], t.Paths[0]
 	start := t.last.tree
@@ -94,7 +95,8 @@ func (t *tracer) searched(ctx context.Context, h *historian, n *node) (before pa
 // stepsInCommit bounds the steps of one commit that keep their order.
 const stepsInCommit = 1 << 12
 
-// committed gives a commit's weave steps that name the commit, and that come before all uncommitted ones.
+// asCommitted replaces the steps of a commit's weave with copies that name the commit, and that are ordered before all
+// uncommitted steps. index is the commit's index in the graph.
 func committed(w weave.Weave, commit string, index int) weave.Weave {
 	steps := map[*weave.Step]*weave.Step{}
 	for i, step := range w.Steps() {
@@ -104,14 +106,26 @@ func committed(w weave.Weave, commit string, index int) weave.Weave {
 	}
 	for i, l := range w {
 		if w[i].Added, w[i].Removed = steps[l.Added], steps[l.Removed]; l.Removed != nil {
-			w[i].Text = strings.Clone(l.Text) // It would otherwise keep its whole version in memory.
+			w[i].Text = strings.Clone(l.Text) //
+			// The
+			// line
+			// would
+			// otherwise
+			// keep
+			// the
+			// whole
+			// file's
+			// text
+			// in
+			// memory.
 		}
 	}
 	return w
 }
 
-// prevail returns a commit's weaves as the account has them, for the files that had any of the paths.
-// A weave that agrees with the account stays, since it may also have lines that came and went.
+// override makes the weaves that a search found for a commit agree with the account, for the files that have had any of
+// the paths. A weave that already agrees is kept, because it may also have lines that were added and removed within the
+// commit.
 func (a *account) prevail(found files, paths []string, before, after Tree) files {
 	ours := func(w weave.Weave) bool {
 		return slices.ContainsFunc(w.Names(), func(name string) bool { return slices.Contains(paths, name) })
@@ -130,7 +144,8 @@ func (a *account) prevail(found files, paths []string, before, after Tree) files
 	return append(settled, slices.DeleteFunc(slices.Clone(found), ours)...)
 }
 
-// weave returns one of the account's files with its text. It reports false if the two versions are not the account's.
+// weave returns the weave of one of the account's files, with the text from before and after. It reports false if those
+// two versions do not have the lengths that the account expects.
 func (a *account) weave(f fileAccount, before, after []string) (w weave.Weave, fits bool) {
 	steps := []*weave.Step{nil}
 	for i := range a.Steps {

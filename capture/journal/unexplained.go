@@ -10,7 +10,8 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// OpenEdit is a change that no entry owns: one edit to a file's text, or all that happened to any other file.
+// OpenEdit is a change that no entry owns. It is one edit to a file's text or, if Whole is set, everything that
+// happened to a file which was created, deleted or renamed or has no edits to its text.
 type OpenEdit struct {
 	Change
 	// Edit is zero if Whole is set.
@@ -20,13 +21,14 @@ type OpenEdit struct {
 	Actor weave.Actor
 	// Actors lists everyone who made some of it.
 	Actors []weave.Actor
-	// Rewrites is the latest entry's step among those whose lines it removes, or nil.
+	// Rewrites is the newest entry's step whose lines this edit removes, or nil if it removes no entry's lines.
 	Rewrites *weave.Step
 
 	before, after weave.View
 }
 
-// undoneLines marks the places that are as HEAD has them because an edit with no entry has taken an entry's back.
+// undoneLines marks the weave's lines in each place that is back to HEAD's version because an edit with no entry has
+// undone an entry's edit.
 func undoneLines(w weave.Weave) []bool {
 	undone := make([]bool, len(w))
 	unowned := func(s *weave.Step) bool { return s.Uncommitted() && s.Unowned() }
@@ -44,8 +46,8 @@ func undoneLines(w weave.Weave) []bool {
 	return undone
 }
 
-// OpenEdits lists the uncommitted edits that wait for a reason. The state must be settled.
-// An edit that only puts a place back as HEAD has it is listed apart, in undoings.
+// OpenEdits lists the uncommitted edits that still need a reason. Those that only restore HEAD's version of a place are
+// returned separately, in undoings. The state must be settled.
 func (s *State) OpenEdits() (edits, undoings []OpenEdit) {
 	for i, w := range s.files {
 		if !w.Has(Unexplained) {
@@ -110,7 +112,7 @@ func (e OpenEdit) lines() []int {
 	return slices.Concat(before[e.Edit.OldStart:e.Edit.OldEnd], after[e.Edit.NewStart:e.Edit.NewEnd])
 }
 
-// Undoings returns the open edits that put back a place which an uncommitted entry changed.
+// Undoings returns the open edits that restore HEAD's version of a place which the given uncommitted entry changed.
 func (s *State) Undoings(entryID string) []OpenEdit {
 	_, undoings := s.OpenEdits()
 	return slices.DeleteFunc(undoings, func(e OpenEdit) bool {
@@ -125,15 +127,16 @@ func (s *State) Undoings(entryID string) []OpenEdit {
 	})
 }
 
-// Loss is a line of an entry's that an edit with no entry has removed, or has put back.
+// Loss is one line of drift. An edit with no entry has removed a line that an entry added, or has put back a line that
+// an entry removed.
 type Loss struct {
 	EntryID, Path string
-	// Line is today's number of the place, and 0 for the file as a whole.
+	// Line is the number of that place in today's file, or 0 for the file as a whole.
 	Line int
 	Text string
 	// By is the step that did it.
 	By weave.Step
-	// Undone says that the place is as HEAD has it, so that it holds no unexplained line.
+	// Undone says that the place is back to HEAD's version, so that there is no unexplained line to show for it.
 	Undone bool
 }
 
@@ -172,7 +175,8 @@ func (s *State) Losses() []Loss {
 	return slices.CompactFunc(losses, func(a, b Loss) bool { return a == b && a.Text == a.Path })
 }
 
-// restored lists the lines that an entry removed and that are back, in the undone places where no entry added a line.
+// restored lists the lines that an entry removed and that have been put back. It skips the places where the entry also
+// added lines, since Losses reports those.
 func restored(w weave.Weave, path string, undone []bool, today []int) []Loss {
 	var losses []Loss
 	for start, end := range w.Runs((*weave.Step).Uncommitted) {
@@ -200,7 +204,8 @@ func gainedNewline(w weave.Weave, at int) bool {
 	})
 }
 
-// numbersToday gives each line of a weave its number in today's file or, if it is gone, that of the line in its place.
+// numbersToday returns, for each line of a weave, its number in today's file. A removed line gets the number of the
+// line that is now in its place.
 func numbersToday(w weave.Weave) []int {
 	numbers, count := make([]int, len(w)), 0
 	for i, l := range w {
@@ -220,8 +225,8 @@ type Place struct {
 	LineStart, LineEnd int
 }
 
-// OpenInCommits lists where today's files differ from those of a base because of committed edits that no entry explains.
-// It counts the steps that the selection picks, and the state must be settled.
+// OpenInCommits lists the places where today's files differ from those in the commit base because of committed edits
+// that no entry explains. Only the selected steps count. The state must be settled.
 func (s *State) OpenInCommits(ctx context.Context, base string, steps weave.Selection) ([]Place, error) {
 	open := weave.Selection(func(step *weave.Step) bool { return step.Committed() && step.Status == weave.Open && steps(step) })
 	if !s.files.has(open) {

@@ -13,7 +13,7 @@ import (
 	"code-timeline/store"
 )
 
-// Version is what a path holds at one point. It is never modified.
+// Version is a file's mode and content at one point in time. It is never modified.
 type Version struct {
 	// Mode is empty if there is no such file.
 	Mode    string
@@ -21,7 +21,7 @@ type Version struct {
 	// Hash names the content: a snapshot's name, a large file's object id, or a secret file's fingerprint.
 	Hash string
 	Size int64
-	// Lines is the content of a text file, Data that of a binary one where it is at hand.
+	// Lines is the content of a text file. Data is the content of a binary file, if that is available.
 	Lines []string
 	Data  []byte
 }
@@ -29,7 +29,7 @@ type Version struct {
 // Exists reports whether there is a file.
 func (v *Version) Exists() bool { return v.Mode != "" }
 
-// Opaque reports whether there is a file whose lines are not compared.
+// Opaque reports whether the file exists and is compared only by its hash, because it is binary, large or secret.
 func (v *Version) Opaque() bool { return v.Exists() && v.Content != store.ContentText }
 
 // Key identifies the content and the mode, and is empty if there is no file.
@@ -48,7 +48,8 @@ func (v *Version) Bytes() []byte {
 	return []byte(strings.Join(v.Lines, ""))
 }
 
-// ContentOf is the most guarded of what the two sides of a change hold.
+// ContentOf returns the kind of content to record for a change between two versions. If they differ, it is the kind
+// that reveals less: secret, then large, then binary, then text.
 func ContentOf(before, after *Version) store.Content {
 	for _, content := range []store.Content{store.ContentSecret, store.ContentLarge, store.ContentBinary} {
 		if before.Content == content || after.Content == content {
@@ -95,7 +96,7 @@ func (j *Journal) unwoven(lines []string, trees ...Tree) *Version {
 	return j.find(mode, store.Content(content), hash, trees)
 }
 
-// find returns the version with a hash, with its content if one of the trees or a snapshot has that.
+// find returns the version with a hash. It includes the content if one of the trees or a snapshot has it.
 func (j *Journal) find(mode string, content store.Content, hash string, trees []Tree) *Version {
 	for _, tree := range trees {
 		for _, v := range tree {
@@ -124,6 +125,8 @@ func (j *Journal) read(ctx context.Context, from blobs, path string) (*Version, 
 	return j.versionAt(path, blob), nil
 }
 
+// versionAt converts a blob into the version of the file at a path. A secret file's content is replaced by a
+// fingerprint.
 func (j *Journal) versionAt(path string, blob repo.Blob) *Version {
 	switch {
 	case blob.Mode == "":

@@ -8,7 +8,7 @@ import (
 // ActorKind is the sort of actor that made a step.
 type ActorKind string
 
-// An edit by an unknown actor goes to the next entry that names its file.
+// These are the kinds of actor. An edit whose actor is Unknown goes to the next entry that names its file.
 const (
 	Unknown ActorKind = ""
 	Person  ActorKind = "person"
@@ -17,13 +17,15 @@ const (
 	Git     ActorKind = "git"
 )
 
-// Actor is who made a step. Actors are compared with ==, so the lists in one are kept as text.
+// Actor is who made a step. Actors are compared with ==, which a slice would not allow, so each list in an Actor is one
+// string.
 type Actor struct {
 	Kind ActorKind
-	// Conversations and Hosts are set for an agent, with one item on each line. There are several if tool calls overlapped.
+	// Conversations and Hosts are set for an agent, and hold one item on each line. They have several items if the tool
+	// calls of several conversations were running when the edit was made.
 	Conversations, Hosts string
-	// BetweenCalls says that hooks saw the edit made while no tool call was running. It is then
-	// the person's or, for an agent, something that its background command may have written.
+	// BetweenCalls says that the hooks saw the edit appear while no tool call was running. If the actor is an agent,
+	// one of its background commands may have made the edit. Otherwise it is the person's.
 	BetweenCalls bool
 }
 
@@ -39,7 +41,7 @@ func (a Actor) ConversationIDs() []string { return items(a.Conversations) }
 // HostNames lists the hosts of those conversations, each once.
 func (a Actor) HostNames() []string { return items(a.Hosts) }
 
-// Shared reports whether the edit is open to several conversations.
+// Shared reports whether more than one conversation may have made the edit.
 func (a Actor) Shared() bool { return strings.Contains(a.Conversations, "\n") }
 
 // Among reports whether one of the given conversations may have made the edit.
@@ -47,13 +49,14 @@ func (a Actor) Among(conversations []string) bool {
 	return slices.ContainsFunc(a.ConversationIDs(), func(id string) bool { return slices.Contains(conversations, id) })
 }
 
-// Earlier reports whether the edit was set aside as the person's when a conversation began.
+// Earlier reports whether the edit was already there when a conversation began, and so counts as the person's.
 func (a Actor) Earlier() bool { return a.Kind == Person && !a.BetweenCalls }
 
 func items(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == '\n' })
 }
 
+// including adds an item to one of an Actor's lists, which stay sorted and free of repeats.
 func including(list, item string) string {
 	all := items(list + "\n" + item)
 	slices.Sort(all)

@@ -11,12 +11,13 @@ import (
 // maxRepeats is how often a line may occur in a file and still help to place a hunk.
 const maxRepeats = 200
 
-// HasWords reports whether a line says enough to be a sign of anything. Blank lines and lone brackets do not.
+// HasWords reports whether a line has a letter, a digit or a character outside ASCII. Lines without words, such as
+// blank ones and lone brackets, recur too often to show that two pieces of code are the same.
 func HasWords(line string) bool {
 	return strings.IndexFunc(line, func(c rune) bool { return c > unicode.MaxASCII || unicode.IsLetter(c) || unicode.IsDigit(c) }) >= 0
 }
 
-// Squeeze returns text without its white space.
+// Squeeze joins lines and removes all their white space.
 func Squeeze(lines ...string) string {
 	var out strings.Builder
 	for _, line := range lines {
@@ -37,8 +38,8 @@ func squeezeEach(lines []string) []string {
 	return squeezed
 }
 
-// Align returns, for each line of one version of a file, its index in another or -1.
-// Among the changed lines, those that differ only in white space are paired too.
+// Align returns, for each line of from, its index in to, or -1 if it is gone. A line whose white space has changed
+// still counts as the same line.
 func Align(from, to []string) []int {
 	edits := diff.Edits(from, to)
 	match := diff.Match(len(from), edits)
@@ -56,7 +57,8 @@ func Align(from, to []string) []int {
 	return match
 }
 
-// Locate is Align for an excerpt of a file that started at the given index.
+// Locate finds an excerpt in a file that may have changed since. start is the index that the excerpt's first line used
+// to have. The result gives, for each line of the excerpt, its index in the file, or -1 if it is gone.
 func Locate(excerpt []string, start int, file []string) []int {
 	match := slices.Repeat([]int{-1}, len(excerpt))
 	at := nearest(excerpt, start, file)
@@ -81,7 +83,7 @@ func Locate(excerpt []string, start int, file []string) []int {
 	return match
 }
 
-// nearest returns the place closest to start where the excerpt stands whole, or -1.
+// nearest returns the index closest to start at which the file has the whole excerpt unchanged, or -1.
 func nearest(excerpt []string, start int, file []string) int {
 	start = min(max(start, 0), len(file))
 	for distance := 0; distance <= len(file); distance++ {
@@ -94,7 +96,8 @@ func nearest(excerpt []string, start int, file []string) int {
 	return -1
 }
 
-// likeliest returns the start at which most of the excerpt's lines are found. A rare line counts for more.
+// likeliest returns the index at which the excerpt would have to start for most of its lines to match the file's. A
+// rare line counts for more than a common one, and a tie goes to the index closest to start.
 func likeliest(excerpt []string, start int, file []string) (best int, found bool) {
 	places := make(map[string][]int, len(excerpt))
 	for _, line := range excerpt {

@@ -2,13 +2,16 @@ package weave
 
 import "slices"
 
-// Wanted reports whether the line at an index of a weave was asked for.
-// replaced says that it is a removed line and that added ones took its place.
+// Wanted reports whether the caller asked for the line at an index of a weave. replaced is true if that line was
+// removed and the same edit added lines in its place.
 type Wanted func(at int, replaced bool) bool
 
-// Carve moves the wanted lines of the selected steps into copies of those steps, and returns the copies.
-// A replacement is cut only if it replaces line for line. What happened to the file as a whole is
-// carved if whole is set, or if the steps created or deleted the file and it cannot stay as it is.
+// Separate splits the selected steps in two, so that the wanted lines can be undone without the others. It moves those
+// lines into copies of their steps, and returns the new weave and the copies.
+//
+// An edit that replaces lines is split only if it replaces them one for one, and otherwise moves as a whole. If whole
+// is set, everything moves, including changes to the file's facts. So it does if the steps created the file and all
+// their lines are wanted, or if the file has been deleted and any line is wanted.
 func (w Weave) Carve(steps Selection, wanted Wanted, whole bool) (Weave, map[*Step]bool) {
 	taken, edits := make([]bool, len(w)), w.editsBy(steps)
 	var reordered []ownEdit
@@ -45,7 +48,8 @@ func (w Weave) Carve(steps Selection, wanted Wanted, whole bool) (Weave, map[*St
 // ownEdit holds the indexes in a weave of the lines that some steps removed and added in one place.
 type ownEdit struct{ removed, added []int }
 
-// editsBy returns the edits that the selected steps made to the text, whatever became of their lines later.
+// editsBy returns the edits that the selected steps made to the text, even where later steps have removed the lines
+// again.
 func (w Weave) editsBy(steps Selection) []ownEdit {
 	var edits []ownEdit
 	var open *Step
@@ -74,7 +78,8 @@ func (l Line) stoodAt(seq int) bool {
 	return (l.Added == nil || l.Added.Seq < seq) && (l.Removed == nil || l.Removed.Seq > seq)
 }
 
-// wanted returns the lines of the edit to take, and whether its two sides were paired line for line.
+// wanted returns the indexes of the edit's lines that are to move. paired says that the removed and the added lines
+// were matched one for one, so that a pair moves if either of its lines is wanted.
 func (e ownEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
 	wantsAdded := func(at int) bool { return wanted(at, false) }
 	wantsRemoved := func(at int) bool { return wanted(at, len(e.added) > 0) }
@@ -94,7 +99,8 @@ func (e ownEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
 	return nil, false
 }
 
-// lineForLine reports whether one step replaced some lines with as many, and only later lines lie among them.
+// lineForLine reports whether a single step replaced some lines with the same number of lines, and any other line that
+// lies among them in the weave was added later.
 func (e ownEdit) lineForLine(w Weave) bool {
 	if len(e.removed) != len(e.added) || e.added[0] < e.removed[0] || e.added[len(e.added)-1] < e.removed[len(e.removed)-1] {
 		return false

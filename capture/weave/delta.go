@@ -8,26 +8,30 @@ import (
 	"code-timeline/store"
 )
 
-// Delta is a recorded change to one file, which may have been made to another version than a weave has.
+// Delta is a recorded change to one file. It may have been recorded on a different version of the file from the one
+// that it is applied to.
 type Delta struct {
 	// Facts lists the facts that the change sets.
 	Facts []string
-	// Replaces says that the change takes away all text and content, and Deletes that it takes the other facts too.
+	// Replaces says that the change first removes all of the file's content, text or not. Deletes says that it removes
+	// the name and the mode too.
 	Replaces, Deletes bool
 	Hunks             []store.Hunk
-	// Before returns the whole text that the hunks were made to, or nil if that is not known.
+	// Before returns the whole text that the hunks were recorded on, or nil if that is not known. It is called only if
+	// the hunks do not fit where they say.
 	Before func() []string
 }
 
-// Placing says how to make a delta where the file has lines that the delta does not know.
+// Placing says how to apply a delta in a place where the file has gained lines since the delta was recorded.
 type Placing struct {
-	// Begun says that some of the delta's lines are in the file already.
+	// Begun says that the file already has some of the delta's lines, which are then not added a second time.
 	Begun bool
-	// Above puts new lines above the unknown ones in their place, instead of below.
+	// Above puts the delta's new lines above the lines that the file has gained there, instead of below them.
 	Above bool
 }
 
-// Make adds a delta to the newest version as one step. An edit that is there already, or has no place, is left out.
+// Make applies a delta to the newest version, as one step. It leaves out any edit that the file already has, and any
+// hunk whose place cannot be found.
 func (w Weave) Make(d Delta, step *Step, how Placing) Weave {
 	top := w.Read(All)
 	facts := Facts(top.Lines)
@@ -61,9 +65,12 @@ func (w Weave) Make(d Delta, step *Step, how Placing) Weave {
 	return s.apply(w, top)
 }
 
+// sameKind reports whether two facts are of one kind, such as two names. The prefixes of all kinds have the same
+// length.
 func sameKind(a, b string) bool { return a[:len(FactName)] == b[:len(FactName)] }
 
-// placer turns hunks into a splice of a text that starts at offset in its view.
+// placer works out which lines a delta's hunks remove from a text and insert into it. offset is the index of the text's
+// first line in the view that the splice applies to.
 type placer struct {
 	*splice
 	Placing
@@ -98,7 +105,7 @@ func (p placer) place(d Delta) {
 	}
 }
 
-// fits reports whether every hunk's old side stands in the text exactly where the hunk says.
+// fits reports whether the text has every hunk's old lines at exactly the line numbers that the hunk gives.
 func fits(hunks []store.Hunk, text []string) bool {
 	return !slices.ContainsFunc(hunks, func(h store.Hunk) bool {
 		before, _, _ := diff.Split(h)
@@ -107,7 +114,8 @@ func fits(hunks []store.Hunk, text []string) bool {
 	})
 }
 
-// edit replaces the lines that match maps from oldStart up to oldEnd.
+// edit replaces the delta's old lines from oldStart up to oldEnd with added. match gives the index in the text of each
+// old line, or -1 if it is gone.
 func (p placer) edit(match []int, oldStart, oldEnd int, added []string) {
 	lo, hi := p.gap(match, oldStart, oldEnd, len(added))
 	at := hi
@@ -143,8 +151,8 @@ func (p placer) edit(match []int, oldStart, oldEnd int, added []string) {
 	}
 }
 
-// gap returns the stretch of the text between the nearest lines around an edit that are still there.
-// Where one side has none, the stretch reaches as far as the edit could.
+// gap returns the stretch of the text in which an edit belongs: between the nearest lines above and below it that the
+// text still has. If there is no such line on one side, the stretch reaches as far on that side as the edit could.
 func (p placer) gap(match []int, oldStart, oldEnd, added int) (lo, hi int) {
 	lo, hi = -1, -1
 	first, last := -1, -1

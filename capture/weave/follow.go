@@ -2,9 +2,9 @@ package weave
 
 import "slices"
 
-// Follow finds quoted lines again in a file, helped by the lines that were
-// around them and the number that the first had. If none of them is left, it
-// returns the place where they were and false. Lines count from 1.
+// Follow finds quoted lines again in a file that may have changed. above and below are the lines that surrounded the
+// quote, and line is the number that its first line had. If the quote is gone, Follow returns the place where it was,
+// and false. Lines count from 1.
 func Follow(above, quote, below []string, line int, file []string) (first, last int, found bool) {
 	match := Locate(slices.Concat(above, quote, below), line-1-len(above), file)
 	end := len(above) + len(quote)
@@ -21,7 +21,8 @@ func Follow(above, quote, below []string, line int, file []string) (first, last 
 	if at := Once(quote, file); at >= 0 {
 		return at + 1, at + len(quote), true
 	}
-	// The lines keep their distance from the nearest one above that stands, and stay above the nearest one below.
+	// The quote is gone. Its place keeps the same distance from the nearest surviving line above it, but stays above
+	// the nearest surviving line below it.
 	start, lo, hi := line-1, 0, len(file)
 	for i := len(match) - 1; i >= end; i-- {
 		if match[i] >= 0 {
@@ -37,7 +38,7 @@ func Follow(above, quote, below []string, line int, file []string) (first, last 
 	return first, max(first, min(hi, first+len(quote)-1)), false
 }
 
-// Once returns where a run of lines stands in a file if it is there once and has words, else -1.
+// Once returns the index of a run of lines in a file. It returns -1 unless the run has words and occurs exactly once.
 func Once(run, file []string) int {
 	at := nearest(run, 0, file)
 	if at < 0 || !slices.ContainsFunc(run, HasWords) || nearest(run, 0, file[at+1:]) >= 0 {

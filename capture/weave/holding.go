@@ -6,22 +6,24 @@ import (
 	"code-timeline/capture/diff"
 )
 
-// Holding says which of a weave's additions and removals another version of the file has.
+// HeldEdits says which of a weave's additions and removals are present in some version of the file.
 type Holding struct {
 	weave Weave
 	// added and removed hold a flag for each line of the weave.
 	added, removed []bool
 }
 
-// Together reports whether a later step would be in any version that has an earlier one, which may be nil.
-// It decides about steps that cancel out, since content cannot.
+// Together reports whether a version that has the earlier step would have the later one too. earlier is nil for the
+// base. It is asked about steps that cancel out, such as adding a line and removing it again, because the content
+// cannot show whether a version has those.
 type Together func(earlier, later *Step) bool
 
-// Always is the Together of steps that were all made before the version was.
+// Always is the Together for a version that is known to be newer than all the steps.
 func Always(_, _ *Step) bool { return true }
 
-// HeldBy finds which of the weave's edits a version has. It tries, in turn: the
-// first few steps; in each place, the first few steps that touch it; and line by line.
+// HeldBy finds which of the weave's edits a version has. It tries three explanations in turn: that the version is the
+// weave after its first few steps; that this is so in each changed place, with a different number of steps in each;
+// and, failing both, whatever a comparison line by line shows.
 func (w Weave) HeldBy(version []string, together Together) Holding {
 	m := w.matcher(version, together)
 	if len(m.steps) == 0 {
@@ -37,7 +39,7 @@ func (w Weave) HeldBy(version []string, together Together) Holding {
 	return m.Holding
 }
 
-// Cancelling returns each number of first steps that together change nothing.
+// Cancelling returns, in rising order, each n for which the first n steps together leave the file as it was.
 func (w Weave) Cancelling() (counts []int) {
 	m := w.matcher(w.Read(None).Lines, Always)
 	for made, distance := range m.distances() {
@@ -56,7 +58,7 @@ func (w Weave) matcher(version []string, together Together) matcher {
 	return m
 }
 
-// matcher fills in a Holding. It counts steps by rank: the first is 1, and the base is 0.
+// matcher fills in a HeldEdits. It refers to steps by rank: the first step has rank 1, and the base has rank 0.
 type matcher struct {
 	Holding
 	version  []string
@@ -67,13 +69,14 @@ type matcher struct {
 
 func (m matcher) upTo(made int) Selection { return func(s *Step) bool { return m.rank[s] <= made } }
 
+// hold marks the edits of the first made steps as held, for the weave's lines from start up to end.
 func (m matcher) hold(start, end, made int) {
 	for i := start; i < end; i++ {
 		m.added[i], m.removed[i] = m.upTo(made).Picks(m.weave[i].Added), m.upTo(made).Picks(m.weave[i].Removed)
 	}
 }
 
-// reach returns the last rank that goes together with the given one.
+// reach returns the highest rank that a version would have if it has the given one, going by together.
 func (m matcher) reach(made int) int {
 	var earlier *Step
 	if made > 0 {
@@ -85,7 +88,8 @@ func (m matcher) reach(made int) int {
 	return made
 }
 
-// nearestPrefix returns how many of the first steps come nearest to the version, and whether they give it exactly.
+// nearestPrefix returns the number of first steps whose result is closest to the version, and whether that result is
+// exactly the version.
 func (m matcher) nearestPrefix() (made int, exact bool) {
 	distances := m.distances()
 	least, limit := slices.Min(distances), len(m.steps)
@@ -104,7 +108,8 @@ func (m matcher) nearestPrefix() (made int, exact bool) {
 	return made, exact
 }
 
-// distances counts, for each number of first steps, the lines that are too many or too few, in whatever order.
+// distances returns, for each n, how many lines the result of the first n steps has too many or too few compared with
+// the version. The order of the lines is ignored.
 func (m matcher) distances() []int {
 	type event struct {
 		text  string
@@ -138,17 +143,19 @@ func (m matcher) distances() []int {
 
 func abs(n int) int { return max(n, -n) }
 
-// choice is a way to read the weave up to the end of a run: how many steps are made in that run, and the choice before.
+// choice says how many steps to make in one run of changed lines, the run from start up to end. previous is the choice
+// for the run above it.
 type choice struct {
 	start, end int
-	// made lists the ranks that all give the same lines, lowest first.
+	// made lists the numbers of steps that all give the same lines in this run, lowest first.
 	made     []int
 	previous *choice
 }
 
-// placeByPlace looks for a number of steps in each run that together give the version exactly.
+// placeByPlace chooses a number of steps for each run of changed lines, so that together the runs give exactly the
+// version. It reports whether there is such a choice.
 func (m matcher) placeByPlace() bool {
-	// reached maps how many of the version's lines are accounted for to the choices that did it.
+	// reached holds the choices that fit so far, by the number of the version's lines that they have produced.
 	reached, done := map[int]*choice{0: nil}, 0
 	for start, end := range m.weave.Runs(All) {
 		between, next := m.weave[done:start].Read(All).Lines, map[int]*choice{}
@@ -204,7 +211,8 @@ func sortedKeys(reached map[int]*choice) []int {
 	return keys
 }
 
-// lineByLine pairs the version's lines with those of the first few steps, and what is left with the lines hidden there.
+// lineByLine compares the version with the result of the first made steps. It then looks for the version's other lines
+// among those that the weave has in the same place and that this result lacks.
 func (m matcher) lineByLine(made int) {
 	view := m.weave.Read(m.upTo(made))
 	edits := Edits(view.Lines, m.version)
@@ -235,9 +243,9 @@ func (m matcher) lineByLine(made int) {
 	}
 }
 
-// settleRun works out a run's flags from the lines that were found. A line that
-// one step added and another removed is absent either way, so it goes by the
-// other lines of the step that removed it.
+// settleRun sets the flags for one run of changed lines, given which of the weave's lines were found in the version. A
+// line that one step added and another removed is missing both from a version with neither step and from one with both.
+// The other lines of those two steps decide which it is.
 func (m matcher) settleRun(start, end int, found []bool, made int) {
 	present, absent := map[*Step]bool{}, map[*Step]bool{}
 	var buried []int
@@ -282,12 +290,13 @@ func (h Holding) Weave() Weave {
 type Share struct {
 	// Lines counts the step's additions and removals, and Held those that the version has.
 	Lines, Held int
-	// Telling and Shown count the same, among the lines that would not be there by chance:
-	// of an edit that adds words, the lines with words; of any other, all. Facts are left out.
+	// Distinctive and DistinctiveHeld count the same, but only among the lines that a version would not have by chance.
+	// Where an edit adds lines with words, only those lines count. For any other edit all its lines do. Facts never
+	// count.
 	Telling, Shown int
 }
 
-// Shares adds up, into shares, how much of each step is held.
+// Shares counts how much of each step is held, and adds the counts to those already in shares.
 func (h Holding) Shares(shares map[*Step]Share) {
 	count := func(step *Step, held, telling bool) {
 		if step == nil {
@@ -318,7 +327,8 @@ func one(yes bool) int {
 	return 0
 }
 
-// Rebase carries the weave onto another base. The edits that the new base has become part of it, and the others stay.
+// Rebase moves the weave onto another base, as after a commit or a checkout. The edits that the new base already has
+// become part of the base, and the others keep their steps.
 func (w Weave) Rebase(base []string) Weave {
 	if slices.Equal(w.Read(None).Lines, base) {
 		return w
@@ -334,7 +344,7 @@ func (w Weave) Rebase(base []string) Weave {
 	}
 	arrived, old := &Step{}, rest.Read(None)
 	rest = rest.Change(old, base, Edits(old.Lines, base), By(arrived)).Fix(func(s *Step) bool { return s == arrived })
-	// Read gives a line the newline that it needs, and the base has it for good.
+	// Read adds a missing newline to a line that is no longer the last. The base must store the line in that form.
 	for i, at := range rest.Read(None).At {
 		rest[at].Text = base[i]
 	}

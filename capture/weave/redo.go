@@ -6,8 +6,8 @@ import (
 	"code-timeline/capture/diff"
 )
 
-// Redo makes the steps of another weave again, above the newest version of w. The base of undone is
-// the file as it was when they were undone. It reports false if their place has since been changed.
+// Redo puts back steps that were undone, on top of the newest version of w. undone holds those steps, and its base is
+// the file as it was just after they were undone. Redo reports false if the lines where they belong have changed since.
 func (w Weave) Redo(undone Weave) (Weave, bool) {
 	base, top := undone.Read(None), w.Read(All)
 	match := diff.Match(len(base.Lines), Edits(base.Lines, top.Lines))
@@ -41,7 +41,9 @@ func (w Weave) Redo(undone Weave) (Weave, bool) {
 	return woven, woven.WellFormed(All)
 }
 
-// placeOf returns the index in w for lines that stood above the line next of an earlier version. match carries that version's lines to top.
+// placeOf returns the index in w at which to insert lines that used to be just above line next of an earlier version.
+// match gives the index in top of each line of that version. found is false if the lines on both sides are gone, or if
+// the same lines have been written there again.
 func (w Weave) placeOf(lines Weave, top View, match []int, next int) (at int, found bool) {
 	above, below := -1, len(top.Lines)
 	if next > 0 {
@@ -65,7 +67,7 @@ func (w Weave) placeOf(lines Weave, top View, match []int, next int) (at int, fo
 	return at, true
 }
 
-// standAmong reports whether the standing lines that have words have all been written again among others.
+// allAmong reports whether the newest version of w has lines with words, and others includes every one of them.
 func (w Weave) standAmong(others []string) bool {
 	worded := slices.DeleteFunc(w.Read(All).Lines, func(line string) bool { return !HasWords(line) })
 	return len(worded) > 0 && !slices.ContainsFunc(worded, func(line string) bool { return !slices.Contains(others, line) })

@@ -5,15 +5,15 @@ import (
 	"strings"
 )
 
-// Reliance is a step that builds on others, with the index in the weave of a line where it does.
+// Dependent is a step that builds on other steps. At is the index in the weave of a line where it does so.
 type Reliance struct {
 	Step *Step
 	At   int
 }
 
-// Reliances lists the other steps that keep the selected ones from being undone. Such a step has removed
-// one of their lines, has written between two of them, has put back a line that they removed,
-// or needs the file to have the name, the mode or the kind of content that it has now.
+// Dependents lists the other steps that keep the selected ones from being undone. Such a step has removed one of their
+// lines, has written between two of their lines, has put back a line that they removed, or needs the file to have the
+// name, the mode or the kind of content that it has now.
 func (w Weave) Reliances(steps Selection) []Reliance {
 	if !w.Has(steps) {
 		return nil
@@ -35,7 +35,7 @@ func (w Weave) Reliances(steps Selection) []Reliance {
 	return slices.Concat(found, w.putBackBy(steps), w.clashesWithout(steps))
 }
 
-// writtenInside reports whether the lines on both sides of one were the selected steps' when it was added.
+// writtenInside reports whether the line at an index was inserted between two lines that the selected steps had added.
 func (w Weave) writtenInside(at int, steps Selection) bool {
 	own := func(direction int) bool {
 		for i := at + direction; i >= 0 && i < len(w); i += direction {
@@ -67,7 +67,8 @@ func (w Weave) putBackBy(steps Selection) (found []Reliance) {
 	return found
 }
 
-// clashesWithout lists the steps that would keep the weave from reading as one file, or as none, without the selected steps.
+// clashesWithout lists the later steps that would leave the file malformed if the selected steps were undone, such as
+// one that added lines to a file which the selected steps created.
 func (w Weave) clashesWithout(steps Selection) (found []Reliance) {
 	view := w.Read(steps.Not())
 	if wellFormed(view.Lines) {
@@ -86,7 +87,8 @@ func (w Weave) clashesWithout(steps Selection) (found []Reliance) {
 	return found
 }
 
-// wellFormed reports whether lines are no file at all, or a name and a mode above either text or one other content.
+// wellFormed reports whether lines are a possible version of a file. That is either no lines at all, or a name and a
+// mode followed by text or by one content fact.
 func wellFormed(lines []string) bool {
 	facts := Facts(lines)
 	switch {
@@ -100,5 +102,6 @@ func wellFormed(lines []string) bool {
 	return !slices.ContainsFunc(lines[facts:], IsFact)
 }
 
-// WellFormed reports whether the version with the selected steps made is one file, or none.
+// WellFormed reports whether making only the selected steps gives a possible version of the file, which includes there
+// being no file. Text with no name, or a file with two names, is not one.
 func (w Weave) WellFormed(made Selection) bool { return wellFormed(w.Read(made).Lines) }

@@ -3,7 +3,8 @@ package weave
 // Replacement is one edit of a step: the lines that it removed in one place and those that it added there, by their index in the weave.
 type Replacement struct{ Removed, Added []int }
 
-// with reports whether another step, which may be nil, is the same one or the rest of the same part in the same commit.
+// with reports whether other, which may be nil, counts as the same step as s. Two steps do if they were recorded for
+// the same file of the same entry, and are in the same commit or both uncommitted.
 func (s *Step) with(other *Step) bool {
 	return s == other || other != nil && s.Status == Recorded && other.Status == Recorded && s.Owner == other.Owner && s.Commit == other.Commit
 }

@@ -11,13 +11,14 @@ import (
 	"code-timeline/capture/diff"
 )
 
-// Line is one line of a weave. Added is nil for a line of the base, and Removed for one that still stands.
+// Line is one line of a weave. Added is nil if the line comes from the base, and Removed is nil if the newest version
+// still has it.
 type Line struct {
 	Text           string
 	Added, Removed *Step
 }
 
-// In reports whether the line is in the version that has the selected steps made.
+// In reports whether the file has the line when only the selected steps are made.
 func (l Line) In(made Selection) bool {
 	return (l.Added == nil || made(l.Added)) && !made.Picks(l.Removed)
 }
@@ -25,7 +26,7 @@ func (l Line) In(made Selection) bool {
 // Touched reports whether one of the selected steps added or removed the line.
 func (l Line) Touched(by Selection) bool { return by.Picks(l.Added) || by.Picks(l.Removed) }
 
-// Weave is a file's lines in order. Its methods return a new one and leave it as it is.
+// Weave is all the lines that a file has had, in order. Its methods never modify it: they return a new one.
 type Weave []Line
 
 // New starts a weave from a base version.
@@ -37,20 +38,20 @@ func New(base []string) Weave {
 	return w
 }
 
-// View is one version of a weave. At holds the index in the weave of each of its lines.
+// View is one version of the file, read out of a weave. At holds the index in the weave of each of its lines.
 type View struct {
 	Lines []string
 	At    []int
 }
 
-// Read returns the version that has the selected steps made.
+// Read returns the version that results from making only the selected steps.
 func (w Weave) Read(made Selection) View {
 	v := View{make([]string, 0, len(w)), make([]int, 0, len(w))}
 	for i, l := range w {
 		if !l.In(made) {
 			continue
 		}
-		// A line that ends the file in one version may have a successor in another.
+		// A last line with no newline needs one in a version where another line follows it.
 		if last := len(v.Lines) - 1; last >= 0 && !strings.HasSuffix(v.Lines[last], "\n") && !IsFact(v.Lines[last]) {
 			v.Lines[last] += "\n"
 		}
@@ -59,7 +60,7 @@ func (w Weave) Read(made Selection) View {
 	return v
 }
 
-// Name returns the file's name with the selected steps made, or "" if there is then no file.
+// Name returns the file's name when only the selected steps are made, or "" if the file does not exist then.
 func (w Weave) Name(made Selection) string {
 	for _, l := range w {
 		if name, ok := strings.CutPrefix(l.Text, FactName); ok && l.In(made) {
@@ -83,7 +84,7 @@ func (w Weave) Names() []string {
 	return names
 }
 
-// Steps returns the steps that have a line in the weave, in order.
+// Steps returns the steps that added or removed any of the weave's lines, oldest first.
 func (w Weave) Steps() []*Step {
 	var steps []*Step
 	seen := map[*Step]bool{nil: true}
@@ -98,7 +99,7 @@ func (w Weave) Steps() []*Step {
 	return steps
 }
 
-// Has reports whether any of the selected steps has a line in the weave.
+// Has reports whether any of the selected steps added or removed one of the weave's lines.
 func (w Weave) Has(steps Selection) bool {
 	return slices.ContainsFunc(w, func(l Line) bool { return l.Touched(steps) })
 }
@@ -137,7 +138,8 @@ func (w Weave) Undo(steps Selection) Weave {
 	return undone
 }
 
-// Fix makes the selected steps part of the base.
+// Fix makes the selected steps part of the base: the lines that they added become base lines, and the lines that they
+// removed are dropped.
 func (w Weave) Fix(steps Selection) Weave {
 	fixed := make(Weave, 0, len(w))
 	for _, l := range w {
@@ -151,7 +153,7 @@ func (w Weave) Fix(steps Selection) Weave {
 	return fixed
 }
 
-// Join puts one step in the place of the selected ones. The lines that came and went among those leave no trace.
+// Join replaces the selected steps with a single step. A line that one of them added and another removed is dropped.
 func (w Weave) Join(steps Selection, one *Step) Weave {
 	joined := make(Weave, 0, len(w))
 	for _, l := range w {
@@ -168,16 +170,17 @@ func (w Weave) Join(steps Selection, one *Step) Weave {
 	return joined
 }
 
-// Labels gives the step behind each line of a change, by the line's index on its side.
+// Labels gives the step for each line of a change. Added takes an index into the new version, and Removed an index into
+// the old one.
 type Labels struct{ Added, Removed func(index int) *Step }
 
-// By labels every line with one step.
+// By returns the labels that give every line to one step.
 func By(step *Step) Labels {
 	label := func(int) *Step { return step }
 	return Labels{label, label}
 }
 
-// Change makes the edits that turn one of the weave's views into after.
+// Change adds the edits that turn before, which is a view of this weave, into after. labels says which step makes each.
 func (w Weave) Change(before View, after []string, edits []diff.Edit, labels Labels) Weave {
 	var s splice
 	for _, e := range edits {
@@ -191,13 +194,14 @@ func (w Weave) Change(before View, after []string, edits []diff.Edit, labels Lab
 	return s.apply(w, before)
 }
 
-// Become adds the step that takes the newest version to after.
+// Become adds a step that turns the newest version into after.
 func (w Weave) Become(after []string, step *Step) Weave {
 	top := w.Read(All)
 	return w.Change(top, after, Edits(top.Lines, after), By(step))
 }
 
-// splice is lines to remove from a view and lines to insert, each above one of the view's.
+// splice collects the lines to remove from a view and the lines to insert into it. Both are given by an index in the
+// view, and a line is inserted above the line at its index.
 type splice struct{ removals, insertions []spliced }
 
 type spliced struct {
@@ -220,8 +224,8 @@ func (s *splice) apply(w Weave, v View) Weave {
 	for _, r := range s.removals {
 		w[v.At[r.at]].Removed = r.step
 	}
-	// New lines go straight after the line above them, ahead of any that this
-	// view hides, so that they keep their place in a version that shows those.
+	// A new line goes straight after the view's line above it, ahead of any lines of the weave that this view lacks. It
+	// then keeps its place in a version that has those lines.
 	text := 0
 	for text < len(w) && IsFact(w[text].Text) {
 		text++
