@@ -82,7 +82,7 @@ func (s *State) Outcomes(ctx context.Context, asked func(*Part) bool) ([]Outcome
 	if !slices.ContainsFunc(absent, asked) {
 		return outcomes, nil
 	}
-	return outcomes, s.settleAbsent(ctx, absent, asked, found)
+	return outcomes, s.checkAbsent(ctx, absent, asked, found)
 }
 
 // noteSteps updates the outcome of each part that has a step in the weave. It adds to undone each part with an edit
@@ -119,7 +119,7 @@ func noteSteps(w weave.Weave, found map[weave.Owner]*Outcome, undone map[weave.O
 
 // checkAbsent looks more closely at the parts that were taken to be parked, and corrects the outcome of those that
 // cancel out, were dropped, or were never meant for a commit.
-func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Part) bool, found map[weave.Owner]*Outcome) error {
+func (s *State) checkAbsent(ctx context.Context, absent []*Part, asked func(*Part) bool, found map[weave.Owner]*Outcome) error {
 	first := slices.Index(s.Parts, absent[slices.IndexFunc(absent, asked)])
 	void, later := cancelling(s.load(absent)), s.load(s.Parts[first:])
 	for i, p := range later {
@@ -129,7 +129,7 @@ func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Pa
 		}
 		_, begun := s.History.Holds[p.Owner]
 		switch {
-		case p.leftOut():
+		case p.untrackedSecret():
 			o.Fate = Unknown
 		case void[p.Owner] && !begun:
 			o.Fate = Void
@@ -152,13 +152,13 @@ func (s *State) settleAbsent(ctx context.Context, absent []*Part, asked func(*Pa
 
 // cancelling returns the parts that together take a file from one version back to that same version, going by their
 // hashes.
-func cancelling(parts []loaded) map[weave.Owner]bool {
+func cancelling(parts []loadedPart) map[weave.Owner]bool {
 	void := map[weave.Owner]bool{}
 	for last := range slices.Backward(parts) {
-		wanted, goal, ok := parts[last].sides()
+		wanted, goal, ok := parts[last].keys()
 		path, chain := parts[last].source(), []weave.Owner{parts[last].Owner}
 		for i := last - 1; i >= 0 && ok && !void[parts[last].Owner]; i-- {
-			if before, after, known := parts[i].sides(); known && after == wanted && parts[i].Path == path {
+			if before, after, known := parts[i].keys(); known && after == wanted && parts[i].Path == path {
 				wanted, path, chain = before, parts[i].source(), append(chain, parts[i].Owner)
 			}
 			if wanted == goal && path == parts[last].Path && len(chain) > 1 {
@@ -174,7 +174,7 @@ func cancelling(parts []loaded) map[weave.Owner]bool {
 // missing returns the lines that a part added and that the tree lacks. If the part added no line with words, it returns
 // the lines that the part removed and that the tree still has. Lines that a later entry added or removed are left out,
 // since that entry explains them.
-func missing(p loaded, later []loaded, tree Tree) []string {
+func missing(p loadedPart, later []loadedPart, tree Tree) []string {
 	there, touched := map[string]bool{}, map[string]bool{}
 	for _, v := range tree {
 		for _, line := range v.Lines {
@@ -183,7 +183,7 @@ func missing(p loaded, later []loaded, tree Tree) []string {
 	}
 	added, removed := p.changedLines()
 	if len(added)+len(removed) == 0 {
-		if _, after, ok := p.sides(); ok && len(later) == 0 && tree.At(p.Path).Key() != after {
+		if _, after, ok := p.keys(); ok && len(later) == 0 && tree.At(p.Path).Key() != after {
 			return []string{p.Path}
 		}
 		return nil
@@ -229,7 +229,7 @@ func (s *State) findInStashes(ctx context.Context, found map[weave.Owner]bool) e
 		if err != nil {
 			return err
 		}
-		for _, hold := range s.searchAway(base, stashed, parents[0]).run().holds {
+		for _, hold := range s.searchNotInHead(base, stashed, parents[0]).run().holds {
 			found[hold.Owner] = true
 		}
 	}
@@ -255,11 +255,11 @@ func (s *State) findOnBranches(ctx context.Context, found map[weave.Owner]bool) 
 		if tried[version] = true; known {
 			continue
 		}
-		line, err := s.lineageOf(ctx, tip)
+		anc, err := s.ancestryOf(ctx, tip)
 		if err != nil {
 			return err
 		}
-		history, err := (&historian{Look: s.Look, Group: &Group{s.Paths, s.Parts}, line: line}).history(ctx)
+		history, err := (&historyBuilder{Look: s.Look, Group: &Group{s.Paths, s.Parts}, ancestry: anc}).build(ctx)
 		if err != nil {
 			return err
 		}

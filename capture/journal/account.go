@@ -58,8 +58,8 @@ type run struct {
 
 // explain works out a commit's account with the given search. For a merge commit, the search starts from what git
 // merges by itself, so only the resolution needs explaining.
-func (h *historian) explain(ctx context.Context, n *node, s *search) (*account, error) {
-	c, a := h.line.Commits[n.index], &account{}
+func (h *historyBuilder) explain(ctx context.Context, n *node, s *search) (*account, error) {
+	c, a := h.ancestry.Commits[n.index], &account{}
 	if len(c.Parents) > 0 {
 		s.parent = c.Parents[0]
 	}
@@ -83,7 +83,7 @@ func (h *historian) explain(ctx context.Context, n *node, s *search) (*account, 
 	rest := &weave.Step{Seq: x.files.nextSeq() + 1}
 	var explained files
 	for _, w := range x.files {
-		w = withReformatting(join(w, past[w.Name(weave.None)]), func(step *weave.Step) bool { return step.Uncommitted() && step.Status == weave.Open }, rest)
+		w = withReformatting(joinHistory(w, past[w.Name(weave.None)]), func(step *weave.Step) bool { return step.Uncommitted() && step.Status == weave.Open }, rest)
 		w = w.Fix((*weave.Step).Committed)
 		if len(a.Merges) > 0 {
 			w = withoutMarkers(w, rest)
@@ -91,8 +91,8 @@ func (h *historian) explain(ctx context.Context, n *node, s *search) (*account, 
 		explained = append(explained, w)
 		a.add(w)
 	}
-	if c.ID == h.again {
-		h.found = &State{Look: h.Look, Paths: h.Paths, files: explained, base: s.start, top: s.target, History: &History{}}
+	if c.ID == h.reexplain {
+		h.reexplained = &State{Look: h.Look, Paths: h.Paths, files: explained, base: s.start, top: s.target, History: &History{}}
 	}
 	a.Holds, a.Exact = x.holds, x.exact()
 	return a, nil
@@ -100,7 +100,7 @@ func (h *historian) explain(ctx context.Context, n *node, s *search) (*account, 
 
 // mergeParent merges the commit other into ours as git would, adds that merge to the account, and returns the merged
 // files. first is the merge commit's first parent.
-func (h *historian) mergeParent(ctx context.Context, a *account, ours Tree, first, other string) (Tree, error) {
+func (h *historyBuilder) mergeParent(ctx context.Context, a *account, ours Tree, first, other string) (Tree, error) {
 	theirs, err := h.inCommit(ctx, other, h.Paths)
 	if err != nil {
 		return nil, err
@@ -294,7 +294,7 @@ func (f fileAccount) apply(past weave.Weave, steps []*weave.Step) weave.Weave {
 
 // joinHistory combines a weave with past, which is the history of its base. Each base line gets the committed step that
 // added it, and the lines that commits removed with no entry are put in their places.
-func join(w, past weave.Weave) weave.Weave {
+func joinHistory(w, past weave.Weave) weave.Weave {
 	base, standing := 0, 0
 	for _, l := range w {
 		if l.Added == nil {

@@ -33,7 +33,7 @@ func (c Change) AsWritten() Change {
 	if len(later) == 0 || tangled || c.After.Opaque() {
 		return c
 	}
-	if written, ok := c.beneath(later); ok && !written.After.Opaque() {
+	if written, ok := c.without(later); ok && !written.After.Opaque() {
 		return written
 	}
 	return c
@@ -54,7 +54,7 @@ func (c Change) AsCreated() Change {
 	if len(later) == 0 {
 		return c
 	}
-	if created, ok := c.beneath(c.withRewriters(later, c.steps)); ok {
+	if created, ok := c.without(c.withRewriters(later, c.steps)); ok {
 		return created
 	}
 	return c
@@ -76,7 +76,7 @@ func (c Change) withRewriters(later map[*weave.Step]bool, of weave.Selection) ma
 
 // without returns the change as it was before the later steps were made. It reports false if the file had another name
 // then, or if nothing is left of the change.
-func (c Change) beneath(later map[*weave.Step]bool) (Change, bool) {
+func (c Change) without(later map[*weave.Step]bool) (Change, bool) {
 	w, written := c.state.files[c.file], weave.Selection(func(s *weave.Step) bool { return !later[s] })
 	whole := c.state.changeOf(c.file, func(s *weave.Step) bool { return c.steps(s) || later[s] })
 	whole.After, whole.afterAt, whole.later = c.state.version(w, written), w.Read(written).At, written.Not()

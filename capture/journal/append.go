@@ -17,8 +17,8 @@ import (
 // case needs no entries, no history and not git's index. In any other case Append writes nothing and reports false, and
 // the caller must open the file with a Look. The caller holds the timeline's capture lock.
 func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bool {
-	stamp, name := j.Repo.Stamp(path), store.JournalPage{Folder: j.folder(), Key: path}
-	data, ok := j.plainText(path, stamp)
+	stat, name := j.Repo.Stamp(path), store.JournalPage{Folder: j.folder(), Key: path}
+	data, ok := j.plainText(path, stat)
 	if !ok {
 		return false
 	}
@@ -30,34 +30,34 @@ func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bo
 	if err != nil || base.Opaque() {
 		return false
 	}
-	asInHead := base.Exists() == stamp.Exists() && (!base.Exists() || base.Hash == store.Hash(data) && executable(stamp) == (base.Mode != repo.ModeFile))
+	asInHead := base.Exists() == stat.Exists() && (!base.Exists() || base.Hash == store.Hash(data) && executable(stat) == (base.Mode != repo.ModeFile))
 	p := store.ReadJournal[page](j.timeline, name)
 	switch {
 	case p == nil && asInHead:
 		p = &page{Path: path, Base: base.Key()}
-	case p == nil || p.Path != path || p.Base != base.Key() || !p.Git.same(now) || !stamp.Exists():
+	case p == nil || p.Path != path || p.Base != base.Key() || !p.Git.same(now) || !stat.Exists():
 		return false
 	case !p.Stamp.Exists():
-		ok = !base.Exists() && len(p.Files) == 0 && !executable(stamp) && j.createOnPage(ctx, p, head, data, actor)
+		ok = !base.Exists() && len(p.Files) == 0 && !executable(stat) && j.createOnPage(ctx, p, head, data, actor)
 	default:
-		ok = p.Stamp.Mode == stamp.Mode && j.extendPage(p, base, data, actor)
+		ok = p.Stamp.Mode == stat.Mode && j.extendPage(p, base, data, actor)
 	}
-	p.Git, p.Stamp = now, stamp
+	p.Git, p.Stamp = now, stat
 	return ok && store.WriteJournal(j.timeline, name, p) == nil
 }
 
 // plainText returns the bytes of a file, or nil if it does not exist. It reports false if git might store something
 // other than those bytes.
-func (j *Journal) plainText(path string, stamp repo.Stamp) ([]byte, bool) {
-	if !stamp.Exists() || !stamp.Mode.IsRegular() {
-		return nil, !stamp.Exists()
+func (j *Journal) plainText(path string, stat repo.Stamp) ([]byte, bool) {
+	if !stat.Exists() || !stat.Mode.IsRegular() {
+		return nil, !stat.Exists()
 	}
 	data, err := os.ReadFile(j.Repo.Abs(path))
 	// Git may convert line endings, and only its settings say whether it does.
 	return data, err == nil && bytes.IndexByte(data, '\r') < 0
 }
 
-func executable(stamp repo.Stamp) bool { return stamp.Mode&0o100 != 0 }
+func executable(stat repo.Stamp) bool { return stat.Mode&0o100 != 0 }
 
 func (j *Journal) positionAndTree(ctx context.Context) (position, *repo.Tree, error) {
 	head, err := j.Repo.Head(ctx)
@@ -84,7 +84,7 @@ func (j *Journal) extendPage(p *page, base *Version, data []byte, actor weave.Ac
 	if len(p.Files) == 1 {
 		w, ok = p.Files[0].weave(base.woven(p.Path))
 	}
-	if !ok || !slices.Equal(w.Names(), []string{p.Path}) || w.Has(takeable) {
+	if !ok || !slices.Equal(w.Names(), []string{p.Path}) || w.Has(unattributed) {
 		return false
 	}
 	last := j.unwoven(w.Read(weave.All).Lines)
@@ -105,7 +105,7 @@ func (j *Journal) extendPage(p *page, base *Version, data []byte, actor weave.Ac
 
 // add replaces the page's weave with w and one more step, which leads to top.
 func (p *page) add(w weave.Weave, top *Version, actor weave.Actor) {
-	w = withoutReverted(w.Become(top.woven(p.Path), &weave.Step{Seq: files{w}.nextSeq() + 1, Actor: actor}))
+	w = withoutCancelledEdits(w.Become(top.woven(p.Path), &weave.Step{Seq: files{w}.nextSeq() + 1, Actor: actor}))
 	if p.Files = nil; w.Has(weave.All) {
 		p.Files = []storedWeave{storeWeave(w)}
 	}

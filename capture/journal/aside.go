@@ -8,17 +8,17 @@ import (
 
 // run explains the target. It then tries again without the parts that may fit only by chance, and leaves them out if
 // the target is explained just as well.
-func (s *search) run() *explanation {
+func (s *search) run() *searchResult {
 	x := s.find()
 	for narrowed := *s; ; {
-		aside := narrowed.putAside(x)
+		byChance := narrowed.chanceMatches(x)
 		count := len(narrowed.parts)
-		narrowed.parts = slices.DeleteFunc(slices.Clone(narrowed.parts), func(p *Part) bool { return aside[p.Owner] })
+		narrowed.parts = slices.DeleteFunc(slices.Clone(narrowed.parts), func(p *Part) bool { return byChance[p.Owner] })
 		if len(narrowed.parts) == count {
 			return x
 		}
 		without := narrowed.find()
-		if without.rest > x.rest || x.exact() && !without.exact() {
+		if without.unexplained > x.unexplained || x.exact() && !without.exact() {
 			return x
 		}
 		x = without
@@ -28,30 +28,30 @@ func (s *search) run() *explanation {
 // chanceMatches returns the parts that a result may include only by chance, although they had left the file before the
 // target was made. A part is never among them if the journal has its steps, or if its entry's stamp is the commit being
 // explained.
-func (s *search) putAside(x *explanation) map[weave.Owner]bool {
-	held, aside := map[weave.Owner]bool{}, map[weave.Owner]bool{}
+func (s *search) chanceMatches(x *searchResult) map[weave.Owner]bool {
+	held, byChance := map[weave.Owner]bool{}, map[weave.Owner]bool{}
 	for _, h := range x.holds {
 		held[h.Owner] = true
 	}
 	for _, w := range x.files {
 		for _, step := range s.cancelledBeforeOtherWork(w, held) {
-			aside[step.Owner] = true
+			byChance[step.Owner] = true
 		}
 	}
 	if !x.byHash && len(held) > 1 {
 		for _, p := range madeAgain(s.load(slices.DeleteFunc(slices.Clone(s.parts), func(p *Part) bool { return !held[p.Owner] }))) {
-			aside[p.Owner] = true
+			byChance[p.Owner] = true
 		}
 	}
-	for _, step := range s.seen.steps() {
-		delete(aside, step.Owner)
+	for _, step := range s.journalSteps.steps() {
+		delete(byChance, step.Owner)
 	}
 	for _, p := range s.parts {
 		if p.Entry != nil && s.commit != "" && p.Entry.Commit == s.commit {
-			delete(aside, p.Owner)
+			delete(byChance, p.Owner)
 		}
 	}
-	return aside
+	return byChance
 }
 
 // cancelledBeforeOtherWork returns a weave's first steps if they cancel out and the target lacks the part that was
@@ -62,7 +62,7 @@ func (s *search) cancelledBeforeOtherWork(w weave.Weave, held map[weave.Owner]bo
 	if len(steps) < 2 {
 		return nil
 	}
-	for _, count := range slices.Backward(w.Cancelling()) {
+	for _, count := range slices.Backward(w.CancellingPrefixes()) {
 		last := slices.IndexFunc(s.parts, func(p *Part) bool { return p.Owner == steps[count-1].Owner })
 		if last >= 0 && last+1 < len(s.parts) && !held[s.parts[last+1].Owner] {
 			return steps[:count]
@@ -73,7 +73,7 @@ func (s *search) cancelledBeforeOtherWork(w weave.Weave, held map[weave.Owner]bo
 
 // madeAgain returns each part whose edits the next part makes again, starting from the same version. That shows that
 // the first one had been taken out of the file in between.
-func madeAgain(parts []loaded) (repeated []loaded) {
+func madeAgain(parts []loadedPart) (repeated []loadedPart) {
 	for i := 1; i < len(parts); i++ {
 		earlier, later := parts[i-1], parts[i]
 		if hash := earlier.file.BeforeHash; hash == "" || hash != later.file.BeforeHash {

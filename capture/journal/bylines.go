@@ -12,11 +12,11 @@ import (
 )
 
 // placement says how a part is applied to a file that has changed since the part was recorded.
-type placing int
+type placement int
 
 const (
 	// belowOthers and aboveOthers say where the part's lines go if other lines were added in the same place.
-	belowOthers placing = iota
+	belowOthers placement = iota
 	aboveOthers
 	// asGitMerges lets git merge the part in, as a rebase would have. It starts a process for each part, so it is tried
 	// last.
@@ -26,9 +26,9 @@ const (
 // bySameLines is the last resort for a part that was recorded on another version, as before a rebase. If the
 // unexplained lines are exactly those of the part's lines that were not found, it gives them to that part. This happens
 // among repeated lines, where git may put an edit in another place than a weave does.
-func (s *search) bySameLines(x *explanation, parts []loaded) {
+func (s *search) bySameLines(x *searchResult, parts []loadedPart) {
 	for _, p := range parts {
-		if s.near(p) {
+		if s.recordedOnStart(p) {
 			continue
 		}
 		own := map[weave.Line]int{}
@@ -62,7 +62,7 @@ func (s *search) bySameLines(x *explanation, parts []loaded) {
 			}
 		}
 		x.holds = append(slices.DeleteFunc(x.holds, func(h Hold) bool { return h.Owner == p.Owner }), Hold{Owner: p.Owner, Whole: true})
-		x.rest = 0
+		x.unexplained = 0
 		return
 	}
 }
@@ -70,13 +70,13 @@ func (s *search) bySameLines(x *explanation, parts []loaded) {
 // upToLastRelevant drops the parts at the end of the list that have nothing to do with the target. It keeps everything
 // up to the last part that shares a changed line with the target or may be in it for another reason, and the parts
 // right after that one which were recorded on the same commit.
-func (s *search) upToLastSign(parts []loaded) []loaded {
+func (s *search) upToLastRelevant(parts []loadedPart) []loadedPart {
 	if len(parts) == 0 {
 		return nil
 	}
 	changed, whole, anyWords := map[string]bool{}, false, false
 	fs := newFiles(s.start)
-	for i, path := range s.assign(&fs, s.target) {
+	for i, path := range s.matchPaths(&fs, s.target) {
 		before, after := fs[i].Read(weave.All).Lines, s.target.At(path).woven(path)
 		for _, e := range weave.Edits(before, after) {
 			for _, line := range slices.Concat(before[e.OldStart:e.OldEnd], after[e.NewStart:e.NewEnd]) {
@@ -91,7 +91,7 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 		// A shared line without words counts only if the part, or the target's changes, have no line with words.
 		worded := anyWords && slices.ContainsFunc(lines, weave.HasWords)
 		shares := slices.ContainsFunc(lines, func(line string) bool { return changed[weave.Squeeze(line)] && (!worded || weave.HasWords(line)) })
-		if shares || s.begun[p.Owner] || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.near(p) {
+		if shares || s.begun[p.Owner] || p.file.Masked || whole && (len(lines) == 0 || p.Kind != store.FileModified) || s.recordedOnStart(p) {
 			for last+1 < len(parts) && parts[last+1].Origin.Base == p.Origin.Base {
 				last++
 			}
@@ -103,23 +103,23 @@ func (s *search) upToLastSign(parts []loaded) []loaded {
 
 // byLines applies the parts to the start and keeps those whose lines the target has. A part that is not in the target
 // can put the others in the wrong place, so where that seems to have happened it tries again with fewer parts.
-func (s *search) byLines(parts []loaded, how placing) *explanation {
+func (s *search) byLines(parts []loadedPart, how placement) *searchResult {
 	x := s.byLinesOnce(parts, how)
 	if likely := x.withMissed(parts); likely != nil {
-		if again := s.byLinesOnce(likely, how); again.rest < x.rest {
+		if again := s.byLinesOnce(likely, how); again.unexplained < x.unexplained {
 			x, parts = again, likely
 		}
 	}
-	if idle := x.idle(s.begun); len(idle) > 0 {
-		if again := s.byLinesOnce(slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return idle[p.Owner] }), how); again.rest <= x.rest {
+	if fragments := x.cancelledFragments(s.begun); len(fragments) > 0 {
+		if again := s.byLinesOnce(slices.DeleteFunc(slices.Clone(parts), func(p loadedPart) bool { return fragments[p.Owner] }), how); again.unexplained <= x.unexplained {
 			return again
 		}
 	}
 	return x
 }
 
-func (s *search) byLinesOnce(parts []loaded, how placing) *explanation {
-	byOwner := map[weave.Owner]loaded{}
+func (s *search) byLinesOnce(parts []loadedPart, how placement) *searchResult {
+	byOwner := map[weave.Owner]loadedPart{}
 	for _, p := range parts {
 		byOwner[p.Owner] = p
 	}
@@ -127,10 +127,10 @@ func (s *search) byLinesOnce(parts []loaded, how placing) *explanation {
 		return earlier != nil && (later.Status == weave.Reformatted || s.together(byOwner[earlier.Owner].Part, byOwner[later.Owner].Part))
 	}
 	var incidental map[weave.Owner]bool
-	x := s.withoutWeak(func(left map[weave.Owner]bool) (fs files, _ weave.Together) {
-		fs, incidental = s.weave(slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return left[p.Owner] }), how)
+	x := s.withoutWeakParts(func(left map[weave.Owner]bool) (fs files, _ weave.Together) {
+		fs, incidental = s.weave(slices.DeleteFunc(slices.Clone(parts), func(p loadedPart) bool { return left[p.Owner] }), how)
 		return fs, together
-	}, func(o weave.Owner) (*Part, bool) { return byOwner[o].Part, s.near(byOwner[o]) })
+	}, func(o weave.Owner) (*Part, bool) { return byOwner[o].Part, s.recordedOnStart(byOwner[o]) })
 	for i, h := range x.holds {
 		x.holds[i].Incidental = incidental[h.Owner]
 	}
@@ -140,7 +140,7 @@ func (s *search) byLinesOnce(parts []loaded, how placing) *explanation {
 // weave applies the parts to the start, in order. Once they have given the target, it goes on only with parts that
 // would be committed together with the last one. incidental marks the first parts if they cancel out and were recorded
 // on another commit than the work in the target.
-func (s *search) weave(parts []loaded, how placing) (fs files, incidental map[weave.Owner]bool) {
+func (s *search) weave(parts []loadedPart, how placement) (fs files, incidental map[weave.Owner]bool) {
 	fs, incidental = newFiles(s.start), map[weave.Owner]bool{}
 	reached, cancelled := -1, 0
 	for i, p := range parts {
@@ -161,7 +161,7 @@ func (s *search) weave(parts []loaded, how placing) (fs files, incidental map[we
 }
 
 // place applies a part to its file among fs, as the step with the given Seq. It does nothing if that file is not there.
-func (s *search) place(fs *files, p loaded, seq int, how placing) {
+func (s *search) place(fs *files, p loadedPart, seq int, how placement) {
 	d := s.delta(p, s.start, s.target)
 	at := fs.named(p.source(), weave.All)
 	switch {
@@ -187,7 +187,7 @@ func (s *search) place(fs *files, p loaded, seq int, how placing) {
 
 // mergedByGit returns the delta that results from letting git merge a part into a file. It returns d if that merge has
 // a conflict or cannot be tried.
-func (s *search) mergedByGit(p loaded, d weave.Delta, w weave.Weave) weave.Delta {
+func (s *search) mergedByGit(p loadedPart, d weave.Delta, w weave.Weave) weave.Delta {
 	now := w.Read(weave.All).Lines
 	now = now[weave.Facts(now):]
 	before, after, ok := Sides(s.timeline, p.file)
@@ -211,7 +211,7 @@ const maxMerges = 20
 // remainder returns what is left to apply of a part that the file already has some of. That is the diff from the file
 // to the version that the part produced, provided that every line with words in that diff is one of the part's.
 // Otherwise it returns d, the whole delta.
-func (s *search) remainder(p loaded, d weave.Delta, w weave.Weave) weave.Delta {
+func (s *search) remainder(p loadedPart, d weave.Delta, w weave.Weave) weave.Delta {
 	_, after, ok := Sides(s.timeline, p.file)
 	if !ok {
 		return d

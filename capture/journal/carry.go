@@ -13,20 +13,20 @@ import (
 // reconciler works out what git has done to a group's files since the last look, so that a checkout, a stash or a merge
 // is not mistaken for an edit. It lists the few versions that git could have left, and takes the one closest to what is
 // on disk. The rest of the difference then becomes an ordinary step.
-type carrier struct {
+type reconciler struct {
 	*State
 	last lastLook
 	// index returns what git's index holds, and is called only if the answer could matter.
 	index func() (map[string]repo.Staged, error)
 	// recording is set when an edit is about to be recorded. A candidate that equals the files on disk would leave
 	// nothing to record, so it is passed over unless it is likely.
-	insist bool
+	recording bool
 	// notInHead lists the parts that HEAD does not hold in full.
-	away []*Part
+	notInHead []*Part
 }
 
 // candidate is a version of the group's files that git could have left.
-type option struct {
+type candidate struct {
 	tree Tree
 	// likely says that git's reflog, stash or index points to this version, and certain that they allow no other.
 	likely, certain bool
@@ -40,32 +40,32 @@ type option struct {
 
 // reconcile moves the steps from the last look onto HEAD's version, and then makes them lead to the version that git
 // left on disk.
-func (c *carrier) carry(ctx context.Context) error {
-	c.files = c.withoutSpent(ctx, c.rebase(c.last.files, c.base))
-	for _, p := range c.Parts {
-		if !c.History.Holds[p.Owner].Whole {
-			c.away = append(c.away, p)
+func (r *reconciler) reconcile(ctx context.Context) error {
+	r.files = r.withoutCancelledSteps(ctx, r.rebase(r.last.files, r.base))
+	for _, p := range r.Parts {
+		if !r.History.Holds[p.Owner].Whole {
+			r.notInHead = append(r.notInHead, p)
 		}
 	}
-	options, err := c.options(ctx)
-	if err != nil || len(options) == 0 {
+	candidates, err := r.candidates(ctx)
+	if err != nil || len(candidates) == 0 {
 		return err
 	}
-	best := c.nearest(options)
-	if c.files.are(best.tree) && !c.hasUnseen() {
+	best := r.nearest(candidates)
+	if r.files.are(best.tree) && !r.hasUnseen() {
 		return nil
 	}
-	if best.tree.equal(c.base) && !c.files.are(c.base) && !c.hasUnseen() {
-		c.files = newFiles(c.base)
+	if best.tree.equal(r.base) && !r.files.are(r.base) && !r.hasUnseen() {
+		r.files = newFiles(r.base)
 		return nil
 	}
-	s := c.search(best.tree)
+	s := r.search(best.tree)
 	s.unseen = best.unseen
 	x := s.run()
-	c.files, c.Unsure = x.files, best.guess && !x.byHash
-	c.dropIncidental(x.holds)
-	for _, step := range c.files.steps() {
-		if best.byGit && takeable(step) && step.Status == weave.Open {
+	r.files, r.Unsure = x.files, best.guess && !x.byHash
+	r.dropIncidental(x.holds)
+	for _, step := range r.files.steps() {
+		if best.byGit && unattributed(step) && step.Status == weave.Open {
 			step.Status, step.Actor = weave.Merged, weave.Actor{Kind: weave.Git}
 		}
 	}
@@ -74,40 +74,40 @@ func (c *carrier) carry(ctx context.Context) error {
 
 // dropIncidental takes out the steps of parts that the search found only because they cancel out. In each file they are
 // taken out all together or not at all, so that the weave's base stays HEAD's version.
-func (c *carrier) dropIncidental(holds []Hold) {
+func (r *reconciler) dropIncidental(holds []Hold) {
 	owners := map[weave.Owner]bool{}
 	for _, hold := range holds {
-		owners[hold.Owner] = hold.Incidental && !c.last.files.has(func(s *weave.Step) bool { return s.Owner == hold.Owner })
+		owners[hold.Owner] = hold.Incidental && !r.last.files.has(func(s *weave.Step) bool { return s.Owner == hold.Owner })
 	}
 	incidental := func(s *weave.Step) bool { return owners[s.Owner] }
-	for i, w := range c.files {
+	for i, w := range r.files {
 		if w.Has(incidental) && w.Same(weave.None, incidental) {
-			c.files[i] = w.Fix(incidental)
+			r.files[i] = w.Fix(incidental)
 		}
 	}
 }
 
-func (c *carrier) search(target Tree) *search {
-	s := c.searchAway(c.base, target, c.Head.Commit)
-	s.seen, s.parent = c.files, c.Head.Commit
+func (r *reconciler) search(target Tree) *search {
+	s := r.searchNotInHead(r.base, target, r.Head.Commit)
+	s.journalSteps, s.parent = r.files, r.Head.Commit
 	return s
 }
 
-// withoutSpent drops the first steps of a file if they cancel out, HEAD has moved, and their entries have nothing left
+// withoutCancelledSteps drops the first steps of a file if they cancel out, HEAD has moved, and their entries have nothing left
 // to commit in other files. If a later entry has a step in the file, they stay, and go wherever that entry goes.
-func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
-	if c.last.git.Head == c.git.Head {
+func (r *reconciler) withoutCancelledSteps(ctx context.Context, fs files) files {
+	if r.last.git.Head == r.git.Head {
 		return fs
 	}
 	for i, w := range fs {
-		steps, spent := w.Steps(), 0
-		for _, n := range w.Cancelling() {
-			if !slices.ContainsFunc(steps[spent:n], func(s *weave.Step) bool { return c.waitsElsewhere(ctx, c.Index.Find(s.Owner.ID)) }) {
-				spent = n
+		steps, cancelled := w.Steps(), 0
+		for _, n := range w.CancellingPrefixes() {
+			if !slices.ContainsFunc(steps[cancelled:n], func(s *weave.Step) bool { return r.waitsElsewhere(ctx, r.Index.Find(s.Owner.ID)) }) {
+				cancelled = n
 			}
 		}
-		if spent > 0 && !slices.ContainsFunc(steps[spent:], (*weave.Step).InEntry) {
-			fs[i] = w.Fix(func(s *weave.Step) bool { return s.Seq <= steps[spent-1].Seq })
+		if cancelled > 0 && !slices.ContainsFunc(steps[cancelled:], (*weave.Step).InEntry) {
+			fs[i] = w.Fix(func(s *weave.Step) bool { return s.Seq <= steps[cancelled-1].Seq })
 		}
 	}
 	return slices.DeleteFunc(fs, func(w weave.Weave) bool { return len(w) == 0 })
@@ -115,180 +115,180 @@ func (c *carrier) withoutSpent(ctx context.Context, fs files) files {
 
 // waitsElsewhere reports whether an entry still has something to commit outside this group: it has no stamp, and one of
 // its other files differs from HEAD. It is false for nil.
-func (c *carrier) waitsElsewhere(ctx context.Context, e *store.Summary) bool {
+func (r *reconciler) waitsElsewhere(ctx context.Context, e *store.Summary) bool {
 	return e != nil && e.Commit == "" && slices.ContainsFunc(e.Files, func(f store.FileSummary) bool {
-		if slices.Contains(c.Paths, f.Path) || !Tracked(f) {
+		if slices.Contains(r.Paths, f.Path) || !Tracked(f) {
 			return false
 		}
-		inHead, headErr := c.read(ctx, c.Base, f.Path)
-		onDisk, diskErr := c.OnDisk(ctx, f.Path)
+		inHead, headErr := r.read(ctx, r.Base, f.Path)
+		onDisk, diskErr := r.OnDisk(ctx, f.Path)
 		return headErr != nil || diskErr != nil || inHead.Key() != onDisk.Key()
 	})
 }
 
 // unseen reports whether the part is new since the last look.
-func (c *carrier) unseen(p *Part) bool { return !c.last.seen[seenKey(p.Owner)] }
+func (r *reconciler) unseen(p *Part) bool { return !r.last.seen[seenKey(p.Owner)] }
 
-func (c *carrier) hasUnseen() bool { return slices.ContainsFunc(c.away, c.unseen) }
+func (r *reconciler) hasUnseen() bool { return slices.ContainsFunc(r.notInHead, r.unseen) }
 
 // candidates lists the versions that git could have left, the likeliest first. It is empty if git has done nothing.
-func (c *carrier) options(ctx context.Context) ([]option, error) {
-	then, now := c.last.git, c.git
-	still := c.last.known && then.Head == now.Head && then.Moves == now.Moves && then.Index == now.Index &&
+func (r *reconciler) candidates(ctx context.Context) ([]candidate, error) {
+	then, now := r.last.git, r.git
+	still := r.last.known && then.Head == now.Head && then.Moves == now.Moves && then.Index == now.Index &&
 		then.Incoming == now.Incoming && slices.Equal(then.Stashes, now.Stashes)
-	pending := c.files.has(weave.All)
-	if still && !c.hasUnseen() || !pending && len(c.away) == 0 && now.Incoming == (repo.Incoming{}) && !c.last.files.has(weave.All) {
+	pending := r.files.has(weave.All)
+	if still && !r.hasUnseen() || !pending && len(r.notInHead) == 0 && now.Incoming == (repo.Incoming{}) && !r.last.files.has(weave.All) {
 		return nil, nil
 	}
-	if !pending && c.base.equal(c.top) && now.Incoming == (repo.Incoming{}) && !c.insist && !c.hasUnseen() {
+	if !pending && r.base.equal(r.top) && now.Incoming == (repo.Incoming{}) && !r.recording && !r.hasUnseen() {
 		return nil, nil
 	}
-	kept := option{tree: c.treeOf(c.files, weave.All, c.top, c.base), likely: true}
+	kept := candidate{tree: r.treeOf(r.files, weave.All, r.top, r.base), likely: true}
 	if now.Incoming != then.Incoming && now.Incoming != (repo.Incoming{}) {
-		return c.incoming(ctx)
+		return r.duringMerge(ctx)
 	}
-	e, err := c.evidence(ctx)
+	did, err := r.readActivity(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if untouched, err := c.afterReset(ctx, e); err != nil || untouched != nil {
+	if untouched, err := r.afterReset(ctx, did); err != nil || untouched != nil {
 		return untouched, err
 	}
-	clean, putAway := option{tree: c.base, likely: true}, e.stashed || e.travelled
-	var options []option
+	clean, putAway := candidate{tree: r.base, likely: true}, did.stashed || did.headMoved
+	var candidates []candidate
 	switch {
 	case !pending:
-		options = []option{clean}
-	case e.written && putAway:
+		candidates = []candidate{clean}
+	case did.matchedHead && putAway:
 		// A tool other than git may have brought every line back.
-		if options = []option{clean}; kept.tree.equal(c.top) {
-			options = append(options, option{tree: kept.tree})
+		if candidates = []candidate{clean}; kept.tree.equal(r.top) {
+			candidates = append(candidates, candidate{tree: kept.tree})
 		}
-	case e.written && e.moved:
-		options = []option{clean, kept}
-	case !e.tracked && putAway:
-		options = []option{kept, clean}
+	case did.matchedHead && did.baseChanged:
+		candidates = []candidate{clean, kept}
+	case !did.tracked && putAway:
+		candidates = []candidate{kept, clean}
 	default:
-		options = []option{kept}
+		candidates = []candidate{kept}
 	}
-	returned, err := c.returned(ctx, e, kept.tree.equal(c.base) || putAway, kept.tree)
+	returned, err := r.returnedWork(ctx, did, kept.tree.equal(r.base) || putAway, kept.tree)
 	if err != nil {
 		return nil, err
 	}
-	stepless, err := c.stepless(ctx, options[0].tree, e)
-	return slices.Concat(stepless, options, returned), err
+	withUnseen, err := r.withUnseenParts(ctx, candidates[0].tree, did)
+	return slices.Concat(withUnseen, candidates, returned), err
 }
 
 // afterReset handles a git reset that took commits back and left the files alone. It returns the only candidate for
 // that case, and nil in any other.
-func (c *carrier) afterReset(ctx context.Context, e evidence) ([]option, error) {
-	if len(e.resetFrom) == 0 || e.switched || !slices.Equal(c.git.Stashes, c.last.git.Stashes) || e.rewritten || !e.tracked || c.hasUnseen() {
+func (r *reconciler) afterReset(ctx context.Context, did gitActivity) ([]candidate, error) {
+	if len(did.resetFrom) == 0 || did.switched || !slices.Equal(r.git.Stashes, r.last.git.Stashes) || did.rewritten || !did.tracked || r.hasUnseen() {
 		return nil, nil
 	}
-	undone, err := c.ifKept(ctx, e.resetFrom[0], c.Paths)
-	if err != nil || undone == nil || e.staged != nil && !e.staged.equal(undone) {
+	undone, err := r.ifNotPruned(ctx, did.resetFrom[0], r.Paths)
+	if err != nil || undone == nil || did.staged != nil && !did.staged.equal(undone) {
 		return nil, err
 	}
 	// The commit that was taken back may have been made after the last look. The steps that it did not include were
 	// then still on top of it.
-	return []option{{tree: c.treeOf(c.rebase(c.last.files, undone), weave.All, c.top, undone, c.last.base), likely: true}}, nil
+	return []candidate{{tree: r.treeOf(r.rebase(r.last.files, undone), weave.All, r.top, undone, r.last.base), likely: true}}, nil
 }
 
 // duringMerge returns the candidate for a merge, rebase, cherry-pick or revert that is under way: what git has merged
 // by itself.
-func (c *carrier) incoming(ctx context.Context) ([]option, error) {
-	base, err := c.inCommit(ctx, c.git.Incoming.Base, c.Paths)
+func (r *reconciler) duringMerge(ctx context.Context) ([]candidate, error) {
+	base, err := r.inCommit(ctx, r.git.Incoming.Base, r.Paths)
 	if err != nil {
 		return nil, err
 	}
-	theirs, err := c.inCommit(ctx, c.git.Incoming.Theirs, c.Paths)
+	theirs, err := r.inCommit(ctx, r.git.Incoming.Theirs, r.Paths)
 	if err != nil {
 		return nil, err
 	}
 	// git merges into a file only if it has no uncommitted edits. So either the merge leaves these files alone and
 	// their steps stay, or there are no steps to keep.
 	if base.equal(theirs) {
-		c.last.git.Incoming = c.git.Incoming
-		return c.options(ctx)
+		r.last.git.Incoming = r.git.Incoming
+		return r.candidates(ctx)
 	}
-	m, err := c.merge(ctx, base, c.base, theirs)
+	m, err := r.merge(ctx, base, r.base, theirs)
 	if err != nil {
 		return nil, err
 	}
-	c.files = newFiles(c.base)
-	return []option{{tree: m.tree, likely: true, byGit: true}}, nil
+	r.files = newFiles(r.base)
+	return []candidate{{tree: m.tree, likely: true, byGit: true}}, nil
 }
 
 // returnedWork lists the candidates in which work has come back: from a stash, from another branch through the index,
 // or from commits that were undone. Work can come back only into files with no uncommitted edits, and cleared says that
 // these files may have had none.
-func (c *carrier) returned(ctx context.Context, e evidence, cleared bool, kept Tree) ([]option, error) {
-	var options []option
-	starts := []Tree{c.base}
-	if e.mixed || !e.tracked {
-		undone := e.resetFrom
-		if e.mixed && e.moved || len(undone) > 0 {
-			options = append(options, option{tree: c.treeOf(c.last.files, weave.All, c.top, c.last.base), likely: true})
+func (r *reconciler) returnedWork(ctx context.Context, did gitActivity, cleared bool, kept Tree) ([]candidate, error) {
+	var candidates []candidate
+	starts := []Tree{r.base}
+	if did.indexChanged || !did.tracked {
+		undone := did.resetFrom
+		if did.indexChanged && did.baseChanged || len(undone) > 0 {
+			candidates = append(candidates, candidate{tree: r.treeOf(r.last.files, weave.All, r.top, r.last.base), likely: true})
 		}
 		for _, commit := range undone {
-			tree, err := c.ifKept(ctx, commit, c.Paths)
+			tree, err := r.ifNotPruned(ctx, commit, r.Paths)
 			if err != nil {
 				return nil, err
 			}
 			if tree != nil && cleared {
-				options, starts = append(options, option{tree: tree, likely: true}), append(starts, tree)
+				candidates, starts = append(candidates, candidate{tree: tree, likely: true}), append(starts, tree)
 			}
 		}
-		if e.moved && e.travelled && !kept.equal(c.base) {
-			m, err := c.merge(ctx, c.last.base, c.base, c.treeOf(c.last.files, weave.All, c.top, c.last.base))
+		if did.baseChanged && did.headMoved && !kept.equal(r.base) {
+			m, err := r.merge(ctx, r.last.base, r.base, r.treeOf(r.last.files, weave.All, r.top, r.last.base))
 			if err != nil {
 				return nil, err
 			}
-			options = append(options, option{tree: m.tree, likely: true})
+			candidates = append(candidates, candidate{tree: m.tree, likely: true})
 		}
 	}
-	if !cleared || len(c.away) == 0 {
-		return options, nil
+	if !cleared || len(r.notInHead) == 0 {
+		return candidates, nil
 	}
-	gone := func(id string) bool { return !slices.Contains(c.git.Stashes, id) }
-	onlyStash := len(c.git.Stashes) == 1 && !slices.ContainsFunc(c.last.git.Stashes, gone)
-	for _, id := range slices.Concat(c.git.Stashes, c.last.git.Stashes) {
+	gone := func(id string) bool { return !slices.Contains(r.git.Stashes, id) }
+	onlyStash := len(r.git.Stashes) == 1 && !slices.ContainsFunc(r.last.git.Stashes, gone)
+	for _, id := range slices.Concat(r.git.Stashes, r.last.git.Stashes) {
 		popped := gone(id)
-		if !e.mixed && e.tracked && (!popped || e.rewritten) {
+		if !did.indexChanged && did.tracked && (!popped || did.rewritten) {
 			continue
 		}
-		base, stashed, err := c.stash(ctx, id)
+		base, stashed, err := r.stash(ctx, id)
 		if err != nil {
 			return nil, err
 		}
 		if base.equal(stashed) {
 			continue
 		}
-		var merged []option
+		var merged []candidate
 		for _, onto := range starts {
-			m, err := c.merge(ctx, base, onto, stashed)
+			m, err := r.merge(ctx, base, onto, stashed)
 			if err != nil {
 				return nil, err
 			}
-			merged = append(merged, option{tree: m.tree, likely: e.mixed || popped})
+			merged = append(merged, candidate{tree: m.tree, likely: did.indexChanged || popped})
 		}
 		// git has merged something into these files. This stash has just been dropped or is the only one, so it must be
 		// what git merged.
-		applied := onlyStash && e.staged == nil && c.Repo.MergedInPlace()
-		if (popped || applied) && e.mixed && len(merged) == 1 {
-			return []option{{tree: merged[0].tree, likely: true, certain: true}}, nil
+		applied := onlyStash && did.staged == nil && r.Repo.MergedInPlace()
+		if (popped || applied) && did.indexChanged && len(merged) == 1 {
+			return []candidate{{tree: merged[0].tree, likely: true, certain: true}}, nil
 		}
-		options = append(options, merged...)
+		candidates = append(candidates, merged...)
 	}
-	if e.staged != nil {
-		options = append(options, option{tree: e.staged})
+	if did.staged != nil {
+		candidates = append(candidates, candidate{tree: did.staged})
 	}
-	return options, nil
+	return candidates, nil
 }
 
 // stash returns the group's files in the commit that a stash was made on, and in the stash. Both are nil if git has pruned it.
 func (s *State) stash(ctx context.Context, id string) (base, stashed Tree, err error) {
-	if stashed, err = s.ifKept(ctx, id, s.Paths); stashed == nil {
+	if stashed, err = s.ifNotPruned(ctx, id, s.Paths); stashed == nil {
 		return nil, nil, err
 	}
 	// A stash's parents are HEAD, the index and, with --include-untracked, those files.
@@ -308,23 +308,23 @@ func (s *State) stash(ctx context.Context, id string) (base, stashed Tree, err e
 }
 
 // nearest returns the candidate that takes the least editing to turn into what is on disk, unless one is certain.
-func (c *carrier) nearest(options []option) option {
-	if at := slices.IndexFunc(options, func(o option) bool { return o.certain }); at >= 0 {
-		return options[at]
+func (r *reconciler) nearest(candidates []candidate) candidate {
+	if at := slices.IndexFunc(candidates, func(c candidate) bool { return c.certain }); at >= 0 {
+		return candidates[at]
 	}
-	if c.insist {
-		if others := slices.DeleteFunc(slices.Clone(options), func(o option) bool { return !o.likely && o.tree.equal(c.top) }); len(others) > 0 {
-			options = others
+	if r.recording {
+		if others := slices.DeleteFunc(slices.Clone(candidates), func(c candidate) bool { return !c.likely && c.tree.equal(r.top) }); len(others) > 0 {
+			candidates = others
 		}
 	}
-	best, least := options[0], -1
-	for _, o := range options {
+	best, least := candidates[0], -1
+	for _, c := range candidates {
 		// With no file on disk, the shortest version would seem the nearest.
-		if len(options) == 1 || len(c.top) == 0 && len(o.tree) > 0 {
+		if len(candidates) == 1 || len(r.top) == 0 && len(c.tree) > 0 {
 			continue
 		}
-		if work := distance(o.tree, c.top); least < 0 || work < least {
-			best, least = o, work
+		if work := distance(c.tree, r.top); least < 0 || work < least {
+			best, least = c, work
 		}
 	}
 	return best

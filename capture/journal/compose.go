@@ -144,7 +144,7 @@ func (s *State) ChangedSince(ctx context.Context, later *Look) ([]OpenEdit, erro
 func (s *State) EditsToEntries() []OpenEdit {
 	var edits []OpenEdit
 	for i, w := range s.files {
-		for _, block := range s.changeOf(i, takeable).split() {
+		for _, block := range s.changeOf(i, unattributed).split() {
 			if block.Whole {
 				continue
 			}

@@ -21,7 +21,7 @@ type DiskLines struct {
 // DiskLines returns the conversion for one of the state's files. If the state shows a commit or the index rather than
 // the working tree, the numbers are left as they are.
 func (s *State) DiskLines(path string) *DiskLines {
-	_, ofDisk := s.stamps[path]
+	_, ofDisk := s.stats[path]
 	return s.diskLines(path, s.top.At(path), ofDisk && (s.indirect[path] || rewritesLines(s.filters[path])))
 }
 

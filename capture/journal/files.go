@@ -137,7 +137,7 @@ func (j *Journal) treeOf(fs files, made weave.Selection, known ...Tree) Tree {
 // matchPaths returns, for each weave, the path that its file has in a tree, or "" if the tree lacks it. It looks first
 // under every name that the file has had, and then for a file with similar content. It appends an empty weave to fs for
 // each of the tree's files that is left over.
-func (j *Journal) assign(fs *files, tree Tree) []string {
+func (j *Journal) matchPaths(fs *files, tree Tree) []string {
 	type claim struct {
 		file, likeness int
 		path           string
@@ -208,7 +208,7 @@ func (j *Journal) rebase(fs files, base Tree) files {
 	if j.treeOf(fs, weave.None, base).equal(base) {
 		return fs
 	}
-	paths := j.assign(&fs, base)
+	paths := j.matchPaths(&fs, base)
 	for i, path := range paths {
 		fs[i] = fs[i].Rebase(base.At(path).woven(path))
 	}

@@ -54,7 +54,7 @@ func (g *graph) covers(id string) bool {
 }
 
 // ancestry is the part of the graph that consists of one commit, head, and its ancestors.
-type lineage struct {
+type ancestry struct {
 	*graph
 	head string
 	// order lists the commits, parents first, by their index in the graph.
@@ -81,19 +81,19 @@ func (l *Look) floors() []string {
 			ids = append(ids, e.Origin.Base)
 		}
 	}
-	return append(ids, l.below...)
+	return append(ids, l.reach...)
 }
 
-// lineageOf returns the ancestry of a commit, and extends the stored graph if that is needed.
-func (l *Look) lineageOf(ctx context.Context, head string) (*lineage, error) {
-	return l.lineages.get(head, func() (*lineage, error) {
+// ancestryOf returns the ancestry of a commit, and extends the stored graph if that is needed.
+func (l *Look) ancestryOf(ctx context.Context, head string) (*ancestry, error) {
+	return l.ancestries.get(head, func() (*ancestry, error) {
 		l.mu.Lock()
 		defer l.mu.Unlock()
 		g, changed, err := l.extend(ctx, l.floors(), head)
 		if err != nil {
 			return nil, err
 		}
-		if known := l.lineage; known != nil && known.graph == g && known.head == head {
+		if known := l.ancestry; known != nil && known.graph == g && known.head == head {
 			return known, nil
 		}
 		g, listed, err := l.list(ctx, g, g.under(head))
@@ -103,8 +103,8 @@ func (l *Look) lineageOf(ctx context.Context, head string) (*lineage, error) {
 		if changed || listed {
 			_ = store.WriteJournal(l.timeline, graphPage, g) // The graph is only a cache.
 		}
-		l.graph, l.lineage = g, g.lineage(head)
-		return l.lineage, nil
+		l.graph, l.ancestry = g, g.ancestryOf(head)
+		return l.ancestry, nil
 	})
 }
 
@@ -254,8 +254,8 @@ func (g *graph) under(head string) []int {
 	return order
 }
 
-func (g *graph) lineage(head string) *lineage {
-	line := &lineage{
+func (g *graph) ancestryOf(head string) *ancestry {
+	anc := &ancestry{
 		graph: g, head: head, order: g.under(head), parents: make([][]int, len(g.Commits)),
 		touching: map[string][]int{}, renamed: map[string][]string{}, submodules: map[string]bool{},
 	}
@@ -265,32 +265,32 @@ func (g *graph) lineage(head string) *lineage {
 			if !known || at >= i {
 				at = -1
 			}
-			line.parents[i] = append(line.parents[i], at)
+			anc.parents[i] = append(anc.parents[i], at)
 		}
 	}
-	for _, i := range line.order {
+	for _, i := range anc.order {
 		changed := g.Commits[i].Changed
 		for _, path := range changed.Paths {
-			line.touching[path] = append(line.touching[path], i)
+			anc.touching[path] = append(anc.touching[path], i)
 		}
 		for _, path := range changed.Submodules {
-			line.submodules[path] = true
+			anc.submodules[path] = true
 		}
 		for _, r := range changed.Renames {
-			line.renamed[r.From], line.renamed[r.To] = append(line.renamed[r.From], r.To), append(line.renamed[r.To], r.From)
+			anc.renamed[r.From], anc.renamed[r.To] = append(anc.renamed[r.From], r.To), append(anc.renamed[r.To], r.From)
 		}
 	}
-	return line
+	return anc
 }
 
 // commitsTo returns, in order, the commits that changed any of the paths, or a submodule that holds one.
-func (line *lineage) commitsTo(paths []string) []int {
+func (anc *ancestry) commitsTo(paths []string) []int {
 	var commits []int
 	for _, path := range paths {
-		commits = append(commits, line.touching[path]...)
-		for submodule := range line.submodules {
+		commits = append(commits, anc.touching[path]...)
+		for submodule := range anc.submodules {
 			if strings.HasPrefix(path, submodule+"/") {
-				commits = append(commits, line.touching[submodule]...)
+				commits = append(commits, anc.touching[submodule]...)
 			}
 		}
 	}
@@ -300,40 +300,40 @@ func (line *lineage) commitsTo(paths []string) []int {
 
 // madeAfter returns a function that reports whether a commit is the one at the given index or a descendant of it. An
 // entry that was recorded on such a commit came too late to be in the one at the index.
-func (line *lineage) madeAfter(index int) func(id string) bool {
+func (anc *ancestry) madeAfter(index int) func(id string) bool {
 	above := []bool{true}
 	return func(id string) bool {
-		at, known := line.at[id]
+		at, known := anc.at[id]
 		if !known || at < index {
 			return false
 		}
 		for i := index + len(above); i <= at; i++ {
-			above = append(above, slices.ContainsFunc(line.parents[i], func(p int) bool { return p >= index && above[p-index] }))
+			above = append(above, slices.ContainsFunc(anc.parents[i], func(p int) bool { return p >= index && above[p-index] }))
 		}
 		return above[at-index]
 	}
 }
 
 // holds reports whether a commit is in the graph, and is the head or one of its ancestors.
-func (line *lineage) holds(id string) bool {
-	at, known := line.at[id]
-	_, under := slices.BinarySearch(line.order, at)
+func (anc *ancestry) holds(id string) bool {
+	at, known := anc.at[id]
+	_, under := slices.BinarySearch(anc.order, at)
 	return known && under
 }
 
 // ChangedIn returns the paths that some commits under HEAD changed, each once.
 func (l *Look) ChangedIn(ctx context.Context, commits []string) ([]string, error) {
-	line, err := l.lineageOf(ctx, l.Head.Commit)
+	anc, err := l.ancestryOf(ctx, l.Head.Commit)
 	if err != nil {
 		return nil, err
 	}
-	paths := l.insideSubmodules(line)
+	paths := l.insideSubmodules(anc)
 	for _, id := range commits {
-		at, known := line.at[id]
+		at, known := anc.at[id]
 		if !known {
 			return nil, fmt.Errorf("the history above the base is not all here (commit %.12s); fetch it with `git fetch --unshallow`", id)
 		}
-		paths = append(paths, line.Commits[at].Changed.Paths...)
+		paths = append(paths, anc.Commits[at].Changed.Paths...)
 	}
 	slices.Sort(paths)
 	return slices.Compact(paths), nil

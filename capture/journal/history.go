@@ -57,32 +57,32 @@ type node struct {
 	index   int
 	parents []*node
 	// ancestors is a set of bits for this node and its ancestors, and number is this node's bit in such sets.
-	number int
-	below  big.Int
+	number    int
+	ancestors big.Int
 	// readers counts the child nodes that still need files, so that the memory can be freed after the last of them.
 	readers int
 	files   pastFiles
 }
 
 // includes reports whether other is this node or one of its ancestors.
-func (n *node) over(other *node) bool { return n.below.Bit(other.number) == 1 }
+func (n *node) includes(other *node) bool { return n.ancestors.Bit(other.number) == 1 }
 
 // historyBuilder works out one group's History.
-type historian struct {
+type historyBuilder struct {
 	*Look
 	*Group
-	line *lineage
-	page *historyPage
+	ancestry *ancestry
+	page     *historyPage
 	// changed says that the page must be saved.
 	changed bool
 	// journalSteps is the uncommitted steps that the last look saw, and journalHead is the commit that HEAD was at
 	// then.
-	seen      files
-	seenAbove string
+	journalSteps files
+	journalHead  string
 	// reexplain names a commit to search again even if its account is cached. reexplained receives that commit's edits
 	// with their text.
-	again string
-	found *State
+	reexplain   string
+	reexplained *State
 
 	nodes []*node
 	holds map[weave.Owner][]heldAt
@@ -94,18 +94,18 @@ type heldAt struct {
 }
 
 // build goes through the group's commits, parents first, and applies the account of each.
-func (h *historian) history(ctx context.Context) (*History, error) {
-	result := &History{Holds: map[weave.Owner]Held{}, openAbove: map[string]bool{}, missing: h.line.Missing}
-	commits := h.line.commitsTo(h.Paths)
+func (h *historyBuilder) build(ctx context.Context) (*History, error) {
+	result := &History{Holds: map[weave.Owner]Held{}, openAbove: map[string]bool{}, missing: h.ancestry.Missing}
+	commits := h.ancestry.commitsTo(h.Paths)
 	if len(commits) == 0 {
 		return result, nil
 	}
 	h.readPage()
-	top, err := h.link(commits)
+	top, err := h.buildNodes(commits)
 	if err != nil {
 		return nil, err
 	}
-	nodes := slices.DeleteFunc(h.nodes, func(n *node) bool { return !top.over(n) || n.index < 0 })
+	nodes := slices.DeleteFunc(h.nodes, func(n *node) bool { return !top.includes(n) || n.index < 0 })
 	for _, n := range nodes {
 		for _, parent := range n.parents {
 			parent.readers++
@@ -113,14 +113,14 @@ func (h *historian) history(ctx context.Context) (*History, error) {
 	}
 	h.holds = map[weave.Owner][]heldAt{}
 	for _, n := range nodes {
-		id := h.line.Commits[n.index].ID
+		id := h.ancestry.Commits[n.index].ID
 		a, err := h.accountOf(ctx, n)
 		if err != nil {
 			return nil, err
 		}
 		open := len(result.Open)
 		if n.files = a.apply(n, id, result); len(result.Open) > open {
-			result.openAbove[append(slices.Clip(h.line.Commits[n.index].Parents), "")[0]] = true
+			result.openAbove[append(slices.Clip(h.ancestry.Commits[n.index].Parents), "")[0]] = true
 		}
 		for _, hold := range a.Holds {
 			h.holds[hold.Owner] = append(h.holds[hold.Owner], heldAt{hold, n})
@@ -140,13 +140,13 @@ func (h *historian) history(ctx context.Context) (*History, error) {
 	return result, nil
 }
 
-func (h *historian) pageName() store.JournalPage {
+func (h *historyBuilder) pageName() store.JournalPage {
 	return store.JournalPage{Folder: "history", Key: h.Paths[0]}
 }
 
 // readPage reads the cached accounts. It discards them if the group's paths have changed, or if one of its parts is
 // gone.
-func (h *historian) readPage() {
+func (h *historyBuilder) readPage() {
 	fresh := map[weave.Owner]bool{}
 	for _, p := range h.Parts {
 		fresh[p.Owner] = true
@@ -168,33 +168,33 @@ func (h *historian) readPage() {
 
 // buildNodes makes the nodes for the given commits and the merges between them. It returns the node that has the files
 // as the ancestry's head does.
-func (h *historian) link(commits []int) (*node, error) {
+func (h *historyBuilder) buildNodes(commits []int) (*node, error) {
 	newNode := func(index int, parents []*node) *node {
 		n := &node{index: index, parents: parents, number: len(h.nodes)}
 		for _, parent := range parents {
-			n.below.Or(&n.below, &parent.below)
+			n.ancestors.Or(&n.ancestors, &parent.ancestors)
 		}
-		n.below.SetBit(&n.below, n.number, 1)
+		n.ancestors.SetBit(&n.ancestors, n.number, 1)
 		h.nodes = append(h.nodes, n)
 		return n
 	}
 	// Until a commit changes the files, no line has a writer, so one node stands for all such commits.
 	root := newNode(-1, nil)
-	nodeOf := slices.Repeat([]*node{root}, len(h.line.Commits)+1)
+	nodeOf := slices.Repeat([]*node{root}, len(h.ancestry.Commits)+1)
 	at := func(index int) *node { return nodeOf[index+1] }
-	first, _ := slices.BinarySearch(h.line.order, commits[0])
-	for _, i := range h.line.order[first:] {
-		parents := h.line.parents[i]
+	first, _ := slices.BinarySearch(h.ancestry.order, commits[0])
+	for _, i := range h.ancestry.order[first:] {
+		parents := h.ancestry.parents[i]
 		touches := len(commits) > 0 && commits[0] == i
 		if touches {
 			commits = commits[1:]
 		}
-		if len(parents) > 0 && !touches && !slices.ContainsFunc(parents[1:], func(p int) bool { return !at(parents[0]).over(at(p)) }) {
+		if len(parents) > 0 && !touches && !slices.ContainsFunc(parents[1:], func(p int) bool { return !at(parents[0]).includes(at(p)) }) {
 			nodeOf[i+1] = at(parents[0])
 			continue
 		}
-		if len(parents) == 2 && at(parents[1]).over(at(parents[0])) && at(parents[1]) != at(parents[0]) && h.line.Commits[i].ID != h.again {
-			same, err := h.likeSecondParent(h.line.Commits[i])
+		if len(parents) == 2 && at(parents[1]).includes(at(parents[0])) && at(parents[1]) != at(parents[0]) && h.ancestry.Commits[i].ID != h.reexplain {
+			same, err := h.likeSecondParent(h.ancestry.Commits[i])
 			if err != nil {
 				return nil, err
 			}
@@ -214,10 +214,10 @@ func (h *historian) link(commits []int) (*node, error) {
 		}
 		nodeOf[i+1] = newNode(i, above)
 	}
-	return at(h.line.order[len(h.line.order)-1]), nil
+	return at(h.ancestry.order[len(h.ancestry.order)-1]), nil
 }
 
-func (h *historian) likeSecondParent(c commit) (bool, error) {
+func (h *historyBuilder) likeSecondParent(c commit) (bool, error) {
 	if same, known := h.page.LikeParent[c.ID]; known {
 		return same, nil
 	}
@@ -237,10 +237,10 @@ func (h *historian) likeSecondParent(c commit) (bool, error) {
 	return same, nil
 }
 
-// heldBelow reports whether a node's ancestors hold some of a part, and whether they hold all of it.
-func (h *historian) heldBelow(n *node, owner weave.Owner) (some, all bool) {
+// heldByAncestors reports whether a node's ancestors hold some of a part, and whether they hold all of it.
+func (h *historyBuilder) heldByAncestors(n *node, owner weave.Owner) (some, all bool) {
 	for _, held := range h.holds[owner] {
-		if n.over(held.node) {
+		if n.includes(held.node) {
 			some, all = true, all || held.Whole
 		}
 	}
@@ -249,11 +249,11 @@ func (h *historian) heldBelow(n *node, owner weave.Owner) (some, all bool) {
 
 // accountOf returns a commit's account. It uses the cached one, unless a part that is new since then could explain more
 // of the commit, or an earlier commit has turned out to hold all of one of its parts.
-func (h *historian) accountOf(ctx context.Context, n *node) (*account, error) {
-	id, tooLate := h.line.Commits[n.index].ID, h.line.madeAfter(n.index)
+func (h *historyBuilder) accountOf(ctx context.Context, n *node) (*account, error) {
+	id, tooLate := h.ancestry.Commits[n.index].ID, h.ancestry.madeAfter(n.index)
 	a := h.page.Accounts[id]
-	valid := a != nil && id != h.again && !slices.ContainsFunc(a.Holds, func(hold Hold) bool {
-		_, all := h.heldBelow(n, hold.Owner)
+	valid := a != nil && id != h.reexplain && !slices.ContainsFunc(a.Holds, func(hold Hold) bool {
+		_, all := h.heldByAncestors(n, hold.Owner)
 		return all
 	})
 	if valid && !a.Exact && a.Known < len(h.page.Parts) {
@@ -265,16 +265,16 @@ func (h *historian) accountOf(ctx context.Context, n *node) (*account, error) {
 		return a, nil
 	}
 	s := &search{Look: h.Look, commit: id, begun: map[weave.Owner]bool{}}
-	if parents := h.line.parents[n.index]; len(parents) > 0 && parents[0] >= 0 {
-		s.aboveParent = h.line.madeAfter(parents[0])
+	if parents := h.ancestry.parents[n.index]; len(parents) > 0 && parents[0] >= 0 {
+		s.aboveParent = h.ancestry.madeAfter(parents[0])
 	}
 	for _, p := range h.Parts {
-		if some, all := h.heldBelow(n, p.Owner); !all && !tooLate(p.Origin.Base) {
+		if some, all := h.heldByAncestors(n, p.Owner); !all && !tooLate(p.Origin.Base) {
 			s.parts, s.begun[p.Owner] = append(s.parts, p), some
 		}
 	}
-	if !tooLate(h.seenAbove) && len(s.parts) > 0 {
-		s.seen, s.seenElsewhere = h.seen, !h.line.holds(h.seenAbove)
+	if !tooLate(h.journalHead) && len(s.parts) > 0 {
+		s.journalSteps, s.stepsElsewhere = h.journalSteps, !h.ancestry.holds(h.journalHead)
 	}
 	a, err := h.explain(ctx, n, s)
 	if err != nil {

@@ -14,50 +14,50 @@ import (
 
 // followIndex corrects the top version of each file for which git would not commit what is on disk, such as a file
 // flagged assume-unchanged or one whose edits were recorded from the index.
-func (c *carrier) followIndex(ctx context.Context) error {
-	waiting := slices.DeleteFunc(slices.Clone(c.Parts), func(p *Part) bool {
-		return p.Entry == nil || c.History.Holds[p.Owner].Whole || !c.Local(p.Origin)
+func (r *reconciler) followIndex(ctx context.Context) error {
+	waiting := slices.DeleteFunc(slices.Clone(r.Parts), func(p *Part) bool {
+		return p.Entry == nil || r.History.Holds[p.Owner].Whole || !r.Local(p.Origin)
 	})
-	if len(waiting) == 0 && c.base.equal(c.top) {
+	if len(waiting) == 0 && r.base.equal(r.top) {
 		return nil
 	}
-	index, err := c.index()
+	index, err := r.index()
 	if err != nil {
 		return err
 	}
-	for _, path := range c.Paths {
+	for _, path := range r.Paths {
 		entry := index[path]
-		if entry.Conflicted || c.Disk.Nested(path) {
+		if entry.Conflicted || r.Disk.Nested(path) {
 			continue
 		}
-		top, err := c.seenByGit(ctx, path, entry)
+		top, err := r.seenByGit(ctx, path, entry)
 		if err == nil {
-			top, err = c.withStagedParts(top, waiting, path, entry)
+			top, err = r.withStagedParts(top, waiting, path, entry)
 		}
 		if err != nil {
 			return err
 		}
-		c.indirect[path] = top.Key() != c.top.At(path).Key()
-		c.top.set(path, top)
+		r.indirect[path] = top.Key() != r.top.At(path).Key()
+		r.top.set(path, top)
 	}
 	return nil
 }
 
 // seenByGit returns a file as git sees it, which leaves out any edits on disk that git has been told to overlook.
-func (c *carrier) seenByGit(ctx context.Context, path string, entry repo.Staged) (*Version, error) {
-	onDisk, inHead := c.top.At(path), c.base.At(path)
+func (r *reconciler) seenByGit(ctx context.Context, path string, entry repo.Staged) (*Version, error) {
+	onDisk, inHead := r.top.At(path), r.base.At(path)
 	switch {
 	case entry.Overlooked():
-		inIndex, err := c.inIndex(path, entry)
+		inIndex, err := r.inIndex(path, entry)
 		if err != nil || inIndex.Key() != inHead.Key() || onDisk.Key() == inHead.Key() {
 			return inIndex, err
 		}
 		// Edits that were recorded before the file was flagged stay in the state, so that a commit can say why it
 		// cannot include them.
-		return c.treeOf(c.rebase(c.last.files, c.base), (*weave.Step).InEntry, c.top, c.base).At(path), nil
+		return r.treeOf(r.rebase(r.last.files, r.base), (*weave.Step).InEntry, r.top, r.base).At(path), nil
 	case !entry.Tracked() && inHead.Exists() && onDisk.Exists():
 		// After git rm --cached, git would not add an ignored file again, and ct would not add a secret one.
-		if ignored, err := c.Disk.Ignored(ctx, []string{path}); err != nil || ignored[path] || IsSecret(path) {
+		if ignored, err := r.Disk.Ignored(ctx, []string{path}); err != nil || ignored[path] || IsSecret(path) {
 			return &Version{}, err
 		}
 	}
@@ -70,19 +70,19 @@ func (s *State) inIndex(path string, entry repo.Staged) (*Version, error) {
 }
 
 // withStagedParts adds to a version the edits that were recorded from the index, for as long as the index holds them.
-func (c *carrier) withStagedParts(top *Version, parts []*Part, path string, entry repo.Staged) (*Version, error) {
+func (r *reconciler) withStagedParts(top *Version, parts []*Part, path string, entry repo.Staged) (*Version, error) {
 	if len(parts) == 0 {
 		return top, nil
 	}
-	inIndex, err := c.inIndex(path, entry)
-	if err != nil || inIndex.Key() == c.base.At(path).Key() {
+	inIndex, err := r.inIndex(path, entry)
+	if err != nil || inIndex.Key() == r.base.At(path).Key() {
 		return top, err
 	}
-	for _, p := range c.load(parts) {
+	for _, p := range r.load(parts) {
 		if p.Path != path || !p.file.Staged {
 			continue
 		}
-		before, after := c.versionsOf(p, inIndex)
+		before, after := r.versionsOf(p, inIndex)
 		if held := replay(before, after, inIndex); held != nil && held.Key() == inIndex.Key() {
 			if with := replay(before, after, top); with != nil {
 				top = with
@@ -94,7 +94,7 @@ func (c *carrier) withStagedParts(top *Version, parts []*Part, path string, entr
 
 // versionsOf returns a part's file before and after the part. If the text of a side is no longer stored, that version
 // has only its hash.
-func (s *State) versionsOf(p loaded, inIndex *Version) (before, after *Version) {
+func (s *State) versionsOf(p loadedPart, inIndex *Version) (before, after *Version) {
 	beforeLines, afterLines, whole := Sides(s.timeline, p.file)
 	side := func(mode, hash string, lines []string) *Version {
 		switch {

@@ -31,10 +31,10 @@ type Journal struct {
 	salt string
 
 	// mu guards the fields below, which are cached from one look to the next.
-	mu      sync.Mutex
-	graph   *graph
-	lineage *lineage
-	summary *Summary
+	mu       sync.Mutex
+	graph    *graph
+	ancestry *ancestry
+	summary  *Summary
 }
 
 // New returns the journal of one working tree.
@@ -67,15 +67,15 @@ type Look struct {
 	git        position
 	dismissals map[string][]*store.Layer
 	// reach lists the commits that were given to Reach.
-	below []string
+	reach []string
 
-	lineages memo[string, *lineage]
-	trees    memo[string, *repo.Tree]
-	entries  memo[string, *store.Entry]
-	siblings memo[string, bool]
-	moves    memo[int, []repo.Move]
-	forks    memo[[2]string, string]
-	tips     func() ([]string, error)
+	ancestries memo[string, *ancestry]
+	trees      memo[string, *repo.Tree]
+	entries    memo[string, *store.Entry]
+	siblings   memo[string, bool]
+	moves      memo[int, []repo.Move]
+	forks      memo[[2]string, string]
+	tips       func() ([]string, error)
 }
 
 // Look starts a look. It reads HEAD, the dismissals and git's position, but no file yet.
@@ -103,8 +103,8 @@ func (j *Journal) Look(ctx context.Context, index *store.Index) (*Look, error) {
 // Reach extends the look's history back to the given commit, which may be older than any entry. No other call on the
 // look may be running.
 func (l *Look) Reach(commit string) {
-	l.below = append(l.below, commit)
-	l.lineages.limit(0)
+	l.reach = append(l.reach, commit)
+	l.ancestries.limit(0)
 }
 
 // Local reports whether something was recorded in this working tree, or in another working tree of this clone that no
@@ -154,8 +154,8 @@ func (l *Look) inCommit(ctx context.Context, commit string, paths []string) (Tre
 	return l.readAll(ctx, l.commitTree(commit), paths)
 }
 
-// ifKept is inCommit for a commit that git may have pruned since the journal saw it. It then returns a nil tree.
-func (l *Look) ifKept(ctx context.Context, commit string, paths []string) (Tree, error) {
+// ifNotPruned is inCommit for a commit that git may have pruned since the journal saw it. It then returns a nil tree.
+func (l *Look) ifNotPruned(ctx context.Context, commit string, paths []string) (Tree, error) {
 	if _, err := l.Repo.Parents(commit); commit != "" && (!repo.IsObjectID(commit) || errors.As(err, new(*repo.AbsentError))) {
 		return nil, nil
 	}

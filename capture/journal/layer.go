@@ -43,7 +43,7 @@ func (p *Past) InCommit(ctx context.Context, commit, path string) ([]*Layer, err
 	if err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(g.nodes, func(n *node) bool { return g.accountAt(n) != nil && g.line.Commits[n.index].ID == commit })
+	at := slices.IndexFunc(g.nodes, func(n *node) bool { return g.accountAt(n) != nil && g.ancestry.Commits[n.index].ID == commit })
 	if at < 0 {
 		return nil, nil
 	}

@@ -37,7 +37,7 @@ func (s *State) Writers(path string) []*store.Summary {
 	var unplaced []*Part
 	for _, p := range s.Parts {
 		entries[p.ID] = p.Entry
-		if _, held := s.History.Holds[p.Owner]; !held && s.beforeHistory(p) {
+		if _, held := s.History.Holds[p.Owner]; !held && s.outsideHistory(p) {
 			unplaced = append(unplaced, p)
 		}
 	}
@@ -54,7 +54,7 @@ func (s *State) Writers(path string) []*store.Summary {
 		writers, older = append(writers, writer), append(older, l.Added == nil || l.Added.Committed())
 	}
 	for _, p := range slices.Backward(s.load(unplaced)) {
-		for _, line := range s.standing(p, s.top[path].Lines) {
+		for _, line := range s.locateAdded(p, s.top[path].Lines) {
 			if older[line] && writers[line] == nil {
 				writers[line] = p.Entry
 			}
@@ -65,13 +65,13 @@ func (s *State) Writers(path string) []*store.Summary {
 
 // outsideHistory reports whether a part may have been committed somewhere that the History does not cover. That is so
 // if its code was typed in, if it is in a submodule, or if the commit that it was recorded on is not known here.
-func (s *State) beforeHistory(p *Part) bool {
+func (s *State) outsideHistory(p *Part) bool {
 	return p.Entry != nil && (p.typed() || p.Origin.Base == "" || s.History.missing[p.Origin.Base] || s.Disk.Nested(p.Path))
 }
 
 // locateAdded returns the indexes in a file of the lines that a part added. A hunk counts only if the file has at least
 // half of its added lines with words.
-func (s *State) standing(p loaded, file []string) (lines []int) {
+func (s *State) locateAdded(p loadedPart, file []string) (lines []int) {
 	hunks := diff.FileHunks(p.file)
 	if p.file.Masked {
 		hunks = unmask(hunks, nil, file)

@@ -126,20 +126,20 @@ func (s storedWeave) weave(base []string) (weave.Weave, bool) {
 // group's paths.
 type lastLook struct {
 	// known is false if ct has not looked at the group, or has lost what it saw.
-	known  bool
-	git    position
-	stamps map[string]repo.Stamp
-	seen   map[uint64]bool
-	base   Tree
-	files  files
+	known bool
+	git   position
+	stats map[string]repo.Stamp
+	seen  map[uint64]bool
+	base  Tree
+	files files
 	// reassigned says that steps have changed owner since the pages were written.
 	reassigned bool
 }
 
 // readLastLook reads a group's pages. now is the group's files in HEAD. Those are usually the base that the steps were
 // stored with, which saves reading an older commit. Steps whose part no longer exists are left out.
-func (l *Look) recall(ctx context.Context, g *Group, now Tree) (lastLook, error) {
-	last := lastLook{stamps: map[string]repo.Stamp{}, seen: make(map[uint64]bool, len(g.Parts)), base: Tree{}}
+func (l *Look) readLastLook(ctx context.Context, g *Group, now Tree) (lastLook, error) {
+	last := lastLook{stats: map[string]repo.Stamp{}, seen: make(map[uint64]bool, len(g.Parts)), base: Tree{}}
 	var pages []*page
 	for _, path := range g.Paths {
 		if p := store.ReadJournal[page](l.timeline, store.JournalPage{Folder: l.folder(), Key: path}); p != nil && p.Path == path {
@@ -151,13 +151,13 @@ func (l *Look) recall(ctx context.Context, g *Group, now Tree) (lastLook, error)
 	for _, p := range pages {
 		base := now.At(p.Path)
 		if base.Key() != p.Base {
-			then, err := l.ifKept(ctx, p.Git.Head, []string{p.Path})
+			then, err := l.ifNotPruned(ctx, p.Git.Head, []string{p.Path})
 			if base = then.At(p.Path); err != nil || base.Key() != p.Base {
 				return lastLook{}, err
 			}
 		}
 		last.base.set(p.Path, base)
-		last.stamps[p.Path] = p.Stamp
+		last.stats[p.Path] = p.Stamp
 		for _, key := range p.Seen {
 			last.seen[key] = true
 		}
@@ -193,19 +193,19 @@ func (l *Look) recall(ctx context.Context, g *Group, now Tree) (lastLook, error)
 
 // Save writes the state into the journal. The caller holds the timeline's capture lock.
 func (s *State) Save() error {
-	return s.write(s.Paths, s.Parts, lastLook{git: s.git, stamps: s.stamps, base: s.base, files: s.files})
+	return s.write(s.Paths, s.Parts, lastLook{git: s.git, stats: s.stats, base: s.base, files: s.files})
 }
 
 func (j *Journal) write(paths []string, seen []*Part, look lastLook) error {
 	pages := map[string]*page{}
 	for _, path := range paths {
-		pages[path] = &page{Path: path, Git: look.git, Stamp: look.stamps[path], Base: look.base.At(path).Key()}
+		pages[path] = &page{Path: path, Git: look.git, Stamp: look.stats[path], Base: look.base.At(path).Key()}
 	}
 	for _, p := range seen {
 		pages[p.Path].Seen = append(pages[p.Path].Seen, seenKey(p.Owner))
 	}
 	for _, w := range look.files {
-		w = withoutReverted(w.Fix((*weave.Step).Committed))
+		w = withoutCancelledEdits(w.Fix((*weave.Step).Committed))
 		if names := w.Names(); w.Has(weave.All) && len(names) > 0 {
 			home := pages[cmp.Or(w.Name(weave.None), names[0])]
 			home.Files = append(home.Files, storeWeave(w))
@@ -232,7 +232,7 @@ func (l *Look) Disown(ctx context.Context, e *store.Summary) error {
 		if err != nil {
 			return err
 		}
-		last, err := l.recall(ctx, g, base)
+		last, err := l.readLastLook(ctx, g, base)
 		if err != nil {
 			return err
 		}

@@ -88,21 +88,21 @@ func (l *Look) Groups(ctx context.Context, paths []string, done map[string]bool)
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	line, err := l.lineageOf(ctx, l.Head.Commit)
+	anc, err := l.ancestryOf(ctx, l.Head.Commit)
 	if err != nil {
 		return nil, err
 	}
-	return l.groupsIn(line, paths, done), nil
+	return l.groupsIn(anc, paths, done), nil
 }
 
-func (l *Look) groupsIn(line *lineage, paths []string, done map[string]bool) []*Group {
+func (l *Look) groupsIn(anc *ancestry, paths []string, done map[string]bool) []*Group {
 	var groups []*Group
 	for _, path := range paths {
 		g := &Group{}
 		for waiting := []string{path}; len(waiting) > 0; waiting = waiting[1:] {
 			if path := waiting[0]; !done[path] && path != "" {
 				done[path], g.Paths = true, append(g.Paths, path)
-				waiting = append(append(waiting, l.addParts(g, path)...), line.renamed[path]...)
+				waiting = append(append(waiting, l.addParts(g, path)...), anc.renamed[path]...)
 			}
 		}
 		if len(g.Paths) > 0 {
@@ -152,34 +152,34 @@ func (l *Look) entry(id string) *store.Entry {
 func (l *Look) DriftSeen(id string) string { return cmp.Or(l.entry(id), &store.Entry{}).DriftSeen }
 
 // loadedPart is a part together with its code, which the index of entries does not hold.
-type loaded struct {
+type loadedPart struct {
 	*Part
 	file *store.File
 }
 
 // load returns the parts that can be read, in the order in which they were made.
-func (l *Look) load(parts []*Part) []loaded {
-	var all []loaded
+func (l *Look) load(parts []*Part) []loadedPart {
+	var all []loadedPart
 	for _, p := range parts {
 		if p.layer != nil {
-			all = append(all, loaded{p, &p.layer.File})
+			all = append(all, loadedPart{p, &p.layer.File})
 		} else if e := l.entry(p.ID); e != nil && p.File < len(e.Files) && e.Files[p.File].Path == p.Path {
-			all = append(all, loaded{p, &e.Files[p.File]})
+			all = append(all, loadedPart{p, &e.Files[p.File]})
 		}
 	}
-	made := func(p loaded) time.Time {
+	made := func(p loadedPart) time.Time {
 		if later := p.file.Later.Date; !later.IsZero() {
 			return later
 		}
 		return p.date()
 	}
-	slices.SortStableFunc(all, func(a, b loaded) int { return made(a).Compare(made(b)) })
+	slices.SortStableFunc(all, func(a, b loadedPart) int { return made(a).Compare(made(b)) })
 	return all
 }
 
 // keys returns the Version.Key of the part's file before and after the part. ok is false if the part does not record
 // both.
-func (p loaded) sides() (before, after string, ok bool) {
+func (p loadedPart) keys() (before, after string, ok bool) {
 	f := p.file
 	ok = !p.typed() && (f.OldMode == "") == (f.BeforeHash == "") && (f.Mode == "") == (f.AfterHash == "") && f.OldMode+f.Mode != ""
 	return (&Version{Mode: f.OldMode, Hash: f.BeforeHash}).Key(), (&Version{Mode: f.Mode, Hash: f.AfterHash}).Key(), ok
@@ -187,10 +187,12 @@ func (p loaded) sides() (before, after string, ok bool) {
 
 // untrackedSecret reports whether the part is a secret file that git did not track. ct commits the entry without such a
 // file.
-func (p loaded) leftOut() bool { return p.Content == store.ContentSecret && p.file.HeadHash == "" }
+func (p loadedPart) untrackedSecret() bool {
+	return p.Content == store.ContentSecret && p.file.HeadHash == ""
+}
 
 // changedLines returns the lines that the part adds and removes.
-func (p loaded) changedLines() (added, removed []string) {
+func (p loadedPart) changedLines() (added, removed []string) {
 	for _, h := range diff.FileHunks(p.file) {
 		before, after, edits := diff.Split(h)
 		for _, e := range edits {
@@ -202,7 +204,7 @@ func (p loaded) changedLines() (added, removed []string) {
 
 // delta converts a part into a delta that can be applied to a weave. The text of masked lines, and content that the
 // part knows only by its hash, are looked up in the two trees.
-func (l *Look) delta(p loaded, start, target Tree) weave.Delta {
+func (l *Look) delta(p loadedPart, start, target Tree) weave.Delta {
 	f := p.file
 	d := weave.Delta{Hunks: diff.FileHunks(f)}
 	creates := p.Kind == store.FileAdded || p.typed() && f.Before == "" && start[p.Path] == nil

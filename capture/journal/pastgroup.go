@@ -11,7 +11,7 @@ import (
 
 // pastGroup is what a Past knows about the commits that changed one group.
 type pastGroup struct {
-	*historian
+	*historyBuilder
 	past *Past
 	// top stands for HEAD, and is nil if no commit since recording began has changed the files.
 	top    *node
@@ -32,21 +32,21 @@ func (p *Past) groupOf(ctx context.Context, path string) (*pastGroup, error) {
 	if g := p.groups[path]; g != nil {
 		return g, nil
 	}
-	line, err := p.look.lineageOf(ctx, p.look.Head.Commit)
+	anc, err := p.look.ancestryOf(ctx, p.look.Head.Commit)
 	if err != nil {
 		return nil, err
 	}
 	g := &pastGroup{past: p, layers: map[*node][]*Layer{}, merged: map[pastPlace]*Addition{}}
-	g.historian = &historian{Look: p.look, Group: p.look.groupsIn(line, []string{path}, map[string]bool{})[0], line: line}
-	if commits := line.commitsTo(g.Paths); len(commits) > 0 {
+	g.historyBuilder = &historyBuilder{Look: p.look, Group: p.look.groupsIn(anc, []string{path}, map[string]bool{})[0], ancestry: anc}
+	if commits := anc.commitsTo(g.Paths); len(commits) > 0 {
 		g.readPage()
-		if g.top, err = g.link(commits); err != nil {
+		if g.top, err = g.buildNodes(commits); err != nil {
 			return nil, err
 		}
 	}
 	// Opening the files has brought the accounts up to date, unless nothing is recorded of them.
-	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.index >= 0 && g.top.over(n) && g.accountAt(n) == nil }) {
-		if g.page.Accounts, err = p.look.accounts(ctx, line, g.Group); err != nil {
+	if slices.ContainsFunc(g.nodes, func(n *node) bool { return n.index >= 0 && g.top.includes(n) && g.accountAt(n) == nil }) {
+		if g.page.Accounts, err = p.look.accounts(ctx, anc, g.Group); err != nil {
 			return nil, err
 		}
 	}
@@ -61,7 +61,7 @@ func (g *pastGroup) accountAt(n *node) *account {
 	if n.index < 0 {
 		return nil
 	}
-	return g.page.Accounts[g.line.Commits[n.index].ID]
+	return g.page.Accounts[g.ancestry.Commits[n.index].ID]
 }
 
 // addition returns where a line was added, which is in its own commit or an ancestor. It returns nil if that was before
@@ -137,7 +137,7 @@ func (g *pastGroup) layersOf(ctx context.Context, n *node) ([]*Layer, error) {
 	}
 	var layers []*Layer
 	for _, w := range changed {
-		layers = append(layers, &Layer{committed(w, g.line.Commits[n.index].ID, n.index), g.past, n})
+		layers = append(layers, &Layer{asCommitted(w, g.ancestry.Commits[n.index].ID, n.index), g.past, n})
 	}
 	g.layers[n] = layers
 	return layers, nil
@@ -146,10 +146,10 @@ func (g *pastGroup) layersOf(ctx context.Context, n *node) ([]*Layer, error) {
 // read returns a commit's edits with their text. It searches the commit again if it is a merge or holds several parts,
 // because the account lacks the lines that one part added and another removed.
 func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error) {
-	c, a := g.line.Commits[n.index], g.accountAt(n)
+	c, a := g.ancestry.Commits[n.index], g.accountAt(n)
 	if len(c.Parents) != 1 || len(a.Holds) > 1 {
-		t := &tracer{look: g.Look, Range: &Range{line: g.line}, Trace: &Trace{Holds: map[weave.Owner]bool{}}, recorded: []recordedGroup{{g.Group, g.page.Accounts}}}
-		_, changed, err = t.searched(ctx, g.historian, n)
+		t := &tracer{look: g.Look, Range: &Range{ancestry: g.ancestry}, Trace: &Trace{Holds: map[weave.Owner]bool{}}, recorded: []recordedGroup{{g.Group, g.page.Accounts}}}
+		_, changed, err = t.editsBySearch(ctx, g.historyBuilder, n)
 		return changed, err
 	}
 	if w := g.fromHunks(a); w != nil {
@@ -163,7 +163,7 @@ func (g *pastGroup) read(ctx context.Context, n *node) (changed files, err error
 	if err != nil {
 		return nil, err
 	}
-	return a.prevail(nil, g.Paths, before, after), nil
+	return a.override(nil, g.Paths, before, after), nil
 }
 
 // fromHunks builds a commit's weave from an entry's hunks, which saves reading the commit's files. That works in the

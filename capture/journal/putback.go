@@ -124,7 +124,7 @@ func (r *Rewrite) Remake(ctx context.Context, e *store.Entry) (changed []string,
 		return nil, err
 	}
 	for i := range e.Files {
-		p := loaded{PartOf(summary, i), &e.Files[i]}
+		p := loadedPart{PartOf(summary, i), &e.Files[i]}
 		if !Tracked(p.FileSummary) {
 			continue
 		}
@@ -141,7 +141,7 @@ func (r *Rewrite) Remake(ctx context.Context, e *store.Entry) (changed []string,
 }
 
 // holdAll reports whether the step with a sequence number adds and removes as many lines as a part does.
-func (fs files) holdAll(p loaded, seq int) bool {
+func (fs files) holdAll(p loadedPart, seq int) bool {
 	own := weave.Selection(func(s *weave.Step) bool { return s.Seq == seq })
 	added, removed := 0, 0
 	for _, l := range slices.Concat(fs...) {
@@ -166,13 +166,13 @@ func (r *Rewrite) KeepOrder(change *store.Entry) {
 		f := &change.Files[i]
 		before, after, whole := Sides(r.timeline, f)
 		at, was := r.files.named(f.SourcePath(), weave.All), r.Before.At(f.Path)
-		if !whole || at < 0 || !was.Exists() || was.Opaque() || !r.files[at].Has(takeable) {
+		if !whole || at < 0 || !was.Exists() || was.Opaque() || !r.files[at].Has(unattributed) {
 			continue
 		}
 		now := r.top.At(f.SourcePath())
 		lines, fits := replayLines(after, before, was.Lines)
 		if fits && !slices.Equal(lines, now.Lines) {
-			r.files[at] = r.files[at].Undo(takeable).Become(Text(now.Mode, lines).woven(f.SourcePath()), r.newStep(weave.Actor{}))
+			r.files[at] = r.files[at].Undo(unattributed).Become(Text(now.Mode, lines).woven(f.SourcePath()), r.newStep(weave.Actor{}))
 		}
 	}
 	r.readTop()

@@ -75,7 +75,7 @@ func relatives(parts []*Part, ids []string) []*Part {
 
 // withParts returns the files with the parts in place of the replaced steps, or nil if they do not fit. If other steps
 // lie between the replaced ones, it tries the parts at the start of each run of replaced steps, the last run first.
-func (l *Look) withParts(last *lastLook, replaced weave.Selection, parts []loaded) files {
+func (l *Look) withParts(last *lastLook, replaced weave.Selection, parts []loadedPart) files {
 	steps := last.files.steps()
 	slices.SortStableFunc(steps, func(a, b *weave.Step) int { return a.Seq - b.Seq })
 	steps = distinct(steps)
@@ -88,8 +88,8 @@ func (l *Look) withParts(last *lastLook, replaced weave.Selection, parts []loade
 			continue
 		}
 		early := last.files.independentOf(replaced, steps[:end])
-		for _, how := range []placing{belowOthers, aboveOthers} {
-			if fs := l.replay(last, steps, early, replaced, parts, how); fs != nil {
+		for _, how := range []placement{belowOthers, aboveOthers} {
+			if fs := l.reweave(last, steps, early, replaced, parts, how); fs != nil {
 				return fs
 			}
 		}
@@ -119,7 +119,7 @@ func (fs files) independentOf(selected weave.Selection, some []*weave.Step) map[
 
 // reweave builds the weaves again: first the early steps, then the parts, and then the other steps. It returns nil
 // unless the parts give exactly the files that the replaced steps gave.
-func (l *Look) replay(last *lastLook, steps []*weave.Step, early map[*weave.Step]bool, replaced weave.Selection, parts []loaded, how placing) files {
+func (l *Look) reweave(last *lastLook, steps []*weave.Step, early map[*weave.Step]bool, replaced weave.Selection, parts []loadedPart, how placement) files {
 	old, fs, made := last.files, newFiles(last.base), map[*weave.Step]bool{}
 	isMade := weave.Selection(func(s *weave.Step) bool { return made[s] })
 	repeat := func(s *weave.Step) {
@@ -166,7 +166,7 @@ func (l *Look) SaveReassigned(ctx context.Context, paths []string) error {
 		if err != nil {
 			return err
 		}
-		last, err := l.recall(ctx, g, base)
+		last, err := l.readLastLook(ctx, g, base)
 		if err == nil && last.reassigned {
 			err = l.write(g.Paths, slices.DeleteFunc(g.Parts, func(p *Part) bool { return !last.seen[seenKey(p.Owner)] }), last)
 		}

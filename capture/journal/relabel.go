@@ -10,10 +10,10 @@ import (
 // relabelled gives each line of the replaced steps to the part that has the same line, without moving any line. Unlike
 // withParts, this works when the surrounding lines have changed since the parts were recorded, as after a revert. It
 // returns nil if a line is in none of the parts.
-func (fs files) relabelled(replaced weave.Selection, parts []loaded) files {
+func (fs files) relabelled(replaced weave.Selection, parts []loadedPart) files {
 	fs = slices.Clone(fs)
 	for i, w := range fs {
-		own := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return !slices.Contains(w.Names(), p.Path) })
+		own := slices.DeleteFunc(slices.Clone(parts), func(p loadedPart) bool { return !slices.Contains(w.Names(), p.Path) })
 		var ok bool
 		if fs[i], ok = relabel(slices.Clone(w), replaced, own); !ok {
 			return nil
@@ -22,7 +22,7 @@ func (fs files) relabelled(replaced weave.Selection, parts []loaded) files {
 	return fs
 }
 
-func relabel(w weave.Weave, replaced weave.Selection, parts []loaded) (weave.Weave, bool) {
+func relabel(w weave.Weave, replaced weave.Selection, parts []loadedPart) (weave.Weave, bool) {
 	old := slices.DeleteFunc(w.Steps(), replaced.Not())
 	if len(old) == 0 {
 		return w, true
@@ -51,7 +51,7 @@ func relabel(w weave.Weave, replaced weave.Selection, parts []loaded) (weave.Wea
 			if !weave.IsFact(w[i].Text) || len(parts) == 0 {
 				return nil, false
 			}
-			*label = steps[max(slices.IndexFunc(parts, func(p loaded) bool { return p.changesFacts() }), 0)]
+			*label = steps[max(slices.IndexFunc(parts, func(p loadedPart) bool { return p.changesFacts() }), 0)]
 		}
 	}
 	renumber(w)
@@ -59,7 +59,7 @@ func relabel(w weave.Weave, replaced weave.Selection, parts []loaded) (weave.Wea
 }
 
 // changesFacts reports whether a part changes its file's name, its mode, or content that is not text.
-func (p loaded) changesFacts() bool {
+func (p loadedPart) changesFacts() bool {
 	return p.OldPath != "" || p.file.OldMode != p.file.Mode || len(p.file.Hunks) == 0
 }
 

@@ -59,7 +59,7 @@ func (s *State) rename(from, to string, steps weave.Selection) {
 	step := s.newStep(weave.Actor{})
 	// The rename is by whoever made the new file, unless some of it has no known actor.
 	made := slices.DeleteFunc(slices.Concat(s.files[target].Steps(), s.files[source].Steps()), steps.Not())
-	if len(made) > 0 && !slices.ContainsFunc(made, takeable) {
+	if len(made) > 0 && !slices.ContainsFunc(made, unattributed) {
 		step.Actor = made[0].Actor
 	}
 	s.files[source] = s.files[source].Undo(steps).Become(s.top.At(to).woven(to), step)

@@ -44,14 +44,14 @@ type Reversal struct {
 
 	// weaves is the state's files, or their traces if some of the edits are committed. If the target is limited to some
 	// lines, those lines have been given steps of their own, which are in separated.
-	weaves files
-	carved map[*weave.Step]bool
+	weaves    files
+	separated map[*weave.Step]bool
 	// known holds the versions in which content that is not text can be looked up.
 	known []Tree
 	// wholeEntries holds the ids of the entries that are reverted in full.
-	whole map[string]bool
+	wholeEntries map[string]bool
 	// takenOut holds the ids of the entries that TakeOut has removed from the state.
-	lifted map[string]bool
+	takenOut map[string]bool
 	// merged is set if the revert is done by a merge, as git revert does it. It holds the result for each weave that
 	// git can revert without a conflict, by the weave's index.
 	merged map[int]Named
@@ -63,13 +63,13 @@ var ErrNoEdits = errors.New("no such edit")
 // Reverse finds a target's edits, and everything that builds on them. The target's files must have been opened with
 // Include.
 func (r *Rewrite) Reverse(ctx context.Context, t Target) (*Reversal, error) {
-	v := &Reversal{Rewrite: r, Target: t, whole: map[string]bool{}}
+	v := &Reversal{Rewrite: r, Target: t, wholeEntries: map[string]bool{}}
 	for {
 		if err := v.load(ctx); err != nil {
 			return nil, err
 		}
-		if v.carve(); !v.weaves.has(v.taken) {
-			return v, v.weaveCancelled(ctx)
+		if v.separate(); !v.weaves.has(v.reverted) {
+			return v, v.loadCancelledEntry(ctx)
 		}
 		more := v.findDependents()
 		entangled := len(more)+len(v.InTheWay) > 0
@@ -89,7 +89,7 @@ func (r *Rewrite) Reverse(ctx context.Context, t Target) (*Reversal, error) {
 		}
 		v.Dependents = append(v.Dependents, more...)
 		for _, e := range more {
-			v.whole[e.ID] = true
+			v.wholeEntries[e.ID] = true
 		}
 	}
 }
@@ -107,9 +107,9 @@ func (t Target) owns(s *weave.Step) bool {
 	return Unexplained(s) && (len(t.Actors) == 0 || slices.Contains(t.Actors, s.Actor))
 }
 
-// taken picks all the steps that the revert takes out.
-func (v *Reversal) taken(s *weave.Step) bool {
-	return v.carved[s] || s.InEntry() && v.whole[s.Owner.ID]
+// reverted picks all the steps that the revert takes out.
+func (v *Reversal) reverted(s *weave.Step) bool {
+	return v.separated[s] || s.InEntry() && v.wholeEntries[s.Owner.ID]
 }
 
 // Committed reports whether commits hold some of the edits.
@@ -134,7 +134,7 @@ func (v *Reversal) load(ctx context.Context) error {
 	}
 	holdsEdits := func(commit string, a *account) bool {
 		return commit == v.Commit || a != nil && slices.ContainsFunc(a.Holds, func(h Hold) bool {
-			return v.whole[h.Owner.ID] || v.Entry != nil && h.Owner.ID == v.Entry.ID
+			return v.wholeEntries[h.Owner.ID] || v.Entry != nil && h.Owner.ID == v.Entry.ID
 		})
 	}
 	traces := make([]*Trace, len(groups))
@@ -156,31 +156,31 @@ func (v *Reversal) load(ctx context.Context) error {
 func (v *Reversal) findDependents() (more []*store.Summary) {
 	v.InTheWay = nil
 	for _, w := range v.weaves {
-		if !w.Has(v.taken) {
+		if !w.Has(v.reverted) {
 			continue
 		}
-		reliances, today := v.reliancesIn(w), numbersToday(w)
-		for _, r := range reliances {
+		dependents, today := v.dependentsIn(w), numbersToday(w)
+		for _, r := range dependents {
 			if e := v.Index.Find(r.Step.Owner.ID); e == nil || !r.Step.InEntry() {
 				v.noteInTheWay(w, r.At, today[r.At])
 			} else if !slices.Contains(more, e) {
 				more = append(more, e)
 			}
 		}
-		if len(reliances) == 0 && !w.WellFormed(weave.Selection(v.taken).Not()) {
+		if len(dependents) == 0 && !w.WellFormed(weave.Selection(v.reverted).Not()) {
 			v.noteInTheWay(w, 0, 0)
 		}
 	}
 	return more
 }
 
-func (v *Reversal) reliancesIn(w weave.Weave) []weave.Reliance {
-	return append(w.Reliances(v.taken), v.weaves.nameTakenFrom(w, v.taken)...)
+func (v *Reversal) dependentsIn(w weave.Weave) []weave.Dependent {
+	return append(w.Dependents(v.reverted), v.weaves.nameTakenFrom(w, v.reverted)...)
 }
 
 // nameTakenFrom returns the steps that gave another file the name which w would get back if the selected steps were
 // undone.
-func (fs files) nameTakenFrom(w weave.Weave, steps weave.Selection) (found []weave.Reliance) {
+func (fs files) nameTakenFrom(w weave.Weave, steps weave.Selection) (found []weave.Dependent) {
 	name := w.Name(steps.Not())
 	if name == "" || name == w.Name(weave.All) {
 		return nil
@@ -188,7 +188,7 @@ func (fs files) nameTakenFrom(w weave.Weave, steps weave.Selection) (found []wea
 	for _, other := range fs {
 		for _, l := range other {
 			if l.Text == weave.FactName+name && l.Removed == nil && steps.Not().Picks(l.Added) {
-				found = append(found, weave.Reliance{Step: l.Added})
+				found = append(found, weave.Dependent{Step: l.Added})
 			}
 		}
 	}

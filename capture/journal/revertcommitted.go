@@ -8,8 +8,8 @@ import (
 	"code-timeline/store"
 )
 
-// traced returns a version of one of the weaves.
-func (v *Reversal) traced(w weave.Weave, made weave.Selection) Named {
+// readWeave returns a version of one of the weaves.
+func (v *Reversal) readWeave(w weave.Weave, made weave.Selection) Named {
 	return Named{w.Name(made), v.unwoven(w.Read(made).Lines, v.known...)}
 }
 
@@ -19,7 +19,7 @@ func (v *Reversal) traced(w weave.Weave, made weave.Selection) Named {
 func (v *Reversal) askGit(ctx context.Context) error {
 	merged, changes := map[int]Named{}, false
 	for i, w := range v.weaves {
-		if !w.Has(v.taken) {
+		if !w.Has(v.reverted) {
 			continue
 		}
 		file, err := v.revertedByGit(ctx, w)
@@ -28,10 +28,10 @@ func (v *Reversal) askGit(ctx context.Context) error {
 		}
 		if file.Version != nil {
 			merged[i] = file
-		} else if file = v.traced(w, weave.Selection(v.taken).Not()); len(v.reliancesIn(w)) > 0 || !w.WellFormed(weave.Selection(v.taken).Not()) {
+		} else if file = v.readWeave(w, weave.Selection(v.reverted).Not()); len(v.dependentsIn(w)) > 0 || !w.WellFormed(weave.Selection(v.reverted).Not()) {
 			return nil
 		}
-		_, changed := v.between(v.traced(w, weave.All), file)
+		_, changed := v.between(v.readWeave(w, weave.All), file)
 		changes = changes || changed
 	}
 	if changes {
@@ -43,25 +43,25 @@ func (v *Reversal) askGit(ctx context.Context) error {
 // revertedByGit returns a file as git revert would leave it if the reverted steps were one commit. The result has no
 // Version if git would find a conflict, or if those steps could not have been a commit of their own.
 func (v *Reversal) revertedByGit(ctx context.Context, w weave.Weave) (Named, error) {
-	steps := slices.DeleteFunc(w.Steps(), weave.Selection(v.taken).Not())
+	steps := slices.DeleteFunc(w.Steps(), weave.Selection(v.reverted).Not())
 	then := weave.Selection(func(s *weave.Step) bool { return s.Seq <= steps[len(steps)-1].Seq })
-	without := weave.Selection(func(s *weave.Step) bool { return then(s) && !v.taken(s) })
-	if len(v.carved) > 0 && v.Commit == "" || !w.WellFormed(then) || !w.WellFormed(without) || w.Undo(then.Not()).Reliances(v.taken) != nil {
+	without := weave.Selection(func(s *weave.Step) bool { return then(s) && !v.reverted(s) })
+	if len(v.separated) > 0 && v.Commit == "" || !w.WellFormed(then) || !w.WellFormed(without) || w.Undo(then.Not()).Dependents(v.reverted) != nil {
 		return Named{}, nil
 	}
-	after, before, now := v.traced(w, then), v.traced(w, without), v.traced(w, weave.All)
+	after, before, now := v.readWeave(w, then), v.readWeave(w, without), v.readWeave(w, weave.All)
 	renamedTwice := after.Path != before.Path && after.Path != now.Path && before.Path != now.Path
-	if renamedTwice || len(v.weaves.nameTakenFrom(w, v.taken)) > 0 {
+	if renamedTwice || len(v.weaves.nameTakenFrom(w, v.reverted)) > 0 {
 		return Named{}, nil
 	}
 	merged, err := v.mergeCleanly(ctx, after.Version, now.Version, before.Version)
 	return Named{changedSide(after.Path, now.Path, before.Path), merged}, err
 }
 
-// weaveCancelled handles an entry that left no trace in any commit, because it only undid what another entry in the
+// loadCancelledEntry handles an entry that left no trace in any commit, because it only undid what another entry in the
 // same commit had done. It builds the weaves from the entry's own patch. For any other target with no edits it returns
 // ErrNoEdits.
-func (v *Reversal) weaveCancelled(ctx context.Context) error {
+func (v *Reversal) loadCancelledEntry(ctx context.Context) error {
 	if v.Entry == nil || len(v.Places)+len(v.InDiff) > 0 {
 		return ErrNoEdits
 	}
@@ -72,7 +72,7 @@ func (v *Reversal) weaveCancelled(ctx context.Context) error {
 	v.weaves, v.merged = nil, map[int]Named{}
 	for _, o := range slices.DeleteFunc(outcomes, func(o Outcome) bool { return o.ID != v.Entry.ID }) {
 		now := v.top.At(o.Path)
-		before, after := v.versionsOf(loaded{o.Part, &v.Entry.Files[o.File]}, now)
+		before, after := v.versionsOf(loadedPart{o.Part, &v.Entry.Files[o.File]}, now)
 		was := replay(after, before, now)
 		if o.Fate != Void || was == nil || !was.Exists() && now.Key() != after.Key() || o.OldPath != "" && (!now.Exists() || v.top[o.OldPath] != nil) {
 			return ErrNoEdits
@@ -98,29 +98,29 @@ func (l *Look) mergeCleanly(ctx context.Context, base, ours, theirs *Version) (*
 }
 
 // InverseStep is a step by ct that undoes edits in one file, together with the change that it makes.
-type Countered struct {
+type InverseStep struct {
 	Change
 	step *weave.Step
 }
 
 // Counter adds a step to each file that undoes the edits which TakeOut could not remove. The caller must record their
 // changes as an entry, and then call Own.
-func (v *Reversal) Counter() []Countered {
-	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.lifted[s.Owner.ID] })
-	var steps []Countered
+func (v *Reversal) Counter() []InverseStep {
+	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.takenOut[s.Owner.ID] })
+	var steps []InverseStep
 	var targets []Tree
 	seq := v.files.nextSeq()
 	for i, w := range v.weaves {
-		if !w.Has(v.taken) {
+		if !w.Has(v.reverted) {
 			continue
 		}
-		before := v.traced(w, gone.Not())
+		before := v.readWeave(w, gone.Not())
 		after, byGit := v.merged[i]
 		if !byGit {
-			after = v.traced(w, weave.Selection(v.taken).Not())
+			after = v.readWeave(w, weave.Selection(v.reverted).Not())
 		}
 		if change, changed := v.between(before, after); changed {
-			steps, targets = append(steps, Countered{change, &weave.Step{Seq: seq, Actor: weave.Actor{Kind: weave.Ct}}}), append(targets, Tree{after.Path: after.Version})
+			steps, targets = append(steps, InverseStep{change, &weave.Step{Seq: seq, Actor: weave.Actor{Kind: weave.Ct}}}), append(targets, Tree{after.Path: after.Version})
 		}
 	}
 	// Every file is found before any is changed, since one may take the name that another gives up.
@@ -139,7 +139,7 @@ func (v *Reversal) Counter() []Countered {
 
 // Own makes an entry the owner of the steps that Counter returned. The entry must have one file for each step, in the
 // same order.
-func (r *Rewrite) Own(e *store.Summary, steps []Countered) {
+func (r *Rewrite) Own(e *store.Summary, steps []InverseStep) {
 	for i, c := range steps {
 		c.step.Status, c.step.Owner = weave.Recorded, PartOf(e, i).Owner
 	}

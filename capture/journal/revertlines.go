@@ -19,22 +19,22 @@ type DiffLines struct {
 
 // separate moves the lines that the target names into steps of their own, so that they can be reverted alone. If they
 // are all of the entry's lines, it marks the whole entry as reverted instead.
-func (v *Reversal) carve() {
-	v.carved, v.Partial = map[*weave.Step]bool{}, false
-	if len(v.Places)+len(v.InDiff) == 0 || v.Entry != nil && v.whole[v.Entry.ID] {
-		v.whole[v.Entry.ID] = true
+func (v *Reversal) separate() {
+	v.separated, v.Partial = map[*weave.Step]bool{}, false
+	if len(v.Places)+len(v.InDiff) == 0 || v.Entry != nil && v.wholeEntries[v.Entry.ID] {
+		v.wholeEntries[v.Entry.ID] = true
 		return
 	}
-	uncarved := slices.Clone(v.weaves)
-	rest := weave.Selection(func(s *weave.Step) bool { return v.owns(s) && !v.carved[s] })
+	original := slices.Clone(v.weaves)
+	rest := weave.Selection(func(s *weave.Step) bool { return v.owns(s) && !v.separated[s] })
 	for i, w := range v.weaves {
 		if !w.Has(v.owns) {
 			continue
 		}
 		wanted, whole := v.wantedIn(w)
 		var steps map[*weave.Step]bool
-		v.weaves[i], steps = w.Carve(v.owns, wanted, whole)
-		v.carved = union(v.carved, steps)
+		v.weaves[i], steps = w.Separate(v.owns, wanted, whole)
+		v.separated = union(v.separated, steps)
 		// A line that the entry both added and removed does not count as something that is left of it.
 		v.Partial = v.Partial || slices.ContainsFunc(v.weaves[i], func(l weave.Line) bool { return rest.Picks(l.Added) != rest.Picks(l.Removed) })
 	}
@@ -43,8 +43,8 @@ func (v *Reversal) carve() {
 		return
 	}
 	unseen := slices.ContainsFunc(v.Entry.Summary().Files, func(f store.FileSummary) bool { return !Tracked(f) || f.Content == store.ContentTyped })
-	if v.Partial = v.Partial || unseen; !v.Partial && len(v.carved) > 0 {
-		v.weaves, v.carved, v.whole[v.Entry.ID] = uncarved, nil, true
+	if v.Partial = v.Partial || unseen; !v.Partial && len(v.separated) > 0 {
+		v.weaves, v.separated, v.wholeEntries[v.Entry.ID] = original, nil, true
 	}
 }
 
@@ -67,12 +67,12 @@ func (v *Reversal) wantedIn(w weave.Weave) (wanted weave.Wanted, whole bool) {
 	return func(at int, replaced bool) bool {
 		return named[at] || !replaced && slices.ContainsFunc(places, func(p Place) bool {
 			// Lines that were removed at the end of a file may be named by the line after its last.
-			return p.LineStart <= today[at] && today[at] <= p.LineEnd || p.LineStart == last+1 && !slices.ContainsFunc(w[at:], standing)
+			return p.LineStart <= today[at] && today[at] <= p.LineEnd || p.LineStart == last+1 && !slices.ContainsFunc(w[at:], notRemoved)
 		})
 	}, whole
 }
 
-func standing(l weave.Line) bool { return l.Removed == nil }
+func notRemoved(l weave.Line) bool { return l.Removed == nil }
 
 // markDiffLines finds in a weave the lines that run names in an entry's diff, and adds their indexes to marks. own
 // picks the steps of that file of the entry.

@@ -43,17 +43,17 @@ func (v *Reversal) TakeOut() TakenOut {
 	if v.merged != nil {
 		return out
 	}
-	v.lifted = map[string]bool{}
+	v.takenOut = map[string]bool{}
 	for _, e := range v.Index.All() {
-		if v.whole[e.ID] && v.HeldIn(e.ID) == "" {
-			v.lifted[e.ID], out.Entries = true, append(out.Entries, e)
+		if v.wholeEntries[e.ID] && v.HeldIn(e.ID) == "" {
+			v.takenOut[e.ID], out.Entries = true, append(out.Entries, e)
 		}
 	}
-	steps := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.lifted[s.Owner.ID] })
+	steps := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.takenOut[s.Owner.ID] })
 	if !v.Committed() {
-		v.files, steps = v.weaves, v.taken
-	} else if slices.ContainsFunc(v.files, func(w weave.Weave) bool { return len(w.Reliances(steps)) > 0 }) {
-		v.lifted = nil
+		v.files, steps = v.weaves, v.reverted
+	} else if slices.ContainsFunc(v.files, func(w weave.Weave) bool { return len(w.Dependents(steps)) > 0 }) {
+		v.takenOut = nil
 		return TakenOut{}
 	}
 	for i, w := range v.files {
@@ -63,22 +63,22 @@ func (v *Reversal) TakeOut() TakenOut {
 		out.Steps.add(w.Fix(steps.Not()))
 		out.Renamed = append(out.Renamed, renamedWithout(w, steps)...)
 		v.files[i] = w.Undo(steps)
-		if !w.Has(func(s *weave.Step) bool { return v.carved[s] }) {
+		if !w.Has(func(s *weave.Step) bool { return v.separated[s] }) {
 			continue
 		}
-		if change, changed := v.between(v.read(w, steps.Not()), v.read(w, func(s *weave.Step) bool { return v.carved[s] || !steps(s) })); changed {
+		if change, changed := v.between(v.read(w, steps.Not()), v.read(w, func(s *weave.Step) bool { return v.separated[s] || !steps(s) })); changed {
 			out.Carved = append(out.Carved, change)
 		}
 		if v.Entry != nil {
 			out.Rest = append(out.Rest, v.joinRest(i, w))
 		}
 	}
-	for step := range v.carved {
+	for step := range v.separated {
 		out.Conversations = append(out.Conversations, step.Actor.ConversationIDs()...)
 	}
 	slices.Sort(out.Conversations)
 	out.Conversations = slices.Compact(out.Conversations)
-	for id := range v.lifted {
+	for id := range v.takenOut {
 		v.dropParts(id)
 	}
 	v.readTop()

@@ -143,8 +143,8 @@ func (r *Rewrite) addParts(e *store.Summary) {
 
 // Save writes the rewrite into the journal, once the files on disk are as it leaves them.
 func (r *Rewrite) Save() error {
-	for path := range r.stamps {
-		r.stamps[path] = r.Repo.Stamp(path)
+	for path := range r.stats {
+		r.stats[path] = r.Repo.Stamp(path)
 	}
 	return r.State.Save()
 }

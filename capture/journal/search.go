@@ -20,9 +20,9 @@ type search struct {
 	parts []*Part
 	begun map[weave.Owner]bool
 	// journalSteps holds the steps that the journal saw being made, if there are any.
-	seen files
+	journalSteps files
 	// stepsElsewhere says that those steps were made on a commit that has since been rebased or squashed away.
-	seenElsewhere bool
+	stepsElsewhere bool
 	// unseen lists the parts that were recorded here after those steps were made.
 	unseen []*Part
 	// parent is the commit that the start was read from. commit is the one that the target was read from, and is empty
@@ -35,17 +35,17 @@ type search struct {
 	merges int
 }
 
-// searchAway prepares a search among the parts that HEAD does not hold in full. commit is the one that start was read
+// searchNotInHead prepares a search among the parts that HEAD does not hold in full. commit is the one that start was read
 // from.
-func (s *State) searchAway(start, target Tree, commit string) *search {
-	away := &search{Look: s.Look, start: start, target: target, begun: map[weave.Owner]bool{}}
-	away.aboveParent = func(other string) bool { return other == commit }
+func (s *State) searchNotInHead(start, target Tree, commit string) *search {
+	prepared := &search{Look: s.Look, start: start, target: target, begun: map[weave.Owner]bool{}}
+	prepared.aboveParent = func(other string) bool { return other == commit }
 	for _, p := range s.Parts {
 		if held, begun := s.History.Holds[p.Owner]; !held.Whole {
-			away.parts, away.begun[p.Owner] = append(away.parts, p), begun
+			prepared.parts, prepared.begun[p.Owner] = append(prepared.parts, p), begun
 		}
 	}
-	return away
+	return prepared
 }
 
 // Hold says that a version, such as a commit, has a part's edits: all of them if Whole is set, and otherwise some.
@@ -57,48 +57,48 @@ type Hold struct {
 }
 
 // searchResult is what a search found.
-type explanation struct {
+type searchResult struct {
 	// files holds weaves that lead from the start to the target: the steps of the parts that were found, and then an
 	// open step for everything else.
 	files files
 	// wholeParts is the start with each of those parts applied in full, even if the target has only some of it, and
 	// with nothing else.
-	whole files
-	holds []Hold
+	wholeParts files
+	holds      []Hold
 	// unexplained counts the changed lines that are in no part.
-	rest int
+	unexplained int
 	// byHash says that the parts lead from the start to the target by their hashes alone.
 	byHash bool
 }
 
 // exact reports whether the result is perfect: no line is unexplained, and every part was found in full.
-func (x *explanation) exact() bool {
-	return x.rest == 0 && !slices.ContainsFunc(x.holds, func(h Hold) bool { return !h.Whole })
+func (x *searchResult) exact() bool {
+	return x.unexplained == 0 && !slices.ContainsFunc(x.holds, func(h Hold) bool { return !h.Whole })
 }
 
 // find tries the journal's steps, then the parts' hashes, and then the parts' lines. It stops as soon as nothing is
 // unexplained, and otherwise returns the result with the fewest unexplained lines.
-func (s *search) find() *explanation {
-	var best *explanation
-	better := func(x *explanation) (done bool) {
-		if x != nil && (best == nil || x.rest < best.rest) {
+func (s *search) find() *searchResult {
+	var best *searchResult
+	better := func(x *searchResult) (done bool) {
+		if x != nil && (best == nil || x.unexplained < best.unexplained) {
 			best = x
 		}
-		return best != nil && best.rest == 0
+		return best != nil && best.unexplained == 0
 	}
 	// Steps that were made on another branch can fit a commit that is only similar, so they are used only if the parts
 	// explain less.
-	var doubtful *explanation
+	var doubtful *searchResult
 	switch {
-	case !s.seen.has(weave.All):
-	case s.seenElsewhere && !s.seenOnStart():
+	case !s.journalSteps.has(weave.All):
+	case s.stepsElsewhere && !s.stepsOnStart():
 		doubtful = s.bySteps()
 	case better(s.bySteps()):
 		return best
 	}
 	parts := s.load(s.placeable())
-	stamped := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return p.Entry == nil || p.Entry.Commit != s.commit || s.commit == "" })
-	fresh := slices.DeleteFunc(slices.Clone(parts), func(p loaded) bool { return s.aboveParent == nil || !s.aboveParent(p.Origin.Base) })
+	stamped := slices.DeleteFunc(slices.Clone(parts), func(p loadedPart) bool { return p.Entry == nil || p.Entry.Commit != s.commit || s.commit == "" })
+	fresh := slices.DeleteFunc(slices.Clone(parts), func(p loadedPart) bool { return s.aboveParent == nil || !s.aboveParent(p.Origin.Base) })
 	if better(s.byHashes(stamped)) || better(s.byHashes(fresh)) {
 		return best
 	}
@@ -112,13 +112,13 @@ func (s *search) find() *explanation {
 	if better(s.byHashes(parts)) {
 		return best
 	}
-	parts = s.upToLastSign(parts)
-	for _, how := range []placing{belowOthers, aboveOthers, asGitMerges} {
+	parts = s.upToLastRelevant(parts)
+	for _, how := range []placement{belowOthers, aboveOthers, asGitMerges} {
 		if better(s.byLines(parts, how)) || len(parts) == 0 {
 			break
 		}
 	}
-	if better(doubtful); best.rest > 0 {
+	if better(doubtful); best.unexplained > 0 {
 		s.bySameLines(best, parts)
 	}
 	return best
@@ -133,23 +133,25 @@ func (s *search) placeable() []*Part {
 	return s.parts
 }
 
-// seenOnStart reports whether the journal's steps were made on exactly the version that the search starts from.
-func (s *search) seenOnStart() bool { return s.treeOf(s.seen, weave.None, s.start).equal(s.start) }
+// stepsOnStart reports whether the journal's steps were made on exactly the version that the search starts from.
+func (s *search) stepsOnStart() bool {
+	return s.treeOf(s.journalSteps, weave.None, s.start).equal(s.start)
+}
 
 // bySteps explains the target by the steps that the journal saw, together with any parts that were recorded since.
-func (s *search) bySteps() *explanation {
+func (s *search) bySteps() *searchResult {
 	byOwner := map[weave.Owner]*Part{}
 	for _, p := range s.parts {
 		byOwner[p.Owner] = p
 	}
-	near, seen := s.seenOnStart(), s.rebase(s.seen, s.start)
+	onStart, seen := s.stepsOnStart(), s.rebase(s.journalSteps, s.start)
 	if len(s.unseen) > 0 {
-		seen = seen.undo(takeable)
+		seen = seen.undo(unattributed)
 		for _, p := range s.load(s.unseen) {
 			s.place(&seen, p, seen.nextSeq(), belowOthers)
 		}
 	}
-	x := s.withoutWeak(func(left map[weave.Owner]bool) (files, weave.Together) {
+	x := s.withoutWeakParts(func(left map[weave.Owner]bool) (files, weave.Together) {
 		return seen.undo(func(step *weave.Step) bool {
 				// What git merged into the working tree cannot explain a commit, because a merge commit's account
 				// starts from its own parents.
@@ -157,11 +159,11 @@ func (s *search) bySteps() *explanation {
 			}), func(earlier, later *weave.Step) bool {
 				return earlier != nil && s.oneTopic(byOwner[earlier.Owner], byOwner[later.Owner])
 			}
-	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], near })
+	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], onStart })
 	// Steps that cancel out before the work in the target began count only if they were recorded together with that work.
 	incidental := map[weave.Owner]bool{}
 	for _, w := range x.files {
-		if counts, steps := w.Cancelling(), w.Steps(); len(counts) > 0 {
+		if counts, steps := w.CancellingPrefixes(), w.Steps(); len(counts) > 0 {
 			cancelled := slices.Max(counts)
 			for _, step := range steps[:cancelled] {
 				p, next := byOwner[step.Owner], byOwner[steps[min(cancelled, len(steps)-1)].Owner]
@@ -177,13 +179,13 @@ func (s *search) bySteps() *explanation {
 
 // byHashes looks for a chain of parts from the start to the target, in which each part begins with exactly the version
 // that the one before it produced. It returns nil if there is none.
-func (s *search) byHashes(parts []loaded) *explanation {
+func (s *search) byHashes(parts []loadedPart) *searchResult {
 	type version struct{ path, key string }
 	// The parts are tried from the last to the first. leads holds the versions from which later parts lead to the
 	// target. left holds the versions that a later part starts from and that no part in between returns to.
 	leads, left, useful := map[version]bool{}, map[version]bool{}, make([]bool, len(parts))
 	for i, p := range slices.Backward(parts) {
-		before, after, ok := p.sides()
+		before, after, ok := p.keys()
 		from, to := version{p.source(), before}, version{p.Path, after}
 		// If two parts start from the same version, the first must have been taken out of the file before the second
 		// was made.
@@ -199,10 +201,10 @@ func (s *search) byHashes(parts []loaded) *explanation {
 	for path, v := range s.target {
 		goal[path] = v.Key()
 	}
-	var chain []loaded
+	var chain []loadedPart
 	reached := 0
 	for i, p := range parts {
-		before, after, _ := p.sides()
+		before, after, _ := p.keys()
 		if !useful[i] || now[p.source()] != before || reached > 0 && !s.together(chain[reached-1].Part, p.Part) {
 			continue
 		}
@@ -220,7 +222,7 @@ func (s *search) byHashes(parts []loaded) *explanation {
 	if !fs.are(s.target) {
 		return nil
 	}
-	x := &explanation{files: fs, whole: fs, byHash: true}
+	x := &searchResult{files: fs, wholeParts: fs, byHash: true}
 	for _, p := range chain[:reached] {
 		x.holds = append(x.holds, Hold{Owner: p.Owner, Whole: true, Incidental: incidental[p.Owner]})
 	}
@@ -242,6 +244,6 @@ func (s *search) oneTopic(a, b *Part) bool {
 }
 
 // recordedOnStart reports whether a part was recorded on exactly the version that the search starts from.
-func (s *search) near(p loaded) bool {
+func (s *search) recordedOnStart(p loadedPart) bool {
 	return !p.typed() && p.Origin.Worktree != "" && p.file.HeadHash == s.start.At(p.source()).Key() || p.Origin.Base == s.parent && s.parent != ""
 }

@@ -19,14 +19,14 @@ var (
 	Unexplained weave.Selection = func(s *weave.Step) bool { return s.Uncommitted() && s.Status == weave.Open }
 	// Claimable also picks reformatting by an unknown actor, which would otherwise stay with the entry whose lines it
 	// changed.
-	Claimable weave.Selection = func(s *weave.Step) bool { return Unexplained(s) || takeable(s) }
+	Claimable weave.Selection = func(s *weave.Step) bool { return Unexplained(s) || unattributed(s) }
 	// Unowned also picks the dismissed edits.
 	Unowned weave.Selection = func(s *weave.Step) bool { return Claimable(s) || s.Uncommitted() && s.Status == weave.Dismissed }
 )
 
 // unattributed picks the uncommitted steps that no entry has recorded and whose actor is unknown. A look that finds the
 // file changed replaces them with one new step.
-func takeable(s *weave.Step) bool {
+func unattributed(s *weave.Step) bool {
 	return s.Uncommitted() && s.Actor.Kind == weave.Unknown && (s.Status == weave.Open || s.Status == weave.Reformatted)
 }
 
@@ -43,7 +43,7 @@ type State struct {
 	files files
 	// base is the files before all uncommitted steps, and top is the files after them.
 	base, top Tree
-	stamps    map[string]repo.Stamp
+	stats     map[string]repo.Stamp
 	settled   bool
 	// elsewhere caches which parts the stashes and other branches have. It is nil until parked needs it.
 	elsewhere map[weave.Owner]bool
@@ -88,7 +88,7 @@ func (l *Look) Open(ctx context.Context, groups []*Group, how Opening) ([]*State
 	index := sync.OnceValues(func() (map[string]repo.Staged, error) { return l.Disk.Index(ctx, paths) })
 	states := make([]*State, len(groups))
 	err := inParallel(len(groups), func(i int) (err error) {
-		states[i], err = l.open(ctx, groups[i], how, carrier{index: index, insist: how.Insist})
+		states[i], err = l.open(ctx, groups[i], how, reconciler{index: index, recording: how.Insist})
 		if _, unreadable := errors.AsType[unreadableError](err); unreadable && how.Failed != nil && ctx.Err() == nil {
 			how.Failed(groups[i], err)
 			return nil
@@ -105,10 +105,10 @@ func (e unreadableError) Unwrap() error { return e.error }
 
 // open builds one group's state. It reads the files and the last look, works out the history, allows for what git has
 // done since, and finally adds a step for what else has changed on disk.
-func (l *Look) open(ctx context.Context, g *Group, how Opening, c carrier) (s *State, err error) {
-	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stamps: map[string]repo.Stamp{}, indirect: map[string]bool{}, filters: map[string]string{}}
+func (l *Look) open(ctx context.Context, g *Group, how Opening, r reconciler) (s *State, err error) {
+	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stats: map[string]repo.Stamp{}, indirect: map[string]bool{}, filters: map[string]string{}}
 	for _, path := range g.Paths {
-		s.stamps[path] = l.Repo.Stamp(path)
+		s.stats[path] = l.Repo.Stamp(path)
 		if s.filters[path], err = l.Disk.Filter(ctx, path); err != nil {
 			return nil, err
 		}
@@ -122,49 +122,49 @@ func (l *Look) open(ctx context.Context, g *Group, how Opening, c carrier) (s *S
 	if s.base, err = l.readAll(ctx, l.Base, g.Paths); err != nil {
 		return nil, err
 	}
-	if c.last, err = l.recall(ctx, g, s.base); err != nil {
+	if r.last, err = l.readLastLook(ctx, g, s.base); err != nil {
 		return nil, err
 	}
 	if s.History = (&History{}); len(g.Parts) > 0 || how.AllCommits {
-		if s.History, err = l.historyOf(ctx, g, c.last); err != nil {
+		if s.History, err = l.historyOf(ctx, g, r.last); err != nil {
 			return nil, err
 		}
 	}
-	c.State = s
-	if err := c.followIndex(ctx); err != nil {
+	r.State = s
+	if err := r.followIndex(ctx); err != nil {
 		return nil, err
 	}
-	if err := c.carry(ctx); err != nil {
+	if err := r.reconcile(ctx); err != nil {
 		return nil, err
 	}
-	s.observe()
+	s.addDiskStep()
 	return s, nil
 }
 
 func (l *Look) historyOf(ctx context.Context, g *Group, last lastLook) (*History, error) {
-	line, err := l.lineageOf(ctx, l.Head.Commit)
+	anc, err := l.ancestryOf(ctx, l.Head.Commit)
 	if err != nil {
 		return nil, err
 	}
-	return (&historian{Look: l, Group: g, line: line, seen: last.files, seenAbove: last.git.Head}).history(ctx)
+	return (&historyBuilder{Look: l, Group: g, ancestry: anc, journalSteps: last.files, journalHead: last.git.Head}).build(ctx)
 }
 
 // InCommit returns a state for each path's group that shows one commit in place of the working tree. Its base is the
 // commit's parent, and its steps are the commit's edits, which are open if no entry explains them. A group that the
 // commit did not change is left out. The look must reach the parent.
 func (l *Look) InCommit(ctx context.Context, commit string, paths []string) ([]*State, error) {
-	line, err := l.lineageOf(ctx, commit)
+	anc, err := l.ancestryOf(ctx, commit)
 	if err != nil {
 		return nil, err
 	}
 	var states []*State
-	for _, g := range l.groupsIn(line, paths, map[string]bool{}) {
-		h := &historian{Look: l, Group: g, line: line, again: commit}
-		if _, err := h.history(ctx); err != nil {
+	for _, g := range l.groupsIn(anc, paths, map[string]bool{}) {
+		h := &historyBuilder{Look: l, Group: g, ancestry: anc, reexplain: commit}
+		if _, err := h.build(ctx); err != nil {
 			return nil, err
 		}
-		if h.found != nil {
-			states = append(states, h.found)
+		if h.reexplained != nil {
+			states = append(states, h.reexplained)
 		}
 	}
 	return states, nil
@@ -177,11 +177,11 @@ func (s *State) newStep(actor weave.Actor) *weave.Step {
 
 // addDiskStep adds a step for what has changed on disk. The new step replaces any earlier ones whose actor is unknown,
 // so that an edit which was made and undone in the meantime leaves no trace.
-func (s *State) observe() {
+func (s *State) addDiskStep() {
 	if s.files.are(s.top) {
 		return
 	}
-	s.files = s.files.undo(takeable)
+	s.files = s.files.undo(unattributed)
 	s.become(s.top, s.newStep(weave.Actor{}))
 }
 
@@ -208,13 +208,13 @@ func (s *State) Settled() *State {
 	past, rest := maps.Clone(s.History.files), s.newStep(weave.Actor{})
 	for i, w := range s.files {
 		if name := w.Name(weave.None); name != "" {
-			w = join(w, past[name])
+			w = joinHistory(w, past[name])
 			delete(past, name)
 		}
-		s.files[i] = withoutReverted(withReformatting(w, takeable, rest))
+		s.files[i] = withoutCancelledEdits(withReformatting(w, unattributed, rest))
 	}
 	for _, path := range slices.Sorted(maps.Keys(past)) {
-		if gone := join(nil, past[path]); len(gone) > 0 {
+		if gone := joinHistory(nil, past[path]); len(gone) > 0 {
 			s.files = append(s.files, gone)
 		}
 	}
@@ -224,7 +224,7 @@ func (s *State) Settled() *State {
 // Attribute gives an actor to all the uncommitted edits whose actor is unknown.
 func (s *State) Attribute(actor weave.Actor) {
 	for _, step := range s.Settled().files.steps() {
-		if takeable(step) {
+		if unattributed(step) {
 			step.Actor = actor
 		}
 	}
@@ -234,7 +234,7 @@ func (s *State) Attribute(actor weave.Actor) {
 func (s *State) absorb(other *State) {
 	s.Paths, s.Parts, s.files = slices.Concat(s.Paths, other.Paths), slices.Concat(s.Parts, other.Parts), append(s.files, other.files...)
 	slices.SortStableFunc(s.Parts, func(a, b *Part) int { return a.date().Compare(b.date()) })
-	s.base, s.top, s.stamps = union(s.base, other.base), union(s.top, other.top), union(s.stamps, other.stamps)
+	s.base, s.top, s.stats = union(s.base, other.base), union(s.top, other.top), union(s.stats, other.stats)
 	a, b := s.History, other.History
 	s.History = &History{Holds: union(a.Holds, b.Holds), files: union(a.files, b.files), openAbove: union(a.openAbove, b.openAbove), missing: union(a.missing, b.missing)}
 	s.indirect, s.filters = union(s.indirect, other.indirect), union(s.filters, other.filters)
@@ -250,7 +250,7 @@ func union[M ~map[K]V, K comparable, V any](a, b M) M {
 
 // withoutCancelledEdits drops an edit that belongs to no entry, together with the later edits in the same place, if
 // those have restored every line.
-func withoutReverted(w weave.Weave) weave.Weave {
+func withoutCancelledEdits(w weave.Weave) weave.Weave {
 	var kept weave.Weave
 	done := 0
 	for start, end := range w.Runs((*weave.Step).Uncommitted) {

@@ -124,20 +124,20 @@ func (l *Look) summarise(ctx context.Context, into *Summary) error {
 			l.Reach(c.Parent)
 		}
 	}
-	line, err := l.lineageOf(ctx, l.Head.Commit)
+	anc, err := l.ancestryOf(ctx, l.Head.Commit)
 	if err != nil {
 		return err
 	}
 	var paths []string
-	for path, commits := range line.touching {
-		recorded := len(l.Index.Touching(path)) > 0 || line.submodules[path]
-		if !strings.HasPrefix(path, SharedFolder) && (recorded || slices.ContainsFunc(commits, func(i int) bool { return own[line.Commits[i].ID] })) {
+	for path, commits := range anc.touching {
+		recorded := len(l.Index.Touching(path)) > 0 || anc.submodules[path]
+		if !strings.HasPrefix(path, SharedFolder) && (recorded || slices.ContainsFunc(commits, func(i int) bool { return own[anc.Commits[i].ID] })) {
 			paths = append(paths, path)
 		}
 	}
-	paths = append(paths, l.insideSubmodules(line)...)
+	paths = append(paths, l.insideSubmodules(anc)...)
 	slices.Sort(paths)
-	groups, err := l.summariseGroups(ctx, line, l.groupsIn(line, paths, map[string]bool{}))
+	groups, err := l.summariseGroups(ctx, anc, l.groupsIn(anc, paths, map[string]bool{}))
 	if err != nil {
 		return err
 	}
@@ -149,16 +149,16 @@ func (l *Look) summarise(ctx context.Context, into *Summary) error {
 		into.Losses = append(into.Losses, g.Losses...)
 		into.Open = append(into.Open, slices.DeleteFunc(slices.Clone(g.Open), func(s OpenStep) bool { return !own[s.Commit] })...)
 	}
-	slices.SortStableFunc(into.Open, func(a, b OpenStep) int { return line.at[a.Commit] - line.at[b.Commit] })
-	return l.summariseEntries(ctx, line, parts, into)
+	slices.SortStableFunc(into.Open, func(a, b OpenStep) int { return anc.at[a.Commit] - anc.at[b.Commit] })
+	return l.summariseEntries(ctx, anc, parts, into)
 }
 
 // SharedFolder is the folder of the shared history. Changes to its files never need an entry.
 const SharedFolder = ".code-timeline/"
 
 // insideSubmodules returns the recorded paths that lie in a submodule which a commit has moved.
-func (l *Look) insideSubmodules(line *lineage) (paths []string) {
-	for submodule := range line.submodules {
+func (l *Look) insideSubmodules(anc *ancestry) (paths []string) {
+	for submodule := range anc.submodules {
 		for _, e := range l.Index.All() {
 			for _, f := range e.Files {
 				if strings.HasPrefix(f.Path, submodule+"/") {
@@ -170,7 +170,7 @@ func (l *Look) insideSubmodules(line *lineage) (paths []string) {
 	return paths
 }
 
-func (l *Look) summariseGroups(ctx context.Context, line *lineage, groups []*Group) ([]*groupSummary, error) {
+func (l *Look) summariseGroups(ctx context.Context, anc *ancestry, groups []*Group) ([]*groupSummary, error) {
 	name := store.JournalPage{Folder: l.folder() + "-summary", Key: "groups"}
 	known := store.ReadJournal[groupsPage](l.timeline, name)
 	if known == nil {
@@ -179,15 +179,15 @@ func (l *Look) summariseGroups(ctx context.Context, line *lineage, groups []*Gro
 	summaries := make([]*groupSummary, len(groups))
 	err := inParallel(len(groups), func(i int) (err error) {
 		g, sum := groups[i], fnv.New128a()
-		for _, at := range line.commitsTo(g.Paths) {
-			sum.Write([]byte(line.Commits[at].ID))
+		for _, at := range anc.commitsTo(g.Paths) {
+			sum.Write([]byte(anc.Commits[at].ID))
 		}
 		for _, p := range g.Parts {
 			sum.Write(binary.AppendUvarint(nil, seenKey(p.Owner)))
 		}
 		key := string(sum.Sum(nil))
 		if summaries[i] = known.Groups[g.Paths[0]]; summaries[i] == nil || summaries[i].Key != key {
-			summaries[i], err = l.summariseGroup(ctx, line, g, key)
+			summaries[i], err = l.summariseGroup(ctx, anc, g, key)
 		}
 		return err
 	})
@@ -204,12 +204,12 @@ func (l *Look) summariseGroups(ctx context.Context, line *lineage, groups []*Gro
 	return summaries, nil
 }
 
-func (l *Look) summariseGroup(ctx context.Context, line *lineage, g *Group, key string) (*groupSummary, error) {
+func (l *Look) summariseGroup(ctx context.Context, anc *ancestry, g *Group, key string) (*groupSummary, error) {
 	base, err := l.inCommit(ctx, l.Head.Commit, g.Paths)
 	if err != nil {
 		return nil, err
 	}
-	last, err := l.recall(ctx, g, base)
+	last, err := l.readLastLook(ctx, g, base)
 	if err != nil {
 		return nil, err
 	}
@@ -226,19 +226,19 @@ func (l *Look) summariseGroup(ctx context.Context, line *lineage, g *Group, key 
 		}
 	}
 	for _, loss := range s.Losses() {
-		summary.Losses = append(summary.Losses, CommittedLoss{loss, line.Commits[line.at[loss.By.Commit]].Time})
+		summary.Losses = append(summary.Losses, CommittedLoss{loss, anc.Commits[anc.at[loss.By.Commit]].Time})
 	}
 	return summary, err
 }
 
-func (l *Look) summariseEntries(ctx context.Context, line *lineage, parts map[weave.Owner]partSummary, into *Summary) error {
+func (l *Look) summariseEntries(ctx context.Context, anc *ancestry, parts map[weave.Owner]partSummary, into *Summary) error {
 	under := map[string]bool{}
-	for _, i := range line.order {
-		under[line.Commits[i].ID] = true
+	for _, i := range anc.order {
+		under[anc.Commits[i].ID] = true
 	}
 	var unknown []string
 	for _, e := range l.Index.All() {
-		if _, known := line.at[e.Commit]; !known && e.Commit != "" && e.Status == store.StatusChange {
+		if _, known := anc.at[e.Commit]; !known && e.Commit != "" && e.Status == store.StatusChange {
 			unknown = append(unknown, e.Commit)
 		}
 	}
@@ -255,7 +255,7 @@ func (l *Look) summariseEntries(ctx context.Context, line *lineage, parts map[we
 				row.Waiting = append(row.Waiting, i)
 			}
 			row.Begun, row.Standing, row.Reformatted = row.Begun || held, row.Standing || p.Standing, row.Reformatted || p.Reformatted
-			if held && !p.Incidental && (row.Commit == "" || line.at[p.Commit] > line.at[row.Commit]) {
+			if held && !p.Incidental && (row.Commit == "" || anc.at[p.Commit] > anc.at[row.Commit]) {
 				row.Commit = p.Commit
 			}
 		}

@@ -12,7 +12,7 @@ import (
 
 // Range is the commits from a base to a tip, and perhaps the working tree above them. It is safe for concurrent use.
 type Range struct {
-	line *lineage
+	ancestry *ancestry
 	// first is the graph index of the range's first commit.
 	first int
 	// disk says that the uncommitted steps follow the last commit.
@@ -31,7 +31,7 @@ func (l *Look) Range(ctx context.Context, commits []repo.Node, tip string, disk 
 	if err != nil {
 		return nil, err
 	}
-	return &Range{line: g.lineage(tip), disk: disk}, nil
+	return &Range{ancestry: g.ancestryOf(tip), disk: disk}, nil
 }
 
 // TracePart traces a group's files up to the working tree, from the first commit that holds some of a part, or else from HEAD.
@@ -47,17 +47,17 @@ func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Tra
 // traceFrom traces a group's files up to the working tree. It starts at the first commit that wanted accepts, or at
 // HEAD if there is none.
 func (l *Look) traceFrom(ctx context.Context, g *Group, wanted func(commit string, a *account) bool) (*Trace, error) {
-	line, err := l.lineageOf(ctx, l.Head.Commit)
+	anc, err := l.ancestryOf(ctx, l.Head.Commit)
 	if err != nil {
 		return nil, err
 	}
-	accounts, err := l.accounts(ctx, line, g)
+	accounts, err := l.accounts(ctx, anc, g)
 	if err != nil {
 		return nil, err
 	}
-	r := &Range{line: line, first: len(line.Commits), disk: true}
-	for _, i := range slices.Backward(line.commitsTo(g.Paths)) {
-		if id := line.Commits[i].ID; wanted(id, accounts[id]) {
+	r := &Range{ancestry: anc, first: len(anc.Commits), disk: true}
+	for _, i := range slices.Backward(anc.commitsTo(g.Paths)) {
+		if id := anc.Commits[i].ID; wanted(id, accounts[id]) {
 			r.first = i
 		}
 	}
@@ -89,7 +89,7 @@ func (t *Trace) Version(w weave.Weave, made weave.Selection) Named {
 // Trace follows through a range every file that has had one of the paths. The range may come from an earlier look.
 func (l *Look) Trace(ctx context.Context, r *Range, paths []string) (*Trace, error) {
 	var names []string
-	for _, g := range l.groupsIn(r.line, paths, map[string]bool{}) {
+	for _, g := range l.groupsIn(r.ancestry, paths, map[string]bool{}) {
 		names = append(names, g.Paths...)
 	}
 	t := &tracer{look: l, Range: r, Trace: &Trace{Holds: map[weave.Owner]bool{}, journal: l.Journal}}
@@ -115,7 +115,7 @@ func (l *Look) Trace(ctx context.Context, r *Range, paths []string) (*Trace, err
 		return nil, err
 	}
 	for _, path := range slices.Sorted(maps.Keys(past)) {
-		if gone := join(nil, past[path]); len(gone) > 0 {
+		if gone := joinHistory(nil, past[path]); len(gone) > 0 {
 			t.Files = append(t.Files, gone)
 		}
 	}
@@ -151,17 +151,17 @@ type recordedGroup struct {
 
 func (t *tracer) findAccounts(ctx context.Context, names []string) error {
 	l := t.look
-	if t.Paths = names; len(l.Index.All()) == 0 && len(l.dismissals) == 0 || len(t.line.Commits) == 0 {
+	if t.Paths = names; len(l.Index.All()) == 0 && len(l.dismissals) == 0 || len(t.ancestry.Commits) == 0 {
 		return nil
 	}
-	line, err := l.lineageOf(ctx, t.line.head)
+	anc, err := l.ancestryOf(ctx, t.ancestry.head)
 	if err != nil {
 		return err
 	}
 	t.Paths = nil
-	for _, g := range l.groupsIn(line, names, map[string]bool{}) {
+	for _, g := range l.groupsIn(anc, names, map[string]bool{}) {
 		if t.Paths = append(t.Paths, g.Paths...); len(g.Parts) > 0 {
-			accounts, err := l.accounts(ctx, line, g)
+			accounts, err := l.accounts(ctx, anc, g)
 			if err != nil {
 				return err
 			}
@@ -173,9 +173,9 @@ func (t *tracer) findAccounts(ctx context.Context, names []string) error {
 
 // accounts returns the accounts of a group's commits, by commit id. A History uses the same ones, so the two always
 // agree.
-func (l *Look) accounts(ctx context.Context, line *lineage, g *Group) (map[string]*account, error) {
-	h := &historian{Look: l, Group: g, line: line}
-	if _, err := h.history(ctx); err != nil || h.page == nil {
+func (l *Look) accounts(ctx context.Context, anc *ancestry, g *Group) (map[string]*account, error) {
+	h := &historyBuilder{Look: l, Group: g, ancestry: anc}
+	if _, err := h.build(ctx); err != nil || h.page == nil {
 		return nil, err
 	}
 	return h.page.Accounts, nil
@@ -183,16 +183,16 @@ func (l *Look) accounts(ctx context.Context, line *lineage, g *Group) (map[strin
 
 // replay returns the files after the range's commits. The lines that a merge brought in have no text yet.
 func (t *tracer) replay(ctx context.Context) (pastFiles, error) {
-	commits := slices.DeleteFunc(t.line.commitsTo(t.Paths), func(i int) bool { return i < t.first })
+	commits := slices.DeleteFunc(t.ancestry.commitsTo(t.Paths), func(i int) bool { return i < t.first })
 	if len(commits) == 0 {
 		return pastFiles{}, nil
 	}
-	h := &historian{Look: t.look, Group: &Group{Paths: t.Paths}, line: t.line, page: &historyPage{LikeParent: map[string]bool{}}}
-	top, err := h.link(commits)
+	h := &historyBuilder{Look: t.look, Group: &Group{Paths: t.Paths}, ancestry: t.ancestry, page: &historyPage{LikeParent: map[string]bool{}}}
+	top, err := h.buildNodes(commits)
 	if err != nil {
 		return nil, err
 	}
-	nodes := slices.DeleteFunc(h.nodes, func(n *node) bool { return !top.over(n) || n.index < 0 })
+	nodes := slices.DeleteFunc(h.nodes, func(n *node) bool { return !top.includes(n) || n.index < 0 })
 	for _, n := range nodes {
 		for _, parent := range n.parents {
 			parent.readers++
@@ -200,7 +200,7 @@ func (t *tracer) replay(ctx context.Context) (pastFiles, error) {
 	}
 	for _, n := range nodes {
 		t.look.trees.limit(maxTracedTrees)
-		if n.files, err = t.after(ctx, h, n); cmp.Or(err, ctx.Err()) != nil {
+		if n.files, err = t.filesAfter(ctx, h, n); cmp.Or(err, ctx.Err()) != nil {
 			return nil, cmp.Or(err, ctx.Err())
 		}
 		for _, parent := range n.parents {
@@ -215,10 +215,10 @@ func (t *tracer) replay(ctx context.Context) (pastFiles, error) {
 // addTip adds the files of the range's last commit to the trace, each joined with its history, which it removes from
 // past.
 func (t *tracer) addTip(ctx context.Context, past pastFiles) error {
-	tip, err := t.look.inCommit(ctx, t.line.head, t.Paths)
+	tip, err := t.look.inCommit(ctx, t.ancestry.head, t.Paths)
 	t.ends = append(t.ends, tip)
 	for _, path := range tip.paths() {
-		t.Files = append(t.Files, join(weave.New(tip[path].woven(path)), past[path]))
+		t.Files = append(t.Files, joinHistory(weave.New(tip[path].woven(path)), past[path]))
 		delete(past, path)
 	}
 	return err
@@ -236,7 +236,7 @@ func (t *tracer) addUncommitted(states []*State, past pastFiles) {
 				t.Holds[step.Owner] = true
 			}
 			name := w.Name(weave.None)
-			t.Files = append(t.Files, join(w, past[name]))
+			t.Files = append(t.Files, joinHistory(w, past[name]))
 			delete(past, name)
 		}
 	}

@@ -10,12 +10,12 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// after returns the files after one commit.
-func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, error) {
-	c := t.line.Commits[n.index]
-	explain := t.searched
+// filesAfter returns the files after one commit.
+func (t *tracer) filesAfter(ctx context.Context, h *historyBuilder, n *node) (pastFiles, error) {
+	c := t.ancestry.Commits[n.index]
+	explain := t.editsBySearch
 	if len(c.Parents) == 1 && len(t.Paths) == 1 && !slices.ContainsFunc(t.recorded, func(g recordedGroup) bool { return g.accounts[c.ID] != nil }) {
-		explain = t.compared
+		explain = t.editsByDiff
 	}
 	before, changed, err := explain(ctx, h, n)
 	if err != nil {
@@ -32,15 +32,15 @@ func (t *tracer) after(ctx context.Context, h *historian, n *node) (pastFiles, e
 		}
 		from := w.Name(weave.None)
 		path := cmp.Or(w.Name(weave.All), from, names[len(names)-1])
-		after[path] = append(join(committed(w, c.ID, n.index), before[from]), after[path]...)
+		after[path] = append(joinHistory(asCommitted(w, c.ID, n.index), before[from]), after[path]...)
 	}
 	return after, nil
 }
 
 // editsByDiff is a faster editsBySearch for the usual commit of a long range, which has one parent, one traced file and
 // no entry.
-func (t *tracer) compared(ctx context.Context, _ *historian, n *node) (before pastFiles, changed files, err error) {
-	c, path := t.line.Commits[n.index], t.Paths[0]
+func (t *tracer) editsByDiff(ctx context.Context, _ *historyBuilder, n *node) (before pastFiles, changed files, err error) {
+	c, path := t.ancestry.Commits[n.index], t.Paths[0]
 	start := t.last.tree
 	if t.last.node != n.parents[0] {
 		if start, err = t.look.inCommit(ctx, c.Parents[0], t.Paths); err != nil {
@@ -57,9 +57,9 @@ func (t *tracer) compared(ctx context.Context, _ *historian, n *node) (before pa
 	return n.parents[0].files, files{weave.New(start.At(path).woven(path)).Become(target.At(path).woven(path), &weave.Step{})}, nil
 }
 
-// searched returns the files that a commit's own edits start from, and a weave of those edits for each file.
-func (t *tracer) searched(ctx context.Context, h *historian, n *node) (before pastFiles, changed files, err error) {
-	id := t.line.Commits[n.index].ID
+// editsBySearch returns the files that a commit's own edits start from, and a weave of those edits for each file.
+func (t *tracer) editsBySearch(ctx context.Context, h *historyBuilder, n *node) (before pastFiles, changed files, err error) {
+	id := t.ancestry.Commits[n.index].ID
 	s := &search{Look: t.look, commit: id, begun: map[weave.Owner]bool{}}
 	for _, g := range t.recorded {
 		holds := cmp.Or(g.accounts[id], &account{}).Holds
@@ -73,20 +73,20 @@ func (t *tracer) searched(ctx context.Context, h *historian, n *node) (before pa
 			}
 		}
 	}
-	h.again, h.found = id, nil
+	h.reexplain, h.reexplained = id, nil
 	a, err := h.explain(ctx, n, s)
 	if err != nil {
 		return nil, nil, err
 	}
-	if h.found == nil {
+	if h.reexplained == nil {
 		return a.merged(n), nil, nil
 	}
-	if changed = h.found.files; len(t.ends) == 0 {
-		t.ends = append(t.ends, h.found.base)
+	if changed = h.reexplained.files; len(t.ends) == 0 {
+		t.ends = append(t.ends, h.reexplained.base)
 	}
 	for _, g := range t.recorded {
 		if known := g.accounts[id]; known != nil {
-			changed = known.prevail(changed, g.Paths, h.found.base, h.found.top)
+			changed = known.override(changed, g.Paths, h.reexplained.base, h.reexplained.top)
 		}
 	}
 	return a.merged(n), changed, nil
@@ -97,7 +97,7 @@ const stepsInCommit = 1 << 12
 
 // asCommitted replaces the steps of a commit's weave with copies that name the commit, and that are ordered before all
 // uncommitted steps. index is the commit's index in the graph.
-func committed(w weave.Weave, commit string, index int) weave.Weave {
+func asCommitted(w weave.Weave, commit string, index int) weave.Weave {
 	steps := map[*weave.Step]*weave.Step{}
 	for i, step := range w.Steps() {
 		made := *step
@@ -126,7 +126,7 @@ func committed(w weave.Weave, commit string, index int) weave.Weave {
 // override makes the weaves that a search found for a commit agree with the account, for the files that have had any of
 // the paths. A weave that already agrees is kept, because it may also have lines that were added and removed within the
 // commit.
-func (a *account) prevail(found files, paths []string, before, after Tree) files {
+func (a *account) override(found files, paths []string, before, after Tree) files {
 	ours := func(w weave.Weave) bool {
 		return slices.ContainsFunc(w.Names(), func(name string) bool { return slices.Contains(paths, name) })
 	}

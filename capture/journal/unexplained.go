@@ -312,7 +312,7 @@ func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
 		x.files[i] = w.Fix(func(step *weave.Step) bool { return step.Seq <= last })
 	}
 	// The index may also hold entries that have since left the disk.
-	if !x.files.has(weave.All) || s.searchAway(s.base, staged, s.Head.Commit).run().rest == 0 {
+	if !x.files.has(weave.All) || s.searchNotInHead(s.base, staged, s.Head.Commit).run().unexplained == 0 {
 		return nil, nil
 	}
 	return &State{Look: s.Look, Paths: s.Paths, History: &History{}, files: x.files, base: s.base, top: staged, filters: s.filters, settled: true}, nil

@@ -12,9 +12,9 @@ type Wanted func(at int, replaced bool) bool
 // An edit that replaces lines is split only if it replaces them one for one, and otherwise moves as a whole. If whole
 // is set, everything moves, including changes to the file's facts. So it does if the steps created the file and all
 // their lines are wanted, or if the file has been deleted and any line is wanted.
-func (w Weave) Carve(steps Selection, wanted Wanted, whole bool) (Weave, map[*Step]bool) {
+func (w Weave) Separate(steps Selection, wanted Wanted, whole bool) (Weave, map[*Step]bool) {
 	taken, edits := make([]bool, len(w)), w.editsBy(steps)
-	var reordered []ownEdit
+	var reordered []placeEdit
 	some, all := false, true
 	for _, e := range edits {
 		lines, paired := e.wanted(w, wanted)
@@ -27,9 +27,9 @@ func (w Weave) Carve(steps Selection, wanted Wanted, whole bool) (Weave, map[*St
 		}
 	}
 	whole = whole || some && (all && w.Name(steps.Not()) == "" || w.Name(All) == "")
-	carved, copies, made := slices.Clone(w), map[*Step]*Step{}, map[*Step]bool{}
-	for i := range carved {
-		for _, step := range [...]**Step{&carved[i].Added, &carved[i].Removed} {
+	separated, copies, made := slices.Clone(w), map[*Step]*Step{}, map[*Step]bool{}
+	for i := range separated {
+		for _, step := range [...]**Step{&separated[i].Added, &separated[i].Removed} {
 			if (whole || taken[i]) && steps.Picks(*step) {
 				if copies[*step] == nil {
 					twin := **step
@@ -40,18 +40,18 @@ func (w Weave) Carve(steps Selection, wanted Wanted, whole bool) (Weave, map[*St
 		}
 	}
 	for _, e := range reordered {
-		e.interleave(carved)
+		e.interleave(separated)
 	}
-	return carved, made
+	return separated, made
 }
 
-// ownEdit holds the indexes in a weave of the lines that some steps removed and added in one place.
-type ownEdit struct{ removed, added []int }
+// placeEdit holds the indexes in a weave of the lines that some steps removed and added in one place.
+type placeEdit struct{ removed, added []int }
 
 // editsBy returns the edits that the selected steps made to the text, even where later steps have removed the lines
 // again.
-func (w Weave) editsBy(steps Selection) []ownEdit {
-	var edits []ownEdit
+func (w Weave) editsBy(steps Selection) []placeEdit {
+	var edits []placeEdit
 	var open *Step
 	for i, l := range w {
 		adds, removes := steps.Picks(l.Added), steps.Picks(l.Removed)
@@ -59,28 +59,28 @@ func (w Weave) editsBy(steps Selection) []ownEdit {
 		case IsFact(l.Text) || adds && removes:
 		case adds || removes:
 			if open == nil {
-				edits = append(edits, ownEdit{})
+				edits = append(edits, placeEdit{})
 			}
 			if e := &edits[len(edits)-1]; adds {
 				open, e.added = l.Added, append(e.added, i)
 			} else {
 				open, e.removed = l.Removed, append(e.removed, i)
 			}
-		case open != nil && l.stoodAt(open.Seq):
+		case open != nil && l.presentAt(open.Seq):
 			open = nil
 		}
 	}
 	return edits
 }
 
-// stoodAt reports whether the line was in the file both before and after the step with a sequence number.
-func (l Line) stoodAt(seq int) bool {
+// presentAt reports whether the line was in the file both before and after the step with a sequence number.
+func (l Line) presentAt(seq int) bool {
 	return (l.Added == nil || l.Added.Seq < seq) && (l.Removed == nil || l.Removed.Seq > seq)
 }
 
 // wanted returns the indexes of the edit's lines that are to move. paired says that the removed and the added lines
 // were matched one for one, so that a pair moves if either of its lines is wanted.
-func (e ownEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
+func (e placeEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
 	wantsAdded := func(at int) bool { return wanted(at, false) }
 	wantsRemoved := func(at int) bool { return wanted(at, len(e.added) > 0) }
 	switch {
@@ -101,7 +101,7 @@ func (e ownEdit) wanted(w Weave, wanted Wanted) (lines []int, paired bool) {
 
 // lineForLine reports whether a single step replaced some lines with the same number of lines, and any other line that
 // lies among them in the weave was added later.
-func (e ownEdit) lineForLine(w Weave) bool {
+func (e placeEdit) lineForLine(w Weave) bool {
 	if len(e.removed) != len(e.added) || e.added[0] < e.removed[0] || e.added[len(e.added)-1] < e.removed[len(e.removed)-1] {
 		return false
 	}
@@ -112,7 +112,7 @@ func (e ownEdit) lineForLine(w Weave) bool {
 }
 
 // interleave puts each removed line straight above the line that replaced it, so that any pair can be undone in its place.
-func (e ownEdit) interleave(w Weave) {
+func (e placeEdit) interleave(w Weave) {
 	var lines Weave
 	for at := e.removed[0]; at <= e.added[len(e.added)-1]; at++ {
 		if i, own := slices.BinarySearch(e.added, at); own {

@@ -8,15 +8,15 @@ import "slices"
 func Follow(above, quote, below []string, line int, file []string) (first, last int, found bool) {
 	match := Locate(slices.Concat(above, quote, below), line-1-len(above), file)
 	end := len(above) + len(quote)
-	var standing []int
-	telling := !slices.ContainsFunc(quote, HasWords) && !slices.Contains(match[len(above):end], -1)
+	var surviving []int
+	recognised := !slices.ContainsFunc(quote, HasWords) && !slices.Contains(match[len(above):end], -1)
 	for i, at := range match[len(above):end] {
 		if at >= 0 {
-			standing, telling = append(standing, at), telling || HasWords(quote[i])
+			surviving, recognised = append(surviving, at), recognised || HasWords(quote[i])
 		}
 	}
-	if telling && len(standing) > 0 {
-		return standing[0] + 1, standing[len(standing)-1] + 1, true
+	if recognised && len(surviving) > 0 {
+		return surviving[0] + 1, surviving[len(surviving)-1] + 1, true
 	}
 	if at := Once(quote, file); at >= 0 {
 		return at + 1, at + len(quote), true

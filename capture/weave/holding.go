@@ -7,7 +7,7 @@ import (
 )
 
 // HeldEdits says which of a weave's additions and removals are present in some version of the file.
-type Holding struct {
+type HeldEdits struct {
 	weave Weave
 	// added and removed hold a flag for each line of the weave.
 	added, removed []bool
@@ -24,10 +24,10 @@ func Always(_, _ *Step) bool { return true }
 // HeldBy finds which of the weave's edits a version has. It tries three explanations in turn: that the version is the
 // weave after its first few steps; that this is so in each changed place, with a different number of steps in each;
 // and, failing both, whatever a comparison line by line shows.
-func (w Weave) HeldBy(version []string, together Together) Holding {
+func (w Weave) HeldBy(version []string, together Together) HeldEdits {
 	m := w.matcher(version, together)
 	if len(m.steps) == 0 {
-		return m.Holding
+		return m.HeldEdits
 	}
 	made, exact := m.nearestPrefix()
 	switch {
@@ -36,11 +36,11 @@ func (w Weave) HeldBy(version []string, together Together) Holding {
 	case !m.placeByPlace():
 		m.lineByLine(made)
 	}
-	return m.Holding
+	return m.HeldEdits
 }
 
-// Cancelling returns, in rising order, each n for which the first n steps together leave the file as it was.
-func (w Weave) Cancelling() (counts []int) {
+// CancellingPrefixes returns, in rising order, each n for which the first n steps together leave the file as it was.
+func (w Weave) CancellingPrefixes() (counts []int) {
 	m := w.matcher(w.Read(None).Lines, Always)
 	for made, distance := range m.distances() {
 		if made > 0 && distance == 0 && w.Same(None, m.upTo(made)) {
@@ -51,7 +51,7 @@ func (w Weave) Cancelling() (counts []int) {
 }
 
 func (w Weave) matcher(version []string, together Together) matcher {
-	m := matcher{Holding{w, make([]bool, len(w)), make([]bool, len(w))}, version, w.Steps(), map[*Step]int{}, together}
+	m := matcher{HeldEdits{w, make([]bool, len(w)), make([]bool, len(w))}, version, w.Steps(), map[*Step]int{}, together}
 	for i, step := range m.steps {
 		m.rank[step] = i + 1
 	}
@@ -60,7 +60,7 @@ func (w Weave) matcher(version []string, together Together) matcher {
 
 // matcher fills in a HeldEdits. It refers to steps by rank: the first step has rank 1, and the base has rank 0.
 type matcher struct {
-	Holding
+	HeldEdits
 	version  []string
 	steps    []*Step
 	rank     map[*Step]int
@@ -239,16 +239,16 @@ func (m matcher) lineByLine(made int) {
 		}
 	}
 	for start, end := range m.weave.Runs(All) {
-		m.settleRun(start, end, found, made)
+		m.flagRun(start, end, found, made)
 	}
 }
 
-// settleRun sets the flags for one run of changed lines, given which of the weave's lines were found in the version. A
+// flagRun sets the flags for one run of changed lines, given which of the weave's lines were found in the version. A
 // line that one step added and another removed is missing both from a version with neither step and from one with both.
 // The other lines of those two steps decide which it is.
-func (m matcher) settleRun(start, end int, found []bool, made int) {
+func (m matcher) flagRun(start, end int, found []bool, made int) {
 	present, absent := map[*Step]bool{}, map[*Step]bool{}
-	var buried []int
+	var addedAndRemoved []int
 	for i := start; i < end; i++ {
 		switch l := m.weave[i]; {
 		case found[i]:
@@ -258,11 +258,11 @@ func (m matcher) settleRun(start, end int, found []bool, made int) {
 		case l.Removed == nil:
 			absent[l.Added] = true
 		default:
-			buried = append(buried, i)
+			addedAndRemoved = append(addedAndRemoved, i)
 		}
 	}
-	slices.SortStableFunc(buried, func(a, b int) int { return m.rank[m.weave[b].Removed] - m.rank[m.weave[a].Removed] })
-	for _, i := range buried {
+	slices.SortStableFunc(addedAndRemoved, func(a, b int) int { return m.rank[m.weave[b].Removed] - m.rank[m.weave[a].Removed] })
+	for _, i := range addedAndRemoved {
 		l := m.weave[i]
 		if present[l.Removed] || !absent[l.Removed] && (m.rank[l.Removed] <= made || present[l.Added]) {
 			m.added[i], m.removed[i], present[l.Added] = true, true, true
@@ -273,7 +273,7 @@ func (m matcher) settleRun(start, end int, found []bool, made int) {
 }
 
 // Weave returns the weave with only the edits that are held.
-func (h Holding) Weave() Weave {
+func (h HeldEdits) Weave() Weave {
 	held := make(Weave, 0, len(h.weave))
 	for i, l := range h.weave {
 		if !h.removed[i] {
@@ -293,18 +293,18 @@ type Share struct {
 	// Distinctive and DistinctiveHeld count the same, but only among the lines that a version would not have by chance.
 	// Where an edit adds lines with words, only those lines count. For any other edit all its lines do. Facts never
 	// count.
-	Telling, Shown int
+	Distinctive, DistinctiveHeld int
 }
 
 // Shares counts how much of each step is held, and adds the counts to those already in shares.
-func (h Holding) Shares(shares map[*Step]Share) {
-	count := func(step *Step, held, telling bool) {
+func (h HeldEdits) Shares(shares map[*Step]Share) {
+	count := func(step *Step, held, distinctive bool) {
 		if step == nil {
 			return
 		}
 		s := shares[step]
 		s.Lines, s.Held = s.Lines+1, s.Held+one(held)
-		s.Telling, s.Shown = s.Telling+one(telling), s.Shown+one(telling && held)
+		s.Distinctive, s.DistinctiveHeld = s.Distinctive+one(distinctive), s.DistinctiveHeld+one(distinctive && held)
 		shares[step] = s
 	}
 	for start, end := range h.weave.Runs(All) {

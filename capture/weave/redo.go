@@ -53,7 +53,7 @@ func (w Weave) placeOf(lines Weave, top View, match []int, next int) (at int, fo
 		below = match[next]
 	}
 	switch hasAbove := next == 0 || above >= 0; {
-	case hasAbove && below >= 0 && lines.standAmong(top.Lines[above+1:below]), !hasAbove && below < 0:
+	case hasAbove && below >= 0 && lines.allAmong(top.Lines[above+1:below]), !hasAbove && below < 0:
 		return 0, false
 	case !hasAbove:
 		above = below - 1
@@ -68,7 +68,7 @@ func (w Weave) placeOf(lines Weave, top View, match []int, next int) (at int, fo
 }
 
 // allAmong reports whether the newest version of w has lines with words, and others includes every one of them.
-func (w Weave) standAmong(others []string) bool {
+func (w Weave) allAmong(others []string) bool {
 	worded := slices.DeleteFunc(w.Read(All).Lines, func(line string) bool { return !HasWords(line) })
 	return len(worded) > 0 && !slices.ContainsFunc(worded, func(line string) bool { return !slices.Contains(others, line) })
 }

@@ -6,7 +6,7 @@ import (
 )
 
 // Dependent is a step that builds on other steps. At is the index in the weave of a line where it does so.
-type Reliance struct {
+type Dependent struct {
 	Step *Step
 	At   int
 }
@@ -14,21 +14,21 @@ type Reliance struct {
 // Dependents lists the other steps that keep the selected ones from being undone. Such a step has removed one of their
 // lines, has written between two of their lines, has put back a line that they removed, or needs the file to have the
 // name, the mode or the kind of content that it has now.
-func (w Weave) Reliances(steps Selection) []Reliance {
+func (w Weave) Dependents(steps Selection) []Dependent {
 	if !w.Has(steps) {
 		return nil
 	}
-	var found []Reliance
+	var found []Dependent
 	var last *Step
 	for i, l := range w {
 		if steps.Picks(l.Added) && steps.Not().Picks(l.Removed) {
-			found = append(found, Reliance{l.Removed, i})
+			found = append(found, Dependent{l.Removed, i})
 		}
 		if l.Removed != nil {
 			continue
 		}
 		if l.Added != last && steps.Not().Picks(l.Added) && !IsFact(l.Text) && w.writtenInside(i, steps) {
-			found = append(found, Reliance{l.Added, i})
+			found = append(found, Dependent{l.Added, i})
 		}
 		last = l.Added
 	}
@@ -39,7 +39,7 @@ func (w Weave) Reliances(steps Selection) []Reliance {
 func (w Weave) writtenInside(at int, steps Selection) bool {
 	own := func(direction int) bool {
 		for i := at + direction; i >= 0 && i < len(w); i += direction {
-			if w[i].stoodAt(w[at].Added.Seq) {
+			if w[i].presentAt(w[at].Added.Seq) {
 				return steps.Picks(w[i].Added) && !IsFact(w[i].Text)
 			}
 		}
@@ -49,7 +49,7 @@ func (w Weave) writtenInside(at int, steps Selection) bool {
 }
 
 // putBackBy lists the steps that have added a line again in the place where the selected steps removed it.
-func (w Weave) putBackBy(steps Selection) (found []Reliance) {
+func (w Weave) putBackBy(steps Selection) (found []Dependent) {
 	first := slices.DeleteFunc(w.Steps(), steps.Not())[0].Seq
 	for start, end := range w.Runs(func(s *Step) bool { return s.Seq >= first }) {
 		removers := map[string]*Step{}
@@ -60,7 +60,7 @@ func (w Weave) putBackBy(steps Selection) (found []Reliance) {
 		}
 		for i, l := range w[start:end] {
 			if by := removers[l.Text]; by != nil && l.Removed == nil && steps.Not().Picks(l.Added) && l.Added.Seq > by.Seq {
-				found = append(found, Reliance{l.Added, start + i})
+				found = append(found, Dependent{l.Added, start + i})
 			}
 		}
 	}
@@ -69,7 +69,7 @@ func (w Weave) putBackBy(steps Selection) (found []Reliance) {
 
 // clashesWithout lists the later steps that would leave the file malformed if the selected steps were undone, such as
 // one that added lines to a file which the selected steps created.
-func (w Weave) clashesWithout(steps Selection) (found []Reliance) {
+func (w Weave) clashesWithout(steps Selection) (found []Dependent) {
 	view := w.Read(steps.Not())
 	if wellFormed(view.Lines) {
 		return nil
@@ -79,9 +79,9 @@ func (w Weave) clashesWithout(steps Selection) (found []Reliance) {
 	for i, l := range w {
 		switch {
 		case l.Removed == nil && steps.Not().Picks(l.Added) && l.Added.Seq > first:
-			found = append(found, Reliance{l.Added, i})
+			found = append(found, Dependent{l.Added, i})
 		case !named && strings.HasPrefix(l.Text, FactName) && steps.Not().Picks(l.Removed) && l.Removed.Seq > first:
-			found = append(found, Reliance{l.Removed, i})
+			found = append(found, Dependent{l.Removed, i})
 		}
 	}
 	return found

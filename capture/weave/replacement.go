@@ -3,15 +3,15 @@ package weave
 // Replacement is one edit of a step: the lines that it removed in one place and those that it added there, by their index in the weave.
 type Replacement struct{ Removed, Added []int }
 
-// with reports whether other, which may be nil, counts as the same step as s. Two steps do if they were recorded for
+// sameAs reports whether other, which may be nil, counts as the same step as s. Two steps do if they were recorded for
 // the same file of the same entry, and are in the same commit or both uncommitted.
-func (s *Step) with(other *Step) bool {
+func (s *Step) sameAs(other *Step) bool {
 	return s == other || other != nil && s.Status == Recorded && other.Status == Recorded && s.Owner == other.Owner && s.Commit == other.Commit
 }
 
 // Until picks the step and those that were made before it.
 func (s *Step) Until() Selection {
-	return func(other *Step) bool { return other.Seq <= s.Seq || s.with(other) }
+	return func(other *Step) bool { return other.Seq <= s.Seq || s.sameAs(other) }
 }
 
 // Replacements returns a step's edits to the file's text, in order.
@@ -19,7 +19,7 @@ func (w Weave) Replacements(step *Step) []Replacement {
 	var all []Replacement
 	until, within := step.Until(), false
 	for i, l := range w {
-		added, removed := step.with(l.Added), step.with(l.Removed)
+		added, removed := step.sameAs(l.Added), step.sameAs(l.Removed)
 		if IsFact(l.Text) || added == removed {
 			within = within && !l.In(until)
 			continue
