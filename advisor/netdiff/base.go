@@ -69,9 +69,8 @@ func firstCommit(ctx context.Context, r *repo.Repo, name string, spellings ...st
 	return nil, fmt.Errorf("%w %q is not in this repository; check the name, or fetch it (in GitHub Actions, fetch-depth: 0)", ErrNoBase, name)
 }
 
-// trunkTips returns the local main branch and each remote's, since any may be
-// behind the others. On the main branch itself only the remotes' count.
-// With none, the commit at which recording began stands in.
+// trunkTips returns the local main branch and each remote's, since any of them may be behind the others. On the main
+// branch itself, only the remotes' count. If there are none, it returns the commit at which recording began.
 func trunkTips(ctx context.Context, w *capture.Workspace, head repo.Head) (name string, tips []string, err error) {
 	trunk, err := w.Repo.Trunk(ctx)
 	if err != nil {
@@ -84,14 +83,15 @@ func trunkTips(ctx context.Context, w *capture.Workspace, head repo.Head) (name 
 	return store.ShortID(start), []string{start}, err
 }
 
-// recordingStart returns the commit under the branch's oldest change, or failing that the first commit.
+// recordingStart returns the commit that the branch's oldest change was recorded on, or failing that the repository's
+// first commit.
 func recordingStart(ctx context.Context, w *capture.Workspace, head repo.Head) (string, error) {
 	index, err := w.Refresh(ctx)
 	if err != nil {
 		return "", err
 	}
 	if first := slices.IndexFunc(index.All(), func(e *store.Summary) bool { return e.Status == store.StatusChange && e.Origin.Branch == head.Branch }); first >= 0 {
-		// A rewrite of history may have lost that commit, or parted it from HEAD.
+		// If history was rewritten, that commit may be gone, or may no longer be an ancestor of HEAD.
 		if start, err := w.Repo.Resolve(ctx, index.All()[first].Origin.Base); err == nil {
 			if shared, err := w.Repo.MergeBase(ctx, head.Commit, start.ID); shared != "" || err != nil {
 				return shared, err

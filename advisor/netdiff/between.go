@@ -11,12 +11,13 @@ import (
 	"code-timeline/capture/repo"
 )
 
-// between is what is known of the way from one commit to another. The openings of a scope share it for as long as its ends stay.
-type between struct {
-	// commits is parents first, and commitIndex gives each one's place.
+// commitRange is what has been read about the commits between a scope's two ends. Reopen shares it with the new Diff if
+// the ends have not moved.
+type commitRange struct {
+	// commits lists them, parents first, and commitIndex gives each one's index in that list.
 	commits     []repo.Node
 	commitIndex map[string]int
-	// firstChanges gives the place of the first commit that changed each path.
+	// firstChanges gives, for each path, the index of the first commit that changed it.
 	firstChanges map[string]int
 	differences  []repo.Difference
 
@@ -25,14 +26,15 @@ type between struct {
 
 	mu       sync.Mutex
 	messages map[string]*Commit
-	// states holds the last state that was worked out for each path.
+	// states caches how much of each path has been read.
 	states map[string]cachedState
-	// renames holds, for the base of some marks, the files that have been renamed between it and the scope's.
+	// renames holds, for the commit that a mark started from, the files that were renamed between that commit and the
+	// scope's start.
 	renames map[string]map[string]string
 }
 
-func readBetween(ctx context.Context, r *repo.Repo, from, tip string) (*between, error) {
-	b := &between{commitIndex: map[string]int{}, messages: map[string]*Commit{}, states: map[string]cachedState{}, renames: map[string]map[string]string{}}
+func readCommitRange(ctx context.Context, r *repo.Repo, from, tip string) (*commitRange, error) {
+	b := &commitRange{commitIndex: map[string]int{}, messages: map[string]*Commit{}, states: map[string]cachedState{}, renames: map[string]map[string]string{}}
 	if from == tip {
 		return b, nil
 	}

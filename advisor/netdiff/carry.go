@@ -8,13 +8,13 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// change is a step from one version of a file to another that somebody has read.
+// change is two versions of a file, whose diff somebody has read.
 type change struct{ before, after journal.Named }
 
 func absent(path string) journal.Named { return journal.Named{Path: path, Version: &journal.Version{}} }
 
-// onto makes the change in another version of the file. Where that has changed the
-// same lines, the result has the new lines of both.
+// onto applies the change to another version of the file. Where that version has changed the same lines, the result has
+// the new lines of both.
 func (c change) onto(file journal.Named) journal.Named {
 	before, after := c.before.Version, c.after.Version
 	switch {
@@ -31,32 +31,34 @@ func (c change) onto(file journal.Named) journal.Named {
 		// Only the lines that the change added were read. The rest of the file is new to the reader.
 		return journal.Named{Path: c.after.Path, Version: journal.Text(after.Mode, rewoven(before.Lines, after.Lines, nil))}
 	}
-	carried := *file.Version
+	applied := *file.Version
 	switch {
 	case before.Hash == after.Hash:
-	case carried.Hash == before.Hash:
-		carried = *after
-	case !before.Opaque() && !after.Opaque() && !carried.Opaque():
-		carried = *journal.Text(carried.Mode, rewoven(before.Lines, after.Lines, carried.Lines))
+	case applied.Hash == before.Hash:
+		applied = *after
+	case !before.Opaque() && !after.Opaque() && !applied.Opaque():
+		applied = *journal.Text(applied.Mode, rewoven(before.Lines, after.Lines, applied.Lines))
 	}
-	if !after.Exists() && (!carried.Exists() || !carried.Opaque() && len(carried.Lines) == 0) {
+	if !after.Exists() && (!applied.Exists() || !applied.Opaque() && len(applied.Lines) == 0) {
 		return absent(file.Path)
 	}
-	if carried.Mode = file.Version.Mode; after.Exists() && before.Mode != after.Mode {
-		carried.Mode = after.Mode
+	if applied.Mode = file.Version.Mode; after.Exists() && before.Mode != after.Mode {
+		applied.Mode = after.Mode
 	}
 	if after.Exists() && c.before.Path != c.after.Path {
 		file.Path = c.after.Path
 	}
-	return journal.Named{Path: file.Path, Version: &carried}
+	return journal.Named{Path: file.Path, Version: &applied}
 }
 
+// rewoven applies the edits between before and after to base.
 func rewoven(before, after, base []string) []string {
 	return weave.New(before).Become(after, &weave.Step{}).Rebase(base).Read(weave.All).Lines
 }
 
-// gives reports whether a file is the change made on a base. Among repeated lines, git may put an edit elsewhere than onto does.
-// So it is enough that the file differs from the base by the change's own lines, and from the change's result by the base's.
+// gives reports whether file is the result of applying the change to base. Among repeated lines, git may put an edit in
+// another place than onto does, so positions are ignored. It is enough that file differs from base by the lines that
+// the change changed, and from the change's result by the lines that base changed.
 func (c change) gives(base, file journal.Named) bool {
 	return maps.Equal(changedLines(c.before, c.after), changedLines(base, file)) && maps.Equal(changedLines(c.before, base), changedLines(c.after, file))
 }
@@ -75,40 +77,41 @@ func changedLines(from, to journal.Named) map[string]int {
 	return counts
 }
 
-// towards is onto with only those of the change's edits that a target has too. It never leads away from the target.
+// towards is like onto, but applies only those of the change's edits that target has too. The result is never further
+// from target than file is.
 func (c change) towards(file, target journal.Named) journal.Named {
-	carried := c.onto(file)
+	applied := c.onto(file)
 	switch {
-	case same(carried, target):
+	case same(applied, target):
 		return target
-	case same(carried, file) || !carried.Version.Exists() && !file.Version.Exists() || !target.Version.Exists():
+	case same(applied, file) || !applied.Version.Exists() && !file.Version.Exists() || !target.Version.Exists():
 		return file
 	}
 	nearer := *file.Version
 	switch {
-	case carried.Version.Hash == target.Version.Hash:
+	case applied.Version.Hash == target.Version.Hash:
 		nearer = *target.Version
-	case !nearer.Opaque() && !carried.Version.Opaque() && !target.Version.Opaque():
-		if lines := heldBy(nearer.Lines, carried.Version.Lines, target.Version.Lines); !slices.Equal(lines, nearer.Lines) {
+	case !nearer.Opaque() && !applied.Version.Opaque() && !target.Version.Opaque():
+		if lines := heldBy(nearer.Lines, applied.Version.Lines, target.Version.Lines); !slices.Equal(lines, nearer.Lines) {
 			nearer = *journal.Text(target.Version.Mode, lines)
 		}
 	}
 	if !nearer.Exists() {
 		return file
 	}
-	if file.Version.Exists() && carried.Version.Mode != target.Version.Mode {
+	if file.Version.Exists() && applied.Version.Mode != target.Version.Mode {
 		nearer.Mode = file.Version.Mode
 	} else {
 		nearer.Mode = target.Version.Mode
 	}
-	if carried.Path == target.Path || !file.Version.Exists() {
+	if applied.Path == target.Path || !file.Version.Exists() {
 		file.Path = target.Path
 	}
 	return journal.Named{Path: file.Path, Version: &nearer}
 }
 
-// heldBy returns before with those edits towards after that target has too.
-// A blank line or a bracket can be anywhere by chance, so part of an edit counts only if it has words.
+// heldBy returns before with some of the edits that lead to after: those that target has too. Any file may have a blank
+// line or a bracket by chance, so if target has only part of an edit, that part counts only if it has words.
 func heldBy(before, after, target []string) []string {
 	w := weave.New(before).Become(after, &weave.Step{})
 	// Each edit becomes a step of its own.

@@ -72,7 +72,7 @@ func (c comparison) files() (files []*File) {
 	return files
 }
 
-// addWorkingTree lays the files that git status lists over the comparison, and returns their paths.
+// addWorkingTree adds the files that git status lists to the comparison, and returns their paths.
 func (d *Diff) addWorkingTree(ctx context.Context, c comparison, changes []repo.Change) (map[string]bool, error) {
 	l, dirty := d.look(), map[string]bool{}
 	changes = slices.DeleteFunc(changes, func(c repo.Change) bool { return isShared(c.Path) })
@@ -122,12 +122,12 @@ func (d *Diff) inHead(ctx context.Context, path string) (side, error) {
 // A file that cannot be read is listed all the same, and gives its error when it is loaded.
 func (d *Diff) onDisk(ctx context.Context, path string, isNew bool, room *int64) side {
 	l := d.look()
-	unread := side{path: path, Object: repo.Object{Mode: repo.ModeFile}, stamp: l.Repo.Stamp(path)}
-	if unread.stamp.Mode&0o100 != 0 {
+	unread := side{path: path, Object: repo.Object{Mode: repo.ModeFile}, stat: l.Repo.Stamp(path)}
+	if unread.stat.Mode&0o100 != 0 {
 		unread.Mode = repo.ModeExecutable
 	}
 	// A new file differs from the base whatever it holds.
-	if isNew && unread.stamp.Mode.IsRegular() && unread.stamp.Size > *room {
+	if isNew && unread.stat.Mode.IsRegular() && unread.stat.Size > *room {
 		return unread
 	}
 	blob, err := l.ToCommit(ctx, path)
@@ -139,13 +139,14 @@ func (d *Diff) onDisk(ctx context.Context, path string, isNew bool, room *int64)
 	case err != nil:
 		return unread
 	case int64(len(blob.Data)) > *room:
-		return side{path: path, Object: object, stamp: unread.stamp}
+		return side{path: path, Object: object, stat: unread.stat}
 	}
 	*room -= int64(len(blob.Data))
 	return side{path: path, Object: object, blob: &blob}
 }
 
-// pairRenames joins each deleted file with an added one that continues it. At least one of the two must be a file that fresh picks.
+// pairRenames joins each deleted file and an added file with similar content into one rename. It looks for them only if
+// fresh picks some of the files, because git has already paired the rest.
 func (d *Diff) pairRenames(ctx context.Context, files []*File, fresh func(*File) bool) ([]*File, error) {
 	var deleted, added []*File
 	for _, f := range files {

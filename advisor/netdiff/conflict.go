@@ -11,13 +11,14 @@ import (
 	"code-timeline/capture/weave"
 )
 
-// rebased is onto for a base that somebody else has moved. Where git finds a conflict, the result has the base's
-// lines and those of the change's that today's file lacks. The conflict is then unread, whichever side was kept.
-func (k *knowledge) rebased(ctx context.Context, c change, base journal.Named) journal.Named {
-	carried := c.onto(base)
+// rebased is like onto, for a base that has moved since the change was read. Where git finds a conflict, the result has
+// the base's lines and only those of the change's lines that today's file lacks. The result then differs from today's
+// file, so the conflict shows as unread whichever side was kept.
+func (sum *readSum) rebased(ctx context.Context, c change, base journal.Named) journal.Named {
+	applied := c.onto(base)
 	before, after := c.before.Version, c.after.Version
-	if slices.ContainsFunc([]*journal.Version{before, after, base.Version, carried.Version}, (*journal.Version).Opaque) || !carried.Version.Exists() {
-		return carried
+	if slices.ContainsFunc([]*journal.Version{before, after, base.Version, applied.Version}, (*journal.Version).Opaque) || !applied.Version.Exists() {
+		return applied
 	}
 	theirs := diff.Edits(before.Lines, base.Version.Lines)
 	near := slices.ContainsFunc(diff.Edits(before.Lines, after.Lines), func(e diff.Edit) bool {
@@ -26,13 +27,14 @@ func (k *knowledge) rebased(ctx context.Context, c change, base journal.Named) j
 		})
 	})
 	if !near {
-		return carried
+		return applied
 	}
-	merged, err := k.look().Repo.MergeText(ctx, before.Bytes(), base.Version.Bytes(), after.Bytes())
+	merged, err := sum.look().Repo.MergeText(ctx, before.Bytes(), base.Version.Bytes(), after.Bytes())
 	if err != nil {
-		return carried // That is as good wherever there is no conflict.
+		return applied // Unless there is a conflict, onto gives the same
+		// result.
 	}
-	seen, today := lineSet(before.Lines, after.Lines), lineSet(k.today.Version.Lines)
+	seen, today := lineSet(before.Lines, after.Lines), lineSet(sum.today.Version.Lines)
 	var lines []string
 	inside, conflicts, foreign := "", false, false
 	for line := range strings.Lines(string(merged)) {
@@ -46,11 +48,12 @@ func (k *knowledge) rebased(ctx context.Context, c change, base journal.Named) j
 			foreign = foreign || inside == repo.ConflictStart && !seen[line] && weave.HasWords(line)
 		}
 	}
-	// git also sees a conflict where the base has merely taken in part of the change.
+	// git also reports a conflict where the base has only merged part of this very change. Nothing in that is new to
+	// the reader.
 	if conflicts && !foreign {
-		return carried
+		return applied
 	}
-	return journal.Named{Path: carried.Path, Version: journal.Text(carried.Version.Mode, lines)}
+	return journal.Named{Path: applied.Path, Version: journal.Text(applied.Version.Mode, lines)}
 }
 
 func lineSet(versions ...[]string) map[string]bool {

@@ -41,7 +41,8 @@ func (d *Diff) Load(ctx context.Context, f *File) (*Content, error) {
 	return c, nil
 }
 
-// ChangesWhole reports whether the hunks leave something unsaid: a new name or mode, or all of a file that has no hunks.
+// ChangesWhole reports whether something changed that the hunks do not show: the file has a new name or mode, or has no
+// hunks at all.
 func (c *Content) ChangesWhole() bool {
 	d := &c.Delta
 	return len(d.Hunks) == 0 || d.OldPath != "" || d.Kind == store.FileModified && d.OldMode != d.Mode

@@ -19,9 +19,10 @@ import (
 // Diff is a scope as it was when it was opened. It is safe for concurrent use.
 type Diff struct {
 	Scope Scope
-	// Title names the scope. It is untrusted.
+	// Title names the scope. It is untrusted text, which must be made safe before it is shown.
 	Title string
-	// From and To are whole commit ids. From is empty before the first commit, and To stands for the working tree when it is empty.
+	// From and To are full commit ids. From is empty if the scope starts before the first commit, and To is empty if it
+	// ends at the working tree.
 	From, To string
 	// Files is in the order in which the work was done, with the generated ones last.
 	Files []*File
@@ -29,14 +30,14 @@ type Diff struct {
 	Entries []*store.Summary
 
 	ends
-	*between
+	*commitRange
 	// base is the files of the commit that the scope starts from.
 	base *repo.Tree
-	// site is replaced once, if the first mark links the repository.
-	site atomic.Pointer[site]
+	// current is replaced once, if the first mark links the repository.
+	current atomic.Pointer[workspaceLook]
 	// held says what the commits under HEAD hold of each change.
 	held map[string]journal.EntrySummary
-	// earlier holds the ids of the entries that a Topic is committed after.
+	// earlier holds, for a Topic, the ids of the entries in the topics that are committed before it.
 	earlier map[string]bool
 	// all is every file that the scope changes, whatever its Paths and Unread say. named finds one by either of its names.
 	all   []*File
@@ -47,21 +48,22 @@ type Diff struct {
 	traces map[string]*journal.Trace
 }
 
-type site struct {
+// workspaceLook is the workspace that a diff reads from, with one look at its repository.
+type workspaceLook struct {
 	workspace *capture.Workspace
 	look      *journal.Look
 }
 
-func (d *Diff) workspace() *capture.Workspace { return d.site.Load().workspace }
+func (d *Diff) workspace() *capture.Workspace { return d.current.Load().workspace }
 
-func (d *Diff) look() *journal.Look { return d.site.Load().look }
+func (d *Diff) look() *journal.Look { return d.current.Load().look }
 
 // Open lists the files of a scope. The workspace need not be linked, and a range need not be checked out.
 func Open(ctx context.Context, w *capture.Workspace, scope Scope) (*Diff, error) {
 	return open(ctx, w, scope, nil)
 }
 
-// Reopen is Open for the same scope. It saves the work that only depends on the scope's commits, if they are still the same.
+// Reopen opens the same scope again. If the scope's commits are still the same, it reuses what was read about them.
 func (d *Diff) Reopen(ctx context.Context, w *capture.Workspace) (*Diff, error) {
 	return open(ctx, w, d.Scope, d)
 }
@@ -91,14 +93,14 @@ func list(ctx context.Context, w *capture.Workspace, scope Scope, previous *Diff
 		return nil, err
 	}
 	d := &Diff{Scope: scope, held: held, named: map[string]*File{}, traces: map[string]*journal.Trace{}}
-	d.site.Store(&site{w, look})
+	d.current.Store(&workspaceLook{w, look})
 	if err := d.findEnds(ctx); err != nil {
 		return nil, err
 	}
 	d.base = look.Repo.Tree(d.from)
 	if previous != nil && previous.ends == d.ends && previous.look().Repo.Root == look.Repo.Root {
-		d.between = previous.between
-	} else if d.between, err = readBetween(ctx, look.Repo, d.from, d.tip); err != nil {
+		d.commitRange = previous.commitRange
+	} else if d.commitRange, err = readCommitRange(ctx, look.Repo, d.from, d.tip); err != nil {
 		return nil, err
 	}
 	if scope.Kind == Topic {

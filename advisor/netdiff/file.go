@@ -25,9 +25,11 @@ type File struct {
 	Generated bool
 
 	before, after side
-	// committed says that the file is just as git lists it between the scope's two commits.
+	// committed says that the file has no uncommitted edits, so that git's diff between the scope's two commits
+	// describes it.
 	committed bool
-	// sources is set for the unread part of a file. It holds the scope's own files that it is part of: two, if it joins them as a rename.
+	// sources is set if this File is only the unread part of a file's diff. It holds the scope's file that it is part
+	// of, or two files if the unread part shows them as one rename.
 	sources []*File
 }
 
@@ -44,7 +46,8 @@ func newFile(before, after side) *File {
 	return f
 }
 
-// Version identifies the two sides of the file, also between one opening and the next.
+// Version returns a key for the file's two sides, which stays the same when the diff is reopened unless a side has
+// changed.
 func (f *File) Version() string { return f.before.key() + "\x00" + f.after.key() }
 
 // Under reports whether either of the file's names is a path, or lies in that folder. "." is the top folder.
@@ -68,16 +71,18 @@ func (f *File) inScope() []*File {
 	return f.sources
 }
 
-// side says where one version of a file is. That is in the repository, unless one of the last three fields is set.
+// side says where one version of a file can be read. It is an object in the repository, unless version, blob or stat is
+// set.
 type side struct {
 	path string
 	// Object has no ID if the version has not been hashed as git would.
 	repo.Object
-	// version is one that no commit or disk has, such as the file as far as it was read.
+	// version is set for a version that is in no commit and not on disk, such as the file as read.
 	version *journal.Version
-	// blob is a file of the working tree that is held in memory, and stamp one that must be read again.
-	blob  *repo.Blob
-	stamp repo.Stamp
+	// blob is set for a file of the working tree that is held in memory. stat is set for one that must be read from
+	// disk again.
+	blob *repo.Blob
+	stat repo.Stamp
 }
 
 func sideOf(n journal.Named) side {
@@ -91,7 +96,7 @@ func (s side) key() string {
 	case s.version != nil:
 		return s.path + " " + s.version.Key()
 	case s.ID == "":
-		return fmt.Sprint(s.path, " ", s.stamp)
+		return fmt.Sprint(s.path, " ", s.stat)
 	}
 	return s.path + " " + s.Mode + s.ID
 }
@@ -117,7 +122,7 @@ func (d *Diff) blobOf(ctx context.Context, s side) (repo.Blob, error) {
 	switch {
 	case s.blob != nil:
 		return *s.blob, nil
-	case !s.stamp.Exists():
+	case !s.stat.Exists():
 		return l.Repo.ReadObject(s.Object)
 	}
 	blob, err := l.ToCommit(ctx, s.path)
@@ -125,7 +130,7 @@ func (d *Diff) blobOf(ctx context.Context, s side) (repo.Blob, error) {
 		return blob, err
 	}
 	now, err := l.Repo.ObjectOf(ctx, blob)
-	if err == nil && (s.ID != "" && now != s.Object || s.ID == "" && l.Repo.Stamp(s.path) != s.stamp) {
+	if err == nil && (s.ID != "" && now != s.Object || s.ID == "" && l.Repo.Stamp(s.path) != s.stat) {
 		err = fmt.Errorf("%s %w", s.path, ErrChanged)
 	}
 	return blob, err

@@ -11,14 +11,15 @@ import (
 	"code-timeline/store"
 )
 
-// known returns a file as far as it has been read: the scope's first side with every change made that was marked or reviewed.
-// What is unread is the diff from that to the second side. The version is set only if the file is PartlyRead.
-func (r *reader) known(ctx context.Context, f *File) (journal.Named, State, error) {
+// fileAsRead returns a file as the person has read it: the scope's older side, with every change applied that they
+// marked or reviewed. What is unread is the diff from that version to the newer side. The version is returned only if
+// the state is PartlyRead.
+func (r *reader) fileAsRead(ctx context.Context, f *File) (journal.Named, State, error) {
 	marks, reviewed := r.marksOf(f), len(r.reviewedIn(f)) > 0
 	if len(marks) == 0 && !reviewed {
 		return journal.Named{}, NotRead, nil
 	}
-	marks, start, exact := r.current(ctx, f, marks)
+	marks, start, exact := r.currentMarks(ctx, f, marks)
 	if exact {
 		return journal.Named{}, Read, nil
 	}
@@ -26,55 +27,58 @@ func (r *reader) known(ctx context.Context, f *File) (journal.Named, State, erro
 	if err != nil {
 		return journal.Named{}, NotRead, err
 	}
-	k := &knowledge{reader: r, file: f, base: base, today: today, start: start}
-	k.sortMarks(ctx, marks)
-	var known journal.Named
+	sum := &readSum{reader: r, file: f, base: base, today: today, start: start}
+	sum.sortMarks(ctx, marks)
+	var asRead journal.Named
 	if reviewed {
-		s, err := r.storyOf(ctx, f)
+		s, err := r.historyOf(ctx, f)
 		if err != nil {
 			return journal.Named{}, NotRead, err
 		}
-		steps := k.addEntries(s)
-		known = k.withoutRemoved(k.sum(ctx), s, steps)
+		steps := sum.addEntries(s)
+		asRead = sum.withoutRemoved(sum.total(ctx), s, steps)
 	} else {
-		known = k.sum(ctx)
+		asRead = sum.total(ctx)
 	}
 	switch {
-	case same(known, today):
+	case same(asRead, today):
 		return journal.Named{}, Read, ctx.Err()
-	case same(known, base):
+	case same(asRead, base):
 		return journal.Named{}, NotRead, ctx.Err()
 	default:
-		return known, PartlyRead, ctx.Err()
+		return asRead, PartlyRead, ctx.Err()
 	}
 }
 
-// current drops the marks that a later look at the whole file has replaced, and returns that look, if any, as start.
-// exact says that a mark which still counts is on the very two versions that the scope has.
-func (r *reader) current(ctx context.Context, f *File, marks []*mark) (_ []*mark, start *mark, exact bool) {
+// currentMarks finds the latest mark that covered all of this work on the file, and returns it as start, or nil. That
+// mark replaces all the earlier ones, which are dropped. exact says that a mark which still counts is on exactly the
+// two versions that the scope has, so the file is read.
+func (r *reader) currentMarks(ctx context.Context, f *File, marks []*mark) (_ []*mark, start *mark, exact bool) {
 	sameStart := false
 	for i, m := range slices.Backward(marks) {
-		fromBase := m.source == f.before.path && r.is(ctx, m.Before, f.before)
-		if !sameStart && fromBase && m.path == f.Path && r.is(ctx, m.After, f.after) && (start == nil || !start.Whole || !r.whole) {
+		fromBase := m.source == f.before.path && r.isSide(ctx, m.Before, f.before)
+		if !sameStart && fromBase && m.path == f.Path && r.isSide(ctx, m.After, f.after) && (start == nil || !start.Whole || !r.whole) {
 			return nil, nil, true
 		}
-		if start == nil && m.own && (r.Scope.Kind == Topic || fromBase && (m.Latest || outgrows(m, marks[:i])) || m.Whole && (r.whole || !r.has(m.From))) {
+		if start == nil && m.sameWork && (r.Scope.Kind == Topic || fromBase && (m.Latest || coversMoreThan(m, marks[:i])) || m.Whole && (r.whole || !r.has(m.From))) {
 			marks, start, sameStart = marks[i:], m, fromBase
 		}
 	}
 	return marks, start, false
 }
 
-// outgrows reports whether a mark covers the entries of all the earlier ones on its work, and more.
-func outgrows(m *mark, earlier []*mark) bool {
-	return slices.ContainsFunc(earlier, func(other *mark) bool { return other.own }) && !slices.ContainsFunc(earlier, func(other *mark) bool {
+// coversMoreThan reports whether there are earlier marks on the same work, and m covers all the entries of each of them, and
+// more.
+func coversMoreThan(m *mark, earlier []*mark) bool {
+	return slices.ContainsFunc(earlier, func(other *mark) bool { return other.sameWork }) && !slices.ContainsFunc(earlier, func(other *mark) bool {
 		missed := func(id string) bool { return !slices.Contains(m.Entries, id) }
-		return other.own && (len(other.Entries) == 0 || len(other.Entries) == len(m.Entries) || slices.ContainsFunc(other.Entries, missed))
+		return other.sameWork && (len(other.Entries) == 0 || len(other.Entries) == len(m.Entries) || slices.ContainsFunc(other.Entries, missed))
 	})
 }
 
-// is reports whether a mark's version is one side of a file. It reads the side only if git's ids cannot tell.
-func (d *Diff) is(ctx context.Context, v store.ReadVersion, s side) bool {
+// isSide reports whether a mark's version equals one side of a file. It reads that side only if git's object ids cannot
+// tell.
+func (d *Diff) isSide(ctx context.Context, v store.ReadVersion, s side) bool {
 	switch {
 	case v.Mode != s.Mode || !s.exists():
 		return v.Mode == s.Mode
@@ -85,78 +89,83 @@ func (d *Diff) is(ctx context.Context, v store.ReadVersion, s side) bool {
 	return err == nil && n.Version.Hash == v.Hash
 }
 
-// knowledge adds up what has been read of one file.
-type knowledge struct {
+// readSum adds up the changes that have been read of one file. base and today are the file's two sides in the scope.
+type readSum struct {
 	*reader
 	file        *File
 	base, today journal.Named
-	// start is the last look at the whole file, or nil.
+	// start is the latest mark that covered all of this work on the file, or nil.
 	start *mark
-	// followed holds the earlier looks at this very work. What they saw counts in full, so a line that has gone since is unread.
-	followed []reading
-	// others holds whatever else was read. It counts only as far as today's file has it.
-	others []reading
+	// sameWork holds what was read of earlier versions of this same work. It counts in full, so if a line that was read
+	// has gone since, its removal is unread.
+	sameWork []readChange
+	// otherWork holds everything else that was read, such as a change on another branch. It counts only as far as
+	// today's file has the same edits.
+	otherWork []readChange
 }
 
-// reading is a change that was read, by a mark or by the review of an entry.
-type reading struct {
+// readChange is a change that was read. mark is nil if it was read by reviewing an entry.
+type readChange struct {
 	change
 	date time.Time
 	mark *mark
 }
 
-func (k *knowledge) sortMarks(ctx context.Context, marks []*mark) {
-	var landed []reading
+// sortMarks divides the marks between sameWork and otherWork, and drops those on this work whose change has since
+// reached the base.
+func (sum *readSum) sortMarks(ctx context.Context, marks []*mark) {
+	var inBase []readChange
 	for _, m := range marks {
-		read := reading{k.changeOf(m), m.Date, m}
+		read := readChange{sum.changeOf(m), m.Date, m}
 		switch {
-		case !m.own:
-			k.others = append(k.others, read)
-		case k.goesOn(read) || !k.landed(ctx, read):
-			k.followed = append(k.followed, read)
+		case !m.sameWork:
+			sum.otherWork = append(sum.otherWork, read)
+		case sum.continuesSameWork(read) || !sum.reachedBase(ctx, read):
+			sum.sameWork = append(sum.sameWork, read)
 		default:
-			landed = append(landed, read)
+			inBase = append(inBase, read)
 		}
 	}
-	for at := slices.IndexFunc(landed, k.goesOn); at >= 0; at = slices.IndexFunc(landed, k.goesOn) {
-		k.followed = append(k.followed, landed[at])
-		landed = slices.Delete(landed, at, at+1)
+	for at := slices.IndexFunc(inBase, sum.continuesSameWork); at >= 0; at = slices.IndexFunc(inBase, sum.continuesSameWork) {
+		sum.sameWork = append(sum.sameWork, inBase[at])
+		inBase = slices.Delete(inBase, at, at+1)
 	}
-	if len(k.followed) > 0 || k.start != nil || !k.latest {
+	if len(sum.sameWork) > 0 || sum.start != nil || !sum.latest {
 		return
 	}
 	// The work may have been read under another name, before the branch was made, renamed or checked out.
-	for _, read := range slices.Backward(k.others) {
-		ahead := !k.disk && read.mark.Uncommitted && read.mark.To == k.tip
-		if read.mark.Whole && !ahead && !same(read.towards(k.base, k.today), k.base) && !k.landed(ctx, read) {
-			k.followed, k.start = []reading{read}, read.mark
-			k.others = slices.DeleteFunc(k.others, func(other reading) bool { return !other.date.After(read.date) })
+	for _, read := range slices.Backward(sum.otherWork) {
+		ahead := !sum.disk && read.mark.Uncommitted && read.mark.To == sum.tip
+		if read.mark.Whole && !ahead && !same(read.towards(sum.base, sum.today), sum.base) && !sum.reachedBase(ctx, read) {
+			sum.sameWork, sum.start = []readChange{read}, read.mark
+			sum.otherWork = slices.DeleteFunc(sum.otherWork, func(other readChange) bool { return !other.date.After(read.date) })
 			return
 		}
 	}
 }
 
-// goesOn reports whether a reading starts where a followed one ends. It has then not landed either,
-// although the base would seem to have it if it only takes the other's lines out again.
-func (k *knowledge) goesOn(read reading) bool {
-	return slices.ContainsFunc(k.followed, func(earlier reading) bool { return same(earlier.after, read.before) })
+// continuesSameWork reports whether a change starts from the version that one in sameWork ends with. If so, it has not
+// reached the base either, although it would seem to have if it only removes that one's lines again.
+func (sum *readSum) continuesSameWork(read readChange) bool {
+	return slices.ContainsFunc(sum.sameWork, func(earlier readChange) bool { return same(earlier.after, read.before) })
 }
 
-// changeOf returns what a mark is on. Of a rename that the scope shows as two files, each gets its half.
-func (k *knowledge) changeOf(m *mark) change {
-	c := change{k.versionOf(m.source, m.Before), k.versionOf(m.path, m.After)}
-	if other := k.named[m.source]; other != nil && other != k.file {
+// changeOf returns the change that a mark is on. If the mark is on a rename that the scope shows as two files, each
+// file gets its own half: the deletion or the creation.
+func (sum *readSum) changeOf(m *mark) change {
+	c := change{sum.versionOf(m.source, m.Before), sum.versionOf(m.path, m.After)}
+	if other := sum.named[m.source]; other != nil && other != sum.file {
 		c.before = absent(m.path)
 	}
-	if other := k.named[m.path]; other != nil && other != k.file {
+	if other := sum.named[m.path]; other != nil && other != sum.file {
 		c.after = absent(m.source)
 	}
 	return c
 }
 
-// versionOf returns one side of a mark. A text that neither the store nor git has is known by its hash alone.
-func (k *knowledge) versionOf(path string, v store.ReadVersion) journal.Named {
-	for _, end := range []*journal.Version{k.base.Version, k.today.Version} {
+// versionOf returns one side of a mark. If neither the store nor git still has its text, the version has only a hash.
+func (sum *readSum) versionOf(path string, v store.ReadVersion) journal.Named {
+	for _, end := range []*journal.Version{sum.base.Version, sum.today.Version} {
 		if v.Mode != "" && v.Hash == end.Hash {
 			known := *end
 			known.Mode = v.Mode
@@ -165,10 +174,10 @@ func (k *knowledge) versionOf(path string, v store.ReadVersion) journal.Named {
 	}
 	version := &journal.Version{Mode: v.Mode, Content: v.Content, Hash: v.Hash}
 	if v.Content == store.ContentText {
-		if text, err := k.workspace().Timeline.ReadText(v.Hash); err == nil {
+		if text, err := sum.workspace().Timeline.ReadText(v.Hash); err == nil {
 			version = journal.Text(v.Mode, diff.Lines(string(text)))
-		} else if blob, err := k.look().Repo.ReadObject(repo.Object{Mode: v.Mode, ID: v.Blob}); err == nil {
-			version = k.look().VersionOf(path, blob)
+		} else if blob, err := sum.look().Repo.ReadObject(repo.Object{Mode: v.Mode, ID: v.Blob}); err == nil {
+			version = sum.look().VersionOf(path, blob)
 		} else {
 			version.Content = contentLost
 		}
@@ -179,20 +188,21 @@ func (k *knowledge) versionOf(path string, v store.ReadVersion) journal.Named {
 // contentLost is the content of a version whose text is gone. Such a version is never shown.
 const contentLost store.Content = "lost"
 
-// maxLandingCommits bounds the versions of the base that are searched for a change that was read.
-const maxLandingCommits = 50
+// maxBaseCommits bounds the versions of the base that are searched for a change that was read.
+const maxBaseCommits = 50
 
-// landed reports whether the base has taken in a change since it was read. What happened to its lines after that is not the scope's.
-func (k *knowledge) landed(ctx context.Context, read reading) bool {
+// reachedBase reports whether a change has been merged into the base since it was read. Whatever happened to its lines
+// after that is no longer part of the scope.
+func (sum *readSum) reachedBase(ctx context.Context, read readChange) bool {
 	switch from := read.mark.From; {
-	case from == k.from || k.has(from) || same(read.before, k.base):
+	case from == sum.from || sum.has(from) || same(read.before, sum.base):
 		return false
-	case same(read.after, k.base):
+	case same(read.after, sum.base):
 		return true
 	}
-	l, paths := k.look(), slices.Compact([]string{read.before.Path, read.after.Path})
+	l, paths := sum.look(), slices.Compact([]string{read.before.Path, read.after.Path})
 	// If git cannot say, the change counts as the scope's, which errs towards showing it.
-	commits, _ := l.Repo.Touching(ctx, read.mark.From, k.from, maxLandingCommits, paths)
+	commits, _ := l.Repo.Touching(ctx, read.mark.From, sum.from, maxBaseCommits, paths)
 	return slices.ContainsFunc(commits, func(commit string) bool {
 		blob, err := l.Repo.Tree(commit).Read(ctx, read.after.Path)
 		then := journal.Named{Path: read.after.Path, Version: l.VersionOf(read.after.Path, blob)}
@@ -201,51 +211,53 @@ func (k *knowledge) landed(ctx context.Context, read reading) bool {
 	})
 }
 
-// sum makes all the readings on the base.
-func (k *knowledge) sum(ctx context.Context) journal.Named {
-	known, waiting := k.base, k.followed
+// total applies all the changes that were read to the base, and returns the file as read.
+func (sum *readSum) total(ctx context.Context) journal.Named {
+	asRead, waiting := sum.base, sum.sameWork
 	for len(waiting) > 0 {
-		var next reading
-		next, waiting = k.takeNext(known, waiting)
+		var next readChange
+		next, waiting = sum.takeNext(asRead, waiting)
 		switch {
 		case next.after.Version.Content == contentLost || next.before.Version.Content == contentLost:
-		case same(next.before, known):
-			known = next.after
-		case k.start != nil && next.mark != nil && next.mark != k.start && (!next.mark.Latest || next.mark.After == k.start.After && next.mark.Path == k.start.Path):
-			// A part that was read after the whole says nothing of what has gone since.
-			k.others = append(k.others, next)
-		case len(waiting) == 0 && next.gives(known, k.today):
-			known = k.today
-		case k.whole && next.mark != nil && next.mark.From != k.from && !k.has(next.mark.From) && same(known, k.base):
-			known = k.rebased(ctx, next.change, known)
+		case same(next.before, asRead):
+			asRead = next.after
+		case sum.start != nil && next.mark != nil && next.mark != sum.start && (!next.mark.Latest || next.mark.After == sum.start.After && next.mark.Path == sum.start.Path):
+			// A mark on only part of the work, set after the mark on all of it, does not show which lines have gone
+			// since.
+			sum.otherWork = append(sum.otherWork, next)
+		case len(waiting) == 0 && next.gives(asRead, sum.today):
+			asRead = sum.today
+		case sum.whole && next.mark != nil && next.mark.From != sum.from && !sum.has(next.mark.From) && same(asRead, sum.base):
+			asRead = sum.rebased(ctx, next.change, asRead)
 		default:
-			known = next.onto(known)
+			asRead = next.onto(asRead)
 		}
 	}
-	for _, read := range k.others {
-		if same(known, k.today) {
+	for _, read := range sum.otherWork {
+		if same(asRead, sum.today) {
 			break
 		}
-		if nearer := read.towards(known, k.today); !same(nearer, known) && (read.mark == nil || !k.landed(ctx, read)) {
-			known = nearer
+		if nearer := read.towards(asRead, sum.today); !same(nearer, asRead) && (read.mark == nil || !sum.reachedBase(ctx, read)) {
+			asRead = nearer
 		}
 	}
-	return known
+	return asRead
 }
 
-// takeNext picks the reading to make next, joined with those that go on from it, and returns the rest.
-// Work may be read in any order, so the versions decide, and the dates only where they cannot.
-func (k *knowledge) takeNext(known journal.Named, waiting []reading) (reading, []reading) {
+// takeNext picks the change to apply next, joins it with any that continue it, and returns it with the rest. Work may
+// be read in any order, so the changes are ordered by their versions, and by date only where the versions do not
+// decide.
+func (sum *readSum) takeNext(asRead journal.Named, waiting []readChange) (readChange, []readChange) {
 	startsFrom := func(version journal.Named) int {
-		return slices.IndexFunc(waiting, func(read reading) bool { return same(read.before, version) })
+		return slices.IndexFunc(waiting, func(read readChange) bool { return same(read.before, version) })
 	}
-	at := slices.IndexFunc(waiting, func(read reading) bool { return read.mark != nil && read.mark == k.start })
+	at := slices.IndexFunc(waiting, func(read readChange) bool { return read.mark != nil && read.mark == sum.start })
 	if at < 0 {
-		at = startsFrom(known)
+		at = startsFrom(asRead)
 	}
 	if at < 0 {
-		at = max(0, slices.IndexFunc(waiting, func(read reading) bool {
-			return !slices.ContainsFunc(waiting, func(other reading) bool { return same(other.after, read.before) })
+		at = max(0, slices.IndexFunc(waiting, func(read readChange) bool {
+			return !slices.ContainsFunc(waiting, func(other readChange) bool { return same(other.after, read.before) })
 		}))
 	}
 	next := waiting[at]

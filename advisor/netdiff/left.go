@@ -11,8 +11,10 @@ import (
 	"code-timeline/store"
 )
 
-// settledPage caches the marks whose work has reached the base or was seen to go. On a branch that lives long, that is nearly all of them.
-// Each is kept with the newest mark on its file, and counts only while that one stands.
+// settledPage caches which marks are settled. A mark is settled if its file is no longer in the branch's diff and
+// nothing of it is left to read, because the work reached the base or its removal was read too. On a long-lived branch
+// that is nearly all marks. Each is stored with the newest mark on its file, and stays settled only while that mark
+// exists.
 type settledPage struct{ Marks map[markKey]markKey }
 
 type markKey struct {
@@ -43,8 +45,9 @@ func (d *Diff) settledAmong(marks []store.ReadMark) map[markKey]markKey {
 	return page.Marks
 }
 
-// leftFiles returns the files that the scope no longer changes, and in which something that was read has gone unseen. Both sides of each are the base's.
-func (r *reader) leftFiles(ctx context.Context) ([]*File, error) {
+// formerFiles returns the files that the scope no longer changes, but that still have something unread: lines that were
+// read and have been taken out since. Both sides of each file are the base's version.
+func (r *reader) formerFiles(ctx context.Context) ([]*File, error) {
 	placed := map[*mark]bool{}
 	place := func(f *File) {
 		for _, m := range r.marksOf(f) {
@@ -54,9 +57,9 @@ func (r *reader) leftFiles(ctx context.Context) ([]*File, error) {
 	for _, f := range r.all {
 		place(f)
 	}
-	left, settled := map[string]*File{}, maps.Collect(maps.All(r.settled))
+	former, settled := map[string]*File{}, maps.Collect(maps.All(r.settled))
 	for _, m := range r.marks {
-		if _, done := r.settled[keyOf(m.ReadMark)]; done || placed[m] || !m.own || !r.whole && m.From != r.from && r.Scope.Kind != Topic {
+		if _, done := r.settled[keyOf(m.ReadMark)]; done || placed[m] || !m.sameWork || !r.whole && m.From != r.from && r.Scope.Kind != Topic {
 			continue
 		}
 		unchanged, err := r.unchanged(ctx, m.source)
@@ -68,7 +71,7 @@ func (r *reader) leftFiles(ctx context.Context) ([]*File, error) {
 		}
 		f := &File{Path: unchanged.path, Kind: store.FileModified, before: unchanged, after: unchanged, Generated: capture.GeneratedKind(unchanged.path) != ""}
 		if place(f); r.state(ctx, f) != Read {
-			left[f.Path] = f
+			former[f.Path] = f
 			continue
 		}
 		marks := r.marksOf(f)
@@ -79,13 +82,13 @@ func (r *reader) leftFiles(ctx context.Context) ([]*File, error) {
 	if r.whole && !r.everybody && len(settled) > len(r.settled) {
 		_ = store.WriteJournal(r.workspace().Timeline, r.settledPage(), &settledPage{settled}) // The page is only a cache.
 	}
-	return slices.SortedFunc(maps.Values(left), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }), nil
+	return slices.SortedFunc(maps.Values(former), func(a, b *File) int { return strings.Compare(a.Path, b.Path) }), nil
 }
 
 // unchanged returns the version that a file has on both sides of the scope.
 func (d *Diff) unchanged(ctx context.Context, path string) (side, error) {
 	if d.Scope.Kind == Topic {
-		s, err := d.storyOf(ctx, &File{Path: path, before: side{path: path}})
+		s, err := d.historyOf(ctx, &File{Path: path, before: side{path: path}})
 		if err != nil {
 			return side{}, err
 		}

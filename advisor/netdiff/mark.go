@@ -19,7 +19,7 @@ type Marked struct {
 	// Workspace is linked, even if the one that the diff was opened in was not.
 	Workspace *capture.Workspace
 	Files     []*File
-	// Entries lists those that were reviewed with the files, or that wait again.
+	// Entries lists the entries that became reviewed, or that are no longer reviewed.
 	Entries []*store.Summary
 
 	added, dropped []store.ReadMark
@@ -54,8 +54,8 @@ func indexMarks(marks []store.ReadMark) markIndex {
 
 func (x markIndex) has(m store.ReadMark) bool { return slices.ContainsFunc(x[m.Path], m.Is) }
 
-// Mark marks some of the diff's files read, in the versions that the diff has, and reviews
-// the entries that are then read in full. It links the repository if that has no project yet.
+// Mark marks some of the diff's files as read, in the versions that the diff has. It then marks as reviewed each entry
+// that is now read in full. If the repository has no project yet, it links one.
 func (d *Diff) Mark(ctx context.Context, files []*File) (*Marked, error) {
 	sources := inScope(files)
 	if len(sources) == 0 && len(d.Entries) == 0 && !d.workspace().Linked() {
@@ -90,11 +90,11 @@ func (d *Diff) MarkAll(ctx context.Context) (*Marked, error) {
 	if err != nil {
 		return nil, err
 	}
-	left, err := r.leftFiles(ctx)
+	former, err := r.formerFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return d.Mark(ctx, slices.Concat(d.Files, slices.DeleteFunc(left, func(f *File) bool { return !d.Scope.keeps(f) })))
+	return d.Mark(ctx, slices.Concat(d.Files, slices.DeleteFunc(former, func(f *File) bool { return !d.Scope.keeps(f) })))
 }
 
 func inScope(files []*File) (sources []*File) {
@@ -104,8 +104,8 @@ func inScope(files []*File) (sources []*File) {
 	return sources
 }
 
-// replaces reports whether a fresh mark on a file leaves no use for an older one.
-// A mark on no change keeps the older ones, since their work may only have moved to another branch.
+// replaces reports whether a new mark on a file makes an older one unnecessary. A mark on a file that the scope no
+// longer changes replaces none, because the work that they are on may only have moved to another branch.
 func replaces(fresh, old *store.ReadMark) bool {
 	switch {
 	case !store.SamePerson(fresh.By, old.By) || fresh.Branch != old.Branch || fresh.Topic != old.Topic:
@@ -129,7 +129,7 @@ func (d *Diff) link(ctx context.Context) error {
 	}
 	look, _, err := linked.Look(ctx)
 	if err == nil {
-		d.site.Store(&site{linked, look})
+		d.current.Store(&workspaceLook{linked, look})
 	}
 	return err
 }
@@ -191,14 +191,15 @@ func (d *Diff) entriesIn(ctx context.Context, f *File) ([]string, error) {
 	if !slices.ContainsFunc(f.names(), func(name string) bool { return slices.ContainsFunc(index.Touching(name), d.mayHold) }) {
 		return nil, nil
 	}
-	s, err := d.storyOf(ctx, f)
+	s, err := d.historyOf(ctx, f)
 	if err != nil {
 		return nil, err
 	}
 	return s.entries(), nil
 }
 
-// Unmark makes some of the diff's files unread, and puts the entries that changed them back to wait. Those entries' other files stay as they are.
+// Unmark makes some of the diff's files unread, and takes back the review of the entries that changed them. Other files
+// of those entries that counted as read get marks of their own, so that they stay read.
 func (d *Diff) Unmark(ctx context.Context, files []*File) (*Marked, error) {
 	w := d.workspace()
 	m := &Marked{Workspace: w, Files: files}
@@ -251,10 +252,10 @@ func (r *reader) marksOn(ctx context.Context, f *File) ([]*mark, error) {
 	if err != nil {
 		return nil, err
 	}
-	k := &knowledge{reader: r, file: f, base: base, today: today}
+	sum := &readSum{reader: r, file: f, base: base, today: today}
 	return slices.DeleteFunc(r.marksOf(f), func(m *mark) bool {
-		sameWork := m.own && (r.whole || r.Scope.Kind == Topic || m.From == r.from)
-		return !sameWork && same(k.changeOf(m).towards(base, today), base)
+		sameWork := m.sameWork && (r.whole || r.Scope.Kind == Topic || m.From == r.from)
+		return !sameWork && same(sum.changeOf(m).towards(base, today), base)
 	}), nil
 }
 

@@ -11,9 +11,9 @@ import (
 	"code-timeline/store"
 )
 
-// News is unread work on top of read work.
+// News describes what is unread on a branch of which the person has already read some.
 type News struct {
-	// Scope shows it, and Title names the branch or the range. The title is untrusted.
+	// Scope opens the unread part. Title names the branch or the range, and is untrusted text.
 	Scope                 Scope
 	Title                 string
 	Files, Added, Removed int

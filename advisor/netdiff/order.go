@@ -23,9 +23,10 @@ func (d *Diff) findGenerated(ctx context.Context) error {
 
 // rank is when the work on a file began.
 type rank struct {
-	// commit is the place of the first commit that changed the file, or the number of commits if none did.
+	// commit is the index of the first commit that changed the file, or the number of commits if none did.
 	commit int
-	// entry is the date of the first entry that did, and zero if none did. place is the file's place in that entry.
+	// entry is the date of the first entry that changed the file, or zero if none did. place is the file's index in
+	// that entry.
 	entry time.Time
 	place int
 }

@@ -12,8 +12,8 @@ import (
 	"code-timeline/store"
 )
 
-// Patch writes the diff as git apply takes it, and returns the paths of the secret files that it only names.
-// Those are the ones that git does not hold or track, since git diff would print the others too.
+// Patch writes the diff in the form that git apply takes. A secret file's content is included if git diff would print
+// it too. If git neither holds nor tracks the file, the patch only names it, and its path is returned in withheld.
 func (d *Diff) Patch(ctx context.Context, out io.Writer) (withheld []string, err error) {
 	var named, whole []*File
 	for _, f := range d.Files {
@@ -41,8 +41,8 @@ func (d *Diff) Patch(ctx context.Context, out io.Writer) (withheld []string, err
 	return withheld, nil
 }
 
-// reveal returns a side with its content even if the file is secret. It reports false if neither of
-// the scope's commits has that version and it is not what a tracked file has on disk.
+// reveal returns a side with its content, even if the file is secret. It reports false for a secret version that is in
+// neither of the scope's two commits and is not a tracked file on disk.
 func (d *Diff) reveal(ctx context.Context, s side) (side, bool) {
 	if !s.exists() || !journal.IsSecret(s.path) {
 		return s, true

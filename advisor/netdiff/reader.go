@@ -21,25 +21,28 @@ const (
 	Read
 )
 
-// reader is one person's marks and reviews at one moment, or everybody's, as they bear on a diff. It serves one operation.
+// reader answers how much of a diff has been read, from one person's marks and reviews or from everybody's. Each
+// operation takes a new one.
 type reader struct {
 	*Diff
 	person    string
 	everybody bool
 	index     *store.Index
-	// marks is oldest first, and byName lists them under each name that they give a file.
+	// marks is oldest first. byName lists the same marks under their file's old and new names.
 	marks  []*mark
 	byName map[string][]*mark
-	// settled holds the marks on work that has left the branch's diff and has nothing more to show.
+	// settled holds the marks that the settledPage says need no further look.
 	settled map[markKey]markKey
 }
 
-// mark is a stored mark, with the names that its file has on the scope's base.
+// mark is a stored mark. source and path are its file's names before and after the change, updated if the base has
+// since renamed the file.
 type mark struct {
 	*store.ReadMark
 	source, path string
-	// own says that the mark is an earlier look at the same work, so that what it saw and is gone was taken back out.
-	own bool
+	// sameWork says that the mark is on an earlier version of the work that the scope shows. If a line that it covered
+	// is gone, that line was taken back out.
+	sameWork bool
 }
 
 func (d *Diff) reader(ctx context.Context, everybody bool) (*reader, error) {
@@ -57,8 +60,8 @@ func (d *Diff) reader(ctx context.Context, everybody bool) (*reader, error) {
 		if !everybody && !store.SamePerson(stored[i].By, r.person) {
 			continue
 		}
-		m := &mark{ReadMark: &stored[i], source: stored[i].SourcePath(), path: stored[i].Path, own: d.follows(&stored[i])}
-		if _, done := r.settled[keyOf(m.ReadMark)]; m.own && !done {
+		m := &mark{ReadMark: &stored[i], source: stored[i].SourcePath(), path: stored[i].Path, sameWork: d.follows(&stored[i])}
+		if _, done := r.settled[keyOf(m.ReadMark)]; m.sameWork && !done {
 			d.followRename(ctx, m)
 		}
 		r.marks, r.byName[m.path] = append(r.marks, m), append(r.byName[m.path], m)
@@ -78,7 +81,7 @@ func (d *Diff) follows(m *store.ReadMark) bool {
 	return d.latest && m.Branch == d.branch && !ahead
 }
 
-// followRename gives a mark the name that its file has on a base that has moved.
+// followRename updates a mark's names if the base has renamed its file since the mark was set.
 func (d *Diff) followRename(ctx context.Context, m *mark) {
 	if m.From == d.from || d.has(m.From) || m.Before.Mode == "" || d.named[m.source] != nil || d.named[m.path] != nil {
 		return
@@ -139,15 +142,16 @@ func (r *reader) reviewedIn(f *File) (ids []string) {
 	return ids
 }
 
-// cachedState is a file's state, with all that it follows from.
+// cachedState is how much of a file has been read. basis identifies the versions, marks and reviews that this was
+// worked out from.
 type cachedState struct {
 	basis string
 	state State
-	// known is set if the file is PartlyRead.
-	known journal.Named
+	// asRead is set if the file is PartlyRead.
+	asRead journal.Named
 }
 
-// lookUp is known, with its last answer for each file kept.
+// lookUp is fileAsRead, with the last answer for each file cached.
 func (r *reader) lookUp(ctx context.Context, f *File) (journal.Named, State, error) {
 	basis := r.reviewedIn(f)
 	for _, m := range r.marksOf(f) {
@@ -161,18 +165,19 @@ func (r *reader) lookUp(ctx context.Context, f *File) (journal.Named, State, err
 	cached := r.states[f.Path]
 	r.mu.Unlock()
 	if cached.basis == now.basis {
-		return cached.known, cached.state, nil
+		return cached.asRead, cached.state, nil
 	}
 	var err error
-	if now.known, now.state, err = r.known(ctx, f); err == nil {
+	if now.asRead, now.state, err = r.fileAsRead(ctx, f); err == nil {
 		r.mu.Lock()
 		r.states[f.Path] = now
 		r.mu.Unlock()
 	}
-	return now.known, now.state, err
+	return now.asRead, now.state, err
 }
 
-// state returns how much of a file was read. One that cannot be loaded was not, and gives its error when it is shown or marked.
+// state returns how much of a file has been read. A file that cannot be loaded counts as not read, and gives its error
+// when it is shown or marked.
 func (r *reader) state(ctx context.Context, f *File) State {
 	if _, state, err := r.lookUp(ctx, f); err == nil {
 		return state
@@ -192,7 +197,7 @@ func (d *Diff) Progress(ctx context.Context) ([]State, error) {
 		for _, source := range f.inScope() {
 			states[i] = min(states[i], r.state(ctx, source))
 		}
-		// Of a file's unread part, nothing is read until all is.
+		// A File that is only the unread part of a diff is never PartlyRead.
 		if f.sources != nil && states[i] != Read {
 			states[i] = NotRead
 		}

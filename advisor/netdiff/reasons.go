@@ -9,7 +9,8 @@ import (
 	"code-timeline/store"
 )
 
-// Reason is why a line changed. Commit stands in where the line was committed with no entry. Both are nil if nothing says why.
+// Reason is why a line changed. Commit is set instead of Entry if the line was committed with no entry. Both are nil if
+// nothing says why.
 type Reason struct {
 	Entry  *store.Summary
 	Commit *Commit
@@ -19,14 +20,15 @@ type Reason struct {
 
 // Hunk is the reasons behind one hunk.
 type Hunk struct {
-	// LineStart and LineEnd span its changed lines on the newer side. A removal has the line that follows it, or else the last.
+	// LineStart and LineEnd span the hunk's changed lines on the newer side. For a removal they are the line that
+	// follows it, or the last line if none does.
 	LineStart, LineEnd int
-	// Entries lists those whose edits survive in it, oldest first.
+	// Entries lists the entries whose edits survive in the hunk, oldest first.
 	Entries []*store.Summary
 	// Commits lists, oldest first, the commits that changed its lines with no entry.
 	Commits []Commit
-	// Unexplained says that some of its lines have no entry, and NoReason that some have no commit message either.
-	// Lines that are TakenBack have neither, and count only as Unexplained.
+	// Unexplained says that some of the hunk's lines have no entry, and NoReason that some have no commit message
+	// either. TakenBack says that some only undo what was read. Those lines set Unexplained, but not NoReason.
 	Unexplained, NoReason, TakenBack bool
 }
 
@@ -57,7 +59,8 @@ func (h *Hunk) add(more Hunk) {
 type Reasons struct {
 	// Hunks has an item for each hunk of the file's delta.
 	Hunks []Hunk
-	// File is about the file as a whole: its coming or going, its name, its mode, and any content that is not text.
+	// File is about the file as a whole: its creation or deletion, its name, its mode, and any content that is not
+	// text.
 	File Hunk
 
 	removed, added []*weave.Step
@@ -78,7 +81,7 @@ func (r *Reasons) Line(side store.Side, line int) Reason {
 
 // Reasons looks up why a file's lines changed. It reads every version that the file has in the scope.
 func (d *Diff) Reasons(ctx context.Context, c *Content) (*Reasons, error) {
-	s, err := d.storyOf(ctx, c.File)
+	s, err := d.historyOf(ctx, c.File)
 	if err != nil {
 		return nil, err
 	}

@@ -9,26 +9,28 @@ import (
 	"code-timeline/store"
 )
 
-// standing is what a scope shows of one entry.
-type standing struct {
-	// present says that the scope has some of its edits, and outside that it also has code which the scope does not show.
+// entryView is what a scope shows of one entry.
+type entryView struct {
+	// present says that the scope has some of the entry's edits. outside says that the entry also has code which the
+	// scope does not show.
 	present, outside bool
-	// survives says that the net diff has a line of its, and unread that some line of its is left to read.
+	// survives says that the net diff has one of the entry's lines, and unread that one of them is left to read.
 	survives, unread bool
 }
 
-// judge works out which entries have been read. It looks at each file once.
-type judge struct {
+// entryChecker works out which entries have been read in full. It goes through each file only once.
+type entryChecker struct {
 	*reader
-	// surviving and left hold, for each file, the entries that have lines in its diff and in the unread part of that.
-	surviving, left map[*File]map[string]bool
+	// surviving holds, for each file, the entries that have lines in its diff. unreadIn holds those that have lines in
+	// the unread part of that diff.
+	surviving, unreadIn map[*File]map[string]bool
 	// traces holds the trace of each path, without its lines.
 	traces map[string]journal.Trace
 	survey *capture.Survey
 }
 
-// reviewWhatIsRead reviews each entry of the marked files whose surviving lines are all read.
-// An entry of which nothing survives is reviewed once the rest of its topic is, or once the whole scope is read.
+// reviewWhatIsRead marks as reviewed each entry of the marked files whose surviving lines are all read. An entry with
+// no surviving line is reviewed once the rest of its topic is, or once the whole scope is read.
 func (d *Diff) reviewWhatIsRead(ctx context.Context, m *Marked) error {
 	r, err := d.reader(ctx, false)
 	if err != nil {
@@ -45,12 +47,12 @@ func (d *Diff) reviewWhatIsRead(ctx context.Context, m *Marked) error {
 		}
 	}
 	allRead := !slices.ContainsFunc(d.all, func(f *File) bool { return r.state(ctx, f) != Read })
-	j := &judge{reader: r, surviving: map[*File]map[string]bool{}, left: map[*File]map[string]bool{}, traces: map[string]journal.Trace{}}
+	c := &entryChecker{reader: r, surviving: map[*File]map[string]bool{}, unreadIn: map[*File]map[string]bool{}, traces: map[string]journal.Trace{}}
 	for _, topic := range r.index.Topics().Among(members) {
 		if !allRead && !slices.ContainsFunc(topic.Entries, func(e *store.Summary) bool { return touched[e.ID] }) {
 			continue
 		}
-		read, err := j.readIn(ctx, topic.Entries, touched, allRead)
+		read, err := c.readIn(ctx, topic.Entries, touched, allRead)
 		for _, e := range read {
 			if err == nil {
 				err = m.review(e.ID, r.person, true)
@@ -64,19 +66,20 @@ func (d *Diff) reviewWhatIsRead(ctx context.Context, m *Marked) error {
 }
 
 // readIn returns those of a topic's entries that are read and not yet reviewed.
-func (j *judge) readIn(ctx context.Context, topic []*store.Summary, touched map[string]bool, allRead bool) ([]*store.Summary, error) {
+func (c *entryChecker) readIn(ctx context.Context, topic []*store.Summary, touched map[string]bool, allRead bool) ([]*store.Summary, error) {
 	var read []*store.Summary
 	gone := map[*store.Summary]bool{}
 	begun, finished := false, true
 	for _, e := range topic {
-		if j.reviewed(e.ID) {
+		if c.reviewed(e.ID) {
 			begun = true
 			continue
 		}
 		if !finished && !touched[e.ID] && !allRead {
-			continue // Only the end of the topic could review it.
+			continue // It could be reviewed only along with the whole topic, which is not
+			// finished.
 		}
-		switch s, err := j.standingOf(ctx, e); {
+		switch s, err := c.viewOf(ctx, e); {
 		case err != nil:
 			return nil, err
 		case !s.present:
@@ -92,73 +95,74 @@ func (j *judge) readIn(ctx context.Context, topic []*store.Summary, touched map[
 	return read, nil
 }
 
-func (j *judge) standingOf(ctx context.Context, e *store.Summary) (standing, error) {
-	isTopic := j.Scope.Kind == Topic
-	s := standing{present: isTopic || j.has(e.Commit)}
-	if !s.present && !j.has(j.held[e.ID].Commit) && e.Origin.Branch != j.branch && !slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return j.named[f.Path] != nil }) {
+func (c *entryChecker) viewOf(ctx context.Context, e *store.Summary) (entryView, error) {
+	isTopic := c.Scope.Kind == Topic
+	s := entryView{present: isTopic || c.has(e.Commit)}
+	if !s.present && !c.has(c.held[e.ID].Commit) && e.Origin.Branch != c.branch && !slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return c.named[f.Path] != nil }) {
 		return s, nil
 	}
 	for i, part := range e.Files {
 		if !journal.Tracked(part) {
 			continue
 		}
-		t, traced := j.traces[part.Path]
+		t, traced := c.traces[part.Path]
 		if !traced {
-			whole, err := j.trace(ctx, []string{part.Path})
+			whole, err := c.trace(ctx, []string{part.Path})
 			if err != nil {
 				return s, err
 			}
 			t = journal.Trace{Paths: whole.Paths, Holds: whole.Holds}
-			j.traces[part.Path] = t
+			c.traces[part.Path] = t
 		}
 		whole, held := t.Holds[journal.OwnerOf(e.ID, i, part)]
 		if s.present = s.present || held; !whole && part.Content == store.ContentTyped {
 			s.outside = true
 		} else if !whole && !isTopic {
 			// A file that the scope lacks may be in another commit or uncommitted, or its edits may have cancelled out.
-			states, err := j.look().OpenAll(ctx, []string{part.Path})
+			states, err := c.look().OpenAll(ctx, []string{part.Path})
 			if err != nil {
 				return s, err
 			}
-			s.outside = s.outside || held && !j.disk || states[0].Has(e.ID) && !held
+			s.outside = s.outside || held && !c.disk || states[0].Has(e.ID) && !held
 		}
 		for _, path := range t.Paths {
-			if f := j.named[path]; f != nil {
-				if err := j.lookAt(ctx, f); err != nil {
+			if f := c.named[path]; f != nil {
+				if err := c.lookAt(ctx, f); err != nil {
 					return s, err
 				}
-				s.survives, s.unread = s.survives || j.surviving[f][e.ID], s.unread || j.left[f][e.ID]
+				s.survives, s.unread = s.survives || c.surviving[f][e.ID], s.unread || c.unreadIn[f][e.ID]
 			}
 		}
 		if s.present && s.unread {
 			return s, nil
 		}
 	}
-	if !s.present && (e.Origin.Base == j.from || j.has(e.Origin.Base)) && e.Origin.Base != j.tip && j.look().Ours(e.Origin) {
-		return j.cancelledBeforeCommit(ctx, e)
+	if !s.present && (e.Origin.Base == c.from || c.has(e.Origin.Base)) && e.Origin.Base != c.tip && c.look().Ours(e.Origin) {
+		return c.cancelledBeforeCommit(ctx, e)
 	}
 	return s, nil
 }
 
-// cancelledBeforeCommit is the standing of an entry that left no trace in any commit, as one does whose only file was removed again.
-func (j *judge) cancelledBeforeCommit(ctx context.Context, e *store.Summary) (_ standing, err error) {
-	if j.survey == nil {
-		if j.survey, err = j.workspace().SurveyKnown(ctx); err != nil {
-			return standing{}, err
+// cancelledBeforeCommit returns the view of an entry that left no trace in any commit, such as one whose only file was
+// deleted again before the commit.
+func (c *entryChecker) cancelledBeforeCommit(ctx context.Context, e *store.Summary) (_ entryView, err error) {
+	if c.survey == nil {
+		if c.survey, err = c.workspace().SurveyKnown(ctx); err != nil {
+			return entryView{}, err
 		}
 	}
-	return standing{present: j.survey.State(e.ID) == capture.StateSuperseded}, nil
+	return entryView{present: c.survey.State(e.ID) == capture.StateSuperseded}, nil
 }
 
-func (j *judge) lookAt(ctx context.Context, f *File) error {
-	if j.surviving[f] != nil {
+func (c *entryChecker) lookAt(ctx context.Context, f *File) error {
+	if c.surviving[f] != nil {
 		return nil
 	}
-	base, today, err := j.readBoth(ctx, f)
+	base, today, err := c.readBoth(ctx, f)
 	if err != nil {
 		return err
 	}
-	s, err := j.storyOf(ctx, f)
+	s, err := c.historyOf(ctx, f)
 	if err != nil {
 		return err
 	}
@@ -171,12 +175,12 @@ func (j *judge) lookAt(ctx context.Context, f *File) error {
 		}
 		return ids
 	}
-	known, state, err := j.lookUp(ctx, f)
-	switch j.surviving[f] = entries(s.writers(base, today, false)); state {
+	asRead, state, err := c.lookUp(ctx, f)
+	switch c.surviving[f] = entries(s.writers(base, today, false)); state {
 	case NotRead:
-		j.left[f] = j.surviving[f]
+		c.unreadIn[f] = c.surviving[f]
 	case PartlyRead:
-		j.left[f] = entries(s.writers(known, today, true))
+		c.unreadIn[f] = entries(s.writers(asRead, today, true))
 	case Read:
 	}
 	return err

@@ -11,89 +11,95 @@ import (
 	"code-timeline/store"
 )
 
-// addEntries adds the reviewed entries, since reviewing an entry reads its lines, and returns their steps.
-func (k *knowledge) addEntries(s story) weave.Selection {
+// addEntries adds the changes of the reviewed entries, because reviewing an entry counts as reading its lines. It
+// returns their steps.
+func (sum *readSum) addEntries(s fileHistory) weave.Selection {
 	marked := map[string]bool{}
-	for _, m := range k.ownMarks() {
+	for _, m := range sum.sameWorkMarks() {
 		for _, id := range m.Entries {
 			marked[id] = true
 		}
 	}
-	// A formatter's work stays with the entry. But where a mark says which bytes were seen, it is news.
+	// What a formatter did to an entry's lines is reviewed with the entry. But if a mark covers the entry, the mark
+	// shows which bytes were seen, and any formatting since then is unread.
 	reviewed := map[*weave.Step]bool{}
 	for _, step := range slices.Concat(s.old.Steps(), s.new.Steps()) {
-		reviewed[step] = step.InEntry() && k.reviewed(step.Owner.ID) && (!marked[step.Owner.ID] || !k.byFormatter(step))
+		reviewed[step] = step.InEntry() && sum.reviewed(step.Owner.ID) && (!marked[step.Owner.ID] || !sum.byFormatter(step))
 	}
 	isReviewed := func(step *weave.Step) bool { return reviewed[step] }
-	k.others = append(k.others, reading{change: change{k.base, k.withLines(s, isReviewed)}})
+	sum.otherWork = append(sum.otherWork, readChange{change: change{sum.base, sum.withLines(s, isReviewed)}})
 	w := s.new
 	version := func(made weave.Selection) journal.Named {
-		return s.trace.Version(w.Weave, func(step *weave.Step) bool { return w.before(step) || w.own(step) && made(step) })
+		return s.trace.Version(w.Weave, func(step *weave.Step) bool { return w.before(step) || w.inScope(step) && made(step) })
 	}
-	if len(k.ownMarks()) == 0 && s.old == w && same(version(weave.None), k.base) {
-		// Lines in a file whose making nobody has read are left to withLines.
-		if all := version(isReviewed); all.Version.Exists() || !k.today.Version.Exists() {
-			k.followed = []reading{{change: change{k.base, all}}}
+	if len(sum.sameWorkMarks()) == 0 && s.old == w && same(version(weave.None), sum.base) {
+		// If the entry that created the file is not reviewed, the reviewed lines in that file count only through
+		// withLines, above.
+		if all := version(isReviewed); all.Version.Exists() || !sum.today.Version.Exists() {
+			sum.sameWork = []readChange{{change: change{sum.base, all}}}
 		}
 		return isReviewed
 	}
 	for _, step := range w.Steps() {
-		if w.own(step) && reviewed[step] && !marked[step.Owner.ID] {
+		if w.inScope(step) && reviewed[step] && !marked[step.Owner.ID] {
 			before := version(func(other *weave.Step) bool { return other.Seq < step.Seq })
 			after := version(func(other *weave.Step) bool { return other.Seq < step.Seq || other == step })
-			k.followed = append(k.followed, reading{change: change{before, after}, date: k.index.Find(step.Owner.ID).Date})
+			sum.sameWork = append(sum.sameWork, readChange{change: change{before, after}, date: sum.index.Find(step.Owner.ID).Date})
 		}
 	}
-	// An early topic may have been read after a later entry was made, so a mark takes its place from its entries.
-	for i, read := range k.followed {
+	// An early topic may have been read after a later entry was made, so a mark is ordered by the date of its last
+	// entry instead of its own.
+	for i, read := range sum.sameWork {
 		if m := read.mark; m != nil && len(m.Entries) > 0 {
-			if last := k.index.Find(m.Entries[len(m.Entries)-1]); last != nil {
-				k.followed[i].date = last.Date
+			if last := sum.index.Find(m.Entries[len(m.Entries)-1]); last != nil {
+				sum.sameWork[i].date = last.Date
 			}
 		}
 	}
-	slices.SortStableFunc(k.followed, func(a, b reading) int { return a.date.Compare(b.date) })
+	slices.SortStableFunc(sum.sameWork, func(a, b readChange) int { return a.date.Compare(b.date) })
 	return isReviewed
 }
 
-// withoutRemoved takes out of a version the lines that today's file lacks because a reviewed entry removed them.
-// Readings that overlap can leave such lines in, as can a commit that has no trace of them.
-func (k *knowledge) withoutRemoved(known journal.Named, s story, reviewed weave.Selection) journal.Named {
-	if same(known, k.today) || !known.Version.Exists() || journal.ContentOf(known.Version, k.today.Version) != store.ContentText {
-		return known
+// withoutRemoved takes out of the file as read the lines that today's file lacks because a reviewed entry removed them.
+// Such lines can be left over if the changes that were read overlap, or if a commit has no trace of them.
+func (sum *readSum) withoutRemoved(asRead journal.Named, s fileHistory, reviewed weave.Selection) journal.Named {
+	if same(asRead, sum.today) || !asRead.Version.Exists() || journal.ContentOf(asRead.Version, sum.today.Version) != store.ContentText {
+		return asRead
 	}
-	// doubted holds the lines that some other step removed too, so that it is unsure which is meant.
-	doubted := map[string]bool{}
+	// ambiguous holds the lines whose text an unreviewed step removed too, so that it is unclear which of the two is
+	// meant.
+	ambiguous := map[string]bool{}
 	for _, l := range s.old.Weave {
-		if s.old.own(l.Removed) && !reviewed(l.Removed) && weave.HasWords(l.Text) {
-			doubted[l.Text] = true
+		if s.old.inScope(l.Removed) && !reviewed(l.Removed) && weave.HasWords(l.Text) {
+			ambiguous[l.Text] = true
 		}
 	}
-	w, recorded := s.writers(known, k.today, true), sync.OnceValue(k.recordedRemovals)
+	w, recorded := s.writers(asRead, sum.today, true), sync.OnceValue(sum.recordedRemovals)
 	var lines []string
-	for i, line := range known.Version.Lines {
+	for i, line := range asRead.Version.Lines {
 		switch step := w.removed[weave.Facts(w.before)+i]; {
 		case step == takenBack && recorded()[line] > 0:
 			recorded()[line]--
-		case !reviewed.Picks(step) || doubted[line]:
+		case !reviewed.Picks(step) || ambiguous[line]:
 			lines = append(lines, line)
 		}
 	}
-	if len(lines) == 0 && len(known.Version.Lines) > 0 && !k.base.Version.Exists() && !k.today.Version.Exists() {
-		return k.today
+	if len(lines) == 0 && len(asRead.Version.Lines) > 0 && !sum.base.Version.Exists() && !sum.today.Version.Exists() {
+		return sum.today
 	}
-	return journal.Named{Path: known.Path, Version: journal.Text(known.Version.Mode, lines)}
+	return journal.Named{Path: asRead.Path, Version: journal.Text(asRead.Version.Mode, lines)}
 }
 
-// recordedRemovals counts, by their text, the lines that reviewed entries have removed from the file since the last look at all of it.
-func (k *knowledge) recordedRemovals() map[string]int {
+// recordedRemovals counts, by their text, the lines that reviewed entries have removed from the file since the start
+// mark.
+func (sum *readSum) recordedRemovals() map[string]int {
 	removed := map[string]int{}
-	for _, id := range k.reviewedIn(k.file) {
-		e, err := k.workspace().Timeline.Get(id)
-		if err != nil || e.Origin.Branch != k.branch && !k.has(k.held[id].Commit) || k.start != nil && slices.Contains(k.start.Entries, id) {
+	for _, id := range sum.reviewedIn(sum.file) {
+		e, err := sum.workspace().Timeline.Get(id)
+		if err != nil || e.Origin.Branch != sum.branch && !sum.has(sum.held[id].Commit) || sum.start != nil && slices.Contains(sum.start.Entries, id) {
 			continue
 		}
-		for _, f := range slices.DeleteFunc(e.Files, func(f store.File) bool { return !slices.Contains(k.file.names(), f.Path) }) {
+		for _, f := range slices.DeleteFunc(e.Files, func(f store.File) bool { return !slices.Contains(sum.file.names(), f.Path) }) {
 			for _, h := range f.Hunks {
 				before, _, edits := diff.Split(h)
 				for _, edit := range edits {
@@ -107,12 +113,12 @@ func (k *knowledge) recordedRemovals() map[string]int {
 	return removed
 }
 
-// ownMarks returns the marks among the earlier looks at this work.
-func (k *knowledge) ownMarks() (marks []*mark) {
-	if k.start != nil {
-		marks = append(marks, k.start)
+// sameWorkMarks returns the marks on earlier versions of this same work.
+func (sum *readSum) sameWorkMarks() (marks []*mark) {
+	if sum.start != nil {
+		marks = append(marks, sum.start)
 	}
-	for _, read := range k.followed {
+	for _, read := range sum.sameWork {
 		if read.mark != nil {
 			marks = append(marks, read.mark)
 		}
@@ -121,37 +127,38 @@ func (k *knowledge) ownMarks() (marks []*mark) {
 }
 
 // byFormatter reports whether an entry's step is harmless white space, or what a commit hook made of its lines.
-func (k *knowledge) byFormatter(step *weave.Step) bool {
-	files, at := k.index.Find(step.Owner.ID).Files, step.Owner.File
+func (sum *readSum) byFormatter(step *weave.Step) bool {
+	files, at := sum.index.Find(step.Owner.ID).Files, step.Owner.File
 	if step.Status == weave.Reformatted || at >= len(files) {
 		return true
 	}
-	// An edit that joined the entry later comes after the entry's own one to that file.
+	// A hook's edit is added to the entry as a second item for the same path, so the first item cannot be one.
 	if !slices.ContainsFunc(files[:at], func(f store.FileSummary) bool { return f.Path == files[at].Path }) {
 		return false
 	}
-	e, err := k.workspace().Timeline.Get(step.Owner.ID)
+	e, err := sum.workspace().Timeline.Get(step.Owner.ID)
 	return err != nil || at >= len(e.Files) || e.Files[at].Later.Hook
 }
 
-// withLines returns the scope's first side with those lines of the net diff changed that the selected steps wrote.
-func (k *knowledge) withLines(s story, made weave.Selection) journal.Named {
-	w := s.writers(k.base, k.today, false)
+// withLines returns the scope's older side, with only those lines of the net diff applied that the selected steps added
+// or removed.
+func (sum *readSum) withLines(s fileHistory, made weave.Selection) journal.Named {
+	w := s.writers(sum.base, sum.today, false)
 	if !slices.ContainsFunc(w.steps(w.edits...), func(step *weave.Step) bool { return !made.Picks(step) }) {
-		return k.today
+		return sum.today
 	}
-	if journal.ContentOf(k.base.Version, k.today.Version) != store.ContentText {
-		return k.base
+	if journal.ContentOf(sum.base.Version, sum.today.Version) != store.ContentText {
+		return sum.base
 	}
 	above, below := weave.Facts(w.before), weave.Facts(w.after)
-	lines := weave.New(k.base.Version.Lines)
+	lines := weave.New(sum.base.Version.Lines)
 	unknown := &weave.Step{}
-	lines = lines.Change(lines.Read(weave.All), k.today.Version.Lines, textEdits(k.base.Version, k.today.Version), weave.Labels{
+	lines = lines.Change(lines.Read(weave.All), sum.today.Version.Lines, textEdits(sum.base.Version, sum.today.Version), weave.Labels{
 		Added:   func(i int) *weave.Step { return cmp.Or(w.added[below+i], unknown) },
 		Removed: func(i int) *weave.Step { return cmp.Or(w.removed[above+i], unknown) },
 	})
 	if !lines.Has(made) {
-		return k.base
+		return sum.base
 	}
-	return journal.Named{Path: k.base.Path, Version: journal.Text(cmp.Or(k.base.Version.Mode, k.today.Version.Mode), lines.Read(made).Lines)}
+	return journal.Named{Path: sum.base.Path, Version: journal.Text(cmp.Or(sum.base.Version.Mode, sum.today.Version.Mode), lines.Read(made).Lines)}
 }

@@ -70,7 +70,8 @@ func IsRange(ctx context.Context, w *capture.Workspace, text string) bool {
 	return true
 }
 
-// splitRange returns the two ends of a range, where git takes an empty one for HEAD. One commit has only to.
+// splitRange returns the two ends of a range. An empty end means HEAD, as it does to git. For a single commit, only to
+// is set.
 func splitRange(text string) (from, to string, twoEnds bool) {
 	for _, dots := range []string{"...", ".."} {
 		if from, to, ok := strings.Cut(text, dots); ok && from+to != "" {
@@ -85,7 +86,8 @@ const detached = "HEAD"
 
 // ends is where a scope lies in the repository.
 type ends struct {
-	// from and tip are commits. With disk, the scope goes on from tip, which is HEAD, to the working tree.
+	// from and tip are the commits at the two ends. If disk is set, tip is HEAD and the scope ends at the working tree
+	// instead.
 	from, tip string
 	disk      bool
 	// branch names the branch whose work the scope shows, if that is known.
@@ -199,7 +201,8 @@ func (d *Diff) findBranchOf(ctx context.Context, spelled string) error {
 	return err
 }
 
-// branchForMarks returns the scope's branch. Commits at the tip of none are the current branch's, if that has them.
+// branchForMarks returns the branch to store in new marks. If the scope's last commit is not the tip of any branch,
+// that is the current branch, provided that it has the commit.
 func (d *Diff) branchForMarks(ctx context.Context) (string, error) {
 	head := d.look().Head
 	if d.branch != "" || head.Commit == "" {
@@ -211,7 +214,8 @@ func (d *Diff) branchForMarks(ctx context.Context) (string, error) {
 	return cmp.Or(head.Branch, detached), nil
 }
 
-// branchNamed returns the branch that a base names, or "". Only such a base moves along when the work is rebased.
+// branchNamed returns the branch that a base names, or "" if it names none. Only a branch moves along when the work is
+// rebased; a commit or a tag does not.
 func (d *Diff) branchNamed(ctx context.Context, base string) (string, error) {
 	for _, spelling := range []string{base, "origin/" + base} {
 		if ref, err := d.look().Repo.RefNamed(ctx, spelling); err != nil || ref.Branch {

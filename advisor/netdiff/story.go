@@ -42,7 +42,7 @@ func (d *Diff) trace(ctx context.Context, names []string) (*journal.Trace, error
 	return t, nil
 }
 
-// prepare asks git about all the files at once, which spares their traces a process each.
+// prepare asks git about all the files at once, which saves starting a process for each file's trace.
 func (d *Diff) prepare(ctx context.Context) error {
 	l := d.look()
 	var paths []string
@@ -63,24 +63,26 @@ func (d *Diff) prepare(ctx context.Context) error {
 	return cmp.Or(err, l.Disk.Prepare(ctx, paths))
 }
 
-// story is how one of a scope's files got from its first side to its second.
-type story struct {
+// fileHistory is how one of a scope's files got from its older side to its newer.
+type fileHistory struct {
 	trace *journal.Trace
 	// old and new are the weaves that hold the two sides. They are one and the same
 	// unless the journal and the net diff disagree on whether the file was renamed.
-	old, new *course
+	old, new *scopedWeave
 }
 
-// course is a weave with the steps that make its two sides in the scope.
-type course struct {
+// scopedWeave is a weave with the selections of steps that give its older and its newer side in the scope.
+type scopedWeave struct {
 	weave.Weave
 	before, after weave.Selection
 }
 
-// own picks the steps that are the scope's.
-func (s *course) own(step *weave.Step) bool { return step != nil && s.after(step) && !s.before(step) }
+// inScope picks the steps that the scope shows: those that its newer side has and its older side lacks.
+func (s *scopedWeave) inScope(step *weave.Step) bool {
+	return step != nil && s.after(step) && !s.before(step)
+}
 
-func (d *Diff) storyOf(ctx context.Context, f *File) (story, error) {
+func (d *Diff) historyOf(ctx context.Context, f *File) (fileHistory, error) {
 	names := f.names()
 	for _, source := range f.sources {
 		names = append(names, source.names()...)
@@ -88,12 +90,12 @@ func (d *Diff) storyOf(ctx context.Context, f *File) (story, error) {
 	slices.Sort(names)
 	t, err := d.trace(ctx, slices.Compact(names))
 	if err != nil {
-		return story{}, err
+		return fileHistory{}, err
 	}
-	s, oldName := story{trace: t}, f.inScope()[0].before.path
-	var passing *course
+	s, oldName := fileHistory{trace: t}, f.inScope()[0].before.path
+	var passing *scopedWeave
 	for _, w := range t.Files {
-		next := &course{Weave: w}
+		next := &scopedWeave{Weave: w}
 		next.before, next.after = d.selections(w)
 		if w.Name(next.before) == oldName {
 			s.old = next
@@ -105,16 +107,16 @@ func (d *Diff) storyOf(ctx context.Context, f *File) (story, error) {
 			passing = next
 		}
 	}
-	none := &course{before: weave.None, after: weave.All}
+	none := &scopedWeave{before: weave.None, after: weave.All}
 	s.old, s.new = cmp.Or(s.old, s.new, passing, none), cmp.Or(s.new, s.old, passing, none)
 	return s, nil
 }
 
 // entries returns the ids of the entries that have a step in the story, in the order of their steps.
-func (s story) entries() (ids []string) {
-	for _, w := range []*course{s.old, s.new} {
+func (s fileHistory) entries() (ids []string) {
+	for _, w := range []*scopedWeave{s.old, s.new} {
 		for _, step := range w.Steps() {
-			if w.own(step) && step.InEntry() && !slices.Contains(ids, step.Owner.ID) {
+			if w.inScope(step) && step.InEntry() && !slices.Contains(ids, step.Owner.ID) {
 				ids = append(ids, step.Owner.ID)
 			}
 		}
@@ -122,7 +124,8 @@ func (s story) entries() (ids []string) {
 	return ids
 }
 
-// takenBack stands in for the step of an unread line that the scope does not change at all.
+// takenBack is a placeholder for the step of an unread line that no step in the scope changed. Such a line only undoes
+// what was read.
 var takenBack = &weave.Step{}
 
 // writers holds the step behind each line that a diff changes, or nil where there is none.
@@ -141,8 +144,9 @@ func (w *writers) steps(edits ...diff.Edit) (steps []*weave.Step) {
 	return steps
 }
 
-// writers finds who made each edit between two versions. partial says that the first is not the scope's own, but how far the file was read.
-func (s story) writers(before, after journal.Named, partial bool) *writers {
+// writers finds the step behind each line of the diff between two versions. partial says that before is the file as
+// read, instead of the scope's older side.
+func (s fileHistory) writers(before, after journal.Named, partial bool) *writers {
 	w := &writers{before: before.Woven(), after: after.Woven()}
 	w.edits = weave.WithFacts(w.before, w.after, textEdits(before.Version, after.Version))
 	w.removed, w.added = make([]*weave.Step, len(w.before)), make([]*weave.Step, len(w.after))
@@ -156,7 +160,8 @@ func (s story) writers(before, after journal.Named, partial bool) *writers {
 			w.added[i] = adders.take(inNew[i])
 		}
 	}
-	// Among repeated or moved lines, the net diff can mark other lines than the steps changed. They go to the step whose lines it passed over.
+	// Among repeated or moved lines, the net diff can mark different lines from those that the steps changed, such as
+	// the other of two closing brackets. Such a line goes to a step whose own line the diff did not mark.
 	for _, e := range w.edits {
 		above, below := gapAround(inNew, e, len(s.new.Weave))
 		for i := e.OldStart; i < e.OldEnd; i++ {
@@ -186,8 +191,9 @@ func (s story) writers(before, after journal.Named, partial bool) *writers {
 	return w
 }
 
-// places returns the index in the weave of each of a version's lines, or -1 for one that the selected steps do not leave.
-func (s *course) places(lines []string, made weave.Selection) []int {
+// places returns the index in the weave of each of a version's lines, or -1 for a line that the weave lacks when only
+// the selected steps are made.
+func (s *scopedWeave) places(lines []string, made weave.Selection) []int {
 	view := s.Read(made)
 	places := diff.Match(len(lines), weave.Edits(lines, view.Lines))
 	for i, at := range places {
@@ -198,10 +204,11 @@ func (s *course) places(lines []string, made weave.Selection) []int {
 	return places
 }
 
-// renamer returns the step that renamed the file, if the net diff has no other side to show for it.
-func (s *course) renamer(other journal.Named) *weave.Step {
+// renamer returns the step that renamed the file, for a rename that the net diff shows as a deletion and a creation.
+// other is the opposite side, which is then absent.
+func (s *scopedWeave) renamer(other journal.Named) *weave.Step {
 	for _, l := range s.Weave {
-		if !other.Version.Exists() && strings.HasPrefix(l.Text, weave.FactName) && s.own(l.Removed) {
+		if !other.Version.Exists() && strings.HasPrefix(l.Text, weave.FactName) && s.inScope(l.Removed) {
 			return l.Removed
 		}
 	}
@@ -219,36 +226,38 @@ func gapAround(places []int, e diff.Edit, size int) (above, below int) {
 	return above, below
 }
 
-// finder looks up the lines that the scope's steps added, or those that they removed.
-type finder struct {
-	*course
+// stepFinder looks up the lines that the scope's steps added, or else those that they removed. stepOf says which.
+type stepFinder struct {
+	*scopedWeave
 	stepOf func(weave.Line) *weave.Step
 	taken  map[int]bool
-	// byText lists the lines that were not taken. spare lists those of them that are on just one side. Both are made when first needed.
+	// byText lists, by their text, the lines that take has not used. spare lists those of them that only one side of
+	// the scope has. Both are filled in when first needed.
 	byText map[string][]int
 	spare  []int
 }
 
-func (s *course) finder(stepOf func(weave.Line) *weave.Step) *finder {
-	return &finder{course: s, stepOf: stepOf, taken: map[int]bool{}}
+func (s *scopedWeave) finder(stepOf func(weave.Line) *weave.Step) *stepFinder {
+	return &stepFinder{scopedWeave: s, stepOf: stepOf, taken: map[int]bool{}}
 }
 
-// take returns the step of the line at a place, and keeps the line from standing in for another.
-func (f *finder) take(at int) *weave.Step {
-	if at < 0 || !f.own(f.stepOf(f.Weave[at])) {
+// take returns the step of the line at an index of the weave, and keeps that line from being used for another line of
+// the diff.
+func (f *stepFinder) take(at int) *weave.Step {
+	if at < 0 || !f.inScope(f.stepOf(f.Weave[at])) {
 		return nil
 	}
 	f.taken[at] = true
 	return f.stepOf(f.Weave[at])
 }
 
-func (f *finder) index() {
+func (f *stepFinder) index() {
 	if f.byText != nil {
 		return
 	}
 	f.byText = map[string][]int{}
 	for at, l := range f.Weave {
-		if f.own(f.stepOf(l)) && !f.taken[at] {
+		if f.inScope(f.stepOf(l)) && !f.taken[at] {
 			if f.byText[l.Text] = append(f.byText[l.Text], at); l.In(f.before) != l.In(f.after) {
 				f.spare = append(f.spare, at)
 			}
@@ -256,12 +265,12 @@ func (f *finder) index() {
 	}
 }
 
-func (f *finder) sameText(text string, near int) *weave.Step {
+func (f *stepFinder) sameText(text string, near int) *weave.Step {
 	f.index()
 	return f.closest(f.byText[text], near)
 }
 
-func (f *finder) between(text string, above, below int) *weave.Step {
+func (f *stepFinder) between(text string, above, below int) *weave.Step {
 	f.index()
 	places := f.byText[text]
 	if i, _ := slices.BinarySearch(places, above); i < len(places) && places[i] <= below {
@@ -270,12 +279,12 @@ func (f *finder) between(text string, above, below int) *weave.Step {
 	return nil
 }
 
-func (f *finder) nearest(near int) *weave.Step {
+func (f *stepFinder) nearest(near int) *weave.Step {
 	f.index()
 	return f.closest(f.spare, near)
 }
 
-func (f *finder) closest(places []int, near int) *weave.Step {
+func (f *stepFinder) closest(places []int, near int) *weave.Step {
 	if len(places) == 0 {
 		return nil
 	}

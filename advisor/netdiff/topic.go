@@ -50,8 +50,9 @@ func (d *Diff) findTopic(ctx context.Context) error {
 	return nil
 }
 
-// entryNamed returns an entry of the topic that the scope names. A topic may have several commits.
-// An id then stands for the entry's own, and a name for the uncommitted entries, or else for the latest commit.
+// entryNamed returns an entry of the topic that the scope names. If the topic has several commits, that entry decides
+// which is shown. An entry's id picks that entry's own commit. A name picks the topic's uncommitted entries, or else
+// its latest commit.
 func (d *Diff) entryNamed(index *store.Index, uncommitted []*store.Topic) (*store.Summary, error) {
 	name := strings.TrimSpace(d.Scope.Topic)
 	topic, err := index.Topics().Find(name, uncommitted...)
@@ -82,7 +83,7 @@ func notHere(s *capture.Survey, e *store.Summary) error {
 	return fmt.Errorf("%s is in no topic here, because %s; `ct entry %[1]s` shows it", store.ShortID(e.ID), why)
 }
 
-// topicID names a Topic in its marks, and is empty for any other scope.
+// topicID identifies a Topic in its marks, by its first entry. It is empty for any other scope.
 func (d *Diff) topicID() string {
 	if d.Scope.Kind != Topic {
 		return ""
@@ -90,7 +91,7 @@ func (d *Diff) topicID() string {
 	return d.Entries[0].ID
 }
 
-// topicFiles lists what the topic's entries change, above the topics before it.
+// topicFiles lists the files that the topic's entries change, compared with the result of the topics before it.
 func (d *Diff) topicFiles(ctx context.Context) ([]*File, error) {
 	var files []*File
 	seen := map[string]bool{}
@@ -126,7 +127,8 @@ func (d *Diff) selections(w weave.Weave) (before, after weave.Selection) {
 	for _, e := range d.Entries {
 		members[e.ID] = true
 	}
-	// Besides the earlier topics, the first side needs the steps whose lines or whose file those and this one build on.
+	// Besides the earlier topics, the older side needs any other step whose lines those topics or this one remove, or
+	// that created the file.
 	needed := map[*weave.Step]bool{}
 	before = func(s *weave.Step) bool {
 		return needed[s] || s.Status == weave.Merged || s.InEntry() && d.earlier[s.Owner.ID]

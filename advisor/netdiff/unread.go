@@ -9,13 +9,13 @@ import (
 
 // unread returns the part of each file that is left to read.
 func (r *reader) unread(ctx context.Context) ([]*File, error) {
-	left, err := r.leftFiles(ctx)
+	former, err := r.formerFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
 	var files []*File
-	for _, f := range slices.Concat(r.all, left) {
-		known, state, err := r.lookUp(ctx, f)
+	for _, f := range slices.Concat(r.all, former) {
+		asRead, state, err := r.lookUp(ctx, f)
 		part := *f
 		switch {
 		case ctx.Err() != nil:
@@ -24,7 +24,7 @@ func (r *reader) unread(ctx context.Context) ([]*File, error) {
 		case state == Read:
 			continue
 		case state == PartlyRead:
-			part = *newFile(sideOf(known), f.after)
+			part = *newFile(sideOf(asRead), f.after)
 		}
 		if part.Generated, part.sources = f.Generated, []*File{f}; part.before.exists() || part.after.exists() {
 			files = append(files, &part)
@@ -34,8 +34,8 @@ func (r *reader) unread(ctx context.Context) ([]*File, error) {
 	return r.pairRenames(ctx, files, func(f *File) bool { return f.before.version != nil })
 }
 
-// UnreadByAll returns the lines of a scope that nobody has read in their present form, by a mark or by the review of an entry.
-// Lines are those of the newer side, and a span with none stands for the file as a whole.
+// UnreadByAll returns the lines of a scope that nobody has read in their present form, either with a mark or by
+// reviewing an entry. The lines are numbered on the newer side. A span with no lines means the file as a whole.
 func UnreadByAll(ctx context.Context, w *capture.Workspace, scope Scope) ([]capture.Span, error) {
 	d, err := list(ctx, w, scope, nil)
 	if err != nil {

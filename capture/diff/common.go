@@ -3,9 +3,9 @@ package diff
 import "slices"
 
 const (
-	// leastPatience is how many edits a search for a midpoint looks across, at the least,
-	// before it settles for a split that may not be the shortest.
-	leastPatience = 256
+	// minSearchDepth is the lowest limit on the edits that the search for a midpoint looks through. At its limit, the
+	// search settles for a split that may not give the shortest diff.
+	minSearchDepth = 256
 	// stepBudget bounds a whole comparison. What is left when it runs out is
 	// reported as replaced, which is still a correct diff.
 	stepBudget = 60_000_000
@@ -18,7 +18,8 @@ type side struct {
 	lines []string
 	// changed has a flag for each line, and one more that is never set.
 	changed []bool
-	// ids and places hold the number of the text, and the index, of each line that the search compares.
+	// ids and places describe the lines that the search compares. ids holds a number for each line's text, and places
+	// the line's index in lines.
 	ids, places []int32
 }
 
@@ -57,7 +58,7 @@ func markChanges(a, b *side, head, tail int) {
 	}
 	a.setAside(head, inB)
 	b.setAside(head, inA)
-	s := search{a: a, b: b, budget: stepBudget, patience: max(leastPatience, roughRoot(len(a.ids)+len(b.ids)+3))}
+	s := search{a: a, b: b, budget: stepBudget, maxDepth: max(minSearchDepth, roughRoot(len(a.ids)+len(b.ids)+3))}
 	s.compare(box{0, len(a.ids), 0, len(b.ids)})
 }
 
@@ -70,9 +71,9 @@ func roughRoot(n int) int {
 	return root
 }
 
-// setAside marks as changed, without a search, each line that the other side lacks. It does the same
-// to a line that the other side has many of, such as a blank one, if it stands in the thick of those.
-// That makes a file with every third line rewritten cheap, and keeps a rewritten block in one piece.
+// setAside marks as changed, without a search, each line that the other side lacks. It does the same to a line that the
+// other side has many of, such as a blank one, if most of the lines around it are ones that the other side lacks. That
+// makes a file with every third line rewritten cheap to compare, and keeps a rewritten block in one piece.
 func (s *side) setAside(first int, inOther []int) {
 	many, all := min(roughRoot(len(s.lines)), 1024), s.ids
 	count := func(from, step int) (lacking, common int) {
@@ -110,7 +111,7 @@ type box struct{ a0, a1, b0, b1 int }
 type search struct {
 	a, b              *side
 	forward, backward []int
-	budget, patience  int
+	budget, maxDepth  int
 }
 
 func (s *search) compare(x box) {
@@ -135,12 +136,12 @@ func (s *search) compare(x box) {
 	}
 }
 
-// midpoint finds a point on a shortest path through a box whose first and last lines
-// differ. When its patience runs out, it returns the furthest point reached from either end instead.
+// midpoint finds a point on a shortest path through a box whose first and last lines differ. If that takes more than
+// maxDepth edits, it returns the furthest point reached from either end instead.
 func (s *search) midpoint(x box) (atA, atB int) {
 	a, b := s.a.ids[x.a0:x.a1], s.b.ids[x.b0:x.b1]
 	n, m := len(a), len(b)
-	limit := min((n+m+1)/2, s.patience)
+	limit := min((n+m+1)/2, s.maxDepth)
 	mid, skew := limit+1, n-m
 	s.forward, s.backward = unreached(s.forward, 2*mid+1), unreached(s.backward, 2*mid+1)
 	for d := 0; d <= limit; d++ {

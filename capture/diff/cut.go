@@ -16,10 +16,11 @@ const (
 	deepestIndent, mostBlanks, tabColumns = 200, 20, 8
 )
 
-// cut rates the edge of a run of changed lines. It is best beside blank lines and above a shallow line.
-type cut struct{ depth, cost int }
+// boundary is the score of a place where a run of changed lines starts or ends. The best places are next to blank
+// lines, and above a line with little indentation.
+type boundary struct{ depth, cost int }
 
-func (c cut) betterThan(other cut) bool {
+func (c boundary) betterThan(other boundary) bool {
 	return costOfDepth*cmp.Compare(c.depth, other.depth)+c.cost-other.cost < 0
 }
 
@@ -57,11 +58,11 @@ func nextIndent(lines []string, from, step int) (blanks, indent int) {
 	return blanks, noIndent
 }
 
-// cutAt rates a cut above lines[at].
-func cutAt(lines []string, at int) cut {
+// boundaryAt scores a boundary just above lines[at].
+func boundaryAt(lines []string, at int) boundary {
 	blanksAbove, above := nextIndent(lines, at-1, -1)
 	blanksBelow, below := nextIndent(lines, at+1, 1)
-	c := cut{depth: noIndent}
+	c := boundary{depth: noIndent}
 	if at < len(lines) {
 		c.depth = indentOf(lines[at])
 	} else {

@@ -48,8 +48,8 @@ func Edits(before, after []string) []Edit {
 	}
 	a, b := &side{lines: before, changed: make([]bool, len(before)+1)}, &side{lines: after, changed: make([]bool, len(after)+1)}
 	markChanges(a, b, head, tail)
-	settle(a, b)
-	settle(b, a)
+	placeRuns(a, b)
+	placeRuns(b, a)
 	var edits []Edit
 	for old, now := a.runFrom(0), b.runFrom(0); ; old, now = old.next(), now.next() {
 		if !old.empty() || !now.empty() {

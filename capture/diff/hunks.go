@@ -61,8 +61,8 @@ func Split(h store.Hunk) (before, after []string, edits []Edit) {
 	return before, after, edits
 }
 
-// FileHunks returns the hunks to draw for a file: the recorded ones, or for
-// typed code a comparison of its two fragments with every line kept.
+// FileHunks returns the hunks to draw for a file. Those are the recorded ones or, for code that was typed in as a
+// before and an after, a comparison of the two with every line kept.
 func FileHunks(f *store.File) []store.Hunk {
 	if len(f.Hunks) > 0 || f.Before == "" && f.After == "" {
 		return f.Hunks

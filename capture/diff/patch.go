@@ -18,8 +18,8 @@ type Binary struct {
 	Content      []byte
 }
 
-// Patch writes files as git apply takes them. A file whose content is not held
-// is named in a comment, which git passes over.
+// Patch writes files in the form that git apply takes. A file whose content ct does not store is only named, in a
+// comment that git ignores.
 func Patch(files []store.File) string {
 	return PatchWith(files, func(*store.File) *Binary { return nil })
 }
@@ -38,23 +38,25 @@ func PatchWith(files []store.File, load func(*store.File) *Binary) string {
 				fmt.Fprintf(&left, "# %s: %s file, content left out\n", quotePath(f.Path), f.Content)
 			}
 		default:
-			for _, step := range steps(f) {
-				writeHeader(&out, step)
-				writeHunks(&out, step)
+			for _, section := range patchSections(f) {
+				writeHeader(&out, section)
+				writeHunks(&out, section)
 			}
 		}
 	}
 	return left.String() + out.String()
 }
 
-// ChangesType reports a change among file, link and submodule, which have no line in common.
+// ChangesType reports whether a path changes between being a file, a symbolic link and a submodule. The two sides then
+// have no line in common.
 func ChangesType(oldMode, mode string) bool {
 	const typeDigits = 3
 	return len(oldMode) > typeDigits && len(mode) > typeDigits && oldMode[:typeDigits] != mode[:typeDigits]
 }
 
-// steps returns the file, or the removal and the addition by which git writes a change of type.
-func steps(f *store.File) []*store.File {
+// patchSections returns the sections of a patch for one file. That is the file itself, unless its type changes, which
+// git writes as a removal and an addition.
+func patchSections(f *store.File) []*store.File {
 	if !ChangesType(f.OldMode, f.Mode) {
 		return []*store.File{f}
 	}

@@ -8,8 +8,8 @@ func (e Edit) Shifted(n int) Edit {
 	return Edit{e.OldStart + n, e.OldEnd + n, e.NewStart + n, e.NewEnd + n}
 }
 
-// Slack returns how far up and down edits[i] can move and still give the same
-// result. Only a pure insertion or removal among repeated lines has any.
+// Slack returns how many lines edits[i] can be moved up or down and still give the same result. Only a pure insertion
+// or removal among repeated lines can move at all.
 func Slack(before, after []string, edits []Edit, i int) (up, down int) {
 	floor, ceiling := 0, len(before)
 	if i > 0 {
@@ -42,8 +42,8 @@ func movingSide(before, after []string, e Edit) (lines []string, start, end int)
 	return before, e.OldStart, e.OldEnd
 }
 
-// run is the changed lines, which may be none, between two unchanged lines of one side.
-// The sides have as many runs as each other, and they pair up in order.
+// run is the changed lines between two unchanged lines of one side, and may be empty. Both sides have the same number
+// of runs, which pair up in order.
 type run struct {
 	*side
 	start, end int
@@ -69,71 +69,72 @@ func (r run) empty() bool   { return r.start == r.end }
 func (r run) next() run     { return r.runFrom(r.end + 1) }
 func (r run) previous() run { return r.runUpTo(r.start - 1) }
 
-// slider is a run that can move among repeated lines, and the other side's run in the same place.
-type slider struct{ run, opposite run }
+// runPair is a run that is being moved among repeated lines, and the other side's run in the same place.
+type runPair struct{ run, opposite run }
 
-// up moves the run one line up if that gives the same result, and takes in a run that it then touches.
-func (s *slider) up() bool {
-	r := s.run
+// up moves the run up by one line if that gives the same result, and reports whether it did. If the run then touches
+// another, the two are joined.
+func (p *runPair) up() bool {
+	r := p.run
 	if r.start == 0 || r.lines[r.start-1] != r.lines[r.end-1] {
 		return false
 	}
 	r.changed[r.start-1], r.changed[r.end-1] = true, false
-	s.run.start, s.run.end, s.opposite = r.runUpTo(r.start-1).start, r.end-1, s.opposite.previous()
+	p.run.start, p.run.end, p.opposite = r.runUpTo(r.start-1).start, r.end-1, p.opposite.previous()
 	return true
 }
 
-func (s *slider) down() bool {
-	r := s.run
+func (p *runPair) down() bool {
+	r := p.run
 	if r.end == len(r.lines) || r.lines[r.start] != r.lines[r.end] {
 		return false
 	}
 	r.changed[r.start], r.changed[r.end] = false, true
-	s.run.start, s.run.end, s.opposite = r.start+1, r.runFrom(r.end+1).end, s.opposite.next()
+	p.run.start, p.run.end, p.opposite = r.start+1, r.runFrom(r.end+1).end, p.opposite.next()
 	return true
 }
 
-// settle moves each run of one side to where a person would draw it: joined to its
-// neighbours, then facing a change on the other side, or else around a whole block.
-func settle(moving, other *side) {
-	for s := (slider{moving.runFrom(0), other.runFrom(0)}); ; s = (slider{s.run.next(), s.opposite.next()}) {
-		if !s.run.empty() {
-			s.place()
+// placeRuns moves each run of one side to where a person would expect it. It first joins runs where it can. It then
+// puts a run opposite a change on the other side if possible, and otherwise where its two boundaries score best.
+func placeRuns(moving, other *side) {
+	for p := (runPair{moving.runFrom(0), other.runFrom(0)}); ; p = (runPair{p.run.next(), p.opposite.next()}) {
+		if !p.run.empty() {
+			p.place()
 		}
-		if s.run.end == len(moving.lines) {
+		if p.run.end == len(moving.lines) {
 			return
 		}
 	}
 }
 
-func (s *slider) place() {
+func (p *runPair) place() {
 	highestEnd, faces := 0, false
-	for size := 0; size != s.run.end-s.run.start; {
-		size = s.run.end - s.run.start
+	for size := 0; size != p.run.end-p.run.start; {
+		size = p.run.end - p.run.start
 		for moved := true; moved; {
-			moved = s.up()
+			moved = p.up()
 		}
-		highestEnd, faces = s.run.end, !s.opposite.empty()
-		for s.down() {
-			faces = faces || !s.opposite.empty()
+		highestEnd, faces = p.run.end, !p.opposite.empty()
+		for p.down() {
+			faces = faces || !p.opposite.empty()
 		}
 	}
 	if faces {
-		for s.opposite.empty() {
-			s.up()
+		for p.opposite.empty() {
+			p.up()
 		}
 		return
 	}
-	size, lines := s.run.end-s.run.start, s.run.lines
-	best, least := s.run.end, cut{}
-	first := max(highestEnd, s.run.end-size-1, s.run.end-maxSlide)
-	for end := first; end <= s.run.end && first < s.run.end; end++ {
-		above, below := cutAt(lines, end-size), cutAt(lines, end)
-		if both := (cut{above.depth + below.depth, above.cost + below.cost}); end == first || !least.betterThan(both) {
+	size, lines := p.run.end-p.run.start, p.run.lines
+	best, least := p.run.end, boundary{}
+	first := max(highestEnd, p.run.end-size-1, p.run.end-maxSlide)
+	for end := first; end <= p.run.end && first < p.run.end; end++ {
+		above, below := boundaryAt(lines, end-size), boundaryAt(lines, end)
+		if both := (boundary{above.depth + below.depth, above.cost + below.cost}); end == first || !least.betterThan(both) {
 			best, least = end, both
 		}
 	}
-	for s.run.end > best {
-		s.up()
+	for p.run.end > best {
+		p.up()
 	}
 }

@@ -7,11 +7,13 @@ import (
 )
 
 const (
-	// A block needs this many lines, and letters in the lines that match. Anything smaller recurs by chance.
+	// A block needs at least minLines lines, and minLetters letters in the lines that match. Anything smaller could
+	// recur by chance.
 	minLines, minLetters = 3, 40
 	// maxSkip is the most lines in a row that may differ inside a block.
 	maxSkip = 6
-	// anchorLetters is how many letters a line needs to show by itself that a block goes on after lines that differ.
+	// anchorLetters is how many letters a matching line needs in order to continue a block, on its own, after lines
+	// that differ.
 	anchorLetters = 10
 	// maxTries bounds the places that are tried for the same lines.
 	maxTries = 4
@@ -93,7 +95,8 @@ func (s side) withWords() []int32 {
 	return indexes
 }
 
-// key hashes the first so many of the given lines together with their neighbourhood, if they are in one stretch.
+// key hashes the first size of the given lines, together with their neighbourhood. It reports false unless they are all
+// in one stretch.
 func (s side) key(indexes []int32, size int, near neighbourhood) (key uint64, ok bool) {
 	if len(indexes) < size || s[indexes[0]].taken || !s.free(int(indexes[0]), int(indexes[size-1])) {
 		return 0, false
@@ -143,7 +146,8 @@ func (c *changedLines) findBlocks(ctx context.Context) ([]block, error) {
 	return blocks, nil
 }
 
-// takeBlocks takes the blocks that have so many matching lines with words in a row, and returns those that moved.
+// takeBlocks finds the blocks that have at least size matching lines with words in a row, marks their lines as taken,
+// and returns the blocks that moved.
 func (c *changedLines) takeBlocks(size int, near neighbourhood) (moved []block) {
 	oldLines, newLines := c.old.withWords(), c.new.withWords()
 	// The older lines with one key form a list: first holds its start and next its links, both counted from 1.
@@ -200,7 +204,7 @@ func (c *changedLines) grow(oldLine, newLine int) block {
 	return b
 }
 
-// respaced reports whether a block has a line that it did not have with the same white space before.
+// respaced reports whether the white space of any of a block's lines has changed.
 func (c *changedLines) respaced(b block) bool {
 	spacings := map[uint64][]uint16{}
 	for _, l := range c.old[b.old.Start:b.old.End] {

@@ -9,7 +9,8 @@ import (
 	"code-timeline/capture/spacing"
 )
 
-// movedText is a move with the lines that left. Hashes only suggest a move: what is folded is decided on the text.
+// movedText is a move together with the lines that left. Equal hashes only suggest a move, so the text decides what is
+// folded.
 type movedText struct {
 	*Move
 	lines []string
@@ -72,18 +73,19 @@ func (s *search) visit(ctx context.Context, moves []*movedText, end func(*movedT
 	return kept, nil
 }
 
-// readLeaving copies the lines of the blocks that left a file, and asks of each whether it could have been indented further.
+// readLeaving copies the lines of the blocks that left a file. For a block whose white space changed, it also checks
+// whether indenting each line further would have been harmless where it was.
 func readLeaving(source Source, moves []*movedText) {
-	var trial trial
+	var tries replacements
 	for _, m := range moves {
 		for n := m.From.Start; n < m.From.End; n++ {
 			m.lines = append(m.lines, strings.Clone(source.Before[n]))
 			if m.respaced {
-				trial.replace(n, " "+source.Before[n])
+				tries.replace(n, " "+source.Before[n])
 			}
 		}
 	}
-	harmless := trial.harmless(source.oldPath(), source.Before)
+	harmless := tries.harmless(source.oldPath(), source.Before)
 	for _, m := range moves {
 		if m.respaced {
 			m.indentFree, harmless = harmless[:len(m.lines)], harmless[len(m.lines):]
@@ -95,7 +97,7 @@ func readLeaving(source Source, moves []*movedText) {
 func arrivedParts(source Source, moves []*movedText) []Part {
 	// same holds, for each line that left, its line in the block that arrived, or -1.
 	same := make([][]int, len(moves))
-	var trial trial
+	var tries replacements
 	var tried []*int
 	for k, m := range moves {
 		now := source.After[m.To.Start:m.To.End]
@@ -104,14 +106,14 @@ func arrivedParts(source Source, moves []*movedText) []Part {
 			switch {
 			case j < 0 || m.lines[i] == now[j]:
 			case m.respaced && m.indentFree[i]:
-				trial.replace(m.To.Start+j, m.lines[i])
+				tries.replace(m.To.Start+j, m.lines[i])
 				tried = append(tried, &same[k][i])
 			default:
 				same[k][i] = -1
 			}
 		}
 	}
-	for i, ok := range trial.harmless(source.Delta.Path, source.After) {
+	for i, ok := range tries.harmless(source.Delta.Path, source.After) {
 		if !ok {
 			*tried[i] = -1
 		}
@@ -165,17 +167,18 @@ func anyReindented(was, now []string) bool {
 	return false
 }
 
-// trial is some lines of a file, in order, each with another text to be judged in its place.
-type trial struct {
+// replacements lists some lines of a file, in order, each with a text to try in its place. It is used to ask whether
+// putting that text there would be harmless.
+type replacements struct {
 	texts []string
 	edits []diff.Edit
 }
 
-func (t *trial) replace(line int, text string) {
+func (t *replacements) replace(line int, text string) {
 	t.edits = append(t.edits, diff.Edit{OldStart: line, OldEnd: line + 1, NewStart: len(t.texts), NewEnd: len(t.texts) + 1})
 	t.texts = append(t.texts, text)
 }
 
-func (t *trial) harmless(path string, file []string) []bool {
+func (t *replacements) harmless(path string, file []string) []bool {
 	return spacing.Harmless(path, file, t.texts, t.edits)
 }

@@ -80,8 +80,9 @@ type File struct {
 // Fits reports whether these are the two sides that the parts were found for.
 func (f *File) Fits(before, after []string) bool { return f.sum == checksum(before, after) }
 
-// Find folds a diff of so many files. It calls load once for each file, and again for those that a block left or arrived
-// in. The result has an element for each file, which is nil where there is nothing but ordinary changes.
+// Find folds a diff that has the given number of files. It calls load once for each file, and again for those that a
+// block left or arrived in. The result has an element for each file, which is nil if the file has only ordinary
+// changes.
 func Find(ctx context.Context, files int, load func(i int) (Source, error)) ([]*File, error) {
 	s := search{files: make([]fileState, files), load: load}
 	for i := range files {

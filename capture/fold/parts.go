@@ -4,7 +4,7 @@ import "code-timeline/capture/diff"
 
 // cutter walks down both sides of a file, and cuts its edits into parts.
 type cutter struct {
-	// These hold what lies ahead.
+	// These hold the parts that the cutter has not reached yet.
 	spacing, left, arrived []Part
 	oldAt, newAt           int
 	parts                  []Part
@@ -20,8 +20,8 @@ func (f *fileState) parts() []Part {
 	return c.parts
 }
 
-// passUnchanged goes to the start of an edit. A block may hold wordless lines that the diff took for unchanged, and
-// what it lost among those is shown there.
+// passUnchanged skips to the start of an edit. A block that arrived may include lines without words that the diff
+// counts as unchanged. If the block lost lines among those, a part is added for them on the way.
 func (c *cutter) passUnchanged(e diff.Edit) {
 	for len(c.arrived) > 0 && c.arrived[0].New.Start < e.NewStart {
 		p := &c.arrived[0]

@@ -8,8 +8,9 @@ import (
 	"code-timeline/capture/spacing"
 )
 
-// spacingParts finds the changes of white space alone. A stretch is tried as a whole, which allows lines to be wrapped
-// anew, and otherwise in pieces, which finds the lines that were only indented among real changes.
+// spacingParts finds the changes of white space alone. It first tries each stretch as a whole, which recognises lines
+// that were wrapped differently. It then tries the other stretches in pieces, which finds the lines that were only
+// indented among real changes.
 func (s Source) spacingParts(stretches []stretch) []Part {
 	var wholes, pieces, folded []diff.Edit
 	for _, st := range stretches {
@@ -43,7 +44,8 @@ func (s Source) spacingParts(stretches []stretch) []Part {
 	return parts
 }
 
-// harmless judges edits in both versions of the file, because another edit may have put their lines inside a string.
+// harmless checks edits against both versions of the file, because another edit may have put their lines inside a
+// string.
 func (s Source) harmless(edits []diff.Edit) []bool {
 	ok := spacing.Harmless(s.oldPath(), s.Before, s.After, edits)
 	undone := make([]diff.Edit, len(edits))

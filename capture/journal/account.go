@@ -84,7 +84,7 @@ func (h *historyBuilder) explain(ctx context.Context, n *node, s *search) (*acco
 	var explained files
 	for _, w := range x.files {
 		w = withReformatting(joinHistory(w, past[w.Name(weave.None)]), func(step *weave.Step) bool { return step.Uncommitted() && step.Status == weave.Open }, rest)
-		w = w.Fix((*weave.Step).Committed)
+		w = w.Flatten((*weave.Step).Committed)
 		if len(a.Merges) > 0 {
 			w = withoutMarkers(w, rest)
 		}

@@ -182,7 +182,7 @@ func (s *search) place(fs *files, p loadedPart, seq int, how placement) {
 	} else if s.begun[p.Owner] {
 		d = s.remainder(p, d, (*fs)[at])
 	}
-	(*fs)[at] = (*fs)[at].Make(d, p.step(seq), weave.Placing{Begun: s.begun[p.Owner], Above: how == aboveOthers})
+	(*fs)[at] = (*fs)[at].Apply(d, p.step(seq), weave.Placing{Begun: s.begun[p.Owner], Above: how == aboveOthers})
 }
 
 // mergedByGit returns the delta that results from letting git merge a part into a file. It returns d if that merge has

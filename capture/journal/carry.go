@@ -82,7 +82,7 @@ func (r *reconciler) dropIncidental(holds []Hold) {
 	incidental := func(s *weave.Step) bool { return owners[s.Owner] }
 	for i, w := range r.files {
 		if w.Has(incidental) && w.Same(weave.None, incidental) {
-			r.files[i] = w.Fix(incidental)
+			r.files[i] = w.Flatten(incidental)
 		}
 	}
 }
@@ -107,7 +107,7 @@ func (r *reconciler) withoutCancelledSteps(ctx context.Context, fs files) files 
 			}
 		}
 		if cancelled > 0 && !slices.ContainsFunc(steps[cancelled:], (*weave.Step).InEntry) {
-			fs[i] = w.Fix(func(s *weave.Step) bool { return s.Seq <= steps[cancelled-1].Seq })
+			fs[i] = w.Flatten(func(s *weave.Step) bool { return s.Seq <= steps[cancelled-1].Seq })
 		}
 	}
 	return slices.DeleteFunc(fs, func(w weave.Weave) bool { return len(w) == 0 })

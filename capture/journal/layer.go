@@ -32,7 +32,7 @@ type Layer struct {
 // Uncommitted returns a layer with the uncommitted edits of each of a state's files.
 func (p *Past) Uncommitted(s *State) (layers []*Layer) {
 	for _, w := range s.Settled().files {
-		layers = append(layers, &Layer{Weave: w.Fix((*weave.Step).Committed), past: p})
+		layers = append(layers, &Layer{Weave: w.Flatten((*weave.Step).Committed), past: p})
 	}
 	return layers
 }

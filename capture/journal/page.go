@@ -205,7 +205,7 @@ func (j *Journal) write(paths []string, seen []*Part, look lastLook) error {
 		pages[p.Path].Seen = append(pages[p.Path].Seen, seenKey(p.Owner))
 	}
 	for _, w := range look.files {
-		w = withoutCancelledEdits(w.Fix((*weave.Step).Committed))
+		w = withoutCancelledEdits(w.Flatten((*weave.Step).Committed))
 		if names := w.Names(); w.Has(weave.All) && len(names) > 0 {
 			home := pages[cmp.Or(w.Name(weave.None), names[0])]
 			home.Files = append(home.Files, storeWeave(w))

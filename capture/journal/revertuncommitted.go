@@ -60,7 +60,7 @@ func (v *Reversal) TakeOut() TakenOut {
 		if !w.Has(steps) {
 			continue
 		}
-		out.Steps.add(w.Fix(steps.Not()))
+		out.Steps.add(w.Flatten(steps.Not()))
 		out.Renamed = append(out.Renamed, renamedWithout(w, steps)...)
 		v.files[i] = w.Undo(steps)
 		if !w.Has(func(s *weave.Step) bool { return v.separated[s] }) {

@@ -229,7 +229,7 @@ func (t *tracer) addUncommitted(states []*State, past pastFiles) {
 	for _, s := range PairRenames(states, Unexplained, func(string) bool { return true }) {
 		t.ends, t.Paths = append(t.ends, s.top, s.base), append(t.Paths, s.Paths...)
 		for _, w := range s.Settled().files {
-			if w = w.Fix((*weave.Step).Committed); len(w) == 0 {
+			if w = w.Flatten((*weave.Step).Committed); len(w) == 0 {
 				continue
 			}
 			for _, step := range w.Steps() {

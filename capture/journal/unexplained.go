@@ -302,14 +302,14 @@ func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
 	}
 	var seen files
 	for _, w := range s.files {
-		if w = w.Fix((*weave.Step).Committed); len(w) > 0 {
+		if w = w.Flatten((*weave.Step).Committed); len(w) > 0 {
 			seen = append(seen, w)
 		}
 	}
 	x, _ := (&search{Look: s.Look, start: s.base, target: staged}).compare(seen, weave.Always)
 	last := seen.nextSeq()
 	for i, w := range x.files {
-		x.files[i] = w.Fix(func(step *weave.Step) bool { return step.Seq <= last })
+		x.files[i] = w.Flatten(func(step *weave.Step) bool { return step.Seq <= last })
 	}
 	// The index may also hold entries that have since left the disk.
 	if !x.files.has(weave.All) || s.searchNotInHead(s.base, staged, s.Head.Commit).run().unexplained == 0 {

@@ -9,17 +9,18 @@ import (
 const (
 	// maxWrapped is how far above a line the statement that it was wrapped from may start.
 	maxWrapped = 32
-	// leastLikeness is the share of their pairs of characters that two versions of one line have in common.
+	// leastLikeness is the lowest share of their pairs of characters that two lines must have in common to be versions
+	// of one line.
 	leastLikeness = 0.5
 	// maxCompared bounds the pairs of lines that are compared to find one line's counterpart.
 	maxCompared = 1 << 12
 )
 
-// comparison is what all questions about one edit need.
+// comparison caches the comparison of one edit's old and new lines.
 type comparison struct {
 	// kept holds the old line that each new one equals, or -1.
 	kept []int
-	// oldText is all old lines in one.
+	// oldText is all the old lines joined together.
 	oldText string
 }
 
@@ -121,8 +122,8 @@ func unwrapped(lines []string, i int) string {
 	return lines[i]
 }
 
-// counterpart returns the old lines of a gap that a new line took the place of, and whether it is like them.
-// It pairs the two lines that are most alike, and goes on with the side of that pair where the line is.
+// counterpart returns the old lines in a gap that a new line replaced, and whether it is similar to them. It pairs the
+// two lines that are most alike, and then repeats that above or below the pair, wherever the line is.
 func counterpart(e Edit, old, added span, line int) (replaced span, alike bool) {
 	for old.size() > 0 {
 		tried := added

@@ -10,7 +10,8 @@ import (
 const (
 	// certainLetters is how many letters and digits make a run of lines too long to recur by chance. git blame -M takes the same.
 	certainLetters = 20
-	// maxChanged is how far a line may be from those that show that its block was moved.
+	// maxChanged is how far a changed line may be from lines that were certainly moved, and still count as moved with
+	// them.
 	maxChanged = 3
 	// maxTries bounds the places that are tried for a line that was removed many times.
 	maxTries = 64
@@ -21,11 +22,13 @@ type move struct {
 	// from is where the line in question was.
 	from    Place
 	letters int
-	// whole says that the run has all the words that one edit added or removed, which makes even a short run a move.
+	// whole says that the run has every line with words that one edit added or removed. Even a short run then counts as
+	// a move.
 	whole bool
 }
 
-// moveOf returns the longest run around an added line that was removed somewhere. It has no letters if there is none.
+// moveOf returns the longest run around an added line that the change also removed somewhere. If there is none, the
+// result's letters is 0.
 func (c *Change) moveOf(at Place) (best move) {
 	added := c.edits[at.Edit].New
 	places := c.removed[added[at.Line]]

@@ -33,7 +33,7 @@ type Change struct {
 	edits []Edit
 	// removed lists the places of each removed line.
 	removed map[string][]Place
-	// compared holds the edits that were asked about.
+	// compared caches the comparison of each edit that was asked about, by its index.
 	compared map[int]*comparison
 }
 

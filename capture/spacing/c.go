@@ -9,7 +9,7 @@ import (
 var cFamily = &language{
 	scan:      scanC,
 	operators: "<<= >>= += -= *= /= %= &= |= ^= == != <=> && || ++ -- ->* .* ... :: ## <: :> <% %> %: ??",
-	reads:     directiveReads,
+	matters:   mattersInDirective,
 }
 
 // textDirective matches the preprocessor lines that hold text instead of tokens.
@@ -79,7 +79,8 @@ func rawCString(text string) int {
 	return through(text, open, ")"+text[1:open]+`"`)
 }
 
-// directiveReads keeps a preprocessor line on its line, and its tokens touching or apart as they are.
-func directiveReads(g gap) bool {
+// mattersInDirective reports whether a change adds or removes a line break in or next to a preprocessor line, or makes two
+// of its tokens touch or stop touching.
+func mattersInDirective(g gap) bool {
 	return (g.prev.inDirective || g.next.inDirective) && (g.rewrapped() || g.opensOrCloses())
 }

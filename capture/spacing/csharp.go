@@ -5,7 +5,7 @@ import "strings"
 var cSharp = &language{
 	scan:      scanCSharp,
 	operators: "<<= >>>= += -= *= /= %= &= |= ^= ??= == != => && || ++ -- -> .. :: ?. ?[",
-	reads:     directiveReads,
+	matters:   mattersInDirective,
 }
 
 func scanCSharp(l *lexer) {

@@ -2,7 +2,7 @@ package spacing
 
 import "strings"
 
-var css = &language{scan: scanCSS, reads: cssReads}
+var css = &language{scan: scanCSS, matters: mattersInCSS}
 
 func scanCSS(l *lexer) {
 	colon := 0 // The first colon since the last brace or semicolon.
@@ -48,7 +48,7 @@ func cssAddress(text string) int {
 	return through(text, i+n, ")")
 }
 
-// cssReads takes any white space for a combinator or a separator, except beside the punctuation that needs none.
-func cssReads(g gap) bool {
+// mattersInCSS assumes that any white space may be a combinator or a separator, except next to punctuation that needs none.
+func mattersInCSS(g gap) bool {
 	return g.opensOrCloses() && !g.prev.isSymbol("{};,(") && !g.next.isSymbol("{};,)") && !g.prev.isProperty
 }

@@ -9,7 +9,7 @@ import (
 var golang = &language{
 	scan:      scanGo,
 	operators: "+= -= *= /= %= &= |= ^= <<= >>= &^= && || <- ++ -- == != := ...",
-	reads:     goReads,
+	matters:   mattersInGo,
 }
 
 func scanGo(l *lexer) {
@@ -57,7 +57,7 @@ func endsGoLine(tok gotoken.Token) bool {
 	return tok.IsLiteral()
 }
 
-func goReads(g gap) bool {
+func mattersInGo(g gap) bool {
 	switch {
 	case g.prev.endsLine && g.rewrapped():
 		return true

@@ -5,8 +5,8 @@ import "strings"
 const scriptOperators = "**= <<= >>>= += -= /= %= &&= ||= ^= ??= === !== => ++ -- ?. ... <!-- --> </"
 
 var (
-	javaScript = &language{scan: func(l *lexer) { scanScript(l, true) }, operators: scriptOperators, reads: scriptReads}
-	typeScript = &language{scan: func(l *lexer) { scanScript(l, false) }, operators: scriptOperators, reads: scriptReads}
+	javaScript = &language{scan: func(l *lexer) { scanScript(l, true) }, operators: scriptOperators, matters: mattersInScript}
+	typeScript = &language{scan: func(l *lexer) { scanScript(l, false) }, operators: scriptOperators, matters: mattersInScript}
 )
 
 // maxTemplateDepth bounds the recursion into templates within templates.
@@ -159,8 +159,8 @@ func regularExpression(text string) int {
 	return unreadable
 }
 
-// scriptReads allows a line break to come or go only where no semicolon can be implied.
-func scriptReads(g gap) bool {
+// mattersInScript reports whether a change adds or removes a line break in a place where a semicolon could be implied.
+func mattersInScript(g gap) bool {
 	unfinished := g.prev.isSymbol("([{,;:=&|") || g.prev.text == "=>"
 	continued := g.next.isSymbol(")]},.")
 	return g.rewrapped() && !unfinished && !continued

@@ -8,7 +8,7 @@ var json = &language{
 		}
 	},
 	// A sign is part of its number, and a file may hold one value on each line.
-	reads: func(g gap) bool {
+	matters: func(g gap) bool {
 		inside := g.prev.isSymbol("[{,:") || g.next.isSymbol("]},:")
 		return !inside && (g.opensOrCloses() || g.rewrapped())
 	},

@@ -5,14 +5,14 @@ import (
 	"strings"
 )
 
-// A language knows how to split a file into tokens, and which gaps between them it reads.
+// language knows how to split a file into tokens, and which changes to the gaps between them can change the meaning.
 type language struct {
 	// scan reads the text into the lexer's tokens. Where it stops early, the rest of the file is taken as unreadable.
 	scan func(*lexer)
 	// operators lists the operators of two or more bytes, separated by spaces.
 	operators string
-	// reads reports a change to a gap that matters in this language in particular. It may be nil.
-	reads func(gap) bool
+	// matters reports whether a change to a gap can change the meaning in this language in particular. It may be nil.
+	matters func(gap) bool
 }
 
 var languages = map[string]*language{
@@ -41,7 +41,7 @@ func (lang *language) allows(g gap) bool {
 	case g.opensOrCloses() && lang.couldJoin(g.prev, g.next):
 		return false
 	}
-	return lang.reads == nil || !lang.reads(g)
+	return lang.matters == nil || !lang.matters(g)
 }
 
 // couldJoin reports whether two tokens might be read differently when they touch. It looks only at the two bytes that

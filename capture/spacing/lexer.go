@@ -19,7 +19,8 @@ type lexer struct {
 	stopped bool
 }
 
-// tokenize returns the tokens of text between two edges. What cannot be read becomes one pinned token at the end.
+// tokenize returns the tokens of text, with an edge token at each end. If some of the text cannot be read, the last
+// token is a pinned one that covers everything from there on.
 func tokenize(lang *language, text string) []token {
 	l := &lexer{text: text, tokens: []token{{kind: edge, start: -1, end: -1, line: -1, endLine: -1}}}
 	// Languages disagree on whether a lone carriage return ends a line.

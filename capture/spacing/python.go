@@ -8,7 +8,7 @@ import (
 var python = &language{
 	scan:      scanPython,
 	operators: "**= //= <<= >>= += -= %= &= |= ^= @= == != <> := -> ...",
-	reads:     pythonReads,
+	matters:   mattersInPython,
 }
 
 // headerComment matches the comments that name the interpreter and the encoding, which count only at the top of a file.
@@ -61,6 +61,6 @@ func pythonString(text, prefix string) int {
 	return n
 }
 
-func pythonReads(g gap) bool {
+func mattersInPython(g gap) bool {
 	return !g.next.bracketed && (g.rewrapped() || g.reindented && g.next.kind != comment)
 }

@@ -54,10 +54,11 @@ func newGap(prev, next *token, c change) gap {
 	return g
 }
 
-// rewrapped reports that the two tokens come to share a line, or cease to.
+// rewrapped reports whether the change puts the two tokens on the same line, or on different lines where they shared
+// one.
 func (g gap) rewrapped() bool { return (g.oldBreaks == 0) != (g.newBreaks == 0) }
 
-// opensOrCloses reports that the two tokens come to touch, or cease to.
+// opensOrCloses reports whether the change makes the two tokens touch, or separates tokens that touched.
 func (g gap) opensOrCloses() bool { return (g.oldBytes == 0) != (g.newBytes == 0) }
 
 func lastLine(text string) string { return text[strings.LastIndexByte(text, '\n')+1:] }

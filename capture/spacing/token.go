@@ -27,12 +27,12 @@ type token struct {
 	isProperty  bool // CSS: it is the colon of a declaration.
 }
 
-// isWordLike reports a token that a name or a string next to it could become part of, as a prefix or a suffix.
+// isWordLike reports whether the token could become a prefix or a suffix of a name or a string that touches it.
 func (t *token) isWordLike() bool {
 	return t.kind == word || t.kind == number || t.kind == literal || t.isSymbol(`#@\`)
 }
 
-// isSymbol reports a symbol that is one of the given bytes.
+// isSymbol reports whether the token is a symbol that is one of the given bytes.
 func (t *token) isSymbol(bytes string) bool {
 	return t.kind == symbol && len(t.text) == 1 && strings.Contains(bytes, t.text)
 }

@@ -30,9 +30,9 @@ type Placing struct {
 	Above bool
 }
 
-// Make applies a delta to the newest version, as one step. It leaves out any edit that the file already has, and any
+// Apply applies a delta to the newest version, as one step. It leaves out any edit that the file already has, and any
 // hunk whose place cannot be found.
-func (w Weave) Make(d Delta, step *Step, how Placing) Weave {
+func (w Weave) Apply(d Delta, step *Step, how Placing) Weave {
 	top := w.Read(All)
 	facts := Facts(top.Lines)
 	var s splice

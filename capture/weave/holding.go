@@ -343,7 +343,7 @@ func (w Weave) Rebase(base []string) Weave {
 		}
 	}
 	arrived, old := &Step{}, rest.Read(None)
-	rest = rest.Change(old, base, Edits(old.Lines, base), By(arrived)).Fix(func(s *Step) bool { return s == arrived })
+	rest = rest.Change(old, base, Edits(old.Lines, base), By(arrived)).Flatten(func(s *Step) bool { return s == arrived })
 	// Read adds a missing newline to a line that is no longer the last. The base must store the line in that form.
 	for i, at := range rest.Read(None).At {
 		rest[at].Text = base[i]

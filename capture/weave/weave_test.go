@@ -65,7 +65,7 @@ func TestADeltaIsMadeWhereItsLinesHaveGone(t *testing.T) {
 		"a\nb\ntheirs\nd\ne\n":   "a\nb\ntheirs\nnew\nd\ne\n",
 		"c\nx\na\nb\nc\nd\ne\ny": "c\nx\na\nb\nnew\nd\ne\ny",
 	} {
-		if got := weave.New(diff.Lines(file)).Make(d, &weave.Step{Seq: 1}, weave.Placing{}).Read(weave.All).Lines; !slices.Equal(got, diff.Lines(want)) {
+		if got := weave.New(diff.Lines(file)).Apply(d, &weave.Step{Seq: 1}, weave.Placing{}).Read(weave.All).Lines; !slices.Equal(got, diff.Lines(want)) {
 			t.Errorf("made on %q, the delta gives %q, want %q", file, got, want)
 		}
 	}
@@ -93,10 +93,10 @@ func FuzzAnyDeltaCanBeMadeAnywhere(f *testing.F) {
 	f.Fuzz(func(t *testing.T, a, b, other string) {
 		before, after := diff.Lines(a), diff.Lines(b)
 		d := weave.Delta{Hunks: diff.Hunks(before, after, diff.Edits(before, after))}
-		if got := weave.New(before).Make(d, &weave.Step{}, weave.Placing{}).Read(weave.All).Lines; !slices.Equal(got, after) {
+		if got := weave.New(before).Apply(d, &weave.Step{}, weave.Placing{}).Read(weave.All).Lines; !slices.Equal(got, after) {
 			t.Fatalf("made on its own version, the delta gives %q", got)
 		}
-		if base := weave.New(diff.Lines(other)).Make(d, &weave.Step{}, weave.Placing{Begun: true}).Read(weave.None).Lines; !slices.Equal(base, diff.Lines(other)) {
+		if base := weave.New(diff.Lines(other)).Apply(d, &weave.Step{}, weave.Placing{Begun: true}).Read(weave.None).Lines; !slices.Equal(base, diff.Lines(other)) {
 			t.Fatalf("making the delta changed the base to %q", base)
 		}
 	})
