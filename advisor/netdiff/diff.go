@@ -1,8 +1,3 @@
-// Package netdiff compares two versions of a repository, says why each line
-// changed, and keeps track of what a person has read.
-//
-// Opening a scope only lists its files. Their text, sizes, reasons and read
-// state are each worked out on request, so a large range costs little until it is looked at.
 package netdiff
 
 import (

@@ -95,6 +95,7 @@ func (c *entryChecker) readIn(ctx context.Context, topic []*store.Summary, touch
 	return read, nil
 }
 
+// viewOf works out what the scope shows of an entry, and how much of that is unread.
 func (c *entryChecker) viewOf(ctx context.Context, e *store.Summary) (entryView, error) {
 	isTopic := c.Scope.Kind == Topic
 	s := entryView{present: isTopic || c.has(e.Commit)}
@@ -154,6 +155,7 @@ func (c *entryChecker) cancelledBeforeCommit(ctx context.Context, e *store.Summa
 	return entryView{present: c.survey.State(e.ID) == capture.StateSuperseded}, nil
 }
 
+// lookAt fills in surviving and unreadIn for a file, unless that has been done.
 func (c *entryChecker) lookAt(ctx context.Context, f *File) error {
 	if c.surviving[f] != nil {
 		return nil

@@ -1,6 +1,9 @@
 // Package diff compares sequences of lines and writes the result as hunks and
 // patches. Where several diffs are correct it picks the one that git would, so that
 // an entry and git blame agree on who wrote a line. Its time is bounded whatever the input.
+//
+// Start with Edits in diff.go. It finds the changed lines with Myers' algorithm (myers.go), and then moves each run of
+// them to where git would draw it (slide.go, boundary.go). hunks.go and patch.go write the result.
 package diff
 
 import "strings"

@@ -3,6 +3,10 @@
 //
 // It cuts each file's edits into parts, and every changed line is in exactly one part. Its time is close to linear in
 // the files. It keeps a hash of each changed line and the text of moved blocks, but never a whole file. It does no I/O.
+//
+// Start with Find in fold.go. It works on stretches, which are edits with no line of words between them. It folds
+// white space (spacing.go), finds moved blocks by their hashes (blocks.go), checks those against the text (compare.go),
+// and cuts the edits into parts (parts.go).
 package fold
 
 import (

@@ -149,3 +149,11 @@ func (s *State) Creates(path string, steps weave.Selection) bool {
 	at := s.files.named(path, weave.All)
 	return at >= 0 && s.files[at].Name(steps.Not()) == ""
 }
+
+// Source is the file's name before the change.
+func (c Change) Source() string {
+	if c.OldPath != "" {
+		return c.OldPath
+	}
+	return c.Path
+}

@@ -130,6 +130,3 @@ func (c Change) byActor(e diff.Edit, before, after []int) []diff.Edit {
 	}
 	return edits
 }
-
-// HasSteps reports whether any of the selected steps has a line in the state's files.
-func (s *State) HasSteps(steps weave.Selection) bool { return s.files.has(steps) }

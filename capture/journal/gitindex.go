@@ -6,10 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"code-timeline/capture/diff"
 	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
-	"code-timeline/store"
 )
 
 // followIndex corrects the top version of each file for which git would not commit what is on disk, such as a file
@@ -92,77 +90,6 @@ func (r *reconciler) withStagedParts(top *Version, parts []*Part, path string, e
 	return top, nil
 }
 
-// versionsOf returns a part's file before and after the part. If the text of a side is no longer stored, that version
-// has only its hash.
-func (s *State) versionsOf(p loadedPart, inIndex *Version) (before, after *Version) {
-	beforeLines, afterLines, whole := Sides(s.timeline, p.file)
-	side := func(mode, hash string, lines []string) *Version {
-		switch {
-		case mode == "":
-			return &Version{}
-		case whole:
-			return Text(mode, lines)
-		}
-		return s.find(mode, store.ContentBinary, hash, []Tree{{p.Path: inIndex}, s.top, s.base})
-	}
-	return side(p.file.OldMode, p.file.BeforeHash, beforeLines), side(p.file.Mode, p.file.AfterHash, afterLines)
-}
-
-// replay applies the change from before to after to a third version, onto. It returns nil if onto has changed the same
-// place in another way.
-func replay(before, after, onto *Version) *Version {
-	switch {
-	case onto.Key() == before.Key() || onto.Key() == after.Key() || !after.Exists():
-		return after
-	case !before.Exists() || !onto.Exists():
-		return nil
-	}
-	merged := *onto
-	switch {
-	case before.Hash == after.Hash || onto.Hash == after.Hash:
-	case before.Hash == onto.Hash:
-		merged = *after
-	case before.Opaque() || after.Opaque() || onto.Opaque():
-		return nil
-	default:
-		lines, ok := replayLines(before.Lines, after.Lines, onto.Lines)
-		if !ok {
-			return nil
-		}
-		merged = *Text(onto.Mode, lines)
-	}
-	if merged.Mode = onto.Mode; before.Mode != after.Mode {
-		merged.Mode = after.Mode
-	}
-	return &merged
-}
-
-func replayLines(before, after, onto []string) (merged []string, ok bool) {
-	ours, theirs := diff.Edits(before, after), diff.Edits(before, onto)
-	done := 0
-	take := func(e diff.Edit, from []string) {
-		merged, done = append(append(merged, before[done:e.OldStart]...), from[e.NewStart:e.NewEnd]...), e.OldEnd
-	}
-	for len(ours)+len(theirs) > 0 {
-		switch {
-		case len(theirs) == 0 || len(ours) > 0 && ours[0].OldEnd < theirs[0].OldStart:
-			take(ours[0], after)
-			ours = ours[1:]
-		case len(ours) == 0 || theirs[0].OldEnd < ours[0].OldStart:
-			take(theirs[0], onto)
-			theirs = theirs[1:]
-		default:
-			a, b := ours[0], theirs[0]
-			if a.OldStart != b.OldStart || a.OldEnd != b.OldEnd || !slices.Equal(after[a.NewStart:a.NewEnd], onto[b.NewStart:b.NewEnd]) {
-				return nil, false
-			}
-			take(a, after)
-			ours, theirs = ours[1:], theirs[1:]
-		}
-	}
-	return append(merged, before[done:]...), true
-}
-
 // ErrStagedRewritten reports that a staged edit cannot be recorded, because the file on disk has a different edit in
 // the same place.
 var ErrStagedRewritten = errors.New("the file on disk has changed the staged lines, or those next to them, in another way")
@@ -214,4 +141,60 @@ func (s *State) TakeIndexModes(ctx context.Context, tree Tree) error {
 		}
 	}
 	return nil
+}
+
+// OnlyStaged returns a state whose open steps are what the index holds of the files and the disk does not, or nil if there is none.
+func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
+	staged := Tree{}
+	for _, path := range s.Paths {
+		if index[path].Conflicted || s.Disk.Nested(path) {
+			return nil, nil
+		}
+		blob, err := s.Repo.ReadStaged(index[path])
+		if err != nil {
+			return nil, err
+		}
+		staged.set(path, s.versionAt(path, blob))
+	}
+	if staged.equal(s.base) || staged.equal(s.top) {
+		return nil, nil
+	}
+	var seen files
+	for _, w := range s.files {
+		if w = w.Flatten((*weave.Step).Committed); len(w) > 0 {
+			seen = append(seen, w)
+		}
+	}
+	x, _ := (&search{Look: s.Look, start: s.base, target: staged}).compare(seen, weave.Always)
+	last := seen.nextSeq()
+	for i, w := range x.files {
+		x.files[i] = w.Flatten(func(step *weave.Step) bool { return step.Seq <= last })
+	}
+	// The index may also hold entries that have since left the disk.
+	if !x.files.has(weave.All) || s.searchNotInHead(s.base, staged, s.Head.Commit).run().unexplained == 0 {
+		return nil, nil
+	}
+	return &State{Look: s.Look, Paths: s.Paths, History: &History{}, files: x.files, base: s.base, top: staged, filters: s.filters, settled: true}, nil
+}
+
+// ToCommit reads a file that git status lists, as it would be in a commit of all the working tree's changes.
+func (l *Look) ToCommit(ctx context.Context, path string) (repo.Blob, error) {
+	entry, err := l.Disk.Staged(ctx, path)
+	switch {
+	case err != nil:
+		return repo.Blob{}, err
+	case l.Disk.Nested(path) || entry.Conflicted:
+	case entry.Overlooked():
+		return l.Repo.ReadStaged(entry)
+	case !entry.Tracked():
+		inHead, err := l.Base.Object(path)
+		if err != nil || inHead.Mode == "" {
+			break
+		}
+		// After git rm --cached, git would not add an ignored file again, and ct would not add a secret one.
+		if ignored, err := l.Disk.Ignored(ctx, []string{path}); err != nil || ignored[path] || IsSecret(path) {
+			return repo.Blob{}, err
+		}
+	}
+	return l.Disk.Read(ctx, path)
 }

@@ -88,22 +88,72 @@ func isConflictMarker(line string) bool {
 	return slices.Contains([]string{repo.ConflictStart, repo.ConflictMiddle, repo.ConflictEnd}, strings.TrimRight(line, "\r\n"))
 }
 
-// overWholeConflicts joins all the edits that resolve one conflict into a single edit. The lines that the resolution
-// kept from either side then count as lines that it added. That is needed where no merge commit brings those lines in,
-// as after a squash.
-func overWholeConflicts(conflicted []string, edits []diff.Edit) []diff.Edit {
-	var joined []diff.Edit
-	inside := false
-	for _, e := range edits {
-		if last := len(joined) - 1; inside {
-			joined[last].OldEnd, joined[last].NewEnd = e.OldEnd, e.NewEnd
-		} else {
-			joined = append(joined, e)
+// mergeCleanly returns what git makes of two versions of a file, or nil if it finds a conflict.
+func (l *Look) mergeCleanly(ctx context.Context, base, ours, theirs *Version) (*Version, error) {
+	if ours.Key() == base.Key() || ours.Key() == theirs.Key() {
+		return theirs, nil
+	}
+	if slices.ContainsFunc([]*Version{base, ours, theirs}, func(v *Version) bool { return !v.Exists() || v.Opaque() }) {
+		return nil, nil
+	}
+	merged, err := l.mergeFile(ctx, base, ours, theirs)
+	if err != nil || slices.ContainsFunc(merged.Lines, isConflictMarker) {
+		return nil, err
+	}
+	return merged, nil
+}
+
+// replay applies the change from before to after to a third version, onto. It returns nil if onto has changed the same
+// place in another way.
+func replay(before, after, onto *Version) *Version {
+	switch {
+	case onto.Key() == before.Key() || onto.Key() == after.Key() || !after.Exists():
+		return after
+	case !before.Exists() || !onto.Exists():
+		return nil
+	}
+	merged := *onto
+	switch {
+	case before.Hash == after.Hash || onto.Hash == after.Hash:
+	case before.Hash == onto.Hash:
+		merged = *after
+	case before.Opaque() || after.Opaque() || onto.Opaque():
+		return nil
+	default:
+		lines, ok := replayLines(before.Lines, after.Lines, onto.Lines)
+		if !ok {
+			return nil
 		}
-		for _, line := range conflicted[e.OldStart:e.OldEnd] {
-			marker := strings.TrimRight(line, "\r\n")
-			inside = marker == repo.ConflictStart || inside && marker != repo.ConflictEnd
+		merged = *Text(onto.Mode, lines)
+	}
+	if merged.Mode = onto.Mode; before.Mode != after.Mode {
+		merged.Mode = after.Mode
+	}
+	return &merged
+}
+
+func replayLines(before, after, onto []string) (merged []string, ok bool) {
+	ours, theirs := diff.Edits(before, after), diff.Edits(before, onto)
+	done := 0
+	take := func(e diff.Edit, from []string) {
+		merged, done = append(append(merged, before[done:e.OldStart]...), from[e.NewStart:e.NewEnd]...), e.OldEnd
+	}
+	for len(ours)+len(theirs) > 0 {
+		switch {
+		case len(theirs) == 0 || len(ours) > 0 && ours[0].OldEnd < theirs[0].OldStart:
+			take(ours[0], after)
+			ours = ours[1:]
+		case len(ours) == 0 || theirs[0].OldEnd < ours[0].OldStart:
+			take(theirs[0], onto)
+			theirs = theirs[1:]
+		default:
+			a, b := ours[0], theirs[0]
+			if a.OldStart != b.OldStart || a.OldEnd != b.OldEnd || !slices.Equal(after[a.NewStart:a.NewEnd], onto[b.NewStart:b.NewEnd]) {
+				return nil, false
+			}
+			take(a, after)
+			ours, theirs = ours[1:], theirs[1:]
 		}
 	}
-	return joined
+	return append(merged, before[done:]...), true
 }

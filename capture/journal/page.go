@@ -196,6 +196,7 @@ func (s *State) Save() error {
 	return s.write(s.Paths, s.Parts, lastLook{git: s.git, stats: s.stats, base: s.base, files: s.files})
 }
 
+// write stores the pages of a group's paths. seen lists the parts that the look has dealt with.
 func (j *Journal) write(paths []string, seen []*Part, look lastLook) error {
 	pages := map[string]*page{}
 	for _, path := range paths {

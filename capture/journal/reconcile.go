@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"maps"
 	"slices"
 
 	"code-timeline/capture/repo"
@@ -284,27 +283,6 @@ func (r *reconciler) returnedWork(ctx context.Context, did gitActivity, cleared 
 		candidates = append(candidates, candidate{tree: did.staged})
 	}
 	return candidates, nil
-}
-
-// stash returns the group's files in the commit that a stash was made on, and in the stash. Both are nil if git has pruned it.
-func (s *State) stash(ctx context.Context, id string) (base, stashed Tree, err error) {
-	if stashed, err = s.ifNotPruned(ctx, id, s.Paths); stashed == nil {
-		return nil, nil, err
-	}
-	// A stash's parents are HEAD, the index and, with --include-untracked, those files.
-	parents, err := s.Repo.Parents(id)
-	if err != nil || len(parents) == 0 {
-		return nil, nil, err
-	}
-	if len(parents) > 2 {
-		untracked, err := s.inCommit(ctx, parents[2], s.Paths)
-		if err != nil {
-			return nil, nil, err
-		}
-		maps.Copy(stashed, untracked)
-	}
-	base, err = s.inCommit(ctx, parents[0], s.Paths)
-	return base, stashed, err
 }
 
 // nearest returns the candidate that takes the least editing to turn into what is on disk, unless one is certain.

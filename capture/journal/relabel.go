@@ -58,11 +58,6 @@ func relabel(w weave.Weave, replaced weave.Selection, parts []loadedPart) (weave
 	return w, true
 }
 
-// changesFacts reports whether a part changes its file's name, its mode, or content that is not text.
-func (p loadedPart) changesFacts() bool {
-	return p.OldPath != "" || p.file.OldMode != p.file.Mode || len(p.file.Hunks) == 0
-}
-
 // takeLines finds the given lines among those of the steps that from picks, and gives them to the step to. side says
 // whether these are added or removed lines.
 func takeLines(w weave.Weave, side func(*weave.Line) **weave.Step, lines []string, from weave.Selection, to *weave.Step) {

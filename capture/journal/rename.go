@@ -148,12 +148,6 @@ func (l *Look) arrived(ctx context.Context) ([]string, error) {
 	return paths, err
 }
 
-// Named is a version of a file together with its path.
-type Named struct {
-	Path    string
-	Version *Version
-}
-
 // pairSimilar finds the renames between files that are gone and files that have arrived, by their content. It returns
 // the old path of each renamed file, keyed by its new path.
 func pairSimilar(gone, arrived []Named) map[string]string {
@@ -189,3 +183,6 @@ func pairSimilar(gone, arrived []Named) map[string]string {
 	}
 	return pairs
 }
+
+// PairSimilar returns, for each arrived file that continues a gone one, that one's path.
+func PairSimilar(gone, arrived []Named) map[string]string { return pairSimilar(gone, arrived) }

@@ -30,7 +30,8 @@ type Target struct {
 }
 
 // Reversal is a revert that is being worked out. It covers the target's edits and those of the entries that build on
-// them. Reverse finds the edits, TakeOut removes the uncommitted ones, and Counter adds steps that undo the rest.
+// them. Reverse finds the edits, and TakeOut removes the uncommitted ones. The rest are undone by adding an InverseStep
+// to each file.
 type Reversal struct {
 	*Rewrite
 	Target
@@ -195,6 +196,8 @@ func (fs files) nameTakenFrom(w weave.Weave, steps weave.Selection) (found []wea
 	return found
 }
 
+// noteInTheWay adds a line to InTheWay, and joins it with the last place there if the two touch. at is the line's index
+// in the weave, and line is its number today.
 func (v *Reversal) noteInTheWay(w weave.Weave, at, line int) {
 	place := Place{Path: cmp.Or(w.Name(weave.All), w.Names()[0])}
 	if !weave.IsFact(w[at].Text) {

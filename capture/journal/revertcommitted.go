@@ -82,29 +82,14 @@ func (v *Reversal) loadCancelledEntry(ctx context.Context) error {
 	return nil
 }
 
-// mergeCleanly returns what git makes of two versions of a file, or nil if it finds a conflict.
-func (l *Look) mergeCleanly(ctx context.Context, base, ours, theirs *Version) (*Version, error) {
-	if ours.Key() == base.Key() || ours.Key() == theirs.Key() {
-		return theirs, nil
-	}
-	if slices.ContainsFunc([]*Version{base, ours, theirs}, func(v *Version) bool { return !v.Exists() || v.Opaque() }) {
-		return nil, nil
-	}
-	merged, err := l.mergeFile(ctx, base, ours, theirs)
-	if err != nil || slices.ContainsFunc(merged.Lines, isConflictMarker) {
-		return nil, err
-	}
-	return merged, nil
-}
-
 // InverseStep is a step by ct that undoes edits in one file, together with the change that it makes.
 type InverseStep struct {
 	Change
 	step *weave.Step
 }
 
-// Counter adds a step to each file that undoes the edits which TakeOut could not remove. The caller must record their
-// changes as an entry, and then call Own.
+// Counter adds an InverseStep to each file, to undo the edits that TakeOut could not remove. The caller must record
+// their changes as an entry, and then make that entry their owner.
 func (v *Reversal) Counter() []InverseStep {
 	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.takenOut[s.Owner.ID] })
 	var steps []InverseStep
@@ -137,19 +122,10 @@ func (v *Reversal) Counter() []InverseStep {
 	return steps
 }
 
-// Own makes an entry the owner of the steps that Counter returned. The entry must have one file for each step, in the
-// same order.
+// Own makes an entry the owner of some inverse steps. The entry must have one file for each step, in the same order.
 func (r *Rewrite) Own(e *store.Summary, steps []InverseStep) {
 	for i, c := range steps {
 		c.step.Status, c.step.Owner = weave.Recorded, PartOf(e, i).Owner
 	}
 	r.addParts(e)
-}
-
-// Source is the file's name before the change.
-func (c Change) Source() string {
-	if c.OldPath != "" {
-		return c.OldPath
-	}
-	return c.Path
 }

@@ -11,8 +11,8 @@ import (
 type TakenOut struct {
 	// Entries lists the entries that were taken out in full, oldest first.
 	Entries []*store.Summary
-	// Carved and Rest are set if the target was limited to some lines. The first holds the changes that were taken out,
-	// and the second what the target's entry still does to those files.
+	// The next two fields are set if the target was limited to some lines. The first holds the changes that were taken
+	// out, and the second what the target's entry still does to those files.
 	Carved []Change
 	Rest   []Rest
 	// Conversations lists the conversations that may have written those lines.
@@ -36,8 +36,8 @@ type RenamedPart struct {
 	Source string
 }
 
-// TakeOut removes the uncommitted edits from the state, as if they had never been made. It leaves the committed edits
-// to Counter. If an entry that is partly committed builds on the uncommitted ones, it leaves those to Counter too.
+// TakeOut removes the uncommitted edits from the state, as if they had never been made. The committed edits are left
+// for inverse steps to undo. So are the uncommitted ones, if an entry that is partly committed builds on them.
 func (v *Reversal) TakeOut() TakenOut {
 	var out TakenOut
 	if v.merged != nil {

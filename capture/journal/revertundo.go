@@ -73,6 +73,7 @@ func (r *Rewrite) fileOnceNamed(ctx context.Context, name string) (int, error) {
 	return r.files.named(left[0], weave.All), nil
 }
 
+// redo puts undone steps back into one file, and reports whether they still fit.
 func (r *Rewrite) redo(file int, undone weave.Weave) bool {
 	now := r.files[file]
 	var own []*weave.Step

@@ -229,7 +229,8 @@ func (s *search) byHashes(parts []loadedPart) *searchResult {
 	return x
 }
 
-// together reports whether a commit that holds one part would hold a later one too, as far as can be told without their content.
+// together reports whether a commit that holds one part would hold a later one too, as far as can be told without their
+// content.
 func (s *search) together(earlier, later *Part) bool {
 	return earlier.Origin.Base == later.Origin.Base && s.oneTopic(earlier, later)
 }

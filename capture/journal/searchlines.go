@@ -118,6 +118,7 @@ func (s *search) byLines(parts []loadedPart, how placement) *searchResult {
 	return x
 }
 
+// byLinesOnce is one try of byLines.
 func (s *search) byLinesOnce(parts []loadedPart, how placement) *searchResult {
 	byOwner := map[weave.Owner]loadedPart{}
 	for _, p := range parts {

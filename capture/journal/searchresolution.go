@@ -2,8 +2,10 @@ package journal
 
 import (
 	"slices"
+	"strings"
 
 	"code-timeline/capture/diff"
+	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
 )
 
@@ -44,4 +46,24 @@ func withSidesSwapped(lines []string, edits []diff.Edit) []string {
 		}
 	}
 	return swapped
+}
+
+// overWholeConflicts joins all the edits that resolve one conflict into a single edit. The lines that the resolution
+// kept from either side then count as lines that it added. That is needed where no merge commit brings those lines in,
+// as after a squash.
+func overWholeConflicts(conflicted []string, edits []diff.Edit) []diff.Edit {
+	var joined []diff.Edit
+	inside := false
+	for _, e := range edits {
+		if last := len(joined) - 1; inside {
+			joined[last].OldEnd, joined[last].NewEnd = e.OldEnd, e.NewEnd
+		} else {
+			joined = append(joined, e)
+		}
+		for _, line := range conflicted[e.OldStart:e.OldEnd] {
+			marker := strings.TrimRight(line, "\r\n")
+			inside = marker == repo.ConflictStart || inside && marker != repo.ConflictEnd
+		}
+	}
+	return joined
 }

@@ -19,7 +19,7 @@ type Summary struct {
 	Key string
 	// Entries has a row for each entry that is a change, oldest first.
 	Entries []EntrySummary
-	// Losses is the drift that commits caused.
+	// Losses lists the drift that commits caused.
 	Losses []CommittedLoss
 	// Open lists the unexplained edits in the commits that were made in this clone, oldest first.
 	Open []OpenStep
@@ -114,6 +114,7 @@ func (l *Look) summaryKey() string {
 	return fmt.Sprintf("%v %v %x %x", l.Head, l.Repo.Depth(), sum.Sum(nil), dismissed)
 }
 
+// summarise fills in a summary whose Own is already set.
 func (l *Look) summarise(ctx context.Context, into *Summary) error {
 	own := map[string]bool{}
 	for _, c := range into.Own {
@@ -170,6 +171,7 @@ func (l *Look) insideSubmodules(anc *ancestry) (paths []string) {
 	return paths
 }
 
+// summariseGroups returns the summary of each group, from the cache if its commits and parts are the same as before.
 func (l *Look) summariseGroups(ctx context.Context, anc *ancestry, groups []*Group) ([]*groupSummary, error) {
 	name := store.JournalPage{Folder: l.folder() + "-summary", Key: "groups"}
 	known := store.ReadJournal[groupsPage](l.timeline, name)

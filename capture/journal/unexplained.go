@@ -3,10 +3,8 @@ package journal
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"code-timeline/capture/diff"
-	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
 )
 
@@ -127,104 +125,6 @@ func (s *State) Undoings(entryID string) []OpenEdit {
 	})
 }
 
-// Loss is one line of drift. An edit with no entry has removed a line that an entry added, or has put back a line that
-// an entry removed.
-type Loss struct {
-	EntryID, Path string
-	// Line is the number of that place in today's file, or 0 for the file as a whole.
-	Line int
-	Text string
-	// By is the step that did it.
-	By weave.Step
-	// Undone says that the place is back to HEAD's version, so that there is no unexplained line to show for it.
-	Undone bool
-}
-
-// Losses lists the drift in the state's files, in order. The state must be settled.
-func (s *State) Losses() []Loss {
-	var losses []Loss
-	for _, w := range s.files {
-		if !w.Has((*weave.Step).Unowned) {
-			continue
-		}
-		path, undone, today := w.Name(weave.All), undoneLines(w), numbersToday(w)
-		if names := w.Names(); path == "" && len(names) > 0 {
-			path = names[len(names)-1]
-		}
-		rewritten := map[string]int{}
-		for _, l := range w {
-			if l.Removed == nil && l.Added.InEntry() {
-				rewritten[l.Text] = l.Added.Seq
-			}
-		}
-		for i, l := range w {
-			again, known := rewritten[l.Text]
-			switch {
-			case !l.Added.InEntry() || !l.Removed.Unowned() || known && again > l.Removed.Seq:
-			case l.Removed.Status == weave.Dismissed && l.Added.Committed():
-			case weave.IsFact(l.Text):
-				if strings.HasPrefix(l.Text, weave.FactContent) || undone[i] {
-					losses = append(losses, Loss{l.Added.Owner.ID, path, 0, path, *l.Removed, undone[i]})
-				}
-			case undone[i] || weave.HasWords(l.Text) && !gainedNewline(w, i):
-				losses = append(losses, Loss{l.Added.Owner.ID, path, today[i], l.Text, *l.Removed, undone[i]})
-			}
-		}
-		losses = append(losses, restored(w, path, undone, today)...)
-	}
-	return slices.CompactFunc(losses, func(a, b Loss) bool { return a == b && a.Text == a.Path })
-}
-
-// restored lists the lines that an entry removed and that have been put back. It skips the places where the entry also
-// added lines, since Losses reports those.
-func restored(w weave.Weave, path string, undone []bool, today []int) []Loss {
-	var losses []Loss
-	for start, end := range w.Runs((*weave.Step).Uncommitted) {
-		run := w[start:end]
-		if !undone[start] || slices.ContainsFunc(run, func(l weave.Line) bool { return l.Added.InEntry() && l.Added.Uncommitted() && l.Removed.Unowned() }) {
-			continue
-		}
-		for i, l := range run {
-			if l.Removed.InEntry() && !l.Added.Uncommitted() {
-				loss := Loss{EntryID: l.Removed.Owner.ID, Path: path, Line: today[start+i], Text: l.Text, Undone: true}
-				if weave.IsFact(l.Text) {
-					loss.Line, loss.Text = 0, path
-				}
-				losses = append(losses, loss)
-			}
-		}
-	}
-	return losses
-}
-
-// gainedNewline reports whether a file's last line was removed only to be added again with a newline.
-func gainedNewline(w weave.Weave, at int) bool {
-	return !strings.HasSuffix(w[at].Text, "\n") && slices.ContainsFunc(w[at:], func(l weave.Line) bool {
-		return l.Removed == nil && strings.TrimRight(l.Text, "\r\n") == w[at].Text
-	})
-}
-
-// numbersToday returns, for each line of a weave, its number in today's file. A removed line gets the number of the
-// line that is now in its place.
-func numbersToday(w weave.Weave) []int {
-	numbers, count := make([]int, len(w)), 0
-	for i, l := range w {
-		if numbers[i] = count + 1; l.Removed == nil && !weave.IsFact(l.Text) {
-			count++
-		}
-	}
-	for i := range numbers {
-		numbers[i] = min(numbers[i], count)
-	}
-	return numbers
-}
-
-// Place is a run of today's lines in a file. Zeros stand for the whole file.
-type Place struct {
-	Path               string
-	LineStart, LineEnd int
-}
-
 // OpenInCommits lists the places where today's files differ from those in the commit base because of committed edits
 // that no entry explains. Only the selected steps count. The state must be settled.
 func (s *State) OpenInCommits(ctx context.Context, base string, steps weave.Selection) ([]Place, error) {
@@ -282,38 +182,4 @@ func netLines(from, to Tree) (added, removed map[string]bool) {
 		}
 	}
 	return added, removed
-}
-
-// OnlyStaged returns a state whose open steps are what the index holds of the files and the disk does not, or nil if there is none.
-func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
-	staged := Tree{}
-	for _, path := range s.Paths {
-		if index[path].Conflicted || s.Disk.Nested(path) {
-			return nil, nil
-		}
-		blob, err := s.Repo.ReadStaged(index[path])
-		if err != nil {
-			return nil, err
-		}
-		staged.set(path, s.versionAt(path, blob))
-	}
-	if staged.equal(s.base) || staged.equal(s.top) {
-		return nil, nil
-	}
-	var seen files
-	for _, w := range s.files {
-		if w = w.Flatten((*weave.Step).Committed); len(w) > 0 {
-			seen = append(seen, w)
-		}
-	}
-	x, _ := (&search{Look: s.Look, start: s.base, target: staged}).compare(seen, weave.Always)
-	last := seen.nextSeq()
-	for i, w := range x.files {
-		x.files[i] = w.Flatten(func(step *weave.Step) bool { return step.Seq <= last })
-	}
-	// The index may also hold entries that have since left the disk.
-	if !x.files.has(weave.All) || s.searchNotInHead(s.base, staged, s.Head.Commit).run().unexplained == 0 {
-		return nil, nil
-	}
-	return &State{Look: s.Look, Paths: s.Paths, History: &History{}, files: x.files, base: s.base, top: staged, filters: s.filters, settled: true}, nil
 }

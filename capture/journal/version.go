@@ -171,3 +171,18 @@ func IsSecret(file string) bool {
 	}
 	return strings.HasPrefix(name, ".env.")
 }
+
+// Named is a version of a file together with its path.
+type Named struct {
+	Path    string
+	Version *Version
+}
+
+// Woven returns the lines that stand for the file in a weave: its facts, and then its text.
+func (n Named) Woven() []string { return n.Version.woven(n.Path) }
+
+// VersionOf returns what a blob is as the file at a path. A secret file's content is dropped.
+func (j *Journal) VersionOf(path string, blob repo.Blob) *Version { return j.versionAt(path, blob) }
+
+// Revealed is like VersionOf, but keeps the content even of a secret file. The result must never be stored.
+func Revealed(blob repo.Blob) *Version { return versionOf(blob) }

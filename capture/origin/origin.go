@@ -1,6 +1,8 @@
 // Package origin says what each line that a change added was before that change: nothing, a line that it rewrote, the
-// same line with other white space, or a line that it moved. Where package fold decides what a reader may skip, and so
-// must be sure, this one gives its best answer for any line, however short. It does no I/O.
+// same line with other white space, or a line that it moved. Package fold asks a similar question, but it hides lines
+// from the reader and so must be sure. This package gives its best answer for any line, however short. It does no I/O.
+//
+// Start with Change.Of in origin.go. inplace.go looks within the line's own edit, and move.go in the whole change.
 package origin
 
 import (

@@ -1,8 +1,12 @@
 // Package spacing tells edits that only lay code out differently from edits that may change its meaning.
 //
-// It splits a file into tokens once. An edit is harmless if it changes nothing but the gaps between tokens, and the
-// language reads none of the differences. Whatever the package cannot read with certainty is not harmless. Line numbers,
-// and source text that a macro quotes, do not count as meaning. The package does no I/O.
+// It splits a file into tokens once. A gap is the white space between two tokens. An edit is harmless if it changes
+// nothing but gaps, and none of those changes matters in the file's language. Whatever the package cannot read with
+// certainty is not harmless. Line numbers, and source text that a macro quotes, do not count as meaning. The package
+// does no I/O.
+//
+// Start with Harmless in spacing.go, and then language.go. Each language has a file of its own, and java.go is a short
+// example.
 package spacing
 
 import (

@@ -1,6 +1,3 @@
-// Package weave holds every line that a file has had since a base version, each
-// with the step that added it and the step that removed it. Any selection of
-// steps can be read out of a weave as a file. The package does no input or output.
 package weave
 
 import (
