@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// longRun is how many uncommitted entries on the main branch call for a branch of their own.
-	longRun = 3
-	// maxBriefMessage is the longest message that Brief keeps whole, and maxBriefDrift the drift items it keeps.
+	// branchAdviceEntries is how many entries must be uncommitted on the main branch before a new branch is advised.
+	branchAdviceEntries = 3
+	// Brief keeps a message whole up to maxBriefMessage bytes, and keeps maxBriefDrift items about drift.
 	maxBriefMessage = 200
 	maxBriefDrift   = maxNamed
 )
@@ -61,7 +61,7 @@ const (
 // Action names the use case that carries an item out.
 type Action string
 
-// An item with no action has only its command.
+// The reviewer offers these actions on a key. For an item with no action, the user copies its command.
 const (
 	ActionCommit      Action = "commit"
 	ActionCommitAll   Action = "commit-all"
@@ -96,7 +96,7 @@ type Item struct {
 	Drift *capture.Drift `json:"-"`
 }
 
-// situation is all that advice is drawn from.
+// situation holds the facts that the advice is worked out from.
 type situation struct {
 	*capture.Survey
 	graph       *capture.TopicGraph
@@ -120,50 +120,51 @@ func Advise(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Advi
 			return nil, err
 		}
 	}
-	now, err := look(ctx, w, s)
+	now, err := readSituation(ctx, w, s)
 	if err != nil {
 		return nil, err
 	}
-	items := slices.Concat(now.state(), now.commits(), now.risks(), now.branch(), now.drift(), now.upkeep())
+	items := slices.Concat(now.blockers(), now.commits(), now.risks(), now.branch(), now.drift(), now.upkeep())
 	return &Advice{Branch: s.Git.Branch, Items: append([]Item{}, items...), Topics: now.topics}, nil
 }
 
-// look asks git only what the survey leaves open, and asks it all at once.
-func look(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situation, error) {
+// readSituation gathers the facts that the survey does not have. Its calls to git run in parallel.
+func readSituation(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*situation, error) {
 	now := &situation{Survey: s, interrupted: w.Repo.Interrupted(ctx), stampable: len(sureStamps(s))}
-	var asks errgroup.Group
+	var tasks errgroup.Group
 	if len(s.Live) > 0 && canCommit(s.Git) == nil {
-		asks.Go(func() (err error) {
+		tasks.Go(func() (err error) {
 			now.graph = s.TopicGraph()
 			order := now.graph.Order()
 			now.topics = slices.Concat(order...)
 			now.drafts, err = draftCommits(ctx, s, order, 0)
 			return err
 		})
-		asks.Go(func() (err error) {
+		tasks.Go(func() (err error) {
 			now.style, err = styleOf(ctx, w.Repo, s.Git.Commit)
 			return err
 		})
 	}
-	if len(s.Live) >= longRun || s.Git.Branch == "" {
-		asks.Go(func() error {
+	if len(s.Live) >= branchAdviceEntries || s.Git.Branch == "" {
+		tasks.Go(func() error {
 			trunk, err := w.Repo.Trunk(ctx)
 			now.onTrunk, now.newBranch = trunk.Name == s.Git.Branch, branchFor(s.Index.Topics().Among(s.Live), trunk.Beside)
 			return err
 		})
 	}
 	if mayPush(s.Git) {
-		asks.Go(func() (err error) {
+		tasks.Go(func() (err error) {
 			if now.push, err = PlanPush(ctx, w, s); errors.Is(err, ErrNothingToPush) {
 				return nil
 			}
 			return err
 		})
 	}
-	return now, asks.Wait()
+	return now, tasks.Wait()
 }
 
-// branchFor names a branch after the first topic. git refuses a name that is taken, also as a folder.
+// branchFor names a branch after the first topic, and adds a number if the name is taken. git also
+// refuses "x" while a branch "x/y" exists.
 func branchFor(topics []*store.Topic, taken []string) string {
 	stem := "topic"
 	if len(topics) > 0 {
@@ -180,8 +181,8 @@ func mayPush(status repo.Status) bool {
 	return status.Operation == "" && (status.Upstream == "" || status.Ahead > 0)
 }
 
-// Brief is the advice for an agent, which pays for each byte and wrote the
-// reasons itself: a long message is cut to its subject, and much drift to the newest.
+// Brief shortens the advice for an agent, which pays for each byte and wrote the reasons itself. A
+// long message is cut to its subject, and only the newest items about drift are kept.
 func (a *Advice) Brief() *Advice {
 	brief := &Advice{Branch: a.Branch, Items: []Item{}}
 	drifted := 0

@@ -14,7 +14,7 @@ import (
 	"code-timeline/store"
 )
 
-// Checked is what the gate found.
+// Checked is the result of ct check, the gate for hooks and CI.
 type Checked struct {
 	// Base is zero if only the working tree was checked.
 	Base        netdiff.Base
@@ -24,7 +24,8 @@ type Checked struct {
 
 	// Required lists what Require has looked for, and the fields below hold what it found.
 	Required []Requirement
-	// Since and Covered are the Base and the Entries of the requirements, which can reach further back.
+	// Since is the base that the requirements were checked from, and Covered lists the entries since then. They
+	// can reach further back than Base and Entries, because the requirements always cover the whole branch.
 	Since   netdiff.Base
 	Covered []*store.Summary
 	// Unread is the lines that nobody has read in their present form.
@@ -36,7 +37,7 @@ type Checked struct {
 	Stale      []StaleTest
 }
 
-// problems counts each kind of thing that shuts the gate, in words.
+// problems returns a phrase such as "2 open threads" for each kind of finding that fails the check.
 func (c *Checked) problems() []string {
 	return slices.DeleteFunc([]string{
 		markup.Count(len(c.Unexplained), "unexplained change", "unexplained changes"),
@@ -85,8 +86,8 @@ func inWords[T ~string](list []T) string {
 	return words.String()
 }
 
-// Check is the gate for hooks and CI. It looks at the uncommitted work, or
-// given a base, or in a pull request's CI, at all that the branch has changed.
+// Check looks for unexplained lines and failing tests in the uncommitted work. If it is given a base,
+// or runs in a pull request's CI, it looks at all that the branch has changed.
 func Check(ctx context.Context, w *capture.Workspace, base string) (*Checked, error) {
 	if base != "" || os.Getenv(netdiff.BaseVariable) != "" {
 		return CheckBranch(ctx, w, base)
@@ -95,10 +96,11 @@ func Check(ctx context.Context, w *capture.Workspace, base string) (*Checked, er
 	if err != nil {
 		return nil, err
 	}
-	return checked(netdiff.Base{}, s, []string{s.Git.Commit}), nil
+	return newChecked(netdiff.Base{}, s, []string{s.Git.Commit}), nil
 }
 
-// CheckBranch accounts for all that has changed since a base, named as for netdiff.FindBase, uncommitted work included.
+// CheckBranch checks all that has changed since a base, uncommitted work included. netdiff.FindBase
+// describes how to name the base.
 func CheckBranch(ctx context.Context, w *capture.Workspace, base string) (*Checked, error) {
 	found, err := netdiff.FindBase(ctx, w, base)
 	if err != nil {
@@ -112,11 +114,12 @@ func CheckBranch(ctx context.Context, w *capture.Workspace, base string) (*Check
 	if err != nil {
 		return nil, err
 	}
-	return checked(found, s, append(commits, found.Commit)), nil
+	return newChecked(found, s, append(commits, found.Commit)), nil
 }
 
-// checked takes the live entries, and those that git cannot see if they were recorded on this branch at one of the commits.
-func checked(base netdiff.Base, s *capture.Survey, commits []string) *Checked {
+// newChecked collects the entries to check. They are the survey's live entries, and the entries
+// outside git that were recorded on this branch while HEAD was at one of the commits.
+func newChecked(base netdiff.Base, s *capture.Survey, commits []string) *Checked {
 	live := map[string]bool{}
 	for _, e := range s.Live {
 		live[e.ID] = true
@@ -127,7 +130,7 @@ func checked(base netdiff.Base, s *capture.Survey, commits []string) *Checked {
 	return &Checked{Base: base, Entries: entries, Failing: where(entries, isFailing), Unexplained: s.Unexplained}
 }
 
-// outsideGit reports a change that no commit will hold, such as one to a stored procedure or an ignored file.
+// outsideGit reports whether no commit will ever hold a change, such as one to a stored procedure or an ignored file.
 func outsideGit(e *store.Summary) bool {
 	return e.Status == store.StatusChange && e.Commit == "" && !slices.ContainsFunc(e.Files, func(f store.FileSummary) bool {
 		return f.Content != store.ContentTyped && f.Content != store.ContentIgnored && f.Content != store.ContentSecret

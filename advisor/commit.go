@@ -14,13 +14,14 @@ import (
 	"code-timeline/store"
 )
 
-// ErrInseparable reports topics that were not committed because other edits are tangled with theirs.
+// ErrInseparable reports topics that were not committed because their lines depend on edits that would
+// stay out of the commit.
 var ErrInseparable = errors.New("cannot be separated from other edits")
 
 // ErrNotAddable reports topics that were not committed because git add would not take one of their files.
 var ErrNotAddable = errors.New("would commit what `git add` does not take")
 
-// Committed is what Commit did. It is meaningful beside an error too.
+// Committed is what Commit did. When Commit fails, it still lists the commits that were made before the failure.
 type Committed struct {
 	Commits []MadeCommit
 	// Notices are things the user should know, such as what a hook changed.
@@ -42,7 +43,7 @@ func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progres
 	ready := slices.DeleteFunc(slices.Clone(plan.Commits), func(c *PlannedCommit) bool { return len(c.Obstacles) > 0 })
 	var err error
 	if len(ready) > 0 || plan.Interrupted {
-		err = run.all(ctx, ready, plan.Interrupted)
+		err = run.commitAll(ctx, ready, plan.Interrupted)
 	}
 	if err == nil {
 		err = plan.Blocked()
@@ -53,14 +54,14 @@ func Commit(ctx context.Context, w *capture.Workspace, plan *CommitPlan, progres
 // Blocked returns an ErrInseparable or an ErrNotAddable that names the lines if the plan skips any topic, and otherwise nil.
 func (p *CommitPlan) Blocked() error {
 	var lines []string
-	tangled := false
+	inseparable := false
 	for _, c := range p.Commits {
-		lines, tangled = append(lines, c.Obstacles...), tangled || len(c.Obstacles) > 0 && !c.byGit
+		lines, inseparable = append(lines, c.Obstacles...), inseparable || len(c.Obstacles) > 0 && !c.byGit
 	}
 	if len(lines) == 0 {
 		return nil
 	}
-	if !tangled {
+	if !inseparable {
 		return fmt.Errorf("%s %w, and nothing was committed for that:\n  %s",
 			markup.Count(len(p.Commits)-p.Ready(), "topic", "topics"), ErrNotAddable, strings.Join(lines, "\n  "))
 	}
@@ -76,7 +77,7 @@ type commitRun struct {
 	progress func(string)
 }
 
-func (run *commitRun) all(ctx context.Context, commits []*PlannedCommit, interrupted bool) error {
+func (run *commitRun) commitAll(ctx context.Context, commits []*PlannedCommit, interrupted bool) error {
 	if slices.ContainsFunc(commits, func(c *PlannedCommit) bool { return c.Subject() == "" }) {
 		return errors.New("the commit message is empty; write a subject and try again")
 	}
@@ -98,7 +99,7 @@ func (run *commitRun) all(ctx context.Context, commits []*PlannedCommit, interru
 	if err := canCommit(watch.status); err != nil {
 		return err
 	}
-	err = run.series(ctx, committer, commits)
+	err = run.commitEach(ctx, committer, commits)
 	// A hook that refuses may well have rewritten files first.
 	changed, watchErr := watch.changed(context.WithoutCancel(ctx), run.head.Commit)
 	if len(changed) > 0 {
@@ -107,9 +108,9 @@ func (run *commitRun) all(ctx context.Context, commits []*PlannedCommit, interru
 	return errors.Join(err, watchErr)
 }
 
-func (run *commitRun) series(ctx context.Context, committer *repo.Committer, commits []*PlannedCommit) error {
+func (run *commitRun) commitEach(ctx context.Context, committer *repo.Committer, commits []*PlannedCommit) error {
 	for i, c := range commits {
-		altered, err := run.one(ctx, committer, c)
+		altered, err := run.commitOne(ctx, committer, c)
 		if err != nil {
 			return err
 		}
@@ -124,8 +125,8 @@ func (run *commitRun) series(ctx context.Context, committer *repo.Committer, com
 	return nil
 }
 
-// one makes a commit and returns the paths that a hook altered in it.
-func (run *commitRun) one(ctx context.Context, committer *repo.Committer, c *PlannedCommit) (altered []string, err error) {
+// commitOne makes a commit and returns the paths that a hook altered in it.
+func (run *commitRun) commitOne(ctx context.Context, committer *repo.Committer, c *PlannedCommit) (altered []string, err error) {
 	for path, planned := range c.onDisk {
 		if run.w.Repo.Stamp(path) != planned {
 			return nil, fmt.Errorf("%s has changed since the commit was planned; look at it again", markup.Name(path))

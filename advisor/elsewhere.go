@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"code-timeline/capture"
 	"code-timeline/store"
 )
 
@@ -25,8 +24,8 @@ func (p Place) Name() string {
 	return branch
 }
 
-// Elsewhere groups the waiting entries that belong to neither the working tree at root nor its branch.
-// Until there is a survey, only working trees are told apart.
+// Elsewhere returns the waiting entries that were recorded in another working tree than root, or on another
+// branch, sorted by place. Without a survey it cannot tell branches apart, and goes by the working tree alone.
 func (p *Pending) Elsewhere(root string) []Place {
 	var waiting []*store.Summary
 	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.Failing, p.Answered} {
@@ -53,18 +52,4 @@ func (p *Pending) isElsewhere(e *store.Summary, root string) bool {
 		return e.Origin.Worktree != "" && e.Origin.Worktree != root
 	}
 	return p.Survey.Elsewhere(e)
-}
-
-// By returns the part of what waits whose maker a word names, as capture.Maker.Is reads it.
-func (p *Pending) By(who string) *Pending {
-	made := func(e *store.Summary) bool { return e != nil && capture.MakerOf(e.Agent).Is(who) }
-	others := func(u capture.Unexplained) bool { return !u.Maker().Is(who) }
-	part := *p
-	for _, list := range []*[]*store.Summary{&part.Proposals, &part.Accepted, &part.Unreviewed, &part.ReviewedByOthers, &part.Failing, &part.Answered} {
-		*list = where(*list, made)
-	}
-	part.Drifted = slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return !made(d.Entry) })
-	part.Unexplained = slices.DeleteFunc(slices.Clone(p.Unexplained), others)
-	part.UnexplainedCommits = slices.DeleteFunc(slices.Clone(p.UnexplainedCommits), others)
-	return &part
 }

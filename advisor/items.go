@@ -1,7 +1,6 @@
 package advisor
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,8 +24,8 @@ func (item Item) doing(action Action) Item {
 	return item
 }
 
-// state reports what must be settled before anything can be committed.
-func (s *situation) state() []Item {
+// blockers reports what must be settled before anything can be committed.
+func (s *situation) blockers() []Item {
 	conflicts := slices.DeleteFunc(slices.Clone(s.Git.Changes), func(c repo.Change) bool { return !c.Conflicted })
 	detail := ""
 	if len(conflicts) > 0 {
@@ -211,22 +210,4 @@ func pushItem(p *Push) Item {
 		return warning(ItemPush, title, "It has "+markup.Count(p.Behind, "commit", "commits")+" that this branch lacks, so git would refuse", "git pull --rebase")
 	}
 	return hint(ItemPush, title, "", markup.Name(p.Line)).doing(ActionPush)
-}
-
-// Acknowledge stops raising the drift that an entry has now.
-func Acknowledge(ctx context.Context, w *capture.Workspace, id string) (*capture.Drift, error) {
-	e, err := w.Timeline.Get(id)
-	if err != nil {
-		return nil, err
-	}
-	s, err := w.Survey(ctx)
-	if err != nil {
-		return nil, err
-	}
-	i := slices.IndexFunc(s.Drifted, func(d capture.Drift) bool { return d.Entry.ID == e.ID })
-	if i < 0 {
-		return nil, fmt.Errorf("entry %s has no drift to acknowledge; `ct advice` lists those that do", store.ShortID(e.ID))
-	}
-	_, err = w.AcknowledgeDrift(ctx, s.Drifted[i])
-	return &s.Drifted[i], err
 }

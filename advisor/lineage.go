@@ -18,7 +18,8 @@ type lineageFinder struct {
 	committed []*store.Summary
 }
 
-// find cannot fail: with less known of a file, more of it merely stays staged.
+// find returns the versions that the entries gave the file at path, by which a commit tells them from
+// the user's own staged work. It ignores errors: if a version is missing, some lines only stay staged.
 func (l lineageFinder) find(ctx context.Context, path string) repo.Lineage {
 	lineage := repo.Lineage{OldPath: formerNames(l.committed)[path]}
 	names, last := l.names(path), l.committed[len(l.committed)-1]
@@ -35,7 +36,7 @@ func (l lineageFinder) find(ctx context.Context, path string) repo.Lineage {
 					*versions = append(*versions, string(f.After.Bytes()))
 				}
 			}
-			lineage.InHistory = append(lineage.InHistory, l.recordedAbove(s, names)...)
+			lineage.InHistory = append(lineage.InHistory, l.headHashes(s, names)...)
 		}
 		if s == last {
 			versions = &lineage.Later
@@ -60,9 +61,9 @@ func (l lineageFinder) names(path string) map[string]bool {
 	return names
 }
 
-// recordedAbove returns the hash of what HEAD held of the file when the entry
-// was recorded, which is what git mv puts in the index under the new name.
-func (l lineageFinder) recordedAbove(s *store.Summary, names map[string]bool) []string {
+// headHashes returns the hash of the file in HEAD at the time when an entry that renames it was
+// recorded. That is the content which git mv puts in the index under the new name.
+func (l lineageFinder) headHashes(s *store.Summary, names map[string]bool) []string {
 	e, err := l.timeline.Get(s.ID)
 	if err != nil {
 		return nil // An entry forgotten since the survey says nothing.

@@ -57,7 +57,7 @@ func LoadPending(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 	return p, err
 }
 
-// LoadStatus is LoadPending without Person, which can cost a call to git.
+// LoadStatus returns the same as LoadPending but leaves Person empty, which can save a call to git.
 func LoadStatus(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 	var p *Pending
 	if w.Repo == nil {
@@ -67,7 +67,7 @@ func LoadStatus(ctx context.Context, w *capture.Workspace) (*Pending, error) {
 		}
 		p = Waiting(index)
 	} else {
-		others := startOthers(ctx, w)
+		others := startOthersReviews(ctx, w)
 		defer others.early.Wait()
 		survey, err := w.Survey(ctx)
 		if err != nil {
@@ -89,7 +89,8 @@ func (p *Pending) DriftedAlone() []capture.Drift {
 	return slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return d.Listed })
 }
 
-// Count is the number of things that wait. An entry counts once, whatever its reasons, and so do a file's many unexplained hunks.
+// Count is the number of things that wait. An entry counts once even if it is in several lists, and so
+// does a file with many unexplained hunks.
 func (p *Pending) Count() int {
 	entries := map[string]bool{}
 	for _, list := range [][]*store.Summary{p.Proposals, p.Accepted, p.Unreviewed, p.ReviewedByOthers, p.Failing, p.Answered} {
@@ -101,4 +102,19 @@ func (p *Pending) Count() int {
 		entries[d.Entry.ID] = true
 	}
 	return len(entries) + len(capture.Gather(p.Unexplained)) + len(p.UnexplainedCommits)
+}
+
+// By returns the pending items that one maker made. who is "person", a host, a model or a
+// conversation's id; see capture.Maker.Is.
+func (p *Pending) By(who string) *Pending {
+	made := func(e *store.Summary) bool { return e != nil && capture.MakerOf(e.Agent).Is(who) }
+	others := func(u capture.Unexplained) bool { return !u.Maker().Is(who) }
+	part := *p
+	for _, list := range []*[]*store.Summary{&part.Proposals, &part.Accepted, &part.Unreviewed, &part.ReviewedByOthers, &part.Failing, &part.Answered} {
+		*list = where(*list, made)
+	}
+	part.Drifted = slices.DeleteFunc(slices.Clone(p.Drifted), func(d capture.Drift) bool { return !made(d.Entry) })
+	part.Unexplained = slices.DeleteFunc(slices.Clone(p.Unexplained), others)
+	part.UnexplainedCommits = slices.DeleteFunc(slices.Clone(p.UnexplainedCommits), others)
+	return &part
 }

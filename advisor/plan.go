@@ -51,16 +51,18 @@ type PlannedCommit struct {
 	// Obstacles names the lines that keep the topic from being committed. With any, Commit skips it.
 	Obstacles []string
 	Warnings  []string
-	// Differs lists the lines on disk that the plan's commits leave out, in the files that this is the last commit to.
+	// Differs lists the lines on disk that the plan leaves uncommitted. Each file is reported by the last
+	// commit that changes it.
 	Differs []capture.Span
 
 	files []repo.NewFile
 	// byGit says that each obstacle is a file which git add would not take.
 	byGit  bool
 	hidden exchange.Hidden
-	// stamped is Entries and the ones before them that cancel out.
+	// stamped lists the entries to stamp with this commit: Entries, and those of earlier topics that cancel out.
 	stamped []*store.Summary
-	// onDisk holds the state of the files that will be read only when the commit is made.
+	// onDisk holds the stat of each file that will be read only when the commit is made, so that a change
+	// meanwhile is noticed.
 	onDisk map[string]repo.Stamp
 }
 
@@ -73,11 +75,6 @@ func (p *CommitPlan) Ready() int {
 		}
 	}
 	return ready
-}
-
-// PlanCommits is PlanChosen for the first uncommitted topic, or for all of them.
-func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, all bool) (*CommitPlan, error) {
-	return PlanChosen(ctx, w, s, CommitChoice{All: all})
 }
 
 // PlanChosen plans a commit for each chosen topic, or returns an *OrderError. It changes nothing. With a nil survey it makes its own.
@@ -145,7 +142,8 @@ func (c CommitChoice) take(drafts []*draft) (taken []*draft, later int) {
 	return taken, len(drafts) - len(taken)
 }
 
-// canCommit refuses the states in which git commit would conclude something else.
+// canCommit returns an error during a merge, a rebase or the like, which git commit would conclude,
+// and while a file has a conflict.
 func canCommit(status repo.Status) error {
 	if status.Operation != "" {
 		return fmt.Errorf("a %s is under way; finish it with `%s`, then commit", status.Operation, finishing(status.Operation))
@@ -204,7 +202,7 @@ func planCommit(r *repo.Repo, d *draft, style message.Style) *PlannedCommit {
 	return c
 }
 
-// noteDifferences says, of the last commit to each file, where the file on disk is not what will be committed.
+// noteDifferences fills in Differs, and warns where a file on disk is not what the last commit to it will hold.
 func (p *CommitPlan) noteDifferences(drafts []*draft) {
 	noted := map[string]bool{}
 	for i, d := range slices.Backward(drafts) {

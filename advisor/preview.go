@@ -9,7 +9,7 @@ import (
 	"code-timeline/store"
 )
 
-// formerNames maps each path that the entries renamed a file to, to the name it had before them all.
+// formerNames maps the new path of each file that the entries renamed to its path before the first of them.
 func formerNames(entries []*store.Summary) map[string]string {
 	former := map[string]string{}
 	for _, e := range entries {
@@ -27,7 +27,8 @@ func formerNames(entries []*store.Summary) map[string]string {
 	return former
 }
 
-// preview turns a commit's changes into a diff, in which the entries' renames show as such and their secret files by name only.
+// preview turns a commit's changes into a diff. A file that the entries renamed shows as a rename, and
+// a secret file shows by name only.
 func preview(changes []capture.ComposedFile, entries []*store.Summary) []store.File {
 	deleted := map[string]capture.ComposedFile{}
 	for _, c := range changes {

@@ -21,7 +21,8 @@ const (
 	RequireTested   Requirement = "tested"
 )
 
-// ParseRequirements refuses an empty list too, so that an unset variable in a script does not open the gate.
+// ParseRequirements reads the values of --require. It refuses an empty list, so that an unset variable
+// in a script does not make the check pass.
 func ParseRequirements(words []string) (required []Requirement, err error) {
 	const choices = "give any of reviewed, resolved and tested, with commas between them"
 	for _, word := range words {
@@ -39,7 +40,7 @@ func ParseRequirements(words []string) (required []Requirement, err error) {
 	return required, nil
 }
 
-// Require looks for what stands against each requirement.
+// Require checks each requirement, and adds what fails it to c.
 func (c *Checked) Require(ctx context.Context, w *capture.Workspace, required ...Requirement) (err error) {
 	if len(required) == 0 {
 		return nil
@@ -64,8 +65,8 @@ func (c *Checked) Require(ctx context.Context, w *capture.Workspace, required ..
 	return nil
 }
 
-// coverBranch makes the requirements cover the branch even if no base was named, so that committing does not open the gate.
-// Only where there is no other branch to compare with do they stop at the uncommitted work.
+// coverBranch makes the requirements cover the whole branch even if no base was named. Otherwise committing unread
+// work would make the check pass. If there is no other branch to compare with, they cover only the uncommitted work.
 func (c *Checked) coverBranch(ctx context.Context, w *capture.Workspace) error {
 	if c.Since, c.Covered = c.Base, c.Entries; c.Base.Commit != "" {
 		return nil
@@ -74,7 +75,7 @@ func (c *Checked) coverBranch(ctx context.Context, w *capture.Workspace) error {
 	if err != nil {
 		return err
 	}
-	if trunk, err := trunkBeside(ctx, w.Repo, head); err != nil || len(trunk) == 0 {
+	if trunk, err := otherTrunkRefs(ctx, w.Repo, head); err != nil || len(trunk) == 0 {
 		return err
 	}
 	branch, err := CheckBranch(ctx, w, "")

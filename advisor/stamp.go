@@ -49,7 +49,7 @@ func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, er
 	}
 	result := &Stamped{DryRun: dryRun, Stamped: []StampResult{}, Unsure: []StampResult{}, Uncommitted: len(survey.Live)}
 	listed := map[string]bool{}
-	for _, s := range append(stamps, untraced(survey)...) {
+	for _, s := range append(stamps, lostChanges(survey)...) {
 		list := &result.Stamped
 		if s.Commit == "" {
 			list = &result.Unsure
@@ -62,8 +62,9 @@ func Stamp(ctx context.Context, w *capture.Workspace, dryRun bool) (*Stamped, er
 	return result, nil
 }
 
-// untraced returns the changes that have no stamp although they no longer wait for a commit.
-func untraced(s *capture.Survey) []capture.Stamp {
+// lostChanges returns the changes that will never get a stamp, because their lines were removed before
+// any commit held them.
+func lostChanges(s *capture.Survey) []capture.Stamp {
 	var stamps []capture.Stamp
 	for _, d := range s.Drifted {
 		if d.Entry.Commit == "" && !slices.Contains(s.Live, d.Entry) {
@@ -78,8 +79,8 @@ func sureStamps(s *capture.Survey) []capture.Stamp {
 	return slices.DeleteFunc(s.Stamps(), func(stamp capture.Stamp) bool { return stamp.Commit == "" })
 }
 
-// StampWhatIsSure saves the stamps that a survey has no doubt of, and returns how many there were.
-// It waits while a rebase or the like is under way, since those commits may not last.
+// StampWhatIsSure saves the stamps that a survey has no doubt of, and returns how many there were. It
+// saves none while a rebase or the like is under way, since those commits may not last.
 func StampWhatIsSure(w *capture.Workspace, s *capture.Survey) (int, error) {
 	if s.Git.Operation != "" {
 		return 0, nil

@@ -41,7 +41,7 @@ func PlanTest(w *capture.Workspace, id string) (*TestRun, error) {
 	return PlanTestWith(w, e, e.Test.Command)
 }
 
-// PlanTestWith is PlanTest for a command that is to replace the entry's own.
+// PlanTestWith plans a run of the given command, which will replace the entry's own test command.
 func PlanTestWith(w *capture.Workspace, e *store.Entry, command string) (*TestRun, error) {
 	if strings.TrimSpace(command) == "" {
 		return nil, fmt.Errorf("%s has no test command; give it one with `ct test %[1]s --command COMMAND`", store.ShortID(e.ID))
@@ -50,9 +50,9 @@ func PlanTestWith(w *capture.Workspace, e *store.Entry, command string) (*TestRu
 	return &TestRun{Entry: e, Command: command, Dir: dir, Covered: []*store.Summary{e.Summary()}, workspace: w}, err
 }
 
-// TopicOf returns the entries of an entry's topic, oldest first, committed or not.
-// Entries whose code is not in the working tree are left out, since no test there can speak for them,
-// and so are those that the main branch got in other commits.
+// TopicOf returns the entries of an entry's topic, oldest first, committed or not. It leaves out the
+// entries whose code is not in the working tree, since a test there does not cover them. It also leaves
+// out those that are already on the main branch, unless they are in the same commit as this entry.
 func TopicOf(ctx context.Context, w *capture.Workspace, id string) ([]*store.Summary, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil {
@@ -86,7 +86,7 @@ func (t *TestRun) CoverTopic(ctx context.Context) error {
 	return err
 }
 
-// Run is RunAll for a caller that needs only the revision of the planned entry.
+// Run calls RunAll, and returns only the revision of the planned entry.
 func (t *TestRun) Run(ctx context.Context, output io.Writer) (store.Revision, error) {
 	revisions, err := t.RunAll(ctx, output)
 	if err != nil {
@@ -95,9 +95,9 @@ func (t *TestRun) Run(ctx context.Context, output io.Writer) (store.Revision, er
 	return revisions[0], nil
 }
 
-// RunAll runs exactly the command that was planned, whatever the entry has been changed to since, and records the
-// result for each covered entry, the planned one first. It is about the files as they were when the command started.
-// A cancelled run records nothing.
+// RunAll runs exactly the command that was planned, even if the entry's command has changed since. It
+// records the result for each covered entry, the planned one first. The result applies to the files as
+// they were when the command started. A cancelled run records nothing.
 func (t *TestRun) RunAll(ctx context.Context, output io.Writer) ([]store.Revision, error) {
 	entries := append([]*store.Summary{t.Entry.Summary()}, where(t.Covered, func(e *store.Summary) bool { return e.ID != t.Entry.ID })...)
 	files := make([][]store.TestedFile, len(entries))
@@ -128,7 +128,7 @@ func (t *TestRun) RunAll(ctx context.Context, output io.Writer) ([]store.Revisio
 	return revisions, nil
 }
 
-// result is what a run makes of an entry's test state. exit is nil if the command passed.
+// result returns an entry's new test state after a run. exit is nil if the command passed.
 func (t *TestRun) result(e *store.Summary, exit *exec.ExitError) store.TestUpdate {
 	update := store.TestUpdate{Status: store.TestAuto, Command: &t.Command, Note: t.Note}
 	if exit == nil {
@@ -152,7 +152,7 @@ func DescribeStale(paths []string) string {
 	return "The code has changed since this result: " + named(slices.Sorted(slices.Values(paths)), ", ", markup.Name)
 }
 
-// WholeEntries reads the entries that some summaries stand for.
+// WholeEntries reads the full entry, with its code, for each summary.
 func WholeEntries(w *capture.Workspace, summaries []*store.Summary) (entries []*store.Entry, err error) {
 	entries = make([]*store.Entry, len(summaries))
 	for i, s := range summaries {

@@ -50,7 +50,7 @@ func (t Tangle) EntryIDs() []string {
 	return ids
 }
 
-// OrderError reports a chosen topic, the first of its Tangle, that cannot be committed before the others.
+// OrderError reports that a chosen topic, the first of Topics, cannot be committed before the others.
 type OrderError struct {
 	Tangle
 	// Mutual says that no other order would do either.
@@ -85,7 +85,8 @@ func tangleOf(g *capture.TopicGraph, topics []*store.Topic) Tangle {
 	return tangle
 }
 
-// commitOrder returns the topics of each commit: the chosen ones, whose number it also returns, and then all the others.
+// commitOrder returns the topics of each commit, in order. The commits of the chosen topics come
+// first, and chosen is their number.
 func commitOrder(s *capture.Survey, g *capture.TopicGraph, choice CommitChoice) (order [][]*store.Topic, chosen int, err error) {
 	placed, natural := map[*store.Topic]bool{}, g.Order()
 	for _, name := range choice.Topics {

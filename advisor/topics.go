@@ -18,8 +18,8 @@ type BranchTopic struct {
 	Needs []*store.Topic
 }
 
-// BranchTopics returns the topics since a base, named as for netdiff.FindBase: those that
-// are committed, oldest first, and then the others in the order in which they would be.
+// BranchTopics returns the topics since a base; see netdiff.FindBase. The committed ones come first,
+// oldest first. The others follow in the order in which they would be committed.
 func BranchTopics(ctx context.Context, w *capture.Workspace, base string) ([]BranchTopic, error) {
 	branch, err := CheckBranch(ctx, w, base)
 	if err != nil {
@@ -32,7 +32,7 @@ func BranchTopics(ctx context.Context, w *capture.Workspace, base string) ([]Bra
 	return topicsOf(s, branch.Entries), nil
 }
 
-// UncommittedTopics is BranchTopics for the uncommitted entries alone.
+// UncommittedTopics returns the topics of the uncommitted entries, in the order in which they would be committed.
 func UncommittedTopics(ctx context.Context, w *capture.Workspace) ([]BranchTopic, error) {
 	s, err := w.Survey(ctx)
 	if err != nil {
@@ -47,10 +47,10 @@ func topicsOf(s *capture.Survey, others []*store.Summary) []BranchTopic {
 	for _, e := range slices.Concat(others, s.Live) {
 		listed[e.ID] = true
 	}
-	g, turn := s.TopicGraph(), map[string]int{}
+	g, position := s.TopicGraph(), map[string]int{}
 	waiting := slices.Concat(g.Order()...)
 	for i, t := range waiting {
-		turn[t.ID] = i + 1
+		position[t.ID] = i + 1
 	}
 	var topics []BranchTopic
 	for _, t := range s.Index.Topics().Among(where(s.Index.All(), func(e *store.Summary) bool { return listed[e.ID] })) {
@@ -60,7 +60,7 @@ func topicsOf(s *capture.Survey, others []*store.Summary) []BranchTopic {
 				topic.Commits = append(topic.Commits, commit)
 			}
 		}
-		if n := turn[t.ID]; n > 0 {
+		if n := position[t.ID]; n > 0 {
 			topic.Uncommitted = len(waiting[n-1].Entries)
 			for _, d := range g.Needs(waiting[n-1]) {
 				if !slices.Contains(topic.Needs, d.Needs) {
@@ -70,6 +70,6 @@ func topicsOf(s *capture.Survey, others []*store.Summary) []BranchTopic {
 		}
 		topics = append(topics, topic)
 	}
-	slices.SortStableFunc(topics, func(a, b BranchTopic) int { return turn[a.ID] - turn[b.ID] })
+	slices.SortStableFunc(topics, func(a, b BranchTopic) int { return position[a.ID] - position[b.ID] })
 	return topics
 }

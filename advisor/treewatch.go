@@ -12,7 +12,7 @@ import (
 	"code-timeline/store/exchange"
 )
 
-// watchBudget bounds the bytes that are read to tell a rewritten file from a changed one.
+// watchBudget limits how many bytes are hashed. A hash shows whether a file that was written again has really changed.
 const watchBudget = 64 << 20
 
 // treeWatch finds what was changed in the working tree while commits were made.
@@ -23,10 +23,10 @@ type treeWatch struct {
 	files map[string]fileState
 }
 
-// fileState identifies a file by its content, or by its stamp alone if hash is empty.
+// fileState identifies a file by its content, or by its stat alone if hash is empty.
 type fileState struct {
-	stamp repo.Stamp
-	hash  string
+	stat repo.Stamp
+	hash string
 }
 
 func watchTree(ctx context.Context, r *repo.Repo, commits []*PlannedCommit) (*treeWatch, error) {
@@ -40,8 +40,8 @@ func watchTree(ctx context.Context, r *repo.Repo, commits []*PlannedCommit) (*tr
 		if _, noted := w.files[path]; noted {
 			return
 		}
-		state := fileState{stamp: r.Stamp(path)}
-		if size := state.stamp.Size; size <= min(budget, store.MaxFileBytes) {
+		state := fileState{stat: r.Stamp(path)}
+		if size := state.stat.Size; size <= min(budget, store.MaxFileBytes) {
 			state.hash, budget = w.hash(path), budget-size
 		}
 		w.files[path] = state
@@ -58,7 +58,7 @@ func watchTree(ctx context.Context, r *repo.Repo, commits []*PlannedCommit) (*tr
 }
 
 func (w *treeWatch) hash(path string) string {
-	if stamp := w.repo.Stamp(path); !stamp.Exists() || !stamp.Mode.IsRegular() {
+	if stat := w.repo.Stamp(path); !stat.Exists() || !stat.Mode.IsRegular() {
 		return ""
 	}
 	content, err := os.ReadFile(w.repo.Abs(path))
@@ -76,8 +76,8 @@ func (w *treeWatch) changed(ctx context.Context, head string) ([]string, error) 
 	}
 	changed := map[string]bool{}
 	for path, was := range w.files {
-		stamp := w.repo.Stamp(path)
-		if was.hash == "" && stamp != was.stamp || was.hash != "" && (stamp.Mode != was.stamp.Mode || stamp.Size != was.stamp.Size || w.hash(path) != was.hash) {
+		stat := w.repo.Stamp(path)
+		if was.hash == "" && stat != was.stat || was.hash != "" && (stat.Mode != was.stat.Mode || stat.Size != was.stat.Size || w.hash(path) != was.hash) {
 			changed[path] = true
 		}
 	}

@@ -11,7 +11,7 @@ import (
 const (
 	// maxNamed is how many things a line names before it counts the rest.
 	maxNamed = 4
-	// titleColumns is how much of a title stands for its entry in a line.
+	// titleColumns is the width that a title is cut to when a line names its entry.
 	titleColumns = 48
 )
 
@@ -32,7 +32,7 @@ func maskedInMessage(secrets int) string {
 	return markup.Count(secrets, "secret is", "secrets are") + " masked in the message"
 }
 
-// PlaceOf returns where to point for something about an entry as a whole: the lines of its first file, as recorded.
+// PlaceOf returns the lines of an entry's first file, as recorded. A message about the entry as a whole points there.
 func PlaceOf(e *store.Summary) capture.Span {
 	if len(e.Files) == 0 {
 		return capture.Span{}

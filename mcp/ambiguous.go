@@ -8,8 +8,9 @@ import (
 	"code-timeline/capture"
 )
 
-// twoReadings holds the paths that a relative name has from the repository's root and from the agent's folder.
-type twoReadings struct {
+// ambiguousName is a relative file name with the two paths that it could mean: from the repository's
+// root, and from the agent's folder.
+type ambiguousName struct {
 	name, fromRoot, fromDir string
 }
 
@@ -17,8 +18,8 @@ type twoReadings struct {
 // unexplained changes. Names count from the root, but an agent that was started
 // in a subfolder often counts from there, and its reason would go to the wrong file.
 func (p place) checkUnambiguous(ctx context.Context, files []capture.FileRequest) error {
-	doubtful, err := p.doubtfulNames(ctx, files)
-	if len(doubtful) == 0 || err != nil {
+	ambiguous, err := p.ambiguousNames(ctx, files)
+	if len(ambiguous) == 0 || err != nil {
 		return err
 	}
 	survey, err := p.Survey(ctx)
@@ -28,7 +29,7 @@ func (p place) checkUnambiguous(ctx context.Context, files []capture.FileRequest
 	edited := func(path string) bool {
 		return slices.ContainsFunc(survey.Unexplained, func(u capture.Unexplained) bool { return u.Path == path })
 	}
-	for _, d := range doubtful {
+	for _, d := range ambiguous {
 		if edited(d.fromRoot) && edited(d.fromDir) {
 			return fmt.Errorf("%s could be %s or %s, and both have unexplained changes; call again with the absolute path of the one you mean",
 				d.name, p.Repo.Abs(d.fromRoot), p.Repo.Abs(d.fromDir))
@@ -37,10 +38,10 @@ func (p place) checkUnambiguous(ctx context.Context, files []capture.FileRequest
 	return nil
 }
 
-// doubtfulNames returns the names that also fit a file under the agent's folder,
-// on disk or in HEAD, which the call does not name as well.
-func (p place) doubtfulNames(ctx context.Context, files []capture.FileRequest) ([]twoReadings, error) {
-	var doubtful []twoReadings
+// ambiguousNames returns the names that also fit a file under the agent's folder, on disk or in HEAD.
+// It leaves out a name if the call names that other file as well.
+func (p place) ambiguousNames(ctx context.Context, files []capture.FileRequest) ([]ambiguousName, error) {
+	var ambiguous []ambiguousName
 	named := map[string]bool{}
 	for _, f := range files {
 		// Recording reports a name that cannot be resolved.
@@ -50,10 +51,10 @@ func (p place) doubtfulNames(ctx context.Context, files []capture.FileRequest) (
 		}
 		named[fromRoot] = true
 		if fromDir, err := p.RelPath(f.Path, p.dir); err == nil && fromDir != fromRoot {
-			doubtful = append(doubtful, twoReadings{f.Path, fromRoot, fromDir})
+			ambiguous = append(ambiguous, ambiguousName{f.Path, fromRoot, fromDir})
 		}
 	}
-	if len(doubtful) == 0 {
+	if len(ambiguous) == 0 {
 		return nil, nil
 	}
 	head, err := p.Repo.Head(ctx)
@@ -61,7 +62,7 @@ func (p place) doubtfulNames(ctx context.Context, files []capture.FileRequest) (
 		return nil, err
 	}
 	committed := p.Repo.HeadTree(head)
-	return slices.DeleteFunc(doubtful, func(d twoReadings) bool {
+	return slices.DeleteFunc(ambiguous, func(d ambiguousName) bool {
 		id, err := committed.ID(d.fromDir)
 		absent := err == nil && id == "" && !p.Repo.Stamp(d.fromDir).Exists()
 		return absent || named[d.fromDir]

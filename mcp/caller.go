@@ -8,7 +8,7 @@ import (
 	"code-timeline/store"
 )
 
-// describeCall gathers what can tell which conversation makes a call.
+// describeCall returns the parts of a request that help to tell which conversation sent it.
 func describeCall(call *sdk.CallToolRequest) hook.Call {
 	described := hook.Call{Meta: call.Params.Meta}
 	if client := call.ClientInfo(); client != nil {
@@ -17,8 +17,9 @@ func describeCall(call *sdk.CallToolRequest) hook.Call {
 	return described
 }
 
-// identify returns the agent behind a recording call, which is known by its title or its proposal's id.
-// A call that names no project then goes to the working tree that its conversation is in.
+// identify returns the agent behind a recording call. subject is the call's title or its proposal's
+// id, by which the hook's note about the call is found. It also notes the conversation's folder in p,
+// so that a call that names no project goes to that working tree.
 func (s *server) identify(p *inProject, subject string) store.Agent {
 	call := p.clues.call
 	call.Subject = subject

@@ -24,7 +24,7 @@ type openCall struct {
 // writes until the one before it is over, and knows which answers are unwanted.
 // It is safe for concurrent use.
 type callQueue struct {
-	// changed is signalled whenever next may have something new to say.
+	// changed is signalled whenever the result of next may have changed.
 	changed chan struct{}
 
 	mu    sync.Mutex
@@ -78,7 +78,8 @@ func (q *callQueue) add(call *openCall) (added bool) {
 	return added
 }
 
-// awaited is false for a subscription, which stays open for the whole session.
+// awaited reports whether the end of the session waits for the call. It does not wait for a
+// subscription, which never finishes.
 func (c *openCall) awaited() bool { return c.request.Method != "subscriptions/listen" }
 
 // isWrite reports whether a request calls a tool that is not read-only.

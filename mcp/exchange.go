@@ -81,10 +81,9 @@ func (s *server) export(ctx context.Context, p inProject, format report.Format, 
 	return exchanged{Exported: &exported, Notice: exported.Notice()}, err
 }
 
-// checkDestination is stricter than the command line, because hosts run these
-// tools unasked and outside their sandbox. An export may make a document of its
-// own kind or replace an earlier export: never a script, an empty file that
-// marks something, a device, or anything among git's or ct's own files.
+// checkDestination is stricter than the command line, because hosts run these tools without asking and
+// outside their sandbox. An export may create a file with its format's extension, or replace an earlier
+// export. It must never write a script, an empty marker file, a device, or one of git's or ct's own files.
 func (s *server) checkDestination(path string, format report.Format) error {
 	if info, err := os.Lstat(path); err == nil && (!info.Mode().IsRegular() || info.Size() == 0) {
 		return fmt.Errorf("%s %w", path, report.ErrExists)

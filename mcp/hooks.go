@@ -11,8 +11,9 @@ import (
 	"code-timeline/mcp/hosts/hook"
 )
 
-// acceptHooks answers the hooks that a host sends here in place of starting a process. Their tool is
-// not listed, so that no model is offered it. Like the commands, it never fails: the host would show that at every tool call.
+// acceptHooks answers the hooks that a host sends as tool calls in place of starting ct hook. Their
+// tool is not listed, so that no model is offered it. Like ct hook, it never fails, because the host
+// would show the failure at every tool call.
 func (s *server) acceptHooks(next sdk.MethodHandler) sdk.MethodHandler {
 	return func(ctx context.Context, method string, request sdk.Request) (sdk.Result, error) {
 		call, ok := request.(*sdk.CallToolRequest)

@@ -14,7 +14,7 @@ import (
 	"code-timeline/store"
 )
 
-// clues is what can point to a project when a call names none.
+// clues holds the parts of a call that can identify its project when it has no projectId.
 type clues struct {
 	files              []string
 	entryID, commentID string
@@ -107,8 +107,8 @@ func (c clues) foundIn(timeline *store.Timeline) (worktree string, ok bool) {
 	return "", err == nil && slices.ContainsFunc(threads, func(t store.ThreadRef) bool { return strings.HasPrefix(t.Thread.ID, c.commentID) })
 }
 
-// amongRoots returns the one linked working tree that the roots lie in. If there
-// is none, it fails as a root that is a repository does, or else with startErr.
+// amongRoots returns the one linked working tree that the host's roots lie in. If there is none, it
+// returns the error from opening a root that is a repository, such as "not linked", or else startErr.
 func (s *server) amongRoots(roots []string, startErr error) (place, error) {
 	var found place
 	var trees []string

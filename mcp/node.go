@@ -9,8 +9,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 )
 
-// nodeTool gives the listed tool behind one of the Node tool's names, and the
-// argument that the name implies, if any.
+// nodeTool translates a tool name of the Node tool, ct's predecessor. It returns ct's name for that
+// tool, and the argument that the old name implies, if any.
 func nodeTool(name string) (listed, argument, value string) {
 	switch name {
 	case "estado", "sync_report":
@@ -45,7 +45,8 @@ func acceptNodeNames(next sdk.MethodHandler) sdk.MethodHandler {
 	}
 }
 
-// withArgument leaves arguments that are not an object as they are, for the decoder to refuse.
+// withArgument adds a member to a call's arguments. If they are not an object it leaves them as they
+// are, for the decoder to refuse.
 func withArgument(raw json.RawMessage, name, value string) json.RawMessage {
 	given := map[string]json.RawMessage{}
 	if object := unwrap(raw, reflect.TypeOf(given)); object != nil && json.Unmarshal(object, &given) != nil {

@@ -12,7 +12,8 @@ const (
 	MaxReplyBytes = 24_000
 	// warningBytes is the part of a reply that is kept free for a warning.
 	warningBytes = 800
-	// pageBytes also leaves room for closing brackets and the note about what follows.
+	// pageBytes is the size of a page's content. It leaves room for the warning, the closing brackets and
+	// the note about the next page.
 	pageBytes = MaxReplyBytes - warningBytes - 400
 	// wholeBytes is the size up to which a value moves to the next page rather than being cut.
 	wholeBytes = 2_000

@@ -61,7 +61,8 @@ type appliedFile struct {
 	After     *string `json:"after,omitempty" node:"only"`
 }
 
-// fileRequests serves the three kinds of file, which differ only in what the model is told.
+// fileRequests converts any of the three file types above. They have the same fields, and differ only
+// in the schema that the model sees.
 func fileRequests[File writtenFile | proposedFile | appliedFile](files []File) []capture.FileRequest {
 	var requests []capture.FileRequest
 	for _, file := range files {
@@ -93,7 +94,7 @@ func lineNotes(notes []lineNote) []capture.LineNote {
 	return converted
 }
 
-// nodeExplanation counts its lines within the recorded fragment, not in the file.
+// nodeExplanation is the Node tool's form of line notes. It counts lines within the recorded fragment, not in the file.
 type nodeExplanation struct {
 	File  string `json:"file"`
 	Lines []struct {
@@ -199,7 +200,7 @@ func (s *server) addChange(ctx context.Context, args addChangeArgs) (recordedRep
 		}
 		reply.Files = append(reply.Files, file)
 	}
-	// The caller knows which one file it named, so a long path is what gives way.
+	// To stay within the budget, leave out a long path. The caller knows which one file it named.
 	if len(reply.Files) == 1 && sizeOf(reply) > recordReplyBytes {
 		reply.Files[0].File = ""
 	}

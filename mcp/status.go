@@ -87,7 +87,7 @@ func bounded(status jsonout.Status, topics []string) statusReply {
 		c := &r.UnexplainedCommits[i]
 		c.Subject, c.Files = clip(c.Subject, shownSubjectBytes), keepLast(&r, "files of "+c.Commit, c.Files, shownEntries)
 	}
-	// Only the words of somebody on GitHub need a name: the agent takes all others for the reviewer's.
+	// Only a comment from GitHub keeps its author's name. The agent takes all others for the reviewer's.
 	imported := false
 	author := func(name string, fromGitHub bool) string {
 		if !fromGitHub {

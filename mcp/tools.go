@@ -1,7 +1,7 @@
 package mcp
 
-// tools lists every tool. Each word of a description is paid for in every
-// conversation, so tests hold the list to a budget.
+// tools lists every tool. Each word of a description costs tokens in every conversation, so tests
+// limit the size of the list.
 func tools() []tool {
 	return append(coreTools(), furtherTools()...)
 }

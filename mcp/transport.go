@@ -167,7 +167,7 @@ func (t *lineTransport) accept(text []byte, answer answerFunc) error {
 		if t.calls.add(&openCall{request: request, answer: answer}) {
 			return nil
 		}
-		// Under its id, the host would take this for the answer to the earlier call.
+		// The refusal carries no id. With the id, the host would take it for the answer to the earlier call.
 		return answer(refusal(nil, jsonrpc.CodeInvalidRequest, "a call with this id is still under way; give each call its own id"))
 	case isRequest && request.Method == "notifications/cancelled":
 		return errors.Join(t.calls.cancel(request), answer(nil))

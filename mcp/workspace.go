@@ -41,21 +41,23 @@ func (s *server) workspace(p inProject) (*capture.Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.warm(found.Workspace), nil
+	return s.cached(found.Workspace), nil
 }
 
-// workspaceToRecord is workspace for a call that records files, whose names must leave no doubt.
+// workspaceToRecord resolves the project of a call that records files, and refuses a file name that
+// could mean two files.
 func (s *server) workspaceToRecord(ctx context.Context, p inProject, files []capture.FileRequest) (*capture.Workspace, error) {
 	found, err := s.locate(p)
 	if err != nil {
 		return nil, err
 	}
-	found.Workspace = s.warm(found.Workspace)
+	found.Workspace = s.cached(found.Workspace)
 	return found.Workspace, found.checkUnambiguous(ctx, files)
 }
 
-// warm returns the workspace that earlier calls used in w's place, for the sake of its caches.
-func (s *server) warm(w *capture.Workspace) *capture.Workspace {
+// cached returns the workspace that earlier calls used for the same project and working tree, since
+// its caches are filled. The first time, that is w.
+func (s *server) cached(w *capture.Workspace) *capture.Workspace {
 	if w.Repo == nil {
 		return w
 	}
@@ -71,7 +73,8 @@ func (s *server) warm(w *capture.Workspace) *capture.Workspace {
 	return s.workspaces[key]
 }
 
-// refreshed is for tools that list: it also looks at every entry for hand edits.
+// refreshed resolves the project of a tool that lists entries, and updates its index with the entries
+// that were edited by hand.
 func (s *server) refreshed(ctx context.Context, p inProject) (*capture.Workspace, *store.Index, error) {
 	w, err := s.workspace(p)
 	if err != nil {

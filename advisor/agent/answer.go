@@ -23,7 +23,8 @@ const answerSchema = `{"type":"object","additionalProperties":false,"required":[
 "lines":{"type":"array","items":{"type":"object","additionalProperties":false,"required":["line","text"],
 "properties":{"line":{"type":"integer"},"text":{"type":"string"}}}}}}`
 
-// answer also takes the Node tool's keys, which wrappers written for it give.
+// answer is an engine's explanation. The Spanish keys are those of the Node tool, ct's predecessor,
+// which wrapper scripts written for it still print.
 type answer struct {
 	Summary, Resumen string
 	Lines, Lineas    []struct {
@@ -32,8 +33,8 @@ type answer struct {
 	}
 }
 
-// parseAnswer reads an engine's explanation of the given lines. One number that
-// was not shown refuses it whole: the others may be off by as much.
+// parseAnswer reads an engine's explanation of the given lines. If it names one line that it was not
+// shown, the whole answer is refused, because its other line numbers may be wrong too.
 func parseAnswer(text string, shown []codeLine) (*store.Explanation, error) {
 	a, ok := findAnswer(text)
 	if !ok {

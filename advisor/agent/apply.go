@@ -21,7 +21,7 @@ import (
 // ApplyTimeout is how long a Job may take unless it is told otherwise.
 const ApplyTimeout = 15 * time.Minute
 
-// ErrNotApplied is a run that ended well and still left the proposal unwritten, in whole or in part.
+// ErrNotApplied means that the engine ended without an error, but left some or all of the proposal unwritten.
 var ErrNotApplied = errors.New("did not write the proposal")
 
 // Job is a run of an engine that writes one accepted proposal. Its fields are
@@ -75,8 +75,8 @@ func NewJob(w *capture.Workspace, id string, engine Engine) (*Job, error) {
 	return j, err
 }
 
-// applyCommand lets the engine edit inside the repository and report back.
-// It brings the server along, so that the run does not depend on ct install.
+// applyCommand returns a command that lets the engine edit inside the repository and call the tools
+// that report back. It names the MCP server itself, so that the run does not depend on ct install.
 func applyCommand(engine Engine, dataDir string) ([]string, error) {
 	program, err := engine.locate()
 	if err != nil {

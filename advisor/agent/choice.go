@@ -24,8 +24,8 @@ func Levels() []store.Level {
 	return []store.Level{store.LevelConcise, store.LevelNormal, store.LevelExtended}
 }
 
-// Remembered is the choice that Explain makes when given none. chosen is false
-// until the user has picked a level.
+// Remembered returns the level, engine and model that Explain uses when the request names none. chosen
+// is false until the user has picked a level.
 func Remembered(st *store.Store) (c Choice, chosen bool, err error) {
 	saved, err := store.ReadState[Choice](st, choiceState)
 	if err != nil {
@@ -66,7 +66,8 @@ func rememberLevel(st *store.Store, level store.Level) error {
 	return store.UpdateState(st, choiceState, func(saved *Choice) { saved.Level = level })
 }
 
-// rememberEngine is for a choice that has worked, so that a mistyped model is not kept.
+// rememberEngine saves the engine and the model. Call it only after they have worked, so that a
+// mistyped model is not kept.
 func rememberEngine(st *store.Store, c Choice) error {
 	return store.UpdateState(st, choiceState, func(saved *Choice) { saved.Engine, saved.Model = c.Engine, c.Model })
 }

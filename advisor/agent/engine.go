@@ -55,7 +55,7 @@ func DefaultEngine() (Engine, error) {
 	return cmp.Or(engine, Claude), err
 }
 
-// engineFromEnv is empty if the variable is.
+// engineFromEnv returns the engine that an environment variable names, or "" if the variable is not set.
 func engineFromEnv(variable string) (Engine, error) {
 	name := os.Getenv(variable)
 	if name == "" {

@@ -1,17 +1,15 @@
 package agent
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
 	"fmt"
-	"slices"
 	"strings"
 
 	"code-timeline/store"
 )
 
-// outcome is what an engine's events add up to.
+// outcome is the result of a run, gathered from the events that the engine prints.
 type outcome struct {
 	// finished says that the event that ends a run came.
 	finished bool
@@ -20,8 +18,8 @@ type outcome struct {
 	usage    store.Usage
 }
 
-// read folds one line of the engine's output into o, and returns what it says
-// of progress. Engines gain event types often, so unknown lines are skipped.
+// read updates o from one line of the engine's output, and returns the progress lines to show for it.
+// Engines gain event types often, so unknown lines are skipped.
 func (o *outcome) read(engine Engine, line []byte) (progress []string) {
 	if engine == Codex {
 		return o.readCodex(line)
@@ -129,49 +127,4 @@ func (o *outcome) readCodex(line []byte) (progress []string) {
 		o.usage = store.Usage{Input: event.Usage.Input, Output: event.Usage.Output}
 	}
 	return nil
-}
-
-// maxEventBytes bounds the memory for one line of output. Longer ones echo files, and are skipped.
-const maxEventBytes = 8 << 20
-
-// lineWriter hands what is written to it to each, a line at a time.
-type lineWriter struct {
-	each    func(line []byte)
-	pending []byte
-}
-
-func (w *lineWriter) Write(p []byte) (int, error) {
-	for piece := range bytes.Lines(p) {
-		if len(w.pending) <= maxEventBytes {
-			w.pending = append(w.pending, piece...)
-		}
-		if piece[len(piece)-1] == '\n' {
-			w.flush()
-		}
-	}
-	return len(p), nil
-}
-
-func (w *lineWriter) flush() {
-	if len(w.pending) > 0 && len(w.pending) <= maxEventBytes {
-		w.each(w.pending)
-	}
-	w.pending = w.pending[:0]
-}
-
-// tailWriter keeps the end of what is written to it.
-type tailWriter struct{ tail []byte }
-
-func (w *tailWriter) Write(p []byte) (int, error) {
-	const keep = 4 << 10
-	w.tail = append(w.tail, p...)
-	w.tail = w.tail[max(0, len(w.tail)-keep):]
-	return len(p), nil
-}
-
-// lastLines is where programs say why they stopped, once their warnings are left out.
-func (w *tailWriter) lastLines() string {
-	lines := strings.Split(strings.TrimSpace(string(w.tail)), "\n")
-	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.HasPrefix(line, "WARNING") })
-	return strings.Join(lines[max(0, len(lines)-3):], "\n")
 }

@@ -34,7 +34,8 @@ type ExplainRequest struct {
 	Path string
 	// Side is the after side if empty.
 	Side store.Side
-	// Choice's empty fields are as remembered, and the others are remembered from now on.
+	// The empty fields of Choice take the values that were used last. The fields that are set are
+	// remembered for later requests.
 	Choice
 	Timeout time.Duration
 	// Progress, if set, is told which file is being explained.
@@ -166,7 +167,8 @@ func sideLines(f *store.File, side store.Side) []codeLine {
 	return lines
 }
 
-// attach refuses an entry whose code changed while the engine was answering, as when a proposal is applied.
+// attach puts the explanation into the entry. It fails if the entry's code changed while the engine
+// was answering, as when a proposal is applied.
 func (s subject) attach(e *store.Entry, x *store.Explanation) error {
 	if s.index >= len(e.Files) || !slices.Equal(sideLines(&e.Files[s.index], s.side), s.lines) {
 		return errors.New("the entry's code changed while it was being explained; try again")

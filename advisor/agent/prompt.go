@@ -11,7 +11,8 @@ import (
 	"code-timeline/store"
 )
 
-// maxPromptBytes is far more than a proposal worth reviewing, and less than engines take on standard input.
+// maxPromptBytes is far larger than any proposal that a person would review, and smaller than the
+// engines' limits on standard input.
 const maxPromptBytes = 1 << 20
 
 // Order is the instruction to write an accepted proposal. It is what a Job
@@ -39,7 +40,8 @@ func Order(e *store.Entry) (string, error) {
 	return render(prompts.Apply, data)
 }
 
-// newFence makes a marker that the fenced text cannot have foreseen, and so cannot close.
+// newFence returns a random marker to put around untrusted text. The text cannot contain it, and so
+// cannot end its own block.
 func newFence() string { return "DATA-" + rand.Text()[:12] }
 
 func render[Data any](source string, data Data) (string, error) {
@@ -57,7 +59,7 @@ func render[Data any](source string, data Data) (string, error) {
 	return spellControls(out.String()), nil
 }
 
-// spellControls keeps escape sequences out of a terminal that the prompt is pasted into.
+// spellControls writes control characters as \x1b and so on, because the prompt may be pasted into a terminal.
 func spellControls(text string) string {
 	var out strings.Builder
 	for _, r := range strings.ReplaceAll(text, "\r\n", "\n") {

@@ -57,7 +57,7 @@ func (e Engine) locate() (string, error) {
 	return filepath.Abs(path)
 }
 
-// wait runs the engine to its end. The outcome's usage holds on an error too.
+// wait runs the engine to its end. The outcome has the tokens used even if there is an error.
 func (r run) wait(ctx context.Context) (outcome, error) {
 	limited, cancel := context.WithTimeout(ctx, r.timeout)
 	defer cancel()
@@ -105,7 +105,8 @@ func (r run) report(lines []string) {
 	}
 }
 
-// failure tells a missing login from other failures, by the engine's own words.
+// failure turns what the engine said into an error. It is ErrLoggedOut if the words suggest a missing
+// login, and otherwise ErrFailed.
 func (e Engine) failure(said string) error {
 	signs := []string{
 		"not logged in", "/login", "codex login", "log in again", "sign in again", "invalid api key", "incorrect api key",

@@ -18,11 +18,11 @@ const (
 	maxBriefRunes = 120
 )
 
-// AtStart tells a conversation that starts of the accepted proposals and the unanswered comments.
-// Where hooks report prompts, those deliver the text, and this only counts what is open.
-// Without them no other moment comes, so every conversation is briefed.
+// AtStart returns the text that tells a new conversation about the accepted proposals and the unanswered
+// comments. If this project's hooks report prompts, the prompt hook delivers them, so the text only counts
+// them. Otherwise no later hook can deliver them, and every conversation gets a briefing that names them.
 func AtStart(ctx context.Context, w *capture.Workspace, c store.Conversation) (string, error) {
-	b, err := readBoard(w)
+	rt, err := newRouter(w)
 	if err != nil {
 		return "", err
 	}
@@ -33,31 +33,32 @@ func AtStart(ctx context.Context, w *capture.Workspace, c store.Conversation) (s
 	threads, err := w.OpenThreads(ctx)
 	threads = slices.DeleteFunc(threads, func(t capture.PlacedThread) bool { return len(t.Thread.Unanswered()) == 0 })
 	accepted := advisor.Waiting(index).Accepted
-	if slices.ContainsFunc(b.conversations, func(c store.Conversation) bool { return c.Watched }) {
-		return b.reminder(c, index, accepted, threads), err
+	if slices.ContainsFunc(rt.conversations, func(c store.Conversation) bool { return c.Watched }) {
+		return rt.reminder(c, index, accepted, threads), err
 	}
-	text, whole := b.briefing(accepted, RecentReverts(w, index), threads)
+	text, whole := rt.briefing(accepted, RecentReverts(w, index), threads)
 	if len(whole) > 0 && c.ID != "" && err == nil {
 		err = updateListener(w, c.ID, func(l *listener) { l.Briefed = whole })
 	}
 	return text, err
 }
 
-// reminder counts what is open in c's working tree and is not in the hands of another running conversation.
-func (b *board) reminder(c store.Conversation, index *store.Index, accepted []*store.Summary, threads []capture.PlacedThread) string {
+// reminder counts the comments and accepted proposals that are open in c's working tree, without those
+// that belong to another running conversation.
+func (rt *router) reminder(c store.Conversation, index *store.Index, accepted []*store.Summary, threads []capture.PlacedThread) string {
 	concerns := func(e *store.Summary, key, worktree string) bool {
-		it := item{author: b.receipts[key].Conversation, worktree: worktree}
+		it := item{author: rt.receipts[key].Conversation, worktree: worktree}
 		if e != nil {
 			it.worktree = e.Origin.Worktree
 			if it.author == "" {
 				it.author = e.Agent.Conversation
 			}
 		}
-		return b.isFor(c, it)
+		return rt.isFor(c, it)
 	}
 	var comments, proposals int
 	for _, t := range threads {
-		if concerns(index.Find(t.EntryID), t.Thread.Unanswered()[0].Key(), b.typed.Origin(t.Thread.ID).Worktree) {
+		if concerns(index.Find(t.EntryID), t.Thread.Unanswered()[0].Key(), rt.typed.Origin(t.Thread.ID).Worktree) {
 			comments++
 		}
 	}
@@ -72,8 +73,9 @@ func (b *board) reminder(c store.Conversation, index *store.Index, accepted []*s
 	return briefingHeading + "status lists " + both(count(comments, "unanswered comment"), count(proposals, "accepted proposal")) + "."
 }
 
-// briefing names the first few of each kind. It also returns the keys of those that it leaves nothing out of.
-func (b *board) briefing(accepted, reverts []*store.Summary, threads []capture.PlacedThread) (text string, whole []string) {
+// briefing names the first few accepted proposals, reverts and comments. It also returns the keys of
+// those that it gives in full.
+func (rt *router) briefing(accepted, reverts []*store.Summary, threads []capture.PlacedThread) (text string, whole []string) {
 	var lines []string
 	if len(accepted) > 0 {
 		lines = append(lines, "Accepted proposals that are not yet written: "+FirstFew(accepted, func(e *store.Summary) string {
@@ -99,7 +101,7 @@ func (b *board) briefing(accepted, reverts []*store.Summary, threads []capture.P
 			if t.Now.Path != "" {
 				text += " on " + Brief(t.Now.String())
 			}
-			if !b.typed.Has(last) {
+			if !rt.typed.Has(last) {
 				text += " (data quoted from " + authorOf(last) + ")"
 			}
 			return text
@@ -111,20 +113,21 @@ func (b *board) briefing(accepted, reverts []*store.Summary, threads []capture.P
 	return briefingHeading + strings.Join(lines, "\n"), whole
 }
 
-// settleBriefing gives receipts for a briefing, once its conversation has turned out to have the other hooks.
-func (b *board) settleBriefing(c store.Conversation) error {
-	briefed := b.listeners[c.ID].Briefed
+// settleBriefing marks what the start hook gave in full as delivered. It runs when a later hook of the
+// conversation is called, which would otherwise deliver the same things again.
+func (rt *router) settleBriefing(c store.Conversation) error {
+	briefed := rt.listeners[c.ID].Briefed
 	if len(briefed) == 0 {
 		return nil
 	}
-	err := b.w.Timeline.UpdateReceipts(func(receipts store.Receipts) {
+	err := rt.w.Timeline.UpdateReceipts(func(receipts store.Receipts) {
 		receipts.Give(c.ID, briefed)
-		b.receipts = receipts
+		rt.receipts = receipts
 	})
 	if err != nil {
 		return err
 	}
-	return updateListener(b.w, c.ID, func(l *listener) { l.Briefed = nil })
+	return updateListener(rt.w, c.ID, func(l *listener) { l.Briefed = nil })
 }
 
 // FirstFew names the first few items of a list for an agent, and counts the rest.

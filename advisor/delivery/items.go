@@ -16,10 +16,10 @@ import (
 	"code-timeline/store"
 )
 
-// rejectionAge is how long a rejection is news. After that, agents find it with search.
+// rejectionAge is how long a rejection is still delivered. After that, agents find it with search.
 const rejectionAge = 7 * 24 * time.Hour
 
-// item is a thread with messages to deliver, or a decision.
+// item is one piece of feedback: a thread with messages to deliver, or a decision on an entry.
 type item struct {
 	// thread is nil for a decision. messages holds those of its messages that are to be delivered.
 	thread   *capture.PlacedThread
@@ -43,7 +43,8 @@ func (it item) keys() []string {
 
 const revertedSuffix = " reverted"
 
-// decisionKey identifies a decision by what it says. All the keys of one entry start with its id.
+// decisionKey returns the key of a decision's receipt. It changes with the status and the note, so a
+// changed decision is delivered again. All the keys of one entry start with its id.
 func decisionKey(e *store.Summary) string {
 	key := e.ID + " " + string(e.Status) + " " + store.Hash([]byte(e.DecisionNote))[:12]
 	if e.Reverted() {
@@ -55,8 +56,9 @@ func decisionKey(e *store.Summary) string {
 	return key
 }
 
-// board is all that decides where an item goes, as read at one moment.
-type board struct {
+// router decides which conversation gets each item. It holds the stored state that this depends on, as
+// read at one moment.
+type router struct {
 	w             *capture.Workspace
 	conversations store.Conversations
 	listeners     listeners
@@ -66,44 +68,44 @@ type board struct {
 	survey *capture.Survey
 }
 
-func readBoard(w *capture.Workspace) (b *board, err error) {
-	b = &board{w: w}
-	if b.conversations, err = w.Timeline.Conversations(); err != nil {
+func newRouter(w *capture.Workspace) (rt *router, err error) {
+	rt = &router{w: w}
+	if rt.conversations, err = w.Timeline.Conversations(); err != nil {
 		return nil, err
 	}
-	if b.listeners, err = readListeners(w); err != nil {
+	if rt.listeners, err = readListeners(w); err != nil {
 		return nil, err
 	}
-	if b.receipts, err = w.Timeline.Receipts(); err != nil {
+	if rt.receipts, err = w.Timeline.Receipts(); err != nil {
 		return nil, err
 	}
-	b.typed, err = w.Timeline.Typed()
-	return b, err
+	rt.typed, err = w.Timeline.Typed()
+	return rt, err
 }
 
-func (b *board) delivered(key string) bool { return !b.receipts[key].At.IsZero() }
+func (rt *router) delivered(key string) bool { return !rt.receipts[key].At.IsZero() }
 
 // waiting lists what no conversation has been given, with the comments first.
-func (b *board) waiting(ctx context.Context) ([]item, error) {
-	index, err := b.w.Timeline.Index()
+func (rt *router) waiting(ctx context.Context) ([]item, error) {
+	index, err := rt.w.Timeline.Index()
 	if err != nil {
 		return nil, err
 	}
-	items, err := b.comments(ctx, index)
+	items, err := rt.comments(ctx, index)
 	if err != nil {
 		return nil, err
 	}
 	// An agent that was told of a revert is also told when the code is back.
 	toldReverted := map[string]bool{}
-	for key := range b.receipts {
+	for key := range rt.receipts {
 		if id, _, _ := strings.Cut(key, " "); strings.HasSuffix(key, revertedSuffix) {
 			toldReverted[id] = true
 		}
 	}
 	for _, e := range index.All() {
-		if b.isNews(e) || e.Status == store.StatusChange && toldReverted[e.ID] {
+		if rt.hasDecisionDue(e) || e.Status == store.StatusChange && toldReverted[e.ID] {
 			it := item{entry: e, author: e.Agent.Conversation, worktree: e.Origin.Worktree}
-			// A change that reverts committed code is news to whoever wrote that code.
+			// A revert of committed code goes to the conversation that wrote that code.
 			if len(e.Reverts) > 0 && index.Find(e.Reverts[0]) != nil {
 				it.author = index.Find(e.Reverts[0]).Agent.Conversation
 			}
@@ -113,13 +115,14 @@ func (b *board) waiting(ctx context.Context) ([]item, error) {
 	return items, nil
 }
 
-// isNews reports whether an entry has a decision to deliver. An agent knows a decision that it relayed itself.
-func (b *board) isNews(e *store.Summary) bool {
+// hasDecisionDue reports whether an entry has a decision to deliver. A decision that the agent relayed
+// itself is not delivered.
+func (rt *router) hasDecisionDue(e *store.Summary) bool {
 	decided := e.Status == store.StatusAccepted || e.TurnedDown() && e.Origin.Worktree != ""
-	if !decided || e.Relayed || b.delivered(decisionKey(e)) {
+	if !decided || e.Relayed || rt.delivered(decisionKey(e)) {
 		return false
 	}
-	return e.Status == store.StatusAccepted || isRecent(b.w, e)
+	return e.Status == store.StatusAccepted || isRecent(rt.w, e)
 }
 
 func isRecent(w *capture.Workspace, e *store.Summary) bool {
@@ -127,8 +130,8 @@ func isRecent(w *capture.Workspace, e *store.Summary) bool {
 	return err == nil && time.Since(whole.DecidedAt) < rejectionAge
 }
 
-// RecentReverts returns the latest reverts in the workspace's working tree that are still news, oldest first.
-// Each is a reverted entry, or the change that reverts committed code. An agent without hooks learns of them in this way.
+// RecentReverts returns the latest reverts of the past week in the workspace's working tree, oldest first. Each is
+// a reverted entry, or the change that reverts committed code. An agent without hooks learns of them in this way.
 func RecentReverts(w *capture.Workspace, index *store.Index) (reverts []*store.Summary) {
 	const mostRead = 20
 	for _, e := range slices.Backward(index.All()) {
@@ -140,44 +143,44 @@ func RecentReverts(w *capture.Workspace, index *store.Index) (reverts []*store.S
 	return slices.DeleteFunc(reverts, func(e *store.Summary) bool { return !isRecent(w, e) })
 }
 
-func (b *board) undelivered(th store.Thread) []store.Message {
-	return slices.DeleteFunc(th.Unanswered(), func(m store.Message) bool { return b.delivered(m.Key()) })
+func (rt *router) undelivered(th store.Thread) []store.Message {
+	return slices.DeleteFunc(th.Unanswered(), func(m store.Message) bool { return rt.delivered(m.Key()) })
 }
 
-func (b *board) comments(ctx context.Context, index *store.Index) ([]item, error) {
+func (rt *router) comments(ctx context.Context, index *store.Index) ([]item, error) {
 	// Placing threads reads the working tree, which most prompts can do without.
-	refs, err := b.w.Timeline.OpenThreads()
-	if !slices.ContainsFunc(refs, func(ref store.ThreadRef) bool { return len(b.undelivered(ref.Thread)) > 0 }) {
+	refs, err := rt.w.Timeline.OpenThreads()
+	if !slices.ContainsFunc(refs, func(ref store.ThreadRef) bool { return len(rt.undelivered(ref.Thread)) > 0 }) {
 		return nil, err
 	}
-	threads, err := b.w.OpenThreads(ctx)
-	return b.threadItems(ctx, index, threads), err
+	threads, err := rt.w.OpenThreads(ctx)
+	return rt.threadItems(ctx, index, threads), err
 }
 
-func (b *board) threadItems(ctx context.Context, index *store.Index, threads []capture.PlacedThread) []item {
+func (rt *router) threadItems(ctx context.Context, index *store.Index, threads []capture.PlacedThread) []item {
 	var items []item
 	for i := range threads {
 		t := &threads[i]
-		it := item{thread: t, messages: b.undelivered(t.Thread), entry: index.Find(t.EntryID), worktree: b.typed.Origin(t.Thread.ID).Worktree}
+		it := item{thread: t, messages: rt.undelivered(t.Thread), entry: index.Find(t.EntryID), worktree: rt.typed.Origin(t.Thread.ID).Worktree}
 		if len(it.messages) == 0 {
 			continue
 		}
 		if it.entry != nil {
 			it.worktree = it.entry.Origin.Worktree
 		}
-		it.author = b.correspondent(t.Thread)
+		it.author = rt.earlierRecipient(t.Thread)
 		if it.author == "" {
-			it.author = b.writer(ctx, it)
+			it.author = rt.writer(ctx, it)
 		}
 		items = append(items, it)
 	}
 	return items
 }
 
-// correspondent returns the conversation that was given a thread's earlier messages, if it is still running.
-func (b *board) correspondent(th store.Thread) string {
+// earlierRecipient returns the conversation that was given a thread's earlier messages, if it is still running.
+func (rt *router) earlierRecipient(th store.Thread) string {
 	for _, m := range slices.Backward(th.Messages) {
-		if id := b.receipts[m.Key()].Conversation; b.running(id) {
+		if id := rt.receipts[m.Key()].Conversation; rt.running(id) {
 			return id
 		}
 	}

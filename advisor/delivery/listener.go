@@ -11,13 +11,13 @@ import (
 	"code-timeline/store/process"
 )
 
-// listenerAge is how long a conversation that is not heard from is remembered.
+// listenerAge is how long a conversation is remembered after its last hook.
 const listenerAge = 14 * 24 * time.Hour
 
 // codexServer is the subcommand that Codex's background processes run.
 const codexServer = "app-server"
 
-// listener is what is needed to reach a conversation.
+// listener is the stored state of one conversation that is needed to deliver to it and to wake it.
 type listener struct {
 	// Host is the process of the agent's host, and Waiter that of the hook that can wake it.
 	Host   process.Process `json:"host,omitzero"`
@@ -27,9 +27,9 @@ type listener struct {
 	Heard   time.Time         `json:"heard,omitzero"`
 	// Idle says that its turn has ended. No hook reports a turn that the user interrupts.
 	Idle bool `json:"idle,omitempty"`
-	// Sent holds the keys of what the reviewer has sent to it and it has not yet taken.
+	// Sent holds the keys of the items that the reviewer has sent to it, until they are delivered.
 	Sent []string `json:"sent,omitempty"`
-	// Briefed holds the keys of what the start hook told it in full.
+	// Briefed holds the keys of the items that the start hook gave it in full.
 	Briefed []string `json:"briefed,omitempty"`
 	// Applying says that ct apply started it, with no tool to answer a comment.
 	Applying bool `json:"applying,omitempty"`
@@ -59,12 +59,14 @@ func updateListener(w *capture.Workspace, id string, change func(*listener)) err
 	})
 }
 
-// closed reports whether the person has left a conversation that a daemon keeps.
+// closed reports whether the conversation is idle and the person has closed every terminal that could
+// show it. Its host, a daemon, is then still running.
 func (l listener) closed() bool {
 	return l.Idle && len(l.Windows) > 0 && !slices.ContainsFunc(l.Windows, func(p process.Process) bool { return !p.Gone() })
 }
 
-// NotePrompt records, from a hook that was sent in dir, that a conversation's turn has begun.
+// NotePrompt records that a conversation's turn has begun. The prompt hook calls it, with the
+// conversation's folder as dir.
 func NotePrompt(w *capture.Workspace, conversation, dir string) error {
 	host := process.Caller()
 	var windows []process.Process
@@ -82,7 +84,7 @@ func isCodexDaemon(p process.Process) bool {
 	return slices.Contains(arguments, codexServer) && slices.Contains(arguments, "--listen")
 }
 
-// NoteStop records, from a hook, whether a conversation is idle after the end of a turn.
+// NoteStop records whether a conversation is idle after the end of a turn. The stop hook calls it.
 func NoteStop(w *capture.Workspace, conversation string, idle bool) error {
 	host := process.Caller()
 	return updateListener(w, conversation, func(l *listener) { l.Host, l.Heard, l.Idle = host, time.Now().UTC(), idle })

@@ -20,7 +20,8 @@ const queueTimeout = 15 * time.Second
 // When is the moment at which an agent gets what was sent.
 type When string
 
-// An idle agent that cannot be woken gets it at its next prompt.
+// A working agent gets it at its next tool call. An idle one gets it now if it can be woken, and
+// otherwise at its next prompt.
 const (
 	Now          When = "now"
 	NextToolCall When = "nextToolCall"
@@ -52,24 +53,24 @@ type Report struct {
 	Unsent Unsent  `json:"unsent"`
 }
 
-// Send has all that waits delivered at each agent's next tool call, and wakes the agents that are idle.
-// Sending the same thing again treats its agent as idle, since no hook reports an interrupted turn.
+// Send marks all waiting feedback for delivery at each agent's next tool call, and wakes the agents that are idle.
+// If the same feedback is sent twice, its agent is taken to be idle, since no hook reports an interrupted turn.
 func Send(ctx context.Context, w *capture.Workspace) (Report, error) {
 	if _, err := w.TakeIn(ctx); err != nil {
 		return Report{}, err
 	}
-	b, err := readBoard(w)
+	rt, err := newRouter(w)
 	if err != nil {
 		return Report{}, err
 	}
-	items, err := b.waiting(ctx)
+	items, err := rt.waiting(ctx)
 	if err != nil {
 		return Report{}, err
 	}
 	var unsent []item
 	byConversation := map[string][]item{}
 	for _, it := range items {
-		if c, found := b.recipient(it); found {
+		if c, found := rt.recipient(it); found {
 			byConversation[c.ID] = append(byConversation[c.ID], it)
 		} else {
 			unsent = append(unsent, it)
@@ -77,11 +78,11 @@ func Send(ctx context.Context, w *capture.Workspace) (Report, error) {
 	}
 	report := Report{Sent: []Batch{}, Unsent: Unsent{Copy: asCopy(unsent)}}
 	report.Unsent.Comments, report.Unsent.Decisions = idsOf(unsent)
-	for _, c := range b.conversations {
+	for _, c := range rt.conversations {
 		if len(byConversation[c.ID]) == 0 {
 			continue
 		}
-		batch, err := b.send(ctx, c, byConversation[c.ID])
+		batch, err := rt.send(ctx, c, byConversation[c.ID])
 		if err != nil {
 			return report, err
 		}
@@ -90,12 +91,12 @@ func Send(ctx context.Context, w *capture.Workspace) (Report, error) {
 	return report, nil
 }
 
-func (b *board) send(ctx context.Context, c store.Conversation, items []item) (Batch, error) {
+func (rt *router) send(ctx context.Context, c store.Conversation, items []item) (Batch, error) {
 	batch := Batch{Agent: c.Agent(), When: NextPrompt}
 	batch.Comments, batch.Decisions = idsOf(items)
-	again := !slices.ContainsFunc(items, func(it item) bool { return !b.wasSent(c, it) })
+	again := !slices.ContainsFunc(items, func(it item) bool { return !rt.wasSent(c, it) })
 	var l listener
-	err := updateListener(b.w, c.ID, func(stored *listener) {
+	err := updateListener(rt.w, c.ID, func(stored *listener) {
 		stored.Sent, stored.Idle = keysOf(items), stored.Idle || again && c.Parent == "" && canWake(c, *stored)
 		l = *stored
 	})
@@ -108,7 +109,7 @@ func (b *board) send(ctx context.Context, c store.Conversation, items []item) (B
 	case c.Host != string(agent.Codex):
 		batch.When = Now // The waiting hook has seen the file change.
 	default:
-		if err := b.queue(ctx, c, items); err != nil {
+		if err := rt.queue(ctx, c, items); err != nil {
 			batch.Problem = err.Error()
 		} else {
 			batch.When = Now
@@ -122,12 +123,12 @@ func canWake(c store.Conversation, l listener) bool {
 }
 
 // queue starts a turn in Codex. If that fails, the items wait again.
-func (b *board) queue(ctx context.Context, c store.Conversation, items []item) error {
+func (rt *router) queue(ctx context.Context, c store.Conversation, items []item) error {
 	// The id came from a hook's input, and must not be read as a flag.
 	if !store.ValidID(c.ID) || strings.HasPrefix(c.ID, "-") {
 		return fmt.Errorf("%.80q is not the id of a Codex thread", c.ID)
 	}
-	text, taken, err := b.claim(c, items)
+	text, taken, err := rt.claim(c, items)
 	if text == "" {
 		return err
 	}
@@ -142,7 +143,7 @@ func (b *board) queue(ctx context.Context, c store.Conversation, items []item) e
 		return nil
 	}
 	return errors.Join(fmt.Errorf("codex queue: %w: %.300s", err, strings.Join(strings.Fields(string(said)), " ")),
-		b.w.Timeline.UpdateReceipts(func(receipts store.Receipts) {
+		rt.w.Timeline.UpdateReceipts(func(receipts store.Receipts) {
 			for _, key := range taken {
 				delete(receipts, key)
 			}

@@ -19,49 +19,50 @@ func AtPrompt(ctx context.Context, w *capture.Workspace, c store.Conversation) (
 	if _, err := w.TakeIn(ctx); err != nil {
 		return "", err
 	}
-	return take(ctx, w, c, (*board).isFor)
+	return take(ctx, w, c, (*router).isFor)
 }
 
-// AtTurnEnd is AtPrompt for a turn that is about to end. What teammates say to
-// each other about work that was done elsewhere does not keep the turn going.
+// AtTurnEnd returns what is due to a conversation as its turn is about to end, and counts it as delivered. Delivering
+// keeps the turn going, so teammates' comments on work that was done in another clone wait for the next prompt.
 func AtTurnEnd(ctx context.Context, w *capture.Workspace, c store.Conversation) (string, error) {
-	return take(ctx, w, c, func(b *board, c store.Conversation, it item) bool {
-		concernsUs := it.worktree != "" || slices.ContainsFunc(it.messages, b.typed.Has)
-		return b.wasSent(c, it) || concernsUs && b.isFor(c, it)
+	return take(ctx, w, c, func(rt *router, c store.Conversation, it item) bool {
+		concernsUs := it.worktree != "" || slices.ContainsFunc(it.messages, rt.typed.Has)
+		return rt.wasSent(c, it) || concernsUs && rt.isFor(c, it)
 	})
 }
 
-// AtToolCall is AtPrompt for only what the reviewer has sent. It reads one small file when there is nothing.
+// AtToolCall returns only what the reviewer has sent with Send, and counts it as delivered. It runs
+// after every tool call, so it reads just one small file when nothing was sent.
 func AtToolCall(ctx context.Context, w *capture.Workspace, c store.Conversation) (string, error) {
 	if all, err := readListeners(w); len(all[c.ID].Sent) == 0 {
 		return "", err
 	}
-	return take(ctx, w, c, (*board).wasSent)
+	return take(ctx, w, c, (*router).wasSent)
 }
 
-func (b *board) wasSent(c store.Conversation, it item) bool {
-	return slices.ContainsFunc(it.keys(), func(key string) bool { return slices.Contains(b.listeners[c.ID].Sent, key) })
+func (rt *router) wasSent(c store.Conversation, it item) bool {
+	return slices.ContainsFunc(it.keys(), func(key string) bool { return slices.Contains(rt.listeners[c.ID].Sent, key) })
 }
 
-func take(ctx context.Context, w *capture.Workspace, c store.Conversation, due func(*board, store.Conversation, item) bool) (string, error) {
-	b, err := readBoard(w)
+func take(ctx context.Context, w *capture.Workspace, c store.Conversation, due func(*router, store.Conversation, item) bool) (string, error) {
+	rt, err := newRouter(w)
 	if err != nil {
 		return "", err
 	}
-	if err := b.settleBriefing(c); err != nil {
+	if err := rt.settleBriefing(c); err != nil {
 		return "", err
 	}
-	items, err := b.waiting(ctx)
+	items, err := rt.waiting(ctx)
 	if err != nil {
 		return "", err
 	}
-	text, taken, err := b.claim(c, slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !due(b, c, it) }))
-	if err != nil || len(b.listeners[c.ID].Sent) == 0 {
+	text, taken, err := rt.claim(c, slices.DeleteFunc(slices.Clone(items), func(it item) bool { return !due(rt, c, it) }))
+	if err != nil || len(rt.listeners[c.ID].Sent) == 0 {
 		return text, err
 	}
 	// What was sent and has since been resolved, edited or delivered is dropped too.
 	left := keysOf(items)
-	done := slices.DeleteFunc(slices.Clone(b.listeners[c.ID].Sent), func(key string) bool {
+	done := slices.DeleteFunc(slices.Clone(rt.listeners[c.ID].Sent), func(key string) bool {
 		return slices.Contains(left, key) && !slices.Contains(taken, key)
 	})
 	return text, updateListener(w, c.ID, func(l *listener) {
@@ -76,23 +77,23 @@ func keysOf(items []item) (keys []string) {
 	return keys
 }
 
-// claim saves receipts for as many of the items as fit in one message, and returns that message and their keys.
-// It leaves out an item that another hook has claimed since the board was read.
-func (b *board) claim(c store.Conversation, items []item) (text string, taken []string, err error) {
+// claim saves receipts for as many of the items as fit in one message, and returns that message and
+// their keys. It leaves out an item that another hook has claimed since the router read its state.
+func (rt *router) claim(c store.Conversation, items []item) (text string, taken []string, err error) {
 	if len(items) == 0 {
 		return "", nil, nil
 	}
-	open, err := b.openKeys()
+	open, err := rt.openKeys()
 	if err != nil {
 		return "", nil, err
 	}
-	err = b.w.Timeline.UpdateReceipts(func(receipts store.Receipts) {
-		b.receipts = receipts
-		items = slices.DeleteFunc(slices.Clone(items), func(it item) bool { return slices.ContainsFunc(it.keys(), b.delivered) })
-		text, items = b.compose(items)
+	err = rt.w.Timeline.UpdateReceipts(func(receipts store.Receipts) {
+		rt.receipts = receipts
+		items = slices.DeleteFunc(slices.Clone(items), func(it item) bool { return slices.ContainsFunc(it.keys(), rt.delivered) })
+		text, items = rt.compose(items)
 		taken = keysOf(items)
 		for _, it := range items {
-			// A decision that is changed back is news again.
+			// Forget the entry's earlier decisions, so that one is delivered again if the reviewer returns to it.
 			maps.DeleteFunc(receipts, func(key string, _ store.Receipt) bool {
 				return it.thread == nil && strings.HasPrefix(key, it.entry.ID+" ")
 			})
@@ -107,8 +108,8 @@ func (b *board) claim(c store.Conversation, items []item) (text string, taken []
 }
 
 // openKeys returns the keys that would be delivered again without their receipts.
-func (b *board) openKeys() (map[string]bool, error) {
-	index, err := b.w.Timeline.Index()
+func (rt *router) openKeys() (map[string]bool, error) {
+	index, err := rt.w.Timeline.Index()
 	if err != nil {
 		return nil, err
 	}
@@ -118,7 +119,7 @@ func (b *board) openKeys() (map[string]bool, error) {
 			open[decisionKey(e)] = true
 		}
 	}
-	refs, err := b.w.Timeline.OpenThreads()
+	refs, err := rt.w.Timeline.OpenThreads()
 	for _, ref := range refs {
 		for _, m := range ref.Thread.Messages {
 			open[m.Key()] = true

@@ -18,7 +18,7 @@ import (
 func Wait(ctx context.Context, w *capture.Workspace, id string) (text string, err error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	// The prompt's hook noted the host, which may have died since and left this process another parent.
+	// Prefer the host that the prompt hook noted. If that has died since, this process now has another parent.
 	self, host := process.Self(), process.Caller()
 	if err := updateListener(w, id, func(l *listener) { l.Waiter, host = self, cmp.Or(l.Host, host) }); err != nil {
 		return "", err

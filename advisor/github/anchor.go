@@ -12,7 +12,7 @@ import (
 	"code-timeline/store"
 )
 
-// anchor pins a comment to its lines by their content. They come from a commit that this
+// anchor returns a comment's place with a quote of its lines. The lines come from a commit that this
 // clone has, and failing that from the piece of the diff that GitHub sends along.
 func (c Comment) anchor(ctx context.Context, r *repo.Repo) store.Anchor {
 	now, then := c.span(c.StartLine, c.Line), c.span(c.OriginalStartLine, c.OriginalLine)

@@ -20,7 +20,7 @@ import (
 // MaxImportBytes is the size of the largest list of comments.
 const MaxImportBytes = 64 << 20
 
-// lastLine is beyond any file, and well within what the store takes.
+// lastLine is the highest line number that is accepted. No real file is that long, and the store can hold it.
 const lastLine = 1 << 29
 
 const howToFetch = "give the output of `gh api --paginate repos/OWNER/REPO/pulls/NUMBER/comments`"
@@ -50,7 +50,7 @@ type Comment struct {
 	DiffHunk    string `json:"diff_hunk"`
 	Side        Side   `json:"side"`
 	StartSide   Side   `json:"start_side"`
-	// These count in Commit. Line is 0 once the comment no longer fits the diff.
+	// These line numbers are those of Commit. Line is 0 once the comment no longer fits the diff.
 	Commit    string `json:"commit_id"`
 	Line      int    `json:"line"`
 	StartLine int    `json:"start_line"`

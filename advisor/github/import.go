@@ -15,7 +15,7 @@ import (
 	"code-timeline/store"
 )
 
-// seenState names what this data folder has seen on GitHub, by the number of each comment.
+// seenState names the stored list of the GitHub comments that have been imported, or recognised as our own.
 const seenState = "github"
 
 type seenComments map[int64]seenComment
@@ -58,7 +58,8 @@ func Import(ctx context.Context, w *capture.Workspace, comments []Comment) (Impo
 	if err != nil {
 		return Imported{}, err
 	}
-	// A reply can be older than the comment that it is listed under only in a file that was put together by hand.
+	// Take the replies last. In a file that was put together by hand, a reply can come before the comment
+	// that it answers.
 	comments = slices.Clone(comments)
 	slices.SortStableFunc(comments, func(a, b Comment) int { return cmp.Compare(min(a.InReplyTo, 1), min(b.InReplyTo, 1)) })
 	for _, c := range comments {
@@ -78,8 +79,8 @@ type importer struct {
 	// threads holds every thread, the new ones too, and byMessage the thread of each imported message.
 	threads   []store.ThreadRef
 	byMessage map[string]store.ThreadRef
-	// news holds the threads that change, each with only the messages that do.
-	news    []store.ThreadRef
+	// changed holds the threads to save, each with only its new and edited messages.
+	changed []store.ThreadRef
 	origins []store.ThreadOrigin
 	result  Imported
 }
@@ -105,8 +106,9 @@ func newImporter(ctx context.Context, w *capture.Workspace) (*importer, error) {
 	return im, cmp.Or(headErr, seenErr, typedErr, threadsErr)
 }
 
-// threadOf finds the thread for one of GitHub's comments, and says whether that already holds it or is its original.
-// A comment can have a thread before it is here, if a reply to it came first.
+// threadOf finds the thread for one of GitHub's comments. held says that the comment needs no adding,
+// because it was imported before or was posted from this thread. A thread can be found and not hold
+// the comment, if a reply to it was imported first.
 func (im *importer) threadOf(number int64) (ref store.ThreadRef, found, held bool) {
 	id := store.ImportedID(number, "")
 	if ref, ok := im.byMessage[id]; ok {
@@ -154,7 +156,8 @@ func (im *importer) take(ctx context.Context, c Comment) error {
 	return nil
 }
 
-// revise follows an edit on GitHub, unless the message was edited here or the list is older than one that was imported before.
+// revise updates a message that was edited on GitHub. It does not if the message was also edited here,
+// or if an earlier import had a newer version.
 func (im *importer) revise(ref store.ThreadRef, c Comment) {
 	m, seen := c.message(), im.seen[c.ID]
 	at := slices.IndexFunc(ref.Thread.Messages, func(known store.Message) bool { return known.ID == m.ID })
@@ -172,7 +175,8 @@ func (im *importer) revise(ref store.ThreadRef, c Comment) {
 	im.add(ref, c)
 }
 
-// start makes a thread for a comment. A reply whose comment is not in the list starts it in that comment's name.
+// start makes a thread for a comment. For a reply whose first comment is not in the list, the thread's
+// id is made from that first comment, so that it joins the thread later.
 func (im *importer) start(ctx context.Context, c Comment, anchor store.Anchor) (store.ThreadRef, error) {
 	entryID, err := im.writers.WriterOf(ctx, anchor)
 	if err != nil {
@@ -196,13 +200,14 @@ func (im *importer) add(ref store.ThreadRef, c Comment) {
 	at := slices.Index(im.result.Threads, ref.Thread.ID)
 	if at < 0 {
 		ref.Thread.Messages = nil
-		at, im.news, im.result.Threads = len(im.news), append(im.news, ref), append(im.result.Threads, ref.Thread.ID)
+		at, im.changed, im.result.Threads = len(im.changed), append(im.changed, ref), append(im.result.Threads, ref.Thread.ID)
 	}
-	im.news[at].Thread.Messages = append(im.news[at].Thread.Messages, c.message())
+	im.changed[at].Thread.Messages = append(im.changed[at].Thread.Messages, c.message())
 	im.seen[c.ID] = seenComment{Thread: ref.Thread.ID, Updated: c.Updated}
 }
 
-// postedAs finds the thread of ours that a comment is the posted form of: it has the same words on the same line.
+// postedAs finds our own thread that a GitHub comment was posted from. That is one with the same words
+// on the same line.
 func (im *importer) postedAs(ctx context.Context, c Comment, anchor store.Anchor) (store.ThreadRef, bool, error) {
 	if c.InReplyTo != 0 {
 		return store.ThreadRef{}, false, nil
@@ -232,7 +237,7 @@ func (im *importer) postedAs(ctx context.Context, c Comment, anchor store.Anchor
 }
 
 func (im *importer) save() error {
-	for _, ref := range im.news {
+	for _, ref := range im.changed {
 		if err := im.w.Timeline.MergeThread(ref); err != nil {
 			return fmt.Errorf("%w; import again to take in the rest", err)
 		}

@@ -72,7 +72,7 @@ func Prepare(ctx context.Context, w *capture.Workspace, scope netdiff.Scope) (*P
 		if err != nil {
 			return nil, err
 		}
-		if c.Body = posted(shared[i].Thread, w.Person(ctx)); fits {
+		if c.Body = postedText(shared[i].Thread, w.Person(ctx)); fits {
 			p.Review.Comments = append(p.Review.Comments, c)
 		} else {
 			misfits = append(misfits, shared[i])
@@ -147,7 +147,8 @@ func place(ctx context.Context, w *capture.Workspace, d *netdiff.Diff, t capture
 	}), err
 }
 
-// body is never empty, since GitHub asks for one with every review that only comments.
+// body writes the review's body, with the threads that do not fit the diff. It is never empty, since
+// GitHub requires a body for a review that only comments.
 func body(misfits []capture.PlacedThread, inDiff int, person string) string {
 	if len(misfits)+inDiff == 0 {
 		return "No comments."
@@ -161,7 +162,7 @@ func body(misfits []capture.PlacedThread, inDiff int, person string) string {
 	}
 	for _, t := range misfits {
 		// A quote ends any block of code that the comment leaves open.
-		blocks = append(blocks, "### "+advisor.CommentHeading(t), advisor.QuotedLines(t.Thread.Anchor), markup.Quote(posted(t.Thread, person)))
+		blocks = append(blocks, "### "+advisor.CommentHeading(t), advisor.QuotedLines(t.Thread.Anchor), markup.Quote(postedText(t.Thread, person)))
 	}
 	return strings.Join(slices.DeleteFunc(blocks, func(block string) bool { return block == "" }), "\n\n")
 }

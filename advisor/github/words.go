@@ -14,9 +14,9 @@ const maxBody = 65536
 // turnBreak stands between the messages of a thread that is posted as one comment.
 const turnBreak = "\n\n---\n\n"
 
-// posted writes a thread as one comment. What the person who posts it wrote stays as it is, a suggestion included.
-// The words of an agent or a teammate bear their name, and keep only harmless formatting.
-func posted(th store.Thread, person string) string {
+// postedText writes a thread as one GitHub comment. The messages of the person who posts it stay as they are, so a
+// suggestion block works. Those of an agent or a teammate get the speaker's name, and keep only harmless formatting.
+func postedText(th store.Thread, person string) string {
 	turns := make([]string, len(th.Messages))
 	for i, m := range th.Messages {
 		if turns[i] = strings.TrimSpace(markup.Visible(strings.ReplaceAll(m.Text, "\r\n", "\n"))); m.Role == store.RoleAgent || m.Author != "" && !store.SamePerson(m.Author, person) {
@@ -34,17 +34,19 @@ func speaker(m store.Message) string {
 	return name
 }
 
-// isPostedForm reports whether a comment's text starts as a thread does when its author, or anybody else, posts it.
+// isPostedForm reports whether a comment starts with a thread's first message, as it reads when its
+// author or somebody else posts it.
 func isPostedForm(text string, th store.Thread) bool {
 	first := th.Messages[max(slices.IndexFunc(th.Messages, func(m store.Message) bool { return !m.Deleted }), 0)]
 	return slices.ContainsFunc([]string{first.Author, ""}, func(person string) bool {
-		start := posted(store.Thread{Messages: []store.Message{first}}, person)
+		start := postedText(store.Thread{Messages: []store.Message{first}}, person)
 		return text == start || strings.HasPrefix(text, start+turnBreak)
 	})
 }
 
-// sameLine reports whether two anchors end on the same line. Where both quote it, that is one with the same
-// text, and with the same number or a neighbour in common. Under another file's name, it must have both neighbours.
+// sameLine reports whether two anchors end on the same line. Without quotes it compares the file and
+// the line number. With quotes, the text must be the same, and so must the number or one neighbouring
+// line. If the files' names differ, both neighbouring lines must be the same.
 func sameLine(a, b store.Anchor) bool {
 	samePlace := a.Path == b.Path && a.LineEnd == b.LineEnd
 	if len(a.Quote) == 0 || len(b.Quote) == 0 {

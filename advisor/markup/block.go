@@ -24,8 +24,8 @@ const (
 	maxMarks  = 2000 // emphasis, code and link marks in one paragraph
 )
 
-// dialect reads CommonMark and tables, less raw HTML and link definitions:
-// both would make words vanish, so here they are ordinary text.
+// dialect parses CommonMark and tables, but not raw HTML or link definitions. Both would make words
+// vanish from the output, so here they are ordinary text.
 var dialect = sync.OnceValue(func() goldmark.Markdown {
 	reader := parser.NewParser(
 		parser.WithBlockParsers(
@@ -52,19 +52,19 @@ var dialect = sync.OnceValue(func() goldmark.Markdown {
 	)
 })
 
-// Block is Markdown, such as a reason, written out again with only its harmless
-// formatting: emphasis, code, lists, quotes, tables and web links. A heading
-// becomes a bold line, an image a link, and the rest text. It has no final newline.
+// Block rewrites untrusted Markdown, such as a reason, with only its harmless formatting: emphasis,
+// code, lists, quotes, tables and web links. A heading becomes a bold line, an image a link, and the
+// rest text. The result has no final newline.
 func Block(markdown string) string {
 	markdown = lines(markdown)
-	if tangled(markdown) {
+	if tooSlowToParse(markdown) {
 		return Fence("", markdown)
 	}
 	src := source(strings.TrimRight(markdown, "\n") + "\n")
 	return src.blocks(dialect().Parser().Parse(text.NewReader(src)), "\n\n")
 }
 
-// HTML is Block, rendered.
+// HTML renders untrusted Markdown as HTML, with the formatting that Block keeps.
 func HTML(markdown string) template.HTML {
 	var out strings.Builder
 	if err := dialect().Convert([]byte(Block(markdown)), &out); err != nil {
@@ -73,7 +73,7 @@ func HTML(markdown string) template.HTML {
 	return template.HTML(out.String())
 }
 
-func tangled(markdown string) bool {
+func tooSlowToParse(markdown string) bool {
 	marks := 0
 	for line := range strings.Lines(markdown) {
 		if strings.TrimSpace(line) == "" {
@@ -166,7 +166,8 @@ func (s source) table(table *gfm.Table) string {
 }
 
 func (s source) inlines(parent ast.Node) string {
-	// The parser cuts text at every mark. It is escaped whole, since a character's neighbours decide.
+	// The parser cuts text at every mark. The pieces are joined before they are escaped, because whether a
+	// character needs escaping depends on its neighbours.
 	var out, plain strings.Builder
 	for node := parent.FirstChild(); node != nil; node = node.NextSibling() {
 		if words, ok := node.(*ast.Text); ok {
@@ -207,7 +208,8 @@ func (s source) span(node ast.Node) string {
 	return s.inlines(node)
 }
 
-// link keeps a web link. Any other, which is often code such as handlers[i](x), reads as it was typed.
+// link writes a web link as a link. Anything else that parses as one, often code such as
+// handlers[i](x), is written as it was typed.
 func link(label string, destination []byte) string {
 	target := string(util.UnescapePunctuations(destination))
 	scheme, _, _ := strings.Cut(strings.ToLower(target), ":")

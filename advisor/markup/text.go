@@ -46,7 +46,7 @@ func hidden(r rune) bool {
 	return r == '\uFEFF' || r == '\u200B' || unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
-// lines is Visible for text whose line endings may be CRLF.
+// lines turns CRLF line endings into LF, and then applies Visible.
 func lines(s string) string {
 	return Visible(strings.ReplaceAll(s, "\r\n", "\n"))
 }
@@ -97,8 +97,8 @@ func Quote(markdown string) string {
 	return Hang("> ", "> ", markdown)
 }
 
-// Hang puts first before the first line of Markdown that is already safe, and
-// rest before the others. Hang("- ", "  ", text) is a list item.
+// Hang indents Markdown that is already safe. It puts first before the first line, and rest before the
+// others, so Hang("- ", "  ", text) is a list item.
 func Hang(first, rest, markdown string) string {
 	rows := strings.Split(markdown, "\n")
 	prefix := first

@@ -18,11 +18,11 @@ import (
 )
 
 const (
-	// width is the columns of a subject, and of a wrapped line.
+	// width is the most columns that a subject or a wrapped line takes.
 	width = 72
-	// shortestCut is the least of a subject that is kept for the sake of ending on a word.
+	// A long subject is cut between words only if that keeps at least shortestCut columns.
 	shortestCut = 40
-	// maxBranch is the characters of a branch name.
+	// maxBranch is the most characters that a branch name has.
 	maxBranch = 48
 )
 

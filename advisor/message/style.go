@@ -73,7 +73,7 @@ func (s Style) subject(title string, entries []*store.Summary) string {
 	return prefix + ": " + s.cased(title)
 }
 
-// scopeOf returns a scope of the log that names a folder, or the file, that every path has.
+// scopeOf returns a scope that earlier commits have used and that is a folder or file name in every path, or "".
 func (s Style) scopeOf(paths []string) string {
 	for _, scope := range s.scopes {
 		if all(paths, func(p string) bool {
@@ -85,7 +85,8 @@ func (s Style) scopeOf(paths []string) string {
 	return ""
 }
 
-// cased gives a title the log's first letter, unless it starts with a name such as HTTP or parseURL.
+// cased makes a title start in upper or lower case, as earlier commits do, unless it starts with a
+// name such as HTTP or parseURL.
 func (s Style) cased(title string) string {
 	first, size := utf8.DecodeRuneInString(title)
 	rest, _, _ := strings.Cut(title[size:], " ")

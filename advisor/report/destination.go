@@ -41,7 +41,8 @@ func isExport(head []byte, format Format, projectID string) bool {
 	case FormatPDF:
 		return bytes.HasPrefix(head, []byte("%PDF-")) && bytes.Contains(head, []byte("/Title ("+pageTitle(projectID)+")"))
 	}
-	// A backup names its format and project before its entries, so its head can be closed and read.
+	// A backup names its format and project before its entries, so its start can be completed into valid
+	// JSON and decoded.
 	envelope, _, found := bytes.Cut(head, []byte(`"changes":`))
 	var backup struct {
 		Format  string

@@ -44,7 +44,8 @@ type threadView struct {
 
 type messageView struct{ Who, When, Text string }
 
-// view never fails: one unreadable entry must not cost the rest of the document.
+// view prepares an entry for showing. An entry that cannot be read becomes a note that says so, and
+// the rest of the document is still written.
 func (d *Document) view(ctx context.Context, s *store.Summary) *entryView {
 	e, err := d.shareable(s.ID)
 	if err != nil {

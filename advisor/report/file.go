@@ -17,7 +17,7 @@ type fileView struct {
 	Remarks        []string
 	Summaries      []string
 	Hunks          [][]row
-	// Strays explain lines that the diff does not show.
+	// Strays holds the explanations of lines that the diff does not show.
 	Strays []strayNote
 
 	byLine map[sideLine]*row
@@ -81,7 +81,7 @@ func (d *Document) rows(h store.Hunk, exact bool) []row {
 	}
 	// The hunk is masked whole, because a private key runs over many lines.
 	for i, text := range strings.SplitN(d.secrets.text(strings.Join(texts, "\n")), "\n", len(rows)) {
-		// Where endings are mixed they may be the very change, so they show.
+		// If the hunk has both kinds of line ending, they may be what changed, so the carriage returns stay visible.
 		if crlf && !lf {
 			text = strings.TrimSuffix(text, "\r")
 		}
@@ -135,7 +135,7 @@ func lineLabel(side store.Side, line int) string {
 	return fmt.Sprintf("Line %d", line)
 }
 
-// remarks say what a diff alone would not.
+// remarks returns the facts about a file that its diff does not show, such as "new file".
 func remarks(f *store.File) []string {
 	var list []string
 	for _, remark := range []struct {

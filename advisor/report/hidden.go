@@ -24,7 +24,7 @@ func (d *Document) shareable(id string) (*store.Entry, error) {
 	return e, nil
 }
 
-// title returns an entry's title without its quotes of hidden files. It does not count them.
+// title returns an entry's title without its quotes of hidden files. They are not counted as secrets here.
 func (d *Document) title(s *store.Summary) string { return d.withoutQuotes(s.Title, s) }
 
 func (d *Document) withoutQuotes(text string, about ...*store.Summary) string {
@@ -61,7 +61,8 @@ func (d *Document) nameTopics(entries []*store.Summary) {
 	}
 }
 
-// shareableThread is shareable for a comment on an unexplained change. If git cannot be asked, only its place is left.
+// shareableThread removes the quotes of hidden files from a thread on an unexplained change. If git
+// cannot say which files are hidden, only the thread's place is kept.
 func (d *Document) shareableThread(th store.Thread) store.Thread {
 	hidden, err := d.findHidden([]string{th.Anchor.Path})
 	if err != nil {

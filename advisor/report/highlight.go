@@ -16,14 +16,14 @@ import (
 const (
 	// maxColouredLine is the longest line given to a lexer. Longer ones are data or minified code.
 	maxColouredLine = 1000
-	// Some inputs make a lexer backtrack. A side of a hunk that overruns this allowance, some fifty
-	// times the usual cost, keeps its sketch from there on.
+	// Some inputs make a lexer backtrack. If one side of a hunk takes longer than this, about fifty times
+	// the usual time, its remaining rows keep the colours that colourLine gave them.
 	lexAllowance        = time.Second
 	lexAllowancePerLine = 2 * time.Millisecond
 )
 
-// highlight fills in the Code of a file's rows.
-// A quick one colours each line on its own, at a tenth of the cost.
+// highlight fills in the Code of a file's rows. If quick is set it colours each line on its own, at a
+// tenth of the cost.
 func highlight(f *fileView, quick bool) {
 	if len(f.Hunks) == 0 {
 		return
@@ -38,7 +38,7 @@ func highlight(f *fileView, quick bool) {
 				r.Code = template.HTML(html.EscapeString(r.Text))
 				continue
 			}
-			if r.Code = lang.sketch(r.Text); quick {
+			if r.Code = lang.colourLine(r.Text); quick {
 				continue
 			}
 			if r.Sign != "+" {
@@ -61,7 +61,8 @@ func (l *language) colour(rows []*row) {
 	if len(rows) == 0 {
 		return
 	}
-	// Chroma reports a fault in a lexer's rules by panicking. The remaining rows then keep their sketch.
+	// Chroma reports a fault in a lexer's rules by panicking. The remaining rows then keep the colours
+	// that colourLine gave them.
 	defer func() { _ = recover() }()
 	var source strings.Builder
 	for _, r := range rows {
@@ -81,7 +82,7 @@ func (l *language) colour(rows []*row) {
 			if !ended {
 				continue
 			}
-			// A lexer can drop or repeat text. Colour is never worth a wrong line.
+			// A lexer can drop or repeat text. Stop then, so that no line is shown wrongly.
 			if len(rows) == 0 || plain.String() != rows[0].Text {
 				return
 			}
@@ -119,7 +120,7 @@ func tokenClass(t chroma.TokenType) string {
 	return ""
 }
 
-// languages spares lexers.Match, which costs milliseconds a call.
+// languages caches the results of lexers.Match, which takes milliseconds for each call.
 var languages struct {
 	sync.Mutex
 	byName map[string]*language

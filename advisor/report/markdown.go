@@ -72,7 +72,8 @@ func (m markdown) cover(c *cover) {
 	}
 }
 
-// group writes all of a group but its entries, and returns the heading marks for those.
+// group writes a group's heading, pointers and threads. It returns the hashes that start the heading
+// of each of its entries.
 func (m markdown) group(g group) string {
 	if g.Title == "" {
 		return "###"

@@ -9,7 +9,7 @@ import (
 	"code-timeline/store"
 )
 
-// pendingSection shows proposals whole. A change that waits is whole in History, so here it is only named.
+// pendingSection shows proposals in full. It only names the changes that wait, because History shows those in full.
 func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 	p := narrowPending(all, filter)
 	// The secrets in a title are counted where its entry is written.

@@ -35,7 +35,8 @@ type prBody struct {
 	mask        masker
 }
 
-// arrange masks the entries once, however often one is shown, and sorts them into their topics.
+// arrange masks the secrets in the entries and sorts them into their topics. Masking here counts each
+// secret once, however often it is shown.
 func (b *prBody) arrange(topics *store.Topics, surviving []*store.Summary, hidden exchange.Hidden) {
 	clean := func(text string) string {
 		text, quotes := hidden.Text(text)
@@ -126,7 +127,8 @@ func asSentence(title string) string {
 	return title + "."
 }
 
-// afterTitle makes Markdown the rest of a list item. It goes on in the title's line unless it starts with a list, a table or the like.
+// afterTitle indents Markdown to follow a title in a list item. Ordinary text goes on in the title's
+// line; a list, a table or the like starts below it.
 func afterTitle(block string) string {
 	switch first, _ := utf8.DecodeRuneInString(block); {
 	case block == "":
@@ -150,7 +152,7 @@ func (b *prBody) files(entries []*store.Summary) string {
 	return firstFew(paths, func(path string) string { return markup.Code(b.mask.text(path)) })
 }
 
-// warnings comes first in the body, where it cannot be missed or cut off.
+// warnings writes the block that opens the body, where it cannot be missed or cut off.
 func (b *prBody) warnings() string {
 	var lines []string
 	warn := func(n int, one, many, what string) {

@@ -38,7 +38,7 @@ It continues the topic of the entry before it, unless --jump starts another, or
 	flags.StringVar(&request.Explanation, "why", "", "the `reason`, in Markdown")
 	flags.StringVar(&request.Relation.Note, "jump", "", "start a new topic, with a `note` that says why")
 	flags.StringVar(&request.Topic, "topic", "", "record into this `topic`; a name that no topic has starts one")
-	flags.StringVar(&request.Fixes, "fixes", "", "the `ID` of the comment that this answers or of the entry that it mends, whose topic it joins")
+	flags.StringVar(&request.Fixes, "fixes", "", "the `ID` of the comment that this answers or of the entry that it fixes; the new entry joins that topic")
 	_ = cmd.RegisterFlagCompletionFunc("topic", app.completeTopic)
 	flags.StringVar(&request.Commit, "commit", "", "take the code from this `commit`")
 	flags.StringVar(&request.Unit.Type, "unit-type", "", "the `kind` of code changed, such as func")
@@ -61,7 +61,8 @@ func runAdd(ctx context.Context, app *App, request capture.Request, files []stri
 		}
 		request.Files = append(request.Files, capture.FileRequest{Path: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd})
 	}
-	// Only hooks make sure that the variable names a conversation in this project.
+	// The environment may name a conversation that works in another project. Use it only if hooks have
+	// seen it in this one.
 	agent := hook.ConversationOfShell(os.Getenv)
 	if claim, _ := w.ClaimOf(agent.Conversation, ""); claim.Watched() {
 		request.Agent = w.KnownAgent(agent)

@@ -24,7 +24,7 @@ func newAdviceCmd(app *App) *cobra.Command {
 		Short:   "Say what to do next in git",
 		Long: `Say what to do next in git: commit, split, branch, stamp or push, and what is
 failing, unreviewed, unexplained or has drifted. Each item has a command to copy.
-Warnings do not change the exit code; ct check is the gate.`,
+Warnings do not change the exit code; use ct check to fail a hook or a CI job.`,
 		Example:           "  ct advice\n  ct advice --acknowledge 3f1a\n  ct advice --json | jq -r '.items[].command'",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
@@ -33,7 +33,7 @@ Warnings do not change the exit code; ct check is the gate.`,
 			return runAdvice(cmd.Context(), app, opts)
 		},
 	}
-	cmd.Flags().StringArrayVar(&opts.acknowledge, "acknowledge", nil, "stop raising the drift that the entry with this `ID` has now")
+	cmd.Flags().StringArrayVar(&opts.acknowledge, "acknowledge", nil, "stop warning about the present drift of the entry with this `ID`")
 	app.jsonFlag(cmd)
 	return cmd
 }
@@ -84,7 +84,7 @@ func printItem(app *App, item advisor.Item) {
 	}
 	printBlock(app, "  ", item.Detail)
 	printBlock(app, "  │ ", item.Message)
-	// Painting would close up runs of spaces inside the quotes.
+	// The command is not painted, because paint would shorten runs of spaces inside its quotes.
 	app.Printf("  $ %s\n", item.Command)
 }
 

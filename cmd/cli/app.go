@@ -16,8 +16,8 @@ import (
 // App is what every command is handed. It opens nothing until asked, so help
 // works anywhere.
 type App struct {
-	// In, Out and Err are the raw streams. Text for people goes through Printf
-	// and Notef instead, which make it inert.
+	// In, Out and Err are the raw streams. Text for people goes through Printf and Notef instead, which
+	// replace control characters with visible names.
 	In       io.Reader
 	Out, Err io.Writer
 

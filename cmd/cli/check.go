@@ -52,10 +52,10 @@ func newCheckCmd(app *App) *cobra.Command {
 an entry's tests are failing. It looks at the uncommitted work, or with --base at
 all that this branch has changed.
 
---require asks for more: reviewed, that somebody has read every line in its
-present form; resolved, that no thread is open; tested, that every entry has a
-passing test and its files have not changed since. These cover the whole branch,
-also without --base.`,
+--require adds conditions, which cover the whole branch even without --base.
+"reviewed" means that somebody has read every line in its present form, and
+"resolved" that no thread is open. "tested" means that every entry has a passing
+test, and that its files have not changed since.`,
 		Example:           "  ct check\n  ct check --base origin/main\n  ct check --require reviewed,resolved,tested --format github",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,

@@ -22,8 +22,8 @@ func newCommentCmd(app *App) *cobra.Command {
 		Short: "Comment on an entry or on lines, for the agent to answer",
 		Long: `Comment on an entry, or on lines as they are numbered in the file today. The
 agent sees the comment and its lines in its status, and answers in the thread.
-With no ID the comment goes to the entry that wrote the lines, and stands by
-itself if none did. An unlinked repository is linked by its first comment.`,
+With no ID the comment goes to the entry that wrote the lines, or to no
+entry if none did. An unlinked repository is linked by its first comment.`,
 		Example: "  ct comment 3f1a --text \"Is this covered by a test?\"\n  ct comment 3f1a --at cart/total.go:15-17 --text \"This can overflow.\"\n  ct comment --at cart/total.go:15 --text \"Why not round here?\"",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 && opts.at == "" {

@@ -71,7 +71,7 @@ and signing apply.`,
 	flags := cmd.Flags()
 	flags.BoolVar(&opts.choice.All, "all", false, "commit every topic, each on its own")
 	flags.StringArrayVar(&opts.choice.Topics, "topic", nil, "commit this `topic`; repeat it to choose an order")
-	flags.BoolVar(&opts.choice.Join, "join", false, "let a --topic share its commit with the topics that it cannot be committed before")
+	flags.BoolVar(&opts.choice.Join, "join", false, "if a --topic builds on other uncommitted topics, put those in its commit too")
 	flags.BoolVarP(&opts.edit, "edit", "e", false, "edit each message in $EDITOR before committing")
 	flags.BoolVarP(&opts.dryRun, "dry-run", "n", false, "show the commits and make none")
 	flags.BoolVarP(&opts.patch, "patch", "p", false, "show each commit's diff too")

@@ -11,8 +11,8 @@ import (
 	"code-timeline/tui/editor"
 )
 
-// planOrOfferToJoin plans the chosen commits. Where their order is impossible, it names the lines and asks whether to join the topics.
-// --yes is no answer to that, since it would commit topics that the script did not name.
+// planOrOfferToJoin plans the chosen commits. If their order is impossible, it names the lines and asks whether to join
+// the topics. --yes does not answer that question, since joining would commit topics that the script did not name.
 func planOrOfferToJoin(ctx context.Context, app *App, w *capture.Workspace, opts commitOptions) (*advisor.CommitPlan, error) {
 	plan, err := advisor.PlanChosen(ctx, w, nil, opts.choice)
 	impossible, ok := errors.AsType[*advisor.OrderError](err)
@@ -34,7 +34,8 @@ func planOrOfferToJoin(ctx context.Context, app *App, w *capture.Workspace, opts
 	return advisor.PlanChosen(ctx, w, nil, opts.choice)
 }
 
-// editMessages opens the editor on the message of each commit that can be made. It returns the commits whose message was changed, also beside an error.
+// editMessages opens the editor on the message of each commit that can be made. It returns the commits
+// whose message was changed, even if there is an error.
 func editMessages(app *App, plan *advisor.CommitPlan) (edited []*advisor.PlannedCommit, err error) {
 	screen := app.Out
 	if app.json || !isTerminal(screen) {

@@ -90,7 +90,7 @@ func printEntryCosts(app *App, r *cost.Report, all bool) {
 	if len(r.Entries) == 0 {
 		return
 	}
-	app.Printf("\nEntries: %d, at %d tokens each on average. Dearest first:\n", len(r.Entries), r.TokensPerEntry)
+	app.Printf("\nEntries: %d, at %d tokens each on average. Most costly first:\n", len(r.Entries), r.TokensPerEntry)
 	for i, e := range r.Entries {
 		if i == costRows && !all {
 			app.Printf("%8s  and %d more (--detail lists them)\n", "", len(r.Entries)-i)

@@ -20,8 +20,8 @@ func newDiffCmd(app *App) *cobra.Command {
 		Use:   "diff [RANGE] [-- FILE...]",
 		Short: "Show a net diff, with the reasons behind each hunk",
 		Long: `Show what a branch, a topic or a range of commits changes in the end, and beside
-each hunk the entries whose edits survive in it. Where lines were committed with
-no entry, the commit messages stand in.
+each hunk the entries whose edits survive in it. Lines that were committed with
+no entry are shown with their commit messages.
 
 RANGE is A..B or A...B, which both mean what B has changed since it left A, or
 one commit. With none, the diff goes from the branch's base to the working tree.

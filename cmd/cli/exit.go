@@ -29,8 +29,8 @@ func usagef(format string, args ...any) error {
 
 const neverFailsKey = "never-fails"
 
-// neverFails makes a command and its subcommands exit 0 on any error, usage
-// mistake or panic, because an agent's host takes other codes as orders.
+// neverFails makes a command and its subcommands exit 0 on any error, usage mistake or panic. An
+// agent's host acts on a hook's other exit codes, for example by blocking the tool call.
 func neverFails(cmd *cobra.Command) {
 	if cmd.Annotations == nil {
 		cmd.Annotations = map[string]string{}

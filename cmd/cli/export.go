@@ -37,11 +37,11 @@ An earlier export of the project is replaced; any other file only if you agree.`
 	}
 	choiceFlag(cmd, &opts.format, "format", "what to write (default: by the extension of --out, else json)",
 		report.FormatJSON, report.FormatMarkdown, report.FormatHTML, report.FormatPDF)
-	return opts.complete(app, cmd)
+	return opts.addTo(app, cmd)
 }
 
-// complete gives cmd what the two commands share.
-func (opts *exportOptions) complete(app *App, cmd *cobra.Command) *cobra.Command {
+// addTo gives cmd the arguments, the flags and the action that ct export and ct render share.
+func (opts *exportOptions) addTo(app *App, cmd *cobra.Command) *cobra.Command {
 	cmd.Args, cmd.ValidArgsFunction = projectAnd(), app.completeProject
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		opts.project, _ = splitProject(args, 0)
@@ -119,7 +119,7 @@ func (opts *exportOptions) request(app *App) (report.ExportRequest, error) {
 	return req, nil
 }
 
-// exportProgress speaks once a second, so a short export is silent.
+// exportProgress prints the progress at most once a second, so a short export prints none.
 func exportProgress(app *App) func(done, total int) {
 	last := time.Now()
 	return func(done, total int) {

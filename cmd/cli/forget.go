@@ -17,9 +17,9 @@ func newForgetCmd(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "forget [P] ID",
 		Short: "Erase an entry for good",
-		Long: `Erase an entry, with its backups, its snapshots and its place in the index. No
-import or shared copy brings it back. The code in the repository is not touched,
-and any other place that still holds the entry's lines is named.`,
+		Long: `Erase an entry, with its backups, its snapshots and its place in the index. Neither
+an import nor the shared history brings it back. The code in the repository is not
+touched, and any other place that still holds the entry's lines is named.`,
 		Example:           "  ct forget 3f1a --yes",
 		Args:              projectAnd("ID"),
 		ValidArgsFunction: app.completeEntry,

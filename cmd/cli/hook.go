@@ -37,10 +37,10 @@ exit 0 whatever happens. They print nothing outside a linked repository.`,
 		}
 	}
 	cmd.AddCommand(
-		subcommand("start", "Tell the agent what waits for it, and set earlier edits aside", hook.Start),
+		subcommand("start", "Tell the agent what waits for it, and note the edits that were there before it", hook.Start),
 		subcommand("prompt", "Note the edits made since the last turn as the person's", hook.Prompt),
 		subcommand("before", "Note that a tool call begins", hook.BeforeTool),
-		subcommand("after", "Note what a tool call changed as its conversation's", hook.AfterTool),
+		subcommand("after", "Note what a tool call changed, and which conversation made the call", hook.AfterTool),
 		subcommand("stop", "Ask the agent to record what it left unexplained, and show the git advice", hook.Stop),
 		subcommand("end", "Note that a conversation has ended", hook.End),
 		newHookWaitCmd(app, &host),

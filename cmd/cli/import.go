@@ -16,8 +16,8 @@ func newImportCmd(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "import FILE",
 		Short: "Restore a backup, or merge one into a project",
-		Long: `Import a JSON export of ct or of the Node tool, or a .code-timeline folder of
-either. FILE may be - for standard input.
+		Long: `Import a JSON export or a .code-timeline folder, written by ct or by the Node tool
+(the earlier Code Timeline, which ct replaces). FILE may be - for standard input.
 
 The history goes to the project of the repository that it names, or of --repo;
 a new project is private. Entries are merged by id: importing twice adds
@@ -69,7 +69,7 @@ func runImport(ctx context.Context, app *App, req capture.ImportRequest) error {
 	})
 }
 
-// stageProgress speaks once a second, so a short run is silent.
+// stageProgress prints the progress at most once a second, so a short run prints none.
 func stageProgress(app *App) exchange.Progress {
 	last := time.Now()
 	return func(stage string, done, total int) {

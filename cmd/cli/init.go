@@ -13,9 +13,9 @@ func newInitCmd(app *App) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "init",
 		Short: "Link this repository and connect your agents to it",
-		Long: `Link this repository, register ct's MCP server with the agents found, add the
-hooks to Claude Code and Codex, and keep a short block of instructions in
-AGENTS.md or CLAUDE.md. The plan is shown first. A second run changes nothing.`,
+		Long: `Link this repository, register ct's MCP server and hooks with the agents found,
+and keep a short block of instructions in AGENTS.md, CLAUDE.md or GEMINI.md.
+The plan is shown first. A second run changes nothing.`,
 		Example: `  ct init
   ct init --dry-run
   ct init --agent claude,cursor --versioned --yes`,
@@ -42,7 +42,7 @@ AGENTS.md or CLAUDE.md. The plan is shown first. A second run changes nothing.`,
 		},
 	}
 	cmd.Flags().BoolVar(&versioned, "versioned", false, "share the history through .code-timeline/ in the repository")
-	cmd.Flags().BoolVar(&commands, "hook-commands", false, "have every hook start ct, for when its server is turned off in some projects")
+	cmd.Flags().BoolVar(&commands, "hook-commands", false, "install every hook as a command; use this if you turn the MCP server off in some projects")
 	opts.declare(app, cmd)
 	return cmd
 }

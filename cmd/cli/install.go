@@ -6,7 +6,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// installAlias is the Node tool's command. It meant Claude Code and Codex, and asked nothing.
+// installAlias is this command's name in the Node tool, ct's predecessor. There it registered with
+// Claude Code and Codex without asking, so under this name ct does too.
 const installAlias = "instalar"
 
 func newInstallCmd(app *App) *cobra.Command {

@@ -23,7 +23,7 @@ An agent's host starts this command; 'ct init' registers it.`,
 			return runMCP(cmd.Context(), app, tools == "core")
 		},
 	}
-	choiceFlag(cmd, &tools, "tools", "core is the eight tools that recording needs, for fewer tokens", "all", "core")
+	choiceFlag(cmd, &tools, "tools", "core offers only the eight tools that recording needs, which costs fewer tokens", "all", "core")
 	return cmd
 }
 

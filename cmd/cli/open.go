@@ -3,8 +3,10 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 
 	"code-timeline/capture"
 	"code-timeline/store"
@@ -35,8 +37,8 @@ func (a *App) Workspace(ref string) (*capture.Workspace, error) {
 	return capture.Open(st, cmp.Or(ref, a.repo), cwd)
 }
 
-// Refreshed opens a project like Workspace, and takes in hand edits and what a
-// pull or the Node tool brought. A command that reads entries starts here.
+// Refreshed opens a project like Workspace, and updates its index with the entries that were edited by
+// hand, pulled with git or recorded by the Node tool. A command that reads entries starts here.
 func (a *App) Refreshed(ctx context.Context, ref string) (*capture.Workspace, *store.Index, error) {
 	w, err := a.Workspace(ref)
 	if err != nil {
@@ -71,4 +73,17 @@ func (a *App) printWarnings() {
 			a.Notef("warning: %s", warning)
 		}
 	}
+}
+
+// workspaceOrBrowse opens a project as Workspace does, and also a repository that is not linked.
+func (a *App) workspaceOrBrowse(ref string) (*capture.Workspace, error) {
+	w, err := a.Workspace(ref)
+	if !errors.Is(err, capture.ErrUnlinked) {
+		return w, err
+	}
+	dir, err := filepath.Abs(cmp.Or(ref, a.repo))
+	if err != nil {
+		return nil, err
+	}
+	return capture.Browse(a.store, dir)
 }

@@ -52,15 +52,15 @@ func escapeControls(encoded []byte) []byte {
 	return out.Bytes()
 }
 
-// Printf writes part of a result to standard output. Its arguments are made
-// inert, and keep their line breaks: pass a title or a path through text.Line.
+// Printf writes part of a result to standard output. Control characters in its arguments are replaced
+// with visible names. Line breaks are kept, so pass a title or a path through text.Line.
 func (a *App) Printf(format string, args ...any) {
 	if _, err := fmt.Fprintf(a.Out, format, inertArgs(args)...); err != nil {
 		a.outErr = fmt.Errorf("write the result: %w", err)
 	}
 }
 
-// Notef writes one line of progress, advice or warning to standard error, inert like Printf.
+// Notef writes one line of progress, advice or warning to standard error, and cleans its arguments as Printf does.
 func (a *App) Notef(format string, args ...any) {
 	fmt.Fprintf(a.Err, format+"\n", inertArgs(args)...)
 }
@@ -78,7 +78,7 @@ func inertArgs(args []any) []any {
 	return cleaned
 }
 
-// inert formats a value as it would be formatted alone, then cleans the result.
+// inert formats a value as fmt would, and then replaces the control characters in the result.
 type inert struct{ value any }
 
 func (i inert) Format(state fmt.State, verb rune) {

@@ -88,3 +88,13 @@ func TestEveryCommandHasAnExampleAndReportsAsJSON(t *testing.T) {
 		}
 	}
 }
+
+func TestNoCommandIsListedTwice(t *testing.T) {
+	listed := map[string]bool{}
+	for _, cmd := range listedCommands(newRootCmd(&App{}, "ct")) {
+		if listed[cmd.CommandPath()] {
+			t.Errorf("the help lists %s twice", cmd.CommandPath())
+		}
+		listed[cmd.CommandPath()] = true
+	}
+}

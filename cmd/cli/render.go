@@ -8,7 +8,7 @@ import (
 
 func newRenderCmd(app *App) *cobra.Command {
 	opts := exportOptions{format: report.FormatHTML}
-	return opts.complete(app, &cobra.Command{
+	return opts.addTo(app, &cobra.Command{
 		Use:   "render [P]",
 		Short: "Write the print view as one HTML file",
 		Long: `Write the page that ct serve shows as one file that needs no other, and print

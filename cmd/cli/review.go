@@ -19,12 +19,12 @@ func newReviewCmd(app *App) *cobra.Command {
 		Short: "Open the reviewer, or open it at a range, an entry or a line",
 		Long: `Read each reason beside its diff, decide proposals, comment and commit, by
 keyboard or mouse. ? lists the keys. Outside a repository it lists the projects;
-in an unlinked one it shows the uncommitted changes and links on the first mark.
+in an unlinked one it shows the uncommitted changes, and the first mark links it.
 
 RANGE is A..B or A...B (what B changed since it left A), or one commit. It opens
 in the Diff tab, and needs no checkout and no linking. ID opens that entry, and
-FILE:LINE the file under the entry that wrote the line. A name that could be
-several of these is a project or a folder first, then a file, an entry, a range.`,
+FILE:LINE the file under the entry that wrote the line. A name is tried first as
+a project or a folder, then as a file, then as an entry, and last as a range.`,
 		Example:           "  ct review\n  ct review shop\n  ct review main..origin/feature\n  ct review 3f9c\n  ct review cart/total.go:15",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,
@@ -62,7 +62,7 @@ func runReview(ctx context.Context, app *App, arg string) error {
 	return target.open(ctx, app, st)
 }
 
-// runReviewer needs app to be interactive. A nil workspace lists the projects.
+// runReviewer opens the reviewer, which needs app to be interactive. With a nil workspace it lists the projects.
 func runReviewer(ctx context.Context, app *App, st *store.Store, w *capture.Workspace) error {
 	return reviewTarget{workspace: w}.open(ctx, app, st)
 }

@@ -20,7 +20,8 @@ type reviewTarget struct {
 	start     tui.Start
 }
 
-// findReviewTarget reads the argument of ct review. A project or a folder wins, then a file on disk, an entry and a range.
+// findReviewTarget reads the argument of ct review. It tries it as a project or a folder, then as a
+// file on disk, an entry and a range.
 func (a *App) findReviewTarget(ctx context.Context, st *store.Store, arg string) (reviewTarget, error) {
 	if _, err := st.Project(arg); arg == "" || !errors.Is(err, store.ErrNotFound) || isFolder(arg) {
 		w, err := a.browse(st, arg)

@@ -16,7 +16,8 @@ import (
 	"github.com/spf13/cobra"
 )
 
-// secondName is the name under which QA harnesses look for the program.
+// secondName is the name of the Node tool, ct's predecessor. QA harnesses and scripts written for it
+// call ct by this name.
 const secondName = "code-timeline"
 
 // Main runs the command line of this process and returns its exit code.
@@ -52,14 +53,14 @@ func (a *App) run(ctx context.Context, root *cobra.Command, args []string) (code
 	cmd, err := root.ExecuteContextC(ctx)
 	a.printWarnings()
 	if err != nil && !started {
-		cmd, err = meant(cmd, args), usageError{err}
+		cmd, err = intendedCommand(cmd, args), usageError{err}
 	}
 	return a.exitCode(cmd, cmp.Or(err, a.outErr))
 }
 
-// meant finds the command that a mistaken call was for. Cobra takes the word
-// after an unknown leading flag for its value, and so blames the root.
-func meant(blamed *cobra.Command, args []string) *cobra.Command {
+// intendedCommand finds the command that a mistaken call was for, so that its usage can be shown. Cobra
+// takes the word after an unknown leading flag for the flag's value, and so reports the root command.
+func intendedCommand(blamed *cobra.Command, args []string) *cobra.Command {
 	first := slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") })
 	if blamed.HasParent() || first < 0 {
 		return blamed
@@ -69,7 +70,6 @@ func meant(blamed *cobra.Command, args []string) *cobra.Command {
 }
 
 func newRootCmd(app *App, name string) *cobra.Command {
-	const upkeep = "Upkeep"
 	root := &cobra.Command{
 		Use:   name,
 		Short: "Review what coding agents changed, with the reason beside each diff",
@@ -97,25 +97,8 @@ then to the current directory. ID is an entry id or its first 4 or more characte
 	root.SetUsageTemplate(usageTemplate)
 	root.PersistentFlags().StringVar(&app.repo, "repo", "", "act on the project at this `path` instead of the current directory")
 
-	addGroup(root, "Review", reviewCommands(app))
-	addGroup(root, "Projects", []*cobra.Command{newDemoCmd(app), newLinkCmd(app), newUnlinkCmd(app), newProjectsCmd(app), newShowCmd(app)})
-	addGroup(root, "Git", gitCommands(app))
-	addGroup(root, "Agents", append(agentCommands(app), newMCPCmd(app)))
-	addGroup(root, "Documents and backups", append(printCommands(app), exchangeCommands(app)...))
-	addGroup(root, upkeep, []*cobra.Command{newForgetCmd(app), newVersionCmd(app)})
-	root.SetHelpCommandGroupID(upkeep)
-	root.SetCompletionCommandGroupID(upkeep)
-	addCompletionCmd(root)
-	addHelpCmd(root)
+	addCommands(root, app)
 	return root
-}
-
-func addGroup(root *cobra.Command, title string, commands []*cobra.Command) {
-	root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
-	for _, cmd := range commands {
-		cmd.GroupID = title
-		root.AddCommand(cmd)
-	}
 }
 
 func knownCommand(root *cobra.Command, args []string) error {

@@ -1,13 +1,11 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -16,10 +14,9 @@ import (
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
-	"code-timeline/tui/text"
 )
 
-// scopeOptions is how ct diff and ct read are told their scope.
+// scopeOptions holds the arguments and flags that tell ct diff and ct read what to compare.
 type scopeOptions struct {
 	base, topic         string
 	uncommitted, unread bool
@@ -47,19 +44,6 @@ func (o *scopeOptions) declare(app *App, cmd *cobra.Command) {
 		}
 		return nil
 	}
-}
-
-// workspaceOrBrowse is Workspace, but also opens a repository that is not linked.
-func (a *App) workspaceOrBrowse(ref string) (*capture.Workspace, error) {
-	w, err := a.Workspace(ref)
-	if !errors.Is(err, capture.ErrUnlinked) {
-		return w, err
-	}
-	dir, err := filepath.Abs(cmp.Or(ref, a.repo))
-	if err != nil {
-		return nil, err
-	}
-	return capture.Browse(a.store, dir)
 }
 
 // namesProject reports whether an argument is a project's id, or the top folder of a working tree.
@@ -132,60 +116,11 @@ func (o scopeOptions) scope(w *capture.Workspace) (netdiff.Scope, error) {
 	return scope, err
 }
 
-// folderOrFile is Workspace.RelPath that also takes the repository's top folder, as ".".
+// folderOrFile returns a path from the repository's root, as Workspace.RelPath does. It also accepts
+// the root itself, and returns "." for it.
 func folderOrFile(w *capture.Workspace, name, cwd string) (string, error) {
 	if inside, err := w.RelPath(filepath.Join(name, "file"), cwd); err == nil && inside == "file" && name != "" {
 		return ".", nil
 	}
 	return w.RelPath(name, cwd)
-}
-
-// completeRange completes either end of a range with the branches, and anything after it with files.
-func (a *App) completeRange(cmd *cobra.Command, args []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	if len(args) > 0 || slices.Contains(os.Args, "--") && typed != "--" {
-		return nil, cobra.ShellCompDirectiveDefault
-	}
-	start := ""
-	if dots := strings.LastIndex(typed, ".."); dots >= 0 {
-		start = typed[:dots+2]
-	}
-	offers, directive := a.completeBranch(cmd, args, typed[len(start):])
-	for i := range offers {
-		offers[i] = start + offers[i]
-	}
-	return offers, directive
-}
-
-func (a *App) completeBranch(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	w, err := a.workspaceOrBrowse("")
-	if err != nil || w.Repo == nil {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	names, _ := w.Repo.BranchNames(cmd.Context())
-	var offers []cobra.Completion
-	for _, name := range names {
-		if strings.HasPrefix(name, typed) {
-			offers = append(offers, text.Line(name))
-		}
-	}
-	return offers, cobra.ShellCompDirectiveNoFileComp
-}
-
-// completeTopic offers the first entry of each uncommitted topic, with the topic's name.
-func (a *App) completeTopic(cmd *cobra.Command, _ []string, typed string) ([]cobra.Completion, cobra.ShellCompDirective) {
-	w, err := a.Workspace("")
-	if err != nil {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	survey, err := w.SurveyKnown(cmd.Context())
-	if err != nil {
-		return nil, cobra.ShellCompDirectiveNoFileComp
-	}
-	var offers []cobra.Completion
-	for _, topic := range survey.Topics() {
-		if first := topic.Entries[0]; strings.HasPrefix(first.ID, typed) {
-			offers = append(offers, cobra.CompletionWithDesc(text.Line(store.ShortID(first.ID)), text.Line(topic.Name)))
-		}
-	}
-	return offers, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }

@@ -17,7 +17,7 @@ import (
 type setupOptions struct {
 	agents []string
 	dryRun bool
-	// unasked skips the question about the plan, though not the one about replacing a server.
+	// unasked skips the question about the plan. Replacing another program's server is still asked about.
 	unasked bool
 }
 
@@ -45,7 +45,7 @@ func (o *setupOptions) open(app *App) (hosts.Setup, []hosts.Host, error) {
 	return setup, selected, errors.Join(setupErr, err)
 }
 
-// carryOut shows the plan, asks, runs it and reports. done is the last word after a run that went well.
+// carryOut shows the plan, asks, runs it and reports. done is the last line to print if every step succeeded.
 func (o *setupOptions) carryOut(ctx context.Context, app *App, plan *hosts.Plan, done string) error {
 	if !app.json {
 		printPlan(app, plan)

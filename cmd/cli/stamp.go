@@ -22,9 +22,10 @@ func newStampCmd(app *App) *cobra.Command {
 		Use:     "stamp [P]",
 		Aliases: []string{"sellar"},
 		Short:   "Find the commit that holds each entry",
-		Long: `Find the commit that holds each entry, by its content, and note it in the entry.
-This covers commits made by hand, and repairs stamps after an amend, a rebase, a
-cherry-pick or a squash merge. When unsure it leaves the stamp empty and says so.`,
+		Long: `Find the commit that holds each entry, by its content, and note it in the entry as
+its stamp. This covers commits made by hand, and repairs stamps after an amend, a
+rebase, a cherry-pick or a squash merge. When unsure it leaves the stamp empty and
+says so.`,
 		Example:           "  ct stamp --dry-run\n  ct stamp",
 		Args:              projectAnd(),
 		ValidArgsFunction: app.completeProject,

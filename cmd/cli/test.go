@@ -29,8 +29,8 @@ func newTestCmd(app *App) *cobra.Command {
 		Long: `Show an entry's test state, set it, or run its command. The state auto means that
 the command passed. --run shows the command and asks first, streams its output to
 standard error, records the result, and exits 1 if the command failed. With
---topic the result counts for every entry of this one's topic. A result is about
-the entry's files as they are, and says so once they have changed.`,
+--topic the result counts for every entry of this one's topic. A result applies to
+the entry's files as they are then, and is shown as stale once they have changed.`,
 		Example:           "  ct test 3f1a --status auto --command \"go test ./cart\"\n  ct test 3f1a --run\n  ct test 3f1a --topic --run --command \"go test ./...\"",
 		Args:              projectAnd("ID"),
 		ValidArgsFunction: app.completeEntry,

@@ -36,8 +36,8 @@ func newTopicsCmd(app *App) *cobra.Command {
 		Short: "List the branch's topics, or rename or join them",
 		Long: `List the branch's topics: the committed ones, then the others in the order in
 which they would be committed. A topic is a set of entries that becomes one
-commit. It goes by its first entry's title until it is given a name, and the id
-of any of its entries stands for it too. ct amend --topic moves one entry.`,
+commit. Until you name it, it has its first entry's title. The id of any of its
+entries can be given in place of the name. ct amend --topic moves one entry.`,
 		Example: `  ct topics
   ct topics --rename 3f1a --to "Read the configuration from TOML"
   ct topics --join "Round once" --join 9c02`,

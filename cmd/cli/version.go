@@ -19,8 +19,8 @@ type buildInfo struct {
 	StoreFormat int    `json:"storeFormat"`
 }
 
-// readBuildInfo repeats what the Go toolchain stamped into the binary: a tag,
-// or a pseudo-version made from the commit. Nothing is kept by hand to go stale.
+// readBuildInfo returns the version that the Go toolchain wrote into the binary: a tag, or a
+// pseudo-version made from the commit. There is no version in the source to keep up to date.
 func readBuildInfo() buildInfo {
 	build := buildInfo{Version: "devel", Go: runtime.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, StoreFormat: store.Format}
 	info, ok := debug.ReadBuildInfo()

@@ -32,9 +32,9 @@ type claudeBlock struct {
 	IsError                        bool   `json:"is_error"`
 }
 
-// readClaude takes conversations before their sub-agents, which may replay a
-// parent's response with other numbers.
-func (l *ledger) readClaude(ctx context.Context, dir string, since time.Time) {
+// readClaude reads Claude Code's transcripts. Sub-agents come last, because their files may repeat a
+// parent's response with other token counts.
+func (l *collector) readClaude(ctx context.Context, dir string, since time.Time) {
 	paths := l.transcripts(dir)
 	for _, subagents := range []bool{false, true} {
 		for _, path := range paths {
@@ -51,7 +51,7 @@ func (l *ledger) readClaude(ctx context.Context, dir string, since time.Time) {
 	}
 }
 
-func (l *ledger) claudeLine(line []byte, conversation string, subagent bool) {
+func (l *collector) claudeLine(line []byte, conversation string, subagent bool) {
 	// Most bytes of a transcript are other tools' output, which is not worth decoding.
 	if !bytes.Contains(line, []byte(`"assistant"`)) && !l.answersCall(line) {
 		return
@@ -85,7 +85,7 @@ func (l *ledger) claudeLine(line []byte, conversation string, subagent bool) {
 }
 
 // answersCall reports whether line holds the reply to a ct call.
-func (l *ledger) answersCall(line []byte) bool {
+func (l *collector) answersCall(line []byte) bool {
 	for {
 		_, rest, found := bytes.Cut(line, []byte(`"tool_use_id"`))
 		if !found {
@@ -99,7 +99,7 @@ func (l *ledger) answersCall(line []byte) bool {
 	}
 }
 
-func (l *ledger) addClaudeBlock(r *response, block claudeBlock) {
+func (l *collector) addClaudeBlock(r *response, block claudeBlock) {
 	hash := fnv.New64a()
 	hash.Write([]byte(block.Type + block.ID + block.Text + block.Thinking))
 	if slices.Contains(r.blocks, hash.Sum64()) {

@@ -38,9 +38,9 @@ type codexRecord struct {
 	}
 }
 
-// readCodex goes by name, which is by time, so that a parent comes before the
-// forks that replay its counts. A thread that is also archived is read once.
-func (l *ledger) readCodex(ctx context.Context, home string) {
+// readCodex reads Codex's transcripts in the order of their names, which start with the time. A parent
+// therefore comes before the forks that repeat its counts. A conversation that is also archived is read once.
+func (l *collector) readCodex(ctx context.Context, home string) {
 	name := func(path string) string { return strings.TrimSuffix(filepath.Base(path), ".zst") }
 	paths := append(l.transcripts(filepath.Join(home, "sessions")), l.transcripts(filepath.Join(home, "archived_sessions"))...)
 	slices.SortStableFunc(paths, func(a, b string) int { return cmp.Compare(name(a), name(b)) })
@@ -52,9 +52,10 @@ func (l *ledger) readCodex(ctx context.Context, home string) {
 	}
 }
 
-// codexThread reads one rollout file, in which usage follows the items it paid for.
+// codexThread reads one conversation, which Codex calls a thread. In its file, the token usage of a
+// response follows the response's items.
 type codexThread struct {
-	*ledger
+	*collector
 	name string
 	// totals holds every running total met so far, in any thread.
 	totals map[codexUsage]bool
@@ -67,15 +68,15 @@ type codexThread struct {
 	forked bool
 	// ownStart is the ordinal of a sub-agent's first record. Those before it are copies of its parent's.
 	ownStart int
-	// recorded says that the file has a usage record for each response, which beats the running total.
+	// recorded says that the file has a usage record for each response. The running totals are then ignored.
 	recorded bool
 	total    *codexUsage
 	// open gathers items until their usage arrives; last is the response before it.
 	open, last *response
 }
 
-func (l *ledger) newThread(name string, totals map[codexUsage]bool) *codexThread {
-	return &codexThread{ledger: l, name: name, totals: totals, scripts: map[string]*script{}, open: &response{}}
+func (l *collector) newThread(name string, totals map[codexUsage]bool) *codexThread {
+	return &codexThread{collector: l, name: name, totals: totals, scripts: map[string]*script{}, open: &response{}}
 }
 
 func (t *codexThread) line(line []byte) {
@@ -126,7 +127,8 @@ func (t *codexThread) item(record *codexRecord) {
 	}
 }
 
-// count takes a running total. These repeat, so only a difference is a response.
+// count reads a running total of tokens. Codex often repeats the same total, so only a change in it
+// marks a new response.
 func (t *codexThread) count(record *codexRecord) {
 	total, usage := record.Payload.Info.Total, record.Payload.Info.Last
 	previous, replayed := t.total, t.forked && t.totals[total]

@@ -23,7 +23,7 @@ type Report struct {
 	// Recording is Total for just the conversations in which ct was called.
 	Recording Tally       `json:"recording"`
 	Hosts     []HostTally `json:"hosts"`
-	// Tools and Entries are sorted dearest first.
+	// Tools and Entries are sorted by their tokens, the highest first.
 	Tools   []ToolCost  `json:"tools"`
 	Entries []EntryCost `json:"entries"`
 	// TokensPerEntry spreads the tokens of all ct calls, reading ones too, over the entries.
@@ -52,7 +52,7 @@ func (t *Tokens) add(other Tokens) {
 	t.Estimated += other.Estimated
 }
 
-// Tally sets the tokens of ct calls against all output.
+// Tally compares the tokens of ct calls with all output tokens.
 type Tally struct {
 	Conversations int `json:"conversations"`
 	Output        int `json:"outputTokens"`
@@ -100,7 +100,7 @@ func Measure(ctx context.Context, since time.Time) (*Report, error) {
 	report := &Report{Tools: []ToolCost{}, Entries: []EntryCost{}, Warnings: []string{}}
 	var calls []pricedCall
 	for _, h := range both {
-		l := newLedger()
+		l := newCollector()
 		tally := HostTally{Host: h.Name, Dir: h.Dir}
 		if h.Name == hosts.Claude {
 			tally.Dir = cmp.Or(os.Getenv("CLAUDE_PROJECTS"), filepath.Join(h.Dir, "projects"))
@@ -114,7 +114,7 @@ func Measure(ctx context.Context, since time.Time) (*Report, error) {
 	return report, ctx.Err()
 }
 
-func (r *Report) addHost(host HostTally, l *ledger, since time.Time) (calls []pricedCall) {
+func (r *Report) addHost(host HostTally, l *collector, since time.Time) (calls []pricedCall) {
 	type sum struct {
 		output int
 		calls  Tokens

@@ -198,7 +198,7 @@ func FuzzTranscript(f *testing.F) {
 	f.Add(codexScript + counted(9, 9, 0))
 	f.Add(codexSession + recorded("r1", -5) + counted(3, 9, 70))
 	f.Fuzz(func(t *testing.T, transcript string) {
-		l := newLedger()
+		l := newCollector()
 		thread := l.newThread("t", map[codexUsage]bool{})
 		for line := range strings.Lines(transcript) {
 			l.claudeLine([]byte(line), "s", false)

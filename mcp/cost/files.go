@@ -20,7 +20,7 @@ import (
 const maxLineBytes = 16 << 20
 
 // transcripts lists the transcript files under dir, which need not exist.
-func (l *ledger) transcripts(dir string) []string {
+func (l *collector) transcripts(dir string) []string {
 	var paths []string
 	// The walk goes on past every error, so it returns none.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
@@ -37,12 +37,12 @@ func (l *ledger) transcripts(dir string) []string {
 	return paths
 }
 
-func (l *ledger) warn(path string, err error) {
+func (l *collector) warn(path string, err error) {
 	l.warnings = append(l.warnings, fmt.Sprintf("%s was not read in full: %v", path, err))
 }
 
 // readFile hands each line of a transcript to take, which must not keep it.
-func (l *ledger) readFile(ctx context.Context, path string, take func(line []byte)) {
+func (l *collector) readFile(ctx context.Context, path string, take func(line []byte)) {
 	file, err := os.Open(path)
 	if err != nil {
 		l.warn(path, err)

@@ -63,13 +63,13 @@ func (s *script) noteCall(logged loggedCall) {
 		s.unlogged = slices.Delete(s.unlogged, i, i+1)
 		return
 	}
-	c.bytes = s.giveUp(c.bytes)
+	c.bytes = s.reassignBytes(c.bytes)
 	s.calls, s.response.calls = append(s.calls, c), append(s.response.calls, c)
 }
 
-// giveUp finds up to wanted bytes of the script for a call that its text did not show.
-// They come from the text outside ct calls, or else from the longest call.
-func (s *script) giveUp(wanted int) int {
+// reassignBytes takes up to wanted bytes of the script for a call that its text did not show, and
+// returns how many it took. They come from the text outside ct calls, or else from the longest call.
+func (s *script) reassignBytes(wanted int) int {
 	if s.otherBytes > 0 || len(s.calls) == 0 {
 		given := min(wanted, s.otherBytes)
 		s.otherBytes, s.response.otherBytes = s.otherBytes-given, s.response.otherBytes-given

@@ -14,7 +14,7 @@ import (
 	"code-timeline/store/process"
 )
 
-func (x *exam) projects(ctx context.Context) {
+func (x *checker) projects(ctx context.Context) {
 	projects, err := x.Store.Projects()
 	switch {
 	case err != nil:
@@ -31,9 +31,10 @@ func (x *exam) projects(ctx context.Context) {
 	}
 }
 
-func (x *exam) project(ctx context.Context, p store.Project) {
+func (x *checker) project(ctx context.Context, p store.Project) {
 	const subject = "project"
-	// Opening takes in the Node tool's entries and a teammate's, so it comes before the count.
+	// Opening imports the entries of teammates and of the Node tool, ct's predecessor, so it must come
+	// before they are counted.
 	w, openErr := capture.Open(x.Store, p.ID, "")
 	timeline := x.Store.Timeline(p.ID)
 	index, err := timeline.Scan()
@@ -83,7 +84,7 @@ func megabytesIn(dir string) float64 {
 }
 
 // leftovers finds what crashes and recoveries left in the data folder, the Node tool's too.
-func (x *exam) leftovers() {
+func (x *checker) leftovers() {
 	dir := x.Store.Dir()
 	// A folder that cannot be read has been reported by the checks that needed it.
 	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {

@@ -46,7 +46,7 @@ type Report struct {
 // Examine runs every check. why is the reason that the data folder was chosen.
 // It starts each registered copy of ct, and never a host or another program's server.
 func Examine(ctx context.Context, setup hosts.Setup, why string) Report {
-	x := &exam{Setup: setup, handshakes: map[string]handshakeResult{}}
+	x := &checker{Setup: setup, handshakes: map[string]handshakeResult{}}
 	x.dataFolder(why)
 	x.git(ctx)
 	x.projects(ctx)
@@ -55,7 +55,7 @@ func Examine(ctx context.Context, setup hosts.Setup, why string) Report {
 	return Report{Checks: x.checks, Healthy: !slices.ContainsFunc(x.checks, func(c Check) bool { return c.Level == Problem })}
 }
 
-type exam struct {
+type checker struct {
 	hosts.Setup
 	checks []Check
 	// roots are the repositories that are where their projects say.
@@ -65,11 +65,11 @@ type exam struct {
 	gitWorks bool
 }
 
-func (x *exam) add(level Level, subject, detail, fix string) {
+func (x *checker) add(level Level, subject, detail, fix string) {
 	x.checks = append(x.checks, Check{subject, level, detail, fix})
 }
 
-func (x *exam) dataFolder(why string) {
+func (x *checker) dataFolder(why string) {
 	const subject = "data"
 	dir := x.Store.Dir()
 	detail := fmt.Sprintf("%s (%s)", dir, why)
@@ -100,7 +100,7 @@ func tryWriting(dir string) error {
 	return errors.Join(err, probe.Close(), os.Remove(probe.Name()))
 }
 
-func (x *exam) git(ctx context.Context) {
+func (x *checker) git(ctx context.Context) {
 	switch version, err := repo.GitVersion(ctx); {
 	case errors.Is(err, repo.ErrOldGit):
 		x.add(Problem, "git", fmt.Sprintf("%s %v for ct", version, repo.ErrOldGit), "put git "+repo.OldestGit+" or later first on PATH")

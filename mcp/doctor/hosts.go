@@ -13,7 +13,7 @@ import (
 	"code-timeline/mcp/hosts"
 )
 
-func (x *exam) hosts(ctx context.Context) {
+func (x *checker) hosts(ctx context.Context) {
 	found, err := hosts.Select(nil)
 	switch {
 	case err != nil:
@@ -26,7 +26,7 @@ func (x *exam) hosts(ctx context.Context) {
 	}
 }
 
-func (x *exam) host(ctx context.Context, h hosts.Host) {
+func (x *checker) host(ctx context.Context, h hosts.Host) {
 	state := x.Inspect(h)
 	install := "ct install --agent " + string(h.Name)
 	denials := h.Denials(x.roots)
@@ -60,13 +60,13 @@ func (x *exam) host(ctx context.Context, h hosts.Host) {
 	}
 }
 
-func (x *exam) warn(h hosts.Host, obstacles []hosts.Obstacle) {
+func (x *checker) warn(h hosts.Host, obstacles []hosts.Obstacle) {
 	for _, o := range obstacles {
 		x.add(Warning, h.Title, o.Detail, o.Fix)
 	}
 }
 
-func (x *exam) hooks(h hosts.Host, state hosts.State) {
+func (x *checker) hooks(h hosts.Host, state hosts.State) {
 	fix := fmt.Sprintf("ct init --agent %s, in any repository", h.Name)
 	gone := slices.IndexFunc(state.HookPrograms, func(program string) bool {
 		_, err := exec.LookPath(program)
@@ -84,7 +84,7 @@ func (x *exam) hooks(h hosts.Host, state hosts.State) {
 	x.warn(h, skipped)
 }
 
-func (x *exam) server(ctx context.Context, h hosts.Host, r *hosts.Registration, install string) {
+func (x *checker) server(ctx context.Context, h hosts.Host, r *hosts.Registration, install string) {
 	// Hosts mostly share one command, which is then started once.
 	key := fmt.Sprint(r.Command, r.Env)
 	result, done := x.handshakes[key]

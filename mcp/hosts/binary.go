@@ -21,9 +21,9 @@ type Binary struct {
 	CopyFrom string
 }
 
-// LastingBinary picks the path to register for the program at executable. A
-// link to it on PATH is preferred, because package managers move the real file
-// at each upgrade. What go run built is given a home in the data folder.
+// LastingBinary picks the path to register for the program at executable. A link to it on PATH is
+// preferred, because package managers move the real file at each upgrade. A program that go run built
+// is to be copied into the data folder.
 func LastingBinary(executable, dataDir string) (Binary, error) {
 	if builtByGoRun(executable) {
 		path, err := filepath.Abs(filepath.Join(dataDir, "bin", "ct"+filepath.Ext(executable)))

@@ -37,12 +37,13 @@ func claudeCode() Host {
 			addArguments: func(program string) []string {
 				return []string{"mcp", "add", "--scope", "user", agent.ServerName, "--", program, "mcp"}
 			},
-			// Its file also holds the account, and every running session rewrites it.
+			// Removal goes through Claude Code too, because its file also holds the account, and every running
+			// copy of it rewrites that file.
 			removeArguments: []string{"mcp", "remove", "--scope", "user", agent.ServerName},
 		},
 		permission: permission{key: settings.Key{"permissions", "allow"}, rule: claudeServerRule + "__*"},
 		hooks: hookLayout{timeout: hookTimeoutSeconds, events: []hookEvent{
-			releasedEvent("SessionStart", "start"), releasedEvent("Stop", "stop"), d.event("UserPromptSubmit", "prompt"),
+			eventWithoutHost("SessionStart", "start"), eventWithoutHost("Stop", "stop"), d.event("UserPromptSubmit", "prompt"),
 			d.toolEvent("PreToolUse", "before"), d.toolEvent("PostToolUse", "after"), d.toolEvent("PostToolUseFailure", "after"),
 			d.event("SubagentStop", "stop"), d.event("SessionEnd", "end"),
 			{name: "Stop", subcommand: "wait", host: Claude, timeout: claudeWaitSeconds, wakes: true},

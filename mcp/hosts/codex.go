@@ -29,7 +29,7 @@ func codex() Host {
 		hooks: hookLayout{
 			timeout: hookTimeoutSeconds, positional: true, note: "Codex skips new hooks until you trust them: type /hooks in Codex once.",
 			events: []hookEvent{
-				releasedEvent("SessionStart", "start"), releasedEvent("Stop", "stop"), d.event("UserPromptSubmit", "prompt"),
+				eventWithoutHost("SessionStart", "start"), eventWithoutHost("Stop", "stop"), d.event("UserPromptSubmit", "prompt"),
 				d.toolEvent("PreToolUse", "before"), d.toolEvent("PostToolUse", "after"),
 				d.event("SubagentStop", "stop"), {name: "SessionEnd", subcommand: "end", host: Codex, timeout: 3},
 			},
@@ -38,8 +38,9 @@ func codex() Host {
 	}
 }
 
-// writeCodexEntry also adds what codex mcp add cannot. Codex hides nearly all of
-// the environment from a server, and codex exec denies any call that would ask.
+// writeCodexEntry writes the entry with two settings that codex mcp add cannot make. env_vars is
+// needed because Codex hides nearly all of the environment from a server, and the approval mode
+// because codex exec denies any call that would ask.
 func writeCodexEntry(doc settings.Document, key settings.Key, program string, args []string) error {
 	if err := writeEntry(doc, key, program, args); err != nil {
 		return err

@@ -1,7 +1,7 @@
 package hosts
 
-// Dialect is how one host speaks to its hooks and to the server. The zero Dialect stands for
-// a host that is not known, which is answered in the forms that Claude Code and Codex both take.
+// Dialect describes the events, tool names and answers that one host uses with ct's hooks and server. The zero
+// Dialect stands for a host that is not known, which is answered in the forms that Claude Code and Codex both take.
 type Dialect struct {
 	// Name is the host's, as --agent spells it.
 	Name string
@@ -15,7 +15,8 @@ type Dialect struct {
 	ThreadKey string
 	// ShellVariable names the conversation in the environment of the host's shell tool.
 	ShellVariable string
-	// OwnField is a field that only this host's events have. It is set if the host also runs the hooks in another host's settings.
+	// OwnField is a field that only this host's events have. It is set for a host that also runs the hooks
+	// in another host's settings, where --host names that other host.
 	OwnField string
 	// ContextForm is how text is added to the conversation, and GoOnForm how a turn is kept from ending.
 	ContextForm, GoOnForm Form
@@ -33,7 +34,8 @@ type Dialect struct {
 // Form is a shape of a hook's answer.
 type Form int
 
-// The zero Form is AsContext for added text, and AsBlock for going on.
+// Output in package hook shows the JSON of each form. If a Dialect leaves a form at zero, added text
+// uses AsContext, and keeping a turn going uses AsBlock.
 const (
 	AsContext Form = iota + 1
 	AsFlatContext
@@ -42,7 +44,7 @@ const (
 	AsFollowup
 )
 
-// FindDialect returns the first host's dialect that is accepted, or the zero Dialect. It reads no file.
+// FindDialect returns the first host's dialect for which accepts is true, or the zero Dialect. It reads no file.
 func FindDialect(accepts func(Dialect) bool) Dialect {
 	for _, h := range descriptors() {
 		if accepts(h.dialect) {

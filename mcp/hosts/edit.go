@@ -16,15 +16,15 @@ import (
 
 const hostCommandTimeout = time.Minute
 
-// edit is a change to a host's settings file. It is tried in memory for the
-// plan, and made on the file as it is by then when the plan runs.
+// edit is a change to a host's settings file. For the plan it is only tried in memory. When the plan
+// runs, the file is read again and the change is made to that.
 type edit struct {
 	host         Host
 	action, file string
 	// command is the host's own way to make most of the change. change then adds what it left out.
 	command []string
 	change  func(settings.Document) error
-	// fills lists the containers that change adds to.
+	// fills lists the keys of the lists and objects that change adds to.
 	fills []settings.Key
 	// discard deletes the file if nothing is left in it.
 	discard bool
@@ -60,7 +60,7 @@ func (s Setup) step(e edit) (*Step, error) {
 	return s.stepOn(f, doc, e)
 }
 
-// stepOn is step for an edit that is known to change f.
+// stepOn turns an edit that is known to change f into a step.
 func (s Setup) stepOn(f *settings.File, doc settings.Document, e edit) (*Step, error) {
 	// Hosts' own commands may drop comments, and may take a byte order mark or an empty file for damage.
 	if !e.host.runnable() || !doc.Standard() || f.Marked() || f.Exists && f.Text == "" && !e.host.server.takesEmptyFile {

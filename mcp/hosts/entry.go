@@ -93,7 +93,7 @@ func writeEntry(doc settings.Document, key settings.Key, program string, args []
 	return doc.Set(key.With("args"), args)
 }
 
-// writeStdioEntry is writeEntry for a host that also wants the kind of server named.
+// writeStdioEntry writes the usual fields, and also "type": "stdio" for the hosts that want it.
 func writeStdioEntry(doc settings.Document, key settings.Key, program string, args []string) error {
 	if err := doc.Set(key.With("type"), "stdio"); err != nil {
 		return err

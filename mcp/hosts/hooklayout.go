@@ -31,7 +31,8 @@ type hookLayout struct {
 // hookEvent pairs a host's event with the ct hook subcommand that answers it.
 type hookEvent struct {
 	name, subcommand string
-	// host is empty for the two hooks of the first release. Their commands stay as they were, since Codex trusts a hook by its text.
+	// host is the value of --host. It is empty for the start and stop hooks of Claude Code and Codex, which
+	// were first installed without it. Their commands must not change, since Codex trusts a hook by its text.
 	host Name
 	// matcher selects the tools that the event is sent for.
 	matcher string
@@ -69,7 +70,7 @@ func (d Dialect) toolEvent(name, subcommand string) hookEvent {
 	return e
 }
 
-// releasedEvent is one of the two hooks of the first release, which name no host.
-func releasedEvent(name, subcommand string) hookEvent {
+// eventWithoutHost is an event whose command has no --host; see hookEvent.host.
+func eventWithoutHost(name, subcommand string) hookEvent {
 	return hookEvent{name: name, subcommand: subcommand}
 }

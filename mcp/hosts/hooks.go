@@ -11,7 +11,8 @@ import (
 	"code-timeline/mcp/hosts/settings"
 )
 
-// idleCommand holds the place of a removed hook in front of others of its group.
+// idleCommand replaces a removed hook that others of its group follow, so that those keep their
+// positions and stay trusted.
 const idleCommand = "exit 0"
 
 type hookGroup struct {
@@ -112,8 +113,8 @@ func unquote(word string) (text string, single bool) {
 	return out.String(), quote == 0
 }
 
-// add puts each missing hook after the user's own, so that none of those moves.
-// A hook that is a command stays one, and with onlyCommands each becomes one.
+// add puts each missing hook after the user's own, so that none of those moves. A hook that is installed
+// as a command stays a command. With onlyCommands, the hooks that call the server become commands too.
 func (l hookLayout) add(doc settings.Document, binary Binary, onlyCommands bool) error {
 	if stated, _ := doc.Get(versionKey(), new(json.RawMessage)); l.version != 0 && !stated {
 		if err := doc.Set(versionKey(), l.version); err != nil {
@@ -185,7 +186,8 @@ func (l hookLayout) remove(doc settings.Document, binary Binary, kept keptKeys) 
 	return nil
 }
 
-// removeOne leaves something in the hook's place if the host would stop trusting the hooks that moved up.
+// removeOne removes a hook. If the host trusts hooks by their position and others follow this one, it
+// leaves an empty group or idleCommand in its place.
 func (l hookLayout) removeOne(doc settings.Document, e hookEvent, hook installedHook, kept keptKeys) error {
 	groups, err := l.groups(doc, e)
 	followed := hook.group[len(hook.group)-1] != strconv.Itoa(len(groups)-1)

@@ -27,7 +27,7 @@ var descriptors = sync.OnceValue(func() []Host {
 	return []Host{claudeCode(), codex(), cursor(), geminiCLI(), vsCode(), openCode()}
 })
 
-// Host is all that ct knows about one host. A function that is nil has nothing to do for it.
+// Host is the descriptor of one host: all that ct knows about it. A field that the host has no use for is left zero.
 type Host struct {
 	Name  Name
 	Title string
@@ -71,7 +71,8 @@ type serverLayout struct {
 	// addArguments and removeArguments make the host's own program register and remove the server.
 	addArguments    func(program string) []string
 	removeArguments []string
-	// takesEmptyFile and dropsComments describe what that program does with the file.
+	// takesEmptyFile says that the host's program accepts an empty settings file, and dropsComments that
+	// it may lose the file's comments.
 	takesEmptyFile, dropsComments bool
 	// projectFile holds a repository's own servers, and projectKey is where the user's file keeps servers for one repository.
 	projectFile string

@@ -16,7 +16,7 @@ import (
 type State struct {
 	// Registration is nil if the host has no server of ct's name.
 	Registration *Registration
-	// Complete says that installing again would add nothing but, perhaps, a different path.
+	// Complete says that installing again would change nothing, except perhaps the program's path.
 	Complete bool
 	// HookPrograms holds the program of each hook found, and MissingHooks the events without one.
 	HookPrograms, MissingHooks []string

@@ -51,7 +51,7 @@ func (f instructionsFile) leadsTo(root, name string) bool {
 	return f.target == readInstructions(root, name).target || slices.Contains(words, "@"+name) || slices.Contains(words, "@./"+name)
 }
 
-// wantedBlocks has every host read the instructions exactly once.
+// wantedBlocks chooses the files that get a block, so that each host reads the instructions exactly once.
 func wantedBlocks(root string, hosts []Host) []block {
 	configurable := func(h Host) bool { return h.instructions.namesKey != nil }
 	var blocks []block
@@ -96,8 +96,9 @@ func (h Host) instructionFiles(root string) []string {
 	return []string{h.instructions.usualFile()}
 }
 
-// blocksInFixedFiles serves the hosts that read AGENTS.md, and those that read a file of their own which can import it.
-// A block that is already in such a file is kept up to date, whether or not its host is among these.
+// blocksInFixedFiles chooses the blocks for the hosts whose file name cannot be configured. They read
+// AGENTS.md, or a file of their own that can import it. A block that is already in such a file is kept
+// up to date, even if its host is not among hosts.
 func blocksInFixedFiles(root string, hosts []Host) []block {
 	agents := readInstructions(root, agentsFile)
 	shared := len(hosts) == 0 || slices.ContainsFunc(hosts, func(h Host) bool { return h.instructions.ownFile == "" })
@@ -150,7 +151,7 @@ func (s Setup) PlanRemoveInstructions(p *Plan, ref, cwd string) error {
 	return nil
 }
 
-// blockStep is nil if the file already is as b wants it.
+// blockStep returns the step that writes or removes a block, or nil if the file needs no change.
 func (s Setup) blockStep(root string, b block) (*Step, error) {
 	path := filepath.Join(root, b.name)
 	f, text, err := b.applyTo(path)
@@ -177,8 +178,8 @@ func (s Setup) blockStep(root string, b block) (*Step, error) {
 	return step, nil
 }
 
-// editUnreported keeps what edit does to a file from being reported as
-// unexplained, and leaves the user's own edits elsewhere in it to be.
+// editUnreported runs edit and dismisses what it changed in the file, so that this is not reported as
+// unexplained. The user's own edits elsewhere in the file are still reported.
 func editUnreported(ctx context.Context, w *capture.Workspace, path string, edit func() error) error {
 	before, err := w.Survey(ctx)
 	if err != nil {

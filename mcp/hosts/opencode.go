@@ -36,7 +36,8 @@ func locateOpenCode(user userFolders) Files {
 	return Files{Dir: dir, File: file, HooksFile: filepath.Join(dir, "plugins", "code-timeline.js")}
 }
 
-// findOpenCodeEntry knows that OpenCode 2 keeps its servers one level down, and still reads those of version 1.
+// findOpenCodeEntry returns the key of ct's entry. OpenCode 1 keeps its servers under mcp. OpenCode 2
+// keeps them under mcp.servers, and still reads the old place.
 func findOpenCodeEntry(doc settings.Document) settings.Key {
 	first, second := settings.Key{"mcp"}, settings.Key{"mcp", "servers"}
 	inFirstLayout, _ := doc.Get(first.With(agent.ServerName), new(json.RawMessage))

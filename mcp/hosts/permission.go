@@ -23,7 +23,7 @@ func (p permission) granted(doc settings.Document) bool {
 
 func (p permission) grant(doc settings.Document) error { return appendMissing(doc, p.key, p.rule) }
 
-// withdraw leaves a rule that was there before ct was installed.
+// withdraw removes the rule, unless the user had it before ct was installed.
 func (p permission) withdraw(doc settings.Document, kept keptKeys) error {
 	i, err := indexIn(doc, p.key, p.rule)
 	if i < 0 || err != nil || slices.Contains(kept, p.rule) {

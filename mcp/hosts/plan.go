@@ -17,7 +17,7 @@ type Plan struct {
 
 // Step is one change to one file.
 type Step struct {
-	// Host is empty for a step that is no host's.
+	// Host is empty for a step that concerns no host, such as linking the repository.
 	Host   Name   `json:"host,omitempty"`
 	Action string `json:"action"`
 	File   string `json:"file,omitempty"`

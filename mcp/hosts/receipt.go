@@ -12,9 +12,8 @@ const receiptState = "hosts/receipt"
 // wholeFile stands for the file itself among keptKeys.
 const wholeFile = ""
 
-// receipt remembers, for each settings file, what was the user's before ct
-// came and would pass for ct's afterwards. Without it uninstalling still
-// works, and only tidies a little more than it should.
+// receipt lists, for each settings file, the things that the user had before ct was installed and that uninstalling
+// would take for ct's, such as an empty "hooks" object. Without it uninstalling still works, but removes those too.
 type receipt struct {
 	Kept map[string]keptKeys `json:"kept"`
 }
@@ -39,7 +38,7 @@ func (s Setup) keep(file string, keys keptKeys) error {
 	})
 }
 
-// emptyAlong lists the empty containers on the way to each of keys, the file among them.
+// emptyAlong lists the lists and objects that are empty on the way to each of keys. The file itself counts as one.
 func emptyAlong(f *settings.File, doc settings.Document, keys []settings.Key) keptKeys {
 	var empty keptKeys
 	for _, key := range keys {
@@ -52,8 +51,8 @@ func emptyAlong(f *settings.File, doc settings.Document, keys []settings.Key) ke
 	return empty
 }
 
-// remove deletes key, then container and those around it while they are left
-// empty and were not the user's.
+// remove deletes key. It then deletes container, and each container around that, as long as they are
+// left empty and were not the user's.
 func (k keptKeys) remove(doc settings.Document, key, container settings.Key) error {
 	err := doc.Remove(key)
 	for ; err == nil && len(container) > 0; container = container[:len(container)-1] {

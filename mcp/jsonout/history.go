@@ -42,7 +42,7 @@ const (
 	InEffect RegroupingState = "inEffect"
 	// Undone was taken back.
 	Undone RegroupingState = "undone"
-	// Overruled gave way to a later one, which was made to the same entries in another clone.
+	// Overruled does not count, because another clone squashed or split the same entries later.
 	Overruled RegroupingState = "overruled"
 	// Incomplete waits for the records of one of its entries to arrive.
 	Incomplete RegroupingState = "incomplete"

@@ -94,7 +94,7 @@ type Unread struct {
 	Removed int    `json:"removed"`
 }
 
-// NewUnread gives the news, which may be nil.
+// NewUnread gives what is left to read, or nil if news is nil.
 func NewUnread(news *netdiff.News) *Unread {
 	if news == nil {
 		return nil

@@ -107,7 +107,7 @@ type StaleTest struct {
 	Changed []string `json:"changed"`
 }
 
-// NewStaleTests gives the results that the code has moved on from.
+// NewStaleTests gives the test results whose files have changed since.
 func NewStaleTests(tests []advisor.StaleTest, form IDForm) []StaleTest {
 	return each(tests, func(t advisor.StaleTest) StaleTest {
 		return StaleTest{Ref{ID: form(t.Entry.ID), Title: t.Entry.Title}, t.Changed}

@@ -12,7 +12,8 @@ import (
 	"code-timeline/assets/paper"
 )
 
-// guard stands before every route. The zero guard is that of a server on 127.0.0.1.
+// guard checks the host name, the token and the method of every request. The zero guard, with no
+// token, is for a server on 127.0.0.1.
 type guard struct {
 	// host is the name or address that the user asked for.
 	host  string
@@ -42,8 +43,8 @@ func (g guard) protect(next http.Handler) http.Handler {
 	})
 }
 
-// knows refuses a foreign name that was pointed at this machine, by which a web
-// page could read the history. Any port will do, so that ssh -L works.
+// knows reports whether a request's Host header names this machine. Without that check, a web page could
+// point its own name at this machine and read the history. Any port is accepted, so that ssh -L works.
 func (g guard) knows(hostPort string) bool {
 	name := strings.ToLower((&url.URL{Host: hostPort}).Hostname())
 	if slices.Contains([]string{DefaultHost, "localhost", "::1"}, name) {

@@ -39,7 +39,7 @@ func (s site) projects(ctx context.Context, out io.Writer) error {
 	return projectsTemplate().Execute(out, rows)
 }
 
-// count counts as the project's own page does.
+// count fills in the same counts that the project's own page shows.
 func (row *projectRow) count(ctx context.Context, st *store.Store, id string) error {
 	w, err := capture.Open(st, id, "")
 	if err != nil {

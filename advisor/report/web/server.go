@@ -59,7 +59,7 @@ func Start(st *store.Store, host string, port int) (*Server, error) {
 		return nil, fmt.Errorf("start the print view: %w", err)
 	}
 	_, bound, _ := net.SplitHostPort(listener.Addr().String())
-	// No browser can be sent to the address that means every address.
+	// A browser cannot open 0.0.0.0 or ::, so the printed address uses 127.0.0.1.
 	if net.ParseIP(host).IsUnspecified() {
 		host = DefaultHost
 	}

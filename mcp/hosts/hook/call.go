@@ -17,7 +17,8 @@ type placedCall struct {
 	call capture.ToolCall
 }
 
-// beginCall and endCall take the session of the event's own folder, which is nil if that is not linked.
+// beginCall notes the start of a tool call in each working tree that it can change. Here and in
+// endCall, s is nil if the event's own folder is not linked.
 func beginCall(ctx context.Context, st *store.Store, s *session, ev Event) error {
 	if ev.Tool.Kind == Recording {
 		return announce(st, ev)

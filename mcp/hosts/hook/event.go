@@ -20,11 +20,12 @@ type Event struct {
 	Host hosts.Dialect
 	// Name is the host's own name for the event.
 	Name string
-	// Conversation is the id of the session or, if Parent is set, of a sub-agent of that session.
+	// Conversation is the id of the conversation that sent the event. For a sub-agent, Parent is the id of
+	// the one that started it.
 	Conversation, Parent string
 	Model                string
 	Cwd                  string
-	// Source says why a session starts: startup, clear, resume, compact or fork.
+	// Source says why a conversation starts: startup, clear, resume, compact or fork.
 	Source string
 	// Prompt is the text that starts a turn. It is not always a person's.
 	Prompt string

@@ -49,7 +49,7 @@ func (s *session) feedbackAfterTool(ctx context.Context) (Output, error) {
 }
 
 // feedbackAtStop adds all that is due to the answer to the end of a turn, which then goes on.
-// Each comment can do that once, so the turn does end.
+// Each comment is delivered only once, so this cannot keep the turn going for ever.
 func (s *session) feedbackAtStop(ctx context.Context, out Output) (Output, error) {
 	if !s.listens() || s.Parent != "" && s.Host.SubagentsEndFirst {
 		return out, nil
@@ -69,9 +69,9 @@ func (s *session) feedbackAtStop(ctx context.Context, out Output) (Output, error
 // stopListening ends the hook that waits for a conversation that is over.
 func (s *session) stopListening() error { return delivery.NoteEnd(s.w, s.Conversation) }
 
-// Wait runs in the background after a turn of Claude Code, and returns the text to wake it with, or "".
-// It returns at once for another host that reads Claude Code's settings, and for a run
-// that a program started, whose exit Claude Code would put off for 30 seconds.
+// Wait runs in the background after a turn of Claude Code, and returns the text to wake it with, or "". It
+// returns at once for another host that reads Claude Code's settings. It also does when Claude Code has no
+// terminal interface, as under claude -p, because a waiting hook would delay its exit by 30 seconds.
 func Wait(ctx context.Context, st *store.Store, ev Event) (string, error) {
 	headless := cmp.Or(os.Getenv("CLAUDE_CODE_ENTRYPOINT"), "cli") != "cli"
 	if !ev.Host.WakesOnExit || ev.Conversation == "" || ev.Parent != "" || headless || agent.Applying() {

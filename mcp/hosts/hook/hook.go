@@ -15,13 +15,14 @@ import (
 	"code-timeline/store"
 )
 
-// Timeout is how long a hook may take. It is less than hosts are told, so that ct ends by itself.
+// Timeout is how long a hook may take. It is below the limit in the hosts' settings, so that ct stops
+// before a host kills it.
 const Timeout = 25 * time.Second
 
 // maxNamed is how many items a message names; the status tool has the rest.
 const maxNamed = 5
 
-// Func answers one event. The output holds beside an error.
+// Func answers one event. The output is to be sent even if there is an error.
 type Func func(context.Context, *store.Store, Event) (Output, error)
 
 // session is an event in a linked working tree, with the stored record of its conversation.
@@ -33,8 +34,8 @@ type session struct {
 	left string
 }
 
-// open finds the event's project and brings the record of its conversation up to date.
-// It gives nil, and no error, where the hooks must be silent.
+// open finds the event's project and brings the record of its conversation up to date. Outside a
+// linked repository, where the hooks must be silent, it returns nil and no error.
 func open(st *store.Store, ev Event, change func(*store.Conversation)) (*session, error) {
 	w, err := openLinked(st, ev.Cwd)
 	if w == nil {
@@ -67,7 +68,7 @@ func join(w *capture.Workspace, ev Event, change func(*store.Conversation)) (*se
 	if err != nil {
 		return nil, err
 	}
-	// The start and stop hooks of the first release do not name their host.
+	// Some start and stop hooks are installed without --host. Use the host that the conversation's other hooks named.
 	if ev.Host.Name == "" {
 		s.Host = HostNamed(s.conversation.Host)
 	}

@@ -10,7 +10,8 @@ import (
 	"code-timeline/store"
 )
 
-// AnswerCall answers a hook that came as a call to the server, with what the command would print. That holds beside an error.
+// AnswerCall answers a hook that came as a call to the server. It returns what ct hook would print,
+// which is to be sent even if there is an error.
 func AnswerCall(ctx context.Context, st *store.Store, arguments json.RawMessage, call Call) (string, error) {
 	var in struct {
 		payload

@@ -9,8 +9,8 @@ import (
 	"code-timeline/store"
 )
 
-// Start sets aside the edits that were there before the conversation began,
-// and tells the agent what waits for it. The output holds beside an error.
+// Start notes the edits that were there before the conversation began, so that they stay out of its
+// entries, and tells the agent what waits for it.
 func Start(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 	ev.Name = cmp.Or(ev.Name, "SessionStart")
 	s, err := open(st, ev, running)

@@ -14,11 +14,11 @@ import (
 	"code-timeline/store"
 )
 
-// maxConversations is how many are remembered in each project.
+// maxConversations is how many conversations the stop hook keeps notes on in each project.
 const maxConversations = 100
 
-// conversation is what the stop hook has already said in one.
-type conversation struct {
+// stopNotes is what the stop hook remembers about one conversation, so that it says nothing twice.
+type stopNotes struct {
 	ID string `json:"id"`
 	// Asked holds the keys of the unexplained changes that the agent was last asked to record.
 	Asked []string `json:"asked,omitempty"`
@@ -27,25 +27,26 @@ type conversation struct {
 	Advised bool     `json:"advised,omitempty"`
 }
 
-// memory lists a project's conversations, the latest last.
-type memory struct {
-	Conversations []conversation `json:"conversations"`
+// stopState holds the notes on a project's conversations, the latest last.
+type stopState struct {
+	Conversations []stopNotes `json:"conversations"`
 }
 
-func memoryName(w *capture.Workspace) string { return "hooks/" + w.Project.ID }
+func stopStateName(w *capture.Workspace) string { return "hooks/" + w.Project.ID }
 
-func recall(w *capture.Workspace, id string) (conversation, error) {
-	m, err := store.ReadState[memory](w.Store, memoryName(w))
-	if i := slices.IndexFunc(m.Conversations, func(c conversation) bool { return c.ID == id }); i >= 0 {
+func readStopNotes(w *capture.Workspace, id string) (stopNotes, error) {
+	m, err := store.ReadState[stopState](w.Store, stopStateName(w))
+	if i := slices.IndexFunc(m.Conversations, func(c stopNotes) bool { return c.ID == id }); i >= 0 {
 		return m.Conversations[i], err
 	}
-	return conversation{ID: id}, err
+	return stopNotes{ID: id}, err
 }
 
-// say gives out only once c is saved, since what is not remembered would be said again.
-func say(w *capture.Workspace, c conversation, out Output) (Output, error) {
-	err := store.UpdateState(w.Store, memoryName(w), func(m *memory) {
-		all := append(slices.DeleteFunc(m.Conversations, func(old conversation) bool { return old.ID == c.ID }), c)
+// saveThenAnswer returns out only if c could be saved. Otherwise the same answer would be given at
+// every stop, and the agent would loop.
+func saveThenAnswer(w *capture.Workspace, c stopNotes, out Output) (Output, error) {
+	err := store.UpdateState(w.Store, stopStateName(w), func(m *stopState) {
+		all := append(slices.DeleteFunc(m.Conversations, func(old stopNotes) bool { return old.ID == c.ID }), c)
 		m.Conversations = all[max(0, len(all)-maxConversations):]
 	})
 	if err != nil {
@@ -78,7 +79,7 @@ func Stop(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 
 func (s *session) endTurn(ctx context.Context) (Output, error) {
 	w := s.w
-	c, err := recall(w, s.Conversation)
+	c, err := readStopNotes(w, s.Conversation)
 	if err != nil {
 		return Output{}, err
 	}
@@ -91,7 +92,7 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 		return Output{}, err
 	}
 	own := slices.DeleteFunc(slices.Concat(survey.Unexplained, survey.UnexplainedCommits), func(u capture.Unexplained) bool {
-		// What no hook saw being made is left to the parent of a sub-agent.
+		// A sub-agent is asked only about edits that a hook saw being made. Its parent is asked about the rest.
 		return !claim.Includes(u) || s.Parent != "" && len(u.Maker().Conversations) == 0 || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
 	})
 	asked := map[string]bool{}
@@ -103,7 +104,7 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 		for _, u := range own {
 			c.Asked = append(c.Asked, u.Key())
 		}
-		return say(w, c, s.goOn(request(own)))
+		return saveThenAnswer(w, c, s.goOn(request(own)))
 	}
 	if c.Advised || s.Parent != "" {
 		return Output{}, nil
@@ -113,7 +114,7 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 		return Output{}, err
 	}
 	c.Advised = true
-	return say(w, c, Output{SystemMessage: summary(advice)})
+	return saveThenAnswer(w, c, Output{SystemMessage: summary(advice)})
 }
 
 // surveyAndStamp notes the end of a turn in the journal, and stamps the entries whose commit is beyond doubt.
@@ -142,7 +143,7 @@ func noteEarlierCommits(ctx context.Context, w *capture.Workspace, id string) er
 	if err != nil || len(survey.UnexplainedCommits) == 0 {
 		return err
 	}
-	c, err := recall(w, id)
+	c, err := readStopNotes(w, id)
 	if err != nil {
 		return err
 	}
@@ -150,7 +151,7 @@ func noteEarlierCommits(ctx context.Context, w *capture.Workspace, id string) er
 	for _, u := range survey.UnexplainedCommits {
 		c.Earlier = append(c.Earlier, u.Key())
 	}
-	_, err = say(w, c, Output{})
+	_, err = saveThenAnswer(w, c, Output{})
 	return err
 }
 

@@ -122,8 +122,8 @@ func (f *File) RestorePerm() error {
 	return os.Chmod(f.Path, f.perm)
 }
 
-// Discard deletes a file that has nothing left in it. A symbolic link is
-// someone's arrangement, so it stays and its target is saved as rest.
+// Discard deletes a file that has nothing left in it. If the file is a symbolic link, which the user
+// set up, the link stays and rest is saved in its target.
 func (f *File) Discard(rest string) error {
 	if _, err := os.Readlink(f.Path); err == nil {
 		return f.Save(rest)

@@ -206,7 +206,8 @@ func nest(key Key, value any) any {
 	return value
 }
 
-// item is a member from its name to its value, or an element as both.
+// item is an object's member, whose first is its name and whose last is its value, or an array's
+// element, which is both.
 type item struct{ first, last *hujson.Value }
 
 func itemsOf(v *hujson.Value) (items []item, closing *hujson.Extra) {

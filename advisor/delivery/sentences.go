@@ -41,7 +41,7 @@ func counted(comments, decisions []string) string {
 	return both(count(len(comments), "comment"), count(len(decisions), "decision"))
 }
 
-// count is empty for none.
+// count returns a phrase such as "2 comments", or "" for none.
 func count(n int, noun string) string {
 	switch n {
 	case 0:

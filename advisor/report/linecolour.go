@@ -18,9 +18,9 @@ type language struct {
 	classes sync.Map
 }
 
-// sketch colours a line's keywords, numbers, strings and comment without lexing
-// it, and so knows nothing of a comment or a string that an earlier line opened.
-func (l *language) sketch(line string) template.HTML {
+// colourLine colours a line's keywords, numbers, strings and comment without lexing it. It knows
+// nothing of a comment or a string that an earlier line opened.
+func (l *language) colourLine(line string) template.HTML {
 	var code strings.Builder
 	for line != "" {
 		size, class := l.scan(line)

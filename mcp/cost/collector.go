@@ -11,14 +11,14 @@ import (
 )
 
 const (
-	// bytesPerToken is dense for JSON and prose alike, so a call sized by it is not undercounted.
+	// bytesPerToken is low for both JSON and prose, so an estimate that uses it does not undercount a call.
 	bytesPerToken = 3
 	// maxTokens is above any real response, and keeps sums of damaged numbers from overflowing.
 	maxTokens = 1 << 30
 )
 
-// ledger gathers one host's responses, each once.
-type ledger struct {
+// collector gathers the responses in one host's transcripts, each once.
+type collector struct {
 	responses []*response
 	byID      map[string]*response
 	// calls holds ct's calls by the host's id for them, to be matched with their replies.
@@ -26,8 +26,8 @@ type ledger struct {
 	warnings []string
 }
 
-func newLedger() *ledger {
-	return &ledger{byID: map[string]*response{}, calls: map[string]*call{}}
+func newCollector() *collector {
+	return &collector{byID: map[string]*response{}, calls: map[string]*call{}}
 }
 
 // response is one answer of a model. Hosts report usage for these, never for a call.
@@ -38,12 +38,13 @@ type response struct {
 	output, reasoning int
 	final             bool
 	calls             []*call
-	// otherBytes sizes everything in it but ct calls.
+	// otherBytes is the size of everything in the response that is not a ct call.
 	otherBytes int
 	// thought says that it holds reasoning of unknown length.
 	thought bool
 
-	// blocks and subagent tell a Claude Code response from its copies.
+	// blocks holds the hashes of the blocks read so far, and subagent says that they came from a
+	// sub-agent's file. Both serve to skip the copies of a Claude Code response.
 	blocks   []uint64
 	subagent bool
 }
@@ -84,7 +85,7 @@ var replyID = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"id\\*":\s*\\*"([\w-]{1,8})`)
 })
 
-func (l *ledger) noteReply(callID string, reply []byte, failed bool) {
+func (l *collector) noteReply(callID string, reply []byte, failed bool) {
 	c := l.calls[callID]
 	if c == nil || !c.records() {
 		return
@@ -104,7 +105,8 @@ func (r *response) price() []pricedCall {
 	}
 	tokens := max(r.output-r.reasoning, 0) * callBytes / max(callBytes+r.otherBytes, 1)
 	if r.thought {
-		// Hidden reasoning has tokens and no size, and would be laid at the calls' door.
+		// Hidden reasoning uses tokens but has no text to measure. Without this limit its tokens would be
+		// charged to the calls.
 		tokens = min(tokens, callBytes/bytesPerToken)
 	}
 	var priced []pricedCall
