@@ -108,7 +108,7 @@ func (m *model) refresh() pane.Effect {
 		effects = append(effects, m.showProjects())
 	}
 	if m.project != nil {
-		effects = append(effects, m.project.feed.refresh())
+		effects = append(effects, m.project.loader.refresh())
 	}
 	return effects
 }
@@ -136,7 +136,7 @@ func (m *model) themeMenu() pane.Effect {
 }
 
 func (m *model) suspend() pane.Effect {
-	m.commands = append(m.commands, m.host.suspend)
+	m.commands = append(m.commands, m.system.suspend)
 	return nil
 }
 

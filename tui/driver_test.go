@@ -140,14 +140,14 @@ func openReviewer(t testing.TB, st *store.Store, w *capture.Workspace, settings 
 func loadReviewer(t testing.TB, st *store.Store, w *capture.Workspace, settings config.Config) *reviewer {
 	ctx, cancel := context.WithCancel(context.Background())
 	r := &reviewer{t: t, cancel: cancel, results: make(chan tea.Msg, 1024)}
-	r.m = newModel(ctx, Options{Store: st, Settings: settings}, theme.Plain, true, host{
+	r.m = newModel(ctx, Options{Store: st, Settings: settings}, theme.Plain, true, system{
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
-			if d > firstLookAfter {
+			if d > firstSurveyAfter {
 				return nil
 			}
 			return func() tea.Msg { return msg }
 		},
-		lend: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
+		handOver: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
 			return func() tea.Msg { return run(pane.Terminal{In: strings.NewReader(""), Out: io.Discard}) }
 		},
 		copy: func(_ context.Context, text string) error {
@@ -156,7 +156,7 @@ func loadReviewer(t testing.TB, st *store.Store, w *capture.Workspace, settings 
 			r.copied = text
 			return nil
 		},
-		aim: func(watch.Target) {},
+		watch: func(watch.Target) {},
 	})
 	r.m.resize(120, 32)
 	if err := r.m.load(w); err != nil {

@@ -8,7 +8,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"code-timeline/capture"
 	"code-timeline/tui/job"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
@@ -41,7 +40,7 @@ func (m *model) perform(effect pane.Effect) {
 	case pane.Load:
 		m.start(m.ctx, e)
 	case pane.Later:
-		m.commands = append(m.commands, m.host.after(e.Delay, e.Msg))
+		m.commands = append(m.commands, m.system.after(e.Delay, e.Msg))
 	case pane.Wait:
 		m.wait(e)
 	case pane.Save:
@@ -68,7 +67,7 @@ func (m *model) perform(effect pane.Effect) {
 func (m *model) notify(n pane.Notice) {
 	m.footer.Say(n)
 	if n.Level == pane.Failure {
-		// What was typed ahead counted on a success.
+		// Keys that were typed ahead assumed that the action would succeed, so all but ctrl+c are dropped.
 		m.input.held = slices.DeleteFunc(m.input.held, func(event tea.Msg) bool {
 			key, ok := event.(tea.KeyMsg)
 			return !ok || key.Type != tea.KeyCtrlC
@@ -110,7 +109,7 @@ func (m *model) waited(msg waitedMsg) {
 func (m *model) handOver(run pane.Handover) {
 	ctx := m.ctx
 	m.input.handedOver = true
-	m.commands = append(m.commands, m.host.lend(func(terminal pane.Terminal) tea.Msg {
+	m.commands = append(m.commands, m.system.handOver(func(terminal pane.Terminal) tea.Msg {
 		saved, err := run(ctx, terminal)
 		return handedBackMsg{saved, err}
 	}))
@@ -128,7 +127,7 @@ func (m *model) handedBack(msg handedBackMsg) {
 }
 
 func (m *model) copy(c pane.Copy) {
-	toClipboard := m.host.copy
+	toClipboard := m.system.copy
 	m.perform(pane.Wait{Label: "Copying", Do: func(ctx context.Context) pane.Effect {
 		if err := toClipboard(ctx, c.Text); err != nil {
 			return pane.Fail(fmt.Errorf("copy %s: %w", c.What, err))
@@ -162,47 +161,4 @@ func (m *model) jobDone(msg job.DoneMsg) {
 		m.footer.Clear() // The dialog says it.
 	}
 	m.perform(m.project.finished(msg.Saved))
-}
-
-func (m *model) switchTo(id string) pane.Effect {
-	current, st := m.project, m.store
-	closeCurrent := func() error { return nil }
-	switch {
-	case current != nil && current.workspace().Project.ID == id:
-		m.active = current.review
-		return nil
-	case m.jobRunning():
-		return m.stillRunning()
-	case current != nil:
-		closeCurrent = m.leaver()
-	}
-	return pane.Wait{Label: "Opening the project", Do: func(context.Context) pane.Effect {
-		if err := closeCurrent(); err != nil {
-			return pane.Fail(err)
-		}
-		w, err := capture.Open(st, id, "")
-		if err != nil {
-			return pane.Fail(err)
-		}
-		o, err := readProject(w)
-		if err != nil {
-			return pane.Fail(err)
-		}
-		return pane.Call(func() pane.Effect { return pane.All{m.open(o), m.project.feed.refresh()} })
-	}}
-}
-
-// leaver returns a function that saves the open project's session as it is now.
-func (m *model) leaver() func() error {
-	s, linked, place := m.project.session, m.project.workspace().Linked(), m.place()
-	return func() error { return leave(s, linked, place) }
-}
-
-func (m *model) open(o opened) pane.Effect {
-	m.project, m.job = newProject(m.env, m.settings, o), nil
-	m.active = m.project.review
-	if o.session.Place().Git {
-		m.active = m.project.git
-	}
-	return m.project.greet(o.warning)
 }

@@ -30,7 +30,7 @@ func TestTheFullFileFollowsLinesThroughEditsAndARename(t *testing.T) {
 	r := s.review().press("enter").shows("▾ cart/sum.txt", "Because of forty.", "- total 40").cursorOn("42 + forty")
 	r.shows("sum.txt", "0/3").hides("▸ total.txt")
 	r.press("J").cursorOn("1 + preface").shows("Because of preface.")
-	r.press("K", "K").shows("first in History").cursorOn("forty")
+	r.press("K", "K").shows("first row in History").cursorOn("forty")
 
 	r.press("g", "/", "preface too", "enter", "b").shows("History of cart/sum.txt:2").press("b").shows("Because of preface.").cursorOn("2 + preface too")
 	r.press("j", "b").shows("No entry wrote line 3")
@@ -57,7 +57,7 @@ func TestTheTreeFoldsFindsAndOpens(t *testing.T) {
 	s.Replace("cart/total.txt", "total 30", "stray")
 
 	r := s.review().press("enter").shows("▾ docs/guide/", "▾ cart/", "1 of 2")
-	r.press(".").shows("2 of 2").press(".").shows("No other file")
+	r.press(".").shows("2 of 2").press(".").shows("no more files")
 	r.press("tab", "g", "h").shows("▸ cart/").hides("tax.txt")
 	r.press("/", "cttx", "enter").shows("▾ cart/", "Because of tax.").cursorOn("five")
 	r.click("total.txt").shows("? unexplained", "- total 30").cursorOn("30 + stray")

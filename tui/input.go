@@ -19,7 +19,7 @@ const (
 	maxHeld   = 4096
 )
 
-// slowMsg reports that a hold has lasted long enough to notice.
+// slowMsg reports that input has been held for slowAfter.
 type slowMsg struct{ hold int }
 
 // input holds keys back while a write or a load that they depend on is under
@@ -27,7 +27,7 @@ type slowMsg struct{ hold int }
 type input struct {
 	// held has key presses, clicks and pane.Press values.
 	held []tea.Msg
-	// waiting labels the Wait under way, and cancel ends it.
+	// waiting is the label of the running pane.Wait, and cancel ends it.
 	waiting string
 	cancel  context.CancelFunc
 	// handedOver is set while another program has the terminal.
@@ -56,7 +56,7 @@ func (m *model) noteHold() {
 	if holding := m.holding(); holding != in.on {
 		in.holds++
 		if in.on, in.slow = holding, false; holding {
-			m.commands = append(m.commands, m.host.after(slowAfter, slowMsg{in.holds}))
+			m.commands = append(m.commands, m.system.after(slowAfter, slowMsg{in.holds}))
 		}
 	}
 }
@@ -68,7 +68,7 @@ func (m *model) key(key tea.KeyMsg) {
 		if in.interrupts++; in.interrupts > 1 {
 			m.commands = append(m.commands, tea.Quit)
 		}
-		m.commands = append(m.commands, m.host.after(quitGrace, tea.QuitMsg{}))
+		m.commands = append(m.commands, m.system.after(quitGrace, tea.QuitMsg{}))
 	case key.Type == tea.KeyEsc && in.slow && in.cancel != nil:
 		in.cancel()
 		in.held = nil
@@ -125,8 +125,8 @@ func (m *model) replay() bool {
 
 func (m *model) typing() bool { return m.dialogs.Top() != nil && m.dialogs.Top().Typing() }
 
-// separate undoes what reading several keys at once does to them: letters
-// arrive as one run, and esc followed by a key arrives as that key with alt.
+// separate splits a message that holds several key presses. When keys arrive together, Bubble Tea reports letters as
+// one run, and esc followed by a key as that key with alt.
 func (m *model) separate(key tea.KeyMsg) []tea.Msg {
 	scope := m.active.Scope()
 	if m.typing() {
@@ -159,7 +159,7 @@ func (m *model) actionOf(event tea.Msg) (keys.Action, bool) {
 	return "", false
 }
 
-// press gives a key to the top dialog, or else its action to the pane and then the root.
+// press gives a key to the top dialog. With no dialog open, it performs the key's action.
 func (m *model) press(key tea.KeyMsg) {
 	switch top := m.dialogs.Top(); {
 	case key.Type == tea.KeyCtrlC && m.jobRunning() && top == pane.Dialog(m.job):
@@ -188,7 +188,7 @@ func (m *model) point(event tea.MouseMsg) {
 	case pane.Clicked(event) && event.Y == 0:
 		action = m.header().At(event.X)
 	case pane.Clicked(event) && event.Y == m.height-1:
-		_, footer := m.footer.Draw(m.offers(), m.width)
+		_, footer := m.footer.Draw(m.footerContents(), m.width)
 		action = footer.At(event.X)
 	default:
 		event.Y--

@@ -23,18 +23,18 @@ import (
 	"code-timeline/tui/watch"
 )
 
-// firstLookAfter keeps git off the processor until the first frame is out.
-const firstLookAfter = 15 * time.Millisecond
+// firstSurveyAfter delays the first survey, so that git does not compete with drawing the first frame.
+const firstSurveyAfter = 15 * time.Millisecond
 
-// host is what the model needs of the process around it.
-type host struct {
+// system is what the model needs from the terminal and the process around it. Tests replace it.
+type system struct {
 	after func(d time.Duration, msg tea.Msg) tea.Cmd
-	// lend leaves the screen while run has the terminal, and then sends what it returns.
-	lend func(run func(pane.Terminal) tea.Msg) tea.Cmd
+	// handOver gives run the terminal in its ordinary mode, and then sends the message that run returns.
+	handOver func(run func(pane.Terminal) tea.Msg) tea.Cmd
 	// suspend gives the terminal back to the shell.
 	suspend tea.Cmd
 	copy    func(ctx context.Context, text string) error
-	aim     func(watch.Target)
+	watch   func(watch.Target)
 	// background asks the terminal whether it is dark. It may be nil.
 	background tea.Cmd
 }
@@ -45,7 +45,7 @@ type changedMsg struct{}
 // model is the root. It holds the size, the focus and the dialogs, and routes; the panes do the rest.
 type model struct {
 	ctx      context.Context
-	host     host
+	system   system
 	store    *store.Store
 	settings config.Config
 	opening  Start
@@ -61,21 +61,21 @@ type model struct {
 	footer   *bar.Footer
 	job      *job.Job
 	input    input
-	aimed    aim
+	watched  watchedFor
 
 	// commands gathers the background work that one Update starts.
 	commands []tea.Cmd
 	crash    error
 }
 
-// aim is what the watcher's target was last made from.
-type aim struct {
+// watchedFor is the data and the files on screen from which the watcher's target was last made.
+type watchedFor struct {
 	data  *pane.Data
 	files []string
 }
 
 func (m *model) Init() tea.Cmd {
-	m.commands = append(m.commands, m.host.background, m.host.after(firstLookAfter, changedMsg{}))
+	m.commands = append(m.commands, m.system.background, m.system.after(firstSurveyAfter, changedMsg{}))
 	return m.finish(nil)
 }
 
@@ -111,8 +111,8 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	return m, m.finish(msg)
 }
 
-// finish lets every part see the message, replays the input that can now be
-// answered, and returns the background work that all this started.
+// finish passes the message to the panes and dialogs, replays any held input that can now be handled, and returns the
+// background work that this started.
 func (m *model) finish(msg tea.Msg) tea.Cmd {
 	m.broadcast(msg)
 	for m.replay() {
@@ -120,7 +120,7 @@ func (m *model) finish(msg tea.Msg) tea.Cmd {
 	}
 	if m.project != nil {
 		m.perform(m.project.flush(m.place))
-		m.aimWatcher()
+		m.updateWatcher()
 	}
 	m.noteHold()
 	commands := m.commands
@@ -130,11 +130,11 @@ func (m *model) finish(msg tea.Msg) tea.Cmd {
 
 func (m *model) broadcast(msg tea.Msg) {
 	if p := m.project; p != nil {
-		pending, looks := p.shown.Counts.Pending, p.shown.Looks
+		pending, surveys := p.shown.Counts.Pending, p.shown.Surveys
 		if m.perform(p.update(msg)); m.active == m.projects && p.shown.Counts.Pending != pending {
 			m.perform(m.showProjects())
 		}
-		if looks == 0 && p.shown.Looks > 0 {
+		if surveys == 0 && p.shown.Surveys > 0 {
 			m.perform(m.lookForUnreadBranch())
 		}
 	}
@@ -170,14 +170,14 @@ func (m *model) layout() {
 	m.active.Layout(m.width, m.dialogs.Layout(m.width, max(m.height-2, 0)))
 }
 
-func (m *model) aimWatcher() {
-	now := aim{m.project.shown, m.project.review.Files()}
+func (m *model) updateWatcher() {
+	now := watchedFor{m.project.shown, m.project.review.Files()}
 	if m.active == m.project.diff {
 		now.files = m.project.diff.Files()
 	}
-	if now.data != m.aimed.data || !slices.Equal(now.files, m.aimed.files) {
-		m.aimed = now
-		m.host.aim(m.project.target(now.files))
+	if now.data != m.watched.data || !slices.Equal(now.files, m.watched.files) {
+		m.watched = now
+		m.system.watch(m.project.target(now.files))
 	}
 }
 
@@ -194,7 +194,8 @@ func (m *model) setTheme(name string, dark bool) {
 	}
 }
 
-// restoreMouse follows another program's use of the terminal: Bubble Tea turns the mouse off for it, and not on again.
+// restoreMouse turns the mouse on again after another program has had the terminal. Bubble Tea turns it off beforehand,
+// and leaves it off.
 func (m *model) restoreMouse() {
 	if m.settings.Mouse {
 		m.commands = append(m.commands, tea.EnableMouseCellMotion)
@@ -203,8 +204,8 @@ func (m *model) restoreMouse() {
 
 func (m *model) View() string {
 	rows := append([]string{text.Fit(m.header().String(), m.width)}, m.dialogs.Over(m.active.View(), m.env.Theme)...)
-	above, footer := m.footer.Draw(m.offers(), m.width)
-	// A long notice covers the foot of the pane, never a prompt docked there.
+	above, footer := m.footer.Draw(m.footerContents(), m.width)
+	// A long notice is drawn over the last rows of the pane, and above any prompt that is docked there.
 	end := len(rows) - m.dialogs.Docked()
 	above = above[:min(len(above), max(end-1, 0))]
 	for i, row := range above {
@@ -240,11 +241,11 @@ func (m *model) header() bar.Bar {
 	return h.Draw(m.env, m.width)
 }
 
-func (m *model) offers() bar.Offers {
+func (m *model) footerContents() bar.Contents {
 	if top := m.dialogs.Top(); top != nil {
-		return bar.Offers{Hints: top.Hints()}
+		return bar.Contents{Hints: top.Hints()}
 	}
-	o := bar.Offers{Hints: m.active.Hints(), Pinned: []keys.Hint{keys.Offer(keys.Help, "keys")}}
+	o := bar.Contents{Hints: m.active.Hints(), Pinned: []keys.Hint{keys.Offer(keys.Help, "keys")}}
 	if m.project != nil && len(m.project.steps) > 0 {
 		o.Pinned = slices.Insert(o.Pinned, 0, keys.Offer(keys.Undo, "undo"))
 	}

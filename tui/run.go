@@ -34,7 +34,8 @@ import (
 const (
 	// jobGrace is how long quitting waits for a cancelled job's processes to end.
 	jobGrace = 5 * time.Second
-	// gcPercent holds once the first frame is loaded. The reviewer stays open all day and is mostly idle, so it trades time for memory.
+	// gcPercent applies once the first frame is loaded. The reviewer stays open all day and is mostly idle, so it
+	// collects garbage more often in order to use less memory.
 	gcPercent = 40
 )
 
@@ -79,17 +80,17 @@ func newRunner(ctx context.Context, o Options) *runner {
 	r := &runner{out: o.Out, probe: theme.NewProbe(o.In, o.Out), watcher: watch.New()}
 	ctx, r.cancel = context.WithCancel(ctx)
 	r.keyboard = screen.NewKeyboard(r.probe.Input(), r.cancel)
-	r.model = newModel(ctx, o, theme.DetectDepth(os.Getenv), theme.GuessDark(os.Getenv), host{
+	r.model = newModel(ctx, o, theme.DetectDepth(os.Getenv), theme.GuessDark(os.Getenv), system{
 		after: func(d time.Duration, msg tea.Msg) tea.Cmd {
 			return tea.Tick(d, func(time.Time) tea.Msg { return msg })
 		},
-		lend: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
-			l := &loan{run: run, terminal: pane.Terminal{In: o.In, Out: o.Out}, active: &r.handedOver}
+		handOver: func(run func(pane.Terminal) tea.Msg) tea.Cmd {
+			l := &handoverCommand{run: run, terminal: pane.Terminal{In: o.In, Out: o.Out}, active: &r.handedOver}
 			return r.keyboard.Release(tea.Exec(l, l.ended))
 		},
 		suspend:    r.keyboard.Release(tea.Suspend),
 		copy:       clipboard.Clipboard{Terminal: o.Out, Getenv: os.Getenv}.Copy,
-		aim:        r.watcher.Aim,
+		watch:      r.watcher.SetTarget,
 		background: r.probe.Ask,
 	})
 	if width, height, err := term.GetSize(int(o.Out.Fd())); err == nil {
@@ -124,26 +125,26 @@ func (r *runner) run() error {
 	return errors.Join(failure(err), r.close())
 }
 
-// loan is a tea.ExecCommand that runs a function. It ignores the streams that
-// Bubble Tea offers, because other programs need the terminal's own files.
-type loan struct {
+// handoverCommand is a tea.ExecCommand that runs a function. It ignores the streams that Bubble Tea offers, because
+// other programs need the terminal's own files.
+type handoverCommand struct {
 	run      func(pane.Terminal) tea.Msg
 	terminal pane.Terminal
 	active   *atomic.Bool
 	result   tea.Msg
 }
 
-func (l *loan) SetStdin(io.Reader)  {}
-func (l *loan) SetStdout(io.Writer) {}
-func (l *loan) SetStderr(io.Writer) {}
+func (l *handoverCommand) SetStdin(io.Reader)  {}
+func (l *handoverCommand) SetStdout(io.Writer) {}
+func (l *handoverCommand) SetStderr(io.Writer) {}
 
-func (l *loan) Run() error {
+func (l *handoverCommand) Run() error {
 	l.active.Store(true)
 	l.result = l.run(l.terminal)
 	return nil
 }
 
-func (l *loan) ended(err error) tea.Msg {
+func (l *handoverCommand) ended(err error) tea.Msg {
 	l.active.Store(false)
 	if l.result == nil {
 		return handedBackMsg{err: err}
@@ -173,10 +174,10 @@ func failure(err error) error {
 	return fmt.Errorf("run the reviewer: %w", err)
 }
 
-func newModel(ctx context.Context, o Options, depth theme.Depth, dark bool, h host) *model {
+func newModel(ctx context.Context, o Options, depth theme.Depth, dark bool, h system) *model {
 	env := &pane.Env{Theme: theme.New(o.Settings.Theme, dark, depth), Keys: o.Settings.Keys, Now: time.Now}
 	m := &model{
-		ctx: ctx, host: h, store: o.Store, settings: o.Settings, opening: o.Start, env: env, dark: dark, width: 80, height: 24,
+		ctx: ctx, system: h, store: o.Store, settings: o.Settings, opening: o.Start, env: env, dark: dark, width: 80, height: 24,
 		projects: projects.New(env, o.Store), footer: bar.NewFooter(env),
 	}
 	m.active = m.projects
@@ -186,7 +187,7 @@ func newModel(ctx context.Context, o Options, depth theme.Depth, dark bool, h ho
 // load reads what the first frame shows: the index, and the one entry that is selected.
 func (m *model) load(w *capture.Workspace) error {
 	if w == nil {
-		m.host.aim(watch.Target{StoreDir: m.store.Dir()})
+		m.system.watch(watch.Target{StoreDir: m.store.Dir()})
 		m.perform(m.showProjects())
 		return nil
 	}
@@ -204,11 +205,11 @@ func (m *model) load(w *capture.Workspace) error {
 	return nil
 }
 
-// close ends a run whose context is cancelled.
+// close saves the session and waits briefly for a running job to stop. The model's context must already be cancelled.
 func (m *model) close() error {
 	err := m.crash
 	if m.project != nil {
-		err = errors.Join(err, m.leaver()())
+		err = errors.Join(err, m.sessionSaver()())
 	}
 	if m.jobRunning() {
 		select {

@@ -47,8 +47,8 @@ func (m *model) begin(s Start) error {
 // unreadBranchMsg reports that some of the branch's diff is unread.
 type unreadBranchMsg struct{ project *project }
 
-// lookForUnreadBranch follows the first look at the working tree. If nothing waits in Pending and nothing
-// was recorded on this branch, as on a colleague's, what there is to review is the branch's diff.
+// lookForUnreadBranch runs after the first survey. On a colleague's branch, nothing waits in Pending and nothing was
+// recorded, so it checks whether to open the branch's diff instead.
 func (m *model) lookForUnreadBranch() pane.Effect {
 	p := m.project
 	w, survey := p.workspace(), p.shown.Pending.Survey
@@ -58,8 +58,9 @@ func (m *model) lookForUnreadBranch() pane.Effect {
 		return nil
 	}
 	return pane.Load(func(ctx context.Context) tea.Msg {
-		// A branch with no base has no diff to offer, and the Diff tab says why to whoever opens it.
-		// One with no commits differs only by edits made since that look, which are about to show in Pending.
+		// Errors are ignored: a branch with no base has no diff to offer, and the Diff tab says why if it is opened. A
+		// branch with no commits of its own is skipped too. Its diff can hold only edits made since the survey, and
+		// those are about to show in Pending.
 		if diff, err := netdiff.Open(ctx, w, netdiff.Scope{Unread: true}); err != nil || len(diff.Files) == 0 || diff.From == survey.Git.Commit {
 			return nil
 		}

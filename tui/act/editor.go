@@ -12,8 +12,8 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// OpenEditor opens the user's editor on today's file. If recorded is set, line
-// counts in the entry's diff and is followed to where it is now.
+// OpenEditor opens the user's editor on the file in the working tree. If recorded is set, line is a number in the
+// entry's diff, and the editor opens where that line is now.
 func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int, recorded bool) pane.Effect {
 	return withFileOnDisk(w, entry, path, func(view *capture.FileView) pane.Effect {
 		if recorded {
@@ -23,7 +23,8 @@ func OpenEditor(w *capture.Workspace, entry *store.Entry, path string, line int,
 	})
 }
 
-// OpenEditorFrom opens the user's editor on today's file, at a line of another version of it. If today's file lacks that line, it asks first.
+// OpenEditorFrom opens the user's editor on the file in the working tree, given a line number in another version of the
+// file. If that line is no longer there, it asks first.
 func OpenEditorFrom(env *pane.Env, w *capture.Workspace, path string, version []string, line int) pane.Effect {
 	return withFileOnDisk(w, nil, path, func(view *capture.FileView) pane.Effect {
 		aligned := capture.FileView{Lines: view.Lines, Now: map[int]int{}}
@@ -44,7 +45,7 @@ func OpenEditorFrom(env *pane.Env, w *capture.Workspace, path string, version []
 	})
 }
 
-// withFileOnDisk gives today's file to then, in the background.
+// withFileOnDisk reads a file from the working tree and calls then with it. Both happen in the background.
 func withFileOnDisk(w *capture.Workspace, entry *store.Entry, path string, then func(*capture.FileView) pane.Effect) pane.Effect {
 	return pane.Wait{Label: "Opening the editor", Do: func(ctx context.Context) pane.Effect {
 		view, err := w.View(ctx, entry, path)
@@ -64,7 +65,8 @@ func editAt(file string, line int) pane.Handover {
 	}
 }
 
-// LineToday follows a line of an entry's after side to today's file, by the nearest line that is still there.
+// LineToday converts a line number in an entry's after side to one in today's file. If the line is gone, it measures
+// from the nearest line that is still there.
 func LineToday(view *capture.FileView, line int) int {
 	from, found := 0, false
 	distance := func(n int) int { return max(n-line, line-n) }

@@ -30,7 +30,7 @@ func explainMenu(env *pane.Env, f Focus) pane.Effect {
 	if f.At.Delta != nil && len(f.Entry.Files) > 1 {
 		e.request.Path = f.At.Delta.Path
 	}
-	return pane.Wait{Label: "Reading your choice", Do: func(context.Context) pane.Effect {
+	return pane.Wait{Label: "Reading your settings for explanations", Do: func(context.Context) pane.Effect {
 		choice, chosen, err := agent.Remembered(f.Workspace.Store)
 		if e.request.Choice = choice; err != nil {
 			return pane.Fail(err)

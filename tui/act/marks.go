@@ -63,7 +63,7 @@ func mark(env *pane.Env, f Focus) pane.Effect {
 	return save
 }
 
-// markAs returns the write for any meaning but markNothing.
+// markAs returns the write that carries out a meaning, which must not be markNothing.
 func markAs(meaning markMeaning, f Focus) pane.Save {
 	switch meaning {
 	case markResolve, markUnresolve:
@@ -110,7 +110,7 @@ func resolveAnswers(entryID string) pane.Save {
 	}}
 }
 
-// Acknowledge stops a drift from being raised.
+// Acknowledge records that the reviewer has seen a drift, which takes it out of Pending.
 func Acknowledge(drift capture.Drift) pane.Save {
 	save := revise("Acknowledged the drift of "+Quote(drift.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
 		return w.AcknowledgeDrift(ctx, drift)

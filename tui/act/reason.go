@@ -39,7 +39,7 @@ func giveReason(env *pane.Env, f Focus) pane.Effect {
 func saveReason(t session.Target, answer string) pane.Save {
 	title, reason := titleAndReason(answer)
 	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-		change, err := changeNow(ctx, w, t)
+		change, err := findUnexplained(ctx, w, t)
 		if err == nil && change == nil {
 			err = errors.New(t.Label + " is no longer unexplained: it was recorded or reverted while you typed")
 		}
@@ -60,8 +60,9 @@ func saveReason(t session.Target, answer string) pane.Save {
 	}}
 }
 
-// changeNow finds the unexplained change that a draft was begun on: by its content, else by its lines. It is nil if gone.
-func changeNow(ctx context.Context, w *capture.Workspace, t session.Target) (*capture.Unexplained, error) {
+// findUnexplained finds the unexplained change that a draft is about. It looks for the same content first, and then for
+// a change on the same lines, since the file may have been edited meanwhile. It returns nil if the change is gone.
+func findUnexplained(ctx context.Context, w *capture.Workspace, t session.Target) (*capture.Unexplained, error) {
 	survey, err := w.Survey(ctx)
 	if err != nil {
 		return nil, err
@@ -76,7 +77,8 @@ func changeNow(ctx context.Context, w *capture.Workspace, t session.Target) (*ca
 			overlapping = append(overlapping, &u)
 		}
 	}
-	// Gathered hunks come first. They are what was meant if the lines reach over more than one of them.
+	// A row that gathers a file's hunks comes first in the list. It is the one meant if the draft's lines overlap more
+	// than one of its hunks.
 	switch {
 	case len(overlapping) == 0:
 		return nil, nil
@@ -93,7 +95,7 @@ func takeBack(w *capture.Workspace, recorded *store.Entry) error {
 		return err
 	}
 	if len(now.VisibleThreads()) > 0 || now.Note != "" {
-		return errors.New("it has gained a note or a comment; ct forget " + store.ShortID(now.ID) + " removes it with them")
+		return errors.New("the entry now has a note or a comment; ct forget " + store.ShortID(now.ID) + " removes it anyway")
 	}
 	_, err = w.Forget(context.Background(), now.ID)
 	return err
@@ -101,7 +103,8 @@ func takeBack(w *capture.Workspace, recorded *store.Entry) error {
 
 const maxTitleWidth = 100
 
-// titleAndReason takes the first line as the title and the rest as the reason. One line alone is both.
+// titleAndReason takes the first line as the title and the rest as the reason. If there is only one line, or the title
+// has to be shortened, the whole answer is the reason.
 func titleAndReason(answer string) (title, reason string) {
 	first, rest := cutTitle(answer)
 	if title = text.Truncate(first, maxTitleWidth); title != first || rest == "" {

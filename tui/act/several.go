@@ -14,7 +14,7 @@ import (
 	"code-timeline/tui/text"
 )
 
-// outcomes words what marking several rows did, in the order in which it is told.
+// outcomes holds the words that report each kind of mark after several rows were marked, in the order of the report.
 var outcomes = []struct {
 	meaning markMeaning
 	words   string
@@ -23,8 +23,8 @@ var outcomes = []struct {
 	{markAcknowledge, "acknowledged"}, {markKeep, "kept"}, {markDismiss, "dismissed"},
 }
 
-// MarkAll does to each row what the mark key would, as one write that one undo
-// takes back. It clears marks only if every row is reviewed. then follows a success.
+// MarkAll does to each row what the mark key would, as one write that one undo takes back. It clears marks only if
+// every row is reviewed. If the write succeeds, the effect then is carried out.
 func MarkAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	meanings, counts := make([]markMeaning, len(rows)), map[markMeaning]int{}
 	for i, f := range rows {
@@ -70,7 +70,7 @@ func AcceptAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	return together("Accepted "+text.Count(len(saves), "proposal"), saves, then)
 }
 
-// together makes all of the writes or, if one fails, none.
+// together combines writes into one. If any of them fails, it undoes those that were already made.
 func together(done string, saves []pane.Save, then pane.Effect) pane.Save {
 	survey := slices.ContainsFunc(saves, func(s pane.Save) bool { return s.Survey })
 	return pane.Save{Survey: survey, Then: then, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
@@ -81,7 +81,8 @@ func together(done string, saves []pane.Save, then pane.Effect) pane.Save {
 			}
 			return err
 		}
-		// Equal hunks of a file are told apart by counting from the top, so the lower ones go first.
+		// Identical hunks in a file are told apart by counting from the top. Marking the lower ones first keeps the
+		// count right for the others.
 		for _, save := range slices.Backward(saves) {
 			saved, err := save.Do(ctx, w)
 			if err != nil {

@@ -12,8 +12,9 @@ import (
 	"code-timeline/tui/text"
 )
 
-// TopicName returns what an entry's topic goes by, or "" if it has none. A topic with no name of its own goes by
-// its first entry in the same commit, or its first uncommitted one, so that work committed long ago does not name today's.
+// TopicName returns the name to show for an entry's topic, or "" if it is in none. An unnamed topic takes the title of
+// its first entry in the same commit as this one, or of its first uncommitted entry. That keeps work committed long ago
+// from naming today's.
 func TopicName(topics *store.Topics, entry *store.Summary) string {
 	topic := topics.Of(entry.ID)
 	if topic == nil {
@@ -45,7 +46,7 @@ func idsOf(entries []*store.Summary) []string {
 	return ids
 }
 
-// nameEntries names one entry, and counts several.
+// nameEntries returns the quoted title of a single entry, or a count such as "3 entries".
 func nameEntries(entries []*store.Summary) string {
 	if len(entries) == 1 {
 		return Quote(entries[0].Title)
@@ -55,7 +56,8 @@ func nameEntries(entries []*store.Summary) string {
 
 var onlyChangesHaveTopics = pane.Say("Only an entry whose code is written has a topic.")
 
-// MoveToTopic asks for a known topic or a new name, and moves the changes among the rows there. then follows a success.
+// MoveToTopic asks for an existing topic or a new name, and moves the changes among the rows there. If that succeeds,
+// the effect then is carried out.
 func MoveToTopic(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	moved := changesAmong(rows)
 	if len(moved) == 0 {
@@ -96,7 +98,7 @@ func renameTopic(env *pane.Env, f Focus) pane.Effect {
 	return RenameTopic(env, f.Entry.ID, TopicName(f.Index.Topics(), f.Entry))
 }
 
-// RenameTopic asks for a new name for an entry's topic, which now goes by name.
+// RenameTopic asks for a new name for an entry's topic. The prompt starts with name, the present one.
 func RenameTopic(env *pane.Env, entryID, name string) pane.Effect {
 	return dialog.Ask(env, dialog.Question{
 		Title: "Rename the topic " + Quote(name), Placeholder: "It becomes the subject of the topic's commit.", Verb: "rename", Initial: name, Required: true,
@@ -110,7 +112,7 @@ func RenameTopic(env *pane.Env, entryID, name string) pane.Effect {
 	})
 }
 
-// JoinTopics makes one topic of those that the entries are in. after follows once the lists show it.
+// JoinTopics joins the entries' topics into one. The effect after is carried out once the lists show the result.
 func JoinTopics(entryIDs []string, after pane.Effect) pane.Save {
 	return pane.Save{Survey: true, Do: func(_ context.Context, w *capture.Workspace) (pane.Saved, error) {
 		edit, err := w.Timeline.JoinTopics(entryIDs, "")

@@ -24,7 +24,8 @@ var forms = map[session.Purpose]form{
 	session.ForFailure:   {"Failing: ", "What fails? (optional)", "mark failing", false, saveFailure},
 }
 
-// Resume reopens the prompt of a draft. It is nil for a draft that another package owns.
+// Resume reopens the prompt of a draft. It returns nil for a draft that needs more than its text to be saved, such as a
+// commit message or the reason for a revert.
 func Resume(env *pane.Env, t session.Target) pane.Effect {
 	if _, known := forms[t.Purpose]; !known {
 		return nil

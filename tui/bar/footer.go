@@ -15,7 +15,7 @@ const (
 	maxKept       = 200
 )
 
-// Footer shows the keys that matter now. A notice stands in front of them until the next key.
+// Footer shows the keys that matter now. A notice is drawn to their left until the next key is pressed.
 type Footer struct {
 	env    *pane.Env
 	notice pane.Notice
@@ -26,7 +26,7 @@ type Footer struct {
 // NewFooter returns a footer with nothing to say.
 func NewFooter(env *pane.Env) *Footer { return &Footer{env: env} }
 
-// Say shows a notice, and keeps it unless it only explains a key.
+// Say shows a notice. It also keeps it for the list of messages, unless its level is Info or it repeats a warning.
 func (f *Footer) Say(n pane.Notice) {
 	f.notice = n
 	if n.Level == pane.Info || n.Level == pane.Warning && slices.Contains(f.kept, n) {
@@ -60,8 +60,8 @@ func (f *Footer) Messages() pane.Effect {
 	}})
 }
 
-// Offers is what the footer may show beside a notice.
-type Offers struct {
+// Contents is what the footer may show beside a notice.
+type Contents struct {
 	// Hints are dropped from the end when they do not fit, and Pinned never are.
 	Hints, Pinned []keys.Hint
 	// Activity is what is going on in the background. A notice hides it.
@@ -69,7 +69,7 @@ type Offers struct {
 }
 
 // Draw lays the footer out in width cells. A notice too long for it comes back as rows to put above it.
-func (f *Footer) Draw(o Offers, width int) (above []string, row Bar) {
+func (f *Footer) Draw(o Contents, width int) (above []string, row Bar) {
 	pinned := f.hints(o.Pinned, width)
 	room := width - pinned.width()
 	switch rows := f.notice.Rows(f.env.Theme, width-2); {

@@ -56,7 +56,7 @@ type Header struct {
 	Warnings int
 }
 
-// detail is how much the header spells out. It gives way, step by step, to a narrow screen.
+// detail is how much the header shows. Draw tries each level in turn until the header fits the screen.
 type detail int
 
 const (

@@ -175,7 +175,8 @@ func (v *Viewer) toggleSplit() bool {
 	return v.isSplit(f) != was
 }
 
-// followSide keeps the cursor to the side of the changed line that it was put on.
+// followSide makes the side of the cursor's line the current side of a split: before for a removed line, and otherwise
+// after.
 func (v *Viewer) followSide() {
 	if f := v.file(); f != nil && v.cursor.line != heading && v.cursor.line < len(f.lines) && v.anchor == none {
 		if v.side = store.SideAfter; f.lines[v.cursor.line].kind == removed {

@@ -68,7 +68,7 @@ func (fr *frame) drawAside(screen []position, rows []string) []string {
 		}
 		room := end - y
 		if end == len(screen) {
-			// The last hunk has the rest of the screen, and if it goes on below, so do its reasons.
+			// The last hunk on screen may go on below it, so its reasons are laid out as if they had a whole screen.
 			room = fr.height
 		}
 		var beside []asideRow
@@ -90,20 +90,21 @@ func (fr *frame) drawAside(screen []position, rows []string) []string {
 	return rows
 }
 
-// asideRow is a row of the column. Only the first of a reason has a lead.
+// asideRow is a row of the column of reasons. Only a reason's first row has a lead, which is its sign and footnote.
 type asideRow struct {
 	reason *reason
 	lead   string
 	textRow
 }
 
-// asideRows fits a hunk's reasons into some rows. Titles come first, and each text is told once on a screen.
+// asideRows fits a hunk's reasons into room rows. Every title gets a row before any text does. A reason's text is drawn
+// only once on a screen; told holds the ids of those already drawn.
 func (fr *frame) asideRows(h *hunk, room int, told map[string]bool) []asideRow {
 	reasons, width := h.reasons, fr.aside-asideIndent-1
 	if len(reasons) > room {
 		reasons = reasons[:max(room-1, 1)]
 	}
-	// heights holds how many rows each reason gets. They are dealt out one at a time.
+	// heights holds how many rows each reason gets. Spare rows go to each reason in turn.
 	heights, parts := make([]int, len(reasons)), make([][]textRow, len(reasons))
 	for i, r := range reasons {
 		w := fr.wrapped(r)

@@ -10,7 +10,7 @@ import (
 	"code-timeline/tui/text"
 )
 
-// note is an explanation of one line, or under a heading of the file.
+// note is the explanation of one line. If it is attached to the heading, it explains the file.
 type note struct {
 	side store.Side
 	text string
@@ -19,15 +19,16 @@ type note struct {
 // thread is a comment thread at its place on the page.
 type thread struct {
 	*capture.PlacedThread
-	// said holds the lines of each message.
-	said [][]prose.Line
+	// messageLines holds the lines of each message.
+	messageLines [][]prose.Line
 	// fixes and undeliverable are as in Document.
 	fixes         map[string]*store.Entry
 	undeliverable string
-	// start and end are the numbers of the lines that it is drawn at, or 0 away from them.
+	// start and end are the numbers of the lines that the thread is drawn at. They are 0 if those lines are not on the
+	// page.
 	start, end int
-	// adrift says that its file is not on the page.
-	adrift bool
+	// fileMissing says that the thread's file is not on the page.
+	fileMissing bool
 	// opened shows a resolved thread in full.
 	opened bool
 }
@@ -37,16 +38,16 @@ func newThread(placed *capture.PlacedThread) *thread {
 	t := &thread{PlacedThread: placed}
 	for _, m := range placed.Thread.Messages {
 		if m.Role == store.RoleAgent {
-			t.said = append(t.said, prose.Render(m.Text))
+			t.messageLines = append(t.messageLines, prose.Render(m.Text))
 		} else {
-			t.said = append(t.said, prose.Verbatim(m.Text))
+			t.messageLines = append(t.messageLines, prose.Verbatim(m.Text))
 		}
 	}
 	return t
 }
 
-// attachNotes hangs the delta's explanations on their lines and returns how
-// many there are. One whose line is not at hand goes under the heading.
+// attachNotes attaches the delta's explanations to their lines, and returns how many there are. One whose line is not
+// on the page goes under the file's heading.
 func (f *file) attachNotes() (count int) {
 	if f.delta == nil {
 		return 0
@@ -101,7 +102,7 @@ func (p *Page) attachThread(t *thread) {
 	if home != nil {
 		home.attachThread(t, heading)
 	} else {
-		t.adrift = true
+		t.fileMissing = true
 		p.threads = append(p.threads, t)
 	}
 }

@@ -98,7 +98,7 @@ func (c card) message(index int) []textRow {
 	} else {
 		rows = append(rows, c.rule("├", title, "┤"))
 	}
-	for _, line := range t.said[index] {
+	for _, line := range t.messageLines[index] {
 		for _, row := range c.viewer.proseRows(line, c.width-4) {
 			rows = append(rows, c.body(row))
 		}
@@ -151,7 +151,7 @@ func (t *thread) where() string {
 			start, end = t.Now.LineStart, t.Now.LineEnd
 		}
 	}
-	if t.adrift {
+	if t.fileMissing {
 		where += text.Line(anchor.Path) + " "
 	}
 	if anchor.Side == store.SideBefore {

@@ -9,10 +9,10 @@ import (
 // cell is a line of code, cut into rows.
 type cell struct {
 	line  int
-	text  string // the line's own, and then what unseen says of it
+	text  string // the line's own, and then any note from invisibleChanges
 	marks []mark
 	rows  []extent
-	// lead is the cells left empty where sideways scrolling cut a wide character.
+	// lead is the number of cells left empty where sideways scrolling cut a wide character in half.
 	lead int
 }
 
@@ -22,18 +22,18 @@ func (v *Viewer) cell(f *file, i, width int) cell {
 	}
 	l := &f.lines[i]
 	c := cell{line: i, text: l.text}
-	if mate := f.mate(i); mate != nil {
+	if counterpart := f.counterpart(i); counterpart != nil {
 		var changed []extent
 		if l.kind == removed {
-			changed, _ = changedWords(l.text, mate.text)
+			changed, _ = changedWords(l.text, counterpart.text)
 		} else {
-			_, changed = changedWords(mate.text, l.text)
+			_, changed = changedWords(counterpart.text, l.text)
 		}
 		for _, e := range changed {
 			c.marks = append(c.marks, mark{e.start, e.end, v.changePens(f, l).Word})
 		}
 	}
-	if fact := f.unseen(i); fact != "" {
+	if fact := f.invisibleChanges(i); fact != "" {
 		c.text += "  [" + fact + "]"
 		c.marks = append(c.marks, mark{len(l.text), len(c.text), v.theme.Pens.Warn})
 	}

@@ -16,9 +16,9 @@ const (
 	sliceLines = 400
 	// lookAround is how far beyond the screen the visible rows are coloured.
 	lookAround = 16
-	// lead is how far the sweep keeps ahead of the screen. Chroma takes a second
-	// for 20,000 lines, which is wasted on those that are never scrolled to.
-	lead = 400
+	// sweepAhead is how many lines past the screen the sweep goes. Chroma takes a second for 20,000 lines, which is
+	// wasted on those that are never scrolled to.
+	sweepAhead = 400
 )
 
 // accuracy says how a line was coloured.
@@ -43,7 +43,8 @@ type coloring struct {
 	// started and finished count jobs, of which one runs at a time.
 	started  atomic.Int64
 	finished int64
-	// sweep is lent to the running job, and nil before the first. Lines before swept are exact.
+	// sweep is the work that is left. The running job owns it, and it is nil before the first job. The lines before
+	// swept are exact.
 	sweep []*pass
 	swept int
 }
@@ -74,7 +75,8 @@ func newColoring(f *file) *coloring {
 	return &coloring{path: f.path, lines: f.lines, spans: make([][]syntax.Span, len(f.lines)), accuracy: make([]accuracy, len(f.lines))}
 }
 
-// SetSkimming says that the reader is passing through files, so that a long one is not worth colouring from its top.
+// SetSkimming says that the reader is moving quickly from file to file. Only the rows on screen of a long file are then
+// coloured.
 func (v *Viewer) SetSkimming(on bool) { v.skimming = on }
 
 // Update takes the viewer's own messages and ignores the rest. It returns the
@@ -102,7 +104,7 @@ func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
 		if v.skimming && len(c.lines) > sliceLines/4 {
 			continue
 		}
-		if unswept == nil && c.swept < min(slices.Max(in.lines)+lead, len(c.lines)) {
+		if unswept == nil && c.swept < min(slices.Max(in.lines)+sweepAhead, len(c.lines)) {
 			unswept = c
 		}
 	}
@@ -135,7 +137,7 @@ type visibleIn struct {
 
 func (v *Viewer) visibleLines() []visibleIn {
 	var visible []visibleIn
-	for _, p := range append(v.screen(), v.glimpse()...) {
+	for _, p := range append(v.screen(), v.compactScreen()...) {
 		it := v.item(p)
 		if it.kind != itemCode {
 			continue
@@ -152,7 +154,7 @@ func (v *Viewer) visibleLines() []visibleIn {
 	return visible
 }
 
-// surroundings adds to some lines the shown ones near them, and sorts them.
+// surroundings returns the lines, sorted, with up to lookAround more on each side that are not hidden.
 func (f *file) surroundings(lines []int) []int {
 	for _, edge := range [...]struct{ from, step int }{{slices.Min(lines), -1}, {slices.Max(lines), 1}} {
 		for n := 1; n <= lookAround; n++ {
@@ -167,8 +169,8 @@ func (f *file) surroundings(lines []int) []int {
 	return slices.Compact(lines)
 }
 
-// job offers work as the next job. It counts as started only once it runs, so
-// that a command which is dropped, or offered twice, does no harm.
+// job returns a command that runs work as the next job. The job counts as started only once it runs, so a command that
+// is dropped, or returned twice, does no harm.
 func (c *coloring) job(work func() coloredMsg) tea.Cmd {
 	number := c.finished + 1
 	return func() tea.Msg {
@@ -207,8 +209,8 @@ func (c *coloring) advance() tea.Cmd {
 	})
 }
 
-// passes splits sorted lines into the sides of each unbroken run. A before side
-// ends with its last removed line, since unchanged lines are coloured as after.
+// passes splits sorted lines into unbroken runs, and returns a pass for each side of each run. A before side ends at
+// its last removed line, since unchanged lines take their colours from the after side.
 func (c *coloring) passes(lines []int) []*pass {
 	passes := []*pass{}
 	before, after, needed := []int(nil), []int(nil), 0
@@ -235,7 +237,7 @@ func (c *coloring) passes(lines []int) []*pass {
 // reads only what never changes, and so may run beside the viewer.
 func (c *coloring) run(passes []*pass, budget int) (colored []coloredLine, rest []*pass) {
 	language := syntax.ForFile(c.path, c.lines[0].text)
-	for passes = hindmostFirst(passes); len(passes) > 0 && budget > 0; passes = hindmostFirst(passes) {
+	for passes = earliestFirst(passes); len(passes) > 0 && budget > 0; passes = earliestFirst(passes) {
 		p := passes[0]
 		if p.scanner == nil {
 			texts := make([]string, len(p.lines))
@@ -252,8 +254,9 @@ func (c *coloring) run(passes []*pass, budget int) (colored []coloredLine, rest 
 	return colored, passes
 }
 
-// hindmostFirst drops a finished first pass, and keeps the two sides of a run abreast.
-func hindmostFirst(passes []*pass) []*pass {
+// earliestFirst drops the first pass if it is finished, and puts first whichever of the next two is further up the
+// file. Both sides of a run then advance together.
+func earliestFirst(passes []*pass) []*pass {
 	if len(passes) > 0 && len(passes[0].lines) == 0 {
 		passes[0], passes = nil, passes[1:]
 	}

@@ -31,7 +31,7 @@ type Document struct {
 	Files   []File
 	// Threads are drawn at their lines, or else under their file's heading, or else under the reason.
 	Threads []capture.PlacedThread
-	// Fixes holds the entries that answer threads, by the id of the message that stands for each.
+	// Fixes holds the entries that answer threads. Each is under the id of the message that it is drawn in.
 	Fixes map[string]*store.Entry
 	// Undeliverable holds, by a thread's id, the sentence that says why it cannot be delivered.
 	Undeliverable map[string]string
@@ -48,7 +48,7 @@ type File struct {
 	View          *capture.FileView
 	// Label tells two versions of one file apart.
 	Label string
-	// Reasons account for the changed lines of a diff.
+	// Reasons says why each changed line of a diff is there.
 	Reasons []Reason
 	// Folds, if they were found for Before and After, hide changes of white space and moved code.
 	Folds *fold.File
@@ -102,8 +102,8 @@ func Prepare(d Document) *Page {
 	return p
 }
 
-// sections returns what is drawn for one File. Where the entry's lines have no
-// place in today's file, the recorded diff comes first and the file after it.
+// sections returns what is drawn for one File. That is usually one section. If the entry's lines cannot be marked in
+// today's file, it is two: the recorded diff, and then the file.
 func sections(source File) []*file {
 	delta, view := source.Delta, source.View
 	switch {

@@ -209,7 +209,7 @@ func (fr *frame) bodyPen(f *file, i int, em emphasis) theme.Pen {
 	}
 }
 
-// dimmed reports whether a line recedes because explanations are shown and it has none.
+// dimmed reports whether a line is drawn faintly, because explanations are shown and it has none.
 func (fr *frame) dimmed(f *file, i int, em emphasis) bool {
 	explained := len(f.notes) > min(len(f.notes[heading]), 1)
 	return fr.notes && em == ordinary && explained && len(f.notes[i]) == 0
@@ -286,7 +286,8 @@ func shownNumbers(f *file, l *line, columns int, side store.Side) []int {
 	}
 }
 
-// authorship names, after the cursor's line, the other entry that wrote it, or else its reason where that may be out of sight.
+// authorship draws a title after the cursor's line. It is that of the other entry that wrote the line, or else of the
+// line's reason if that may have scrolled off the screen.
 func (fr *frame) authorship(f *file, i int, back theme.Pen) {
 	const minRoom = 16
 	cv, l, title := &fr.canvas, &f.lines[i], ""

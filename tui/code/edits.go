@@ -13,9 +13,10 @@ type Edits struct {
 	Delta *store.File
 	// Whole says that the cursor is on the file and not on any of its lines. The runs are then zero.
 	Whole bool
-	// Removed and Added count in the delta, each on its own side. A side with no such line is zero.
+	// Removed and Added are line numbers in the delta's before and after sides. A run is zero if there is no such line.
 	Removed, Added Run
-	// Shown counts on the after side as it is drawn, which in a whole file is today's. A removal has the line that follows it.
+	// Shown is the line numbers of the after side as it is drawn, which in a whole file are today's. Removed lines take
+	// the number of the line that follows them.
 	Shown Run
 	// Reasons are those of the lines, where the file has any. On a reason's own row there is only that one.
 	Reasons []*Reason
@@ -83,7 +84,7 @@ func (r *Run) cover(line int) {
 	}
 }
 
-// runNear returns the run of changed lines that holds line i, or else the nearest one of which i is context.
+// runNear returns the run of changed lines that holds line i, or else the nearest run within diff.Context lines of it.
 func (f *file) runNear(i int) []int {
 	changed := func(i int) bool { return i >= 0 && i < len(f.lines) && f.lines[i].changed() }
 	for distance := range diff.Context + 1 {

@@ -14,11 +14,11 @@ import (
 type mode uint8
 
 const (
-	// modeDiff: the two sides of the recorded delta.
+	// In modeDiff, old and new count the two sides of the recorded delta.
 	modeDiff mode = iota
-	// modeToday: new counts today's file, and old the recorded before side of removed lines.
+	// In modeToday, new counts today's file, and old the recorded before side of removed lines.
 	modeToday
-	// modeProposal: old counts today's file, and new the file as it would become.
+	// In modeProposal, old counts today's file, and new the file as it would become.
 	modeProposal
 )
 
@@ -60,7 +60,7 @@ type file struct {
 	changes []int  // the first line of each run of changed lines
 	parts   []part // of a diff with folds
 	digits  int    // of the highest line number
-	// twoSided says that lines are both added and removed, so that a split shows more.
+	// twoSided says that the file has both added and removed lines, so a split layout is useful.
 	twoSided bool
 	// renumber maps recorded line numbers to this section's. Nil keeps them.
 	renumber map[store.Side]map[int]int
@@ -149,7 +149,7 @@ func (f *file) addHunk(h store.Hunk) (oldLine, newLine int) {
 	return oldLine, newLine
 }
 
-// join lays out hunks alone.
+// join lays out the hunks without the rest of the file.
 func (f *file) join(hunks []store.Hunk) {
 	next := 0
 	for i, h := range hunks {
@@ -220,8 +220,8 @@ func (f *file) overlay(view *capture.FileView) {
 	}
 }
 
-// renumberProposal follows a proposal's changed lines, in order, to where they
-// fit today, and with each the unchanged lines that still surround it.
+// renumberProposal maps a proposal's recorded line numbers to those that the lines have when it is fitted to today's
+// file. It matches the changed lines in order, and then the unchanged lines that still surround each.
 func renumberProposal(recorded []store.Hunk, today []line) map[store.Side]map[int]int {
 	var then file
 	then.join(recorded)

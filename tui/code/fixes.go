@@ -9,7 +9,8 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// A thread shows this many lines of a fix, each in about this many rows. The entry itself has the rest.
+// A thread shows at most maxFixLines lines of the entry that answers it, and wraps each into about maxFixRows rows at
+// most.
 const (
 	maxFixLines = 40
 	maxFixRows  = 4

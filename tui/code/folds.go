@@ -9,14 +9,14 @@ import (
 	"code-timeline/tui/text"
 )
 
-// part is a fold.Part at its place in a file's lines: first the removed, then the added.
+// part is a fold.Part with its range in file.lines, where its removed lines come before its added ones.
 type part struct {
 	*fold.Part
 	start, end int
 }
 
-// layOutParts lays out a diff part by part, and reports false if it has none. What a moved block lost on its way is
-// drawn where the block arrived, as removed lines that have no number.
+// layOutParts lays out a diff that has folds, and reports false if it has none. Lines that were removed from a block as
+// it moved are drawn at its new place, as removed lines with no number.
 func (f *file) layOutParts(source File) bool {
 	if source.Folds == nil || !source.Folds.Fits(source.Before, source.After) {
 		return false
@@ -46,8 +46,9 @@ func (f *file) layOutParts(source File) bool {
 	return true
 }
 
-// isForeign reports a line that a moved block lost, which is on neither side of this file.
-func (l *line) isForeign() bool { return l.kind == removed && l.old == 0 }
+// lostInMove reports whether the line was removed from a block as it moved here. Such a line is on neither side of this
+// file.
+func (l *line) lostInMove() bool { return l.kind == removed && l.old == 0 }
 
 // partAt returns the part that holds line i, or nil.
 func (f *file) partAt(i int) *part {
@@ -77,7 +78,7 @@ func (f *file) hideFolds() {
 	slices.SortFunc(f.hidden, func(a, b gap) int { return a.start - b.start })
 }
 
-// isFold reports a gap of changed lines, which opens all at once.
+// isFold reports whether a gap hides changed lines. Such a gap opens all at once.
 func (f *file) isFold(g gap) bool { return f.lines[g.start].changed() }
 
 // inFold reports whether line i is hidden in a fold.
@@ -162,9 +163,10 @@ func placeName(m *fold.Move, file string, line int) string {
 	return fmt.Sprintf("%s:%d", text.Line(file), line+1)
 }
 
-// origin says, for the first of the lines that a moved block lost in one place, where they stood.
+// origin returns a note such as "was cart/total.go:17" for the first line of a run that was removed from a moved block.
+// It returns "" for any other line.
 func (f *file) origin(i int) string {
-	if !f.lines[i].isForeign() || !f.startsPart(i) {
+	if !f.lines[i].lostInMove() || !f.startsPart(i) {
 		return ""
 	}
 	p := f.partAt(i)

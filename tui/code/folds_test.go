@@ -107,7 +107,7 @@ func TestEveryChangedLineIsDrawnOrCounted(t *testing.T) {
 		for _, p := range v.screen() {
 			it := v.item(p)
 			for _, c := range it.cells {
-				if p.row == 0 && c.line != none && f.lines[c.line].changed() && !f.lines[c.line].isForeign() {
+				if p.row == 0 && c.line != none && f.lines[c.line].changed() && !f.lines[c.line].lostInMove() {
 					seen++
 				}
 			}

@@ -118,30 +118,3 @@ func (v *Viewer) tagPen(t tag) theme.Pen {
 	}
 	return v.theme.Pens.Muted
 }
-
-func (v *Viewer) gapItem(f *file, lines int, enclosing string, expands bool) item {
-	pens := &v.theme.Pens
-	row := textRow{}.plus(text.Spaces(v.geometry(f).gutter-3)+"⋯ ", pens.Accent)
-	if lines > 0 {
-		row = row.plus(text.Count(lines, "unchanged line"), pens.Faint)
-	}
-	if key := v.options.ToggleKey; expands && key != "" {
-		row = row.plus(separator+key+" expands", pens.Faint)
-	}
-	if enclosing != "" {
-		row = row.plus("   "+text.Truncate(strings.TrimRight(enclosing, " {"), v.width-5-text.Width(row.text)), pens.Muted)
-	}
-	return item{kind: itemGap, rows: []textRow{row}, right: v.width}
-}
-
-// unknownLines counts the lines that line i stands for, or returns 0 for typed code, whose numbers are made up.
-func (f *file) unknownLines(i int) int {
-	if i == 0 || i+1 == len(f.lines) || len(f.delta.Hunks) == 0 {
-		return 0
-	}
-	above, below := &f.lines[i-1], &f.lines[i+1]
-	if above.new == 0 || below.new == 0 {
-		return 0
-	}
-	return int(below.new - above.new - 1)
-}

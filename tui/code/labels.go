@@ -3,7 +3,6 @@ package code
 import (
 	"fmt"
 	"strings"
-	"unicode/utf8"
 
 	"code-timeline/capture"
 	"code-timeline/capture/diff"
@@ -11,7 +10,7 @@ import (
 	"code-timeline/tui/text"
 )
 
-// tag is clean text about a file.
+// tag is a short text about a file, drawn beside its path or under it. It is already safe to draw.
 type tag struct {
 	text string
 	warn bool
@@ -33,7 +32,7 @@ func (f *file) describeDiff(source File) {
 	}
 	f.describeDelta()
 	f.describeContent(f.delta.Content, f.delta.Size)
-	kind := f.machineMade()
+	kind := f.generatedKind()
 	if kind == "" && source.Generated {
 		kind = generatedTag
 	}
@@ -180,8 +179,8 @@ const (
 	generatedTag = "generated"
 )
 
-// machineMade names the kind of a file that nobody reads line by line, or returns "".
-func (f *file) machineMade() string {
+// generatedKind returns "lock file" or "generated" for a file that nobody reads line by line, and otherwise "".
+func (f *file) generatedKind() string {
 	if len(f.lines) == 0 && !f.unloaded {
 		return ""
 	}
@@ -197,66 +196,9 @@ func (f *file) machineMade() string {
 func (f *file) saysGenerated() bool {
 	for _, l := range f.lines[:min(len(f.lines), 10)] {
 		marked := strings.Contains(l.text, "@generated") || strings.Contains(l.text, "Code generated") && strings.Contains(l.text, "DO NOT EDIT")
-		if marked && !l.isForeign() && max(l.old, l.new) <= 10 && (l.kind != added || f.delta.Kind == store.FileAdded) {
+		if marked && !l.lostInMove() && max(l.old, l.new) <= 10 && (l.kind != added || f.delta.Kind == store.FileAdded) {
 			return true
 		}
 	}
 	return false
-}
-
-func (f *file) onlyLineEndings() bool {
-	for i := range f.lines {
-		if l := &f.lines[i]; l.changed() {
-			mate := f.mate(i)
-			if mate == nil || ending(l.raw) == ending(mate.raw) || strings.TrimRight(l.raw, "\r\n") != strings.TrimRight(mate.raw, "\r\n") {
-				return false
-			}
-		}
-	}
-	return len(f.changes) > 0
-}
-
-const noFinalNewline = "no final newline"
-
-func ending(raw string) string {
-	switch {
-	case strings.HasSuffix(raw, "\r\n"):
-		return "CRLF"
-	case strings.HasSuffix(raw, "\n"):
-		return "LF"
-	default:
-		return noFinalNewline
-	}
-}
-
-// unseen names what is special about a changed line but does not show in its text.
-func (f *file) unseen(i int) string {
-	l, mate := &f.lines[i], f.mate(i)
-	if !l.changed() {
-		return ""
-	}
-	var facts []string
-	if origin := f.origin(i); origin != "" {
-		facts = append(facts, origin)
-	}
-	end := ending(l.raw)
-	if end == noFinalNewline || mate != nil && ending(mate.raw) != end && ending(mate.raw) != noFinalNewline {
-		facts = append(facts, end)
-	}
-	if mate == nil {
-		return strings.Join(facts, ", ")
-	}
-	if strings.HasPrefix(l.raw, text.BOM) && !strings.HasPrefix(mate.raw, text.BOM) {
-		facts = append(facts, "BOM")
-	}
-	if l.text == mate.text && strings.Count(l.raw, "\t") > strings.Count(mate.raw, "\t") {
-		facts = append(facts, "tabs")
-	}
-	if !utf8.ValidString(l.raw) && utf8.ValidString(mate.raw) {
-		facts = append(facts, "not UTF-8")
-	}
-	if l.text != mate.text && strings.TrimRight(l.text, " ") == mate.text {
-		facts = append(facts, "trailing space")
-	}
-	return strings.Join(facts, ", ")
 }

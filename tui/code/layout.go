@@ -3,8 +3,8 @@ package code
 import "code-timeline/store"
 
 const (
-	// splitFrom is the width from which Auto splits a diff, proposalSplitFrom a
-	// proposal in its file, and splitMinimum the width that any split needs.
+	// Auto splits a diff from the width splitFrom, and a proposal in the full-file view from proposalSplitFrom. Below
+	// splitMinimum nothing is split.
 	splitFrom, proposalSplitFrom, splitMinimum = 120, 100, 40
 	// Narrower viewers drop the old line numbers, and then all of them.
 	twoNumbersFrom, numbersFrom = 50, 24
@@ -53,13 +53,13 @@ func (it *item) height() int {
 	return height
 }
 
-// relayout forgets the layout, after anything that it depends on has changed.
+// relayout drops the cached layout. It must be called when anything that the layout depends on has changed.
 func (v *Viewer) relayout() {
 	clear(v.laidOut)
 	clear(v.asides)
 }
 
-// items returns what is drawn for a spot, which is never nothing.
+// items returns what is drawn for a spot. There is always at least one item.
 func (v *Viewer) items(s spot) []item {
 	s = v.home(s)
 	items, ok := v.laidOut[s]

@@ -147,7 +147,7 @@ func (v *Viewer) SetRead(n int, read, partly bool) {
 	v.relayout()
 }
 
-// folds reports whether a tag is one for which a file starts folded.
+// folds reports whether a file with this tag starts folded.
 func (t tag) folds() bool { return t.text == generatedTag || t.text == lockFileTag }
 
 // GoToFile puts the cursor on the heading of file n, near the top of the screen.

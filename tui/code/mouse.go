@@ -34,5 +34,5 @@ func (v *Viewer) Drag(_, y int) {
 	if to == from || v.anchor == none && !v.toggleSelect() {
 		return
 	}
-	v.cursorRow = max(from+v.nudge(to-from), 0)
+	v.cursorRow = max(from+v.moveCursor(to-from), 0)
 }

@@ -51,9 +51,9 @@ func (v *Viewer) stepCursor(dir int) bool {
 	return false
 }
 
-// nudge moves the cursor by about so many rows, and returns how many it was.
-// It goes on past blank rows if it can, and otherwise stops short.
-func (v *Viewer) nudge(rows int) int {
+// moveCursor moves the cursor by about this many rows, and returns how many it moved. It skips blank rows, and stops
+// early at the edge of the page.
+func (v *Viewer) moveCursor(rows int) int {
 	dir := sign(rows)
 	best, moved := v.at(), 0
 	for p, n := best, dir; moved*dir < rows*dir; n += dir {
@@ -69,7 +69,7 @@ func (v *Viewer) nudge(rows int) int {
 	return moved
 }
 
-// turnPage moves the page and the cursor together. Without the focus there is no cursor to see, and the page alone matters.
+// turnPage moves the page and the cursor together. Without the focus the cursor is not drawn, so it only scrolls.
 func (v *Viewer) turnPage(rows int) bool {
 	top, y := v.top()
 	if !v.focused {
@@ -78,7 +78,7 @@ func (v *Viewer) turnPage(rows int) bool {
 		return now != top
 	}
 	v.cursorRow = max(y, v.margin())
-	return v.nudge(rows) != 0
+	return v.moveCursor(rows) != 0
 }
 
 // Scroll moves the page by rows, downwards if positive. The cursor moves only to stay on screen.
@@ -95,9 +95,9 @@ func (v *Viewer) Scroll(rows int) {
 	}
 	y -= rows
 	if lowest := v.height - 1 - v.margin(); rows < 0 && y > lowest {
-		y += v.nudge(lowest - y)
+		y += v.moveCursor(lowest - y)
 	} else if rows > 0 && y < v.margin() {
-		y += v.nudge(v.margin() - y)
+		y += v.moveCursor(v.margin() - y)
 	}
 	v.cursorRow = max(y, 0)
 }
@@ -126,7 +126,7 @@ func (v *Viewer) jump(p position) {
 	}
 	y := slices.IndexFunc(v.screen(), func(q position) bool { return q.row == p.row && v.sameItem(p, q) })
 	if y < v.margin() || y > v.height*2/3 {
-		y = comfortable
+		y = upperThird
 	}
 	v.cursor, v.cursorRow = p, y
 }
@@ -169,7 +169,8 @@ func (v *Viewer) GoTo(path string, line int) bool {
 	return true
 }
 
-// order ranks the lines of a file as they are drawn.
+// order returns a number by which the lines of a file sort as they are drawn. Lines side by side in a split have the
+// same one.
 func (v *Viewer) order(f *file, i int) int {
 	if i == heading || i == len(f.lines) || !v.isSplit(f) {
 		return i
@@ -177,7 +178,8 @@ func (v *Viewer) order(f *file, i int) int {
 	return int(f.lines[i].pair)
 }
 
-// nearest finds the closest of the sorted lines that stops gives for each file, past the cursor.
+// nearest returns the closest line past the cursor, in the direction dir, among those that stops returns for each file.
+// They must be sorted.
 func (v *Viewer) nearest(dir int, stops func(*file) []int) (spot, bool) {
 	for n := v.cursor.file; n >= head && n < len(v.page.files); n += dir {
 		if n == head {

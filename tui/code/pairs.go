@@ -6,7 +6,7 @@ import (
 	"strconv"
 )
 
-// pair is a row of the split layout, by line index. An unchanged line is both of its own pair.
+// pair is a row of the split layout, as two indexes into file.lines. An unchanged line is on both sides.
 type pair struct{ left, right int }
 
 // maxAlignment bounds the table that aligns one run of changes. Larger runs pair up in order.
@@ -30,7 +30,7 @@ func (f *file) index() {
 				left, right = nil, nil
 			}
 			if f.lines[i].kind == removed {
-				left, anyRemoved = append(left, i), anyRemoved || !f.lines[i].isForeign()
+				left, anyRemoved = append(left, i), anyRemoved || !f.lines[i].lostInMove()
 			} else {
 				right, anyAdded = append(right, i), true
 			}
@@ -55,8 +55,8 @@ func (f *file) addPair(left, right int) {
 	f.pairs = append(f.pairs, pair{left, right})
 }
 
-// mate returns the line that replaces, or is replaced by, line i, or nil.
-func (f *file) mate(i int) *line {
+// counterpart returns the line that replaces line i or is replaced by it, or nil.
+func (f *file) counterpart(i int) *line {
 	p := f.pairs[f.lines[i].pair]
 	if p.left == p.right || p.left == none || p.right == none {
 		return nil
@@ -86,8 +86,8 @@ func (f *file) align(left, right []int) {
 	}
 }
 
-// scores returns, for each two suffixes, the most that pairing them can gain.
-// Any pair gains a little, and more the higher up it is, so unlike lines also share rows.
+// scores returns a table whose cell [l][r] is the best score for pairing left[l:] with right[r:]. Similar lines score
+// most. Any pair scores a little, and more the higher up it is, so that dissimilar lines also share rows.
 func (f *file) scores(left, right []int) [][]int32 {
 	prints := make([]fingerprint, len(right))
 	for r, i := range right {

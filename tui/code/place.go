@@ -5,8 +5,8 @@ import (
 	"slices"
 )
 
-// reach is how far a place follows its line when the file has changed.
-const reach = 5000
+// maxShift is how many lines away a saved place is looked for, when the file has changed.
+const maxShift = 5000
 
 // Place is where a reader was, in a form that can be stored as JSON and
 // outlasts edits to the file. It holds none of the file's text.
@@ -67,7 +67,7 @@ func (f *file) follow(place Place) int {
 		return heading
 	}
 	best := none
-	for distance := 0; distance <= min(reach, len(f.lines)); distance++ {
+	for distance := 0; distance <= min(maxShift, len(f.lines)); distance++ {
 		for _, i := range [...]int{was + distance, was - distance} {
 			if i < 0 || i >= len(f.lines) || f.checksum(i, 0) != place.Text {
 				continue
@@ -130,7 +130,7 @@ func (v *Viewer) reload(p *Page) {
 	v.search.current = max(min(current, len(v.search.matches)-1), 0)
 }
 
-// inherit takes over what the reader folded, expanded and opened, and the colours of unchanged files.
+// inherit copies from the old page what the reader folded, expanded and opened, and the colours of unchanged files.
 func (p *Page) inherit(old *Page) {
 	previous := make(map[string]*file, len(old.files))
 	for _, f := range old.files {

@@ -45,7 +45,7 @@ func (v *Viewer) lastSpot(file int) spot {
 	return end
 }
 
-// home returns the one spot that stands for all those drawn on the same rows.
+// home returns the same spot for all the spots that are drawn on the same rows, such as the lines hidden in one gap.
 func (v *Viewer) home(s spot) spot {
 	if s.file == head {
 		return s
@@ -180,8 +180,8 @@ func (v *Viewer) at() position {
 // is the wanted distance, unless the page would then not fill the screen.
 func (v *Viewer) top() (position, int) {
 	y, cursor := v.cursorRow, v.at()
-	if y == comfortable {
-		// The start of the page, with its labels, is worth a lower cursor.
+	if y == upperThird {
+		// If the start of the page is near, the cursor goes lower so that the labels there stay on screen.
 		y = v.height / 3
 		if _, toStart := v.walk(cursor, -2*y); -toStart < 2*y {
 			y = -toStart

@@ -28,7 +28,7 @@ const (
 // Run is some consecutive lines, by their first and last numbers.
 type Run struct{ First, Last int }
 
-// Reason accounts for some changed lines of a file. Its texts are untrusted.
+// Reason says why some changed lines of a file are there. Its texts are untrusted.
 type Reason struct {
 	Kind ReasonKind
 	// ID names the entry or the commit to the caller, and is not drawn.
@@ -36,7 +36,7 @@ type Reason struct {
 	// Source is a few words on where the reason comes from, in parts with " · " between. Text is Markdown in an entry.
 	Title, Source, Text string
 	Reviewed            bool
-	// Removed counts on the before side, and Added on the after side.
+	// Removed holds line numbers of the before side, and Added of the after side.
 	Removed, Added []Run
 }
 
@@ -53,11 +53,11 @@ type reason struct {
 	title, source string
 	// gist is the start of the text, with a line for each paragraph.
 	gist []prose.Line
-	// firstHunk is where it first applies. Above later hunks its title is enough.
+	// firstHunk is the first hunk that the reason applies to. Later hunks show only its title.
 	firstHunk int
 }
 
-// hunk is changed lines with little between them, from the first to the last.
+// hunk is a range of changed lines with only a few unchanged ones between them. first and last index file.lines.
 type hunk struct {
 	first, last int
 	// reasons are in the order in which the caller gave them.
@@ -79,7 +79,8 @@ func newReason(r *Reason) *reason {
 	return &reason{Reason: r, title: title, source: text.Line(r.Source), gist: gist, firstHunk: none}
 }
 
-// paragraphs joins lines that were broken for some other width. A blank line or an item of a list starts a new one.
+// paragraphs joins the lines of each paragraph, so that they can be wrapped to a new width. A blank line or a list item
+// starts a paragraph.
 func paragraphs(lines []prose.Line) (joined []prose.Line) {
 	open := false
 	for _, line := range lines {
@@ -259,7 +260,7 @@ func (v *Viewer) keepReasonsInSight() {
 	}
 }
 
-// hunkItems lays out the reasons of hunk n of a file, or with none those of the file as a whole.
+// hunkItems lays out the reasons of hunk n of a file. If n is none, they are the reasons of the file as a whole.
 func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 	left := max(min(v.geometry(f).gutter-3, v.width-1-minCard), 0)
 	width := max(v.width-3-left, 1)
@@ -279,8 +280,8 @@ func (v *Viewer) hunkItems(f *file, h *hunk, n int) []item {
 	return items
 }
 
-// titleRows draws a reason's title and as much of its source as fits. The source's first part, which says
-// what kind of reason it is, always does: a title too long for that is cut, or may take a second row.
+// titleRows draws a reason's title and as much of its source as fits. The first part of the source says what kind of
+// reason it is, and is always drawn. To make room for it, a long title is cut, or with mayWrap takes a second row.
 func (v *Viewer) titleRows(r *reason, lead string, width int, mayWrap bool) (rows []textRow) {
 	pens, title, source := &v.theme.Pens, r.title, r.source
 	room, row := width-text.Width(lead), textRow{}.plus(lead, r.pen(&v.theme.Pens))
@@ -289,7 +290,8 @@ func (v *Viewer) titleRows(r *reason, lead string, width int, mayWrap bool) (row
 	}
 	titleRoom := max(room-text.Width(source)-2, width/2, 1)
 	if mayWrap && text.Width(title) > titleRoom {
-		// The source follows the whole title, so the first row is the title's alone unless all of it would fit there.
+		// The source comes after the whole title. The break is put before the title's end, so that the source is not
+		// left alone on the second row.
 		end, next := text.Break(title, max(min(room, text.Width(title)-1), 1))
 		rows = append(rows, row.plus(title[:end], r.titlePen(pens)).truncated(width))
 		row, title = textRow{text: text.Spaces(text.Width(lead))}, title[next:]

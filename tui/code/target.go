@@ -29,8 +29,8 @@ type Target struct {
 	Path   string
 	Delta  *store.File
 	Folded bool
-	// Side, LineStart and LineEnd are the selected lines, or the cursor's, and 0 away from any.
-	// They count in the entry's diff if Recorded, and otherwise in today's file.
+	// Side, LineStart and LineEnd are the selected lines, or the cursor's line. The numbers are 0 if the cursor is on
+	// no line. They are numbers in the entry's diff if Recorded is set, and otherwise in today's file.
 	Side               store.Side
 	LineStart, LineEnd int
 	Recorded           bool
@@ -77,7 +77,8 @@ func (v *Viewer) Target() Target {
 	return t
 }
 
-// span numbers lines on the side that has them: today's or the after side if any is there.
+// span sets the target's side and line numbers. It uses today's file or the after side if any of the lines is there,
+// and otherwise the before side.
 func (t *Target) span(f *file, lines []int) {
 	side, other := store.SideAfter, store.SideBefore
 	if f.mode == modeProposal && !slices.ContainsFunc(lines, func(i int) bool { return f.lines[i].kind == added }) {
@@ -87,7 +88,7 @@ func (t *Target) span(f *file, lines []int) {
 	if len(numbers) == 0 {
 		side, numbers = other, f.numbers(lines, other)
 	}
-	if len(numbers) == 0 && f.lines[lines[0]].isForeign() {
+	if len(numbers) == 0 && f.lines[lines[0]].lostInMove() {
 		side, numbers = store.SideAfter, []int{f.nearestNumber(lines[0])}
 	}
 	t.Side, t.Recorded = side, f.mode == modeDiff || side != f.todaySide()

@@ -30,14 +30,14 @@ type Options struct {
 	ToggleKey, NotesKey, UnreadKey string
 }
 
-// comfortable, as the cursor's row, is a third of the way down at any height.
-const comfortable = -1
+// upperThird is a value of cursorRow that puts the cursor a third of the way down, whatever the height.
+const upperThird = -1
 
 // Viewer shows one page at a time. It is not safe for concurrent use.
 type Viewer struct {
 	theme   *theme.Theme
 	options Options
-	// width is that of the code. The column of reasons takes aside more cells, or is not drawn if that is 0.
+	// width is the width of the code, and aside that of the column of reasons, which is 0 if there is no column.
 	width, aside, height int
 	focused              bool
 	notes                bool
@@ -76,7 +76,7 @@ func (v *Viewer) Show(p *Page) {
 	}
 	v.cursor = v.first()
 	if p.header == nil && len(p.reason) == 0 && len(p.files) > 0 && p.files[0].mode != modeDiff && len(p.files[0].changes) > 0 {
-		v.cursor, v.cursorRow = position{spot: spot{0, p.files[0].firstChange()}}, comfortable
+		v.cursor, v.cursorRow = position{spot: spot{0, p.files[0].firstChange()}}, upperThird
 	}
 }
 
@@ -141,7 +141,7 @@ func (v *Viewer) NoteCount() int {
 	return v.page.notes
 }
 
-// rearrange makes a change that adds or removes items, and keeps the cursor on its own.
+// rearrange makes a change that adds or removes items, and keeps the cursor on the item that it was on.
 func (v *Viewer) rearrange(change func()) {
 	if v.page == nil {
 		change()

@@ -271,7 +271,7 @@ func TestColoringKeepsAheadOfTheScreenOnBothSides(t *testing.T) {
 	v := openIn(theme.New("dark", true, theme.TrueColor), d, 80, 12)
 	colors := v.page.files[0].colors
 	v.settle()
-	if first := slices.IndexFunc(colors.accuracy, func(a accuracy) bool { return a != exact }); first < lead || first > 1000 {
+	if first := slices.IndexFunc(colors.accuracy, func(a accuracy) bool { return a != exact }); first < sweepAhead || first > 1000 {
 		t.Errorf("at the top, colours are exact up to line %d", first)
 	}
 	v.do(Bottom).settle()

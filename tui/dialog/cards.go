@@ -35,15 +35,15 @@ type Deck struct {
 	Cards []Card
 	// Verb says what choosing a card does.
 	Verb string
-	// Action is the one that opened the dialog. Its key also chooses.
+	// Action is the action that opened the dialog. Pressing its key again chooses the selected card.
 	Action keys.Action
 }
 
 // Cards offers choices that each take several rows.
 type Cards struct {
-	env  *pane.Env
-	deck Deck
-	// rows holds all the cards as drawn, and starts the first row of each, followed by the end.
+	env     *pane.Env
+	content Deck
+	// rows holds all the cards as drawn. starts holds the index of each card's first row, and one more for the end.
 	rows          []string
 	starts        []int
 	drawn         *theme.Theme
@@ -52,13 +52,15 @@ type Cards struct {
 }
 
 // Browse returns the effect that opens a list of cards.
-func Browse(env *pane.Env, d Deck) pane.Effect { return pane.Show{Dialog: &Cards{env: env, deck: d}} }
+func Browse(env *pane.Env, d Deck) pane.Effect {
+	return pane.Show{Dialog: &Cards{env: env, content: d}}
+}
 
 // Layout implements pane.Dialog.
 func (c *Cards) Layout(width, height int) int {
 	if width = fitWidth(cardsWidth, width); width != c.width || c.drawn != c.env.Theme {
 		c.width, c.drawn, c.rows, c.starts = width, c.env.Theme, nil, nil
-		for _, card := range c.deck.Cards {
+		for _, card := range c.content.Cards {
 			c.starts = append(c.starts, len(c.rows))
 			c.rows = append(append(c.rows, card.Rows(max(width-cardMargin-3, 1), c.drawn)...), "")
 		}
@@ -77,7 +79,7 @@ func (c *Cards) move(cards int) {
 	case cards == 1 && end > c.top+c.room(), cards == -1 && first < c.top:
 		c.top += cards
 	default:
-		c.cursor = max(min(c.cursor+cards, len(c.deck.Cards)-1), 0)
+		c.cursor = max(min(c.cursor+cards, len(c.content.Cards)-1), 0)
 		if c.starts[c.cursor] != first {
 			c.top = min(max(c.top, c.starts[c.cursor+1]-1-c.room()), c.starts[c.cursor])
 		}
@@ -90,17 +92,17 @@ func (c *Cards) Typing() bool { return false }
 // Key implements pane.Dialog.
 func (c *Cards) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	name := keys.Name(key)
-	for n, card := range c.deck.Cards[:min(len(c.deck.Cards), keyedCards)] {
+	for n, card := range c.content.Cards[:min(len(c.content.Cards), keyedCards)] {
 		if name == fmt.Sprint(n+1) {
 			return card.Effect, true
 		}
 	}
 	action, _ := c.env.Keys.Lookup(keys.ScopeEntries, name)
-	if action == keys.Open || action == c.deck.Action {
-		return c.deck.Cards[c.cursor].Effect, true
+	if action == keys.Open || action == c.content.Action {
+		return c.content.Cards[c.cursor].Effect, true
 	}
 	const cardsPerPage = 4
-	cards, _ := list.Distance(action, cardsPerPage, len(c.deck.Cards))
+	cards, _ := list.Distance(action, cardsPerPage, len(c.content.Cards))
 	c.move(cards)
 	return nil, action == keys.Back || action == keys.Quit
 }
@@ -113,7 +115,7 @@ func (c *Cards) Mouse(event tea.MouseMsg) (pane.Effect, bool) {
 	case outside(event, c.width, c.height):
 		return nil, true
 	case event.Y > 0 && event.Y < c.height-1:
-		return c.deck.Cards[c.cardAt(c.top+event.Y-1)].Effect, true
+		return c.content.Cards[c.cardAt(c.top+event.Y-1)].Effect, true
 	}
 	return nil, false
 }
@@ -125,7 +127,7 @@ func (c *Cards) cardAt(row int) int {
 
 // Hints implements pane.Dialog.
 func (c *Cards) Hints() []keys.Hint {
-	return []keys.Hint{keys.Offer(keys.Open, c.deck.Verb), {Key: "↑↓", Label: "move"}, keys.Offer(keys.Back, "close")}
+	return []keys.Hint{keys.Offer(keys.Open, c.content.Verb), {Key: "↑↓", Label: "move"}, keys.Offer(keys.Back, "close")}
 }
 
 // View implements pane.Dialog.
@@ -142,11 +144,11 @@ func (c *Cards) View() []string {
 		}
 		rows = append(rows, mark+digit+"  "+c.rows[i])
 	}
-	status := fmt.Sprintf("%d/%d", c.cursor+1, len(c.deck.Cards))
+	status := fmt.Sprintf("%d/%d", c.cursor+1, len(c.content.Cards))
 	if below := len(c.rows) - c.top - c.room(); below > 0 {
 		status = fmt.Sprintf("↓ %d more · %s", below, status)
 	}
 	return th.Frame(theme.Frame{
-		Title: th.Strong.Render(text.Line(c.deck.Title)), Status: th.Muted.Render(status), Width: c.width, Height: c.height, Focused: true,
+		Title: th.Strong.Render(text.Line(c.content.Title)), Status: th.Muted.Render(status), Width: c.width, Height: c.height, Focused: true,
 	}, rows)
 }

@@ -15,7 +15,7 @@ const (
 	twoColumnsAt  = 120
 )
 
-// Help returns the effect that lists the keys which hold in scope.
+// Help returns the effect that lists the keys which apply in scope.
 func Help(env *pane.Env, scope keys.Scope) pane.Effect {
 	var groups []keys.Group
 	for _, g := range env.Keys.Groups() {
@@ -37,7 +37,8 @@ func Help(env *pane.Env, scope keys.Scope) pane.Effect {
 	}})
 }
 
-// essentials leads a single column, in which the keys for getting around are several pages down.
+// essentials lists the keys for getting around. It goes at the top of a one-column help, where they would otherwise be
+// several pages down.
 func essentials(env *pane.Env, width int, th *theme.Theme) []string {
 	var parts []string
 	for _, h := range []keys.Hint{
@@ -71,8 +72,8 @@ func helpColumn(groups []keys.Group, width int, th *theme.Theme) []string {
 	return rows
 }
 
-// Palette returns the effect that offers every action by name: extra first, then those that hold in scope, then the rest.
-// Enter runs an action only if its name begins with what was typed, or the cursor was moved onto it.
+// Palette returns the effect that offers every action by name: extra first, then those that apply in scope, then the
+// rest. Enter runs an action only if its name begins with what was typed, or the cursor was moved onto it.
 func Palette(env *pane.Env, scope keys.Scope, extra []Choice) pane.Effect {
 	var here, elsewhere []Choice
 	for _, g := range env.Keys.Groups() {

@@ -50,9 +50,10 @@ type Menu struct {
 	all    menuRows
 	rows   list.List[menuRow]
 	filter *field
-	// create, if set, makes a choice of a name that no choice has.
+	// create, if set, makes an extra choice from the typed text when no choice has that name.
 	create func(name string) Choice
-	// byName is set where a choice is a command. Its first row then waits for the cursor unless the query names it.
+	// byName is set in the palette, where enter must not run a command that only loosely matches. waiting is then set,
+	// and no row is selected, until the query starts a command's name or the cursor is moved.
 	byName, waiting bool
 	natural         int
 	width, height   int
@@ -160,7 +161,8 @@ func (m *Menu) pick() (pane.Effect, bool) {
 	return row.Effect, ok
 }
 
-// narrow ranks the choices that the query names first, then those that contain it, then looser matches.
+// narrow filters the choices. It lists exact names first, then names that start with the query, then choices that
+// contain it, and then fuzzy matches.
 func (m *Menu) narrow(query string) {
 	rows := m.all
 	m.waiting = m.byName

@@ -22,14 +22,14 @@ type Sheet struct {
 	Rows  code.Rows
 	// Width is the widest that the dialog gets; 0 suits a few sentences.
 	Width int
-	// Choices close the dialog. The first is also taken by the key that opens.
+	// Each of the Choices closes the dialog. Enter takes the first.
 	Choices []Choice
 }
 
 // Pager shows text that scrolls, and may ask a question about it.
 type Pager struct {
 	env           *pane.Env
-	sheet         Sheet
+	content       Sheet
 	rows          []string
 	drawn         *theme.Theme
 	top           int
@@ -41,7 +41,7 @@ func Tell(env *pane.Env, s Sheet) pane.Effect {
 	if s.Width == 0 {
 		s.Width = defaultPagerWidth
 	}
-	return pane.Show{Dialog: &Pager{env: env, sheet: s}}
+	return pane.Show{Dialog: &Pager{env: env, content: s}}
 }
 
 // Confirm asks before yes is carried out. The command, if any, is shown whole below the explanation.
@@ -61,9 +61,9 @@ func Confirm(env *pane.Env, title, explanation, command, verb string, yes pane.E
 
 // Layout implements pane.Dialog.
 func (p *Pager) Layout(width, height int) int {
-	if width = fitWidth(p.sheet.Width, width); width != p.width || p.drawn != p.env.Theme {
+	if width = fitWidth(p.content.Width, width); width != p.width || p.drawn != p.env.Theme {
 		p.width, p.drawn = width, p.env.Theme
-		p.rows = pane.Indent(" ", p.sheet.Rows(max(width-4, 1), p.drawn))
+		p.rows = pane.Indent(" ", p.content.Rows(max(width-4, 1), p.drawn))
 	}
 	p.height = min(len(p.rows)+2, height)
 	p.scroll(0)
@@ -79,7 +79,7 @@ func (p *Pager) Typing() bool { return false }
 
 // Key implements pane.Dialog.
 func (p *Pager) Key(key tea.KeyMsg) (pane.Effect, bool) {
-	if effect, closed := answer(p.env, p.sheet.Choices, key); closed {
+	if effect, closed := answer(p.env, p.content.Choices, key); closed {
 		return effect, true
 	}
 	action, _ := p.env.Keys.Lookup(keys.ScopeGlobal, keys.Name(key))
@@ -110,7 +110,7 @@ func (p *Pager) Mouse(event tea.MouseMsg) (pane.Effect, bool) {
 }
 
 // Hints implements pane.Dialog.
-func (p *Pager) Hints() []keys.Hint { return choiceHints(p.sheet.Choices, len(p.rows) > p.height-2) }
+func (p *Pager) Hints() []keys.Hint { return choiceHints(p.content.Choices, len(p.rows) > p.height-2) }
 
 func choiceHints(choices []Choice, scrolls bool) []keys.Hint {
 	var hints []keys.Hint
@@ -144,7 +144,7 @@ func (p *Pager) View() []string {
 		more = fmt.Sprintf("↓ %d more", len(p.rows)-end)
 	}
 	return th.Frame(theme.Frame{
-		Title: th.Strong.Render(text.Line(p.sheet.Title)), Status: offer(th, p.sheet.Choices, more),
+		Title: th.Strong.Render(text.Line(p.content.Title)), Status: offer(th, p.content.Choices, more),
 		Width: p.width, Height: p.height, Focused: true,
 	}, p.rows[p.top:end])
 }

@@ -19,7 +19,7 @@ type Preview struct {
 	width, height int
 }
 
-// Review returns the effect that opens a preview. The first choice is also taken by the key that opens.
+// Review returns the effect that opens a preview. Enter takes the first choice.
 func Review(env *pane.Env, title string, page *code.Page, choices ...Choice) pane.Effect {
 	viewer := code.New(env.Theme, env.ViewerOptions(code.Auto, true))
 	viewer.Show(page)

@@ -35,7 +35,7 @@ type Question struct {
 	Draft session.Target
 	// Required refuses an empty answer.
 	Required bool
-	// Closed, if set, follows when the prompt is closed without an answer.
+	// Closed, if set, is carried out when the prompt is closed without an answer.
 	Closed pane.Effect
 	// Submit is given the answer, and the effect that brings the prompt back should saving it fail.
 	Submit func(answer string, reopen pane.Effect) pane.Effect
@@ -163,7 +163,7 @@ func (p *Prompt) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	return nil, false
 }
 
-// inEditor lends the text to the user's editor, and takes back what was saved there.
+// inEditor opens the text in the user's editor, and replaces it with what was saved there.
 func (p *Prompt) inEditor() pane.Effect {
 	return pane.EditProse("message.md", p.value(), func(edited string) pane.Effect {
 		p.area.Reset()

@@ -51,7 +51,7 @@ type Query struct {
 	Change func(query string) string
 	// Step moves among the results with the arrow keys.
 	Step func(direction int)
-	// Done, if set, follows when the query is submitted.
+	// Done, if set, is carried out when the query is submitted.
 	Done pane.Effect
 }
 

@@ -78,7 +78,7 @@ func (s *Stack) settle(effect pane.Effect, closed bool) pane.Effect {
 // minMargin is the least of the pane that is worth showing on each side of a dialog.
 const minMargin = 4
 
-// fitWidth returns the width of a dialog that wants some of the room.
+// fitWidth returns the width for a dialog: what it wants, or all the room if the margins would be too narrow.
 func fitWidth(want, room int) int {
 	if want+2*minMargin > room {
 		return room
@@ -93,7 +93,7 @@ func (s *Stack) origin(box []string) (x, y int) {
 	return max(s.width-text.Width(box[0]), 0) / 2, max(s.height-len(box), 0) / 3
 }
 
-// Over draws the top dialog on the pane's rows, which fade behind one that floats.
+// Over draws the top dialog on the pane's rows. Behind a floating dialog, the pane is drawn faintly.
 func (s *Stack) Over(rows []string, th *theme.Theme) []string {
 	top := s.Top()
 	if top == nil {

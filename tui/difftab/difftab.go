@@ -27,14 +27,15 @@ type Pane struct {
 
 	viewer *code.Viewer
 	list   fileList
-	// whole is the scope that was chosen, and steps its commits, of which one may be on screen in its place.
+	// whole is the scope that was chosen. steps holds its commits, one of which may be on screen instead of it.
 	whole netdiff.Scope
 	steps steps
 
 	listing *listing
 	// goal is where the cursor goes once that file is listed and loaded.
 	goal goal
-	// writes counts the changes that the tab has made or come upon, so that a listing read before one is not believed.
+	// writes counts the marks that the tab has written, and the files that it found changed on disk. A listing that was
+	// started before the latest of these is discarded.
 	writes int
 
 	opening, sizing bool
@@ -45,7 +46,7 @@ type Pane struct {
 	width, height int
 }
 
-// goal is a file, and a line of its newer side or 0.
+// goal is a file to go to. If line is not 0, it is a line of the file's newer side.
 type goal struct {
 	path string
 	line int
@@ -62,17 +63,17 @@ func New(env *pane.Env, settings config.Config, data *pane.Data) *Pane {
 	return p
 }
 
-// Open turns to a scope, and to a file of it if path is set.
+// Open shows a scope, and goes to a file in it if path is set.
 func (p *Pane) Open(scope netdiff.Scope, path string, line int) {
 	if !scope.Equal(p.whole) {
 		p.whole, p.steps = scope, steps{}
 	}
 	p.steps.at = 0
-	p.turn()
+	p.switchScope()
 	p.goal, p.list.focused = goal{path, line}, false
 }
 
-// SetData takes in a new look at the project.
+// SetData gives the tab newer data.
 func (p *Pane) SetData(data *pane.Data) { p.data = data }
 
 // SetVisible says whether the tab is on screen.
@@ -159,13 +160,14 @@ func (p *Pane) take(msg tea.Msg) pane.Effect {
 // restAfter is how long the cursor stays in a file before the reader is taken to be reading it.
 const restAfter = 250 * time.Millisecond
 
-// restedMsg reports that so long has passed since the cursor came to a file.
+// restedMsg reports that restAfter has passed since the cursor came to a file.
 type restedMsg struct {
 	listing *listing
 	path    string
 }
 
-// noteSkimming keeps the colouring of whole files, which keys would wait behind, from starting until the cursor rests.
+// noteSkimming puts off the colouring of whole files until the cursor has stayed in one for restAfter. Colouring would
+// otherwise slow down keys that move from file to file.
 func (p *Pane) noteSkimming() pane.Effect {
 	n, ok := p.current()
 	if !ok || p.rest == (restedMsg{p.listing, p.listing.files[n].Path}) {

@@ -10,11 +10,12 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// folds is the white space and the moved code of the whole scope, while they are to be folded.
+// folds holds the changes of white space and the moved code of the whole scope, while folding them is turned on.
 type folds struct {
 	byPath map[string]*fold.File
 	total  fold.Total
-	// contents is the listing's that they were last looked for in, and cancel is set while that goes on.
+	// contents is the value of listing.contents for which they were last looked for. cancel is set while that search
+	// runs.
 	contents int
 	cancel   context.CancelFunc
 }

@@ -40,11 +40,11 @@ func (p *Pane) Ready(action keys.Action) bool {
 	l := p.listing
 	switch {
 	case action == keys.NetDiff:
-		return p.data.Looks > 0
-	case l.asOf == moment{} || p.goal.path != "":
+		return p.data.Surveys > 0
+	case l.asOf == dataVersion{} || p.goal.path != "":
 		return false
 	case action == keys.NextEntry || action == keys.PrevEntry:
-		return p.data.Looks > 0
+		return p.data.Surveys > 0
 	case len(l.files) == 0 || onScope[action] != nil:
 		return true
 	}
@@ -52,7 +52,7 @@ func (p *Pane) Ready(action keys.Action) bool {
 	switch action {
 	case keys.Mark:
 		if p.focus().At.Thread == nil {
-			// It must not wait for a newer version than the one that was seen.
+			// A mark goes on the version that is on screen, so it must not wait for a newer one to load.
 			return !slices.Contains(onScreen, p.viewer.File()) || !l.files[p.viewer.File()].unloaded()
 		}
 		return p.upToDate(onScreen)
@@ -103,7 +103,7 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 	return onFile[action](p), true
 }
 
-// back undoes one step of narrowing.
+// back ends a selection or a search, or else goes from a single commit back to the whole diff.
 func (p *Pane) back() pane.Effect {
 	if !p.viewer.Cancel() && p.steps.at > 0 {
 		p.stepTo(0, "")
@@ -205,7 +205,7 @@ func (p *Pane) Hints() []keys.Hint {
 	offer(f.Edits != nil && at.Reason != nil && at.Reason.Kind != code.FromCommit, keys.Reject, "revert")
 	offer(p.steps.at > 0 && p.steps.at < len(p.steps.all), keys.NextEntry, "next commit")
 	offer(p.steps.at > 0, keys.Back, "whole diff")
-	offer(l.scope.Unread, keys.Filter, "read too")
+	offer(l.scope.Unread, keys.Filter, "show all")
 	offer(hasFile && !p.list.focused, keys.NextPane, "files")
 	offer(p.steps.at == 0 && hasFile && p.mayHaveCommits(), keys.NextEntry, "by commit")
 	offer(hasFile && !p.env.FoldMoves, keys.FoldMoves, "fold moves")

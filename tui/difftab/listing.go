@@ -3,7 +3,6 @@ package difftab
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 	"slices"
 
@@ -22,7 +21,7 @@ type file struct {
 	*netdiff.File
 	state netdiff.State
 	size  netdiff.Size
-	// threads counts the open threads under its names.
+	// threads counts the open threads on the file, under its old or its new name.
 	threads int
 	// shown is what the viewer has of it, which may be of an earlier version. It is nil until the file is loaded.
 	shown *section
@@ -31,15 +30,15 @@ type file struct {
 func (f *file) unloaded() bool { return f.shown == nil }
 func (f *file) read() bool     { return f.state == netdiff.Read }
 
-// moment is all that may make a listing out of date.
-type moment struct {
+// dataVersion is everything that can make a listing out of date.
+type dataVersion struct {
 	workspace     *capture.Workspace
 	index         *store.Index
 	looks, writes int
 }
 
-// history is all that the reasons of an unchanged file depend on.
-type history struct {
+// reasonInputs is everything that the reasons of an unchanged file depend on.
+type reasonInputs struct {
 	index          *store.Index
 	from, to, head string
 }
@@ -47,34 +46,36 @@ type history struct {
 // listing is the files of the scope on screen. It is replaced when the scope changes, and kept up to date until then.
 type listing struct {
 	scope netdiff.Scope
-	asOf  moment
+	asOf  dataVersion
 	// diff is nil until the scope is listed, and if that failed.
 	diff    *netdiff.Diff
 	err     error
 	files   []*file
 	byPath  map[string]int
 	threads []store.ThreadRef
-	history history
-	// contents changes with the files and their versions, and edition with anything else that a section is drawn from.
+	history reasonInputs
+	// contents goes up when the files or their versions change. edition goes up when anything else that is drawn in a
+	// file changes, such as its reasons, threads or folds.
 	contents, edition int
-	// measured is the contents whose sizes are known.
+	// measured is the value of contents for which the files' sizes were counted.
 	measured int
-	// changed is the last version that was gone from disk when it was to be loaded. That is worth one new listing.
+	// changed is the last file version that could not be loaded because the file had changed on disk. Each such version
+	// causes only one new listing.
 	changed string
 }
 
 type listedMsg struct {
 	pane    *Pane
 	listing *listing
-	asOf    moment
+	asOf    dataVersion
 	diff    *netdiff.Diff
 	states  []netdiff.State
 	threads []store.ThreadRef
 	err     error
 }
 
-// turn starts afresh if the scope that should be on screen is not the one that is.
-func (p *Pane) turn() {
+// switchScope starts an empty listing if the scope that should be on screen has changed.
+func (p *Pane) switchScope() {
 	if scope := p.steps.scope(p.whole); !scope.Equal(p.listing.scope) {
 		p.listing, p.goal = &listing{scope: scope}, goal{}
 		p.folds.drop()
@@ -84,7 +85,9 @@ func (p *Pane) turn() {
 	}
 }
 
-func (p *Pane) now() moment { return moment{p.data.Workspace, p.data.Index, p.data.Looks, p.writes} }
+func (p *Pane) now() dataVersion {
+	return dataVersion{p.data.Workspace, p.data.Index, p.data.Surveys, p.writes}
+}
 
 // listed reports whether the listing is up to date.
 func (p *Pane) listed() bool { return p.listing.asOf == p.now() }
@@ -124,7 +127,7 @@ func (p *Pane) takeListing(msg listedMsg) pane.Effect {
 		p.list.setFiles(nil)
 		return nil
 	}
-	now := history{index: msg.asOf.index, from: msg.diff.From, to: msg.diff.To, head: l.history.head}
+	now := reasonInputs{index: msg.asOf.index, from: msg.diff.From, to: msg.diff.To, head: l.history.head}
 	if survey := p.data.Pending.Survey; survey != nil {
 		if now.head = survey.Git.Commit; l.history.head == "" {
 			l.history.head = now.head // It was not known before, which is no change.
@@ -146,11 +149,11 @@ func (p *Pane) takeListing(msg listedMsg) pane.Effect {
 		p.viewer.SetRead(n, f.read(), f.state == netdiff.PartlyRead)
 	}
 	p.expireSections()
-	return l.newsSince(before)
+	return l.changedNotice(before)
 }
 
-// newsSince tells of files that were read and have changed, which may be far from the screen.
-func (l *listing) newsSince(before []*file) pane.Effect {
+// changedNotice returns a notice if files that were marked read have changed, since they may be far from the screen.
+func (l *listing) changedNotice(before []*file) pane.Effect {
 	changed := 0
 	for _, was := range before {
 		if n, listed := l.byPath[was.Path]; listed && was.read() && !l.files[n].read() && was.Version() != l.files[n].Version() {
@@ -163,7 +166,8 @@ func (l *listing) newsSince(before []*file) pane.Effect {
 	return pane.Say("%s that you had read changed just now.", text.Count(changed, "file"))
 }
 
-// expireSections follows a new listing. Only on screen does a file's earlier version stay until the new one is loaded.
+// expireSections drops what a new listing has made out of date. A file on screen keeps its earlier version until the
+// new one is loaded.
 func (p *Pane) expireSections() {
 	onScreen, _ := p.viewer.Wanted()
 	for n, f := range p.listing.files {
@@ -175,7 +179,7 @@ func (p *Pane) expireSections() {
 			f.shown = nil
 			p.viewer.Unload(n)
 		case s.threads > 0:
-			s.edition = -1 // A thread may have been delivered, which no listing shows.
+			s.edition = -1 // Load it again: a thread may have been delivered, and a listing does not say so.
 		}
 	}
 }
@@ -250,45 +254,4 @@ func heading(f *netdiff.File, size netdiff.Size) code.File {
 	return code.File{Unloaded: true, Generated: f.Generated, Delta: &store.File{
 		Path: f.Path, OldPath: f.OldPath, Kind: f.Kind, OldMode: f.OldMode, Mode: f.Mode, Added: size.Added, Removed: size.Removed,
 	}}
-}
-
-type measuredMsg struct {
-	pane     *Pane
-	listing  *listing
-	contents int
-	sizes    []netdiff.Size
-	err      error
-}
-
-// measure counts the lines of every file, once the screen is filled.
-func (p *Pane) measure() pane.Effect {
-	l := p.listing
-	if p.sizing || l.measured == l.contents || p.loads.lines {
-		return nil
-	}
-	p.sizing = true
-	msg, diff := measuredMsg{pane: p, listing: l, contents: l.contents}, l.diff
-	return pane.Load(func(ctx context.Context) tea.Msg {
-		msg.sizes, msg.err = diff.Sizes(ctx)
-		return msg
-	})
-}
-
-func (p *Pane) takeSizes(msg measuredMsg) pane.Effect {
-	l := p.listing
-	if p.sizing = false; msg.listing != l || msg.contents != l.contents {
-		return nil
-	}
-	switch l.measured = l.contents; {
-	case errors.Is(msg.err, netdiff.ErrChanged):
-		p.writes++
-		return nil
-	case msg.err != nil:
-		return pane.Notice{Level: pane.Warning, Text: fmt.Sprintf("The sizes of the files could not be counted: %v", msg.err)}
-	}
-	for n, size := range msg.sizes {
-		l.files[n].size = size
-		p.viewer.SetCounts(n, size.Added, size.Removed)
-	}
-	return nil
 }

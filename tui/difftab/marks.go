@@ -12,8 +12,9 @@ import (
 	"code-timeline/tui/text"
 )
 
-// lookAgain follows a mark, which changes what Pending offers. Unlike a Save's own survey, it holds no key back.
-const lookAgain = pane.Press(keys.Refresh)
+// refreshAfterMark updates Pending, which a mark changes. Save.Survey would do so too, but would hold keys back
+// meanwhile.
+const refreshAfterMark = pane.Press(keys.Refresh)
 
 // chosen returns the files that a mark applies to: the cursor's, or those under a folder of the list.
 func (p *Pane) chosen() []*file {
@@ -80,7 +81,7 @@ func (p *Pane) mark(files []*file, state netdiff.State, done string) pane.Save {
 	} else {
 		done += text.Count(len(files), "file")
 	}
-	// The listing that follows has the last word. This spares the next key from waiting for it.
+	// The next listing will bring the stored state. Showing it now saves the next key from waiting for that.
 	show := pane.Call(func() pane.Effect {
 		p.writes++
 		for n, f := range p.listing.files {
@@ -89,13 +90,13 @@ func (p *Pane) mark(files []*file, state netdiff.State, done string) pane.Save {
 				p.viewer.SetRead(n, f.read(), false)
 			}
 		}
-		return lookAgain
+		return refreshAfterMark
 	})
 	undone := pane.Call(func() pane.Effect {
 		if p.writes++; p.listing == l {
 			p.goal = goal{path: first}
 		}
-		return lookAgain
+		return refreshAfterMark
 	})
 	return pane.Save{Then: show, Do: func(ctx context.Context, _ *capture.Workspace) (pane.Saved, error) {
 		undo, entries, err := write(ctx, versions, state)
@@ -109,7 +110,7 @@ func (p *Pane) mark(files []*file, state netdiff.State, done string) pane.Save {
 // reviewEmptyTopic reviews the entries of a topic of which no line is left.
 func (p *Pane) reviewEmptyTopic() pane.Effect {
 	diff := p.listing.diff
-	return pane.Save{Then: lookAgain, Do: func(ctx context.Context, _ *capture.Workspace) (pane.Saved, error) {
+	return pane.Save{Then: refreshAfterMark, Do: func(ctx context.Context, _ *capture.Workspace) (pane.Saved, error) {
 		undo, entries, err := write(ctx, map[*netdiff.Diff][]*netdiff.File{diff: nil}, netdiff.Read)
 		if entries == 0 {
 			return pane.Saved{Text: "Its entries are already reviewed."}, err
@@ -146,8 +147,8 @@ func write(ctx context.Context, versions map[*netdiff.Diff][]*netdiff.File, stat
 	}, entries, nil
 }
 
-// advance goes from a file to the next unread one, around the end of the list. A listing that came
-// while the mark was written may have dropped the file, and moved the cursor on already.
+// advance goes from a file to the next unread one, wrapping at the end of the list. It stays put if a new listing has
+// already dropped that file and moved the cursor to an unread one.
 func (p *Pane) advance(from string) pane.Effect {
 	at, ok := p.current()
 	if !ok {

@@ -15,14 +15,14 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// wording puts reasons into the viewer's terms. It may be used in the background.
-type wording struct {
+// reasonFormatter converts a net diff's reasons into those that the viewer draws. It may be used in the background.
+type reasonFormatter struct {
 	now    time.Time
 	person string
 }
 
 // reasons lists a file's reasons with their lines: entries and commits from the oldest, and then what has neither.
-func (w wording) reasons(c *netdiff.Content, found *netdiff.Reasons) []code.Reason {
+func (w reasonFormatter) reasons(c *netdiff.Content, found *netdiff.Reasons) []code.Reason {
 	if found == nil {
 		return nil
 	}
@@ -87,7 +87,7 @@ func extend(runs []code.Run, line int) []code.Run {
 	return append(runs, code.Run{First: line, Last: line})
 }
 
-func (w wording) reason(r netdiff.Reason) code.Reason {
+func (w reasonFormatter) reason(r netdiff.Reason) code.Reason {
 	switch e, c := r.Entry, r.Commit; {
 	case e != nil:
 		return code.Reason{

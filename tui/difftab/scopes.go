@@ -63,7 +63,8 @@ func (p *Pane) pickCommit() pane.Effect {
 	})
 }
 
-// askRange keeps the diff on screen, and what was typed, until the range is known to be one.
+// askRange asks for a range of commits. If git does not accept it, the diff on screen stays, and the prompt opens again
+// with what was typed.
 func (p *Pane) askRange() pane.Effect {
 	w := p.data.Workspace
 	return dialog.Ask(p.env, dialog.Question{
@@ -90,7 +91,7 @@ func (p *Pane) toggleUnread() pane.Effect {
 	for i := range p.steps.all {
 		p.steps.all[i].scope.Unread = p.whole.Unread
 	}
-	p.turn()
+	p.switchScope()
 	p.goal = goal{path: path}
 	return nil
 }

@@ -23,7 +23,7 @@ func (p *Pane) search() pane.Effect {
 			p.viewer.Restore(start)
 			found := text.Count(p.viewer.Search(query), "result")
 			if len(p.unsearched()) > 0 {
-				found += fmt.Sprintf(" so far; %s searches on", p.env.Keys.Press(keys.Submit))
+				found += fmt.Sprintf(" so far; %s searches the rest", p.env.Keys.Press(keys.Submit))
 			}
 			return found
 		},

@@ -31,10 +31,11 @@ type section struct {
 	edition int
 	// threads counts the open threads that it draws.
 	threads int
-	// explained says that the reasons were looked for, as of history. They are nil if that failed.
+	// explained says that the reasons were looked for, and history what they were worked out from. reasons is nil if
+	// that failed.
 	explained bool
 	reasons   *netdiff.Reasons
-	history   history
+	history   reasonInputs
 }
 
 func (s *section) lines() int {
@@ -44,19 +45,20 @@ func (s *section) lines() int {
 	return len(s.content.After) + s.content.Delta.Removed
 }
 
-// loads says what is under way. Reasons take longer than lines, so they never stand in their way.
+// loads tracks the running loads. Reasons take longer to load than lines, so the two run separately.
 type loads struct {
 	lines bool
-	// explaining is the file whose reasons are being read, and giveUp ends that. It is nil if there is none.
+	// explaining is the path of the file whose reasons are being read, and cancel stops that. cancel is nil if none are
+	// being read.
 	explaining string
-	giveUp     context.CancelFunc
+	cancel     context.CancelFunc
 }
 
 type loadedMsg struct {
 	pane    *Pane
 	listing *listing
 	section *section
-	// page is nil if the load was given up.
+	// page is nil if the load was cancelled.
 	page *code.Page
 	// warning is why the reasons are missing, and changed says that the file no longer is as it was listed.
 	warning error
@@ -97,12 +99,12 @@ func (p *Pane) load() pane.Effect {
 	}
 	var effects pane.All
 	needed := p.needed()
-	if p.loads.giveUp == nil {
+	if p.loads.cancel == nil {
 		if n, ok := p.firstOf(needed, p.outdated); ok {
 			effects = append(effects, p.loadReasons(n))
 		}
 	} else if n, listed := p.listing.byPath[p.loads.explaining]; !listed || !slices.Contains(needed, n) {
-		p.loads.giveUp()
+		p.loads.cancel()
 	}
 	if p.loads.lines {
 		return effects
@@ -123,10 +125,11 @@ func (p *Pane) loadLines(n int) pane.Load {
 	return p.loadSection(n, false)
 }
 
-// loadReasons loads a file anew with its reasons, unless the reader leaves it behind first.
+// loadReasons loads a file again, this time with its reasons. The load is cancelled if the reader moves far from the
+// file.
 func (p *Pane) loadReasons(n int) pane.Load {
 	var load pane.Load
-	load, p.loads.giveUp = p.loadSection(n, true).Cancellable()
+	load, p.loads.cancel = p.loadSection(n, true).Cancellable()
 	p.loads.explaining = p.listing.files[n].Path
 	return load
 }
@@ -139,7 +142,7 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 		s.reasons = was.reasons
 	}
 	w, threads, folds, size := p.data.Workspace, l.threads, p.folds.byPath[f.Path], f.size
-	wording, stepping := wording{now: p.env.Now(), person: p.data.Pending.Person}, p.steps.at > 0
+	formatter, stepping := reasonFormatter{now: p.env.Now(), person: p.data.Pending.Person}, p.steps.at > 0
 	return func(ctx context.Context) tea.Msg {
 		msg := loadedMsg{pane: p, listing: l, section: s}
 		source := heading(s.file, size)
@@ -152,7 +155,7 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 				s.reasons, msg.warning = s.diff.Reasons(ctx, s.content)
 			}
 			source = lines(s.content)
-			source.Reasons, source.Folds = wording.reasons(s.content, s.reasons), folds
+			source.Reasons, source.Folds = formatter.reasons(s.content, s.reasons), folds
 			d.Threads, d.Fixes = placeThreads(w, threads, s.content)
 			// In one step of a scope, a thread whose lines are missing is about another step.
 			d.Threads = slices.DeleteFunc(d.Threads, func(t capture.PlacedThread) bool { return t.Outdated && stepping })
@@ -176,7 +179,7 @@ func lines(c *netdiff.Content) code.File {
 func (p *Pane) takeSection(msg loadedMsg) pane.Effect {
 	l, s := p.listing, msg.section
 	if s.explained {
-		p.loads.giveUp = nil
+		p.loads.cancel = nil
 	} else {
 		p.loads.lines = false
 	}
@@ -207,7 +210,7 @@ func (p *Pane) loadedLines() (lines int) {
 	return lines
 }
 
-// unloadFarFiles gives back the files furthest from the cursor until the rest fit the limit.
+// unloadFarFiles unloads the files furthest from the cursor until the rest fit in maxLoadedLines.
 func (p *Pane) unloadFarFiles() {
 	files, excess := p.listing.files, p.loadedLines()-maxLoadedLines
 	if excess <= 0 {

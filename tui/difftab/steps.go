@@ -62,7 +62,8 @@ func (p *Pane) withSteps(then func() pane.Effect) pane.Effect {
 	})
 }
 
-// step turns to the next commit or the previous. Before the first comes the whole scope, and before that the last.
+// step shows the next or the previous commit. Going back from the first shows the whole scope, and going back from
+// there shows the last step.
 func (p *Pane) step(direction int) pane.Effect {
 	return p.withSteps(func() pane.Effect {
 		s := &p.steps
@@ -84,11 +85,11 @@ func (p *Pane) stepTo(at int, path string) {
 	if p.steps.at = at; at == 0 {
 		path = p.steps.from
 	}
-	p.turn()
+	p.switchScope()
 	p.goal = goal{path: path}
 }
 
-// showCommit turns to a commit, as a step of the scope if it is one.
+// showCommit shows a commit, as a step of the scope if it is one.
 func (p *Pane) showCommit(id, path string) pane.Effect {
 	return p.withSteps(func() pane.Effect {
 		if i := slices.IndexFunc(p.steps.all, func(s step) bool { return s.commit == id }); i >= 0 {

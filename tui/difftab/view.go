@@ -13,7 +13,7 @@ import (
 )
 
 const (
-	// sideBySideAt is the width from which the list stands beside the code. Below it they take turns.
+	// sideBySideAt is the width from which the list stands beside the code. Below it only one of them is shown.
 	sideBySideAt = 100
 	// progressCells is the length of the bar that shows how much is read.
 	progressCells = 10
@@ -24,7 +24,7 @@ func (p *Pane) Layout(width, height int) {
 	l := &p.list
 	p.width, p.height, l.width = width, height, 0
 	switch {
-	case len(p.listing.files) == 0 && p.listing.asOf != moment{}:
+	case len(p.listing.files) == 0 && p.listing.asOf != dataVersion{}:
 	case width < sideBySideAt && l.focused:
 		l.width = width
 	case width >= sideBySideAt && (l.focused || !l.hidden):
@@ -81,7 +81,8 @@ func (p *Pane) totals() totals {
 	return t
 }
 
-// progress counts the files that are read. Its bar goes by their lines, and is full only when all are.
+// progress says how many files are read. Its bar is weighted by their changed lines, and is full only when all files
+// are read.
 func (t totals) progress(th *theme.Theme, withBar bool) string {
 	if t.files == 0 {
 		return ""
@@ -129,7 +130,7 @@ func (p *Pane) title(t totals, width int) string {
 func (p *Pane) status(t totals) string {
 	th := p.env.Theme
 	parts := []string{p.foldStatus(), p.viewer.Status()}
-	if s := p.listing.files[p.viewer.File()].shown; s != nil && !s.explained && p.loads.giveUp != nil {
+	if s := p.listing.files[p.viewer.File()].shown; s != nil && !s.explained && p.loads.cancel != nil {
 		parts = slices.Insert(parts, 0, "finding the reasons…")
 	}
 	parts = slices.DeleteFunc(parts, func(s string) bool { return s == "" })

@@ -13,7 +13,7 @@ import (
 	"strings"
 )
 
-// Open lends a terminal to the editor, at a line of a file, and waits until it ends.
+// Open runs the editor at a line of a file, with in and out as its terminal, and waits until it ends.
 func Open(file string, line int, in io.Reader, out io.Writer) error {
 	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), defaultEditor())
 	cmd := command(editor, file, max(line, 1))

@@ -28,7 +28,8 @@ type committer struct {
 	plan      *advisor.CommitPlan
 }
 
-// commit plans the chosen commits and previews them. Topics that cannot be separated are first joined, and then again follows.
+// commit plans the chosen commits and previews them. If some topics cannot be committed separately, it offers to join
+// them, and then carries out the effect again.
 func commit(env *pane.Env, w *capture.Workspace, choice advisor.CommitChoice, again pane.Effect) pane.Effect {
 	return pane.Wait{Label: "Planning the commit", Do: func(ctx context.Context) pane.Effect {
 		plan, err := advisor.PlanChosen(ctx, w, nil, choice)
@@ -102,7 +103,7 @@ func (c committer) heading(n int) code.Rows {
 		notices = append(notices, pane.Notice{Level: pane.Warning, Text: "You began another message for this commit: e brings it back."})
 	}
 	if planned.Records > 0 {
-		notices = append(notices, pane.Say("It takes along %s of the shared history.", text.Count(planned.Records, "file")))
+		notices = append(notices, pane.Say("It also commits %s of the shared history.", text.Count(planned.Records, "file")))
 	}
 	if c.plan.Later > 0 {
 		notices = append(notices, pane.Say("Left for later: %s.", text.Count(c.plan.Later, "other topic")))
@@ -159,7 +160,7 @@ func (c committer) editOutside(n int) pane.Effect {
 // run makes the commits as a job, or with the terminal handed over if git may ask for a passphrase.
 func (c committer) run() pane.Effect {
 	if !c.plan.Signed {
-		return pane.Job{Title: "Commit", Watch: true, Next: remedies[advisor.ActionPush], Do: func(ctx context.Context, _ *capture.Workspace, output io.Writer) (pane.Saved, error) {
+		return pane.Job{Title: "Commit", Watch: true, Next: adviceKeys[advisor.ActionPush], Do: func(ctx context.Context, _ *capture.Workspace, output io.Writer) (pane.Saved, error) {
 			return c.commit(ctx, output)
 		}}
 	}

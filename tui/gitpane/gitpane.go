@@ -24,7 +24,8 @@ type advisedMsg struct {
 	err    error
 }
 
-// Pane shows the advice and the topics to commit. It keeps it fresh while hidden too, for the header.
+// Pane shows the advice and the topics to commit. It keeps the advice up to date while it is hidden too, because the
+// header shows it.
 type Pane struct {
 	env  *pane.Env
 	data *pane.Data
@@ -47,7 +48,7 @@ type Pane struct {
 // New returns the pane.
 func New(env *pane.Env, data *pane.Data) *Pane { return &Pane{env: env, data: data} }
 
-// SetData takes in a new look at the project.
+// SetData gives the pane newer data.
 func (p *Pane) SetData(data *pane.Data) { p.data = data }
 
 // Summary returns the most pressing advice, and how many items there are.
@@ -84,7 +85,7 @@ func (p *Pane) Update(msg tea.Msg) pane.Effect {
 
 // Ready implements pane.Pane.
 func (p *Pane) Ready(keys.Action) bool {
-	return p.data.Looks > 0 && (p.data.Pending.Survey == nil || p.advised == p.data.Pending.Survey)
+	return p.data.Surveys > 0 && (p.data.Pending.Survey == nil || p.advised == p.data.Pending.Survey)
 }
 
 var commands = map[keys.Action]func(*Pane) pane.Effect{
@@ -101,8 +102,8 @@ var topicCommands = map[keys.Action]func(*Pane, *store.Topic) pane.Effect{
 	keys.CommitLater:   func(p *Pane, topic *store.Topic) pane.Effect { return p.reorder(topic, 1) },
 }
 
-// remedies holds the key that carries out each kind of advice, and the footer's word for it.
-var remedies = map[advisor.Action]keys.Hint{
+// adviceKeys holds the key that carries out each kind of advice, and the footer's word for it.
+var adviceKeys = map[advisor.Action]keys.Hint{
 	advisor.ActionCommit: keys.Offer(keys.Commit, "commit"), advisor.ActionCommitAll: keys.Offer(keys.CommitAll, "commit each topic"),
 	advisor.ActionPush: keys.Offer(keys.Push, "push"), advisor.ActionStamp: keys.Offer(keys.Stamp, "stamp"),
 	advisor.ActionAcknowledge: keys.Offer(keys.Acknowledge, "acknowledge"),
@@ -133,10 +134,10 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		if selected.kind == topicRow {
 			return showDiff(selected.topic), true
 		}
-		if remedy, ok := remedies[current.Action]; ok {
-			return pane.Press(remedy.Action), true
+		if hint, ok := adviceKeys[current.Action]; ok {
+			return pane.Press(hint.Action), true
 		}
-		return pane.Say("That is for you to run: %s copies its command.", p.env.Keys.Press(keys.Copy)), true
+		return pane.Say("You have to run this command yourself. %s copies it.", p.env.Keys.Press(keys.Copy)), true
 	case keys.NextPane, keys.Left, keys.Right:
 		p.inDetail = action == keys.Right || action == keys.NextPane && !p.inDetail
 		return nil, true
@@ -190,20 +191,20 @@ func (p *Pane) Hints() []keys.Hint {
 		}
 	}
 	current := selected.advice
-	if remedy, has := remedies[current.Action]; has {
-		hints = append(hints, remedy)
+	if hint, has := adviceKeys[current.Action]; has {
+		hints = append(hints, hint)
 	}
 	if ok {
 		hints = append(hints, keys.Offer(keys.Copy, "copy command"))
 	}
 	for _, action := range []advisor.Action{advisor.ActionCommit, advisor.ActionPush} {
 		if action != current.Action {
-			hints = append(hints, remedies[action])
+			hints = append(hints, adviceKeys[action])
 		}
 	}
 	hints = append(hints, keys.Offer(keys.CopyPR, "PR body"))
 	if current.Action != advisor.ActionStamp {
-		hints = append(hints, remedies[advisor.ActionStamp])
+		hints = append(hints, adviceKeys[advisor.ActionStamp])
 	}
 	return hints
 }

@@ -24,7 +24,8 @@ func push(env *pane.Env, w *capture.Workspace) pane.Effect {
 			explanation += " The remote has " + text.Count(plan.Behind, "commit") + " that you do not, so it will refuse until you pull."
 		}
 		return dialog.Confirm(env, "Push?", explanation, plan.Line, "push", pane.Handover(func(ctx context.Context, terminal pane.Terminal) (pane.Saved, error) {
-			// The reviewer's screen covers git's at once, so its complaints are kept.
+			// The reviewer's screen comes back as soon as git ends, so git's errors are kept in order to show them
+			// there.
 			var said strings.Builder
 			cmd := plan.Command(ctx)
 			cmd.Stdin, cmd.Stdout, cmd.Stderr = terminal.In, terminal.Out, io.MultiWriter(terminal.Out, &said)

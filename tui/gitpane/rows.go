@@ -55,7 +55,7 @@ func (p *Pane) rebuild() {
 	}
 	for i, topic := range p.topics() {
 		if i == 0 {
-			rows = append(rows, row{}, row{label: "To commit, one commit a topic"})
+			rows = append(rows, row{}, row{label: "To commit, one commit per topic"})
 		}
 		rows = append(rows, row{kind: topicRow, topic: topic, label: fmt.Sprint(i + 1)})
 		if !p.boxes.wide {

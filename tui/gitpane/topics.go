@@ -17,7 +17,7 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// topics returns the uncommitted topics in the order that the person chose. Those that came since follow.
+// topics returns the uncommitted topics in the order that the person chose, with newer topics at the end.
 func (p *Pane) topics() []*store.Topic {
 	if p.advice == nil {
 		return nil
@@ -31,7 +31,7 @@ func (p *Pane) topics() []*store.Topic {
 	return slices.SortedStableFunc(slices.Values(p.advice.Topics), func(a, b *store.Topic) int { return place(a) - place(b) })
 }
 
-// choose asks for these topics, by an entry of each.
+// choose returns the choice to commit these topics. It names each by its first entry.
 func choose(topics ...*store.Topic) advisor.CommitChoice {
 	var choice advisor.CommitChoice
 	for _, topic := range topics {
@@ -51,7 +51,8 @@ func (p *Pane) commitOne() pane.Effect {
 	return p.commitChosen(choice)
 }
 
-// commitChosen makes the same choice again after a join, which may have moved the cursor to another topic.
+// commitChosen commits the chosen topics. After a join it retries with the same choice, because the join may have moved
+// the cursor to another topic.
 func (p *Pane) commitChosen(choice advisor.CommitChoice) pane.Effect {
 	return commit(p.env, p.data.Workspace, choice, pane.Call(func() pane.Effect { return p.commitChosen(choice) }))
 }
@@ -65,7 +66,8 @@ func (p *Pane) commitAll() pane.Effect {
 	return commit(p.env, p.data.Workspace, choice, pane.Press(keys.CommitAll))
 }
 
-// onTopic performs an action that needs a topic. From an advice, it first goes to the list of them.
+// onTopic performs an action on the selected topic. If the cursor is on advice, it only moves the cursor to the first
+// topic.
 func (p *Pane) onTopic(do func(*store.Topic) pane.Effect) pane.Effect {
 	current, _ := p.rows.Current()
 	switch topics := p.topics(); {
@@ -102,7 +104,7 @@ func (p *Pane) reorder(topic *store.Topic, direction int) pane.Effect {
 	}
 	w, survey, choice := p.data.Workspace, p.advised, choose(topics...)
 	done := "Put " + act.Quote(topics[min(from, to)].Name) + " before " + act.Quote(topics[max(from, to)].Name)
-	// The order is not stored. It passes through a Save for its place among the things to undo.
+	// The order is not stored. The Save writes nothing, and is there so that u can undo the swap.
 	saved := pane.Saved{Text: done, Undo: func() error { return nil }, Undone: p.setOrder(p.order)}
 	swap := pane.Save{Then: p.setOrder(order), Do: func(context.Context, *capture.Workspace) (pane.Saved, error) { return saved, nil }}
 	return pane.Wait{Label: "Trying that order", Do: func(ctx context.Context) pane.Effect {
@@ -125,11 +127,12 @@ func (p *Pane) setOrder(order []string) pane.Effect {
 	})
 }
 
-// offerJoin names the lines that tie some topics together, and offers to make one topic of them. after follows that.
+// offerJoin names the lines that tie some topics together, and offers to join the topics. The effect after is carried
+// out once they are joined.
 func offerJoin(env *pane.Env, title string, tangle advisor.Tangle, after pane.Effect) pane.Effect {
 	tangle.Topics = slices.SortedStableFunc(slices.Values(tangle.Topics), func(a, b *store.Topic) int { return a.Entries[0].Date.Compare(b.Entries[0].Date) })
 	named := max(slices.IndexFunc(tangle.Topics, func(t *store.Topic) bool { return t.Named }), 0)
-	outcome := "Joined, they are one topic and one commit: " + act.Quote(tangle.Topics[named].Name) + "."
+	outcome := "Joining them makes one topic and one commit: " + act.Quote(tangle.Topics[named].Name) + "."
 	return dialog.Tell(env, dialog.Sheet{
 		Title: title, Width: 90,
 		Rows: func(width int, th *theme.Theme) []string {

@@ -71,7 +71,7 @@ func (p *Pane) emptyState() (heading, advice string) {
 		return "The repository is not found", press(keys.Link) + " relinks it."
 	case p.err != nil:
 		return "There is no advice", p.err.Error()
-	case p.data.Looks > 0 && p.data.Pending.Survey == nil:
+	case p.data.Surveys > 0 && p.data.Pending.Survey == nil:
 		return "The repository cannot be read", press(keys.Messages) + " shows why, and " + press(keys.Refresh) + " tries again."
 	case p.advised == nil:
 		return "Looking at the repository…", ""
@@ -107,7 +107,7 @@ func (p *Pane) topicDetail(r row, width int) []string {
 	th, press := p.env.Theme, p.env.Keys.Press
 	about := fmt.Sprintf("Commit %s of %d. %s shows its message and its diff before anything is committed.", r.label, len(p.advice.Topics), press(keys.Commit))
 	if !r.topic.Named {
-		about += " It goes by its first entry's title until " + press(keys.RenameTopic) + " names it."
+		about += " It has no name yet, so its first entry's title is used. " + press(keys.RenameTopic) + " names it."
 	}
 	rows := slices.Concat(pane.Paragraph(th.Strong, r.topic.Name, width), pane.Paragraph(th.Muted, about, width), []string{"", th.Heading.Render("Entries")})
 	paths := map[string]bool{}

@@ -20,7 +20,7 @@ import (
 )
 
 const (
-	// redrawEvery bounds how often a talkative job redraws the screen, and tickEvery how seldom a silent one does.
+	// A job redraws the screen at most every redrawEvery while it prints, and every tickEvery while it is silent.
 	redrawEvery = 30 * time.Millisecond
 	tickEvery   = time.Second
 	maxWidth    = 132
@@ -127,13 +127,13 @@ func (j *Job) Ended() <-chan struct{} { return j.ended }
 // Title names the job, as inert text.
 func (j *Job) Title() string { return text.Line(j.spec.Title) }
 
-// Clock says how long the job has been running, behind a sign that turns.
+// Clock returns a spinner and how long the job has been running.
 func (j *Job) Clock() string {
 	elapsed := max(j.env.Now().Sub(j.started).Truncate(time.Second), 0)
 	return fmt.Sprintf("%c %s", []rune("◐◓◑◒")[elapsed/time.Second%4], elapsed)
 }
 
-// Latest returns the last line of output that says something.
+// Latest returns the last line of output that is not blank.
 func (j *Job) Latest() string {
 	for _, line := range slices.Backward(j.lines) {
 		if line = strings.TrimSpace(line); line != "" {
@@ -157,8 +157,8 @@ func (j *Job) Layout(width, height int) int {
 // Typing implements pane.Dialog.
 func (j *Job) Typing() bool { return false }
 
-// elsewhere holds the actions that close a finished job's dialog and are then carried out.
-var elsewhere = []keys.Action{
+// leavingActions holds the actions that close a finished job's dialog and are then carried out.
+var leavingActions = []keys.Action{
 	keys.ShowPending, keys.ShowHistory, keys.ShowRejected, keys.ShowGit, keys.ShowProjects, keys.Help, keys.Palette, keys.Undo,
 }
 
@@ -174,7 +174,7 @@ func (j *Job) Key(key tea.KeyMsg) (pane.Effect, bool) {
 	}
 	action, _ := j.env.Keys.Lookup(scope, keys.Name(key))
 	switch {
-	case !j.Running() && slices.Contains(elsewhere, action), j.offersNext() && action == j.spec.Next.Action:
+	case !j.Running() && slices.Contains(leavingActions, action), j.offersNext() && action == j.spec.Next.Action:
 		return pane.Press(action), true
 	case j.Running() && (keys.Latin(keys.Name(key)) == "x" || action == keys.Back && j.spec.Watch):
 		j.Cancel()

@@ -108,7 +108,7 @@ const (
 func defaults() []Group {
 	return []Group{
 		{"Review", ScopeEntries, []Binding{
-			bind(Mark, "reviewed or read, and on to the next; dismiss a change, resolve a thread, acknowledge drift", "space"),
+			bind(Mark, "mark reviewed or read, and move on; dismiss a change, resolve a thread, acknowledge drift", "space"),
 			bind(Accept, "accept the proposal", "a"),
 			bind(Reject, "reject the proposal, or revert the change, hunk or selection, with a reason", "x"),
 			bind(Reopen, "reopen a decided proposal, or restore reverted code; in Diff, mark the file unread", "U"),
@@ -181,7 +181,7 @@ func defaults() []Group {
 			bind(PageUp, "a page up", "pgup", "ctrl+b"),
 			bind(Search, "search the list or the code; find a file in the tree", "/"),
 			bind(NextPane, "change pane", "tab", "shift+tab"),
-			bind(Open, "open: the full-file view, a fold, a file, a project; carry out an advice", "enter"),
+			bind(Open, "open: the full-file view, a fold, a file, a project; carry out advice", "enter"),
 			bind(Back, "back; clear a selection, search or filter", "esc"),
 		}},
 		{"Everywhere", ScopeGlobal, []Binding{
@@ -210,7 +210,7 @@ func defaults() []Group {
 		{"While typing", ScopeText, []Binding{
 			bind(Submit, "save", "enter"),
 			bind(NewLine, "new line", "ctrl+j", "alt+enter"),
-			bind(InEditor, "go on in your editor", "ctrl+g"),
+			bind(InEditor, "continue in your editor", "ctrl+g"),
 			bind(Cancel, "close, keeping the draft", "esc"),
 		}},
 	}

@@ -8,21 +8,21 @@ import (
 	"strings"
 )
 
-// Scope is where a binding holds.
+// Scope is the part of the reviewer in which a binding applies.
 type Scope int
 
 const (
-	// ScopeGlobal holds wherever nothing is being typed.
+	// ScopeGlobal applies wherever nothing is being typed.
 	ScopeGlobal Scope = iota
-	// ScopeEntries holds in the lists, the detail and the full-file view.
+	// ScopeEntries applies in the lists, the detail, the full-file view and the Diff tab.
 	ScopeEntries
-	// ScopeGit holds in the Git pane.
+	// ScopeGit applies in the Git pane.
 	ScopeGit
-	// ScopeText holds while typing, where no other scope does.
+	// ScopeText applies while text is being typed. No other scope does then.
 	ScopeText
 )
 
-// Includes reports whether the bindings of inner hold while s has the focus.
+// Includes reports whether the bindings of inner apply while s has the focus.
 func (s Scope) Includes(inner Scope) bool {
 	return s == inner || inner == ScopeGlobal && s != ScopeText
 }
@@ -34,7 +34,7 @@ type Binding struct {
 	Help   string
 }
 
-// Group is a titled run of bindings that share a scope.
+// Group is a section of the help: a title, and bindings that share a scope.
 type Group struct {
 	Title    string
 	Scope    Scope
@@ -66,8 +66,8 @@ func Default() *Map {
 // Groups returns the whole table, which callers must not change.
 func (m *Map) Groups() []Group { return m.groups }
 
-// Lookup returns the action of key while scope has the focus. A letter of another
-// alphabet that has no action of its own has that of the Latin key in its place.
+// Lookup returns the action of key while scope has the focus. An unbound letter of another alphabet acts as the Latin
+// letter on the same key.
 func (m *Map) Lookup(scope Scope, key string) (Action, bool) {
 	if action, ok := m.lookup(scope, key); ok {
 		return action, true
@@ -97,13 +97,14 @@ func (m *Map) Key(action Action) string {
 	return ""
 }
 
-// ScopeOf returns where an action holds.
+// ScopeOf returns the scope in which an action applies.
 func (m *Map) ScopeOf(action Action) Scope {
 	_, scope := m.find(action)
 	return scope
 }
 
-// Press says how to reach an action, for use inside a sentence.
+// Press returns what to type for an action, for use inside a sentence. That is its key, or a palette command such as
+// ":import".
 func (m *Map) Press(action Action) string {
 	if key := m.Key(action); key != "" {
 		return key
@@ -165,24 +166,4 @@ func (m *Map) find(action Action) (*Binding, Scope) {
 		}
 	}
 	return nil, ScopeGlobal
-}
-
-// Reference returns the keymap as the Markdown page docs/keys.md.
-func (m *Map) Reference() string {
-	var page strings.Builder
-	page.WriteString("# Keys\n\n<!-- Generated from tui/keys by `go test ./tui/keys -update`. -->\n\n" +
-		"Keys act on the selected item, and the footer shows what each does there. `?` shows this table and `:`\n" +
-		"searches it. Every key can be [rebound](configuration.md#keys) by its action's name.\n" +
-		"`ctrl+c` cancels the job on screen, or else quits.\n")
-	for _, g := range m.groups {
-		fmt.Fprintf(&page, "\n## %s\n\n| Keys | Action | Does |\n|---|---|---|\n", g.Title)
-		for _, b := range g.Bindings {
-			shown := "palette only"
-			if len(b.Keys) > 0 {
-				shown = "`" + strings.Join(b.Keys, "` `") + "`"
-			}
-			fmt.Fprintf(&page, "| %s | `%s` | %s |\n", shown, b.Action, strings.ToUpper(b.Help[:1])+b.Help[1:])
-		}
-	}
-	return page.String()
 }

@@ -8,7 +8,7 @@ import (
 	"code-timeline/store"
 )
 
-// Data is a project as last seen. It is never changed once handed out.
+// Data is what the panes know about a project. It is never changed once they have it; an update makes a new one.
 type Data struct {
 	Workspace *capture.Workspace
 	Index     *store.Index
@@ -17,12 +17,12 @@ type Data struct {
 	Pending *advisor.Pending
 	// Changes is Pending's unexplained changes, with a file's many hunks gathered into one.
 	Changes []capture.Unexplained
-	// Loose are the open threads that belong to no entry.
+	// Loose holds the open threads that belong to no entry.
 	Loose []*capture.PlacedThread
 	// Elsewhere is the part of Pending that belongs to other working trees and branches.
 	Elsewhere []advisor.Place
-	// Looks counts the looks at the working tree. While it is 0, Pending holds only what the index knows.
-	Looks int
+	// Surveys counts the surveys of the working tree so far. While it is 0, Pending holds only what the index knows.
+	Surveys int
 	// Runs are the QA runs, oldest first.
 	Runs   []store.Run
 	Counts Counts
@@ -31,7 +31,7 @@ type Data struct {
 // Counts is the size of each list.
 type Counts struct{ Pending, Elsewhere, History, Rejected int }
 
-// NewData returns what the index alone says of a project.
+// NewData returns a project's data from its index alone, before any survey.
 func NewData(w *capture.Workspace, index *store.Index) *Data {
 	return Data{Workspace: w, Pending: &advisor.Pending{}}.WithIndex(index, nil)
 }
@@ -50,21 +50,22 @@ func (d Data) WithIndex(index *store.Index, runs []store.Run) *Data {
 		if entry.Status == store.StatusChange {
 			d.Counts.History++
 		}
-		if d.Refused(entry) {
+		if d.InRejected(entry) {
 			d.Counts.Rejected++
 		}
 	}
 	return d.join(*advisor.Waiting(index), d.Pending)
 }
 
-// Refused reports whether an entry is listed under Rejected. One that was reverted after its commit is in History too.
-func (d *Data) Refused(entry *store.Summary) bool {
+// InRejected reports whether an entry is listed under Rejected. One that was reverted after its commit is in History
+// too.
+func (d *Data) InRejected(entry *store.Summary) bool {
 	return entry.Status == store.StatusRejected || d.Reverts[entry.ID] != nil
 }
 
-// WithSurvey returns the data after a look at the working tree; surveyed is nil if the look failed.
+// WithSurvey returns the data after a survey of the working tree. If the survey failed, surveyed is nil.
 func (d Data) WithSurvey(surveyed *advisor.Pending) *Data {
-	d.Looks++
+	d.Surveys++
 	if surveyed == nil {
 		return &d
 	}
@@ -72,12 +73,13 @@ func (d Data) WithSurvey(surveyed *advisor.Pending) *Data {
 	return d.join(*d.Pending, surveyed)
 }
 
-// Person returns who is at the keyboard, which the first look finds out.
+// Person returns who is at the keyboard. That is not known before the first survey.
 func (d *Data) Person() Person {
 	return Person{Identity: d.Pending.Person, Known: d.Pending.Survey != nil}
 }
 
-// join takes the entries from one Pending and what needs git from the other, which may be older.
+// join builds Pending from two sources. The lists of entries come from the index, and everything that needs git comes
+// from the last survey, which may be older.
 func (d Data) join(entries advisor.Pending, git *advisor.Pending) *Data {
 	entries.Drifted, entries.Comments, entries.Unexplained, entries.Survey = git.Drifted, git.Comments, nil, git.Survey
 	entries.UnexplainedCommits, entries.Person, entries.ReviewedByOthers = git.UnexplainedCommits, git.Person, nil

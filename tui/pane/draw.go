@@ -107,7 +107,7 @@ func Ago(now, then time.Time) string {
 	return "just now"
 }
 
-// Rows draws the notice behind the sign of its level.
+// Rows draws the notice, starting with the sign for its level.
 func (n Notice) Rows(th *theme.Theme, width int) []string {
 	sign, style := "", th.Text
 	switch n.Level {

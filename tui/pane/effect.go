@@ -14,8 +14,8 @@ import (
 	"code-timeline/tui/keys"
 )
 
-// Effect is something for the root to do; nil is nothing. Effects are carried
-// out at once and in order, so a key typed right behind one sees its result.
+// Effect is something for the root model to do. A nil Effect does nothing. Effects are carried out at once and in
+// order, so a key typed straight after one sees its result.
 type Effect interface{ isEffect() }
 
 // All is several effects.
@@ -51,7 +51,7 @@ type Later struct {
 
 // Wait runs in the background while keys are held back, and then its effect is carried out.
 type Wait struct {
-	// Label says what is going on, should it take long.
+	// Label is shown in the footer if the wait is long enough to notice.
 	Label string
 	Do    func(ctx context.Context) Effect
 }
@@ -60,20 +60,21 @@ type Wait struct {
 // In an unlinked repository, the root links it first.
 type Save struct {
 	Do func(ctx context.Context, w *capture.Workspace) (Saved, error)
-	// Survey says that the write changes what is unexplained, drifted or commented.
+	// Survey asks for a new survey after the write, because it changes what is unexplained, drifted or commented on.
 	Survey bool
-	// Then follows a success at once, and Else a failure.
+	// Then is carried out as soon as the write succeeds, and Else if it fails.
 	Then, Else Effect
 }
 
 // Saved is the result of a Save, a Job or a Handover.
 type Saved struct {
 	Text string
-	// Undo reverts the write; nil if it needs no place in the undo history.
+	// Undo takes the write back. If it is nil, the write is left out of the undo history.
 	Undo func() error
-	// Undone, if set, follows that undo. Without it, what was selected at the time is selected again.
+	// Undone, if set, is carried out after Undo. Otherwise the row that was selected at the time of the write is
+	// selected again.
 	Undone Effect
-	// After follows once the lists show the write.
+	// After is carried out once the lists show the write.
 	After Effect
 	// Workspace is set by a Save that relinked the project.
 	Workspace *capture.Workspace
@@ -90,7 +91,7 @@ type Job struct {
 	Do func(ctx context.Context, w *capture.Workspace, output io.Writer) (Saved, error)
 }
 
-// Handover leaves the screen and lends the terminal to a function, for an editor or a password prompt.
+// Handover runs a function with the terminal in its ordinary mode, for an editor or a password prompt.
 type Handover func(ctx context.Context, terminal Terminal) (Saved, error)
 
 // Terminal is the user's terminal, in its ordinary mode.
@@ -99,7 +100,7 @@ type Terminal struct {
 	Out io.Writer
 }
 
-// Copy puts Text on the clipboard. What names it in the notice.
+// Copy puts Text on the clipboard. The footer then says "Copied" and What.
 type Copy struct{ Text, What string }
 
 // Reveal selects the entry or change with this key.
@@ -118,10 +119,10 @@ type Visit struct{ EntryID string }
 // Switch opens the project with this id.
 type Switch struct{ ProjectID string }
 
-// Level is the tone of a notice.
+// Level is how serious a notice is.
 type Level int
 
-// The tones of a notice.
+// The levels of a notice.
 const (
 	Info Level = iota
 	Success
@@ -143,7 +144,8 @@ func Say(format string, args ...any) Notice {
 // Fail returns the notice for an error.
 func Fail(err error) Notice { return Notice{Failure, err.Error()} }
 
-// Prepare waits for load, and gives its result to then on the interface's goroutine. An error is shown instead.
+// Prepare runs load in the background while keys are held back, and calls then with its result on the interface's
+// goroutine. If load fails, the error is shown instead.
 func Prepare[T any](label string, load func(context.Context) (T, error), then func(T) Effect) Effect {
 	return Wait{Label: label, Do: func(ctx context.Context) Effect {
 		result, err := load(ctx)
@@ -154,7 +156,7 @@ func Prepare[T any](label string, load func(context.Context) (T, error), then fu
 	}}
 }
 
-// EditProse opens the user's editor on a text, in a file of that name, and gives what was saved to then.
+// EditProse opens the user's editor on a text, in a temporary file with that name, and calls then with what was saved.
 func EditProse(name, text string, then func(edited string) Effect) Handover {
 	return func(_ context.Context, terminal Terminal) (Saved, error) {
 		edited, err := editor.Prose(name, text, terminal.In, terminal.Out)

@@ -8,13 +8,13 @@ type Person struct {
 	Known    bool
 }
 
-// Reviewed reports whether the person has marked an entry. Until they are known, any mark passes for theirs.
+// Reviewed reports whether the person has marked an entry as reviewed. Until the person is known, anyone's mark counts.
 func (p Person) Reviewed(entry *store.Summary) bool {
 	return entry.Verified && (!p.Known || entry.HasMarkOf(p.Identity))
 }
 
-// Mark returns the one-cell sign of an entry's state. Proposals are diamonds, so
-// they never pass for history, and only the person's own mark is a tick.
+// Mark returns the one-cell sign of an entry's state. Proposals are diamonds, so that they are not mistaken for written
+// code, and only the person's own mark is a tick.
 func (e *Env) Mark(entry *store.Summary) string {
 	switch th := e.Theme; {
 	case entry.Status == store.StatusProposal:

@@ -26,16 +26,16 @@ func ViewerAction(action keys.Action) (code.Action, bool) {
 	return a, ok
 }
 
-var deadEnds = map[keys.Action]string{
+var noEffectNotices = map[keys.Action]string{
 	keys.NextHunk: "No further hunk.", keys.PrevHunk: "No earlier hunk.", keys.NextFile: "No further file.", keys.PrevFile: "No earlier file.",
 	keys.NextThread: "No further comment.", keys.PrevThread: "No earlier comment.", keys.NextMatch: "No match.", keys.PrevMatch: "No match.",
 	keys.Select: "Move onto a line of code to select from it.", keys.Fold: "Nothing to fold or expand here.", keys.Expand: "No more context to show.",
 }
 
-// Move gives a viewer one of its actions, and says why if that does nothing.
+// Move performs an action on a viewer. If it has no effect, as at the last hunk, the returned notice says why.
 func Move(v *code.Viewer, action keys.Action) Effect {
-	if !v.Do(viewerActions[action]) && deadEnds[action] != "" {
-		return Say("%s", deadEnds[action])
+	if !v.Do(viewerActions[action]) && noEffectNotices[action] != "" {
+		return Say("%s", noEffectNotices[action])
 	}
 	return nil
 }

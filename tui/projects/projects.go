@@ -50,8 +50,8 @@ type Pane struct {
 // New returns the pane. It is empty until Reload.
 func New(env *pane.Env, st *store.Store) *Pane { return &Pane{env: env, store: st} }
 
-// Reload reads the projects again. open is the one in use, or nil: only its working
-// tree has been looked at, so only its count takes in unexplained changes and drift.
+// Reload reads the projects again. open is the project in use, or nil. Only that one has been surveyed, so only its
+// count includes unexplained changes and drift.
 func (p *Pane) Reload(open *pane.Data) pane.Effect {
 	p.seq++
 	if open != nil {

@@ -12,8 +12,8 @@ import (
 	"code-timeline/tui/text"
 )
 
-// annotate adds to a subject's diffs what their deltas do not hold: what folds, and which lines were rewritten later.
-// What needs git waits for the first look at it, so that the first frame does not.
+// annotate adds what the stored diffs do not hold: which parts fold, which files are generated, and which lines were
+// rewritten later. The last two need git, so they are left out before the first survey to keep the first frame fast.
 func (q request) annotate(ctx context.Context, c *content) error {
 	if q.foldMoves {
 		folds, err := fold.Find(ctx, len(c.files), func(i int) (fold.Source, error) {
@@ -72,7 +72,7 @@ func rewriters(rewrites []capture.Rewrite) []code.Reason {
 	return reasons
 }
 
-// nameLines starts a sentence about some lines.
+// nameLines returns the start of a sentence about some lines, such as "Lines 3–5 were".
 func nameLines(runs []code.Run) string {
 	switch first := runs[0]; {
 	case len(runs) > 1:

@@ -14,12 +14,12 @@ import (
 )
 
 const (
-	// sideBySideAt is the width from which two panes fit; below it they take turns.
+	// sideBySideAt is the width from which the list and the detail fit side by side.
 	sideBySideAt = 100
-	// glimpseAt is the height from which a narrow screen shows the detail under the list.
-	glimpseAt = 16
-	// airyAt is the height from which sections stand apart.
-	airyAt = 28
+	// stackedAt is the height from which a narrow screen shows the detail under the list.
+	stackedAt = 16
+	// spacedAt is the height from which a blank row separates the sections of a list.
+	spacedAt = 28
 )
 
 // browser is a list beside the detail of its selected row.
@@ -30,7 +30,7 @@ type browser struct {
 	detail   reader
 	inDetail bool
 	wide     bool
-	// listRows is the height of the list on a narrow screen: 0 while the detail has its turn.
+	// listRows is the height of the list on a narrow screen. It is 0 while the detail fills the screen.
 	listRows int
 }
 
@@ -45,7 +45,7 @@ func (b *browser) follow(data *pane.Data) {
 	b.list().extendSelection()
 	b.detail.data, b.detail.keepsMarks = data, b.tab == Pending
 	now, before := b.list().current(), b.detail.subject
-	// An unexplained change that was edited further has a new key, but the place in it stays.
+	// Editing an unexplained change gives it a new key. The reader should still keep its place in it.
 	edited := func() bool {
 		return now.Change != nil && before.Change != nil && now.Change.Path == before.Change.Path &&
 			now.Change.LineStart <= before.Change.LineEnd && before.Change.LineStart <= now.Change.LineEnd
@@ -64,8 +64,8 @@ func (b *browser) follow(data *pane.Data) {
 func (b *browser) layout(width, height int) {
 	l := b.list()
 	b.wide, b.listRows = width >= sideBySideAt, height
-	l.setAiry(b.wide && height >= airyAt)
-	b.detail.glimpsing = !b.wide && !b.inDetail
+	l.setSpaced(b.wide && height >= spacedAt)
+	b.detail.compact = !b.wide && !b.inDetail
 	switch {
 	case b.empty():
 		b.wide = false
@@ -77,7 +77,7 @@ func (b *browser) layout(width, height int) {
 	case b.inDetail:
 		b.listRows = 0
 		b.detail.layout(width, height, true)
-	case height >= glimpseAt:
+	case height >= stackedAt:
 		b.listRows = min(len(l.rows.Rows())+2, height*45/100)
 		l.setSize(width, b.listRows)
 		b.detail.layout(width, height-b.listRows, false)
@@ -171,7 +171,7 @@ func stepped(moved bool, end string, tab Tab) pane.Effect {
 	if moved {
 		return nil
 	}
-	return pane.Say("This is the %s in %s.", end, tab)
+	return pane.Say("This is the %s row in %s.", end, tab)
 }
 
 func (b *browser) mouse(event tea.MouseMsg) pane.Effect {
@@ -181,7 +181,7 @@ func (b *browser) mouse(event tea.MouseMsg) pane.Effect {
 		x, y = l.width, 0
 	}
 	if event.X >= x && event.Y >= y {
-		if _, cut := b.detail.viewer.Glimpse(); !cut || !b.detail.glimpsing || !pane.Clicked(event) {
+		if _, cut := b.detail.viewer.CompactRows(); !cut || !b.detail.compact || !pane.Clicked(event) {
 			pane.ViewerMouse(b.detail.viewer, event, x+1, y+1)
 		}
 		b.inDetail = b.inDetail || pane.Clicked(event)
@@ -218,7 +218,7 @@ func (b *browser) hints() []keys.Hint {
 		case s.Is(store.StatusChange):
 			own = append(own, keys.Offer(keys.NetDiff, "topic's diff"))
 		case s.Change != nil && s.Change.Parts != nil:
-			own = slices.Insert(own, 0, keys.Offer(keys.Fold, "a row a hunk"))
+			own = slices.Insert(own, 0, keys.Offer(keys.Fold, "list its hunks"))
 		}
 		hints = append(b.detail.hints(false, own...),
 			keys.Offer(keys.Select, "select"), keys.Offer(keys.Search, "search"), keys.Offer(keys.Palette, "commands"), keys.Offer(keys.Quit, "quit"))

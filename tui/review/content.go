@@ -15,7 +15,8 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// Whole files are loaded for context and colour up to this many files and lines; past it, diffs stand alone.
+// Whole files are loaded, for context and syntax colours, up to this many files and lines. Beyond that only the hunks
+// are shown.
 const (
 	maxFilesWithSides = 60
 	maxLinesOfSides   = 250_000
@@ -28,7 +29,7 @@ type request struct {
 	workspace *capture.Workspace
 	keys      *keys.Map
 	subject   act.Subject
-	// index is nil before the first look at the working tree.
+	// index is nil before the first survey.
 	index     *store.Index
 	foldMoves bool
 	// path is set for the full-file view.
@@ -45,7 +46,7 @@ type facts struct {
 	topic string
 	// revertedBy is the change that reverts a committed entry.
 	revertedBy *store.Summary
-	// person is not known before the first look at git, which the first frame does not wait for.
+	// person is not known before the first survey, which the first frame does not wait for.
 	person pane.Person
 }
 
@@ -56,7 +57,8 @@ type content struct {
 	facts   facts
 	files   []code.File
 	threads []capture.PlacedThread
-	// fixes and unreachable say more of the threads: the entries that answer them, and those that no agent can be given.
+	// fixes holds the entries that answer the threads, and unreachable the ids of the threads that no agent can be
+	// given.
 	fixes       map[string]*store.Entry
 	unreachable []string
 	// gist is the start of the reason as one plain line, for the full-file view.
@@ -175,7 +177,8 @@ func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File,
 	return []code.File{file}, nil
 }
 
-// highlighted marks an unexplained delta in its file. Its after side is the file on disk, so the numbers are today's.
+// highlighted returns the view with the lines of an unexplained change marked. The change's after side is the file on
+// disk, so its line numbers need no conversion.
 func highlighted(view capture.FileView, delta *store.File) *capture.FileView {
 	view.Now = map[int]int{}
 	for _, hunk := range delta.Hunks {
@@ -197,7 +200,7 @@ func highlighted(view capture.FileView, delta *store.File) *capture.FileView {
 	return &view
 }
 
-// threads returns the subject's threads, narrowed to a file where only one shows.
+// threads returns the subject's threads. If only one file is shown, it leaves out those on other files.
 func (q request) threads(ctx context.Context, c *content, path string) ([]capture.PlacedThread, error) {
 	if c.entry != nil && len(c.entry.Threads) == 0 {
 		return nil, nil
@@ -209,7 +212,7 @@ func (q request) threads(ctx context.Context, c *content, path string) ([]captur
 	return slices.DeleteFunc(threads, func(t capture.PlacedThread) bool {
 		anchored := t.Thread.Anchor.Path
 		if c.entry == nil && t.Thread.Resolved {
-			return true // With no entry to be the record of, it would stay on the file for ever.
+			return true // A resolved thread with no entry would otherwise stay on the file for ever.
 		}
 		return path != "" && anchored != "" && anchored != path && t.Now.Path != c.today(path)
 	}), err

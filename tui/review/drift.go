@@ -11,7 +11,7 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// cheapCheck is the most that a check may have cost to be repeated at every look at the working tree.
+// cheapCheck is the longest that a check may take and still be repeated after every survey.
 const cheapCheck = 100 * time.Millisecond
 
 type driftCheckedMsg struct {
@@ -21,8 +21,8 @@ type driftCheckedMsg struct {
 	cost  time.Duration
 }
 
-// driftCheck asks after the drift of the entry on screen, since the survey leaves out
-// what happened to a teammate's entry before the project was linked.
+// driftCheck looks for drift in the entry on screen. The survey is not enough, because it leaves out what happened to a
+// teammate's entry before the project was linked.
 type driftCheck struct {
 	asked version
 	drift *capture.Drift
@@ -39,8 +39,9 @@ func (c *driftCheck) of(entry *store.Summary) *capture.Drift {
 	return nil
 }
 
-// leave stops a check of any other subject: on a file with a long history one can take seconds.
-func (c *driftCheck) leave(subject string) {
+// cancelUnless stops a running check unless it is for this subject. On a file with a long history, a check can take
+// seconds.
+func (c *driftCheck) cancelUnless(subject string) {
 	if c.cancel != nil && c.asked.subject != subject {
 		c.cancel()
 		c.asked = version{}
@@ -49,7 +50,7 @@ func (c *driftCheck) leave(subject string) {
 
 func (c *driftCheck) start(w *capture.Workspace, entry *store.Entry, v version) pane.Effect {
 	same := c.asked.subject == v.subject && c.asked.rev == v.rev
-	if c.cancel != nil || same && (c.asked.looks == v.looks || c.cost > cheapCheck) {
+	if c.cancel != nil || same && (c.asked.surveys == v.surveys || c.cost > cheapCheck) {
 		return nil
 	}
 	if c.asked = v; !same {

@@ -10,7 +10,8 @@ import (
 	"code-timeline/tui/text"
 )
 
-// elsewhere lists what waits in other working trees and on other branches: a line for each, or in full.
+// elsewhere lists the entries that wait in other worktrees and on other branches. Unless they are unfolded, each
+// worktree or branch gets one line with a count.
 func (b *builder) elsewhere(places []advisor.Place, unfolded bool, key string) {
 	for i, place := range places {
 		if unfolded {
@@ -30,7 +31,7 @@ func placeSummary(place advisor.Place) string {
 	return fmt.Sprintf("%d on %s", len(place.Entries), text.Line(place.Name()))
 }
 
-// elsewhereAdvice stands in for those lines when nothing else is listed.
+// elsewhereAdvice gives the same counts as a sentence, for when Pending is otherwise empty.
 func (l *entryList) elsewhereAdvice() string {
 	var places []string
 	for _, place := range l.data.Elsewhere {

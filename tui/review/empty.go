@@ -11,7 +11,7 @@ func (l *entryList) emptyState() (heading, advice string) {
 	switch {
 	case l.filter.String() != "":
 		return "Nothing matches", press(keys.Back) + " shows everything again."
-	case l.tab == Pending && l.data.Looks == 0:
+	case l.tab == Pending && l.data.Surveys == 0:
 		return "Looking at the working tree…", ""
 	case l.tab == Pending && len(l.data.Elsewhere) > 0:
 		return "Nothing waits on this branch", l.elsewhereAdvice()

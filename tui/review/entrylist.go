@@ -37,17 +37,18 @@ type entryList struct {
 	data *pane.Data
 	// unfolded lists the entries of other working trees and branches in Pending.
 	unfolded bool
-	// apart holds the files whose many unexplained hunks are listed one by one.
+	// apart holds the paths of the files whose unexplained hunks are listed one by one, where they would otherwise
+	// share a row.
 	apart     map[string]bool
 	selection selection
-	// unread is for Pending, and subjects for History.
+	// unread is used only in Pending, and subjects only in History.
 	unread   unread
 	subjects commitSubjects
 	drawn    rowCache
-	// spare is the memory of the rows before these, which the next rebuild uses again.
+	// spare is the slice that held the previous rows. The next rebuild reuses it.
 	spare []row
-	// airy puts a blank row between sections.
-	airy          bool
+	// spaced puts a blank row between sections.
+	spaced        bool
 	width, height int
 }
 
@@ -56,7 +57,7 @@ func (l *entryList) current() act.Subject {
 	return r.subject
 }
 
-// use brings the rows up to date. Only the tab on screen pays for that.
+// use rebuilds the rows if the data is new. It is called only for the tab on screen.
 func (l *entryList) use(data *pane.Data) {
 	if data != l.data {
 		l.data = data
@@ -67,7 +68,7 @@ func (l *entryList) use(data *pane.Data) {
 func (l *entryList) rebuild() {
 	before, first := l.current(), len(l.rows.Rows()) == 0
 	l.filter.person, l.filter.topics = l.data.Person(), l.data.Index.Topics()
-	b := builder{filter: &l.filter, airy: l.airy, rows: l.spare[:0]}
+	b := builder{filter: &l.filter, spaced: l.spaced, rows: l.spare[:0]}
 	switch l.tab {
 	case Pending:
 		if l.unread.news != nil && l.filter.String() == "" {
@@ -128,9 +129,9 @@ func (l *entryList) setSize(width, height int) {
 	l.rows.SetHeight(height - 2)
 }
 
-func (l *entryList) setAiry(airy bool) {
-	if airy != l.airy && l.tab == Pending {
-		l.airy = airy
+func (l *entryList) setSpaced(spaced bool) {
+	if spaced != l.spaced && l.tab == Pending {
+		l.spaced = spaced
 		l.rebuild()
 	}
 }
@@ -150,7 +151,7 @@ func (l *entryList) view(focused bool) []string {
 	if l.selecting() {
 		frame.Status = th.Accent.Render(text.Count(len(l.selection.chosen), "row")+" selected") + th.Faint.Render(" · ") + frame.Status
 	}
-	l.drawn.use(rowLook{l.data, th, l.width, l.env.Now().Unix() / ageStep})
+	l.drawn.use(rowInputs{l.data, th, l.width, l.env.Now().Unix() / ageStep})
 	return th.Frame(frame, l.rows.View(func(r row, selected bool) string {
 		if r.kind != subjectRow || selected || l.selection.chosen[r.key] {
 			return l.draw(r, selected, focused)

@@ -44,9 +44,11 @@ type fileView struct {
 	inTree                       bool
 	collected                    collection
 	collecting                   bool
-	// leave returns from a visit to where it began. It is nil outside one.
+	// leave goes back to where the reviewer was before jumping to an entry from a line's history. It is nil if there
+	// was no such jump.
 	leave func()
-	// askedLine is the line that the reviewer was opened at, until the first look says whether it is unexplained.
+	// askedLine is the line given on the command line. It is kept until the first survey says whether that line is
+	// unexplained.
 	askedLine int
 
 	width, treeWidth, reasonRows int
@@ -74,7 +76,7 @@ func pathsOf(s act.Subject) []string {
 	return paths
 }
 
-// open shows a subject in the file that it calls path, or else in its first.
+// open shows a subject in one of its files. That is path or an earlier name of it, or else the subject's first file.
 func (v *fileView) open(s act.Subject, path string) {
 	if paths := pathsOf(s); len(paths) > 0 && !slices.Contains(paths, path) {
 		path = v.formerName(s, path, paths)
@@ -84,7 +86,7 @@ func (v *fileView) open(s act.Subject, path string) {
 	v.file.goToOwnThread()
 }
 
-// visit shows a line under the entry that wrote it, and keeps the way back.
+// visit shows a line under the entry that wrote it, and sets leave to come back.
 func (v *fileView) visit(s act.Subject, path string, line int) {
 	r := &v.file
 	from, fromPath, place, earlier := r.subject.Key(), r.path, r.viewer.Place(), v.leave
@@ -125,7 +127,7 @@ func (v *fileView) follow(data *pane.Data) {
 			r.subject = successor(allChanges(data), before.Change.Span)
 		}
 	}
-	if v.askedLine > 0 && data.Looks > 0 {
+	if v.askedLine > 0 && data.Surveys > 0 {
 		if r.subject.Key() == "" {
 			r.subject = changeAt(data, r.path, v.askedLine)
 		}
@@ -173,7 +175,7 @@ func (v *fileView) layout(width, height int) {
 	case width >= treeBesideAt && (v.inTree || *v.treeShown()):
 		v.treeWidth = min(max(width/4, 28), 44)
 	}
-	if height >= glimpseAt {
+	if height >= stackedAt {
 		v.reasonRows = 2 + min(height/9, 2+height/44)
 	}
 	v.tree.SetSize(v.treeWidth, height)
@@ -267,7 +269,8 @@ func (v *fileView) do(action keys.Action, advance pane.Effect) (pane.Effect, boo
 	return nil, true
 }
 
-// back undoes one step of narrowing, and reports whether there was one.
+// back ends the innermost thing that is open: the tree's filter or focus, a selection or search, or a visit. It reports
+// whether there was one.
 func (v *fileView) back() bool {
 	switch {
 	case v.tree.Filtered():
@@ -287,7 +290,7 @@ func (v *fileView) stepFile(direction int) pane.Effect {
 	paths := pathsOf(v.file.subject)
 	at := slices.Index(paths, v.file.path) + direction
 	if at < 0 || at >= len(paths) {
-		return pane.Say("No other file of this entry that way. %s opens the tree.", v.env.Keys.Press(keys.NextPane))
+		return pane.Say("This entry has no more files in that direction. %s opens the tree.", v.env.Keys.Press(keys.NextPane))
 	}
 	v.open(v.file.subject, paths[at])
 	return nil

@@ -20,7 +20,7 @@ const (
 	onlyUnreviewed reviewState = "not reviewed"
 )
 
-// filter narrows a list. Every part that is set must hold.
+// filter narrows a list. A row must match every field that is set.
 type filter struct {
 	file   string
 	review reviewState
@@ -31,16 +31,16 @@ type filter struct {
 	topics *store.Topics
 	query  string
 	words  []string
-	// folded caches each entry's searchable text while a search is on.
-	folded map[*store.Summary]string
+	// lowered caches each entry's searchable text, in lower case, during a search.
+	lowered map[*store.Summary]string
 }
 
 func (f *filter) search(query string) {
 	f.query, f.words = query, strings.Fields(strings.ToLower(query))
 	if len(f.words) == 0 {
-		f.query, f.folded = "", nil
-	} else if f.folded == nil {
-		f.folded = map[*store.Summary]string{}
+		f.query, f.lowered = "", nil
+	} else if f.lowered == nil {
+		f.lowered = map[*store.Summary]string{}
 	}
 }
 
@@ -92,16 +92,16 @@ func (f *filter) searchable(s act.Subject) string {
 		}
 		return strings.ToLower(strings.Join(parts, "\n"))
 	}
-	folded, ok := f.folded[e]
+	lowered, ok := f.lowered[e]
 	if !ok {
 		parts := []string{e.Title, e.Explanation, e.Unit.Name, e.Relation.Note, e.Note, e.DecisionNote, e.Comments, store.ShortID(e.ID)}
 		for _, file := range e.Files {
 			parts = append(parts, file.Path, file.OldPath)
 		}
-		folded = strings.ToLower(strings.Join(parts, "\n"))
-		f.folded[e] = folded
+		lowered = strings.ToLower(strings.Join(parts, "\n"))
+		f.lowered[e] = lowered
 	}
-	return folded
+	return lowered
 }
 
 func (l *entryList) search() pane.Effect {

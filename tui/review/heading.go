@@ -21,7 +21,7 @@ import (
 const (
 	maxNamed = 4
 	noReason = "No reason was given."
-	// answerMargin is what the label and the key take of an answer's row.
+	// answerMargin is the room that an answer's row leaves for its label and its key hint.
 	answerMargin = 25
 )
 
@@ -180,7 +180,7 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 	case e.Reverted():
 		remark(th.Bad, "Reverted:", cmp.Or(e.DecisionNote, noReason))
 	case reverter != nil:
-		remark(th.Bad, "Reverted:", cmp.Or(reverter.DecisionNote, noReason)+"\nThe entry that does so is "+store.ShortID(reverter.ID)+": "+reverter.Title)
+		remark(th.Bad, "Reverted:", cmp.Or(reverter.DecisionNote, noReason)+"\nThe entry that reverts it is "+store.ShortID(reverter.ID)+": "+reverter.Title)
 	case e.Status == store.StatusRejected:
 		remark(th.Bad, "Rejected:", cmp.Or(e.DecisionNote, noReason))
 	case len(e.Reverts) == 0:
@@ -241,7 +241,7 @@ func (h heading) unexplained() string {
 	advice := fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), revert it (%s), or %s (%s).",
 		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), h.keys.Press(keys.Reject), mark, h.keys.Press(keys.Mark))
 	if h.change.Parts != nil {
-		advice += " That goes for all its hunks; " + h.keys.Press(keys.Fold) + " in the list gives each a row."
+		advice += " These keys act on all of its hunks. In the list, " + h.keys.Press(keys.Fold) + " gives each hunk its own row."
 	}
 	return advice
 }

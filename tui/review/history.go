@@ -74,7 +74,7 @@ type subjectsReadMsg struct {
 	subjects map[string]string
 }
 
-// syncSubjects asks git for the subjects that the rows on screen lack.
+// syncSubjects asks git for the subject lines of the commits on screen that are not known yet.
 func (l *entryList) syncSubjects(msg tea.Msg) pane.Effect {
 	c := &l.subjects
 	if msg, ok := msg.(subjectsReadMsg); ok && msg.into == c {
@@ -82,7 +82,7 @@ func (l *entryList) syncSubjects(msg tea.Msg) pane.Effect {
 		maps.Copy(msg.subjects, c.known)
 		c.known = msg.subjects
 	}
-	if c.loading || l.data == nil || l.data.Looks == 0 || l.data.Workspace.Repo == nil {
+	if c.loading || l.data == nil || l.data.Surveys == 0 || l.data.Workspace.Repo == nil {
 		return nil
 	}
 	subjects, r := map[string]string{}, l.data.Workspace.Repo
@@ -96,7 +96,7 @@ func (l *entryList) syncSubjects(msg tea.Msg) pane.Effect {
 	}
 	c.loading = true
 	return pane.Load(func(ctx context.Context) tea.Msg {
-		// A heading does without its subject if git cannot give it.
+		// If git cannot give a commit's subject, its heading shows only the id.
 		present, _ := r.Existing(ctx, slices.Collect(maps.Keys(subjects)))
 		found, _ := r.SubjectsOf(ctx, present)
 		maps.Copy(subjects, found)

@@ -8,7 +8,7 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// changes lists unexplained changes. A file's many hunks are one row unless that file was taken apart.
+// changes lists unexplained changes. A file with many hunks gets one row, unless the reviewer asked for a row for each.
 func (b *builder) changes(changes []capture.Unexplained, apart map[string]bool) {
 	for i := range changes {
 		u := &changes[i]
@@ -22,7 +22,8 @@ func (b *builder) changes(changes []capture.Unexplained, apart map[string]bool) 
 	}
 }
 
-// gathered returns the row of many hunks that a change is, or is one of; nil if there is none.
+// gathered returns the row that gathers a file's hunks, given that row or one of its hunks. It returns nil for any
+// other change.
 func gathered(data *pane.Data, change *capture.Unexplained) *capture.Unexplained {
 	for i := range data.Changes {
 		u := &data.Changes[i]
@@ -52,7 +53,8 @@ func (l *entryList) toggleHunks() bool {
 	return true
 }
 
-// successor finds the unexplained change that one became when its lines were edited again, or were gathered.
+// successor finds the unexplained change nearest to some old lines. It keeps the selection on a change whose key is
+// gone, because its lines were edited again or it was gathered with others.
 func successor(changes []*capture.Unexplained, old capture.Span) act.Subject {
 	var best act.Subject
 	distance := func(u *capture.Unexplained) int { return max(u.LineStart-old.LineStart, old.LineStart-u.LineEnd, 0) }

@@ -21,7 +21,7 @@ func makerOf(s act.Subject) capture.Maker {
 	return capture.Maker{}
 }
 
-// makerBadge says who made a row's subject. Only a roomy row tells one host's conversations apart.
+// makerBadge says who made a row's subject. Only a wide row has room to say which of a host's conversations it was.
 func makerBadge(s act.Subject, width int) string {
 	m := makerOf(s)
 	switch {
@@ -62,7 +62,7 @@ func (l *entryList) pickMaker() pane.Effect {
 		}
 	}
 	if len(rows) == 0 {
-		return pane.Say("Nothing in %s says who made it. The hooks that ct init adds tell that.", l.tab)
+		return pane.Say("Nothing in %s says who made it. That is recorded by the hooks that ct init adds.", l.tab)
 	}
 	var choices []dialog.Choice
 	for _, label := range slices.Sorted(maps.Keys(rows)) {

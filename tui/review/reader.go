@@ -15,11 +15,12 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// version numbers a load. A result is shown only if its page is still the one wanted.
+// version is everything that a loaded page depends on. When the wanted version differs from the one shown, the page is
+// loaded again.
 type version struct {
 	page, subject, rev, drift string
 	topic, revertedBy         string
-	looks                     int
+	surveys                   int
 	foldMoves                 bool
 }
 
@@ -40,8 +41,8 @@ type reader struct {
 	notesByDefault bool
 	// keepsMarks is set in Pending, where one press too many must not clear a mark.
 	keepsMarks bool
-	// glimpsing is set while the reader is squeezed under a list.
-	glimpsing bool
+	// compact is set while the reader has only a few rows, under the list on a narrow screen.
+	compact bool
 
 	data    *pane.Data
 	subject act.Subject
@@ -60,7 +61,7 @@ type reader struct {
 	width, height int
 }
 
-// open turns to a subject. Opening the page that is showing keeps the place in it.
+// open shows a subject. If that page is already showing, the place in it is kept.
 func (r *reader) open(s act.Subject, path string) {
 	page := s.Key() + "\x00" + path
 	if page != r.page {
@@ -111,7 +112,7 @@ func (r *reader) drift() *capture.Drift {
 }
 
 func (r *reader) wanted() version {
-	v := version{page: r.page, subject: r.subject.Key(), looks: r.data.Looks, foldMoves: r.env.FoldMoves}
+	v := version{page: r.page, subject: r.subject.Key(), surveys: r.data.Surveys, foldMoves: r.env.FoldMoves}
 	if e := r.subject.Entry; e != nil {
 		v.rev = e.Rev
 		if topic := r.data.Index.Topics().Of(e.ID); topic != nil && topic.Named {
@@ -159,7 +160,7 @@ func (r *reader) applyNotes() {
 
 // sync starts whatever load the subject calls for.
 func (r *reader) sync() pane.Effect {
-	r.oldDrift.leave(r.subject.Key())
+	r.oldDrift.cancelUnless(r.subject.Key())
 	want := r.wanted()
 	switch {
 	case r.loading || r.blank():
@@ -175,7 +176,7 @@ func (r *reader) sync() pane.Effect {
 func (r *reader) load(v version) pane.Load {
 	r.loading = true
 	q := request{workspace: r.data.Workspace, keys: r.env.Keys, subject: r.subject, path: r.path, facts: facts{state: capture.StateUnknown, drift: r.drift()}}
-	if q.foldMoves = v.foldMoves; v.looks > 0 {
+	if q.foldMoves = v.foldMoves; v.surveys > 0 {
 		q.index = r.data.Index
 	}
 	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
@@ -242,8 +243,8 @@ func (r *reader) view(title string, focused bool) []string {
 	case r.viewer.Status() != "":
 		frame.Status = th.Muted.Render(r.viewer.Status())
 	}
-	if r.glimpsing {
-		rows, _ := r.viewer.Glimpse()
+	if r.compact {
+		rows, _ := r.viewer.CompactRows()
 		return th.Frame(frame, rows)
 	}
 	return th.Frame(frame, r.viewer.Rows())

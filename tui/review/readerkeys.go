@@ -13,7 +13,7 @@ import (
 	"code-timeline/tui/text"
 )
 
-// focus describes the subject to an action; inCode adds the cursor.
+// focus describes the subject for an action. If inCode is set, it includes the cursor's place in the code.
 func (r *reader) focus(inCode bool) act.Focus {
 	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Index: r.data.Index, Drift: r.drift(), KeepsMarks: r.keepsMarks}
 	f.RevertedBy = r.data.Reverts[f.Key()]
@@ -29,7 +29,7 @@ func (r *reader) focus(inCode bool) act.Focus {
 	return f
 }
 
-// do performs what is the same in the detail and the full-file view.
+// do performs the actions that the detail and the full-file view have in common.
 func (r *reader) do(action keys.Action, inCode bool, advance pane.Effect) (pane.Effect, bool) {
 	f := r.focus(inCode)
 	f.Advance = advance
@@ -128,7 +128,7 @@ func (r *reader) copy(f act.Focus) pane.Effect {
 	return pane.CopyFrom(r.viewer)
 }
 
-// hints lists the keys for the subject, around those of the view that holds the reader.
+// hints lists the keys for the subject, with own, the keys of the enclosing view, among them.
 func (r *reader) hints(inCode bool, own ...keys.Hint) []keys.Hint {
 	f := r.focus(inCode)
 	hints := act.Hints(r.env, f)

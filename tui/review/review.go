@@ -28,8 +28,9 @@ type Pane struct {
 	browser browser
 	files   fileView
 	inFile  bool
-	// unmet is a saved place that only the first look at the working tree can find. Any input drops it.
-	unmet *session.Place
+	// unrestored is a saved place that cannot be found before the first survey, such as an unexplained change. Any
+	// input drops it.
+	unrestored *session.Place
 }
 
 // New returns the pane at a saved place.
@@ -47,7 +48,7 @@ func New(env *pane.Env, settings config.Config, data *pane.Data, place session.P
 		p.browser.lists[tab] = entryList{env: env, tab: Tab(tab), saved: place.Selected[tab]}
 	}
 	if !p.restore(place) {
-		p.unmet = &place
+		p.unrestored = &place
 	}
 	return p
 }
@@ -77,8 +78,8 @@ func (p *Pane) restore(place session.Place) bool {
 
 // Place returns where the reviewer is.
 func (p *Pane) Place() session.Place {
-	if p.unmet != nil {
-		return *p.unmet
+	if p.unrestored != nil {
+		return *p.unrestored
 	}
 	b := &p.browser
 	place := session.Place{Tab: int(b.tab), InDetail: b.inDetail}
@@ -101,12 +102,12 @@ func (p *Pane) Preload(ctx context.Context) {
 	}
 }
 
-// SetData takes in a new look at the project.
+// SetData gives the pane newer data.
 func (p *Pane) SetData(data *pane.Data) {
 	p.data = data
-	if p.unmet != nil && data.Looks > 0 {
-		p.restore(*p.unmet)
-		p.unmet = nil
+	if p.unrestored != nil && data.Surveys > 0 {
+		p.restore(*p.unrestored)
+		p.unrestored = nil
 	}
 	p.follow()
 }
@@ -129,13 +130,13 @@ func (p *Pane) reader() *reader {
 // Tab returns the list in use.
 func (p *Pane) Tab() Tab { return p.browser.tab }
 
-// ShowTab turns to a list.
+// ShowTab shows a list.
 func (p *Pane) ShowTab(tab Tab) {
 	p.closeFile()
 	p.browser.list().selection = selection{}
 	// Files may have been read in the Diff tab meanwhile, which need not change any entry.
 	p.browser.lists[Pending].unread.asked = nil
-	p.unmet, p.browser.tab, p.browser.inDetail = nil, tab, false
+	p.unrestored, p.browser.tab, p.browser.inDetail = nil, tab, false
 	p.follow()
 }
 
@@ -202,7 +203,7 @@ func (p *Pane) Update(msg tea.Msg) pane.Effect {
 // Ready implements pane.Pane.
 func (p *Pane) Ready(action keys.Action) bool {
 	switch {
-	case p.data.Looks == 0 && p.needsFirstLook(action):
+	case p.data.Surveys == 0 && p.needsFirstSurvey(action):
 		return false
 	case p.inFile:
 		return p.files.ready(action)
@@ -210,10 +211,11 @@ func (p *Pane) Ready(action keys.Action) bool {
 	return p.browser.ready(action)
 }
 
-// needsFirstLook reports whether an action could land on a row that only a look at the working tree brings.
-func (p *Pane) needsFirstLook(action keys.Action) bool {
+// needsFirstSurvey reports whether an action must wait for the first survey, because it could land on a row that only
+// the survey adds.
+func (p *Pane) needsFirstSurvey(action keys.Action) bool {
 	b := &p.browser
-	if p.unmet != nil && cmp.Or(p.unmet.FileSubject, p.unmet.Selected[b.tab]) != "" {
+	if p.unrestored != nil && cmp.Or(p.unrestored.FileSubject, p.unrestored.Selected[b.tab]) != "" {
 		return true
 	}
 	// Whose mark an entry has is known only once git has said who the person is.
@@ -236,7 +238,7 @@ func (p *Pane) needsFirstLook(action keys.Action) bool {
 
 // Do implements pane.Pane.
 func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
-	p.unmet = nil
+	p.unrestored = nil
 	defer p.follow()
 	switch {
 	case action == keys.CopyComments:
@@ -333,7 +335,8 @@ func (p *Pane) closeFile() {
 	p.browser.list().rows.Select(p.files.file.subject.Key())
 }
 
-// walk moves through the history from a change, and through the list from anything else.
+// walk opens the next or the previous subject in the full-file view. From a change it follows History. From anything
+// else, or if History is filtered, it follows the list.
 func (p *Pane) walk(direction int) pane.Effect {
 	end := map[int]string{1: "last", -1: "first"}[direction]
 	s := p.files.file.subject
@@ -362,7 +365,7 @@ func (p *Pane) stepList(direction int) bool {
 
 // Mouse implements pane.Pane.
 func (p *Pane) Mouse(event tea.MouseMsg) pane.Effect {
-	p.unmet = nil
+	p.unrestored = nil
 	defer p.follow()
 	if !p.inFile {
 		return p.browser.mouse(event)

@@ -6,14 +6,14 @@ import (
 )
 
 const (
-	// ageStep is for how many seconds a drawn row's age is trusted.
+	// ageStep is how many seconds a drawn row is reused before the age in it is drawn again.
 	ageStep = 10
 	// maxCachedRows is a few screens.
 	maxCachedRows = 512
 )
 
-// rowLook is everything besides its key that decides how a row without the cursor is drawn.
-type rowLook struct {
+// rowInputs is everything besides its key that decides how a row without the cursor is drawn.
+type rowInputs struct {
 	data  *pane.Data
 	theme *theme.Theme
 	width int
@@ -22,13 +22,13 @@ type rowLook struct {
 
 // rowCache keeps drawn rows, since styling a screenful again would be most of the cost of a key.
 type rowCache struct {
-	look rowLook
-	rows map[string]string
+	inputs rowInputs
+	rows   map[string]string
 }
 
-func (c *rowCache) use(look rowLook) {
-	if look != c.look || len(c.rows) > maxCachedRows {
-		c.look, c.rows = look, map[string]string{}
+func (c *rowCache) use(inputs rowInputs) {
+	if inputs != c.inputs || len(c.rows) > maxCachedRows {
+		c.inputs, c.rows = inputs, map[string]string{}
 	}
 }
 

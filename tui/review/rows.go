@@ -36,13 +36,13 @@ type builder struct {
 	filter  *filter
 	rows    []row
 	heading string
-	airy    bool
+	spaced  bool
 }
 
-// addHeading starts the section that is waiting for its first row, if there is one.
+// addHeading adds the current section's heading, unless it has been added. A section with no rows thus gets no heading.
 func (b *builder) addHeading() {
 	if b.heading != "" {
-		if b.airy && len(b.rows) > 0 {
+		if b.spaced && len(b.rows) > 0 {
 			b.rows = append(b.rows, row{kind: headingRow})
 		}
 		b.rows, b.heading = append(b.rows, row{kind: headingRow, label: b.heading}), ""
@@ -62,7 +62,7 @@ func (b *builder) list(s act.Subject) {
 
 func (b *builder) rejected(data *pane.Data) {
 	for _, entry := range data.Index.All() {
-		if s := (act.Subject{Entry: entry}); data.Refused(entry) && b.filter.admits(s) {
+		if s := (act.Subject{Entry: entry}); data.InRejected(entry) && b.filter.admits(s) {
 			b.list(s)
 			if reason := cmp.Or(data.Reverts[entry.ID], entry).DecisionNote; reason != "" {
 				b.rows = append(b.rows, row{kind: rejectionRow, label: reason})

@@ -37,7 +37,7 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 	}
 	s := r.subject
 	title, style, badges := s.Title(), th.Text, l.badges(s, width)
-	// The columns give way, one by one, before the title is cut to less than titleRoom.
+	// Columns are dropped, one by one, before the title is cut to less than titleRoom.
 	var right string
 	for _, room := range [...]int{width, min(width, sizedRow), min(width, roomyRow)} {
 		right = strings.TrimPrefix(badges+l.columns(s, room), " ")
@@ -126,7 +126,7 @@ func (l *entryList) columns(s act.Subject, width int) string {
 	return columns
 }
 
-// filesLabel names one file, and counts several.
+// filesLabel returns the name of a single file, or a count such as "3 files".
 func filesLabel(paths []string, width int) string {
 	switch len(paths) {
 	case 0:

@@ -8,8 +8,8 @@ import (
 	"code-timeline/tui/pane"
 )
 
-// selection is the rows from where it began to the cursor. It gains only the rows that
-// the cursor passes, so a row that arrives among them is not marked unseen.
+// selection is the selected rows of a list. A row joins it only when the cursor passes over it, so one that arrives
+// later among them is not marked without being seen.
 type selection struct {
 	// anchor is the key of the first row chosen, and empty while there is no selection.
 	anchor string
@@ -20,7 +20,7 @@ type selection struct {
 
 func (l *entryList) selecting() bool { return l.selection.anchor != "" }
 
-// extendSelection follows the cursor.
+// extendSelection grows or shrinks the selection to where the cursor is now.
 func (l *entryList) extendSelection() {
 	s, cursor := &l.selection, l.rows.CurrentKey()
 	if !l.selecting() || s.end == cursor {
@@ -37,7 +37,7 @@ func (l *entryList) extendSelection() {
 	s.end = cursor
 }
 
-// keepSelection drops from the selection what new rows no longer have.
+// keepSelection drops from the selection the rows that are no longer listed.
 func (l *entryList) keepSelection() {
 	if !l.selecting() {
 		return
@@ -70,7 +70,8 @@ func (l *entryList) chosen() []act.Focus {
 	return rows
 }
 
-// oneRowOnly lists the actions that would seem to take the selection, but write to a single row.
+// oneRowOnly lists the actions that work on a single row. They are refused during a selection, where they would seem to
+// apply to all of it.
 var oneRowOnly = []keys.Action{
 	keys.Reject, keys.Reopen, keys.MarkApplied, keys.Apply, keys.Note, keys.Test, keys.Comment, keys.Reply, keys.Explain,
 	keys.Revert, keys.Restore, keys.Reword, keys.Edit, keys.SplitOff, keys.RenameTopic,

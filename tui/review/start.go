@@ -14,7 +14,8 @@ func (p *Pane) OpenEntry(id string, inDetail bool) {
 	p.browser.inDetail = inDetail && p.Selected() == find(p.data, id).Key()
 }
 
-// AtRest reports whether an entry's detail has the focus, with no selection or search for the key that goes back to end.
+// AtRest reports whether an entry's detail has the focus and has no selection or search, which the back key would end
+// first.
 func (p *Pane) AtRest() bool {
 	return !p.inFile && p.browser.inDetail && !p.browser.detail.viewer.Narrowed()
 }
@@ -35,7 +36,7 @@ func (p *Pane) OpenFile(ctx context.Context, path string, line int) error {
 		}
 	}
 	file := &p.files.file
-	p.unmet, p.inFile, file.data = nil, true, p.data
+	p.unrestored, p.inFile, file.data = nil, true, p.data
 	p.files.open(author, path)
 	p.files.askedLine = line
 	file.arrive = func() { file.viewer.GoTo(path, min(line, len(view.Lines))) }

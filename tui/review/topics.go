@@ -33,8 +33,8 @@ func (b *builder) byTopic(entries []*store.Summary) {
 	}
 }
 
-// inOrder lists one commit's entries, or uncommitted ones, as they come, with a heading wherever the topic changes.
-// Under a commit that holds one topic, the commit's own heading is enough.
+// inOrder lists one commit's entries, or uncommitted ones, in the order given, with a heading wherever the topic
+// changes. A commit that holds a single topic needs only its own heading.
 func (b *builder) inOrder(entries []*store.Summary) {
 	topics := b.filter.topics
 	current := topics.Of(entries[0].ID)

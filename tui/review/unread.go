@@ -18,11 +18,12 @@ const (
 	unreadTitle = "New since you looked"
 )
 
-// unread is Pending's offer of what is left to read of a branch that the person has read some of.
+// unread is the state of Pending's row "New since you looked". The row appears when the person has read some of a
+// branch, but not all.
 type unread struct {
 	// news is nil while there is nothing to offer.
 	news *netdiff.News
-	// asked is the data that news answers, or is about to.
+	// asked is the data for which news was worked out, or is being worked out.
 	asked   *pane.Data
 	loading bool
 }
@@ -32,7 +33,7 @@ type unreadFoundMsg struct {
 	news *netdiff.News
 }
 
-// syncUnread looks again whenever there is new data.
+// syncUnread works out what is unread whenever there is new data.
 func (l *entryList) syncUnread(msg tea.Msg, data *pane.Data) pane.Effect {
 	u := &l.unread
 	if msg, ok := msg.(unreadFoundMsg); ok && msg.into == u {
@@ -56,7 +57,7 @@ func (p *Pane) OffersUnread() bool { return p.browser.lists[Pending].unread.news
 
 func (l *entryList) onUnread() bool { return l.rows.CurrentKey() == unreadKey }
 
-// unreadView stands in for the detail while the cursor is on the offer.
+// unreadView is drawn in place of the detail while the cursor is on the row "New since you looked".
 func (l *entryList) unreadView(width, height int) []string {
 	news := l.unread.news
 	advice := fmt.Sprintf("You have read some of %s. Left to read: %s, +%d −%d. %s shows just those lines, with their reasons. Reading them reviews their entries.",

@@ -30,7 +30,7 @@ func (p *Pane) why() pane.Effect {
 			return nil
 		}
 		p.files.visit(find(p.data, entry.ID), path, line)
-		return pane.Say("This is that entry, in today's file. %s goes back.", p.env.Keys.Press(keys.Back))
+		return pane.Say("That entry's lines are now highlighted. %s goes back.", p.env.Keys.Press(keys.Back))
 	})
 }
 
@@ -44,7 +44,7 @@ func (r *reader) lineHistory(goTo func(entry *store.Summary, path string, line i
 	case at.Reason != nil:
 		return pane.Reveal{Key: at.Reason.ID}
 	case at.Side == store.SideBefore && r.subject.Entry != nil:
-		return r.tellWhy("Why this line goes")
+		return r.tellWhy("Why this line is removed")
 	case !at.Recorded || r.subject.Entry == nil:
 		return history(at.Path, at.Line)
 	case r.path != "":

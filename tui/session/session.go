@@ -121,7 +121,8 @@ func stateName(p store.Project) string {
 	return "review/" + p.ID
 }
 
-// Adopt carries the session over to the project that its repository was linked as.
+// Adopt saves the session under project p from now on, drafts included. It is called when the repository has just been
+// linked.
 func (s *Session) Adopt(p store.Project) {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -11,12 +11,12 @@ import (
 
 const (
 	answerPrefix = "\x1b]11;"
-	// maxHeld bounds what is held back as the start of something longer.
+	// maxHeld is the most bytes that are held back while waiting for the rest of a sequence.
 	maxHeld = 48
 )
 
-// filteredInput is a terminal's input less its answers about the background.
-// It keeps the methods by which Bubble Tea recognises and polls a terminal.
+// filteredInput is a terminal's input without its answers about the background colour. It keeps the methods by which
+// Bubble Tea recognises and polls a terminal.
 type filteredInput struct {
 	file *os.File
 	// fd is kept, because the poller can still ask for it while the file is being closed.
@@ -35,7 +35,7 @@ func (f *filteredInput) Write(b []byte) (int, error) { return f.file.Write(b) }
 // Read never ends inside a sequence or a character, whose pieces Bubble Tea
 // would take for keys: a burst of mouse reports would press digits.
 func (f *filteredInput) Read(b []byte) (int, error) {
-	// Bubble Tea sits on the last keys of a full buffer until more input comes.
+	// When a read fills its buffer, Bubble Tea holds back the last keys until more input comes.
 	b = b[:max(len(b)-1, 0)]
 	held := copy(b, f.held)
 	n, err := f.file.Read(b[held:])

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// patience is how long Ask listens. Nothing waits on it, so it can allow for a slow link.
-	patience = time.Second
-	// tmuxPatience is how long tmux gets to answer by itself.
-	tmuxPatience = 50 * time.Millisecond
+	// answerTimeout is how long Ask waits for an answer. Nothing else waits for Ask, so it can allow for a slow link.
+	answerTimeout = time.Second
+	// tmuxTimeout is how long tmux gets to answer by itself.
+	tmuxTimeout = 50 * time.Millisecond
 )
 
 // BackgroundMsg reports the terminal's background.
@@ -47,8 +47,8 @@ func (p *Probe) Input() io.Reader {
 	return p.in
 }
 
-// Begin must be called between the switch to raw mode and the first read. In
-// whatever was typed earlier the terminal has turned enter into ctrl+j, and Input turns it back.
+// Begin must be called between the switch to raw mode and the first read. In keys typed before raw mode, the terminal
+// has turned enter into ctrl+j. Begin notes whether there are any, so that Input can turn it back.
 func (p *Probe) Begin() { p.in.cooked = waiting(p.in.file) }
 
 // Ask is a tea.Cmd for Init. It gives a BackgroundMsg, or nil if the terminal does not say.
@@ -61,12 +61,12 @@ func (p *Probe) Ask() tea.Msg {
 		return nil
 	}
 	if os.Getenv("TMUX") != "" {
-		if msg := p.listen(tmuxPatience); msg != nil {
+		if msg := p.listen(tmuxTimeout); msg != nil {
 			return msg
 		}
 		askPastTmux()
 	}
-	return p.listen(patience)
+	return p.listen(answerTimeout)
 }
 
 func (p *Probe) listen(timeout time.Duration) tea.Msg {
@@ -84,7 +84,7 @@ func (p *Probe) listen(timeout time.Duration) tea.Msg {
 func askPastTmux() {
 	const ttyIfOurs = "#{?#{==:#{pane_active}#{window_active}#{pane_in_mode}#{pane_synchronized}#{client_control_mode}#{session_attached},110001}," +
 		"#{?#{==:#{client_session},#{session_name}},#{client_tty},},}"
-	ctx, cancel := context.WithTimeout(context.Background(), patience)
+	ctx, cancel := context.WithTimeout(context.Background(), answerTimeout)
 	defer cancel()
 	name, err := exec.CommandContext(ctx, "tmux", "display-message", "-p", "-t", os.Getenv("TMUX_PANE"), ttyIfOurs).Output()
 	if err != nil {

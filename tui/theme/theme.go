@@ -1,7 +1,7 @@
 // Package theme holds every colour of the reviewer, named by role.
 //
-// A Theme is immutable and reads no global state. Colour only reinforces: at
-// any depth, whoever draws a state also gives it a sign or a word.
+// A Theme is immutable and reads no global state. Colour is never the only signal: whatever draws a state also gives it
+// a sign or a word.
 package theme
 
 import (

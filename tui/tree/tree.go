@@ -3,15 +3,12 @@
 package tree
 
 import (
-	"cmp"
 	"fmt"
 	"path"
-	"slices"
 	"strings"
 
 	"github.com/sahilm/fuzzy"
 
-	"code-timeline/capture"
 	"code-timeline/store"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/list"
@@ -19,81 +16,6 @@ import (
 	"code-timeline/tui/text"
 	"code-timeline/tui/theme"
 )
-
-// File is a file under today's name, with what touched it.
-type File struct {
-	Path string
-	// Entries are oldest first.
-	Entries     []*store.Summary
-	Unexplained *capture.Unexplained
-	reviewed    int
-}
-
-// Collect lists the files in tree order, following renames. A proposal's files are listed only if it is given.
-// It takes time in proportion to the history, so it belongs in the background.
-func Collect(data *pane.Data, proposal *store.Summary) []*File {
-	byPath := map[string]*File{}
-	at := func(path string) *File {
-		if byPath[path] == nil {
-			byPath[path] = &File{Path: path}
-		}
-		return byPath[path]
-	}
-	add := func(entry *store.Summary) {
-		for _, f := range entry.Files {
-			file := at(f.Path)
-			if old := byPath[f.OldPath]; old != nil && old != file && entry.Status == store.StatusChange {
-				file.Entries, file.reviewed = append(file.Entries, old.Entries...), file.reviewed+old.reviewed
-				delete(byPath, f.OldPath)
-			}
-			if n := len(file.Entries); n > 0 && file.Entries[n-1] == entry {
-				continue
-			}
-			if file.Entries = append(file.Entries, entry); entry.Verified {
-				file.reviewed++
-			}
-		}
-	}
-	for _, entry := range data.Index.All() {
-		if entry.Status == store.StatusChange {
-			add(entry)
-		}
-	}
-	if proposal != nil {
-		add(proposal)
-	}
-	for i, u := range slices.Backward(data.Pending.Unexplained) {
-		at(u.Path).Unexplained = &data.Pending.Unexplained[i]
-	}
-	files := make([]*File, 0, len(byPath))
-	for _, f := range byPath {
-		files = append(files, f)
-	}
-	Sort(files)
-	return files
-}
-
-// Sort puts files in tree order.
-func Sort(files []*File) {
-	slices.SortFunc(files, func(a, b *File) int { return comparePaths(a.Path, b.Path) })
-}
-
-// comparePaths orders folders before files at each level.
-func comparePaths(a, b string) int {
-	for {
-		headA, restA, dirA := strings.Cut(a, "/")
-		headB, restB, dirB := strings.Cut(b, "/")
-		switch {
-		case dirA && !dirB:
-			return -1
-		case dirB && !dirA:
-			return 1
-		case headA != headB || !dirA:
-			return cmp.Compare(headA, headB)
-		}
-		a, b = restA, restB
-	}
-}
 
 // Node is a row: a folder, a file, or an entry under its file.
 type Node struct {
@@ -118,7 +40,8 @@ type Tree struct {
 	env   *pane.Env
 	files []*File
 	rows  list.List[Node]
-	// flipped holds the folders that are folded, and the files whose entries were shown or hidden by hand.
+	// flipped holds the rows that the user toggled from their default: folders that are folded, and files whose entries
+	// were shown or hidden.
 	flipped             map[string]bool
 	query               string
 	openPath, openEntry string
@@ -220,7 +143,8 @@ func (t *Tree) branch(rows []Node, files []*File, prefix string, depth int) []No
 	return rows
 }
 
-// commonFolder joins a chain of folders with one child each into a single row.
+// commonFolder returns the deepest folder that holds both paths. A chain of folders with one child each thus becomes a
+// single row.
 func commonFolder(a, b string) string {
 	n := 0
 	for n < min(len(a), len(b)) && a[n] == b[n] {

@@ -1,7 +1,6 @@
-// Package watch tells the reviewer when to look again, at almost no cost while
-// nothing happens. It watches the store's folders and a few git files, and never
-// the repository's folders: edits there are found by a stat of the files already
-// known to matter, and by a full look whose pace follows its cost.
+// Package watch tells the reviewer when to reload, at almost no cost while nothing happens. It watches the store's
+// folders and a few git files, and never the repository's folders. Edits there are found by a stat of the files that
+// are likely to change, and by a periodic survey, which runs less often the longer it takes.
 package watch
 
 import (
@@ -19,12 +18,13 @@ import (
 )
 
 const (
-	// settle gathers the burst of events that one write makes.
+	// settle is how long to wait for the rest of the events that one write causes.
 	settle = 15 * time.Millisecond
-	// statEvery paces the stat of tracked files; blindEvery replaces it where the system gives no events.
-	statEvery  = time.Second
-	blindEvery = 200 * time.Millisecond
-	// A full look waits costFactor times as long as it takes, which holds it to 0.25% of a core.
+	// statEvery is how often the target's files are checked. pollEvery replaces it where the system gives no file
+	// events.
+	statEvery = time.Second
+	pollEvery = 200 * time.Millisecond
+	// The wait between surveys is costFactor times as long as one takes, which limits them to 0.25% of a core.
 	costFactor = 400
 	minPace    = 3 * time.Second
 	maxPace    = 5 * time.Minute
@@ -39,7 +39,7 @@ type Target struct {
 	StoreDir, GitDir string
 	// Files are absolute paths whose edits should show promptly.
 	Files []string
-	// Cost is how long the last full look took.
+	// Cost is how long the last survey took.
 	Cost time.Duration
 }
 
@@ -55,8 +55,8 @@ func New() *Watcher {
 	return &Watcher{moved: make(chan struct{}, 1)}
 }
 
-// Aim replaces the target. It never blocks and does no I/O.
-func (w *Watcher) Aim(t Target) {
+// SetTarget replaces the target. It never blocks and does no I/O.
+func (w *Watcher) SetTarget(t Target) {
 	w.mu.Lock()
 	w.target = t
 	w.mu.Unlock()
@@ -66,7 +66,7 @@ func (w *Watcher) Aim(t Target) {
 	}
 }
 
-// Pace is the wait between full looks that each take cost.
+// Pace returns the wait between surveys that each take cost.
 func Pace(cost time.Duration) time.Duration {
 	return min(max(cost*costFactor, minPace), maxPace)
 }
@@ -77,7 +77,7 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 	defer state.close()
 	stat := time.NewTicker(state.statPace())
 	defer stat.Stop()
-	look, burst := time.NewTimer(minPace), time.NewTimer(maxPace)
+	survey, burst := time.NewTimer(minPace), time.NewTimer(maxPace)
 	burst.Stop()
 	gathering := false
 	report := func(yes bool) {
@@ -95,7 +95,7 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 			t := w.target
 			w.mu.Unlock()
 			if t.Cost != state.target.Cost {
-				look.Reset(Pace(t.Cost))
+				survey.Reset(Pace(t.Cost))
 			}
 			state.target = t
 			report(state.attach())
@@ -109,8 +109,8 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 		case <-stat.C:
 			report(state.attach())
 			report(state.statFiles())
-		case <-look.C:
-			look.Reset(Pace(state.target.Cost))
+		case <-survey.C:
+			survey.Reset(Pace(state.target.Cost))
 			report(true)
 		case <-burst.C:
 			gathering = false
@@ -119,7 +119,8 @@ func (w *Watcher) Run(ctx context.Context, changed func()) {
 	}
 }
 
-// matters leaves out locks, temporary files and caches, which looking itself may write.
+// matters reports whether an event calls for a reload. It ignores locks, temporary files and caches, which a reload
+// itself may write.
 func matters(event fsnotify.Event) bool {
 	name := filepath.Base(event.Name)
 	if event.Op == fsnotify.Chmod {
@@ -128,7 +129,7 @@ func matters(event fsnotify.Event) bool {
 	return strings.HasSuffix(name, ".json") || strings.HasSuffix(name, "HEAD") || name == "packed-refs"
 }
 
-type stamp struct {
+type fileStat struct {
 	size     int64
 	modified time.Time
 }
@@ -138,9 +139,9 @@ type state struct {
 	notify *fsnotify.Watcher
 	events chan fsnotify.Event
 	errors chan error
-	// blind lists the folders that exist but could not be watched, and are polled instead.
-	blind  []string
-	stamps map[string]stamp
+	// polled lists the folders that exist but could not be watched, and are polled instead.
+	polled []string
+	stats  map[string]fileStat
 }
 
 func newState() *state {
@@ -158,8 +159,8 @@ func (s *state) close() {
 }
 
 func (s *state) statPace() time.Duration {
-	if len(s.blind) > 0 {
-		return blindEvery
+	if len(s.polled) > 0 {
+		return pollEvery
 	}
 	return statEvery
 }
@@ -188,7 +189,7 @@ func (s *state) attach() (added bool) {
 			_ = s.notify.Remove(dir) // It fails only if the folder is already gone.
 		}
 	}
-	s.blind = nil
+	s.polled = nil
 	for _, dir := range want {
 		if slices.Contains(have, dir) {
 			continue
@@ -196,7 +197,7 @@ func (s *state) attach() (added bool) {
 		if s.notify != nil && s.notify.Add(dir) == nil {
 			added = true
 		} else if _, err := os.Stat(dir); err == nil {
-			s.blind = append(s.blind, dir)
+			s.polled = append(s.polled, dir)
 		}
 	}
 	return added
@@ -204,17 +205,17 @@ func (s *state) attach() (added bool) {
 
 // statFiles reports whether a file that it has seen before has changed.
 func (s *state) statFiles() (changed bool) {
-	stamps := make(map[string]stamp, len(s.target.Files))
-	for _, path := range slices.Concat(s.target.Files, s.blind) {
-		var now stamp
+	stats := make(map[string]fileStat, len(s.target.Files))
+	for _, path := range slices.Concat(s.target.Files, s.polled) {
+		var now fileStat
 		if info, err := os.Lstat(path); err == nil {
-			now = stamp{info.Size(), info.ModTime()}
+			now = fileStat{info.Size(), info.ModTime()}
 		}
-		if before, seen := s.stamps[path]; seen && before != now {
+		if before, seen := s.stats[path]; seen && before != now {
 			changed = true
 		}
-		stamps[path] = now
+		stats[path] = now
 	}
-	s.stamps = stamps
+	s.stats = stats
 	return changed
 }

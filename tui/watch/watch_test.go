@@ -33,7 +33,7 @@ func TestAnEntryIsReportedAlsoInAFolderMadeLater(t *testing.T) {
 	w := New()
 	go w.Run(t.Context(), func() { changed <- struct{}{} })
 	// A cost this high keeps the periodic look out of the test.
-	w.Aim(Target{StoreDir: dir, Cost: time.Hour})
+	w.SetTarget(Target{StoreDir: dir, Cost: time.Hour})
 	await("the start of the watch")
 	write(t, filepath.Join(dir, "entries", "a.json"), "{}")
 	await("the first entry")
@@ -73,7 +73,7 @@ func TestWithoutEventsTheFoldersArePolled(t *testing.T) {
 	if err := os.Chtimes(s.target.StoreDir, time.Time{}, time.Unix(1, 0)); err != nil {
 		t.Fatal(err)
 	}
-	if !s.statFiles() || s.statPace() != blindEvery {
+	if !s.statFiles() || s.statPace() != pollEvery {
 		t.Error("the folder is not polled")
 	}
 }

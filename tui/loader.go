@@ -16,7 +16,7 @@ import (
 )
 
 type indexReadMsg struct {
-	feed      *feed
+	loader    *loader
 	workspace *capture.Workspace
 	seq       int
 	index     *store.Index
@@ -26,45 +26,44 @@ type indexReadMsg struct {
 }
 
 type surveyedMsg struct {
-	feed *feed
-	seq  int
-	// workspace replaces the feed's if the repository was linked or found again meanwhile.
+	loader *loader
+	seq    int
+	// workspace replaces the loader's if the repository was linked or found again meanwhile.
 	workspace *capture.Workspace
 	pending   *advisor.Pending
 	cost      time.Duration
 	err       error
 }
 
-// feed keeps a project's data fresh at two speeds. The index is read at once,
-// so that an entry shows as it is recorded; the survey of the working tree
-// follows, one at a time.
-type feed struct {
+// loader keeps a project's data up to date. It reads the index at once, so that an entry shows as soon as it is
+// recorded. The slower survey of the working tree follows, and only a write starts one while another is running.
+type loader struct {
 	data *pane.Data
 	// cost is how long the last survey took.
 	cost time.Duration
 
 	seq                     int
 	indexShown, surveyShown int
-	// indexDue and surveyDue number the loads that will show the reviewer's own last write.
+	// indexDue and surveyDue are the numbers of the first loads that will include the reviewer's own last write.
 	indexDue, surveyDue int
 	surveying           int
 	again               bool
 	problem             string
 }
 
-func newFeed(w *capture.Workspace) (*feed, error) {
+func newLoader(w *capture.Workspace) (*loader, error) {
 	index, err := w.Timeline.Index()
 	if err != nil {
 		return nil, err
 	}
-	return &feed{data: pane.NewData(w, index)}, nil
+	return &loader{data: pane.NewData(w, index)}, nil
 }
 
 // behind reports whether the data does not yet show the reviewer's own last write.
-func (f *feed) behind() bool { return f.indexShown < f.indexDue || f.surveyShown < f.surveyDue }
+func (f *loader) behind() bool { return f.indexShown < f.indexDue || f.surveyShown < f.surveyDue }
 
-// refresh looks at everything again.
-func (f *feed) refresh() pane.Effect {
+// refresh reads the index and surveys the working tree again.
+func (f *loader) refresh() pane.Effect {
 	if f.surveying > 0 {
 		f.again = true
 		return f.readIndex()
@@ -73,7 +72,7 @@ func (f *feed) refresh() pane.Effect {
 }
 
 // wrote reloads what a write changed.
-func (f *feed) wrote(w *capture.Workspace, survey bool) pane.Effect {
+func (f *loader) wrote(w *capture.Workspace, survey bool) pane.Effect {
 	if w != f.data.Workspace {
 		f.data, survey = f.data.WithWorkspace(w), true
 	}
@@ -86,9 +85,9 @@ func (f *feed) wrote(w *capture.Workspace, survey bool) pane.Effect {
 	return effects
 }
 
-func (f *feed) readIndex() pane.Effect {
+func (f *loader) readIndex() pane.Effect {
 	f.seq++
-	msg := indexReadMsg{feed: f, workspace: f.data.Workspace, seq: f.seq}
+	msg := indexReadMsg{loader: f, workspace: f.data.Workspace, seq: f.seq}
 	return pane.Load(func(context.Context) tea.Msg {
 		var indexErr, runsErr error
 		msg.index, indexErr = msg.workspace.Timeline.Index()
@@ -98,11 +97,11 @@ func (f *feed) readIndex() pane.Effect {
 	})
 }
 
-func (f *feed) survey() pane.Effect {
+func (f *loader) survey() pane.Effect {
 	f.seq++
 	f.surveying++
 	f.again = false
-	msg := surveyedMsg{feed: f, seq: f.seq, workspace: f.data.Workspace}
+	msg := surveyedMsg{loader: f, seq: f.seq, workspace: f.data.Workspace}
 	return pane.Load(func(ctx context.Context) tea.Msg {
 		start := time.Now()
 		msg.workspace = reopened(msg.workspace)
@@ -118,7 +117,8 @@ func (f *feed) survey() pane.Effect {
 	})
 }
 
-// reopened notices that the repository was linked, or is lost, or is back.
+// reopened returns a new workspace if the repository has been linked, lost or found again since w was opened. Otherwise
+// it returns w.
 func reopened(w *capture.Workspace) *capture.Workspace {
 	dir := w.Project.RepoPath
 	if w.Repo != nil {
@@ -133,21 +133,21 @@ func reopened(w *capture.Workspace) *capture.Workspace {
 	return w
 }
 
-func (f *feed) update(msg tea.Msg) pane.Effect {
+func (f *loader) update(msg tea.Msg) pane.Effect {
 	switch msg := msg.(type) {
 	case indexReadMsg:
-		if msg.feed == f {
+		if msg.loader == f {
 			return f.indexRead(msg)
 		}
 	case surveyedMsg:
-		if msg.feed == f {
+		if msg.loader == f {
 			return f.surveyed(msg)
 		}
 	}
 	return nil
 }
 
-func (f *feed) indexRead(msg indexReadMsg) pane.Effect {
+func (f *loader) indexRead(msg indexReadMsg) pane.Effect {
 	var effects pane.All
 	for _, warning := range msg.warnings {
 		effects = append(effects, pane.Notice{Level: pane.Warning, Text: warning})
@@ -162,13 +162,13 @@ func (f *feed) indexRead(msg indexReadMsg) pane.Effect {
 	return append(effects, f.report(msg.err))
 }
 
-func (f *feed) surveyed(msg surveyedMsg) pane.Effect {
+func (f *loader) surveyed(msg surveyedMsg) pane.Effect {
 	f.surveying--
 	var effects pane.All
 	if msg.seq > f.surveyShown {
 		f.surveyShown, f.cost = msg.seq, msg.cost
 		f.data = f.data.WithWorkspace(msg.workspace).WithSurvey(msg.pending)
-		// The survey also takes in hand edits and what a pull brought, which only the index lists.
+		// A survey can change the store, when it takes in hand edits or pulled entries, so the index is read again.
 		effects = pane.All{f.report(msg.err), f.readIndex()}
 		if msg.err == nil {
 			f.problem = ""
@@ -180,8 +180,8 @@ func (f *feed) surveyed(msg surveyedMsg) pane.Effect {
 	return effects
 }
 
-// report says once what keeps going wrong.
-func (f *feed) report(err error) pane.Effect {
+// report warns about an error, unless it is the same as the last one.
+func (f *loader) report(err error) pane.Effect {
 	if err == nil || err.Error() == f.problem {
 		return nil
 	}

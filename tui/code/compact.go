@@ -6,14 +6,14 @@ import (
 	"code-timeline/tui/text"
 )
 
-// glimpseCode is how many rows, from the first changed line on, a glimpse shows at the least.
-const glimpseCode = 4
+// compactCodeRows is the fewest rows that CompactRows shows from the first changed line on.
+const compactCodeRows = 4
 
-// Glimpse is Rows for a viewer that is short of room and has no focus. If the
-// reason would keep the first change off the screen, it cuts the reason short.
-// It also reports whether it did, since the rows are then not where Click expects them.
-func (v *Viewer) Glimpse() (rows []string, cut bool) {
-	shown := v.glimpse()
+// CompactRows is Rows for a viewer that has few rows and no focus. If the reason would keep the first change off the
+// screen, it cuts the reason short. It also reports whether it did, since the rows are then not where Click expects
+// them.
+func (v *Viewer) CompactRows() (rows []string, cut bool) {
+	shown := v.compactScreen()
 	if shown == nil {
 		return v.Rows(), false
 	}
@@ -32,9 +32,10 @@ func (v *Viewer) Glimpse() (rows []string, cut bool) {
 	return rows, true
 }
 
-// glimpse returns the start of the head, a file's heading and its first change; nil if the screen will do as it is.
-func (v *Viewer) glimpse() []position {
-	if v.page == nil || v.focused || v.height <= glimpseCode+2 {
+// compactScreen returns the first rows of the head, a file's heading and its first change. It returns nil if the
+// ordinary screen already shows that change.
+func (v *Viewer) compactScreen() []position {
+	if v.page == nil || v.focused || v.height <= compactCodeRows+2 {
 		return nil
 	}
 	n := slices.IndexFunc(v.page.files, func(f *file) bool { return !f.folded && len(f.changes) > 0 })
@@ -44,10 +45,10 @@ func (v *Viewer) glimpse() []position {
 	}
 	change := position{spot: spot{n, v.page.files[n].changes[0]}}
 	at := slices.IndexFunc(screen, func(p position) bool { return v.sameItem(p, change) })
-	if _, more := v.step(screen[len(screen)-1], 1); !more || at >= 0 && at+glimpseCode <= v.height {
+	if _, more := v.step(screen[len(screen)-1], 1); !more || at >= 0 && at+compactCodeRows <= v.height {
 		return nil
 	}
-	shown := slices.DeleteFunc(screen[:v.height-glimpseCode-1], func(p position) bool { return p.file != head })
+	shown := slices.DeleteFunc(screen[:v.height-compactCodeRows-1], func(p position) bool { return p.file != head })
 	shown = append(shown, position{spot: spot{n, heading}})
 	for p, ok := change, true; ok && len(shown) < v.height; p, ok = v.step(p, 1) {
 		shown = append(shown, p)

@@ -14,7 +14,7 @@ func (s *shop) answer(threadID, text string) {
 	must(s.w.Timeline.Reply(threadID, store.Message{Role: store.RoleAgent, Text: text}))
 }
 
-func TestAConversationFromCommentToResolution(t *testing.T) {
+func TestAThreadFromCommentToResolution(t *testing.T) {
 	t.Parallel()
 	s := newShop(t)
 	id := s.record("Split it", "cart/total.txt", "total 10\n", "one\ntwo\n")
