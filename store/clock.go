@@ -16,16 +16,16 @@ import (
 type Clock struct {
 	// Tick is the time of the revision in milliseconds, but always above the tick that it replaced.
 	Tick int64
-	// Sum fingerprints the value, so that an edit made by hand is known for a later revision.
+	// Sum fingerprints the value. A value that does not match it was edited by hand, and counts as a later revision.
 	Sum string
-	// Masked marks a copy with its secrets hidden. It yields to the exact revision.
+	// Masked says that this copy has its secrets hidden. It loses a merge to the exact value with the same tick.
 	Masked bool
 }
 
 // Equal reports whether both describe the same revisions.
 func (c Clocks) Equal(other Clocks) bool { return digest(c) == digest(other) }
 
-// maxTick leaves room to count on from any clock that is read.
+// maxTick is the highest tick that is accepted. It is low enough that adding to a tick cannot overflow.
 const maxTick = 1 << 60
 
 // MarshalText implements encoding.TextMarshaler.

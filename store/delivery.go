@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// What is known of delivery holds for this data folder only. It is kept apart from
-// the entries, so that it is never shared and changes no fingerprint.
+// The delivery state says which comments were typed here and which an agent has been given. It is kept apart from the
+// entries, so that it is never shared and changes no fingerprint.
 const (
 	deliveryName = "delivery"
 	receiptsName = deliveryName + "/receipts"
@@ -15,10 +15,11 @@ const (
 	maxTyped     = 2000
 )
 
-// DeliveryState names a state that is kept in DeliveryDir.
+// DeliveryState returns the name, for ReadState and UpdateState, of a value that is kept in DeliveryDir.
 func DeliveryState(name string) string { return deliveryName + "/" + name }
 
-// DeliveryDir is the folder, in a project's, in which a file changes whenever something is sent or delivered.
+// DeliveryDir returns the folder of a project's delivery state. A file in it changes whenever something is sent or
+// delivered.
 func DeliveryDir(projectDir string) string { return filepath.Join(projectDir, stateName, deliveryName) }
 
 // Key identifies this wording of the message, so an edited message is delivered again.
@@ -44,14 +45,14 @@ type Receipt struct {
 // Receipts holds the receipts by the key of what was delivered.
 type Receipts map[string]Receipt
 
-// Give notes that a conversation has been given what the keys stand for.
+// Give records that a conversation has been given the messages or decisions with these keys.
 func (r Receipts) Give(conversation string, keys []string) {
 	for _, key := range keys {
 		r[key] = Receipt{Conversation: conversation, At: now()}
 	}
 }
 
-// Cover reports whether a thread waits for an answer, and all that it asks was delivered.
+// Cover reports whether a thread waits for an answer, and all its unanswered messages were delivered.
 func (r Receipts) Cover(th Thread) bool {
 	open := th.Unanswered()
 	return len(open) > 0 && !slices.ContainsFunc(open, func(m Message) bool { return r[m.Key()].At.IsZero() })
@@ -70,8 +71,8 @@ func (t *Timeline) UpdateReceipts(change func(Receipts)) error {
 	})
 }
 
-// Typed lists the latest comments that were written with this data folder. An author's
-// name cannot tell them from others, since an import or a teammate may give any name.
+// Typed lists the latest comments that were written with this data folder. The author's name does not prove that, since
+// an import or a teammate may give any name.
 type Typed struct {
 	// Messages holds their keys.
 	Messages []string `json:"messages,omitempty"`
@@ -104,7 +105,7 @@ func (t Typed) Origin(threadID string) ThreadOrigin {
 // Typed returns the comments that were written here.
 func (t *Timeline) Typed() (Typed, error) { return ReadState[Typed](t, typedName) }
 
-// NoteThreadOrigins keeps where threads were started.
+// NoteThreadOrigins records where threads were started.
 func (t *Timeline) NoteThreadOrigins(threads ...ThreadOrigin) error {
 	return UpdateState(t, typedName, func(typed *Typed) {
 		for _, th := range threads {

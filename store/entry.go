@@ -29,7 +29,7 @@ type Entry struct {
 	Format int    `json:"format"`
 	ID     string `json:"id"`
 	Status Status `json:"status"`
-	// Date orders the timeline. Applying a proposal moves it to that moment.
+	// Date orders the history. Applying a proposal sets it to the time of applying.
 	Date        time.Time `json:"date"`
 	Title       string    `json:"title"`
 	Explanation string    `json:"explanation"`
@@ -39,7 +39,8 @@ type Entry struct {
 	Fixes string `json:"fixes,omitempty"`
 	// Reverts lists the committed entries whose code this change takes back.
 	Reverts []string `json:"reverts,omitempty"`
-	// Topic is the topic that the entry was put in, and TopicRename a name that was given to a topic through it.
+	// Topic is the topic that the entry was put in. TopicRename holds a topic's new name, which is stored in its
+	// entries because a topic has no file of its own.
 	Topic       Membership `json:"inTopic,omitzero"`
 	TopicRename TopicName  `json:"topicRename,omitzero"`
 	// Author is the git identity of whoever recorded the entry.
@@ -53,7 +54,7 @@ type Entry struct {
 	// Verified says that somebody has reviewed the entry, and Marks who.
 	Verified bool  `json:"verified"`
 	Marks    Marks `json:"marks,omitzero"`
-	// PulledMark is the tick of a mark with no name that came from a teammate. It holds for this data folder only.
+	// PulledMark is the tick of a mark with no name that came from a teammate. It is never shared.
 	PulledMark int64 `json:"pulledMark,omitempty"`
 	// Note belongs to the reviewer; no agent writes it.
 	Note   string `json:"note"`
@@ -64,7 +65,7 @@ type Entry struct {
 
 	DecidedAt    time.Time `json:"decidedAt,omitzero"`
 	DecisionNote string    `json:"decisionNote,omitempty"`
-	// Relayed says that an agent passed the decision on.
+	// Relayed says that an agent passed the reviewer's decision on.
 	Relayed     bool      `json:"relayed,omitempty"`
 	ProposedAt  time.Time `json:"proposedAt,omitzero"`
 	AppliedAt   time.Time `json:"appliedAt,omitzero"`
@@ -81,14 +82,14 @@ type Entry struct {
 	Wordings    Wordings    `json:"wordings,omitempty"`
 	Regroupings Regroupings `json:"regroupings,omitempty"`
 	Regrouped   Regrouped   `json:"regrouped,omitzero"`
-	// MovedThreads came from another entry with their lines. Only the Stored form keeps them apart from Threads.
+	// MovedThreads came from another entry with their lines. In an entry as it is shown, they are among Threads.
 	MovedThreads []Thread `json:"movedThreads,omitempty"`
-	// AsStored is set while a regrouped entry is not in that form.
+	// AsStored is set on a regrouped entry as it is shown. It keeps the values that Stored needs to put back.
 	AsStored *StoredForm `json:"-"`
 
 	// Clocks order the revisions of the entry's parts. The timeline keeps them.
 	Clocks Clocks `json:"clocks,omitzero"`
-	// ImportedNotes lists the versions of its notes that an import brought. It holds for this data folder only.
+	// ImportedNotes lists the ids of the note versions that an import brought. It is never shared or exported.
 	ImportedNotes []string `json:"importedNotes,omitempty"`
 	// Extra is the members of the entry's file that this build does not know.
 	Extra jsonfile.Extra `json:"-"`
@@ -167,7 +168,7 @@ const (
 	RelationJump         RelationType = "jump"
 )
 
-// Relation ties a change to the one before it. A jump must have a note.
+// Relation says how a change follows the one before it. A jump must have a note.
 type Relation struct {
 	Type RelationType `json:"type"`
 	Note string       `json:"note"`
@@ -197,7 +198,7 @@ type Origin struct {
 	// Worktree is an absolute path, and empty for an entry from another machine.
 	Worktree string `json:"worktree,omitempty"`
 	Branch   string `json:"branch,omitempty"`
-	// Base is the commit under the entry, and empty before the first commit.
+	// Base is the commit that was checked out, and is empty before the first commit.
 	Base string `json:"base,omitempty"`
 	// Call fingerprints the request and the files it saw, so that a repeated call is recognised.
 	Call string `json:"call,omitempty"`

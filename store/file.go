@@ -58,16 +58,17 @@ type File struct {
 	// BeforeHash and AfterHash name the snapshots of the two sides.
 	BeforeHash string `json:"beforeHash,omitempty"`
 	AfterHash  string `json:"afterHash,omitempty"`
-	// HeadHash names the version that HEAD held. While HEAD still holds it, the delta is not committed.
+	// HeadHash names the version that HEAD had when the entry was recorded. While HEAD still has it, the delta is not
+	// committed.
 	HeadHash string `json:"headHash,omitempty"`
 
 	// Approximate says that an earlier entry could be found here only by its content, so the delta may repeat some of it.
 	Approximate bool `json:"approximate,omitempty"`
 	// Overlaps says that the delta rewrites an edit known not to be the agent's.
 	Overlaps bool `json:"overlaps,omitempty"`
-	// Masked says that secrets in the lines were masked on their way through the shared copy.
+	// Masked says that the file came through the shared history, with secrets in its lines masked.
 	Masked bool `json:"masked,omitempty"`
-	// Withheld says that the shared copy left the lines out, because git hides or encrypts the file.
+	// Withheld says that the shared history left the lines out, because git hides or encrypts the file.
 	Withheld bool `json:"withheld,omitempty"`
 	// Staged says that git's index held the delta when it was recorded, and the file on disk did not.
 	Staged bool `json:"staged,omitempty"`
@@ -87,7 +88,7 @@ type File struct {
 	Shape string `json:"-"`
 }
 
-// Later says how an edit to an entry's lines came to be kept with it.
+// Later says who made an edit that was added to an entry after it was recorded, and when.
 type Later struct {
 	// By is the git identity of the person who made the edit, and empty if Hook is set.
 	By string `json:"by,omitempty"`
@@ -154,46 +155,3 @@ const (
 	SideBefore Side = "before"
 	SideAfter  Side = "after"
 )
-
-// Explanations holds the per-line explanations of each side.
-type Explanations struct {
-	Before *Explanation `json:"before,omitempty"`
-	After  *Explanation `json:"after,omitempty"`
-}
-
-// Level is how much a generated explanation says.
-type Level string
-
-// The levels, from least to most said.
-const (
-	LevelConcise  Level = "concise"
-	LevelNormal   Level = "normal"
-	LevelExtended Level = "extended"
-)
-
-// Explanation explains lines of one side of a file.
-type Explanation struct {
-	Lines   []LineNote `json:"lines"`
-	Summary string     `json:"summary,omitempty"`
-	Level   Level      `json:"level,omitempty"`
-	// Engine is empty when the explanation came with the entry.
-	Engine string    `json:"engine,omitempty"`
-	Model  string    `json:"model,omitempty"`
-	Usage  Usage     `json:"usage,omitzero"`
-	Date   time.Time `json:"date,omitzero"`
-}
-
-// LineNote explains one line, numbered as in the file's hunks. Typed code
-// has no hunks, and is numbered by File.FragmentLines.
-type LineNote struct {
-	Line int    `json:"line"`
-	Text string `json:"text"`
-}
-
-// Usage is what generating an explanation cost. Zero means not reported.
-type Usage struct {
-	Input  int     `json:"input,omitempty"`
-	Output int     `json:"output,omitempty"`
-	Total  int     `json:"total,omitempty"`
-	USD    float64 `json:"usd,omitempty"`
-}

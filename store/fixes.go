@@ -49,7 +49,7 @@ func (t *Timeline) Fix(id, fixed string) (*Entry, error) {
 	return r.After, nil
 }
 
-// FixesOf returns the entries that answer a thread, by the id of the message that stands for each.
+// FixesOf returns the entries that fix a thread, by the id of the answer that Fix added for each.
 func (t *Timeline) FixesOf(th Thread) map[string]*Entry {
 	fixes := map[string]*Entry{}
 	for _, m := range th.Messages {

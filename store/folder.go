@@ -37,8 +37,8 @@ type folder struct {
 	store *Store
 	dir   string
 	lock  fileLock
-	// refusal, if set, makes the folder read as empty and is the answer to every write.
-	refusal error
+	// If writeErr is set, the folder reads as empty and every write fails with it.
+	writeErr error
 }
 
 func newFolder(s *Store, dir string) *folder {
@@ -57,15 +57,15 @@ type document[T any] interface {
 	check() error
 }
 
-// versioned is embedded in documents.
-type versioned struct {
+// formatHeader is embedded in a document to give it a format number.
+type formatHeader struct {
 	Format int `json:"format"`
 }
 
-func (v *versioned) version() *int { return &v.Format }
-func (*versioned) check() error    { return nil }
+func (v *formatHeader) version() *int { return &v.Format }
+func (*formatHeader) check() error    { return nil }
 
-// NewerFormatError is the refusal of a file that a later ct wrote.
+// NewerFormatError says that a later ct wrote a file, which this one therefore leaves alone.
 type NewerFormatError struct {
 	Path   string
 	Format int
@@ -75,7 +75,7 @@ func (e *NewerFormatError) Error() string {
 	return fmt.Sprintf("%s is in format %d and this ct reads format %d; it was left untouched: upgrade ct", e.Path, e.Format, Format)
 }
 
-// loaded is a document with what a rewrite must know of its file.
+// loaded is a parsed document, with its unknown members and its bytes, which a rewrite needs.
 type loaded[T any] struct {
 	value T
 	extra jsonfile.Extra
@@ -89,7 +89,7 @@ func parse[T any, D document[T]](path string, data []byte) (loaded[T], error) {
 	format := *D(&doc.value).version()
 	if err != nil {
 		// A later format may have changed any field's type.
-		var head versioned
+		var head formatHeader
 		_ = json.Unmarshal(jsonfile.Clean(data), &head)
 		format = head.Format
 	}
@@ -110,7 +110,7 @@ func parse[T any, D document[T]](path string, data []byte) (loaded[T], error) {
 // read returns a document, or its backup if it is damaged. With the write lock
 // held it also repairs the file. A missing file is fs.ErrNotExist.
 func read[T any, D document[T]](f *folder, name string, locked bool) (doc loaded[T], err error) {
-	if f.refusal != nil {
+	if f.writeErr != nil {
 		return doc, fs.ErrNotExist
 	}
 	path := f.path(name)
@@ -132,6 +132,8 @@ func read[T any, D document[T]](f *folder, name string, locked bool) (doc loaded
 // saveTime is how long an editor may take between emptying a file and filling it.
 const saveTime = 30 * time.Millisecond
 
+// restore handles a file that did not parse. It reads the file once more, in case an editor was saving it, and then
+// falls back on the backup. With the lock held, it also sets the damaged file aside and puts the backup in its place.
 func restore[T any, D document[T]](f *folder, path string, lock lockState) (loaded[T], error) {
 	if info, err := os.Stat(path); err == nil {
 		time.Sleep(min(saveTime, saveTime-time.Since(info.ModTime())))
@@ -166,7 +168,7 @@ func restore[T any, D document[T]](f *folder, path string, lock lockState) (load
 	return doc, nil
 }
 
-// freeName names a place to set path aside without replacing earlier damage.
+// freeName returns an unused name to set a damaged file aside under.
 func freeName(path string) string {
 	name := path + CorruptSuffix
 	for n := 2; ; n++ {
@@ -223,7 +225,7 @@ func (f *folder) save(name string, data []byte) error {
 	return f.store.files.WriteWithBackup(path, data, fileMode)
 }
 
-// makeDir creates dir so that it, like the files put in it, outlasts a power cut.
+// makeDir creates dir and syncs its parent, so that it survives a power cut as the files in it do.
 func (f *folder) makeDir(dir string) error {
 	if _, err := os.Stat(dir); err == nil {
 		return nil
@@ -243,9 +245,10 @@ func (f *folder) makeDir(dir string) error {
 // locked runs fn under the folder's write lock.
 func (f *folder) locked(fn func() error) error { return f.under(&f.lock, fn) }
 
+// under runs fn under a lock, and first creates the folder if need be.
 func (f *folder) under(lock *fileLock, fn func() error) error {
-	if f.refusal != nil {
-		return f.refusal
+	if f.writeErr != nil {
+		return f.writeErr
 	}
 	if err := f.makeDir(f.dir); err != nil {
 		return err

@@ -18,7 +18,7 @@ type Forgotten struct {
 }
 
 type forgottenFile struct {
-	versioned
+	formatHeader
 	IDs []string `json:"ids"`
 }
 
@@ -34,9 +34,9 @@ func (t *Timeline) forgottenIDs(locked bool) (map[string]bool, error) {
 	return ids, nil
 }
 
-// Forget removes an entry with its backups, its snapshots and its place in the
-// index, and leaves a tombstone so that no merge brings it back. It waits for
-// captures in progress, so it must not be called inside Exclusive.
+// Forget removes an entry with its backups, its snapshots and its records in the index. It lists the id in
+// forgotten.json, so that no merge brings the entry back. It waits for captures in progress, so it must not be called
+// inside Exclusive.
 func (t *Timeline) Forget(id string) (Forgotten, error) {
 	id, err := t.resolve(id)
 	if err != nil {
@@ -49,7 +49,8 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 	if holder := before.Find(id); holder != nil {
 		id = holder.ID
 	}
-	// The entries that were squashed into it hold its lines too. They go first, so that it is there to be asked for again.
+	// The entries that were squashed into it hold its lines too. They are removed first, so that a Forget that was cut
+	// short can be run again with the same id.
 	var alsoIn []string
 	for _, s := range before.squashed {
 		if s.Into == id {
@@ -82,10 +83,10 @@ func (t *Timeline) forgetOne(id string) (f Forgotten, err error) {
 				return err
 			}
 			// The entry's own file goes last, so that a Forget that was cut short can be run again.
-			if err := t.bury(id); err != nil {
+			if err := t.listAsForgotten(id); err != nil {
 				return err
 			}
-			if f.AlsoIn, err = t.sweep(f.Entry); err != nil {
+			if f.AlsoIn, err = t.removeLines(f.Entry); err != nil {
 				return err
 			}
 			return t.erase(id)
@@ -111,7 +112,7 @@ func (t *Timeline) Remove(id string) error {
 		if e, _, err = t.readEntry(id, true); err != nil {
 			return err
 		}
-		if err := t.bury(id); err != nil {
+		if err := t.listAsForgotten(id); err != nil {
 			return err
 		}
 		return t.erase(id)
@@ -122,7 +123,7 @@ func (t *Timeline) Remove(id string) error {
 	return err
 }
 
-func (t *Timeline) bury(id string) error {
+func (t *Timeline) listAsForgotten(id string) error {
 	return rewrite(t.folder, forgottenName, func(f *forgottenFile) error {
 		if !slices.Contains(f.IDs, id) {
 			f.IDs = append(f.IDs, id)
@@ -134,7 +135,7 @@ func (t *Timeline) bury(id string) error {
 func (t *Timeline) erase(id string) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if err := t.heal(lockHeld); err != nil {
+	if err := t.repairIndex(lockHeld); err != nil {
 		return err
 	}
 	// Earlier records in the index hold the title and the reason, so the whole file goes.

@@ -22,7 +22,8 @@ type Index struct {
 // maxRecent bounds the work that each write and lookup spends on Index.recent.
 const maxRecent = 128
 
-// tables are built when first needed, so that a short command or a first frame pays for none.
+// tables holds the lookup tables of an Index. Each is built when first needed, so that a short command or the
+// reviewer's first frame does not wait for them.
 type tables struct {
 	all     []*Summary
 	records []*indexRecord
@@ -32,7 +33,8 @@ type tables struct {
 	texts   func() []searchText
 }
 
-// newIndex builds a view from records with distinct ids, and later ones in the order they were written.
+// newIndex builds a view. The records in distinct have different ids. Those in later are in the order in which they
+// were written, and each replaces any earlier one with its id.
 func newIndex(distinct, later []*indexRecord) *Index {
 	latest := make(map[string]*indexRecord, len(later))
 	for _, r := range later {
@@ -61,7 +63,8 @@ func newIndex(distinct, later []*indexRecord) *Index {
 	return &Index{all: t.all, squashed: squashed, base: t}
 }
 
-// scannedLookups is about how many passes over the records cost as much as building byID.
+// scannedLookups is how many lookups search the list before byID is built. That many searches cost about as much as
+// building it.
 const scannedLookups = 8
 
 func (t *tables) record(id string) *indexRecord {
@@ -102,7 +105,7 @@ func (t *tables) groupByPath() map[string][]*Summary {
 	return byPath
 }
 
-// with returns the view after records.
+// with returns a new view that includes records.
 func (x *Index) with(records []*indexRecord) *Index {
 	if len(records) == 0 {
 		return x

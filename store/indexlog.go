@@ -12,8 +12,8 @@ import (
 	"code-timeline/store/atomicfile"
 )
 
-// indexHeader opens the index file. Records follow it and are only ever
-// appended; rewriting the header is what makes them count.
+// indexHeader starts the index file. Records follow it and are only ever appended. Readers ignore a new record until
+// the header is rewritten to include it.
 type indexHeader struct {
 	Magic [8]byte
 	// Generation changes when the file is written anew, and is never 0.
@@ -22,10 +22,10 @@ type indexHeader struct {
 	Size  int64
 	Count int64
 	Sum   uint32
-	// Distinct counts the first records, which the file was written with: no two have one id.
+	// Distinct counts the records that the file was created with. They come first, and no two of them have the same id.
 	Distinct int64
-	// Dirty is set while a writer is between the entry files and the index.
-	// With the write lock free, it means that the writer died there.
+	// Dirty is set from before a writer changes entry files until it has updated the index. If it is set while the
+	// write lock is free, the writer died in between.
 	Dirty bool
 }
 
@@ -61,19 +61,20 @@ func (h indexHeader) covering(data []byte, count int) indexHeader {
 	return h
 }
 
-// indexLog follows the index file. It is never synced: it is checked as it is
-// read, and made again from the entries when it fails.
+// indexLog reads and appends to the index file. The file is never synced to disk: it is checked as it is read, and made
+// again from the entries if the check fails.
 type indexLog struct {
 	path string
 	// seen describes what has been read into view. It is zero while view does not come from the file.
 	seen indexHeader
 	view *Index
-	// regrouped holds the regrouped entries that the file has named. It is true for one whose latest record the
-	// first release wrote, since that record gives the entry its recorded code while others show that code too.
+	// regrouped has a key for each regrouped entry that the file has named. The value is true if the first release
+	// wrote the entry's latest record. Such a record cannot be used: it gives the entry its recorded code, which
+	// another entry may now show too.
 	regrouped map[string]bool
 }
 
-func (l *indexLog) noteRegrouped(records []*indexRecord) {
+func (l *indexLog) trackRegrouped(records []*indexRecord) {
 	for _, r := range records {
 		if _, known := l.regrouped[r.ID]; known || r.Shape != "" {
 			l.regrouped[r.ID] = r.partial
@@ -81,8 +82,8 @@ func (l *indexLog) noteRegrouped(records []*indexRecord) {
 	}
 }
 
-// sound reads what other writers appended, and reports whether the view can be used without a look at the entries.
-func (l *indexLog) sound() bool {
+// usable reads what other writers appended, and reports whether the view can be used without checking the entry files.
+func (l *indexLog) usable() bool {
 	if !l.catchUp() || l.seen.Dirty {
 		return false
 	}
@@ -94,7 +95,7 @@ func (l *indexLog) sound() bool {
 	return true
 }
 
-// catchUp reads what other writers appended, and reports whether the file is sound.
+// catchUp reads what other writers appended, and reports whether the file is intact.
 func (l *indexLog) catchUp() bool {
 	if !l.readTail() {
 		l.seen = indexHeader{}
@@ -126,7 +127,7 @@ func (l *indexLog) readTail() bool {
 	if !ok {
 		return false
 	}
-	l.noteRegrouped(records)
+	l.trackRegrouped(records)
 	if l.seen = h; anew {
 		l.view = newIndex(records[:h.Distinct], records[h.Distinct:])
 	} else {
@@ -135,7 +136,7 @@ func (l *indexLog) readTail() bool {
 	return true
 }
 
-// readAt reads on every core, since most of the time goes to first touching the memory.
+// readAt reads on every core, since most of the time goes to the page faults of fresh memory.
 func readAt(f *os.File, offset int64, size int) ([]byte, bool) {
 	const page = 4096
 	data := make([]byte, size)
@@ -163,7 +164,7 @@ func (l *indexLog) markDirty() error {
 
 // commit adds records to the view and the file, and clears the dirty mark. The caller holds the write lock.
 func (l *indexLog) commit(files atomicfile.Writer, records []*indexRecord) error {
-	l.noteRegrouped(records)
+	l.trackRegrouped(records)
 	live := int64(len(l.view.all))
 	if l.seen.Generation == 0 || l.seen.Count+int64(len(records))-l.seen.Distinct > live/8+256 {
 		l.view = l.view.with(records)
@@ -192,7 +193,7 @@ func (l *indexLog) patch(h indexHeader, data []byte) error {
 	return errors.Join(err, f.Close())
 }
 
-// rewrite replaces the file with the view alone.
+// rewrite replaces the file with one that holds only the view's records.
 func (l *indexLog) rewrite(files atomicfile.Writer) error {
 	records := l.view.records()
 	data := encodeRecords(records)

@@ -4,9 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"encoding/gob"
-	"errors"
 	"hash/crc32"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -14,7 +12,8 @@ import (
 
 const (
 	journalName = "journal"
-	// journalFormat names the folder of the journal's present layout. A later layout gets another, and starts empty.
+	// journalFormat names the folder of the journal's present layout. A new layout gets a new folder, which starts
+	// empty.
 	journalFormat = "1"
 )
 
@@ -32,7 +31,7 @@ func (t *Timeline) journalPath(page JournalPage) string {
 // ReadJournal returns a page of the journal, or nil if it is absent or damaged.
 // The journal can always be made again from the entries and the repository.
 func ReadJournal[T any](t *Timeline, page JournalPage) *T {
-	if t.refusal != nil {
+	if t.writeErr != nil {
 		return nil
 	}
 	return readPage[T](t.journalPath(page))
@@ -52,8 +51,8 @@ func readPage[T any](path string) *T {
 
 // WriteJournal replaces a page of the journal. It takes no lock and does not wait for the disk.
 func WriteJournal[T any](t *Timeline, page JournalPage, value *T) error {
-	if t.refusal != nil {
-		return t.refusal
+	if t.writeErr != nil {
+		return t.writeErr
 	}
 	data := bytes.NewBuffer(make([]byte, crc32.Size))
 	if err := gob.NewEncoder(data).Encode(value); err != nil {
@@ -78,23 +77,4 @@ func OldJournalPages[T any](t *Timeline, folder string, before time.Time) []*T {
 		}
 	}
 	return pages
-}
-
-// sweepJournal removes each page that holds a line which the forgotten entry added.
-func (s *sweeper) sweepJournal() error {
-	return filepath.WalkDir(s.t.path(journalName), func(path string, d fs.DirEntry, err error) error {
-		if errors.Is(err, fs.ErrNotExist) {
-			return nil
-		}
-		if err != nil || d.IsDir() {
-			return err
-		}
-		data, _ := os.ReadFile(path)
-		for line, added := range s.lines {
-			if added && bytes.Contains(data, []byte(line)) {
-				return os.Remove(path)
-			}
-		}
-		return nil
-	})
 }

@@ -25,7 +25,7 @@ type Layer struct {
 }
 
 type layersFile struct {
-	versioned
+	formatHeader
 	Layers []Layer `json:"layers"`
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/gofrs/flock"
 )
 
-// lockPatience outlasts the largest import, and still ends the wait for a stopped process.
-const lockPatience = 2 * time.Minute
+// lockTimeout is longer than the largest import takes, and still ends the wait for a process that is suspended.
+const lockTimeout = 2 * time.Minute
 
 // fileLock keeps out other goroutines and other processes. The operating
 // system releases it when its holder dies, so it is never stale.
@@ -24,11 +24,11 @@ type fileLock struct {
 func (l *fileLock) hold(fn func() error) error {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	ctx, cancel := context.WithTimeout(context.Background(), lockPatience)
+	ctx, cancel := context.WithTimeout(context.Background(), lockTimeout)
 	defer cancel()
 	file := flock.New(l.path)
 	if _, err := file.TryLockContext(ctx, time.Millisecond); errors.Is(err, context.DeadlineExceeded) {
-		return fmt.Errorf("another ct has held %s for %s; resume or end it and try again", l.path, lockPatience)
+		return fmt.Errorf("another ct has held %s for %s; resume or end it and try again", l.path, lockTimeout)
 	} else if err != nil {
 		return fmt.Errorf("lock the data folder: %w; make it writable and try again", err)
 	}

@@ -7,23 +7,28 @@ import (
 	"strings"
 )
 
-// Marks says who has reviewed an entry. The first release knows only Entry.Verified, one mark for everybody,
-// so that field is kept as the sum of these. Where it is set and is not their sum, the entry has a mark with no name.
+// Marks says who has reviewed an entry. The first release knows only Entry.Verified, one mark for everybody, so that
+// field is kept true while anybody's mark is set. If that release or a hand edit sets the field, the entry has a "mark
+// with no name".
 type Marks struct {
 	// People has one mark for each person, in the order of their addresses.
 	People []Mark `json:"people,omitempty"`
-	// Summed is the tick of the latest revision of Verified that only summed up People.
+	// Summed is the tick of the latest revision of Verified that only reflected People. A later revision that sets it
+	// is a mark with no name.
 	Summed int64 `json:"summed,omitempty"`
 }
 
-// Mark is one person's latest word on an entry. One that was taken back stays, so that no other copy restores it.
+// Mark says whether one person has reviewed an entry. A mark that was taken back is kept, so that no other copy
+// restores it.
 type Mark struct {
 	// By is a git identity, and empty where git had none.
 	By       string `json:"by"`
 	Reviewed bool   `json:"reviewed"`
-	// Files is how many files the entry had. An edit that somebody else keeps with it later is not covered.
+	// Files is how many files the entry had when the mark was set. The mark does not cover an edit that somebody else
+	// adds to the entry later.
 	Files int `json:"files,omitempty"`
-	// Gains is how often the entry had gained the lines of another. Lines that it gains later are not covered.
+	// Gains is how often the entry had gained the lines of another by then. The mark does not cover lines that it gains
+	// later.
 	Gains int `json:"gains,omitempty"`
 	// Tick orders one person's marks, as Clock.Tick does.
 	Tick int64 `json:"tick"`
@@ -58,7 +63,7 @@ func (m Marks) unnamed(r Part[Review]) bool { return r.Value.Verified && r.Clock
 
 func (m Marks) verified(r Part[Review]) bool { return m.anySet() || m.unnamed(r) }
 
-// merge keeps each person's later mark. Of two with the same tick, the one that leaves the entry waiting wins.
+// merge keeps each person's later mark. Of two with the same tick, the one that says "not reviewed" wins.
 func (m Marks) merge(other Marks) Marks {
 	people := slices.Concat(m.People, other.People)
 	slices.SortFunc(people, func(a, b Mark) int {
@@ -67,7 +72,8 @@ func (m Marks) merge(other Marks) Marks {
 	return Marks{People: slices.CompactFunc(people, func(a, b Mark) bool { return SamePerson(a.By, b.By) }), Summed: max(m.Summed, other.Summed)}
 }
 
-// beyond returns all of m if any of it is news, so that a record never sums up marks that it lacks.
+// beyond returns all of m if any of it is new to known. A record must not hold Summed without the marks that it sums
+// up.
 func (m Marks) beyond(known Marks) Marks {
 	if digest(known.merge(m)) == digest(known.merge(Marks{})) {
 		return Marks{}
@@ -109,8 +115,8 @@ func (m Marks) check() error {
 	return nil
 }
 
-// reviewPart returns the revision of Verified that the entry's clock stands for. After a merge, that
-// can differ from the field: one person may have cleared it while another set their mark.
+// reviewPart returns the revision of Verified that the entry's clock belongs to. After a merge, its value can differ
+// from the field: one person may have cleared it while another set their mark.
 func (e *Entry) reviewPart() Part[Review] {
 	opposite := Part[Review]{Clock: e.Clocks.Review, Value: Review{Verified: !e.Verified, DriftSeen: e.DriftSeen}}
 	if !e.Marks.IsZero() && opposite.Clock.Sum == digest(opposite.Value) && e.Marks.verified(opposite) == e.Verified {
@@ -124,7 +130,8 @@ func (e *Entry) plainReviewPart() Part[Review] {
 	return newPart(e.Clocks.Review, review, review == Review{}, undated)
 }
 
-// nextReview returns the revision of Verified that follows old, and notes whether it only sums up the marks.
+// nextReview returns the revision of Verified that follows old. If that only reflects the named marks, it updates
+// Marks.Summed.
 func (e *Entry) nextReview(old Parts, tick int64) Part[Review] {
 	if !e.Verified {
 		e.Marks = e.Marks.cleared(tick)
@@ -166,8 +173,8 @@ func (e *Entry) setMark(person string, reviewed bool) {
 	e.Verified = unnamed || e.Marks.anySet()
 }
 
-// dropOutgrownMarks clears the marks that were set without seeing lines which the entry has gained, on whichever copy.
-// That includes a mark with no name, since the first release shows only the recorded code.
+// dropOutgrownMarks clears the marks that were set, in any clone, before the entry gained lines in a regrouping. That
+// includes a mark with no name, since the first release shows only the recorded code.
 func (e *Entry) dropOutgrownMarks() {
 	gains := e.gains()
 	if gains == 0 {
@@ -273,7 +280,7 @@ func (e *Entry) ReviewedBy() []string { return e.Summary().ReviewedBy() }
 // HasMarkOf is Summary.HasMarkOf.
 func (e *Entry) HasMarkOf(person string) bool { return e.Summary().HasMarkOf(person) }
 
-// NotePulledMark returns incoming parts that say so if they bring a teammate's mark with no name.
+// NotePulledMark returns the incoming parts p, with PulledMark set if they bring a teammate's mark with no name.
 func (p Parts) NotePulledMark(local Parts) Parts {
 	alreadyHere := local.Marks.unnamed(local.Review) && local.PulledMark != local.Review.Clock.Tick
 	if p.Review.Clock.compare(local.Review.Clock) > 0 && p.Marks.merge(local.Marks).unnamed(p.Review) && !alreadyHere {

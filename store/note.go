@@ -8,14 +8,14 @@ import (
 	"time"
 )
 
-// NoteVersions is the history of a note. A note gives way only to one whose
-// writer had seen it; notes written side by side are all kept and read as one.
+// NoteVersions is the history of a note. A version is replaced only by one whose writer had seen it. Versions that were
+// written independently are all kept, and are shown together as one note.
 type NoteVersions struct {
 	Current  []NoteVersion `json:"current,omitempty"`
 	Replaced []string      `json:"replaced,omitempty"`
 }
 
-// NoteVersion is one writing of a note.
+// NoteVersion is one version of a note.
 type NoteVersion struct {
 	ID    string `json:"id"`
 	Clock Clock  `json:"clock"`
@@ -23,7 +23,7 @@ type NoteVersion struct {
 	Text string `json:"text,omitempty"`
 }
 
-// Rewritten returns the same version with another spelling of its text.
+// Rewritten returns the same version with its secrets masked, or with its exact text put back.
 func (v NoteVersion) Rewritten(text string, masked bool) NoteVersion {
 	return NoteVersion{ID: v.ID, Clock: Clock{Tick: v.Clock.Tick, Sum: digest(text), Masked: masked}, Text: text}
 }
@@ -42,7 +42,7 @@ func (n NoteVersions) Text() string {
 	return strings.Join(texts, "\n\n")
 }
 
-// Describe reports whether these are the versions of a note that reads text.
+// Describe reports whether the current versions add up to text. They do not after an edit made by hand.
 func (n NoteVersions) Describe(text string) bool {
 	if len(n.Current) == 1 {
 		return n.Current[0].Clock.Sum == digest(text)
@@ -50,7 +50,8 @@ func (n NoteVersions) Describe(text string) bool {
 	return n.Text() == text
 }
 
-// forText returns the versions, each with its text, of a note that now reads text.
+// forText returns the versions, each with its text, of a note that now reads text. If it was edited by hand, that is a
+// new version.
 func (n NoteVersions) forText(text string) NoteVersions {
 	if !n.Describe(text) {
 		// Every copy that finds this note must give it the same id.
@@ -83,7 +84,8 @@ func (n NoteVersions) replace(text, id string, tick int64) NoteVersions {
 	return next
 }
 
-// stored drops the text that the entry's own field repeats.
+// stored returns the versions as the entry's file holds them. A single version has no text there, since the note's own
+// field has it.
 func (n NoteVersions) stored() NoteVersions {
 	if len(n.Current) == 1 {
 		only := n.Current[0].Rewritten(n.Current[0].Text, n.Current[0].Clock.Masked)
@@ -122,8 +124,8 @@ func (n NoteVersions) has(id string) bool {
 	return slices.ContainsFunc(n.Current, func(v NoteVersion) bool { return v.ID == id })
 }
 
-// keepNotes puts back the notes of local that an import, merged into p, replaced.
-// One that an import had brought does give way, or the order of imports would matter.
+// keepNotes puts back the local notes that an import, already merged into p, has replaced. A note that an earlier
+// import brought is not put back, or the order of imports would matter.
 func (p *Parts) keepNotes(local Parts) {
 	p.ImportedNotes = slices.Clone(local.ImportedNotes)
 	keep := func(merged *NoteVersions, own NoteVersions) {
@@ -132,7 +134,8 @@ func (p *Parts) keepNotes(local Parts) {
 			if slices.Contains(local.ImportedNotes, v.ID) {
 				continue
 			}
-			// Under a new id, the same after imports in any order, it also reaches the copy that replaced it.
+			// The note gets a new id, so that the copy which replaced it accepts it again. The id is derived from the
+			// old one, so that imports in any order agree.
 			for slices.Contains(merged.Replaced, v.ID) {
 				v.ID = digest(v.ID)
 			}

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// Story is what an entry says.
+// Story is an entry's title and reason, with the other text that describes the change.
 type Story struct {
 	Title       string   `json:"title"`
 	Explanation string   `json:"explanation"`
@@ -35,20 +35,20 @@ type Verdict struct {
 	Relayed   bool      `json:"relayed,omitempty"`
 }
 
-// Review is what the reviewer has seen.
+// Review says whether the entry is reviewed, and which drift was acknowledged.
 type Review struct {
 	Verified  bool   `json:"verified"`
 	DriftSeen string `json:"driftSeen,omitempty"`
 }
 
-// Local is what holds for one clone only.
+// Local is the part that is true of one clone only, and is never shared.
 type Local struct {
 	Commit   string `json:"commit,omitempty"`
 	Worktree string `json:"worktree,omitempty"`
 	Call     string `json:"call,omitempty"`
 }
 
-// Parts cuts the entry into its parts, which share its files.
+// Parts cuts the entry into its parts. Their files are not copied.
 func (e *Entry) Parts() Parts {
 	e = e.Stored()
 	story := Story{Title: e.Title, Explanation: e.Explanation, Unit: e.Unit, Relation: e.Relation, Author: e.Author}
@@ -96,7 +96,8 @@ func (e *Entry) verdictStatus() Status {
 	return status
 }
 
-// impliedVerdict is the decision that a change stands for.
+// impliedVerdict returns the decision that a change implies: accepted if it was applied from a proposal, and otherwise
+// none.
 func impliedVerdict(appliedAt time.Time) Status {
 	if appliedAt.IsZero() {
 		return StatusProposal
@@ -107,7 +108,7 @@ func impliedVerdict(appliedAt time.Time) Status {
 // Whole reports whether the parts are enough to make an entry.
 func (p Parts) Whole() bool { return !p.Story.IsZero() && !p.Code.IsZero() }
 
-// Entry puts whole parts together.
+// Entry puts the parts together as an entry. They must be Whole.
 func (p Parts) Entry() *Entry {
 	story, code, verdict, local := p.Story.Value, p.Code.Value, p.Verdict.Value, p.Local.Value
 	e := &Entry{

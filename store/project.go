@@ -18,7 +18,7 @@ type StorageMode string
 const (
 	// StoragePrivate keeps the history in the data folder alone.
 	StoragePrivate StorageMode = "private"
-	// StorageVersioned also mirrors it in the repository.
+	// StorageVersioned also writes a shared history into the repository.
 	StorageVersioned StorageMode = "versioned"
 )
 
@@ -35,7 +35,7 @@ type Project struct {
 }
 
 type projectFile struct {
-	versioned
+	formatHeader
 	Project
 	// Unlinked hides the project and keeps its history for the next link.
 	Unlinked bool `json:"unlinked,omitempty"`

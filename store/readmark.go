@@ -1,9 +1,7 @@
 package store
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,10 +10,10 @@ import (
 
 const (
 	readMarksName = "read.json"
-	// readTextsName is the folder of the texts that the marks are on.
+	// readTextsName is the folder that holds the file versions which the marks refer to.
 	readTextsName = "read"
-	// spareTextAge is how long a text outlives its last mark, so that the mark can be put back.
-	spareTextAge = 24 * time.Hour
+	// unusedTextAge is how long a version is kept after its last mark is gone, so that removing the mark can be undone.
+	unusedTextAge = 24 * time.Hour
 )
 
 // ReadMark says that a person has read the change from one version of a file to another. It is never shared.
@@ -28,7 +26,7 @@ type ReadMark struct {
 	Before  ReadVersion `json:"before,omitzero"`
 	After   ReadVersion `json:"after,omitzero"`
 
-	// Branch names the branch whose work was read, and Topic is the first entry if that was a topic.
+	// Branch names the branch whose work was read. If a topic was read, Topic is the id of its first entry.
 	Branch string `json:"branch,omitempty"`
 	Topic  string `json:"topic,omitempty"`
 	// Range is set if the branch was read as a range from another, such as "main..origin/feature".
@@ -63,7 +61,7 @@ type ReadVersion struct {
 }
 
 type readMarksFile struct {
-	versioned
+	formatHeader
 	Marks []ReadMark `json:"marks"`
 }
 
@@ -89,20 +87,20 @@ func (t *Timeline) UpdateReadMarks(change func([]ReadMark) []ReadMark) (dropped 
 			return nil
 		})
 		if err == nil && len(dropped) > 0 {
-			t.dropSpareTexts(kept, dropped)
+			t.dropUnusedTexts(kept, dropped)
 		}
 		return err
 	})
 	return dropped, err
 }
 
-// UnreadEntry drops a person's marks on the changes that an entry had a part in.
+// UnreadEntry drops a person's read marks on the changes that include an entry's edits.
 func (t *Timeline) UnreadEntry(person, id string) error {
 	x, err := t.Index()
 	if err != nil {
 		return err
 	}
-	// A mark names the entries of its time, whose lines may have gone to this one in a squash or a split.
+	// A mark lists the entries as they were then. A squash or a split may since have moved their lines to this one.
 	e := cmp.Or(x.Find(id), &Summary{})
 	covers := func(m ReadMark) bool {
 		return SamePerson(m.By, person) && slices.ContainsFunc(m.Entries, func(read string) bool { return read == id || e.RelatedTo(read) })
@@ -114,8 +112,8 @@ func (t *Timeline) UnreadEntry(person, id string) error {
 	return err
 }
 
-// dropSpareTexts removes the texts that no mark has needed for a while. One that cannot be removed is tried again the next time.
-func (t *Timeline) dropSpareTexts(kept, dropped []ReadMark) {
+// dropUnusedTexts removes the texts that no mark has needed for a while. One that cannot be removed is tried again the next time.
+func (t *Timeline) dropUnusedTexts(kept, dropped []ReadMark) {
 	now, needed := time.Now(), map[string]bool{}
 	for _, m := range kept {
 		needed[m.Before.Hash], needed[m.After.Hash] = true, true
@@ -129,7 +127,7 @@ func (t *Timeline) dropSpareTexts(kept, dropped []ReadMark) {
 	}
 	hashes, _ := readNames(t.path(readTextsName))
 	for _, hash := range slices.DeleteFunc(hashes, func(hash string) bool { return needed[hash] }) {
-		if info, err := os.Stat(t.readTextPath(hash)); err == nil && now.Sub(info.ModTime()) > spareTextAge {
+		if info, err := os.Stat(t.readTextPath(hash)); err == nil && now.Sub(info.ModTime()) > unusedTextAge {
 			_ = os.Remove(t.readTextPath(hash))
 		}
 	}
@@ -137,25 +135,11 @@ func (t *Timeline) dropSpareTexts(kept, dropped []ReadMark) {
 
 func (t *Timeline) readTextPath(hash string) string { return filepath.Join(t.dir, readTextsName, hash) }
 
-// KeepReadText keeps one side of a mark under its Hash, in the way of PutSnapshot.
+// KeepReadText saves one side of a mark under its Hash. Like PutSnapshot, it takes no lock and does not wait for the
+// disk.
 func (t *Timeline) KeepReadText(content []byte) error {
 	return t.putPacked(t.readTextPath(Hash(content)), content)
 }
 
 // ReadText returns one side of a mark. One that is absent or damaged is ErrNotFound.
 func (t *Timeline) ReadText(hash string) ([]byte, error) { return t.packed(readTextsName, hash) }
-
-// sweepReadTexts removes each text that holds a line of the forgotten entry. Its mark then counts only while the file stays the same.
-func (s *sweeper) sweepReadTexts() error {
-	hashes, err := readNames(s.t.path(readTextsName))
-	for _, hash := range hashes {
-		content, _ := s.t.ReadText(hash)
-		for line := range bytes.Lines(content) {
-			if _, ours := s.lines[string(bytes.TrimSpace(line))]; ours {
-				err = errors.Join(err, os.Remove(s.t.readTextPath(hash)))
-				break
-			}
-		}
-	}
-	return err
-}

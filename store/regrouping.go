@@ -26,7 +26,7 @@ type Regrouping struct {
 	Replaced Replaced `json:"replaced,omitzero"`
 	// Undone is never cleared. Doing the same again is another regrouping.
 	Undone bool `json:"undone,omitempty"`
-	// Code is this entry's own. All the other fields are the same in every member.
+	// Code is this entry's new code. All the other fields are the same in every member.
 	Code Part[Patch] `json:"code,omitzero"`
 }
 
@@ -73,13 +73,14 @@ type Replaced struct {
 	Test      TestStatus `json:"test,omitempty"`
 }
 
-// Regrouped is what an entry's regroupings come to, given those of the other entries. It holds for this data folder only.
+// Regrouped is the outcome of an entry's regroupings, worked out together with those of the other entries. It is never
+// shared.
 type Regrouped struct {
 	// Current is the regrouping in effect, or empty if the entry has its recorded code.
 	Current string `json:"current,omitempty"`
-	// Into is the entry that has this one's code. Lists leave this one out, and its id finds that one.
+	// Into is the entry that has this one's code. Lists leave this entry out, and looking up its id finds the other.
 	Into string `json:"into,omitempty"`
-	// Void lists the regroupings that were undone, or gave way to a later one that was made beside them.
+	// Void lists the regroupings that were undone, or lost to a later one that started from the same code.
 	Void []string `json:"void,omitempty"`
 	// Away lists the threads that this entry's file holds and another entry shows.
 	Away []string `json:"away,omitempty"`
@@ -103,7 +104,7 @@ func (r Regrouping) Member(id string) Member {
 	return Member{}
 }
 
-// Regroupings only grows. It is in the order in which they were made.
+// Regroupings lists an entry's regroupings in the order in which they were made. None is ever removed.
 type Regroupings []Regrouping
 
 func (rs Regroupings) find(id string) *Regrouping {
@@ -138,7 +139,7 @@ func (rs Regroupings) beyond(known Regroupings) (news Regroupings) {
 	return news
 }
 
-// clocked returns a copy in which code that has changed behind its clock counts as a later revision.
+// clocked returns a copy in which code that does not match its clock counts as a later revision.
 func (rs Regroupings) clocked() Regroupings {
 	rs = slices.Clone(rs)
 	for i, r := range rs {
@@ -188,7 +189,8 @@ func (e *Entry) InEffect(id string) bool {
 	return false
 }
 
-// gains counts the times that the entry has gained lines of another. A mark covers only those that it has seen.
+// gains counts the times that the entry has gained lines of another. A review mark covers only the gains that came
+// before it.
 func (e *Entry) gains() (count int) {
 	for _, r := range e.Regroupings {
 		role := r.Member(e.ID).Role
@@ -199,7 +201,7 @@ func (e *Entry) gains() (count int) {
 	return count
 }
 
-// StoredForm is what an entry's file holds in the fields that shown replaces.
+// StoredForm keeps the values from an entry's file that Entry.shown replaces.
 type StoredForm struct {
 	Recorded       Patch
 	Threads, Moved []Thread

@@ -7,14 +7,14 @@ import (
 	"strings"
 )
 
-// family holds entries that regroupings tie together, by id.
-type family map[string]*Parts
+// relatedEntries holds, by id, entries that share regroupings, directly or through one another.
+type relatedEntries map[string]*Parts
 
-// ties holds, for each entry that a stored regrouping names, the entries that hold such a one.
-type ties map[string][]string
+// namedBy maps an entry's id to the entries whose regroupings name it.
+type namedBy map[string][]string
 
-func (x *Index) ties() ties {
-	all := ties{}
+func (x *Index) namedBy() namedBy {
+	all := namedBy{}
 	for _, s := range x.WithSquashed() {
 		for id := range strings.FieldsSeq(s.Related) {
 			all[id] = append(all[id], s.ID)
@@ -23,53 +23,53 @@ func (x *Index) ties() ties {
 	return all
 }
 
-// gather adds the entries that are related to those in the family, and returns them as they are stored.
-func (f family) gather(t *Timeline, known ties) (stored map[string]Parts, err error) {
+// gather reads and adds the entries that are related to those already in es. It also returns those as they are stored.
+func (es relatedEntries) gather(t *Timeline, known namedBy) (stored map[string]Parts, err error) {
 	stored, tried := map[string]Parts{}, map[string]bool{}
-	for waiting := slices.Collect(maps.Keys(f)); len(waiting) > 0; waiting = waiting[1:] {
+	for waiting := slices.Collect(maps.Keys(es)); len(waiting) > 0; waiting = waiting[1:] {
 		id := waiting[0]
 		if tried[id] {
 			continue
 		}
-		if tried[id], waiting = true, append(waiting, known[id]...); f[id] == nil {
+		if tried[id], waiting = true, append(waiting, known[id]...); es[id] == nil {
 			_, parts, err := t.readWithParts(id, true)
 			if errors.Is(err, ErrNotFound) {
 				continue
 			} else if err != nil {
 				return nil, err
 			}
-			stored[id], f[id] = parts, &parts
+			stored[id], es[id] = parts, &parts
 		}
-		waiting = append(waiting, f[id].Regroupings.related()...)
+		waiting = append(waiting, es[id].Regroupings.related()...)
 	}
 	return stored, nil
 }
 
-// resolve works out which regroupings are in effect, and so which entry shows which code and which threads.
-// The result depends only on the regroupings that the family holds, and not on the order in which they came.
-func (f family) resolve() {
+// resolve works out which regroupings are in effect, and so which entry shows which code and which threads. The result
+// depends only on the regroupings that the entries hold, and not on the order in which they came.
+func (es relatedEntries) resolve() {
 	var all Regroupings
-	for _, id := range slices.Sorted(maps.Keys(f)) {
-		all = all.merge(f[id].Regroupings)
-		f[id].Regrouped = Regrouped{}
+	for _, id := range slices.Sorted(maps.Keys(es)) {
+		all = all.merge(es[id].Regroupings)
+		es[id].Regrouped = Regrouped{}
 	}
 	void := all.void()
 	var applied Regroupings
 	for _, r := range all {
-		takesEffect := !void[r.ID] && f.holdsAll(r, applied)
+		takesEffect := !void[r.ID] && es.holdsAll(r, applied)
 		if takesEffect {
 			applied = append(applied, r)
 		}
 		for _, m := range r.Members {
-			if p := f[m.ID]; p != nil && p.Regroupings.find(r.ID) != nil {
+			if p := es[m.ID]; p != nil && p.Regroupings.find(r.ID) != nil {
 				p.Regrouped.note(r, m.Role, takesEffect, void[r.ID])
 			}
 		}
 	}
-	f.placeThreads(applied)
-	for id, p := range f {
+	es.assignThreads(applied)
+	for id, p := range es {
 		if p.Regrouped.Into != "" {
-			p.Regrouped.Into = f.holder(id)
+			p.Regrouped.Into = es.holder(id)
 		}
 	}
 }
@@ -90,11 +90,12 @@ func (rs Regroupings) void() map[string]bool {
 	return void
 }
 
-// holdsAll reports whether every entry here that gives or takes code has its share of a regrouping, so that none is shown twice.
-// An entry need not be here at all, since the halves of a split can be committed apart. Only one that was squashed needs its target.
-func (f family) holdsAll(r Regrouping, applied Regroupings) bool {
+// holdsAll reports whether a regrouping can take effect: every member that is here and gives or takes code must have
+// its new code, or some lines would be shown twice. A member may be absent, since the halves of a split can be
+// committed separately. Only a squashed entry needs another, its target, to be here.
+func (es relatedEntries) holdsAll(r Regrouping, applied Regroupings) bool {
 	return !slices.ContainsFunc(r.Members, func(m Member) bool {
-		p := f[m.ID]
+		p := es[m.ID]
 		switch {
 		case m.Role == Between:
 			return false
@@ -102,7 +103,7 @@ func (f family) holdsAll(r Regrouping, applied Regroupings) bool {
 			return true
 		case p == nil:
 			return false
-		case m.Role == Squashed && f[r.giverOrTaker(SquashTarget)] == nil:
+		case m.Role == Squashed && es[r.onlyMember(SquashTarget)] == nil:
 			return true
 		}
 		own := p.Regroupings.find(r.ID)
@@ -110,6 +111,7 @@ func (f family) holdsAll(r Regrouping, applied Regroupings) bool {
 	})
 }
 
+// note records what one regrouping means for an entry that has a role in it.
 func (g *Regrouped) note(r Regrouping, role MemberRole, takesEffect, void bool) {
 	if void {
 		g.Void = append(g.Void, r.ID)
@@ -118,55 +120,55 @@ func (g *Regrouped) note(r Regrouping, role MemberRole, takesEffect, void bool) 
 		g.Current = r.ID
 	}
 	if takesEffect && role == Squashed {
-		g.Into = r.giverOrTaker(SquashTarget)
+		g.Into = r.onlyMember(SquashTarget)
 	} else if !takesEffect && role == SplitOff {
-		g.Into = r.giverOrTaker(SplitSource)
+		g.Into = r.onlyMember(SplitSource)
 	}
 }
 
-// giverOrTaker returns the one member with a role, or "" if a damaged regrouping has none.
-func (r Regrouping) giverOrTaker(role MemberRole) string { return append(r.With(role), "")[0] }
+// onlyMember returns the one member with a role, or "" if a damaged regrouping has none.
+func (r Regrouping) onlyMember(role MemberRole) string { return append(r.With(role), "")[0] }
 
 // holder returns the entry that shows an entry's code.
-func (f family) holder(id string) string {
-	for range f {
-		if p := f[id]; p != nil && p.Regrouped.Into != "" {
+func (es relatedEntries) holder(id string) string {
+	for range es {
+		if p := es[id]; p != nil && p.Regrouped.Into != "" {
 			id = p.Regrouped.Into
 		}
 	}
 	return id
 }
 
-// placeThreads makes all copies of a thread the same, and gives one to the entry that has the thread's lines.
-func (f family) placeThreads(applied Regroupings) {
+// assignThreads makes all copies of a thread the same, and gives one to the entry that has the thread's lines.
+func (es relatedEntries) assignThreads(applied Regroupings) {
 	var all []Thread
 	origin := map[string]string{}
-	for _, id := range slices.Sorted(maps.Keys(f)) {
-		all = mergeThreads(all, slices.Concat(f[id].Threads, f[id].MovedThreads))
-		for _, th := range f[id].Threads {
+	for _, id := range slices.Sorted(maps.Keys(es)) {
+		all = mergeThreads(all, slices.Concat(es[id].Threads, es[id].MovedThreads))
+		for _, th := range es[id].Threads {
 			origin[th.ID] = id
 		}
-		for _, th := range f[id].MovedThreads {
+		for _, th := range es[id].MovedThreads {
 			if origin[th.ID] == "" {
 				origin[th.ID] = id
 			}
 		}
 	}
-	for _, p := range f {
+	for _, p := range es {
 		p.Threads, p.MovedThreads = slices.Clone(p.Threads), slices.Clone(p.MovedThreads)
 	}
 	for _, th := range all {
-		home := f.homeOf(th.ID, origin[th.ID], applied)
-		for id, p := range f {
+		entry := es.entryOf(th.ID, origin[th.ID], applied)
+		for id, p := range es {
 			own := threadByID(p.Threads, th.ID)
 			if own == nil {
 				own = threadByID(p.MovedThreads, th.ID)
 			}
 			switch {
-			case own == nil && id == home:
+			case own == nil && id == entry:
 				p.MovedThreads = mergeThreads(p.MovedThreads, []Thread{th})
 			case own == nil:
-			case id == home:
+			case id == entry:
 				*own = th
 			default:
 				*own, p.Regrouped.Away = th, append(p.Regrouped.Away, th.ID)
@@ -175,25 +177,26 @@ func (f family) placeThreads(applied Regroupings) {
 	}
 }
 
-// homeOf follows a thread from the entry that it was written on, through the regroupings in effect.
-func (f family) homeOf(thread, home string, applied Regroupings) string {
+// entryOf returns the entry that shows a thread. It starts at the entry that the thread was written on, and follows the
+// regroupings in effect.
+func (es relatedEntries) entryOf(thread, entry string, applied Regroupings) string {
 	moveTo := func(id string) {
-		if f[id] != nil {
-			home = id
+		if es[id] != nil {
+			entry = id
 		}
 	}
-	// An entry whose split is not in effect has never left its source.
-	for range f {
-		if g := f[home].Regrouped; g.Current == "" {
+	// If the entry was split off and that split is not in effect, its threads belong to the source.
+	for range es {
+		if g := es[entry].Regrouped; g.Current == "" {
 			moveTo(g.Into)
 		}
 	}
 	for _, r := range applied {
-		if role := r.Member(home).Role; role == Squashed {
-			moveTo(r.giverOrTaker(SquashTarget))
+		if role := r.Member(entry).Role; role == Squashed {
+			moveTo(r.onlyMember(SquashTarget))
 		} else if role == SplitSource && slices.Contains(r.Threads, thread) {
-			moveTo(r.giverOrTaker(SplitOff))
+			moveTo(r.onlyMember(SplitOff))
 		}
 	}
-	return home
+	return entry
 }

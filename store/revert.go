@@ -19,8 +19,9 @@ func (s *Summary) Reverted() bool {
 	return s.Status != StatusChange && slices.ContainsFunc(s.Files, func(f FileSummary) bool { return f.Content.captured() })
 }
 
-// IsRevert reports whether the entry holds the reason for a revert: it was reverted, or it is the change that undoes other entries' code.
-// Such a change that was reverted in turn has only put that code back.
+// IsRevert reports whether the entry holds the reason for a revert: either it was reverted, or it is a change that
+// undoes other entries' code. If such a change was itself reverted it does not count, since that only put the code
+// back.
 func (s *Summary) IsRevert() bool {
 	if len(s.Reverts) > 0 {
 		return s.Status == StatusChange && !strings.HasPrefix(s.Title, ReapplyPrefix)
@@ -31,7 +32,8 @@ func (s *Summary) IsRevert() bool {
 // ReapplyPrefix starts the title of a change that undoes a committed revert.
 const ReapplyPrefix = "Reapply "
 
-// TurnedDown reports whether the entry holds the reviewer's no to some code, proposed or written.
+// TurnedDown reports whether the entry records that the reviewer refused some code, by rejecting a proposal or by
+// reverting a change.
 func (s *Summary) TurnedDown() bool {
 	return s.IsRevert() || s.Status == StatusRejected && !s.Reverted()
 }

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// MaxRuns is how many QA runs a project keeps; older ones give way.
+// MaxRuns is how many QA runs a project keeps. Older ones are dropped.
 const MaxRuns = 200
 
 // RunResult is the outcome of a QA run.
@@ -39,7 +39,7 @@ func (r Run) Check() error {
 }
 
 type runsFile struct {
-	versioned
+	formatHeader
 	Runs []Run `json:"runs"`
 }
 
@@ -52,7 +52,7 @@ func (f *runsFile) check() error {
 	return nil
 }
 
-// add keeps the newest runs of both, and returns how many of those are new.
+// add adds runs, keeps the newest MaxRuns, and returns how many of those it kept are new.
 func (f *runsFile) add(runs ...Run) (added int) {
 	known := map[string]bool{}
 	for _, r := range f.Runs {

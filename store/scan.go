@@ -6,27 +6,26 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
-	"sync"
 
 	"code-timeline/store/atomicfile"
 )
 
-// Index returns the summaries, with every acknowledged write of every process.
-// It does not look at the entry files unless the index is missing or unsound.
+// Index returns the summaries, including every write that any process has completed. It does not look at the entry
+// files unless the index is missing, damaged or out of date.
 func (t *Timeline) Index() (*Index, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.refusal != nil || t.log.sound() {
+	if t.writeErr != nil || t.log.usable() {
 		return t.log.view, nil
 	}
 	var err error
 	t.lock.try(func(lock lockState) {
-		// A live writer has acknowledged nothing that the index lacks.
+		// The index is also dirty while a live writer is at work. That write is not complete yet, so nothing is
+		// missing.
 		if lock != lockBusy || !t.log.seen.Dirty {
-			err = t.heal(lock)
+			err = t.repairIndex(lock)
 		}
 	})
 	return t.log.view, err
@@ -50,7 +49,7 @@ func (t *Timeline) Scan() (*Index, error) {
 func (t *Timeline) scan() (*Index, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if t.refusal != nil {
+	if t.writeErr != nil {
 		return t.log.view, nil
 	}
 	if t.log.catchUp() && !t.log.seen.Dirty {
@@ -70,15 +69,15 @@ func (t *Timeline) scan() (*Index, error) {
 func (t *Timeline) lockedIndex() (*Index, error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	err := t.heal(lockHeld)
+	err := t.repairIndex(lockHeld)
 	return t.log.view, err
 }
 
-// indexed runs a change to the entry files so that the index follows it, or
-// is known to be behind. The caller holds the write lock.
+// indexed runs a change to the entry files, and adds the records that it returns to the index. The index is marked
+// dirty meanwhile, so that readers notice if the process dies. The caller holds the write lock.
 func (t *Timeline) indexed(change func() ([]*indexRecord, error)) error {
 	t.mu.Lock()
-	err := t.heal(lockHeld)
+	err := t.repairIndex(lockHeld)
 	if err == nil {
 		if err = t.log.markDirty(); err != nil {
 			err = fmt.Errorf("update the index: %w; make the data folder writable and try again", err)
@@ -94,19 +93,19 @@ func (t *Timeline) indexed(change func() ([]*indexRecord, error)) error {
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	// The entries are safe. An index that cannot follow stays dirty, and the next reader mends it.
+	// The entries are saved. If the index cannot be updated it stays dirty, and the next reader repairs it.
 	_ = t.log.commit(t.store.files, records)
 	return nil
 }
 
-func (t *Timeline) heal(lock lockState) error {
-	if t.log.sound() {
+func (t *Timeline) repairIndex(lock lockState) error {
+	if t.log.usable() {
 		return nil
 	}
 	return t.reconcile(lock)
 }
 
-// reconcile brings the view in line with the entry files, and with the lock the index file too.
+// reconcile brings the view up to date with the entry files. If the lock is held, it updates the index file too.
 func (t *Timeline) reconcile(lock lockState) error {
 	held := lock == lockHeld
 	if held {
@@ -122,7 +121,7 @@ func (t *Timeline) reconcile(lock lockState) error {
 	inParallel(len(stale), func(i int) { records[i] = t.summarise(stale[i], held) })
 	records = slices.DeleteFunc(records, func(r *indexRecord) bool { return r.gone && t.log.view.record(r.ID) == nil })
 	if !held {
-		t.log.noteRegrouped(records)
+		t.log.trackRegrouped(records)
 		t.log.view = t.log.view.with(records)
 		return nil
 	}
@@ -142,7 +141,7 @@ func (t *Timeline) reconcile(lock lockState) error {
 }
 
 func (t *Timeline) summarise(id string, locked bool) *indexRecord {
-	// Taken before the read, so that an edit in between is seen by the next scan.
+	// The stat is taken before the read, so that the next scan sees an edit made in between.
 	info, err := os.Stat(t.path(entryPath(id)))
 	if err != nil {
 		return goneRecord(id)
@@ -219,24 +218,4 @@ func readNames(dir string) ([]string, error) {
 	}
 	defer f.Close()
 	return f.Readdirnames(-1)
-}
-
-// inParallel calls fn for each index below n, on every core when n is large.
-func inParallel(n int, fn func(i int)) {
-	inRanges(n, func(from, to int) {
-		for i := from; i < to; i++ {
-			fn(i)
-		}
-	})
-}
-
-// inRanges is inParallel with one call for each core's share.
-func inRanges(n int, fn func(from, to int)) {
-	workers := min(runtime.GOMAXPROCS(0), n/64+1)
-	var group sync.WaitGroup
-	for w := 1; w < workers; w++ {
-		group.Go(func() { fn(w*n/workers, (w+1)*n/workers) })
-	}
-	fn(0, n/workers)
-	group.Wait()
 }

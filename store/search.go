@@ -15,9 +15,9 @@ import (
 type Match struct {
 	*Summary
 	Score int
-	// Excerpt is a stretch of the reason on one line, around the first word found there.
+	// Excerpt is a piece of the reason on one line, around the first word found there.
 	Excerpt string
-	// Comment is the like stretch of the entry's comments. It is empty if they hold none of the words.
+	// Comment is an excerpt of the entry's comments. It is empty if they hold none of the words.
 	Comment string
 }
 
@@ -32,7 +32,8 @@ var searchFields = [...]struct{ score, hits int }{
 	{1, 2},  // comments
 }
 
-// searchText is an entry's searched fields, folded and joined; ends says where each stops.
+// searchText is an entry's searched fields, joined, in lower case and without accents. ends says where each field
+// stops.
 type searchText struct {
 	text string
 	ends [len(searchFields)]int32
@@ -93,7 +94,8 @@ func (x *Index) Search(query string, limit int) []Match {
 	if len(words) == 0 {
 		return nil
 	}
-	// A hit is its score above its position, so that sorting numbers ranks them.
+	// A hit has its score in the high 32 bits and its position in the low ones, so sorting the numbers ranks the
+	// entries.
 	var hits []uint64
 	for position, text := range x.searchTexts() {
 		if score := text.rank(words); score > 0 {
@@ -140,7 +142,7 @@ func (t *searchText) rank(words []string) int {
 			found, score = found+1, score+n
 		}
 	}
-	// One more word is worth more than any placing of the others.
+	// Finding one more word is worth more than the best score that the other words can have.
 	return score + max(found-1, 0)*32*len(words)
 }
 
@@ -164,7 +166,7 @@ func searchWords(query string) []string {
 	return long
 }
 
-// ThreadMatch is a thread found by SearchThreads, with a stretch of it around the first word found.
+// ThreadMatch is a thread found by SearchThreads, with an excerpt of it around the first word found.
 type ThreadMatch struct {
 	Thread
 	Excerpt string

@@ -34,16 +34,16 @@ func (t *Timeline) snapshotPath(hash string) string {
 	return filepath.Join(t.dir, snapshotsName, hash)
 }
 
-// PutSnapshot keeps content under its Hash. It takes no lock and does not wait
-// for the disk: a snapshot is an aid, and is checked whenever it is read.
+// PutSnapshot saves content under its Hash. It takes no lock and does not wait for the disk, because ct can do without
+// a snapshot and checks each one as it reads it.
 func (t *Timeline) PutSnapshot(content []byte) (hash string, err error) {
 	hash = Hash(content)
 	return hash, t.putPacked(t.snapshotPath(hash), content)
 }
 
 func (t *Timeline) putPacked(path string, content []byte) error {
-	if t.refusal != nil {
-		return t.refusal
+	if t.writeErr != nil {
+		return t.writeErr
 	}
 	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
 		return nil
@@ -63,7 +63,7 @@ func (t *Timeline) Snapshot(hash string) ([]byte, error) { return t.packed(snaps
 
 func (t *Timeline) packed(folder, hash string) ([]byte, error) {
 	missing := notFound(fmt.Sprintf("no snapshot has the hash %.70q", hash))
-	if !validHash(hash) || t.refusal != nil {
+	if !validHash(hash) || t.writeErr != nil {
 		return nil, missing
 	}
 	path := filepath.Join(t.dir, folder, hash)
@@ -80,7 +80,7 @@ func (t *Timeline) packed(folder, hash string) ([]byte, error) {
 	}
 	content, err := decoder.DecodeAll(packed, []byte{})
 	if err != nil || Hash(content) != hash {
-		// Out of the way, so that the next PutSnapshot can make it again.
+		// Remove the damaged file, so that the next PutSnapshot can write it again.
 		_ = os.Remove(path)
 		return nil, missing
 	}

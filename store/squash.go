@@ -8,9 +8,10 @@ import (
 	"time"
 )
 
-// Share is one entry's part in a squash or a split.
+// Share is what a squash or a split gives to one entry.
 type Share struct {
-	// Entry is as it was read. Nothing is saved if its code has changed since. For SplitOff it is the new entry.
+	// Entry is the entry as the caller read it. Nothing is saved if its code has changed since. For SplitOff it is the
+	// new entry.
 	Entry *Entry
 	Role  MemberRole
 	Patch Patch
@@ -21,21 +22,21 @@ type Share struct {
 func (t *Timeline) Squash(shares []Share, w Wording) ([]*Entry, error) {
 	return t.regroup(shares, Regrouping{By: w.By}, func(r *Regrouping, entries []*Entry) (reviewers []string) {
 		target := entries[0]
-		var folded []*Entry
+		var squashed []*Entry
 		for i, e := range entries {
 			if shares[i].Role == Squashed {
-				folded = append(folded, e)
+				squashed = append(squashed, e)
 			}
 		}
 		r.Replaced.Test, reviewers = target.Test.Status, target.coveredBy()
-		for _, e := range folded {
+		for _, e := range squashed {
 			reviewers = slices.DeleteFunc(reviewers, func(person string) bool { return !e.isCoveredBy(person) })
 			target.joinTest(e)
 		}
 		r.Replaced.Reviewers = slices.DeleteFunc(target.coveredBy(), func(person string) bool { return slices.Contains(reviewers, person) })
-		target.Note += notesOf(folded, target.Note != "")
+		target.Note += notesOf(squashed, target.Note != "")
 		if w.Explanation == "" {
-			w.Explanation = joinedReasons(target, folded)
+			w.Explanation = joinedReasons(target, squashed)
 		}
 		title, reason := target.Title, target.Explanation
 		if target.Reword(w) {
@@ -50,9 +51,9 @@ func (t *Timeline) Squash(shares []Share, w Wording) ([]*Entry, error) {
 	})
 }
 
-func joinedReasons(target *Entry, folded []*Entry) string {
+func joinedReasons(target *Entry, squashed []*Entry) string {
 	reason := target.Explanation
-	for _, e := range folded {
+	for _, e := range squashed {
 		if next := strings.TrimSpace(e.Explanation); !strings.Contains(reason, next) {
 			reason = strings.TrimRight(reason, "\n") + "\n\n" + next
 		}
@@ -60,7 +61,8 @@ func joinedReasons(target *Entry, folded []*Entry) string {
 	return reason
 }
 
-// notesOf returns what the reviewer's notes on some entries add to another note.
+// notesOf joins the reviewer's notes on some entries. With afterOther, the text is to be appended to another note, and
+// starts with a blank line.
 func notesOf(entries []*Entry, afterOther bool) (text string) {
 	for _, e := range entries {
 		if e.Note != "" && (afterOther || text != "") {
@@ -71,7 +73,8 @@ func notesOf(entries []*Entry, afterOther bool) (text string) {
 	return text
 }
 
-// joinTest makes the entry's test state no better than that of one whose code it gains.
+// joinTest gives the entry the worse of two test states, and adds the other's tested files. It is for an entry that
+// gains the other's code.
 func (e *Entry) joinTest(other *Entry) {
 	worstFirst := []TestStatus{TestFailing, TestUntested, TestManual, TestAuto}
 	if slices.Index(worstFirst, other.Test.Status) < slices.Index(worstFirst, e.Test.Status) {
@@ -86,7 +89,7 @@ func (e *Entry) joinTest(other *Entry) {
 	}
 }
 
-// dropTestedOfOthers keeps the tested code to the files that the entry has.
+// dropTestedOfOthers drops from Tested the files that the entry is about to lose. files is its new code.
 func (e *Entry) dropTestedOfOthers(files []File) {
 	e.Tested.Files = slices.DeleteFunc(slices.Clone(e.Tested.Files), func(tested TestedFile) bool {
 		isIt := func(f File) bool { return f.Path == tested.Path }
@@ -121,7 +124,7 @@ func (e *Entry) markAgain(people []string, files int) {
 	e.Verified = len(people) > 0
 }
 
-// Split saves a split, and returns the source and the new entry. That has the marks and the test state of its source.
+// Split saves a split, and returns the source and the new entry. The new entry gets the source's marks and test state.
 func (t *Timeline) Split(source, splitOff Share, threads []string, by string) ([]*Entry, error) {
 	return t.regroup([]Share{source, splitOff}, Regrouping{By: by, Threads: threads}, func(_ *Regrouping, entries []*Entry) []string {
 		from, fresh := entries[0], entries[1]
@@ -130,7 +133,8 @@ func (t *Timeline) Split(source, splitOff Share, threads []string, by string) ([
 		fresh.Files = nil
 		fresh.markAgain(from.coveredBy(), len(splitOff.Patch.Files))
 		for _, mark := range from.Marks.People {
-			// A mark counts the files that it has seen, and fewer may now stand before an edit that it has not.
+			// A mark covers the entry's first mark.Files files. The split may move an edit that the mark did not cover
+			// to among those, so it now covers none.
 			if mark.Reviewed && !mark.covers(from.Files) {
 				mark.Files = 0
 				from.Marks = from.Marks.with(mark, tickOf(now()))
@@ -199,7 +203,7 @@ func afterEach(revisions []Revision) []*Entry {
 	return entries
 }
 
-// sumOf fingerprints what masking and explanations leave alone.
+// sumOf fingerprints the files' line counts, which neither masking nor a new explanation changes.
 func sumOf(files []File) string {
 	var counts []int
 	for i := range files {
@@ -208,7 +212,8 @@ func sumOf(files []File) string {
 	return digest(counts)
 }
 
-// Ungroup undoes the squash or the split that last changed an entry. It returns that, and its members in their order.
+// Ungroup undoes the squash or the split that last changed an entry. It returns that regrouping, and its members in
+// their order.
 func (t *Timeline) Ungroup(id string) (Regrouping, []*Entry, error) {
 	e, err := t.Get(id)
 	if err != nil {
@@ -229,7 +234,7 @@ func (t *Timeline) Ungroup(id string) (Regrouping, []*Entry, error) {
 	revisions, err := t.UpdateTogether(ids, func(entries []*Entry) ([]*Entry, error) {
 		for _, e := range entries {
 			if own := e.Regroupings.find(r.ID); own != nil {
-				if err := e.mustBeAsLeftBy(r); err != nil {
+				if err := e.checkUnchangedSince(r); err != nil {
 					return nil, err
 				}
 				own.Undone = true
@@ -247,7 +252,7 @@ func (t *Timeline) Ungroup(id string) (Regrouping, []*Entry, error) {
 	return *r, afterEach(revisions), err
 }
 
-func (e *Entry) mustBeAsLeftBy(r *Regrouping) error {
+func (e *Entry) checkUnchangedSince(r *Regrouping) error {
 	switch id := ShortID(e.ID); {
 	case e.Regrouped.Current != r.ID:
 		return fmt.Errorf("a later squash or split has changed %s; undo that one first", id)
@@ -269,7 +274,7 @@ func (e *Entry) filesBefore(r *Regrouping) []File {
 
 // unsquash gives a squash's target back what the squash changed besides its code, unless somebody has changed that since.
 func (e *Entry) unsquash(r *Regrouping, members []*Entry) {
-	folded := slices.DeleteFunc(slices.Clone(members), func(m *Entry) bool { return r.Member(m.ID).Role != Squashed })
+	squashed := slices.DeleteFunc(slices.Clone(members), func(m *Entry) bool { return r.Member(m.ID).Role != Squashed })
 	if _, present := e.WordingHistory(); present.ID == r.Replaced.By {
 		for _, w := range e.Wordings {
 			if w.Value.ID == r.Replaced.Wording {
@@ -277,10 +282,10 @@ func (e *Entry) unsquash(r *Regrouping, members []*Entry) {
 			}
 		}
 	}
-	if e.Note == notesOf(folded, false) {
+	if e.Note == notesOf(squashed, false) {
 		e.Note = ""
 	}
-	e.Note = strings.TrimSuffix(e.Note, notesOf(folded, true))
+	e.Note = strings.TrimSuffix(e.Note, notesOf(squashed, true))
 	if !e.Test.At.After(r.Date) {
 		e.Test.Status = cmp.Or(r.Replaced.Test, e.Test.Status)
 	}

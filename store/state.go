@@ -10,7 +10,7 @@ import (
 const stateName = "state"
 
 type stateFile[T any] struct {
-	versioned
+	formatHeader
 	State T `json:"state"`
 }
 
@@ -25,7 +25,7 @@ func statePath(name string) string {
 	return filepath.Join(stateName, filepath.Join(parts...)+".json")
 }
 
-// Scope is where state is kept: a *Store, or a *Timeline for state that must go when its entries do.
+// Scope is where state is kept: a *Store, or a *Timeline for state that belongs to one project.
 type Scope interface{ home() *folder }
 
 func (f *folder) home() *folder { return f }

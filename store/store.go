@@ -5,6 +5,9 @@
 // at once. Reading never waits for a writer. A damaged file is restored from
 // its backup or named in a warning, and never hides the others or gets saved
 // over. Unknown fields survive a rewrite; a newer format is left untouched.
+//
+// Two other programs may use the same data folder. "The first release" is ct's first released version, which
+// reads and writes the same files and knows fewer fields. "The Node tool" is the Node.js program that ct replaces.
 package store
 
 import (
@@ -96,7 +99,7 @@ func (s *Store) Dir() string { return s.dir }
 // Timeline returns a project's timeline, the same one for each call.
 func (s *Store) Timeline(id string) *Timeline {
 	if !ValidID(id) {
-		return refusing(fmt.Errorf("%q is not a project id; `ct projects` lists them", id))
+		return unwritableTimeline(fmt.Errorf("%q is not a project id; `ct projects` lists them", id))
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -106,14 +109,14 @@ func (s *Store) Timeline(id string) *Timeline {
 	return s.timelines[id]
 }
 
-// Unlinked returns a timeline that reads as empty and refuses writes.
+// Unlinked returns the timeline of a repository that has no project. It reads as empty and refuses writes.
 func Unlinked() *Timeline {
-	return refusing(errors.New("this repository is not linked; run `ct link` in it first"))
+	return unwritableTimeline(errors.New("this repository is not linked; run `ct link` in it first"))
 }
 
-func refusing(reason error) *Timeline {
+func unwritableTimeline(reason error) *Timeline {
 	f := newFolder(Open(""), "")
-	f.refusal = reason
+	f.writeErr = reason
 	return newTimeline(f)
 }
 
@@ -127,7 +130,8 @@ func (s *Store) Warn(message string) {
 	}
 }
 
-// Warnings drains the queued messages: recovered or unreadable files, each named with the next step.
+// Warnings returns the queued messages and empties the queue. Each names a file that was recovered or cannot be read,
+// and says what to do.
 func (s *Store) Warnings() []string {
 	s.mu.Lock()
 	defer s.mu.Unlock()

@@ -32,12 +32,13 @@ type Summary struct {
 	Note, DecisionNote string
 	Test               Test
 	Files              []FileSummary
-	// OpenThreads counts the unresolved threads, AnsweredThreads those of them where the agent spoke last.
+	// OpenThreads counts the unresolved threads, and AnsweredThreads those of them whose last message is the agent's.
 	OpenThreads, AnsweredThreads int
 	ThreadIDs                    []string
 	// Comments is the text of the visible messages of all its threads, each ended by a newline.
 	Comments string
-	// Into is the entry that has the code of one that was squashed away. Only Index.WithSquashed lists such a one.
+	// Into is set if the entry was squashed away, and names the entry that has its code. Only Index.WithSquashed lists
+	// such entries.
 	Into string
 	// Shape is empty unless a squash or a split has involved the entry. It then changes whenever one replaces its code.
 	Shape string
@@ -80,7 +81,7 @@ func (e *Entry) Summary() *Summary {
 	s.Test.At = s.Test.At.UTC()
 	for i := range e.Files {
 		s.Files = append(s.Files, e.Files[i].Summary())
-		// A file that a caller has just put into the entry does not know the shape yet.
+		// A file that a caller has just added to the entry has no Shape yet.
 		s.Files[i].Shape = cmp.Or(s.Shape, s.Files[i].Shape)
 	}
 	for _, th := range e.Threads {

@@ -2,10 +2,11 @@ package store
 
 import "time"
 
-// Tested is the code that a test result is about. It is kept apart from Test,
-// because the first release fingerprints that and would take a new field for an edit.
+// Tested is the code that a test result is about. It is not a field of Test, because the first release fingerprints
+// Test and would take a new field there for an edit.
 type Tested struct {
-	// At is the Test.At of the result. A later result, which the first release may have set, leaves this behind.
+	// At is the Test.At of the result. If the two differ, the first release has set a later result, and Tested is out
+	// of date.
 	At    time.Time    `json:"at"`
 	Files []TestedFile `json:"files"`
 }
@@ -36,8 +37,8 @@ type TestUpdate struct {
 	Command, Note *string
 }
 
-// SetTest changes an entry's test state. A status is a new result, which is dated and is about the given files.
-// The note of a failure does not outlast it.
+// SetTest changes an entry's test state. Giving a status records a new result, dated now, about the given files. A
+// failure's note is cleared when the status is no longer failing.
 func (t *Timeline) SetTest(id string, u TestUpdate, files ...TestedFile) (Revision, error) {
 	return t.Update(id, func(e *Entry) error {
 		if u.Status != "" {

@@ -45,8 +45,8 @@ func (t *Text) UnmarshalJSON(data []byte) error {
 	return json.Unmarshal(data, (*string)(t))
 }
 
-// Nearly every line of code is ASCII with at most these escapes. Starting an
-// encoder or a decoder for each line is most of what an entry costs otherwise.
+// Nearly every line of code is ASCII with at most these escapes. Such lines are quoted by hand, because starting a JSON
+// encoder or decoder for each line would take most of the time of saving or reading an entry.
 const plainRaw, plainEscaped = "\n\t\r\"\\", `ntr"\`
 
 func quotePlain(t Text) ([]byte, bool) {
@@ -63,7 +63,7 @@ func quotePlain(t Text) ([]byte, bool) {
 	return append(out, '"'), true
 }
 
-// unquotePlain takes valid JSON.
+// unquotePlain decodes a string that has only ASCII and those escapes. data must be valid JSON.
 func unquotePlain(data []byte) (Text, bool) {
 	if len(data) < 2 || data[0] != '"' {
 		return "", false

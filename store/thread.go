@@ -39,7 +39,7 @@ type Message struct {
 // Anchor pins a thread to lines by their content, so that it can follow them.
 type Anchor struct {
 	Path string `json:"file"`
-	// Side is SideBefore for removed lines, which exist in the recorded diff alone.
+	// Side is SideBefore for removed lines, which exist only in the recorded diff.
 	Side Side `json:"side,omitempty"`
 	// LineStart and LineEnd are the numbers that the lines had when the comment was written; 0 for a whole file.
 	LineStart int `json:"lineStart"`

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// sum covers what a thread's clock orders: everything but the messages.
+// sum fingerprints everything in a thread but its messages, which have clocks of their own.
 func (th Thread) sum() string {
 	th.Messages, th.Clock = nil, Clock{}
 	return digest(th)
@@ -17,14 +17,14 @@ func (m Message) sum() string {
 	return digest(m)
 }
 
-// Rewritten returns the same revision of the thread with another spelling of its anchor.
+// Rewritten returns the same revision of the thread, with its anchor masked or exact again.
 func (th Thread) Rewritten(a Anchor, masked bool) Thread {
 	th.Anchor = a
 	th.Clock.Sum, th.Clock.Masked = th.sum(), masked
 	return th
 }
 
-// Rewritten returns the same revision of the message with another spelling of its text.
+// Rewritten returns the same revision of the message, with its text masked or exact again.
 func (m Message) Rewritten(text string, masked bool) Message {
 	m.Text = text
 	m.Clock.Sum, m.Clock.Masked = m.sum(), masked
@@ -66,7 +66,8 @@ func clockedThreads(threads []Thread) []Thread {
 	return threads
 }
 
-// advanceThreadClocks advances the clocks of what differs from the settled threads before.
+// advanceThreadClocks returns after, with a new revision of each thread and message that differs from before. A message
+// that is missing from after is kept, marked as deleted. before must come from clockedThreads.
 func advanceThreadClocks(before, after []Thread, at time.Time) []Thread {
 	after = deepCopy(after)
 	for _, old := range before {
@@ -116,7 +117,7 @@ func mergeThreads(a, b []Thread) []Thread {
 	return merged
 }
 
-// threadsBeyond returns the threads that would change known, each with only the messages that would.
+// threadsBeyond returns the threads that a merge into known would change, each with only its new or changed messages.
 func threadsBeyond(threads, known []Thread) []Thread {
 	var news []Thread
 	for _, th := range threads {

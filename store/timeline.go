@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -41,7 +40,7 @@ func newTimeline(f *folder) *Timeline {
 // Revision is one write to an entry. Before is nil for a new entry.
 type Revision struct{ Before, After *Entry }
 
-// Observer hears of what this process's user writes, once it is on disk. Merges are not reported.
+// Observer is told of each entry that this process writes, once it is on disk. Merges are not reported.
 type Observer interface {
 	EntryWritten(Revision)
 	// EntryForgotten returns the places outside the store that still hold the entry.
@@ -71,10 +70,11 @@ func (t *Timeline) announce(r Revision) {
 // and a hand edit changes one in its "entries" folder.
 func (t *Timeline) Dir() string { return t.dir }
 
-// Exclusive runs fn under a second lock, which other captures wait for. Add and Update work inside it.
+// Exclusive runs fn under the capture lock, so that only one process records at a time. That is not the write lock, so
+// Add and Update work inside it.
 func (t *Timeline) Exclusive(fn func() error) error { return t.under(&t.capture, fn) }
 
-// write runs fn under the write lock, after finishing a batch that a dead writer left.
+// write runs fn under the write lock. It first finishes any batch whose writer died.
 func (t *Timeline) write(fn func() error) error {
 	return t.locked(func() error {
 		if err := t.finishBatch(); err != nil {
@@ -90,7 +90,8 @@ func entryNotFound(id string) error {
 	return notFound(fmt.Sprintf("no entry has the id %.80q; `ct changes` and `ct proposals` list them", id))
 }
 
-// readEntry also returns the content of the entry's file.
+// readEntry returns an entry as it is shown, and the content of its file. locked says that the caller holds the write
+// lock.
 func (t *Timeline) readEntry(id string, locked bool) (*Entry, []byte, error) {
 	if !ValidID(id) {
 		return nil, nil, entryNotFound(id)
@@ -111,7 +112,8 @@ func (t *Timeline) readEntry(id string, locked bool) (*Entry, []byte, error) {
 	return e.shown(), doc.data, nil
 }
 
-// readWithParts is readEntry for callers that compare revisions.
+// readWithParts is readEntry for callers that compare revisions. It also returns the parts, in which an edit made by
+// hand has a clock of its own.
 func (t *Timeline) readWithParts(id string, locked bool) (*Entry, Parts, error) {
 	e, _, err := t.readEntry(id, locked)
 	if err != nil {
@@ -132,12 +134,12 @@ func (e *Entry) fillDefaults() {
 	e.Relation.Type = cmp.Or(e.Relation.Type, RelationContinuation)
 }
 
-// minPrefix is the shortest prefix that stands for an id.
+// minPrefix is the length of the shortest prefix that is accepted for an id.
 const minPrefix = 4
 
 // resolve returns the id that idOrPrefix stands for, which may be that of an entry that was squashed away.
 func (t *Timeline) resolve(idOrPrefix string) (string, error) {
-	if !ValidID(idOrPrefix) || t.refusal != nil {
+	if !ValidID(idOrPrefix) || t.writeErr != nil {
 		return "", entryNotFound(idOrPrefix)
 	}
 	if _, err := os.Lstat(t.path(entryPath(idOrPrefix))); err == nil {
@@ -192,7 +194,7 @@ func (t *Timeline) Get(idOrPrefix string) (*Entry, error) {
 	return t.readHolder(id, false)
 }
 
-// readHolder reads the entry that shows the code of the one with an id.
+// readHolder reads the entry with an id or, if that was squashed away, the entry that now has its code.
 func (t *Timeline) readHolder(id string, locked bool) (*Entry, error) {
 	e, _, err := t.readEntry(id, locked)
 	if err == nil && e.Regrouped.Into != "" {
@@ -201,7 +203,8 @@ func (t *Timeline) readHolder(id string, locked bool) (*Entry, error) {
 	return e, err
 }
 
-// Parts returns the entry with exactly this id, fit to send elsewhere: an edit made by hand has its clock.
+// Parts returns the parts of the entry with exactly this id, ready to be merged elsewhere. An edit made by hand has a
+// clock of its own in them.
 func (t *Timeline) Parts(id string) (Parts, error) {
 	_, parts, err := t.readWithParts(id, false)
 	return parts, err
@@ -238,6 +241,7 @@ func (t *Timeline) Add(e *Entry) error {
 	return err
 }
 
+// claimID gives a new entry an id, or checks that the one it has is valid and was never used.
 func (t *Timeline) claimID(e *Entry) error {
 	if e.ID == "" {
 		e.ID = NewID()
@@ -256,49 +260,10 @@ func (t *Timeline) claimID(e *Entry) error {
 	return err
 }
 
-// Update reads, changes and saves an entry under the write lock. Nothing is
-// saved if change fails or changes nothing. change must not write to the timeline.
-func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error) {
-	id, err := t.resolve(id)
-	if err != nil {
-		return Revision{}, cmp.Or(t.refusal, err)
-	}
-	var r Revision
-	changed := false
-	err = t.write(func() (err error) {
-		var old Parts
-		if r.Before, old, err = t.readWithParts(id, true); err == nil && r.Before.Regrouped.Into != "" {
-			r.Before, old, err = t.readWithParts(r.Before.Regrouped.Into, true)
-		}
-		if err != nil {
-			return err
-		}
-		r.After = r.Before.Clone()
-		if err := change(r.After); err != nil {
-			return err
-		}
-		if changed = !reflect.DeepEqual(r.Before, r.After); !changed {
-			return nil
-		}
-		if r.After, err = revised(r.Before, r.After, old); err != nil {
-			return err
-		}
-		return t.saveEntry(r.After)
-	})
-	if err != nil {
-		return Revision{}, err
-	}
-	if changed {
-		t.announce(r)
-		t.syncThreads(r)
-	}
-	return r, nil
-}
-
 // encode returns the content of the entry's file.
 func (e *Entry) encode() ([]byte, error) { return jsonfile.Encode(e.Stored(), e.Extra) }
 
-// saveEntry writes an entry and its line of the index. The caller holds the write lock.
+// saveEntry writes an entry and its record in the index. The caller holds the write lock.
 func (t *Timeline) saveEntry(e *Entry) error {
 	data, err := e.encode()
 	if err != nil {

@@ -15,7 +15,7 @@ type Topic struct {
 	// Entries lists its changes, oldest first.
 	Entries []*Summary
 
-	// given is the latest of the names that its entries know.
+	// given is the latest of the names that its entries store.
 	given TopicName
 	// reverted lists the entries that would be in it again if their code were restored.
 	reverted []*Summary
@@ -26,7 +26,8 @@ type Topics struct {
 	index *Index
 	all   []*Topic
 	byID  map[string]*Topic
-	// places has one for each entry that was written, oldest first, and numbers the position of each there.
+	// places has an element for each entry that was written, oldest first. numbers maps an entry's id to its position
+	// there.
 	places  []place
 	numbers func() map[string]int
 }
@@ -73,7 +74,8 @@ func newTopics(x *Index) *Topics {
 	return ts
 }
 
-// placeAsRecorded finds where each entry was recorded. That depends on no move, so moving one entry never takes others along.
+// placeAsRecorded finds the topic that each entry was recorded in. It ignores moves, so moving one entry never takes
+// the following ones along.
 func (ts *Topics) placeAsRecorded() {
 	entries, sequences := ts.index.all, sequences{}
 	if len(ts.index.squashed) > 0 {
@@ -96,7 +98,7 @@ func (ts *Topics) placeAsRecorded() {
 	}
 }
 
-// placeAsMoved puts an entry into its present topic, and notes the names that it knows.
+// placeAsMoved puts an entry into its present topic, and applies the topic names that it stores.
 func (ts *Topics) placeAsMoved(p *place) {
 	e := p.entry
 	if id := e.Topic.ID; id != "" && id != p.recorded.ID {
@@ -123,7 +125,8 @@ func (ts *Topics) withID(id string, e *Summary) *Topic {
 	if t != nil {
 		return t
 	}
-	// An entry of the first release can stop being the start of a topic, as when it loses its stamp.
+	// The id may be that of an entry of the first release which no longer starts a topic, as after it lost its stamp.
+	// It then stands for the topic that this entry was recorded in.
 	if id != e.ID {
 		if start := ts.index.record(id); start != nil {
 			if i := slices.IndexFunc(ts.places, func(p place) bool { return p.entry == &start.Summary }); i >= 0 {
@@ -138,7 +141,8 @@ func (ts *Topics) withID(id string, e *Summary) *Topic {
 	return t
 }
 
-// recentPlaces is how many of the newest entries are found without numbering them all. Most questions are about those.
+// recentPlaces is how many of the newest entries placeOf searches before it builds a map of all. Most lookups are for
+// those.
 const recentPlaces = 32
 
 // placeOf returns an empty place for a proposal.
@@ -195,8 +199,8 @@ func (ts *Topics) NameOf(entryID string) string {
 	return ""
 }
 
-// Among sorts some entries into their topics, in the order of each one's first entry. Each topic
-// holds only those entries, and one that has no name goes by the first of them. Proposals are left out.
+// Among sorts some entries into their topics, in the order of each topic's first entry. Each returned topic holds only
+// those entries, and one that has no name is called by the title of the first. Proposals are left out.
 func (ts *Topics) Among(entries []*Summary) []*Topic {
 	var topics []*Topic
 	parts := map[*Topic]*Topic{}

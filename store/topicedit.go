@@ -106,7 +106,8 @@ func (t *Timeline) RenameTopic(nameOrEntryID, to string) (TopicEdit, error) {
 	return t.edited(topic.members()[0], undo, err)
 }
 
-// freeName returns a name as it is stored, unless it would make some topics look like another.
+// freeName returns a name as it is stored, for giving to topics. It fails if another uncommitted topic on their branch
+// has that name.
 func (ts *Topics) freeName(name string, topics ...*Topic) (string, error) {
 	name, err := checkedName(name)
 	if err != nil {
@@ -121,12 +122,12 @@ func (ts *Topics) freeName(name string, topics ...*Topic) (string, error) {
 	return name, nil
 }
 
-// maxNameCopies bounds the entries that a new name is written to. One is enough,
-// and with more the name outlasts the forgetting of any of them.
+// maxNameCopies is the most entries that a new name is written to. One would be enough, but with more the name survives
+// when one of them is forgotten.
 const maxNameCopies = 16
 
-// rename returns what gives the topic its earlier name. That is a further renaming, since
-// entries that join the topic meanwhile take a copy of this name.
+// rename gives a topic a name, and returns a function that undoes that. Undoing is a second renaming, since entries
+// that have joined the topic meanwhile hold a copy of the new name.
 func (t *Timeline) rename(topic *Topic, to string) (undo func() error, err error) {
 	write := func(name TopicName) error {
 		members := topic.members()
@@ -188,8 +189,9 @@ func (t *Timeline) join(into *Topic, others []*Topic, name string) (undo func() 
 	return func() error { return errors.Join(renameBack(), moveBack()) }, err
 }
 
-// keepTopicsWithout keeps the rest of a topic together after one of its entries has been removed. The next entry
-// takes over the jump, without its note, and from then on says itself where it was recorded.
+// keepTopicsWithout keeps the rest of a topic together after one of its entries has been removed. The next entry now
+// stores the topic that it was recorded in. If the removed entry was a jump, the next becomes one, with its own title
+// as the note.
 func (t *Timeline) keepTopicsWithout(removed *Entry, before *Index) error {
 	ts := before.Topics()
 	recorded := ts.placeOf(removed.ID).recorded

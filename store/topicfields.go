@@ -1,10 +1,11 @@
 package store
 
-// TopicName is a topic's name as one entry knew it. Of all the entries' versions, the one with the highest tick holds.
+// TopicName is a topic's name as one entry stores it. Entries may store different names, and the one with the highest
+// tick is the topic's.
 type TopicName struct {
 	// ID identifies the topic. It may be the id of an entry, and then stands for the topic that the entry was recorded in.
 	ID string `json:"id,omitempty"`
-	// Name is empty for a topic that goes by its first entry's title.
+	// Name is empty for a topic that is called by its first entry's title.
 	Name string `json:"name,omitempty"`
 	Tick int64  `json:"tick,omitempty"`
 }

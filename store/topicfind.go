@@ -85,7 +85,8 @@ func (ts *Topics) Find(nameOrEntryID string, preferred ...*Topic) (*Topic, error
 	return nil, notFound(fmt.Sprintf("no topic is called %.80q and no entry has that id; `ct topics` lists the topics", strings.TrimSpace(nameOrEntryID)))
 }
 
-// find returns nil if nothing fits. Among topics of one name, it takes the uncommitted one that is near, or else the latest.
+// find returns nil if nothing fits. If several topics have the name, it prefers an uncommitted one for which near is
+// true, then the latest uncommitted one, and then the latest.
 func (ts *Topics) find(nameOrEntryID string, near func(*Topic) bool) (*Topic, error) {
 	named := called(ts.all, nameOrEntryID)
 	uncommitted := topicsWhere(named, (*Topic).Uncommitted)
@@ -142,7 +143,8 @@ func (ts *Topics) Destination(nameOrEntryID string, e *Summary) (TopicName, erro
 	case t == nil:
 		return ts.newNamed(name, e.Origin.Branch), nil
 	case !t.Named && !t.Uncommitted() && len(called([]*Topic{t}, name)) > 0:
-		// The entry that it goes by is committed, and the next commit is to have the name that was asked for.
+		// The topic is called by the title of an entry that is committed. Store the name, so that the next commit has
+		// the one that was asked for.
 		return t.renamed(t.Name), nil
 	}
 	return t.given, nil
@@ -161,7 +163,7 @@ func (ts *Topics) newNamed(name, branch string) TopicName {
 	}
 }
 
-// renamed returns a name that outranks every one that the topic has had here.
+// renamed returns a name whose tick is above that of every name the topic has had here.
 func (t *Topic) renamed(name string) TopicName {
 	return TopicName{ID: t.ID, Name: name, Tick: min(max(tickOf(now()), t.given.Tick+1), maxTick)}
 }

@@ -6,7 +6,8 @@ package store
 // entrySequence is what one conversation has recorded on one branch since its last jump.
 type entrySequence struct {
 	last *Summary
-	// topic is where last was recorded, and uncommitted is where the entries with no stamp were.
+	// topic is the topic that last was recorded in, and uncommitted the one that the entries with no stamp were
+	// recorded in.
 	topic, uncommitted *Topic
 }
 
@@ -32,7 +33,8 @@ func (s *entrySequence) continuedBy(e *Summary) *Topic {
 	return nil
 }
 
-// recorder is a conversation in a working tree. Entries from other machines have no working tree, and go by their author.
+// recorder is a conversation in a worktree. Entries from other machines have no worktree, and are told apart by their
+// author.
 type recorder struct{ conversation, worktree, author string }
 
 // recorderSequences holds a recorder's latest sequence, and those of the branches that it has left.

@@ -27,12 +27,12 @@ const (
 // Validate reports the first rule that the entry breaks, naming the field or the limit.
 // Fields that Add fills in may be empty.
 func (e *Entry) Validate() error {
-	return cmp.Or(append(e.breaches(), e.checkShape())...)
+	return cmp.Or(append(e.violations(), e.checkShape())...)
 }
 
-// breaches lists the outcome of each rule for new writing. An entry from
-// elsewhere may break one and still be read and reviewed.
-func (e *Entry) breaches() []error {
+// violations returns an error for each rule that the entry breaks. The rules apply to what is written here. An entry
+// from elsewhere may break one, and can still be read and reviewed.
+func (e *Entry) violations() []error {
 	errs := []error{
 		required("title", e.Title, "say in one line what changed"),
 		required("explanation", e.Explanation, "say why"),
@@ -71,10 +71,10 @@ func (e *Entry) breaches() []error {
 	return slices.DeleteFunc(errs, func(err error) bool { return err == nil })
 }
 
-// validateChange refuses what after breaks and before did not.
+// validateChange refuses a change that breaks a rule, unless the entry already broke it in the same way.
 func validateChange(before, after *Entry) error {
-	old := before.breaches()
-	for _, err := range after.breaches() {
+	old := before.violations()
+	for _, err := range after.violations() {
 		if !slices.ContainsFunc(old, func(o error) bool { return o.Error() == err.Error() }) {
 			return err
 		}

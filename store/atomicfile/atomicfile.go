@@ -75,8 +75,8 @@ func (w Writer) WriteWithBackup(path string, data []byte, perm fs.FileMode) erro
 		return err
 	}
 	if absent != nil {
-		// A link would share the damage of an edit in place. The copy is a spare,
-		// so it is not waited for, and a torn one is no worse than none.
+		// The backup is a copy, because an edit in place would damage a hard link too. It is not synced: an incomplete
+		// backup is no worse than none.
 		_ = os.WriteFile(path+BackupSuffix, data, perm)
 	}
 	return nil
@@ -215,7 +215,7 @@ func backUp(path string) error {
 	if err := os.Remove(backup); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	// A second name for content that is already on disk costs no copy and no sync.
+	// A hard link to content that is already on disk needs no copy and no sync.
 	if os.Link(path, backup) == nil {
 		return nil
 	}

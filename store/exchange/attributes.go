@@ -14,15 +14,15 @@ const (
 )
 
 // HasAttributes reports whether anything is at the place of the AttributesFile.
-func (m *SharedHistory) HasAttributes() bool {
-	_, err := os.Lstat(m.abs(AttributesFile))
+func (sh *SharedHistory) HasAttributes() bool {
+	_, err := os.Lstat(sh.abs(AttributesFile))
 	return err == nil
 }
 
 // WriteAttributes writes the AttributesFile, unless there is one.
-func (m *SharedHistory) WriteAttributes() error {
-	if _, err := m.makeDirs(SharedHistoryDir); err != nil || m.HasAttributes() {
+func (sh *SharedHistory) WriteAttributes() error {
+	if _, err := sh.makeDirs(SharedHistoryDir); err != nil || sh.HasAttributes() {
 		return err
 	}
-	return atomicfile.Write(m.abs(AttributesFile), []byte(Attributes), 0o644)
+	return atomicfile.Write(sh.abs(AttributesFile), []byte(Attributes), 0o644)
 }

@@ -305,7 +305,7 @@ func FuzzImport(f *testing.F) {
 		for _, parts := range archive.entries {
 			e := parts.Entry()
 			ok(t, e.Check())
-			if exported, err := jsonfile.Compact(toWire(e), e.Extra); err == nil {
+			if exported, err := jsonfile.Compact(toBackupEntry(e), e.Extra); err == nil {
 				same(t, e.Files, must(decodeEntry(exported))(t).Files)
 			}
 		}

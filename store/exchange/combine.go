@@ -10,14 +10,15 @@ import (
 	"code-timeline/store/atomicfile"
 )
 
-// Replaceable picks, among some records given by their paths in the repository, those that no commit holds or is about
-// to. Only such a record can be removed with no risk of a conflict, and only once another on disk has all that it held.
+// Replaceable picks, among some records given by their paths in the repository, those that are neither committed nor
+// about to be. Only such a record can be removed with no risk of a conflict, and only once another record on disk has
+// all that it held.
 type Replaceable func(files []string) []string
 
 // split reads an entry's records, and sets apart those that a new one can replace.
 // A record that has something which this build cannot read is never among them.
-func (m *SharedHistory) split(id string, replaceable Replaceable) (kept, replaced Held, old []string) {
-	files, picked := m.Files(id), map[string]bool{}
+func (sh *SharedHistory) split(id string, replaceable Replaceable) (kept, replaced Held, old []string) {
+	files, picked := sh.Files(id), map[string]bool{}
 	if len(files) > 0 {
 		for _, file := range replaceable(files) {
 			picked[file] = true
@@ -25,7 +26,7 @@ func (m *SharedHistory) split(id string, replaceable Replaceable) (kept, replace
 	}
 	kept.parts.ID, replaced.parts.ID = id, id
 	for _, file := range files {
-		switch r, _, err := readRecord(m.abs(file)); {
+		switch r, _, err := readRecord(sh.abs(file)); {
 		case err != nil:
 		case picked[file] && !r.hasUnknown:
 			replaced, old = replaced.with(r), append(old, file)
@@ -36,18 +37,14 @@ func (m *SharedHistory) split(id string, replaceable Replaceable) (kept, replace
 	return kept, replaced, old
 }
 
-func (m *SharedHistory) abs(file string) string {
-	return filepath.Join(m.root, filepath.FromSlash(file))
-}
-
 // Combine writes one record with all that an entry's replaceable ones hold, if there are several. It returns
 // the paths of the new record and of the old ones, which the caller gives to Remove.
-func (m *SharedHistory) Combine(id string, replaceable Replaceable) (combined string, old []string, err error) {
-	_, all, old := m.split(id, replaceable)
+func (sh *SharedHistory) Combine(id string, replaceable Replaceable) (combined string, old []string, err error) {
+	_, all, old := sh.split(id, replaceable)
 	if len(old) < 2 {
 		return "", nil, nil
 	}
-	file, err := m.save(record{Format: store.Format, Masked: all.Masked, Parts: all.parts}, atomicfile.Write)
+	file, err := sh.save(record{Format: store.Format, Masked: all.Masked, Parts: all.parts}, atomicfile.Write)
 	if err != nil {
 		return "", nil, err
 	}
@@ -55,9 +52,9 @@ func (m *SharedHistory) Combine(id string, replaceable Replaceable) (combined st
 }
 
 // Remove deletes records that another has replaced.
-func (m *SharedHistory) Remove(files []string) (err error) {
+func (sh *SharedHistory) Remove(files []string) (err error) {
 	for _, file := range files {
-		err = errors.Join(err, unlessGone(os.Remove(m.abs(file))))
+		err = errors.Join(err, unlessGone(os.Remove(sh.abs(file))))
 	}
 	return err
 }

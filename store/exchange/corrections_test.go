@@ -25,7 +25,7 @@ func corrected(t *testing.T) (site, *store.Entry) {
 func TestCorrectionsAreMaskedAndTheAuthorKeepsTheExactText(t *testing.T) {
 	s, e := corrected(t)
 	all := must(s.Index())(t).WithSquashed()
-	must(s.mirror().PublishAll(t.Context(), all, func(*store.Entry) bool { return true }, nothingHidden, nil))(t)
+	must(s.sharedHistory().PublishAll(t.Context(), all, func(*store.Entry) bool { return true }, nothingHidden, nil))(t)
 	shared := string(must(json.Marshal(s.shared(t)))(t))
 	holds(t, shared, `"wordings"`, `"regroupings"`, `"movedThreads"`, `"inTopic"`, `"topicRename"`)
 	same(t, false, strings.Contains(shared, correctedSecret))

@@ -13,9 +13,9 @@ import (
 	"code-timeline/store/jsonfile"
 )
 
-// incoming is a wireEntry with the fields that only some versions of the Node tool write.
+// incoming is a backupEntry with the fields that only some versions of the Node tool write.
 type incoming struct {
-	wireEntry
+	backupEntry
 	Date      json.RawMessage `json:"date"`
 	DecidedAt string          `json:"decidedAt"`
 	AppliedAt string          `json:"appliedAt"`
@@ -28,7 +28,7 @@ type incoming struct {
 	Before    *string  `json:"before"`
 	After     string   `json:"after"`
 
-	// A test given with a new entry is stored unchecked.
+	// The Node tool does not check the test that is given with a new entry, so its date may be any text.
 	Test struct {
 		store.Test
 		At string `json:"at"`
@@ -40,11 +40,11 @@ type decoded struct {
 	*store.Entry
 	// fromNode says that ct did not write it.
 	fromNode bool
-	// undated says that its date is the Node tool's caller's own text, and unreadable.
+	// undated says that its date cannot be read. The Node tool stores whatever text its caller gave.
 	undated bool
 }
 
-// decodeEntry converts one element of "changes". It leaves the judging to its caller.
+// decodeEntry converts one element of "changes". The caller checks the result.
 func decodeEntry(raw []byte) (decoded, error) {
 	if !utf8.Valid(raw) {
 		return decoded{}, errors.New("its text is not UTF-8; save the file as UTF-8")
@@ -86,7 +86,7 @@ func decodeEntry(raw []byte) (decoded, error) {
 		e.Origin.Base = cmp.Or(e.Origin.Base, extraText(extra, nil, "baseSha"))
 	}
 	if len(in.Files) == 0 && in.File != "" {
-		in.Files = []wireFile{{File: store.File{Path: in.File}, LineStart: in.LineStart, LineEnd: in.LineEnd, Language: in.Language, Before: in.Before, After: in.After}}
+		in.Files = []backupFile{{File: store.File{Path: in.File}, LineStart: in.LineStart, LineEnd: in.LineEnd, Language: in.Language, Before: in.Before, After: in.After}}
 	}
 	decodeFiles(e, in.Files)
 	detachEditedNote(&e.Clocks.Note, e.Note)
@@ -94,15 +94,15 @@ func decodeEntry(raw []byte) (decoded, error) {
 	return d, nil
 }
 
-// detachEditedNote makes a note that was changed in the exported file a new
-// one beside the original, so that no edit of an export erases a local note.
+// detachEditedNote handles a note that was edited in the exported file. It becomes a new note beside the original, so
+// that editing an export never erases a local note.
 func detachEditedNote(versions *store.NoteVersions, text string) {
 	if !versions.Describe(text) {
 		versions.Current = nil
 	}
 }
 
-func decodeFiles(e *store.Entry, files []wireFile) {
+func decodeFiles(e *store.Entry, files []backupFile) {
 	for i := range files {
 		e.Files = append(e.Files, files[i].File)
 	}
@@ -134,9 +134,9 @@ func extraText(extra jsonfile.Extra, in []string, name string) (text string) {
 	return text
 }
 
-// vet applies the rules for new entries. A backup of what a store already held
-// passes as it is, so that it can always be restored.
-func (d decoded) vet() error {
+// checkForImport applies the rules for new entries. An unedited entry from a backup is exempt from them, so that
+// whatever a store held can always be restored.
+func (d decoded) checkForImport() error {
 	if err := d.Check(); err != nil {
 		return err
 	}
@@ -153,8 +153,8 @@ func (d decoded) vet() error {
 	return e.Validate()
 }
 
-// parts returns the entry's parts. An entry of the Node tool's gains
-// explanations without a date to show for it, so each counts as a revision.
+// parts returns the entry's parts. The Node tool adds explanations to an entry without changing its date, so each
+// explanation counts as one revision of the code.
 func (d decoded) parts() store.Parts {
 	p := d.Parts()
 	if !d.fromNode || d.Clocks.Code != (store.Clock{}) {
@@ -183,13 +183,13 @@ func nameEntry(position int, raw []byte, err error) error {
 	return fmt.Errorf("%s: %w", name, err)
 }
 
-// wireRun is a QA run in either tool's spelling.
-type wireRun struct {
+// backupRun is a QA run in either tool's spelling.
+type backupRun struct {
 	store.Run
 	At string `json:"at"`
 }
 
-func (w wireRun) run() (store.Run, error) {
+func (w backupRun) run() (store.Run, error) {
 	r := w.Run
 	r.Result = ParseResult(string(r.Result))
 	err := optionalDate("at", w.At, &r.At)

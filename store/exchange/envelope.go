@@ -32,10 +32,10 @@ type envelope struct {
 	// listed says that the document had a list of entries, even an empty one.
 	listed  bool
 	entries []*element
-	// indexed holds the ids that a Node index expects beside it.
+	// indexed holds the ids that the Node tool's index.json lists. Their entries are in separate files.
 	indexed []struct{ ID string }
 	threads []store.Thread
-	runs    []wireRun
+	runs    []backupRun
 }
 
 // element is one member of a list of entries, with what is wrong with it.
@@ -44,11 +44,11 @@ type element struct {
 	err error
 }
 
-// readEnvelope streams a document and decodes its entries on every core.
-// judge is called concurrently on each, and its error becomes the element's. progress, if not nil, is called once for each.
-func readEnvelope(ctx context.Context, r io.Reader, judge func(decoded) error, progress func()) (*envelope, error) {
+// readEnvelope streams a document and decodes its entries on every core. check is called concurrently on each entry,
+// and its error becomes the element's. progress, if not nil, is called once for each.
+func readEnvelope(ctx context.Context, r io.Reader, check func(decoded) error, progress func()) (*envelope, error) {
 	lines := &lineCounter{Reader: jsonfile.NewReader(r)}
-	reader := envelopeReader{ctx: ctx, json: json.NewDecoder(lines), judge: judge, progress: progress}
+	reader := envelopeReader{ctx: ctx, json: json.NewDecoder(lines), check: check, progress: progress}
 	reader.workers.SetLimit(runtime.GOMAXPROCS(0) + 1)
 	err := reader.read()
 	_ = reader.workers.Wait() // Workers report through their elements.
@@ -92,7 +92,7 @@ type envelopeReader struct {
 	envelope
 	ctx      context.Context
 	json     *json.Decoder
-	judge    func(decoded) error
+	check    func(decoded) error
 	progress func()
 	workers  errgroup.Group
 }
@@ -203,7 +203,7 @@ func (r *envelopeReader) entry() error {
 	position := len(r.entries)
 	r.workers.Go(func() error {
 		if el.decoded, el.err = decodeEntry(raw); el.err == nil {
-			el.err = r.judge(el.decoded)
+			el.err = r.check(el.decoded)
 		}
 		if el.err != nil {
 			el.err = nameEntry(position, raw, el.err)

@@ -22,7 +22,7 @@ type nodeExplanation struct {
 	Fecha   string     `json:"fecha,omitempty"`
 }
 
-// nodeLine counts rows of a fragment, not lines of a file.
+// nodeLine is a note on one row. N counts the rows of a fragment, not the lines of the file.
 type nodeLine struct {
 	N   float64 `json:"n"`
 	Que string  `json:"que"`

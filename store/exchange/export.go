@@ -92,7 +92,7 @@ func encodeEntries(t *store.Timeline, summaries []*store.Summary) ([]encodedEntr
 				return err
 			}
 			_, entries[i].secrets = masked(parts, "", nil)
-			entries[i].json, err = indented(toWire(parts.Entry()), parts.Extra, "    ")
+			entries[i].json, err = indented(toBackupEntry(parts.Entry()), parts.Extra, "    ")
 			return err
 		})
 	}

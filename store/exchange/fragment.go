@@ -2,14 +2,16 @@ package exchange
 
 import (
 	"fmt"
+	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"code-timeline/store"
 )
 
-// fillFromNode keeps the Node tool's fragments as they are. They are cut short
-// and carry no exact line numbers, so they cannot stand for a captured delta.
-func (w *wireFile) fillFromNode(f *store.File, status store.Status, captured string) {
+// fillFromNode fills in f from a file that the Node tool wrote. Its fragments are kept as typed code: they are cut
+// short and have no exact line numbers, so they cannot be turned into hunks.
+func (w *backupFile) fillFromNode(f *store.File, status store.Status, captured string) {
 	f.Kind, f.Content = store.FileModified, store.ContentTyped
 	if status != store.StatusChange {
 		f.Content = store.ContentProposed
@@ -34,7 +36,8 @@ func (w *wireFile) fillFromNode(f *store.File, status store.Status, captured str
 	f.Explanations = store.Explanations{Before: w.Explicaciones.Before.explanation(f, store.SideBefore), After: w.Explicaciones.After.explanation(f, store.SideAfter)}
 }
 
-// placeholder is the Node tool's "after", which may not be empty, for a file with no code on that side.
+// placeholder returns what to write as "after" for a file with no code on that side, since the Node tool refuses an
+// empty one.
 func placeholder(f *store.File) string {
 	binary := f.Content == store.ContentBinary
 	switch {
@@ -48,10 +51,10 @@ func placeholder(f *store.File) string {
 	return "(no lines recorded)"
 }
 
-// lineNumber makes a line of whatever number the Node tool's caller gave.
+// lineNumber turns any number that the Node tool accepted into a valid line number.
 func lineNumber(n float64) int { return int(max(0, min(n, 1e9))) }
 
-// countChanges compares two fragments by their longest common run of lines.
+// countChanges counts the lines added and removed between two fragments, by their longest common subsequence.
 func countChanges(before, after string) (added, removed int) {
 	split := func(s string) []string {
 		if s == "" {
@@ -82,4 +85,44 @@ func countChanges(before, after string) (added, removed int) {
 		}
 	}
 	return len(b) - common[len(b)], len(a) - common[len(b)]
+}
+
+// fragment is one side of a file as the Node tool shows it.
+type fragment struct {
+	text string
+	// lines holds the line number of each row of text; a gap is 0.
+	lines []int
+}
+
+func fragmentOf(f *store.File, side store.Side) fragment {
+	typed := f.After
+	if side == store.SideBefore {
+		typed = f.Before
+	}
+	var frag fragment
+	var rows []string
+	for _, h := range f.Hunks {
+		if len(rows) > 0 {
+			rows, frag.lines = append(rows, store.FragmentGap), append(frag.lines, 0)
+		}
+		for _, line := range h.Numbered() {
+			if line.On(side) {
+				rows, frag.lines = append(rows, strings.TrimSuffix(line.Text(), "\n")), append(frag.lines, line.Number(side))
+			}
+		}
+	}
+	frag.text = strings.Join(rows, "\n")
+	if holdsFragments(f) && (f.Before != "" || f.After != "") {
+		frag = fragment{text: string(typed), lines: f.FragmentLines(side)}
+	}
+	frag.text = strings.ToValidUTF8(frag.text, string(utf8.RuneError))
+	return frag
+}
+
+// row returns the row of the fragment, from 1, that shows a line, or 0.
+func (f fragment) row(line int) int {
+	if line < 1 {
+		return 0
+	}
+	return slices.Index(f.lines, line) + 1
 }

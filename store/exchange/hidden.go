@@ -14,7 +14,7 @@ import (
 // shortestQuote is the fewest bytes of a hidden file that are recognised in other text.
 const shortestQuote = 8
 
-// filterLFS keeps nothing from whoever can clone.
+// filterLFS is the one clean filter that hides nothing, since whoever can clone can fetch its files.
 const filterLFS = "lfs"
 
 // HiddenFile is a file that git encrypts, filters, ignores or overlooks, or whose name is usual for secrets.
@@ -35,8 +35,8 @@ type Hidden map[string]HiddenFile
 // FindHidden returns those of the paths that are hidden.
 type FindHidden func(paths []string) (Hidden, error)
 
-// QuotesOf returns the lines of a text, and the values in them, that stored does not hold.
-// With words set, a value counts even if it is a plain word.
+// QuotesOf returns the lines of a hidden file's text, and the values in them, that must not be quoted. It leaves out
+// those in stored, which is what git stores of the file. With words set, a value counts even if it is a plain word.
 func QuotesOf(text, stored string, words bool) []string {
 	public := map[string]bool{}
 	for line := range strings.Lines(stored) {
@@ -131,8 +131,8 @@ func PathsOf(p store.Parts) []string {
 	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
 }
 
-// withRecorded adds the files that had a filter when they were recorded, as they
-// may still have on another branch, and the quotes of the code that is withheld.
+// withRecorded returns h with two additions: the files that had a filter when they were recorded, which they may still
+// have on another branch, and the quotes of the code that is withheld.
 func (h Hidden) withRecorded(files []store.File) Hidden {
 	all := Hidden{}
 	maps.Copy(all, h)

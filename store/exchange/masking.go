@@ -10,7 +10,7 @@ import (
 	"code-timeline/store/mask"
 )
 
-// masker makes parts fit to share: no secrets, and no paths of this machine.
+// masker prepares parts for sharing, by taking out secrets and this machine's paths.
 type masker struct {
 	// root is the repository's folder. If it is empty, paths are left as they are.
 	root string
@@ -29,6 +29,7 @@ func masked(p store.Parts, root string, hidden Hidden) (store.Parts, int) {
 	return p, m.secrets
 }
 
+// parts masks every field that holds free text or code. A new field of that kind needs a line here.
 func (m *masker) parts(p store.Parts) store.Parts {
 	m.hidden = m.hidden.withRecorded(p.AllFiles())
 	maskPart(m, &p.Story, func(s *store.Story) { m.prose(storyTexts(s)...) })
@@ -85,6 +86,7 @@ func (m *masker) found(secrets int) {
 	m.changed = m.changed || secrets > 0
 }
 
+// prose masks free text: quotes of hidden files, the repository's folder, and secrets.
 func (m *masker) prose(texts ...*string) {
 	for _, text := range texts {
 		hidden, quotes := m.hidden.Text(*text)
@@ -138,7 +140,7 @@ func (m *masker) path(name *string) {
 	}
 }
 
-// lines masks lines of code, leaving the first skip bytes of each alone.
+// lines masks lines of code.
 func (m *masker) lines(lines []store.Text) []store.Text {
 	if m.hiddenOnly {
 		return lines

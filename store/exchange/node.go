@@ -13,23 +13,23 @@ import (
 	"code-timeline/store/atomicfile"
 )
 
-// nodeCursor says how the Node tool's files were when they were last taken in.
+// nodeCursor holds the stats that the Node tool's files had when they were last imported.
 type nodeCursor struct {
 	Versions [2]string `json:"versions"`
-	// Problems are named again until they are put right.
+	// Problems are shown as warnings on every call, until the files are corrected.
 	Problems []string `json:"problems,omitempty"`
 }
 
 const (
 	nodeCursorName = "node"
-	// nodeClocksName keeps the clocks that the Node tool's entries were given, so
-	// that what it changes later is known for a later revision.
+	// nodeClocksName names the state that keeps the clocks which the Node tool's entries were given. That tool stores
+	// none, and without them its later changes could not be recognised.
 	nodeClocksName = "node-clocks"
 )
 
-// SyncNode takes in what the Node tool has written for a project in the same
-// data folder since the last call. It never writes that tool's files, and turns
-// what it cannot read into store warnings. When nothing changed it only looks at file times.
+// SyncNode imports what the Node tool has written for a project in the same data folder since the last call. It never
+// writes that tool's files, and turns what it cannot read into store warnings. When nothing has changed, it only stats
+// the files.
 func SyncNode(ctx context.Context, st *store.Store, projectID string) error {
 	dir := st.NodeDir(projectID)
 	if dir == "" {
@@ -43,7 +43,7 @@ func SyncNode(ctx context.Context, st *store.Store, projectID string) error {
 	// A cursor that cannot be read only means that everything is looked at again.
 	if seen, _ := store.ReadState[nodeCursor](t, nodeCursorName); seen.Versions == s.Versions {
 		s.nodeCursor = seen
-	} else if err := s.takeIn(t); err != nil {
+	} else if err := s.importInto(t); err != nil {
 		return fmt.Errorf("take in the Node tool's history: %w", err)
 	}
 	for _, problem := range s.Problems {
@@ -52,7 +52,7 @@ func SyncNode(ctx context.Context, st *store.Store, projectID string) error {
 	return nil
 }
 
-func (s *nodeSync) takeIn(t *store.Timeline) error {
+func (s *nodeSync) importInto(t *store.Timeline) error {
 	clocks, _ := store.ReadState[map[string]store.Clocks](t, nodeClocksName)
 	batch := store.Batch{Lenient: true, Runs: s.runs(s.qa)}
 	batch.Entries, clocks = s.entries(s.changes, clocks)
@@ -66,7 +66,7 @@ func (s *nodeSync) takeIn(t *store.Timeline) error {
 	return store.UpdateState(t, nodeCursorName, func(kept *nodeCursor) { *kept = s.nodeCursor })
 }
 
-// nodeVersion is empty when neither a file nor its backup exists.
+// nodeVersion returns the stat of a file, or else of its backup, as text. It is empty if neither exists.
 func nodeVersion(path string) string {
 	for _, name := range []string{path, path + atomicfile.BackupSuffix} {
 		if info, err := os.Stat(name); err == nil {
@@ -93,7 +93,7 @@ func (s *nodeSync) read(path string) *envelope {
 		f, err := os.Open(name)
 		if err == nil {
 			var env *envelope
-			env, err = readEnvelope(s.ctx, f, adopt, nil)
+			env, err = readEnvelope(s.ctx, f, repairNodeEntry, nil)
 			if f.Close(); err == nil {
 				return env
 			}
@@ -105,8 +105,8 @@ func (s *nodeSync) read(path string) *envelope {
 	return &envelope{}
 }
 
-// adopt mends what the Node tool lets through unchecked and the store does not.
-func adopt(d decoded) error {
+// repairNodeEntry corrects the ids and test states that the Node tool accepts and the store does not.
+func repairNodeEntry(d decoded) error {
 	if d.ID != "" && !store.ValidID(d.ID) {
 		d.ID = store.Hash([]byte(d.ID))[:32]
 	}

@@ -16,8 +16,8 @@ import (
 	"code-timeline/store"
 )
 
-// mirrorCursor holds, for each shard, what was in it when it was last merged.
-type mirrorCursor map[string]shardCursor
+// pullCursor holds, for each shard, what was in it when it was last merged.
+type pullCursor map[string]shardCursor
 
 type shardCursor struct {
 	// Names fingerprints the list of records.
@@ -26,33 +26,35 @@ type shardCursor struct {
 	Modified int64 `json:"modified"`
 }
 
-// coarsestFileTime is the longest that two changes to a folder may share one time.
+// coarsestFileTime is the coarsest resolution of a file system's times. Two changes within it may leave a folder with
+// the same time.
 const coarsestFileTime = 2 * time.Second
 
-// cursorName differs from the first release's, which skips the parts that it does not know in the records that it reads.
-func (m *SharedHistory) cursorName() string { return "records-" + store.Hash([]byte(m.root))[:12] }
+// cursorName differs from the name that the first release uses. That release skips the parts of a record that it does
+// not know, so a record that it has read must be read again.
+func (sh *SharedHistory) cursorName() string { return "records-" + store.Hash([]byte(sh.root))[:12] }
 
-// Pull merges the records that have appeared since the last call, and writes
-// nothing into the repository. A record that goes away takes nothing with it.
-// When nothing changed it only looks at the times of at most 256 folders.
-func (m *SharedHistory) Pull(ctx context.Context) error {
-	if !HasSharedHistory(m.root) {
+// Pull merges the records that have appeared since the last call, and writes nothing into the repository. If a record
+// goes away, what it brought stays in the store. When nothing has changed, Pull only looks at the times of at most 256
+// folders.
+func (sh *SharedHistory) Pull(ctx context.Context) error {
+	if !HasSharedHistory(sh.root) {
 		return nil
 	}
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.loadCursor()
-	scans, err := m.scanShards(ctx)
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	sh.loadCursor()
+	scans, err := sh.scanShards(ctx)
 	if err != nil {
 		return fmt.Errorf("read the shared history: %w", err)
 	}
-	unmask := unmasker(m.root)
+	unmask := unmasker(sh.root)
 	batch := store.Batch{Lenient: true, Adjust: func(incoming, local store.Parts) store.Parts { return unmask(incoming, local).NotePulledMark(local) }}
 	for _, scan := range scans {
 		batch.Entries = append(batch.Entries, scan.entries...)
 	}
 	if len(batch.Entries) > 0 {
-		merged, err := m.timeline.Merge(ctx, batch)
+		merged, err := sh.timeline.Merge(ctx, batch)
 		if err != nil {
 			return fmt.Errorf("take in the shared history: %w", err)
 		}
@@ -60,49 +62,50 @@ func (m *SharedHistory) Pull(ctx context.Context) error {
 			return nil
 		}
 	}
-	m.advance(scans)
+	sh.advance(scans)
 	return nil
 }
 
-func (m *SharedHistory) advance(scans []shardScan) {
+func (sh *SharedHistory) advance(scans []shardScan) {
 	for _, scan := range scans {
 		for _, name := range scan.read {
-			m.seen[name] = true
+			sh.seen[name] = true
 		}
-		// A damaged record is met again, and named again, until it is put right.
+		// The cursor does not pass a damaged record, so there is a warning each time until it is corrected.
 		if !scan.damaged {
-			m.cursor[scan.shard] = scan.cursor
+			sh.cursor[scan.shard] = scan.cursor
 		}
 	}
-	if !maps.Equal(m.cursor, m.saved) {
-		m.saved = maps.Clone(m.cursor)
-		// Unsaved, it costs the next process a second look and no more.
-		_ = store.UpdateState(m.timeline, m.cursorName(), func(kept *mirrorCursor) { *kept = m.saved })
+	if !maps.Equal(sh.cursor, sh.saved) {
+		sh.saved = maps.Clone(sh.cursor)
+		// If the cursor cannot be saved, the next process only reads the records again.
+		_ = store.UpdateState(sh.timeline, sh.cursorName(), func(kept *pullCursor) { *kept = sh.saved })
 	}
 }
 
-// skipOwn spares the next Pull a shard whose only news is the records just published, in place of the removed ones.
-func (m *SharedHistory) skipOwn(dir string, files, removed []string) {
+// markAsPulled moves a shard's cursor past the records that were just published in place of the removed ones, so that
+// the next Pull does not read them. It does nothing if the shard has other new records.
+func (sh *SharedHistory) markAsPulled(dir string, files, removed []string) {
 	names, err := listRecords(dir)
 	others := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return slices.Contains(files, filepath.Join(dir, name)) })
 	for _, file := range removed {
 		others = append(others, filepath.Base(file))
 	}
 	slices.Sort(others)
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.loadCursor()
-	if shard := filepath.Base(dir); err == nil && len(files) > 0 && (len(others) == 0 || m.cursor[shard].Names == fingerprint(others)) {
-		m.cursor[shard] = shardCursor{Names: fingerprint(names)}
+	sh.mu.Lock()
+	defer sh.mu.Unlock()
+	sh.loadCursor()
+	if shard := filepath.Base(dir); err == nil && len(files) > 0 && (len(others) == 0 || sh.cursor[shard].Names == fingerprint(others)) {
+		sh.cursor[shard] = shardCursor{Names: fingerprint(names)}
 	}
 }
 
-func (m *SharedHistory) loadCursor() {
-	if m.cursor == nil {
+func (sh *SharedHistory) loadCursor() {
+	if sh.cursor == nil {
 		// A cursor that cannot be read only means that everything is looked at again.
-		m.saved, _ = store.ReadState[mirrorCursor](m.timeline, m.cursorName())
-		m.cursor = mirrorCursor{}
-		maps.Copy(m.cursor, m.saved)
+		sh.saved, _ = store.ReadState[pullCursor](sh.timeline, sh.cursorName())
+		sh.cursor = pullCursor{}
+		maps.Copy(sh.cursor, sh.saved)
 	}
 }
 
@@ -124,8 +127,8 @@ type shardScan struct {
 	damaged bool
 }
 
-func (m *SharedHistory) scanShards(ctx context.Context) ([]shardScan, error) {
-	shards, err := listShards(m.dir())
+func (sh *SharedHistory) scanShards(ctx context.Context) ([]shardScan, error) {
+	shards, err := listShards(sh.dir())
 	if err != nil {
 		return nil, err
 	}
@@ -134,31 +137,31 @@ func (m *SharedHistory) scanShards(ctx context.Context) ([]shardScan, error) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, shard := range shards {
 		info, err := shard.Info()
-		if err != nil || info.ModTime().UnixNano() == m.cursor[shard.Name()].Modified && info.ModTime().UnixNano() != 0 {
+		if err != nil || info.ModTime().UnixNano() == sh.cursor[shard.Name()].Modified && info.ModTime().UnixNano() != 0 {
 			continue
 		}
 		scans = append(scans, shardScan{shard: shard.Name()})
 		scan := &scans[len(scans)-1]
-		group.Go(func() error { return m.scanShard(ctx, scan, info) })
+		group.Go(func() error { return sh.scanShard(ctx, scan, info) })
 	}
 	return scans, group.Wait()
 }
 
-func (m *SharedHistory) scanShard(ctx context.Context, scan *shardScan, info fs.FileInfo) error {
+func (sh *SharedHistory) scanShard(ctx context.Context, scan *shardScan, info fs.FileInfo) error {
 	if time.Since(info.ModTime()) > coarsestFileTime {
 		scan.cursor.Modified = info.ModTime().UnixNano()
 	}
-	dir := filepath.Join(m.dir(), scan.shard)
+	dir := filepath.Join(sh.dir(), scan.shard)
 	names, err := listRecords(dir)
 	if err != nil {
 		return err
 	}
-	if scan.cursor.Names = fingerprint(names); scan.cursor.Names == m.cursor[scan.shard].Names {
+	if scan.cursor.Names = fingerprint(names); scan.cursor.Names == sh.cursor[scan.shard].Names {
 		return nil
 	}
 	for id, names := range byEntry(names) {
-		// All of an entry's records are read again, since remarks may have come before the entry did.
-		if !slices.ContainsFunc(names, func(name string) bool { return !m.seen[name] }) {
+		// All of an entry's records are read again, since marks or comments may have arrived before the entry did.
+		if !slices.ContainsFunc(names, func(name string) bool { return !sh.seen[name] }) {
 			continue
 		}
 		parts := store.Parts{ID: id}
@@ -167,7 +170,7 @@ func (m *SharedHistory) scanShard(ctx context.Context, scan *shardScan, info fs.
 			if err == nil {
 				parts, scan.read = parts.Merge(r.Parts), append(scan.read, name)
 			} else if scan.damaged = true; unlessGone(err) != nil {
-				m.store.Warn(err.Error())
+				sh.store.Warn(err.Error())
 			}
 		}
 		scan.entries = append(scan.entries, parts)

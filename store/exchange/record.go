@@ -18,13 +18,12 @@ const (
 	// SharedHistoryDir is the folder, at the root of a repository, that holds the shared history.
 	SharedHistoryDir = ".code-timeline"
 	recordsName      = "records"
-	// keepSuffix ends the name of an empty file that lets git carry a mirror with no records yet.
+	// keepSuffix ends the name of an empty file that lets git track a shared history with no records yet.
 	keepSuffix = ".keep"
 )
 
-// record is one file of the mirror: those parts of one entry that its folder
-// did not hold yet. A record has a random name, is never edited, and is never
-// removed once committed, which is why no merge or rebase can conflict over it.
+// record is one file of the shared history. It holds those parts of one entry that the earlier records lack. A record
+// has a random name, is never edited, and is never removed once committed, so no merge or rebase can conflict over it.
 type record struct {
 	Format int `json:"format"`
 	// Masked counts the secrets that were hidden.
@@ -35,7 +34,8 @@ type record struct {
 	hasUnknown bool
 }
 
-// shardOf spreads the records over folders, whose times then tell where something arrived.
+// shardOf names the folder of an entry's records. With the records spread over 256 folders, the folders' times tell
+// Pull where something new has arrived.
 func shardOf(id string) string { return store.Hash([]byte(id))[:2] }
 
 // randomTag keeps two clones from choosing one file name.
@@ -43,7 +43,7 @@ func randomTag() string { return strings.ReplaceAll(store.NewID(), "-", "")[:12]
 
 func newRecordName(id string) string { return id + "." + randomTag() + ".json" }
 
-// recordID returns the entry that a file name belongs to, or "" if it is no record's.
+// recordID returns the id of the entry in a record's file name, or "" if the name is not a record's.
 func recordID(name string) string {
 	id, rest, _ := strings.Cut(name, ".")
 	if tag, ok := strings.CutSuffix(rest, ".json"); !ok || !store.ValidID(id) || !store.ValidID(tag) {
@@ -52,8 +52,8 @@ func recordID(name string) string {
 	return id
 }
 
-// RecordOwner returns the entry that a repository path is a record of, SharedHistoryDir
-// for a file of the mirror's own, or "".
+// RecordOwner returns the id of the entry whose record is at a path in the repository. It returns SharedHistoryDir for
+// the shared history's other files, and "" for any other path.
 func RecordOwner(repoPath string) string {
 	if repoPath == AttributesFile || path.Dir(repoPath) == path.Join(SharedHistoryDir, recordsName) && path.Ext(repoPath) == keepSuffix {
 		return SharedHistoryDir
@@ -65,7 +65,7 @@ func RecordOwner(repoPath string) string {
 	return id
 }
 
-// A clone can put a symbolic link anywhere in the mirror, so only plain files and folders count.
+// A cloned repository can have a symbolic link anywhere in the shared history, so only plain files and folders count.
 func isPlainDir(path string) bool {
 	info, err := os.Lstat(path)
 	return err == nil && info.IsDir()
@@ -93,7 +93,7 @@ func listRecords(shard string) ([]string, error) {
 	return names, unlessGone(err)
 }
 
-// unlessGone forgives git for removing something in the middle of a read.
+// unlessGone drops the error for a missing file, since git may remove one in the middle of a read.
 func unlessGone(err error) error {
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil

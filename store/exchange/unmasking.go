@@ -9,9 +9,9 @@ import (
 	"code-timeline/store/mask"
 )
 
-// unmasker returns a store.Batch.Adjust for the repository at root. A teammate
-// can only revise the masked copy; this puts back what their revision left alone,
-// so that the exact text is not lost where it was written.
+// unmasker returns a store.Batch.Adjust for the repository at root. A teammate has only the masked text, so their
+// revision of a part would replace the exact text here. The function puts the exact text back wherever the teammate did
+// not change it.
 func unmasker(root string) func(incoming, local store.Parts) store.Parts {
 	return func(in, local store.Parts) store.Parts {
 		m := &masker{root: root}
@@ -64,7 +64,7 @@ func unmaskPart[T any](in *store.Part[T], local store.Part[T], restore func(valu
 	}
 }
 
-// restore replaces each text by its own counterpart, if that is what it was masked from.
+// restore replaces each of texts with the local text at the same position in own, if it is that text's masked form.
 func (m *masker) restore(texts, own []*string) {
 	for i, text := range texts {
 		if m.maskedFrom(*text, *own[i]) {
@@ -102,7 +102,7 @@ func (m *masker) restoreFiles(files, exact []store.File) []store.File {
 	return files
 }
 
-// sameCode reports whether a shared file is own, but for what was masked or withheld and for its explanations.
+// sameCode reports whether a shared file is the local file own, apart from masked or withheld lines and explanations.
 func (m *masker) sameCode(shared, own store.File) bool {
 	if shared.Withheld || shared.Masked && len(shared.Hunks) == 0 && shared.Before+shared.After == "" {
 		withhold(&own)

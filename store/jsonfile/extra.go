@@ -148,7 +148,7 @@ func identity(v *hujson.Value) string {
 	return ""
 }
 
-// graft puts extra back into data. A member whose list element is gone goes with it.
+// graft puts the unknown members back into data. A member is dropped if the list element that held it is gone.
 func graft(data []byte, extra Extra) ([]byte, error) {
 	root, err := hujson.Parse(data)
 	if err != nil {

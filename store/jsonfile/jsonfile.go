@@ -92,7 +92,7 @@ func describe(data []byte, t reflect.Type, err error) error {
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		embedded := map[string]bool{}
 		embeddedNames(t, embedded, map[reflect.Type]bool{})
-		// The path also names embedded structs, which the document knows nothing of.
+		// The path also names embedded structs, which do not appear in the document.
 		path := slices.DeleteFunc(strings.Split(wrong.Field, "."), func(name string) bool { return name == "" || embedded[name] })
 		if len(path) == 0 {
 			return fmt.Errorf("expected %s, found %s", kindName(wrong.Type), wrong.Value)

@@ -19,8 +19,8 @@ type openName struct {
 	labelled bool
 }
 
-// openAfter returns the name that is open after a line. In a hunk, the old
-// value and the new one both follow the name, so a value does not close it.
+// openAfter returns the name whose value may follow a line. In a hunk, the old value and the new one both follow the
+// name, so the name stays open after a value.
 func openAfter(line string, above openName) openName {
 	if len(line) <= lookBytes && mayName(line) {
 		if match := nameLine().FindStringSubmatch(line); match != nil {

@@ -92,7 +92,7 @@ func webForms() []form {
 
 func commandForms() []form {
 	return []form{
-		// The user stays, and a line that continues a command has no program on it.
+		// The user's name is not masked. The program is not required, since a line that continues a command has none.
 		{
 			hints:   []string{"-u ", "--user", "--proxy-user", "curl"},
 			pattern: lazy(`(?:\bcurl(?: [^|;]*?)? |^\s*)(?:-[a-zA-Z]*u *|--(?:proxy-)?user[ =])(?:"[^\s:"]*:([^"]+)"|'[^\s:']*:([^']+)'|[^\s:"']*:([^\s"'` + "`" + `]+))`),
@@ -110,7 +110,8 @@ func commandForms() []form {
 	}
 }
 
-// isCommandPassword accepts whatever stands in a password's place, short of a reference or the word itself.
+// isCommandPassword accepts anything in a password's place on a command line, except a reference or the word "password"
+// itself.
 func isCommandPassword(value string) bool {
 	return isLiteral(value) && !slices.Contains([]string{"password", "passwd", "pass"}, strings.ToLower(value))
 }

@@ -8,7 +8,7 @@ import (
 
 // hintIndex finds in one pass the forms whose hints a line holds.
 type hintIndex struct {
-	// starts rules out most positions before byStart is asked. Both go by foldedStart.
+	// starts rules out most positions before byStart is asked. Both are indexed by foldedStart.
 	starts  [1 << 15]bool
 	byStart map[int][]hint
 }

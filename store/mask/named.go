@@ -112,7 +112,8 @@ func (n name) isWholeSetting(gap, rest string) bool {
 	return strings.HasPrefix(n.text, "--") || len(value) >= 8 && onlyOf(value, lowers+"-") && n.isPassword() && (tail == "" || tail[0] == ';')
 }
 
-// valueAfterBlank is strictest, since a word after a blank is usually prose or a type.
+// valueAfterBlank finds a secret that only a blank separates from its name. It accepts the least, since such a word is
+// usually prose or a type.
 func (n name) valueAfterBlank(before, after string, at int) (span, bool) {
 	isFlag := strings.HasPrefix(n.text, "-")
 	if _, quoted := quotedAt(after, at); quoted {
@@ -138,7 +139,8 @@ func (n name) valueAfterBlank(before, after string, at int) (span, bool) {
 	return span{}, false
 }
 
-// valueAt judges the quoted or bare value that starts at text[at]. The flags say whether each sort is surely literal.
+// valueAt returns the quoted or bare value that starts at text[at], if it is a secret. The flags say whether a quoted
+// value, and a bare one, is certainly a literal here.
 func (n name) valueAt(text string, at int, quotedIsLiteral, bareIsLiteral bool) (span, bool) {
 	if s, ok := quotedAt(text, at); ok {
 		value := text[s.start:s.end]

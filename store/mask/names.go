@@ -92,8 +92,8 @@ func (n name) isPassword() bool {
 	return n.strength == strong && strings.Contains(strings.ToLower(n.text), "pass")
 }
 
-// holds reports whether a value given to this name is a secret. A value that is
-// not surely literal may be code or prose instead, and must look the part.
+// holds reports whether a value given to this name is a secret. A value that is not certainly a literal may be code or
+// prose instead, so it must also look like a secret.
 func (n name) holds(value string, literal bool) bool {
 	shortest := 6
 	if literal && n.isPassword() {

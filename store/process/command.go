@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-// grace is how long a cancelled program has to leave before it is killed.
+// grace is how long a cancelled program has to exit before it is killed.
 const grace = 2 * time.Second
 
 // Command is exec.CommandContext for a program in a process group of its own.

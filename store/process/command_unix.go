@@ -15,7 +15,8 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 }
 
 func isolate(cmd *exec.Cmd) {
-	// A session, not just a group: the program cannot then read from or draw on the reviewer's terminal.
+	// In a session of its own, and not just a process group, the program cannot read from or draw on the reviewer's
+	// terminal.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error {
 		group := -cmd.Process.Pid

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// recheckEvery paces the wait for a process where the system gives no notice of its end.
+// recheckEvery is how often Ended looks at a process where the system cannot report its exit.
 const recheckEvery = 5 * time.Second
 
 // Process identifies a running program, also after its id has been given to another. The zero Process is unknown.

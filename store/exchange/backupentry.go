@@ -1,40 +1,32 @@
-// Package exchange moves history in and out of the store: the JSON backup, the
-// Node tool's files, and the mirror that a team shares through git.
-//
-// Whatever comes in is untrusted, and is merged by id: nothing local is lost,
-// a second time changes nothing, and the order of merges does not matter. The
-// Node tool's files are only ever read.
 package exchange
 
 import (
 	"cmp"
 	"path"
-	"slices"
 	"strings"
 	"time"
-	"unicode/utf8"
 
 	"code-timeline/store"
 	"code-timeline/store/jsonfile"
 )
 
-// wireEntry is an entry in an export: the stored entry, overlaid with what the
-// Node tool reads. Its own entries are the same shape without the stored part.
-type wireEntry struct {
+// backupEntry is an entry in a backup: the stored entry, with some fields added or replaced so that the Node tool can
+// read it. That tool's own entries decode into the same type, and leave ct's fields empty.
+type backupEntry struct {
 	store.Entry
-	Date         string     `json:"date"`
-	Commit       *string    `json:"commit"`
-	Decision     *string    `json:"decision"`
-	DecisionNote string     `json:"decisionNote"`
-	FromProposal bool       `json:"fromProposal"`
-	Files        []wireFile `json:"files"`
+	Date         string       `json:"date"`
+	Commit       *string      `json:"commit"`
+	Decision     *string      `json:"decision"`
+	DecisionNote string       `json:"decisionNote"`
+	FromProposal bool         `json:"fromProposal"`
+	Files        []backupFile `json:"files"`
 }
 
-type wireFile struct {
+type backupFile struct {
 	store.File
 	LineStart *float64 `json:"lineStart"`
 	LineEnd   *float64 `json:"lineEnd"`
-	// Added is absent from the Node tool's files, and so tells them from ours.
+	// Added is absent from the files that the Node tool writes, which is how they are told from ct's.
 	Added    *int    `json:"added"`
 	Language string  `json:"language,omitempty"`
 	Before   *string `json:"before"`
@@ -49,7 +41,7 @@ type exactCode struct {
 	After  store.Text `json:"after"`
 }
 
-// The Node tool's spelling of what is not code.
+// The texts that the Node tool writes in place of code, and in place of a model's name.
 const (
 	nodeDeleted       = "// (fichero eliminado)"
 	nodeBinary        = "(archivo binario, %d bytes)"
@@ -57,11 +49,11 @@ const (
 	nodeAuthorModel   = "quien escribió el cambio"
 )
 
-func toWire(e *store.Entry) *wireEntry {
+func toBackupEntry(e *store.Entry) *backupEntry {
 	e = e.Stored()
-	w := &wireEntry{
+	w := &backupEntry{
 		Entry: *e, Date: e.Date.Format(time.RFC3339Nano), Commit: unlessZero(e.Commit),
-		DecisionNote: e.DecisionNote, Files: make([]wireFile, len(e.Files)),
+		DecisionNote: e.DecisionNote, Files: make([]backupFile, len(e.Files)),
 	}
 	w.ImportedNotes = nil
 	switch {
@@ -78,7 +70,7 @@ func toWire(e *store.Entry) *wireEntry {
 		}
 	}
 	for i, key := range fileKeys(e.Files) {
-		w.Files[i] = toWireFile(&e.Files[i])
+		w.Files[i] = toBackupFile(&e.Files[i])
 		if !languages[key] {
 			w.Files[i].Language = language(e.Files[i].Path)
 		}
@@ -114,8 +106,8 @@ func holdsFragments(f *store.File) bool {
 	return f.Content == store.ContentTyped || f.Content == store.ContentProposed
 }
 
-func toWireFile(f *store.File) wireFile {
-	w := wireFile{File: *f, LineStart: unlessZero(float64(f.LineStart)), LineEnd: unlessZero(float64(f.LineEnd)), Added: &f.Added}
+func toBackupFile(f *store.File) backupFile {
+	w := backupFile{File: *f, LineStart: unlessZero(float64(f.LineStart)), LineEnd: unlessZero(float64(f.LineEnd)), Added: &f.Added}
 	before, after := fragmentOf(f, store.SideBefore), fragmentOf(f, store.SideAfter)
 	w.Before, w.After = unlessZero(before.text), cmp.Or(after.text, placeholder(f))
 	w.Explicaciones = nodeExplanations{Before: toNodeExplanation(f.Explanations.Before, before), After: toNodeExplanation(f.Explanations.After, after)}
@@ -127,46 +119,6 @@ func toWireFile(f *store.File) wireFile {
 		w.Exact = &exact
 	}
 	return w
-}
-
-// fragment is one side of a file as the Node tool shows it.
-type fragment struct {
-	text string
-	// lines holds the line number of each row of text; a gap is 0.
-	lines []int
-}
-
-func fragmentOf(f *store.File, side store.Side) fragment {
-	typed := f.After
-	if side == store.SideBefore {
-		typed = f.Before
-	}
-	var frag fragment
-	var rows []string
-	for _, h := range f.Hunks {
-		if len(rows) > 0 {
-			rows, frag.lines = append(rows, store.FragmentGap), append(frag.lines, 0)
-		}
-		for _, line := range h.Numbered() {
-			if line.On(side) {
-				rows, frag.lines = append(rows, strings.TrimSuffix(line.Text(), "\n")), append(frag.lines, line.Number(side))
-			}
-		}
-	}
-	frag.text = strings.Join(rows, "\n")
-	if holdsFragments(f) && (f.Before != "" || f.After != "") {
-		frag = fragment{text: string(typed), lines: f.FragmentLines(side)}
-	}
-	frag.text = strings.ToValidUTF8(frag.text, string(utf8.RuneError))
-	return frag
-}
-
-// row returns the row of the fragment, from 1, that shows a line, or 0.
-func (f fragment) row(line int) int {
-	if line < 1 {
-		return 0
-	}
-	return slices.Index(f.lines, line) + 1
 }
 
 // language is the Node tool's name for a file's language.

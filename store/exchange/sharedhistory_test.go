@@ -14,8 +14,8 @@ import (
 	"code-timeline/store"
 )
 
-// mirror is the site's mirror as a new process sees it.
-func (s site) mirror() *SharedHistory {
+// sharedHistory is the site's shared history as a new process sees it.
+func (s site) sharedHistory() *SharedHistory {
 	return NewSharedHistory(s.store, s.project.ID, s.project.RepoPath)
 }
 
@@ -31,7 +31,7 @@ type published struct {
 func (s site) publish(t tester) published {
 	t.Helper()
 	before := len(tree(t, s.project.RepoPath))
-	secrets := must(s.mirror().PublishAll(t.Context(), must(s.Index())(t).All(), func(*store.Entry) bool { return true }, nothingHidden, nil))(t)
+	secrets := must(s.sharedHistory().PublishAll(t.Context(), must(s.Index())(t).All(), func(*store.Entry) bool { return true }, nothingHidden, nil))(t)
 	return published{len(tree(t, s.project.RepoPath)) > before, secrets}
 }
 
@@ -41,7 +41,7 @@ func (s site) receive(t tester, from site) {
 	for name, content := range tree(t, from.project.RepoPath) {
 		write(t, filepath.Join(s.project.RepoPath, name), content)
 	}
-	ok(t, s.mirror().Pull(t.Context()))
+	ok(t, s.sharedHistory().Pull(t.Context()))
 }
 
 // shared is a site's entries as any teammate should see them.
@@ -72,12 +72,12 @@ func TestClonesConvergeThroughRecordsThatAreNeverEdited(outer *testing.T) {
 			same(t, false, a.publish(t).Written || b.publish(t).Written)
 		}
 		// One record at a time, in any order.
-		records, mirror := tree(t, a.project.RepoPath), fresh.mirror()
+		records, history := tree(t, a.project.RepoPath), fresh.sharedHistory()
 		for _, name := range rapid.Permutation(slices.Sorted(maps.Keys(records))).Draw(t, "order") {
 			holds(t, name, RecordOwner(name)+".")
 			same(t, false, strings.Contains(records[name], "correct-horse"))
 			write(t, filepath.Join(fresh.project.RepoPath, name), records[name])
-			ok(t, mirror.Pull(t.Context()))
+			ok(t, history.Pull(t.Context()))
 		}
 		same(t, a.shared(t), fresh.shared(t))
 	})
@@ -97,7 +97,7 @@ func TestTheSharedHistoryHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *tes
 	th := must(a.AddThread(e.ID, store.Anchor{Path: "cart.go", Quote: []store.Text{store.Text(secret)}}, store.Message{Text: "Is " + secret + " right?"}))(t)
 	exact := must(a.Get(e.ID))(t)
 	same(t, published{Written: true, Masked: 6}, a.publish(t))
-	same(t, 6, a.mirror().Held(e.ID).Masked)
+	same(t, 6, a.sharedHistory().Held(e.ID).Masked)
 	for _, private := range []string{"hunter2", filepath.ToSlash(root), "/home/user", "5ta3b", "ca11x", "ha5h0"} {
 		if record := fmt.Sprint(tree(t, root)); strings.Contains(record, private) {
 			t.Errorf("%q is in %s", private, record)
@@ -127,11 +127,11 @@ func TestTheSharedHistoryHoldsNothingPrivateAndTheAuthorKeepsTheExactText(t *tes
 func TestAnotherBranchsEntryStaysOutOfThisFolder(t *testing.T) {
 	s := newSite(t)
 	e := s.add(t, "Elsewhere", "+code\n")
-	must(s.mirror().Publish(e, false, nothingHidden, allCommitted))(t)
-	same(t, nil, s.mirror().Files(e.ID))
-	must(s.mirror().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false, nothingHidden, allCommitted))(t)
+	must(s.sharedHistory().Publish(e, false, nothingHidden, allCommitted))(t)
+	same(t, nil, s.sharedHistory().Files(e.ID))
+	must(s.sharedHistory().Publish(must(s.SetNote(e.ID, "A remark."))(t).After, false, nothingHidden, allCommitted))(t)
 	records := fmt.Sprint(tree(t, s.project.RepoPath))
-	same(t, []bool{true, false, false}, []bool{strings.Contains(records, "A remark."), strings.Contains(records, "Elsewhere"), s.mirror().Held(e.ID).Whole()})
+	same(t, []bool{true, false, false}, []bool{strings.Contains(records, "A remark."), strings.Contains(records, "Elsewhere"), s.sharedHistory().Held(e.ID).Whole()})
 }
 
 func TestBadRecordsAreNamedAndHideNoOthers(t *testing.T) {
@@ -146,15 +146,15 @@ func TestBadRecordsAreNamedAndHideNoOthers(t *testing.T) {
 	}
 	for i, want := range []string{"cut short", "upgrade ct", "file's name", "must begin"} {
 		id := fmt.Sprint("bad", i)
-		write(t, filepath.Join(a.mirror().dir(), shardOf(id), newRecordName(id)), bad[want])
+		write(t, filepath.Join(a.sharedHistory().dir(), shardOf(id), newRecordName(id)), bad[want])
 	}
 	b.receive(t, a)
 	holds(t, strings.Join(b.store.Warnings(), "\n"), slices.Collect(maps.Keys(bad))...)
 	same(t, []string{e.ID}, []string{historyOf(t, b.Timeline).Entries[0].ID})
 
 	// Neither a record that leaves nor one that stays undoes what was done here.
-	ok(t, os.RemoveAll(b.mirror().dir()))
-	ok(t, b.mirror().Pull(t.Context()))
+	ok(t, os.RemoveAll(b.sharedHistory().dir()))
+	ok(t, b.sharedHistory().Pull(t.Context()))
 	must(b.Forget(e.ID))(t)
 	b.receive(t, a)
 	same(t, history{}, historyOf(t, b.Timeline))
@@ -165,15 +165,15 @@ func TestSymbolicLinksAreNeitherReadNorWrittenThrough(t *testing.T) {
 	e := outside.add(t, "Outside", "+a\n")
 	outside.publish(t)
 	before := tree(t, outside.project.RepoPath)
-	for link := outside.mirror().Files(e.ID)[0]; link != "."; link = filepath.Dir(link) {
+	for link := outside.sharedHistory().Files(e.ID)[0]; link != "."; link = filepath.Dir(link) {
 		s := newSite(t)
 		ok(t, os.MkdirAll(filepath.Dir(filepath.Join(s.project.RepoPath, link)), 0o700))
 		if err := os.Symlink(filepath.Join(outside.project.RepoPath, link), filepath.Join(s.project.RepoPath, link)); err != nil {
 			t.Skip(err)
 		}
-		ok(t, s.mirror().Pull(t.Context()))
+		ok(t, s.sharedHistory().Pull(t.Context()))
 		same(t, history{}, historyOf(t, s.Timeline))
-		if _, err := s.mirror().Publish(e, true, nothingHidden, allCommitted); !strings.HasSuffix(link, ".json") {
+		if _, err := s.sharedHistory().Publish(e, true, nothingHidden, allCommitted); !strings.HasSuffix(link, ".json") {
 			holds(t, fmt.Sprint(err), "is a link")
 		}
 		same(t, before, tree(t, outside.project.RepoPath))

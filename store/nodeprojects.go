@@ -11,10 +11,10 @@ import (
 	"code-timeline/store/jsonfile"
 )
 
-// nodeSuffix sets a project of the Node tool apart from another of ct's that has its id.
+// nodeSuffix is added to the id of a Node tool's project if ct has given that id to another repository.
 const nodeSuffix = "-node"
 
-// nodeProjects returns the projects of a Node tool that shares the folder, under the ids that ct gives them.
+// nodeProjects returns the projects that the Node tool keeps in this data folder, under the ids that ct gives them.
 func (s *Store) nodeProjects() []Project {
 	projects := s.nodeRegistry()
 	for i, p := range projects {

@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// An imported message is known by its id, since the first release would take a new field of a message for an edit.
+// importedInfix in its id marks a message as imported from GitHub. A new field of Message would not do, since the first
+// release would take it for an edit.
 const importedInfix = "-github-"
 
 // ImportedID returns the id for a comment that has a number on GitHub. Every clone arrives at the same one.

@@ -8,6 +8,45 @@ import (
 	"time"
 )
 
+// Update reads, changes and saves an entry under the write lock. Nothing is
+// saved if change fails or changes nothing. change must not write to the timeline.
+func (t *Timeline) Update(id string, change func(*Entry) error) (Revision, error) {
+	id, err := t.resolve(id)
+	if err != nil {
+		return Revision{}, cmp.Or(t.writeErr, err)
+	}
+	var r Revision
+	changed := false
+	err = t.write(func() (err error) {
+		var old Parts
+		if r.Before, old, err = t.readWithParts(id, true); err == nil && r.Before.Regrouped.Into != "" {
+			r.Before, old, err = t.readWithParts(r.Before.Regrouped.Into, true)
+		}
+		if err != nil {
+			return err
+		}
+		r.After = r.Before.Clone()
+		if err := change(r.After); err != nil {
+			return err
+		}
+		if changed = !reflect.DeepEqual(r.Before, r.After); !changed {
+			return nil
+		}
+		if r.After, err = revised(r.Before, r.After, old); err != nil {
+			return err
+		}
+		return t.saveEntry(r.After)
+	})
+	if err != nil {
+		return Revision{}, err
+	}
+	if changed {
+		t.announce(r)
+		t.syncThreads(r)
+	}
+	return r, nil
+}
+
 // UpdateTogether is Update for several entries, of which it saves all or none even if the process dies.
 // It takes whole ids, and also finds an entry that was squashed away. change may return new entries, each with
 // its id, status and date. The revisions are in the order of the ids, followed by those of the new entries.
@@ -41,13 +80,13 @@ func (t *Timeline) UpdateTogether(ids []string, change func([]*Entry) (added []*
 			m.hold(e.Parts(), Parts{}, new(int))
 			revisions = append(revisions, Revision{After: e})
 		}
-		return m.save(m.stageFamily)
+		return m.save(m.stageRelated)
 	})
 	if err != nil {
 		return nil, err
 	}
 	for i, r := range revisions {
-		revisions[i].After = m.family[cmp.Or(r.Before, r.After).ID].Entry()
+		revisions[i].After = m.related[cmp.Or(r.Before, r.After).ID].Entry()
 	}
 	for _, r := range m.revised {
 		t.announce(r)
@@ -69,14 +108,16 @@ func revised(before, after *Entry, old Parts) (*Entry, error) {
 	return stored.shown(), nil
 }
 
-// syncThreads brings the other copies of a regrouped entry's threads up to date, for the first release to read.
+// syncThreads copies a change of a regrouped entry's threads to the other entries that store them. The first release
+// shows a thread on the entry that it was written on, so that copy must be kept up to date.
 func (t *Timeline) syncThreads(r Revision) {
 	if r.After.AsStored != nil && !reflect.DeepEqual(r.Before.Threads, r.After.Threads) {
 		t.resolveAgain([]string{r.After.ID})
 	}
 }
 
-// resolveAgain works out the regroupings of some entries again. What they hold is saved already, so a failure is a warning.
+// resolveAgain works out again which regroupings are in effect in some entries. The caller's own write is saved
+// already, so a failure is only a warning.
 func (t *Timeline) resolveAgain(ids []string) {
 	if slices.Sort(ids); len(ids) > 0 {
 		_, err := t.UpdateTogether(slices.Compact(ids), func([]*Entry) ([]*Entry, error) { return nil, nil })

@@ -16,11 +16,13 @@ import (
 	"code-timeline/store/jsonfile"
 )
 
-// commonplace is how many other files may hold a line before it stops being one entry's own.
-const commonplace = 5
+// A line that occurs in more than maxOtherFiles other files, such as "return nil", is too common to count as the
+// forgotten entry's.
+const maxOtherFiles = 5
 
-// sweeper follows a forgotten entry's lines through the rest of the data folder.
-type sweeper struct {
+// lineRemover looks for a forgotten entry's lines in the rest of the data folder. It deletes the caches that hold them,
+// and names everything else that does.
+type lineRemover struct {
 	t     *Timeline
 	entry *Entry
 	paths map[string]bool
@@ -35,35 +37,36 @@ type sweeper struct {
 
 type snapshotUser struct{ name, path string }
 
-// sweep removes the snapshots that hold e's lines, and names what else does.
-func (t *Timeline) sweep(e *Entry) ([]string, error) {
-	s := sweeper{
+// removeLines deletes the snapshots, journal pages and read texts that hold e's lines, and returns the names of what
+// else holds them.
+func (t *Timeline) removeLines(e *Entry) ([]string, error) {
+	r := lineRemover{
 		t: t, entry: e, paths: map[string]bool{}, lines: map[string]bool{}, users: map[string][]snapshotUser{},
 		holders: map[string]map[string]bool{}, elsewhere: map[string]map[string]bool{}, searched: map[string]bool{},
 	}
 	for _, f := range e.linesToForget() {
-		s.paths[f.Path], s.paths[f.SourcePath()] = true, true
+		r.paths[f.Path], r.paths[f.SourcePath()] = true, true
 		for kind, line := range fileLines(&f) {
 			if kind != LineContext && len(line) >= 4 && strings.ContainsFunc(line, isWordRune) {
-				s.lines[line] = s.lines[line] || kind == LineAdded
+				r.lines[line] = r.lines[line] || kind == LineAdded
 			}
 		}
 	}
-	if err := s.readOthers(); err != nil {
+	if err := r.readOthers(); err != nil {
 		return nil, err
 	}
 	names := map[string]bool{}
-	for line := range s.lines {
-		if len(s.elsewhere[line]) > commonplace {
-			delete(s.lines, line)
+	for line := range r.lines {
+		if len(r.elsewhere[line]) > maxOtherFiles {
+			delete(r.lines, line)
 		} else {
-			maps.Copy(names, s.holders[line])
+			maps.Copy(names, r.holders[line])
 		}
 	}
-	if err := errors.Join(s.sweepSnapshots(names), s.sweepJournal(), s.sweepReadTexts()); err != nil {
+	if err := errors.Join(r.removeSnapshots(names), r.removeJournalPages(), r.removeReadTexts()); err != nil {
 		return nil, err
 	}
-	return append(slices.Sorted(maps.Keys(names)), s.otherFiles()...), nil
+	return append(slices.Sorted(maps.Keys(names)), r.otherFiles()...), nil
 }
 
 // linesToForget returns the entry's code as it is shown, or as it was recorded if it was squashed away.
@@ -96,73 +99,73 @@ func fileLines(f *File) iter.Seq2[LineKind, string] {
 	}
 }
 
-func (s *sweeper) readOthers() error {
-	ids, _, err := s.t.listEntries()
+func (r *lineRemover) readOthers() error {
+	ids, _, err := r.t.listEntries()
 	if err != nil {
 		return err
 	}
 	for _, id := range ids {
-		if id == s.entry.ID {
+		if id == r.entry.ID {
 			continue
 		}
-		other, _, err := s.t.readEntry(id, true)
+		other, _, err := r.t.readEntry(id, true)
 		if err != nil {
 			continue // otherFiles searches what cannot be parsed.
 		}
-		s.searched[id] = true
+		r.searched[id] = true
 		name := fmt.Sprintf("entry %s (%s)", ShortID(id), other.Title)
 		for _, f := range other.Parts().AllFiles() {
-			s.noteFile(name, &f)
+			r.noteFile(name, &f)
 		}
 		for _, th := range slices.Concat(other.Stored().Threads, other.Stored().MovedThreads) {
 			for _, line := range slices.Concat(th.Anchor.Above, th.Anchor.Quote, th.Anchor.Below) {
-				s.noteLine(name, th.Anchor.Path, strings.TrimSpace(string(line)))
+				r.noteLine(name, th.Anchor.Path, strings.TrimSpace(string(line)))
 			}
 		}
 	}
-	layers, _ := read[layersFile](s.t.folder, layersName, true)
+	layers, _ := read[layersFile](r.t.folder, layersName, true)
 	for _, l := range layers.value.Layers {
-		s.noteFile(fmt.Sprintf("a %s edit to %s", l.Kind, l.File.Path), &l.File)
+		r.noteFile(fmt.Sprintf("a %s edit to %s", l.Kind, l.File.Path), &l.File)
 	}
 	return nil
 }
 
-func (s *sweeper) noteFile(name string, f *File) {
+func (r *lineRemover) noteFile(name string, f *File) {
 	for _, hash := range []string{f.BeforeHash, f.AfterHash, f.HeadHash} {
-		s.users[hash] = append(s.users[hash], snapshotUser{name, f.Path})
+		r.users[hash] = append(r.users[hash], snapshotUser{name, f.Path})
 	}
 	for _, line := range fileLines(f) {
-		s.noteLine(name, f.Path, line)
+		r.noteLine(name, f.Path, line)
 	}
 }
 
-func (s *sweeper) noteLine(name, path, line string) {
-	if _, ours := s.lines[line]; !ours {
+func (r *lineRemover) noteLine(name, path, line string) {
+	if _, ours := r.lines[line]; !ours {
 		return
 	}
-	if s.holders[line] == nil {
-		s.holders[line], s.elsewhere[line] = map[string]bool{}, map[string]bool{}
+	if r.holders[line] == nil {
+		r.holders[line], r.elsewhere[line] = map[string]bool{}, map[string]bool{}
 	}
-	s.holders[line][name] = true
-	if !s.paths[path] {
-		s.elsewhere[line][path] = true
+	r.holders[line][name] = true
+	if !r.paths[path] {
+		r.elsewhere[line][path] = true
 	}
 }
 
-// sweepSnapshots removes those that nothing else uses, and later versions of the
-// entry's files that carry what it added. The users of any other that holds its lines join names.
-func (s *sweeper) sweepSnapshots(names map[string]bool) error {
-	dir := s.t.path(snapshotsName)
+// removeSnapshots deletes the snapshots that nothing else uses, and later versions of the entry's files that have lines
+// which it added. If any other snapshot holds its lines, the entries that use that snapshot are added to names.
+func (r *lineRemover) removeSnapshots(names map[string]bool) error {
+	dir := r.t.path(snapshotsName)
 	hashes, err := readNames(dir)
 	if err != nil || len(hashes) == 0 {
 		return err
 	}
 	for _, hash := range hashes {
-		users := s.users[hash]
+		users := r.users[hash]
 		remove := len(users) == 0
 		if !remove {
-			holds, holdsAdded := s.snapshotHolds(hash)
-			remove = holdsAdded && slices.ContainsFunc(users, func(u snapshotUser) bool { return s.paths[u.path] })
+			holds, holdsAdded := r.snapshotHolds(hash)
+			remove = holdsAdded && slices.ContainsFunc(users, func(u snapshotUser) bool { return r.paths[u.path] })
 			for _, u := range users {
 				if holds && !remove {
 					names[u.name] = true
@@ -175,13 +178,13 @@ func (s *sweeper) sweepSnapshots(names map[string]bool) error {
 			}
 		}
 	}
-	return s.t.store.files.SyncDir(dir)
+	return r.t.store.files.SyncDir(dir)
 }
 
-func (s *sweeper) snapshotHolds(hash string) (holds, holdsAdded bool) {
-	content, _ := s.t.Snapshot(hash)
+func (r *lineRemover) snapshotHolds(hash string) (holds, holdsAdded bool) {
+	content, _ := r.t.Snapshot(hash)
 	for line := range bytes.Lines(content) {
-		added, ours := s.lines[string(bytes.TrimSpace(line))]
+		added, ours := r.lines[string(bytes.TrimSpace(line))]
 		holds, holdsAdded = holds || ours, holdsAdded || added
 	}
 	return holds, holdsAdded
@@ -189,19 +192,19 @@ func (s *sweeper) snapshotHolds(hash string) (holds, holdsAdded bool) {
 
 // otherFiles returns the files beside the entries that quote the entry:
 // exports, drafts, damaged files and the Node tool's own.
-func (s *sweeper) otherFiles() []string {
+func (r *lineRemover) otherFiles() []string {
 	// Each search reads a whole file, so only the longest lines are looked for.
-	lines := slices.SortedFunc(maps.Keys(s.lines), func(a, b string) int { return len(b) - len(a) })
+	lines := slices.SortedFunc(maps.Keys(r.lines), func(a, b string) int { return len(b) - len(a) })
 	var needles [][]byte
-	for _, text := range append(lines[:min(len(lines), 200)], s.entry.Title, s.entry.Explanation) {
+	for _, text := range append(lines[:min(len(lines), 200)], r.entry.Title, r.entry.Explanation) {
 		if quoted, err := jsonfile.Compact(text, nil); err == nil && len(text) >= 8 {
 			needles = append(needles, []byte(text), quoted[1:len(quoted)-1])
 		}
 	}
 	var found []string
-	for _, root := range []string{s.t.dir, s.t.store.path(stateName)} {
+	for _, root := range []string{r.t.dir, r.t.store.path(stateName)} {
 		_ = filepath.WalkDir(root, func(path string, d fs.DirEntry, err error) error {
-			if err != nil || !d.Type().IsRegular() || s.accountedFor(path) {
+			if err != nil || !d.Type().IsRegular() || r.accountedFor(path) {
 				return nil
 			}
 			data, _ := os.ReadFile(path)
@@ -216,19 +219,53 @@ func (s *sweeper) otherFiles() []string {
 }
 
 // accountedFor reports whether path is removed with the entry, or was searched as an entry, a snapshot or a page of the journal.
-func (s *sweeper) accountedFor(path string) bool {
+func (r *lineRemover) accountedFor(path string) bool {
 	dir, name := filepath.Split(path)
-	if strings.HasPrefix(dir, s.t.path(journalName)+string(filepath.Separator)) {
+	if strings.HasPrefix(dir, r.t.path(journalName)+string(filepath.Separator)) {
 		return true
 	}
 	switch filepath.Clean(dir) {
-	case s.t.path(snapshotsName), s.t.path(stagingName), filepath.Join(s.t.dir, stagingName, entriesName):
+	case r.t.path(snapshotsName), r.t.path(stagingName), filepath.Join(r.t.dir, stagingName, entriesName):
 		return true
-	case s.t.dir:
+	case r.t.dir:
 		return strings.HasPrefix(name, indexName)
-	case s.t.path(entriesName):
+	case r.t.path(entriesName):
 		id, rest, _ := strings.Cut(name, ".")
-		return id == s.entry.ID || s.searched[id] && (rest == "json" || rest == "json.bak")
+		return id == r.entry.ID || r.searched[id] && (rest == "json" || rest == "json.bak")
 	}
 	return false
+}
+
+// removeJournalPages removes each page that holds a line which the forgotten entry added.
+func (r *lineRemover) removeJournalPages() error {
+	return filepath.WalkDir(r.t.path(journalName), func(path string, d fs.DirEntry, err error) error {
+		if errors.Is(err, fs.ErrNotExist) {
+			return nil
+		}
+		if err != nil || d.IsDir() {
+			return err
+		}
+		data, _ := os.ReadFile(path)
+		for line, added := range r.lines {
+			if added && bytes.Contains(data, []byte(line)) {
+				return os.Remove(path)
+			}
+		}
+		return nil
+	})
+}
+
+// removeReadTexts removes each text that holds a line of the forgotten entry. Its mark then counts only while the file stays the same.
+func (r *lineRemover) removeReadTexts() error {
+	hashes, err := readNames(r.t.path(readTextsName))
+	for _, hash := range hashes {
+		content, _ := r.t.ReadText(hash)
+		for line := range bytes.Lines(content) {
+			if _, ours := r.lines[string(bytes.TrimSpace(line))]; ours {
+				err = errors.Join(err, os.Remove(r.t.readTextPath(hash)))
+				break
+			}
+		}
+	}
+	return err
 }
