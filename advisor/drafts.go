@@ -7,6 +7,7 @@ import (
 
 	"code-timeline/advisor/message"
 	"code-timeline/capture"
+	"code-timeline/capture/why"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
 )
@@ -82,7 +83,7 @@ func draftCommits(ctx context.Context, s *capture.Survey, order [][]*store.Topic
 		d.mends = d.entries[0].Fixes != "" && s.CommitOf(s.Index.Topics().Of(d.entries[0].ID).Entries[0].ID) != ""
 		d.surviving = func() []*store.Summary {
 			// Where that cannot be found out, the message has every entry.
-			entries, _ := s.SurvivingIn(ctx, d.entries, func(id string) bool { return turn[id] > 0 && turn[id] <= i })
+			entries, _ := why.SurvivingIn(ctx, s, d.entries, func(id string) bool { return turn[id] > 0 && turn[id] <= i })
 			return entries
 		}
 		if d.blocked() {

@@ -11,6 +11,8 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/capture/regroup"
+	"code-timeline/capture/revert"
 	"code-timeline/store"
 )
 
@@ -128,7 +130,7 @@ func (m *model) squashEntries() {
 	}
 	m.t.Log("squash", second.title, "into", first.title)
 	apart := slices.Index(m.entries, first) - slices.Index(m.entries, second)
-	_, err := m.w.Squash(m.t.Context(), []string{first.id, second.id}, "", "")
+	_, err := regroup.Squash(m.t.Context(), m.w, []string{first.id, second.id}, "", "")
 	if err != nil {
 		m.t.Log("refused:", err)
 		if apart*apart == 1 && m.plain(first) && m.plain(second) {
@@ -161,7 +163,7 @@ func (m *model) plain(e *modelEntry) bool {
 func (m *model) undoRegrouping(id string) {
 	m.t.Log("undo that")
 	m.checkGate()
-	_, err := m.w.Ungroup(m.t.Context(), id)
+	_, err := regroup.Undo(m.t.Context(), m.w, id)
 	noError(m.t, err)
 }
 
@@ -203,7 +205,7 @@ func (m *model) splitEntry() {
 	at, whole := own[m.rand.IntN(len(own))], m.stored(source)
 	line, title := m.linesOf(at.Path)[at.LineStart-1], m.newTitle()
 	m.t.Logf("split %q off %s as %s", line, source.title, title)
-	plan, err := m.w.PlanSplit(m.t.Context(), capture.SplitRequest{ID: source.id, At: []capture.Span{at}})
+	plan, err := regroup.PrepareSplit(m.t.Context(), m.w, regroup.SplitRequest{ID: source.id, At: []capture.Span{at}})
 	if err != nil {
 		m.t.Log("refused:", err)
 		if m.plain(source) && len(whole.Files[0].Hunks) > 1 {
@@ -211,7 +213,7 @@ func (m *model) splitEntry() {
 		}
 		return
 	}
-	split, err := m.w.Split(m.t.Context(), plan, title, "The reason.")
+	split, err := regroup.Split(m.t.Context(), m.w, plan, title, "The reason.")
 	noError(m.t, err)
 	same(m.t, "the lines of the two halves", changedLines(m.stored(source), split.Entry), changedLines(whole))
 	if m.rand.IntN(4) == 0 {
@@ -249,20 +251,20 @@ func (m *model) revertEntry() {
 	e, before := m.anyEntry(), m.workingTree()
 	m.t.Log("revert", e.title)
 	own := m.onlyWrittenBy(e)
-	plan, err := m.w.PlanRevert(m.t.Context(), capture.RevertRequest{ID: e.id})
-	if _, built := errors.AsType[*capture.DependentsError](err); built {
+	plan, err := revert.Prepare(m.t.Context(), m.w, revert.Request{ID: e.id})
+	if _, built := errors.AsType[*revert.DependentsError](err); built {
 		m.t.Log("with its dependents:", err)
-		plan, err = m.w.PlanRevert(m.t.Context(), capture.RevertRequest{ID: e.id, WithDependents: true})
+		plan, err = revert.Prepare(m.t.Context(), m.w, revert.Request{ID: e.id, WithDependents: true})
 	}
 	same(m.t, "the working tree after a preview", m.workingTree(), before)
 	if err != nil {
 		m.t.Log("refused:", err)
-		if _, inTheWay := errors.AsType[*capture.InTheWayError](err); len(own) > 0 && !inTheWay {
+		if _, inTheWay := errors.AsType[*revert.InTheWayError](err); len(own) > 0 && !inTheWay {
 			m.t.Fatal("an entry whose lines are on disk could not be reverted")
 		}
 		return
 	}
-	reverted, err := m.w.Revert(m.t.Context(), plan, "Not wanted.")
+	reverted, err := revert.Apply(m.t.Context(), m.w, plan, "Not wanted.")
 	noError(m.t, err)
 	after := m.workingTree()
 	for _, at := range own {
@@ -294,12 +296,12 @@ func (m *model) undoRevert(id string, before map[string]string) {
 	var err error
 	m.w, err = capture.Open(m.w.Store, "", m.Dir)
 	noError(m.t, err)
-	noError(m.t, m.w.UndoRevert(m.t.Context(), id))
+	noError(m.t, revert.Undo(m.t.Context(), m.w, id))
 	same(m.t, "the working tree after a revert and its undoing", m.workingTree(), before)
 	m.checkLines()
 }
 
-func (m *model) noteReverted(reverted capture.Reverted) {
+func (m *model) noteReverted(reverted revert.Result) {
 	for _, e := range slices.Clone(m.entries) {
 		if slices.ContainsFunc(reverted.Rejected, func(r *store.Entry) bool { return r.ID == e.id }) {
 			same(m.t, "the status of "+e.title, m.stored(e).Status, store.StatusRejected)
@@ -353,9 +355,9 @@ func (m *model) revertStray() {
 	m.authors.write(stray, byHand)
 	m.t.Logf("by hand in %s, and reverted: %q", path, stray)
 	typed := m.workingTree()
-	plan, err := m.w.PlanRevert(m.t.Context(), capture.RevertRequest{At: []capture.Span{{Path: path, LineStart: at + 1, LineEnd: at + 1}}})
+	plan, err := revert.Prepare(m.t.Context(), m.w, revert.Request{At: []capture.Span{{Path: path, LineStart: at + 1, LineEnd: at + 1}}})
 	noError(m.t, err)
-	reverted, err := m.w.Revert(m.t.Context(), plan, "")
+	reverted, err := revert.Apply(m.t.Context(), m.w, plan, "")
 	noError(m.t, err)
 	same(m.t, "the working tree without the line", m.workingTree(), clean)
 	if m.rand.IntN(2) == 0 {

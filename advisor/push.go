@@ -28,7 +28,7 @@ type Push struct {
 	Line string
 
 	repo *repo.Repo
-	args []string
+	push repo.Push
 }
 
 // PlanPush works out how the current branch would be pushed. With a nil survey it asks git.
@@ -51,27 +51,22 @@ func PlanPush(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Pu
 	if to.Remote == "" || strings.HasPrefix(to.Remote, "-") {
 		return nil, fmt.Errorf("%w to: add a remote with `git remote add origin URL`, or choose one with `git config remote.pushDefault NAME`", ErrNothingToPush)
 	}
-	p := &Push{Commits: status.Ahead, Behind: status.Behind, Target: to.Remote + "/" + to.Branch, repo: w.Repo, args: []string{"push"}}
+	p := &Push{Commits: status.Ahead, Behind: status.Behind, Target: to.Remote + "/" + to.Branch, repo: w.Repo, push: repo.Push{Branch: status.Branch, To: to}}
 	if !to.Followed {
 		if p.Commits, err = w.Repo.Unpushed(ctx, status.Commit, maxUnpushed); err != nil {
 			return nil, err
 		}
-		if p.Behind = 0; status.Upstream == "" {
-			p.args = append(p.args, "-u")
-		}
+		p.Behind, p.push.SetUpstream = 0, status.Upstream == ""
 	}
 	if p.Commits == 0 {
 		return nil, fmt.Errorf("%w: %s has every commit of %s", ErrNothingToPush, to.Remote, status.Branch)
 	}
-	// Naming both sides keeps a forcing refspec in git's configuration from applying. The
-	// full names keep a tag from being taken for the branch, and a leading + or - for anything else.
-	p.args = append(p.args, to.Remote, "refs/heads/"+status.Branch+":refs/heads/"+to.Branch)
-	p.Line = shellLine("git", p.args...)
+	p.Line = shellLine("git", p.push.Args()...)
 	return p, nil
 }
 
 // Command returns git ready to start. Give it the terminal, where it may ask for credentials.
-func (p *Push) Command(ctx context.Context) *exec.Cmd { return p.repo.Command(ctx, p.args...) }
+func (p *Push) Command(ctx context.Context) *exec.Cmd { return p.repo.PushCommand(ctx, p.push) }
 
 func shellLine(program string, args ...string) string {
 	for _, arg := range args {

@@ -9,6 +9,7 @@ import (
 	"code-timeline/advisor/message"
 	"code-timeline/capture"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/share"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
 )
@@ -98,9 +99,9 @@ func (p *CommitPlan) addAttributes(ctx context.Context, w *capture.Workspace) er
 	if first < 0 {
 		return nil
 	}
-	needed, err := w.NeedsAttributes(ctx)
+	needed, err := w.SharedHistory().NeedsAttributes(ctx)
 	if c := p.Commits[first]; needed {
-		c.files, c.Records = append(c.files, capture.AttributesFile()), c.Records+1
+		c.files, c.Records = append(c.files, share.AttributesFile()), c.Records+1
 	}
 	return err
 }
@@ -130,7 +131,7 @@ func (c *PlannedCommit) renewRecords(ctx context.Context, w *capture.Workspace, 
 		}
 	}
 	slices.Sort(ids)
-	paths, err := w.RecordsToCommit(ctx, slices.Compact(ids))
+	paths, err := w.SharedHistory().RecordsToCommit(ctx, slices.Compact(ids))
 	if err != nil {
 		return err
 	}
@@ -146,11 +147,11 @@ func exposingRecords(ctx context.Context, w *capture.Workspace, s *capture.Surve
 			owners = append(owners, e)
 		}
 	}
-	find, err := w.FindHidden(ctx, owners)
+	find, err := share.FindHidden(ctx, w.Repo, w.Timeline, owners)
 	if err != nil {
 		return nil, err
 	}
-	return w.ExposingRecords(s.Git.Changes, find)
+	return w.SharedHistory().ExposingRecords(s.Git.Changes, find)
 }
 
 // warnOfMissingRecords names the entries whose records could not be written when they were due, as on a full disk.

@@ -9,6 +9,7 @@ import (
 	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
+	"code-timeline/capture/share"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
 )
@@ -155,7 +156,7 @@ func Shareable(ctx context.Context, w *capture.Workspace, threads []capture.Plac
 			entries = append(entries, e)
 		}
 	}
-	find, err := w.FindHidden(ctx, entries)
+	find, err := share.FindHidden(ctx, w.Repo, w.Timeline, entries)
 	if err != nil {
 		return nil, 0, err
 	}

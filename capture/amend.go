@@ -27,7 +27,7 @@ func (w *Workspace) Amend(ctx context.Context, id string, a Amendment) (store.Re
 	if err != nil {
 		return store.Revision{}, err
 	}
-	words := wording(a.Title, a.Why, w.Person(ctx))
+	words := Wording(a.Title, a.Why, w.Person(ctx))
 	if a.ByAgent {
 		words.ByAgent, words.Agent = true, a.Agent
 	}
@@ -42,7 +42,8 @@ func (w *Workspace) Amend(ctx context.Context, id string, a Amendment) (store.Re
 	})
 }
 
-func wording(title, why, by string) store.Wording {
+// Wording returns a title and a reason, without the space around them, as the given person wrote them.
+func Wording(title, why, by string) store.Wording {
 	return store.Wording{Title: strings.TrimSpace(title), Explanation: strings.TrimSpace(why), By: by}
 }
 

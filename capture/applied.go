@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"code-timeline/capture/diff"
+	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
@@ -30,7 +30,7 @@ type Applied struct {
 
 // MarkApplied turns an accepted proposal into a change, with the code that was really written.
 func (w *Workspace) MarkApplied(ctx context.Context, id string, a Applied) (store.Revision, error) {
-	e, err := w.accepted(id)
+	e, err := w.Accepted(id)
 	if err == nil {
 		err = checkFiles(a.Files)
 	}
@@ -40,8 +40,8 @@ func (w *Workspace) MarkApplied(ctx context.Context, id string, a Applied) (stor
 	var revision store.Revision
 	// The code may have been written in this working tree, or in the one it was proposed in.
 	for _, root := range slices.Compact([]string{w.worktreeFor(a.Files), e.Origin.Worktree}) {
-		err = w.exclusively(ctx, root, func(m *journal.Look) error {
-			revision, err = w.markApplied(ctx, m, e, a)
+		err = w.Exclusively(ctx, root, func(m *journal.Look) error {
+			revision, err = w.MarkAppliedIn(ctx, m, e, a)
 			return err
 		})
 		if !errors.Is(err, ErrNotWritten) {
@@ -51,8 +51,8 @@ func (w *Workspace) MarkApplied(ctx context.Context, id string, a Applied) (stor
 	return revision, err
 }
 
-// accepted returns an entry if it is ready to be applied.
-func (w *Workspace) accepted(id string) (*store.Entry, error) {
+// Accepted returns an entry if it is ready to be applied.
+func (w *Workspace) Accepted(id string) (*store.Entry, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,8 @@ func (w *Workspace) accepted(id string) (*store.Entry, error) {
 	return e, e.Clone().Apply(nil, store.Origin{}, "", "", time.Time{})
 }
 
-func (w *Workspace) markApplied(ctx context.Context, m *journal.Look, e *store.Entry, a Applied) (store.Revision, error) {
+// MarkAppliedIn is MarkApplied for a caller that is already inside Exclusively.
+func (w *Workspace) MarkAppliedIn(ctx context.Context, m *journal.Look, e *store.Entry, a Applied) (store.Revision, error) {
 	c := capturer{Look: m, project: w.Project, commit: a.Commit, lenient: len(a.Files) == 0, since: time.Now().Add(-justCommitted)}
 	if e.Date.After(c.since) {
 		c.since = e.Date
@@ -95,62 +96,19 @@ func (w *Workspace) markApplied(ctx context.Context, m *journal.Look, e *store.E
 }
 
 func (w *Workspace) saveApplied(m *journal.Look, e *store.Entry, found captured, a Applied) (store.Revision, error) {
-	if err := found.prepareToSave(w.Timeline); err != nil {
+	if err := delta.PrepareToSave(w.Timeline, found.deltas); err != nil {
 		return store.Revision{}, err
 	}
-	at := found.date(m, time.Time{})
+	at := delta.Date(m, found.deltas, time.Time{})
 	revision, err := w.Timeline.Update(e.ID, func(e *store.Entry) error {
 		for _, d := range found.deltas {
-			carryNotes(e.Files, d)
+			delta.CarryNotes(e.Files, d)
 		}
 		e.Agent = cmp.Or(a.Agent, e.Agent)
-		return e.Apply(found.files(), found.origin(m), found.commit.ID, a.Note, at)
+		return e.Apply(delta.Files(found.deltas), found.origin(m), found.commit.ID, a.Note, at)
 	})
 	if err == nil {
 		w.save(found.giveTo(revision.After, 0)...)
 	}
 	return revision, err
-}
-
-// carryNotes copies a proposal's line notes to the lines that were written as proposed.
-func carryNotes(proposed []store.File, d *delta) {
-	written, numbers := recordedSide(diff.FileHunks(&d.File), store.SideAfter)
-	for i := range proposed {
-		x := proposed[i].Explanations.After
-		if x == nil || proposed[i].Path != d.Path {
-			continue
-		}
-		lines, proposedNumbers := recordedSide(diff.FileHunks(&proposed[i]), store.SideAfter)
-		match := diff.Match(len(lines), diff.Edits(trimEach(lines), trimEach(written)))
-		for _, note := range x.Lines {
-			if at := slices.Index(proposedNumbers, note.Line); at >= 0 && match[at] >= 0 {
-				carried := d.explanation()
-				carried.Summary, carried.Level, carried.Engine, carried.Model = x.Summary, x.Level, x.Engine, x.Model
-				carried.Lines = append(carried.Lines, store.LineNote{Line: numbers[match[at]], Text: note.Text})
-			}
-		}
-	}
-}
-
-// recordedSide returns the lines that hunks hold of one side, and the number of each.
-func recordedSide(hunks []store.Hunk, side store.Side) (lines []string, numbers []int) {
-	for _, h := range hunks {
-		before, held, _ := diff.Split(h)
-		start := h.NewStart
-		if side == store.SideBefore {
-			held, start = before, h.OldStart
-		}
-		for i, line := range held {
-			lines, numbers = append(lines, line), append(numbers, start+i)
-		}
-	}
-	return lines, numbers
-}
-
-func trimEach(lines []string) []string {
-	trimmed := make([]string, len(lines))
-	for i, line := range lines {
-		trimmed[i] = strings.TrimSpace(line)
-	}
-	return trimmed
 }

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"code-timeline/capture/delta"
+	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
@@ -38,17 +40,9 @@ type capturer struct {
 
 // captured is the deltas of a request.
 type captured struct {
-	deltas []*delta
+	deltas []*delta.Delta
 	// commit holds them all, if any commit does, and oldest is the first commit that holds one.
 	commit, oldest repo.Commit
-}
-
-func (c captured) files() []store.File {
-	files := make([]store.File, len(c.deltas))
-	for i, d := range c.deltas {
-		files[i] = d.File
-	}
-	return files
 }
 
 // errNothingNew marks the errors for a file that has nothing to record.
@@ -59,7 +53,7 @@ func (c *capturer) capture(ctx context.Context, targets []*target) (captured, er
 	if err != nil {
 		return captured{}, err
 	}
-	found := map[string]*delta{}
+	found := map[string]*delta.Delta{}
 	result := captured{}
 	if c.commit != "" {
 		result.commit, err = c.fromNamedCommit(ctx, tracked, found)
@@ -85,7 +79,7 @@ func (c *capturer) capture(ctx context.Context, targets []*target) (captured, er
 }
 
 // unseen returns the deltas to use where git can see none, and the targets that git may see.
-func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[string][]*delta, tracked []*target, err error) {
+func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[string][]*delta.Delta, tracked []*target, err error) {
 	paths := pathsOf(targets)
 	ignored, err := c.Disk.Ignored(ctx, paths)
 	if err == nil {
@@ -94,7 +88,7 @@ func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[str
 	if err != nil {
 		return nil, nil, err
 	}
-	given = map[string][]*delta{}
+	given = map[string][]*delta.Delta{}
 	for _, t := range targets {
 		entry, indexErr := c.Disk.Staged(ctx, t.path)
 		inHead, headErr := c.Base.ID(t.path)
@@ -112,7 +106,7 @@ func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[str
 			tracked = append(tracked, t)
 		}
 		if stamp := c.Repo.Stamp(t.path); (ignored[t.path] || entry.Overlooked()) && untyped(t) && stamp.Exists() && !stamp.Mode.IsDir() {
-			given[t.path] = []*delta{{File: store.File{Path: t.path, Kind: store.FileModified, Content: store.ContentIgnored}}}
+			given[t.path] = []*delta.Delta{{File: store.File{Path: t.path, Kind: store.FileModified, Content: store.ContentIgnored}}}
 		}
 	}
 	return given, tracked, nil
@@ -160,7 +154,7 @@ func (c *capturer) takes() []weave.Selection {
 }
 
 // fromDisk adds the targets' uncommitted deltas to found.
-func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[string]*delta) error {
+func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[string]*delta.Delta) error {
 	opened := map[string]bool{}
 	open := func(paths []string) ([]*journal.State, error) {
 		groups, err := c.Groups(ctx, paths, opened)
@@ -197,9 +191,9 @@ func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[st
 }
 
 // cut adds to found the targets' deltas in some states. A renamed file's delta is put under both its names.
-func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection, targets []*target, found map[string]*delta) error {
+func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection, targets []*target, found map[string]*delta.Delta) error {
 	for _, t := range targets {
-		var d *delta
+		var d *delta.Delta
 		var firstErr error
 		for _, steps := range takes {
 			if states[t.path] == nil || d != nil {
@@ -253,4 +247,17 @@ func (c *capturer) nothingToRecord(path string) error {
 		}
 	}
 	return fmt.Errorf("%s has %w: it is the same as in HEAD; edit it first, or give the commit that holds the change", path, errNothingNew)
+}
+
+// typedDelta keeps code that was given by hand.
+func typedDelta(path string, f FileRequest) *delta.Delta {
+	d := &delta.Delta{File: store.File{
+		Path: path, Kind: store.FileModified, Content: store.ContentTyped,
+		Before: store.Text(text(f.Before)), After: store.Text(text(f.After)), LineStart: f.LineStart, LineEnd: max(f.LineStart, f.LineEnd),
+	}}
+	if journal.IsSecret(path) {
+		d.Content, d.Before, d.After = store.ContentSecret, "", ""
+	}
+	d.Added, d.Removed = diff.Count(diff.FileHunks(&d.File))
+	return d
 }

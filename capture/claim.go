@@ -11,6 +11,7 @@ import (
 
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/share"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
@@ -139,7 +140,7 @@ func (c *capturer) pathsInCommit(ctx context.Context) ([]string, error) {
 	}
 	changes, err := c.Repo.Changes(ctx, commit.Parent, commit.ID)
 	var paths []string
-	for _, change := range slices.DeleteFunc(changes, func(ch repo.Change) bool { return isShared(ch.Path) }) {
+	for _, change := range slices.DeleteFunc(changes, func(ch repo.Change) bool { return share.Contains(ch.Path) }) {
 		paths = append(paths, change.Path)
 	}
 	return paths, err

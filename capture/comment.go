@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/store"
@@ -134,7 +135,7 @@ func (w *Workspace) recordedLines(e *store.Entry, path string, side store.Side) 
 		case whole:
 			sources = append(sources, allNumbered(after))
 		default:
-			lines, numbers := recordedSide(diff.FileHunks(f), side)
+			lines, numbers := delta.RecordedSide(diff.FileHunks(f), side)
 			sources = append(sources, numbered{lines: lines, numbers: numbers})
 		}
 	}

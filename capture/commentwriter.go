@@ -104,7 +104,7 @@ func (w *Workspace) editorOf(a store.Anchor) (string, error) {
 		return "", err
 	}
 	for _, s := range slices.Backward(index.Touching(a.Path)) {
-		if e, err := w.Timeline.Get(s.ID); err == nil && e.Status == store.StatusChange && editsLines(e, w.inDiff(e, a), a.Side) {
+		if e, err := w.Timeline.Get(s.ID); err == nil && e.Status == store.StatusChange && editsLines(e, w.InDiff(e, a), a.Side) {
 			return e.ID, nil
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
@@ -14,7 +15,7 @@ import (
 // justCommitted is how old a commit may be and still be taken for the agent's own.
 const justCommitted = time.Hour
 
-func (c *capturer) fromNamedCommit(ctx context.Context, targets []*target, found map[string]*delta) (repo.Commit, error) {
+func (c *capturer) fromNamedCommit(ctx context.Context, targets []*target, found map[string]*delta.Delta) (repo.Commit, error) {
 	commit, err := c.Repo.Resolve(ctx, c.commit)
 	if errors.Is(err, repo.ErrMissing) && repo.IsObjectID(c.commit) && !slices.ContainsFunc(targets, untyped) {
 		return repo.Commit{ID: c.commit}, nil
@@ -27,7 +28,7 @@ func (c *capturer) fromNamedCommit(ctx context.Context, targets []*target, found
 
 func untyped(t *target) bool { return len(t.typed) == 0 }
 
-func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*target, found map[string]*delta) (newest, oldest repo.Commit, err error) {
+func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*target, found map[string]*delta.Delta) (newest, oldest repo.Commit, err error) {
 	err = c.fromDisk(ctx, targets, found)
 	uncommitted := len(found) > 0
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return found[t.path] != nil || !untyped(t) })
@@ -71,7 +72,7 @@ func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*targe
 }
 
 // fromCommit adds to found what a commit did to the targets that no entry explains.
-func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, targets []*target, found map[string]*delta) error {
+func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, targets []*target, found map[string]*delta.Delta) error {
 	if len(targets) == 0 {
 		return nil
 	}
@@ -80,10 +81,10 @@ func (c *capturer) fromCommit(ctx context.Context, commit repo.Commit, targets [
 	if err != nil {
 		return err
 	}
-	inCommit := map[string]*delta{}
+	inCommit := map[string]*delta.Delta{}
 	err = c.cut(byPath(states), []weave.Selection{journal.Claimable}, targets, inCommit)
 	for path, d := range inCommit {
-		d.committed, found[path] = true, d
+		d.Committed, found[path] = true, d
 	}
 	return err
 }

@@ -96,7 +96,7 @@ func (c *Series) Add(ctx context.Context, entries []*store.Summary) (*Compositio
 			trees[state] = tree
 			for _, o := range obstacles {
 				result.Obstacles = append(result.Obstacles, Obstacle{
-					Span: spanOnDisk(state.DiskLines(o.Path), Span(o.Place)), Entry: c.survey.Index.Find(o.EntryID),
+					Span: SpanOnDisk(state.DiskLines(o.Path), Span(o.Place)), Entry: c.survey.Index.Find(o.EntryID),
 					Unselected: o.Cause == journal.RestsOnEntry, Needs: o.Needs, Reason: causes[o.Cause],
 				})
 			}
@@ -170,7 +170,7 @@ func (c *Series) askGit(ctx context.Context, to *Composition, owners map[string]
 	for i, f := range to.Files {
 		files[i] = f.NewFile()
 	}
-	objections, err := c.survey.look.Disk.Objections(ctx, files)
+	objections, err := c.survey.Look.Disk.Objections(ctx, files)
 	for _, o := range objections {
 		to.Obstacles = append(to.Obstacles, Obstacle{Span: Span{Path: o.Path}, Entry: owners[o.Path], ByGit: true, Reason: o.Reason})
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
@@ -29,28 +30,28 @@ func (w *Workspace) Dismiss(ctx context.Context, u Unexplained) (undo func() err
 		return w.dismissKeys(keys)
 	}
 	id := store.NewID()
-	err = w.exclusively(ctx, "", func(l *journal.Look) error {
+	err = w.Exclusively(ctx, "", func(l *journal.Look) error {
 		now, err := findAgain(ctx, l, u)
 		if err != nil {
 			return err
 		}
 		d := now.delta()
-		found := captured{deltas: []*delta{d}}
-		if err := found.checkNames(); err != nil {
+		found := captured{deltas: []*delta.Delta{d}}
+		if err := delta.CheckNames(found.deltas); err != nil {
 			return err
 		}
 		spent, err := spentDismissals(ctx, w, l)
 		if err != nil {
 			return err
 		}
-		layer := store.Layer{ID: id, Kind: store.LayerDismissed, Date: found.date(l, time.Time{}), Origin: l.Origin(), File: d.File}
+		layer := store.Layer{ID: id, Kind: store.LayerDismissed, Date: delta.Date(l, found.deltas, time.Time{}), Origin: l.Origin(), File: d.File}
 		if err := w.Timeline.UpdateLayers(func(all []store.Layer) []store.Layer {
 			return append(slices.DeleteFunc(all, func(old store.Layer) bool { return spent[old.ID] }), layer)
 		}); err != nil {
 			return err
 		}
-		d.change.Take(d.after, d.edits, journal.PartOfDismissal(&layer))
-		w.save(d.change.State())
+		d.Change.Take(d.Result, d.Edits, journal.PartOfDismissal(&layer))
+		w.save(d.Change.State())
 		return nil
 	})
 	return func() error {

@@ -66,7 +66,7 @@ func (h *history) disturb() {
 	file, other := h.files[h.rng.IntN(3)], h.files[h.rng.IntN(3)]
 	content, _ := os.ReadFile(h.Path(file))
 	action := h.rng.IntN(16)
-	h.t.Log("action", action, file, other)
+	h.T.Log("action", action, file, other)
 	// An action on a file that is not there does nothing.
 	switch action {
 	case 0:
@@ -82,7 +82,7 @@ func (h *history) disturb() {
 	case 5:
 		_, _ = h.Try("", "checkout", "-q", "--", file)
 	case 6:
-		check(h.w.NotePreexisting(h.t.Context()))
+		check(h.W.NotePreexisting(h.T.Context()))
 	default:
 		lines := diff.Lines(strings.TrimPrefix(string(content), "\x00"))
 		at := h.rng.IntN(len(lines) + 1)
@@ -92,44 +92,44 @@ func (h *history) disturb() {
 
 func (h *history) settle() {
 	for range 20 {
-		survey := h.survey()
+		survey := h.Survey()
 		list := slices.Concat(survey.Unexplained, survey.UnexplainedCommits)
 		if len(list) == 0 {
 			return
 		}
 		u := list[h.rng.IntN(len(list))]
-		files := must(h.w.UnexplainedFiles(h.t.Context(), u))
+		files := must(h.W.UnexplainedFiles(h.T.Context(), u))
 		dismiss, keep := h.rng.IntN(4) == 0, u.Keepable && h.rng.IntN(2) == 0
-		h.t.Log("settle", u, u.Kind, u.OldPath, u.Preexisting, u.Commit, dismiss, keep, changedLines(files...))
+		h.T.Log("settle", u, u.Kind, u.OldPath, u.Preexisting, u.Commit, dismiss, keep, changedLines(files...))
 		if keep {
-			must(h.w.Keep(h.t.Context(), u))
+			must(h.W.Keep(h.T.Context(), u))
 			continue
 		}
 		if dismiss {
-			must(h.w.Dismiss(h.t.Context(), u))
+			must(h.W.Dismiss(h.T.Context(), u))
 			continue
 		}
-		h.explain(u)
+		h.Explain(u)
 	}
-	h.t.Fatalf("still unexplained: %v", h.survey().Unexplained)
+	h.T.Fatalf("still unexplained: %v", h.Survey().Unexplained)
 }
 
 func (h *history) askEverything() {
-	ctx := h.t.Context()
+	ctx := h.T.Context()
 	for range 2 {
-		survey := h.survey()
+		survey := h.Survey()
 		must(survey.Series().Add(ctx, survey.Live))
-		_, _, err := h.w.FindStamps(ctx)
+		_, _, err := h.W.FindStamps(ctx)
 		check(err)
 		for _, s := range survey.Index.All() {
-			e := must(h.w.Timeline.Get(s.ID))
-			must(h.w.DriftOf(ctx, e))
-			view := must(h.w.View(ctx, e, e.Files[0].Path))
+			e := must(h.W.Timeline.Get(s.ID))
+			must(h.W.DriftOf(ctx, e))
+			view := must(h.W.View(ctx, e, e.Files[0].Path))
 			if slices.ContainsFunc(view.Own, func(line int) bool { return line < 1 || line > len(view.Lines) }) {
-				h.t.Fatalf("%s has lines %v in a file of %d", e.Title, view.Own, len(view.Lines))
+				h.T.Fatalf("%s has lines %v in a file of %d", e.Title, view.Own, len(view.Lines))
 			}
 		}
-		check(os.RemoveAll(filepath.Join(h.w.Timeline.Dir(), "snapshots")))
-		h.loseJournal()
+		check(os.RemoveAll(filepath.Join(h.W.Timeline.Dir(), "snapshots")))
+		h.LoseJournal()
 	}
 }

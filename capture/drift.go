@@ -78,7 +78,7 @@ func (s *Survey) findDrift(summary *journal.Summary, states []*journal.State, di
 		})
 		d := driftOf(e, losses)
 		// An undoing keeps the entry from being committed, so it is raised until it has been kept with the entry.
-		if d != nil && (d.Key != s.look.DriftSeen(e.ID) || slices.ContainsFunc(losses, func(loss journal.Loss) bool { return loss.Undone })) {
+		if d != nil && (d.Key != s.Look.DriftSeen(e.ID) || slices.ContainsFunc(losses, func(loss journal.Loss) bool { return loss.Undone })) {
 			d.Listed = !slices.ContainsFunc(losses, func(loss journal.Loss) bool { return !listed(loss) })
 			s.Drifted = append(s.Drifted, *d)
 		}
@@ -89,8 +89,8 @@ func driftable(f store.FileSummary) bool {
 	return f.Content != store.ContentTyped && f.Content != store.ContentSecret
 }
 
-// driftablePaths returns the files of an entry that can drift.
-func driftablePaths(e *store.Summary) (paths []string) {
+// DriftablePaths returns the files of an entry that can drift.
+func DriftablePaths(e *store.Summary) (paths []string) {
 	for _, f := range e.Files {
 		if journal.Tracked(f) && driftable(f) {
 			paths = append(paths, f.Path)
@@ -126,7 +126,7 @@ func (s *Survey) listedEdits() func(journal.Loss) bool {
 
 // lossesOf looks at an entry's files, and returns their states and the entry's drift in them.
 func lossesOf(ctx context.Context, l *journal.Look, e *store.Summary) (states []*journal.State, losses []journal.Loss, err error) {
-	if states, err = l.FollowAll(ctx, driftablePaths(e)); err != nil {
+	if states, err = l.FollowAll(ctx, DriftablePaths(e)); err != nil {
 		return nil, nil, err
 	}
 	stamped, err := l.Repo.Reachable(ctx, l.Head.Commit, []string{e.Commit})
@@ -149,7 +149,7 @@ func (w *Workspace) DriftOf(ctx context.Context, e *store.Entry) (*Drift, error)
 	if e.Status != store.StatusChange || w.Repo == nil {
 		return nil, nil
 	}
-	l, err := w.look(ctx, e.Origin.Worktree)
+	l, err := w.LookIn(ctx, e.Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
@@ -164,7 +164,7 @@ func (w *Workspace) DriftOf(ctx context.Context, e *store.Entry) (*Drift, error)
 // AcknowledgeDrift stops the drift from being raised, until more of the entry's lines go.
 // An edit of the entry's that was undone is left out of it from then on.
 func (w *Workspace) AcknowledgeDrift(ctx context.Context, d Drift) (revision store.Revision, err error) {
-	err = w.exclusively(ctx, "", func(l *journal.Look) error {
+	err = w.Exclusively(ctx, "", func(l *journal.Look) error {
 		states, losses, err := lossesOf(ctx, l, d.Entry)
 		if err != nil {
 			return err

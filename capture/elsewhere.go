@@ -7,7 +7,7 @@ func (s *Survey) findSiblings() {
 	s.siblings = map[string]bool{"": false}
 	for _, e := range s.Index.All() {
 		if _, known := s.siblings[e.Origin.Worktree]; !known {
-			s.siblings[e.Origin.Worktree] = !s.look.Local(e.Origin)
+			s.siblings[e.Origin.Worktree] = !s.Look.Local(e.Origin)
 		}
 	}
 }
@@ -15,7 +15,7 @@ func (s *Survey) findSiblings() {
 // Elsewhere reports whether an entry belongs to another working tree or another branch of this clone.
 // One whose code has come here, as by a merge, does not. It does no input or output.
 func (s *Survey) Elsewhere(e *store.Summary) bool {
-	switch o, head := e.Origin, s.look.Head; {
+	switch o, head := e.Origin, s.Look.Head; {
 	case o.Worktree == "" || s.State(e.ID) >= StateSuperseded:
 		return false
 	case s.siblings[o.Worktree]:

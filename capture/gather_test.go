@@ -31,15 +31,15 @@ func TestAGatheredChangeIsShownDismissedAndRecordedExactly(t *testing.T) {
 		s := link(t, r)
 		// An edit to an entry's line lies among the hunks, and is no part of them.
 		s.Replace("a.txt", "line 30\n", "thirty\n")
-		s.record("a.txt")
+		s.Record("a.txt")
 		s.Write("a.txt", scatter(rand.New(rand.NewPCG(seed, 1)), s.Read("a.txt")))
 		s.Replace("a.txt", "thirty\n", "by\nhand\n")
-		listed := func() []capture.Unexplained { return capture.Gather(must(s.w.Survey(t.Context())).Unexplained) }
+		listed := func() []capture.Unexplained { return capture.Gather(must(s.W.Survey(t.Context())).Unexplained) }
 		rows := listed()
 		equal(t, "the rows", len(rows), 2)
 		equal(t, "the hunks in the first", len(rows[0].Parts), 12)
 
-		disk, shown := strings.SplitAfter(s.Read("a.txt"), "\n"), must(s.w.UnexplainedFiles(t.Context(), rows[0]))[0]
+		disk, shown := strings.SplitAfter(s.Read("a.txt"), "\n"), must(s.W.UnexplainedFiles(t.Context(), rows[0]))[0]
 		for _, hunk := range shown.Hunks {
 			number := hunk.NewStart
 			for _, line := range hunk.Lines {
@@ -52,10 +52,10 @@ func TestAGatheredChangeIsShownDismissedAndRecordedExactly(t *testing.T) {
 			}
 		}
 
-		undo := must(s.w.Dismiss(t.Context(), rows[0]))
+		undo := must(s.W.Dismiss(t.Context(), rows[0]))
 		equal(t, "the rows after the dismissal", len(listed()), 1)
 		check(undo())
-		recorded := s.explain(listed()[0]).Files[0]
+		recorded := s.Explain(listed()[0]).Files[0]
 		equal(t, "the size recorded", [2]int{recorded.Added, recorded.Removed}, [2]int{shown.Added, shown.Removed})
 		if left := listed(); len(left) != 1 || left[0].Entry == nil {
 			t.Fatalf("with seed %d, this is left unexplained: %+v", seed, left)
@@ -65,19 +65,19 @@ func TestAGatheredChangeIsShownDismissedAndRecordedExactly(t *testing.T) {
 
 func TestGatheredHunksAreKeptWithTheirEntryOrDismissedFromTheIndex(t *testing.T) {
 	s := newShop(t)
-	listed := func() []capture.Unexplained { return capture.Gather(must(s.w.Survey(t.Context())).Unexplained) }
+	listed := func() []capture.Unexplained { return capture.Gather(must(s.W.Survey(t.Context())).Unexplained) }
 	s.Write("a.txt", scatter(rand.New(rand.NewPCG(1, 1)), numbered(30)))
 	s.Git("add", "a.txt")
 	s.Write("a.txt", numbered(30))
 	staged := listed()[0]
 	equal(t, "staged and gathered", staged.Staged && len(staged.Parts) == 6, true)
-	must(s.w.Dismiss(t.Context(), staged))
+	must(s.W.Dismiss(t.Context(), staged))
 	equal(t, "the rows after the dismissal", len(listed()), 0)
 
 	s.Write("b.txt", numbered(30))
-	entry := s.record("b.txt")
+	entry := s.Record("b.txt")
 	s.Write("b.txt", strings.NewReplacer("line 3\n", "a\n", "line 9\n", "b\n", "line 15\n", "c\n", "line 21\n", "d\n").Replace(numbered(30)))
-	kept := must(s.w.Keep(t.Context(), listed()[0])).After
+	kept := must(s.W.Keep(t.Context(), listed()[0])).After
 	equal(t, "the lines kept with "+entry.Title, kept.Files[1].Added, 4)
 	equal(t, "anything left in b.txt", slices.ContainsFunc(listed(), func(u capture.Unexplained) bool { return u.Path == "b.txt" }), false)
 }

@@ -40,7 +40,7 @@ func Import(ctx context.Context, st *store.Store, req ImportRequest) (exchange.I
 	if err != nil {
 		return result, err
 	}
-	if err := errors.Join(w.NeedRepo(), w.shareHistory(ctx, req.Progress)); err != nil {
+	if err := errors.Join(w.NeedRepo(), w.SharedHistory().PublishAll(ctx, req.Progress)); err != nil {
 		result.Notices = append(result.Notices, err.Error())
 	}
 	return result, nil

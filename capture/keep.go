@@ -6,14 +6,16 @@ import (
 	"slices"
 	"time"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
+	"code-timeline/capture/share"
 	"code-timeline/store"
 )
 
 // Keep adds a hand edit to the entry whose lines it rewrites, under the person's name, so that it is committed with that entry.
 func (w *Workspace) Keep(ctx context.Context, u Unexplained) (revision store.Revision, err error) {
-	err = w.exclusively(ctx, "", func(l *journal.Look) error {
+	err = w.Exclusively(ctx, "", func(l *journal.Look) error {
 		now, err := findAgain(ctx, l, u)
 		if err != nil {
 			return err
@@ -23,7 +25,7 @@ func (w *Workspace) Keep(ctx context.Context, u Unexplained) (revision store.Rev
 		}
 		by, err := l.Repo.Identity(ctx)
 		if err == nil {
-			revision, err = w.keep(l, now.Entry.ID, []*delta{now.delta()}, store.Later{By: by}, nil)
+			revision, err = w.keep(l, now.Entry.ID, []*delta.Delta{now.delta()}, store.Later{By: by}, nil)
 		}
 		return err
 	})
@@ -31,17 +33,17 @@ func (w *Workspace) Keep(ctx context.Context, u Unexplained) (revision store.Rev
 }
 
 // keep appends deltas to an entry's files, and gives the entry their steps. also, if set, changes more of the entry in the same write.
-func (w *Workspace) keep(l *journal.Look, id string, deltas []*delta, later store.Later, also func(*store.Entry)) (store.Revision, error) {
+func (w *Workspace) keep(l *journal.Look, id string, deltas []*delta.Delta, later store.Later, also func(*store.Entry)) (store.Revision, error) {
 	found := captured{deltas: deltas}
-	later.Date = found.date(l, time.Time{})
+	later.Date = delta.Date(l, found.deltas, time.Time{})
 	for _, d := range deltas {
 		d.Later = later
 	}
-	if err := found.prepareToSave(w.Timeline); err != nil {
+	if err := delta.PrepareToSave(w.Timeline, found.deltas); err != nil {
 		return store.Revision{}, err
 	}
 	revision, err := w.Timeline.Update(id, func(e *store.Entry) error {
-		if e.Files = append(e.Files, found.files()...); also != nil {
+		if e.Files = append(e.Files, delta.Files(found.deltas)...); also != nil {
 			also(e)
 		}
 		return nil
@@ -53,8 +55,8 @@ func (w *Workspace) keep(l *journal.Look, id string, deltas []*delta, later stor
 }
 
 // deltasOf captures some edits, with one delta for each file that they are in.
-func deltasOf(edits []journal.OpenEdit) []*delta {
-	var deltas []*delta
+func deltasOf(edits []journal.OpenEdit) []*delta.Delta {
+	var deltas []*delta.Delta
 	for len(edits) > 0 {
 		first := edits[0]
 		var own []diff.Edit
@@ -64,7 +66,7 @@ func deltasOf(edits []journal.OpenEdit) []*delta {
 		if first.Whole {
 			own = first.Edits()
 		}
-		deltas = append(deltas, cut(first.Change, own))
+		deltas = append(deltas, delta.Cut(first.Change, own))
 	}
 	return deltas
 }
@@ -78,8 +80,8 @@ type HookWatch struct {
 // WatchHooks notes the files in the journal, as is due before a commit.
 func (w *Workspace) WatchHooks(ctx context.Context, paths []string) (*HookWatch, error) {
 	watch := &HookWatch{workspace: w}
-	return watch, w.exclusively(ctx, "", func(l *journal.Look) (err error) {
-		watch.states, err = l.OpenAll(ctx, slices.DeleteFunc(slices.Clone(paths), isShared))
+	return watch, w.Exclusively(ctx, "", func(l *journal.Look) (err error) {
+		watch.states, err = l.OpenAll(ctx, slices.DeleteFunc(slices.Clone(paths), share.Contains))
 		w.save(watch.states...)
 		return err
 	})
@@ -89,7 +91,7 @@ func (w *Workspace) WatchHooks(ctx context.Context, paths []string) (*HookWatch,
 // It returns the ids of those entries.
 func (h *HookWatch) Keep(ctx context.Context) (ids []string, err error) {
 	w := h.workspace
-	err = w.exclusively(ctx, "", func(l *journal.Look) error {
+	err = w.Exclusively(ctx, "", func(l *journal.Look) error {
 		for _, s := range h.states {
 			edits, err := s.ChangedSince(ctx, l)
 			for ; len(edits) > 0 && err == nil; edits = s.EditsToEntries() {

@@ -9,7 +9,7 @@ import (
 // Look starts a look at the workspace's working tree, for a caller that asks the journal its own questions.
 // It also returns what the commits under HEAD hold of each change, by the entry's id.
 func (w *Workspace) Look(ctx context.Context) (*journal.Look, map[string]journal.EntrySummary, error) {
-	l, err := w.look(ctx, "")
+	l, err := w.LookIn(ctx, "")
 	if err != nil || len(l.Index.All()) == 0 {
 		return l, nil, err
 	}

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
@@ -14,8 +14,8 @@ import (
 )
 
 // attachNotes gives each line note to the delta that holds its line.
-func (w *Workspace) attachNotes(r *repo.Repo, req *Request, deltas []*delta) error {
-	numbering := map[*delta]func(LineNote) int{}
+func (w *Workspace) attachNotes(r *repo.Repo, req *Request, deltas []*delta.Delta) error {
+	numbering := map[*delta.Delta]func(LineNote) int{}
 	for _, note := range req.LineNotes {
 		candidates, err := w.deltasNamed(r, note.Path, deltas)
 		if err != nil {
@@ -27,20 +27,20 @@ func (w *Workspace) attachNotes(r *repo.Repo, req *Request, deltas []*delta) err
 		placed := false
 		for _, d := range candidates {
 			if numbering[d] == nil {
-				numbering[d] = d.numbering()
+				numbering[d] = noteNumbering(d)
 			}
 			if line := numbering[d](note); line > 0 && !placed {
-				x := d.explanation()
+				x := d.Explanation()
 				x.Lines, placed = append(x.Lines, store.LineNote{Line: line, Text: note.Text}), true
 			}
 		}
 		if !placed {
-			return fmt.Errorf("lineNotes: %s has no line %d in this entry; %s", candidates[0].Path, note.Line, candidates[0].numberingHint())
+			return fmt.Errorf("lineNotes: %s has no line %d in this entry; %s", candidates[0].Path, note.Line, numberingHint(candidates[0]))
 		}
 	}
 	for name, summary := range req.Summaries {
 		if candidates, err := w.deltasNamed(r, name, deltas); err == nil && summary != "" {
-			candidates[0].explanation().Summary = summary
+			candidates[0].Explanation().Summary = summary
 		}
 	}
 	for d := range numbering {
@@ -51,32 +51,25 @@ func (w *Workspace) attachNotes(r *repo.Repo, req *Request, deltas []*delta) err
 	return nil
 }
 
-func (w *Workspace) deltasNamed(r *repo.Repo, name string, deltas []*delta) ([]*delta, error) {
+func (w *Workspace) deltasNamed(r *repo.Repo, name string, deltas []*delta.Delta) ([]*delta.Delta, error) {
 	if name == "" && len(deltas) == 1 {
 		return deltas, nil
 	}
 	path, _ := w.resolve(r, name)
-	named := slices.DeleteFunc(slices.Clone(deltas), func(d *delta) bool { return d.Path != path })
+	named := slices.DeleteFunc(slices.Clone(deltas), func(d *delta.Delta) bool { return d.Path != path })
 	if len(named) == 0 {
 		return nil, fmt.Errorf("lineNotes: %q is not one of the entry's files; add it to files or leave the note out", name)
 	}
 	return named, nil
 }
 
-func (d *delta) explanation() *store.Explanation {
-	if d.Explanations.After == nil {
-		d.Explanations.After = &store.Explanation{Lines: []store.LineNote{}, Date: time.Now().UTC()}
-	}
-	return d.Explanations.After
-}
-
-// numbering returns a function from a note's own line number to the delta's, which is 0 if it has no such line.
-func (d *delta) numbering() func(LineNote) int {
+// noteNumbering returns a function from a note's own line number to the delta's, which is 0 if it has no such line.
+func noteNumbering(d *delta.Delta) func(LineNote) int {
 	var onDisk []int
 	var disk *journal.DiskLines
 	if d.Content == store.ContentText {
-		disk = d.change.State().DiskLines(d.Path)
-		onDisk = diff.Match(len(d.change.After.Lines), diff.Edits(d.change.After.Lines, d.after.Lines))
+		disk = d.Change.State().DiskLines(d.Path)
+		onDisk = diff.Match(len(d.Change.After.Lines), diff.Edits(d.Change.After.Lines, d.Result.Lines))
 	}
 	return func(note LineNote) int {
 		switch {
@@ -114,7 +107,7 @@ func fragmentLine(hunks []store.Hunk, n int) int {
 	return 0
 }
 
-func (d *delta) numberingHint() string {
+func numberingHint(d *delta.Delta) string {
 	if d.Content == store.ContentProposed {
 		return "count lines from 1 within after"
 	}

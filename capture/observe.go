@@ -3,12 +3,12 @@ package capture
 import (
 	"context"
 	"errors"
-	"fmt"
 	"maps"
 	"slices"
 
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/share"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
@@ -62,7 +62,7 @@ func (w *Workspace) watching(fn func(*observer) error) error {
 		return err
 	}
 	return w.Timeline.Exclusive(func() error {
-		if err := w.finishInterrupted(); err != nil {
+		if err := w.recoverLocked(); err != nil {
 			return err
 		}
 		return w.watch(w.Repo, nil, fn)
@@ -79,7 +79,7 @@ func (w *Workspace) watch(r *repo.Repo, l *journal.Look, fn func(*observer) erro
 
 func (o *observer) start(ctx context.Context) (err error) {
 	if o.look == nil {
-		o.look, err = o.w.look(ctx, o.repo.Root)
+		o.look, err = o.w.LookIn(ctx, o.repo.Root)
 	}
 	return err
 }
@@ -144,7 +144,7 @@ func (o *observer) appended(ctx context.Context, path string) bool {
 }
 
 func (o *observer) readable(path string) bool {
-	return !isShared(path) && o.repo.Inside(path) && o.repo.Stamp(path).Size <= store.MaxFileBytes
+	return !share.Contains(path) && o.repo.Inside(path) && o.repo.Stamp(path).Size <= store.MaxFileBytes
 }
 
 func (o *observer) notIgnored(ctx context.Context, paths []string) ([]string, error) {
@@ -225,7 +225,7 @@ func (o *observer) waiting(ctx context.Context, head string) ([]string, error) {
 func (o *observer) noteCommits(ctx context.Context, head string) {
 	if o.Head != "" && head != "" {
 		// The earlier commit may have been pruned. The new ones then have no known actor.
-		commits, _ := o.repo.Walk(ctx, []string{head}, []string{o.Head}, fmt.Sprint("--max-count=", maxSeenCommits))
+		commits, _ := o.repo.WalkNewest(ctx, []string{head}, []string{o.Head}, maxSeenCommits)
 		for _, c := range commits {
 			o.Commits = append(o.Commits, seenCommit{c.ID, o.writerOf("", o.idle)})
 		}
@@ -237,7 +237,7 @@ func (o *observer) noteCommits(ctx context.Context, head string) {
 func (w *Workspace) Forget(ctx context.Context, id string) (store.Forgotten, error) {
 	if e, err := w.Timeline.Get(id); err == nil && w.Repo != nil && e.Status == store.StatusChange {
 		// If this fails, the store removes each page that holds the entry's lines.
-		_ = w.exclusively(ctx, e.Origin.Worktree, func(l *journal.Look) error { return l.Disown(ctx, e.Summary()) })
+		_ = w.Exclusively(ctx, e.Origin.Worktree, func(l *journal.Look) error { return l.Disown(ctx, e.Summary()) })
 	}
 	return w.Timeline.Forget(id)
 }

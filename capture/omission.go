@@ -24,7 +24,7 @@ func (s *Survey) findLeftOut(ctx context.Context, dirty map[string]bool) error {
 		switch {
 		case len(state.Parts) == 0 || state.InBase(path).Exists():
 		case journal.IsSecret(path):
-			entry, err := s.look.Disk.Staged(ctx, path)
+			entry, err := s.Look.Disk.Staged(ctx, path)
 			if err != nil {
 				return err
 			}
@@ -35,7 +35,7 @@ func (s *Survey) findLeftOut(ctx context.Context, dirty map[string]bool) error {
 			unlisted = append(unlisted, path)
 		}
 	}
-	ignored, err := s.look.Disk.Ignored(ctx, unlisted)
+	ignored, err := s.Look.Disk.Ignored(ctx, unlisted)
 	for path := range ignored {
 		s.leftOut[path] = Omission{Path: path}
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"code-timeline/capture/repo"
+	"code-timeline/capture/share"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
 )
@@ -117,7 +118,7 @@ func isDir(path string) bool {
 // newWorkspace also makes r the working tree whose mirror receives this process's reviews.
 func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
 	if r != nil {
-		sharerOf(st, p.ID).home.Store(r)
+		share.Open(st, p, r).MakeCurrent()
 	}
 	return glanceAt(st, p, r)
 }
@@ -128,7 +129,7 @@ func glanceAt(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
 		p = followWorktrees(st, p, r)
 	}
 	w := &Workspace{Store: st, Project: p, Timeline: st.Timeline(p.ID), Repo: r}
-	sharerOf(st, p.ID).home.CompareAndSwap(nil, r)
+	w.SharedHistory().MakeDefault()
 	// A command that only writes must see a teammate's or the Node tool's entries too.
 	w.pull(context.Background())
 	return w
@@ -177,7 +178,7 @@ func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress ex
 		return nil, err
 	}
 	p.RepoPath, p.LinkedUnborn = r.MainRoot(), head.Commit == ""
-	share := p.StorageMode == store.StorageVersioned
+	publish := p.StorageMode == store.StorageVersioned
 	for _, known := range projects {
 		if p.ID == "" && sameRepository(st, known, r) {
 			if p.ID = known.ID; isDir(known.RepoPath) && r.Location().GitDir == "" {
@@ -202,8 +203,8 @@ func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress ex
 			return nil, err
 		}
 	}
-	if share {
-		err = w.shareHistory(ctx, progress)
+	if publish {
+		err = w.SharedHistory().PublishAll(ctx, progress)
 	}
 	return w, err
 }

@@ -7,7 +7,8 @@ import (
 	"strings"
 	"unicode"
 
-	"code-timeline/capture/diff"
+	"code-timeline/capture/delta"
+	"code-timeline/capture/fit"
 	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
@@ -31,7 +32,7 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 		return Proposal{}, err
 	}
 	result := Proposal{Entry: e}
-	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
+	err = w.Exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
 		deltas, err := w.proposedDeltas(ctx, m, req.Files)
 		if err != nil {
 			return err
@@ -39,7 +40,7 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 		if err := w.attachNotes(m.Repo, &req, deltas); err != nil {
 			return err
 		}
-		e.Files, e.Origin = captured{deltas: deltas}.files(), m.Origin()
+		e.Files, e.Origin = delta.Files(deltas), m.Origin()
 		e.Origin.Call = proposalFingerprint(e)
 		result.Similar = w.likeTurnedDown(m.Index, e)
 		for _, s := range m.Index.Touching(e.Files[0].Path) {
@@ -60,7 +61,7 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 	return result, err
 }
 
-func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files []FileRequest) ([]*delta, error) {
+func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files []FileRequest) ([]*delta.Delta, error) {
 	paths := make([]string, len(files))
 	for i, f := range files {
 		var err error
@@ -72,57 +73,35 @@ func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files [
 	if err != nil {
 		return nil, err
 	}
-	var deltas []*delta
-	splices := map[string][]splice{}
+	var deltas []*delta.Delta
+	splices := map[string][]fit.Splice{}
 	for i, f := range files {
 		if f.After == nil {
 			return nil, fmt.Errorf("%s: after is missing; a proposal needs its code, and code that is already written is a change", paths[i])
 		}
-		d, err := readDraft(m.Repo, paths[i])
+		d, err := fit.Read(m.Repo, paths[i])
 		if err != nil {
 			return nil, err
 		}
-		s, err := d.fitRequest(f)
+		code := fit.Code{Before: text(f.Before), After: text(f.After), LineStart: f.LineStart, LineEnd: f.LineEnd}
+		s, err := d.Place(code)
 		if err != nil {
 			return nil, err
 		}
-		if d.exists && d.with(s) == d.content {
-			return nil, fmt.Errorf("%s: after is the same as what the file has, so nothing is proposed", d.path)
+		if d.Exists && d.With(s) == d.Content {
+			return nil, fmt.Errorf("%s: after is the same as what the file has, so nothing is proposed", d.Path)
 		}
-		splices[d.path] = append(splices[d.path], s)
-		if err := d.inOrder(splices[d.path]); err != nil {
+		splices[d.Path] = append(splices[d.Path], s)
+		if err := d.Sort(splices[d.Path]); err != nil {
 			return nil, err
 		}
-		file := proposedFile(d, s, f, ignored[d.path])
-		if file.Filter, err = m.Disk.Filter(ctx, d.path); err != nil {
+		file := d.Proposed(s, code, ignored[d.Path])
+		if file.Filter, err = m.Disk.Filter(ctx, d.Path); err != nil {
 			return nil, err
 		}
-		deltas = append(deltas, &delta{File: file})
+		deltas = append(deltas, &delta.Delta{File: file})
 	}
 	return deltas, nil
-}
-
-func proposedFile(d draft, s splice, f FileRequest, ignored bool) store.File {
-	file := store.File{
-		Path: d.path, Kind: store.FileModified, Content: store.ContentProposed,
-		Before: store.Text(text(f.Before)), After: store.Text(text(f.After)), Hunks: d.hunks(s), LineStart: d.lineAt(s.from),
-	}
-	if file.Before == "" {
-		file.Before = store.Text(d.content[s.from:s.to])
-	}
-	if s.from == s.to && s.from > 0 && d.content[s.from-1] != '\n' {
-		file.LineStart++
-	}
-	if !d.exists {
-		file.Kind = store.FileAdded
-	}
-	file.LineEnd = max(file.LineStart, d.lineAt(max(s.from, s.to-1)))
-	file.Added, file.Removed = diff.Count(file.Hunks)
-	if ignored {
-		// The context lines of a file that git ignores are not ct's to keep.
-		file.Hunks = nil
-	}
-	return file
 }
 
 func proposalFingerprint(e *store.Entry) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 )
@@ -38,9 +39,9 @@ func selectEdits(c journal.Change, edits []diff.Edit, asked []Span) ([]diff.Edit
 			taken[i] = true
 			continue
 		}
-		touched := touchedEdits(edits, r, len(after))
+		touched := delta.TouchedEdits(edits, r.LineStart, r.LineEnd, len(after))
 		if len(touched) == 0 {
-			return nil, fmt.Errorf("%s touches no unrecorded edit; those are at lines %s", asked[n], listLines(spansOnDisk(c.State(), c.Path, edits)))
+			return nil, fmt.Errorf("%s touches no unrecorded edit; those are at lines %s", asked[n], ListLines(spansOnDisk(c.State(), c.Path, edits)))
 		}
 		for _, i := range touched {
 			taken[i] = taken[i] || edits[i].Removed() > 0
@@ -93,25 +94,6 @@ func wantedRuns(e diff.Edit, wanted []bool) []diff.Edit {
 	return runs
 }
 
-// touchedEdits lists the edits in a range. A removal has no line of its own: it
-// goes by the line after it or, if the range touches nothing else, the line before.
-func touchedEdits(edits []diff.Edit, r Span, lines int) []int {
-	var touched, following []int
-	for i, e := range edits {
-		first, last := e.Span(lines)
-		switch {
-		case lines == 0 || first <= r.LineEnd && last >= r.LineStart:
-			touched = append(touched, i)
-		case e.Added() == 0 && (e.NewStart == r.LineEnd || e.NewStart == lines && r.LineStart > lines):
-			following = append(following, i)
-		}
-	}
-	if len(touched) == 0 {
-		return following
-	}
-	return touched
-}
-
 func nearestEdit(edits []diff.Edit, line, lines int) int {
 	nearest, least := -1, nearby+1
 	for i, e := range edits {
@@ -123,7 +105,8 @@ func nearestEdit(edits []diff.Edit, line, lines int) int {
 	return nearest
 }
 
-func spansOf(path string, edits []diff.Edit, lines int) []Span {
+// SpansOf returns where each edit is in the version that it leads to, which has the given number of lines.
+func SpansOf(path string, edits []diff.Edit, lines int) []Span {
 	spans := make([]Span, len(edits))
 	for i, e := range edits {
 		spans[i].Path = path
@@ -134,18 +117,20 @@ func spansOf(path string, edits []diff.Edit, lines int) []Span {
 
 // spansOnDisk is spansOf for edits that lead to a state's top version, numbered as on disk.
 func spansOnDisk(s *journal.State, path string, edits []diff.Edit) []Span {
-	spans, disk := spansOf(path, edits, len(s.OnTop(path).Lines)), s.DiskLines(path)
+	spans, disk := SpansOf(path, edits, len(s.OnTop(path).Lines)), s.DiskLines(path)
 	for i := range spans {
-		spans[i] = spanOnDisk(disk, spans[i])
+		spans[i] = SpanOnDisk(disk, spans[i])
 	}
 	return spans
 }
 
-func spanOnDisk(disk *journal.DiskLines, s Span) Span {
+// SpanOnDisk turns the line numbers of a file as git stores it into those of the file on disk.
+func SpanOnDisk(disk *journal.DiskLines, s Span) Span {
 	return Span{s.Path, disk.OnDisk(s.LineStart), disk.OnDisk(s.LineEnd)}
 }
 
-func listLines(spans []Span) string {
+// ListLines writes the spans' lines for a message, such as "3, 7-9". It names at most 20.
+func ListLines(spans []Span) string {
 	const most = 20
 	var list []string
 	for _, s := range spans[:min(len(spans), most)] {
@@ -155,4 +140,25 @@ func listLines(spans []Span) string {
 		list = append(list, fmt.Sprintf("and %d more", len(spans)-most))
 	}
 	return strings.Join(list, ", ")
+}
+
+// cutByRanges makes the delta of the edits that the ranges select.
+func cutByRanges(c journal.Change, ranges []Span) (*delta.Delta, error) {
+	edits := c.Edits()
+	if len(edits) == 0 || !c.After.Exists() {
+		return delta.Cut(c, edits), nil
+	}
+	edits, err := selectEdits(c, edits, ranges)
+	if err != nil {
+		return nil, err
+	}
+	return delta.Cut(c, edits), nil
+}
+
+// remaining lists the lines on top that the delta leaves unexplained.
+func remaining(d *delta.Delta) []Span {
+	if d.Result == nil || d.Result.Hash == d.Change.After.Hash {
+		return nil
+	}
+	return spansOnDisk(d.Change.State(), d.Path, diff.Edits(d.Result.Lines, d.Change.After.Lines))
 }

@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 	"time"
-	"unicode/utf8"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
@@ -35,7 +35,7 @@ func (w *Workspace) Record(ctx context.Context, req Request) (Recorded, error) {
 		return Recorded{}, err
 	}
 	var result Recorded
-	err = w.exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
+	err = w.Exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
 		result, err = w.record(ctx, m, &req, e)
 		return err
 	})
@@ -81,7 +81,7 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 		return Recorded{}, err
 	}
 
-	e.Files, e.Commit, e.Origin, e.Date = found.files(), found.commit.ID, found.origin(m), found.date(m, e.Date)
+	e.Files, e.Commit, e.Origin, e.Date = delta.Files(found.deltas), found.commit.ID, found.origin(m), delta.Date(m, found.deltas, e.Date)
 	e.Origin.Call = call
 	if e.Author, err = m.Repo.Identity(ctx); err != nil {
 		return Recorded{}, err
@@ -93,13 +93,13 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if e.Topic, err = w.topicFor(ctx, m, e, req.Topic); err != nil {
 		return Recorded{}, err
 	}
-	if err := found.prepareToSave(w.Timeline); err != nil {
+	if err := delta.PrepareToSave(w.Timeline, found.deltas); err != nil {
 		return Recorded{}, err
 	}
 	result := Recorded{Entry: e, Similar: w.likeTurnedDown(m.Index, e)}
 	for _, d := range found.deltas {
-		result.Remaining = append(result.Remaining, d.remaining()...)
-		if d.after != nil && d.change.Shared() {
+		result.Remaining = append(result.Remaining, remaining(d)...)
+		if d.Result != nil && d.Change.Shared() {
 			result.Shared = append(result.Shared, d.Path)
 		}
 	}
@@ -155,61 +155,14 @@ func (c captured) origin(l *journal.Look) store.Origin {
 	return origin
 }
 
-// date returns wanted, or now, but in any case a time after what was recorded here before, since clocks
-// can be set back. A teammate's clock counts only where the deltas build on that teammate's uncommitted lines.
-func (c captured) date(l *journal.Look, wanted time.Time) time.Time {
-	after := func(earlier time.Time) {
-		if !wanted.After(earlier) {
-			wanted = earlier.Add(time.Millisecond)
-		}
-	}
-	if wanted.IsZero() {
-		wanted = time.Now()
-		for _, e := range slices.Backward(l.Index.All()) {
-			if e.Origin.Worktree != "" && e.Status == store.StatusChange {
-				after(e.Date)
-				break
-			}
-		}
-	}
-	for _, d := range c.deltas {
-		if d.after != nil {
-			after(d.change.State().Latest())
-		}
-	}
-	return wanted.UTC()
-}
-
 // giveTo makes the deltas the steps of an entry's files, from the given one on. It returns the states to save.
 func (c captured) giveTo(e *store.Entry, first int) (states []*journal.State) {
 	summary := e.Summary()
 	for i, d := range c.deltas {
-		if d.after != nil && !d.committed {
-			d.change.Take(d.after, d.edits, journal.PartOf(summary, first+i))
-			states = append(states, d.change.State())
+		if d.Result != nil && !d.Committed {
+			d.Change.Take(d.Result, d.Edits, journal.PartOf(summary, first+i))
+			states = append(states, d.Change.State())
 		}
 	}
 	return states
-}
-
-func (c captured) checkNames() error {
-	for _, d := range c.deltas {
-		if !utf8.ValidString(d.Path + d.OldPath) {
-			return fmt.Errorf("the name of %q is not UTF-8, which the store's JSON cannot hold; rename the file, or commit it with git", d.Path)
-		}
-	}
-	return nil
-}
-
-// prepareToSave checks that the deltas can be stored whole, and stores their snapshots.
-func (c captured) prepareToSave(timeline *store.Timeline) error {
-	if err := c.checkNames(); err != nil {
-		return err
-	}
-	for _, d := range c.deltas {
-		if err := d.keepSnapshots(timeline); err != nil {
-			return fmt.Errorf("keep a snapshot of %s: %w", d.Path, err)
-		}
-	}
-	return nil
 }

@@ -36,9 +36,7 @@ func (w *Workspace) pull(ctx context.Context) {
 			w.Store.Warn(err.Error())
 		}
 	}
-	warn(w.settleInterrupted())
+	warn(w.Recover())
 	warn(exchange.SyncNode(ctx, w.Store, w.Project.ID))
-	if w.Repo != nil {
-		warn(sharerOf(w.Store, w.Project.ID).mirror(w.Repo.Root).Pull(ctx))
-	}
+	warn(w.SharedHistory().TakeIn(ctx))
 }

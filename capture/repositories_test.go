@@ -13,16 +13,16 @@ import (
 
 // mainLoop takes a repository through recording, surveying, committing and stamping.
 func mainLoop(s *shop) {
-	s.t.Helper()
-	s.change(5, "first\n")
-	s.wantSurvey("unexplained a.txt:5")
-	s.wantDelta(s.record("a.txt"), "-line 5 +first")
+	s.T.Helper()
+	s.Change(5, "first\n")
+	s.WantSurvey("unexplained a.txt:5")
+	s.WantDelta(s.Record("a.txt"), "-line 5 +first")
 	s.Replace("a.txt", "first\n", "second\n")
-	s.wantDelta(s.record("a.txt"), "-first +second")
+	s.WantDelta(s.Record("a.txt"), "-first +second")
 	commit := s.Commit("Hand")
 	s.Git("repack", "-adq")
-	s.wantSurvey("")
-	s.wantWhy("a.txt", "5-5 e2")
+	s.WantSurvey("")
+	s.WantWhy("a.txt", "5-5 e2")
 	s.wantStamps("e1 " + commit + "; e2 " + commit)
 }
 
@@ -33,7 +33,7 @@ func TestKindsOfRepositoryMakeNoDifference(t *testing.T) {
 			s.Commit("More")
 			dir := filepath.Join(filepath.Dir(s.Dir), "clone")
 			s.Git(append(append([]string{"clone", "-q"}, args...), "file://"+s.Dir, dir)...)
-			return link(s.t, repotest.At(s.t, dir))
+			return link(s.T, repotest.At(s.T, dir))
 		}
 	}
 	for name, prepare := range map[string]func(*shop) *shop{
@@ -43,14 +43,14 @@ func TestKindsOfRepositoryMakeNoDifference(t *testing.T) {
 		"sparse":   clone("--sparse"),
 		"shared": func(s *shop) *shop {
 			s.Git("clone", "-q", "--shared", ".", "../clone")
-			return link(s.t, repotest.At(s.t, filepath.Join(filepath.Dir(s.Dir), "clone")))
+			return link(s.T, repotest.At(s.T, filepath.Join(filepath.Dir(s.Dir), "clone")))
 		},
 		"no file modes": func(s *shop) *shop {
 			s.Git("config", "core.fileMode", "false")
 			check(os.Chmod(s.Path("a.txt"), 0o755))
-			s.wantSurvey("")
-			s.refuse("nothing to record", s.request("a.txt"))
-			s.entries = 0
+			s.WantSurvey("")
+			s.Refuse("nothing to record", s.Request("a.txt"))
+			s.Requests = 0
 			return s
 		},
 		"split index": func(s *shop) *shop { s.Git("update-index", "--split-index"); return s },
@@ -75,22 +75,22 @@ func TestKindsOfRepositoryMakeNoDifference(t *testing.T) {
 func TestAFileLeftOutOfASparseCheckoutIsNotDeleted(t *testing.T) {
 	s := newShop(t)
 	s.Write("far/away.txt", "x\n")
-	s.record("far/away.txt")
+	s.Record("far/away.txt")
 	s.Commit("More")
 	s.Git("sparse-checkout", "set", "--cone", "near")
-	s.wantSurvey("")
-	s.refuse("nothing to record", s.request("far/away.txt"))
+	s.WantSurvey("")
+	s.Refuse("nothing to record", s.Request("far/away.txt"))
 }
 
 func TestNoCommitsYet(t *testing.T) {
 	t.Parallel()
 	s := link(t, repotest.New(t))
 	s.Write("a.txt", numbered(3))
-	s.wantSurvey("unexplained a.txt:1-3")
-	s.record("a.txt")
-	s.change(2, "two\n")
-	s.wantDelta(s.record("a.txt"), "-line 2 +two")
-	s.wantWhy("a.txt", "1-1 e1; 2-2 e2; 3-3 e1")
+	s.WantSurvey("unexplained a.txt:1-3")
+	s.Record("a.txt")
+	s.Change(2, "two\n")
+	s.WantDelta(s.Record("a.txt"), "-line 2 +two")
+	s.WantWhy("a.txt", "1-1 e1; 2-2 e2; 3-3 e1")
 	commit := s.Commit("First")
 	s.wantStamps("e1 " + commit + "; e2 " + commit)
 }
@@ -98,15 +98,15 @@ func TestNoCommitsYet(t *testing.T) {
 func TestRecordingDuringAMerge(t *testing.T) {
 	s := newShop(t)
 	s.Git("switch", "-qc", "topic")
-	s.change(5, "theirs\n")
+	s.Change(5, "theirs\n")
 	s.Commit("Theirs")
 	s.Git("switch", "-q", "main")
-	s.change(5, "ours\n")
+	s.Change(5, "ours\n")
 	s.Commit("Ours")
 	_, _ = s.Try("", "merge", "topic")
 	s.Write("a.txt", strings.Replace(numbered(30), "line 5\n", "both\n", 1))
-	s.wantDelta(s.record("a.txt"), "-<<<<<<< ours -ours -======= -theirs ->>>>>>> theirs +both")
-	equal(t, "operation", s.survey().Git.Operation, "merge")
+	s.WantDelta(s.Record("a.txt"), "-<<<<<<< ours -ours -======= -theirs ->>>>>>> theirs +both")
+	equal(t, "operation", s.Survey().Git.Operation, "merge")
 }
 
 func TestFilesAreReadAsGitWouldStoreThem(t *testing.T) {
@@ -133,8 +133,8 @@ func TestFilesAreReadAsGitWouldStoreThem(t *testing.T) {
 			c.prepare(s)
 			s.Write("a.txt", c.content)
 			objects := s.Git("count-objects")
-			s.wantDelta(s.record("a.txt"), c.want)
-			s.wantSurvey("live e1")
+			s.WantDelta(s.Record("a.txt"), c.want)
+			s.WantSurvey("live e1")
 			equal(t, "objects in the repository", s.Git("count-objects"), objects)
 		})
 	}
@@ -144,19 +144,19 @@ func TestEachWorktreeHasItsOwnBaseline(t *testing.T) {
 	s := newShop(t)
 	s.Git("worktree", "add", "-q", "nested/other")
 	other := s.in(s.Path("nested/other"))
-	equal(t, "project", other.w.Project.ID, s.w.Project.ID)
-	s.change(5, "same\n")
-	here := s.record("a.txt")
-	other.change(5, "same\n")
-	other.wantDelta(other.record("a.txt"), "-line 5 +same")
-	other.change(9, "there\n")
-	there := s.record(other.Path("a.txt"))
-	s.wantDelta(there, "-line 9 +there")
-	s.wantSurvey("live e1")
-	other.wantSurvey("live e101; live e2")
-	equal(t, "state", s.survey().State(there.ID), capture.StateParked)
-	equal(t, "the file shown", must(s.w.View(t.Context(), there, "a.txt")).AbsPath, other.Path("a.txt"))
-	equal(t, "the file shown", must(other.w.View(t.Context(), here, "a.txt")).AbsPath, s.Path("a.txt"))
+	equal(t, "project", other.W.Project.ID, s.W.Project.ID)
+	s.Change(5, "same\n")
+	here := s.Record("a.txt")
+	other.Change(5, "same\n")
+	other.WantDelta(other.Record("a.txt"), "-line 5 +same")
+	other.Change(9, "there\n")
+	there := s.Record(other.Path("a.txt"))
+	s.WantDelta(there, "-line 9 +there")
+	s.WantSurvey("live e1")
+	other.WantSurvey("live e101; live e2")
+	equal(t, "state", s.Survey().State(there.ID), capture.StateParked)
+	equal(t, "the file shown", must(s.W.View(t.Context(), there, "a.txt")).AbsPath, other.Path("a.txt"))
+	equal(t, "the file shown", must(other.W.View(t.Context(), here, "a.txt")).AbsPath, s.Path("a.txt"))
 }
 
 func TestASubfolderAndALinkAreTheSameProject(t *testing.T) {
@@ -165,8 +165,8 @@ func TestASubfolderAndALinkAreTheSameProject(t *testing.T) {
 	alias := filepath.Join(t.TempDir(), "alias")
 	check(os.Symlink(s.Dir, alias))
 	other := s.in(filepath.Join(alias, "sub"))
-	equal(t, "project", other.w.Project.ID, s.w.Project.ID)
-	equal(t, "path", must(other.w.RelPath("b.txt", filepath.Join(alias, "sub"))), "sub/b.txt")
+	equal(t, "project", other.W.Project.ID, s.W.Project.ID)
+	equal(t, "path", must(other.W.RelPath("b.txt", filepath.Join(alias, "sub"))), "sub/b.txt")
 }
 
 func TestAFileInsideASubmodule(t *testing.T) {
@@ -177,37 +177,37 @@ func TestAFileInsideASubmodule(t *testing.T) {
 	s.Git("-c", "protocol.file.allow=always", "submodule", "add", "-q", library.Dir, "lib")
 	s.Pull("Use the library")
 	s.Replace("lib/lib.txt", "line 4\n", "four\n")
-	s.wantSurvey("unexplained lib/lib.txt:4")
-	s.wantDelta(s.in(s.Path("lib")).record("lib/lib.txt"), "-line 4 +four")
-	s.wantSurvey("live e101")
+	s.WantSurvey("unexplained lib/lib.txt:4")
+	s.WantDelta(s.in(s.Path("lib")).Record("lib/lib.txt"), "-line 4 +four")
+	s.WantSurvey("live e101")
 	s.wantObstacle("inside the submodule lib")
 
 	repotest.At(t, s.Path("lib")).Commit("Four")
-	s.wantSurvey("unexplained lib:1")
-	equal(t, "entries to stamp", len(s.survey().Unstamped), 0)
+	s.WantSurvey("unexplained lib:1")
+	equal(t, "entries to stamp", len(s.Survey().Unstamped), 0)
 	s.wantStamps("e101 " + s.Commit("Move the library"))
 }
 
 func TestAMovedRepository(t *testing.T) {
 	s := newShop(t)
-	s.change(5, "first\n")
-	e := s.record("a.txt")
+	s.Change(5, "first\n")
+	e := s.Record("a.txt")
 	moved := s.Dir + "-moved"
 	check(os.Rename(s.Dir, moved))
 
-	gone := must(capture.Open(s.w.Store, s.w.Project.ID, ""))
+	gone := must(capture.Open(s.W.Store, s.W.Project.ID, ""))
 	_, err := gone.Survey(t.Context())
 	wantError(t, err, "ct link shop --path")
 	equal(t, "the file's source", must(gone.View(t.Context(), e, "a.txt")).Source, capture.ViewSnapshot)
-	_, err = capture.Open(s.w.Store, "", moved)
+	_, err = capture.Open(s.W.Store, "", moved)
 	equal(t, "unlinked", errors.Is(err, capture.ErrUnlinked), true)
-	_, err = capture.Open(s.w.Store, "", t.TempDir())
+	_, err = capture.Open(s.W.Store, "", t.TempDir())
 	equal(t, "no repository", errors.Is(err, capture.ErrNoRepository), true)
 
-	project := s.w.Project
+	project := s.W.Project
 	project.RepoPath = moved
-	must(capture.Link(t.Context(), s.w.Store, project))
+	must(capture.Link(t.Context(), s.W.Store, project))
 	s = s.in(moved)
 	s.Replace("a.txt", "first\n", "second\n")
-	s.wantDelta(s.record("a.txt"), "-first +second")
+	s.WantDelta(s.Record("a.txt"), "-first +second")
 }

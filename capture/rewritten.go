@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"code-timeline/capture/diff"
+	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
@@ -24,7 +24,7 @@ func (w *Workspace) Rewrites(ctx context.Context, e *store.Entry) ([][]Rewrite, 
 	if e.Status != store.StatusChange || w.Repo == nil {
 		return rewrites, nil
 	}
-	l, err := w.look(ctx, e.Origin.Worktree)
+	l, err := w.LookIn(ctx, e.Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
@@ -82,7 +82,7 @@ func rewritesIn(ctx context.Context, l *journal.Look, e *store.Entry, file int) 
 			}
 		}
 	}
-	added, numbers := addedLines(f)
+	added, numbers := delta.AddedLines(f)
 	var rewrites []Rewrite
 	for i, at := range weave.Align(added, written) {
 		if at < 0 || !removers[at].InEntry() || removers[at].Owner.ID == e.ID {
@@ -117,17 +117,4 @@ func removerOf(w weave.Weave, at int) *weave.Step {
 		at = next
 	}
 	return w[at].Removed
-}
-
-// addedLines returns the lines that a delta adds, with their numbers on its after side.
-func addedLines(f *store.File) (lines []string, numbers []int) {
-	for _, h := range diff.FileHunks(f) {
-		_, after, edits := diff.Split(h)
-		for _, e := range edits {
-			for i := e.NewStart; i < e.NewEnd; i++ {
-				lines, numbers = append(lines, after[i]), append(numbers, h.NewStart+i)
-			}
-		}
-	}
-	return lines, numbers
 }

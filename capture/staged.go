@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 )
 
 // fromIndex adds to found what only git's index holds of the targets that have nothing to record on disk.
-func (c *capturer) fromIndex(ctx context.Context, targets []*target, found map[string]*delta) error {
+func (c *capturer) fromIndex(ctx context.Context, targets []*target, found map[string]*delta.Delta) error {
 	for _, t := range targets {
 		if c.dismissed == nil || found[t.path] != nil || !untyped(t) {
 			continue
@@ -31,7 +32,7 @@ func (c *capturer) fromIndex(ctx context.Context, targets []*target, found map[s
 }
 
 // stagedDelta returns nil if the index has nothing of its own for the target.
-func (c *capturer) stagedDelta(ctx context.Context, t *target) (*delta, error) {
+func (c *capturer) stagedDelta(ctx context.Context, t *target) (*delta.Delta, error) {
 	state := c.onDisk[t.path]
 	index, err := c.Disk.Index(ctx, state.Paths)
 	// After a commit that was interrupted, the index is only behind.
@@ -58,9 +59,9 @@ func (c *capturer) stagedDelta(ctx context.Context, t *target) (*delta, error) {
 		for i, o := range open {
 			edits[i] = o.edit.Edit
 		}
-		inIndex = cut(open[0].edit.Change, edits)
+		inIndex = delta.Cut(open[0].edit.Change, edits)
 	}
-	before, after := inIndex.change.Before, inIndex.after
+	before, after := inIndex.Change.Before, inIndex.Result
 	// A rename is recorded as what it does to each name.
 	if inIndex.OldPath == t.path {
 		after = &journal.Version{}
@@ -71,7 +72,7 @@ func (c *capturer) stagedDelta(ctx context.Context, t *target) (*delta, error) {
 	if err != nil || change.Empty() {
 		return nil, err
 	}
-	d := cut(change, change.Edits())
+	d := delta.Cut(change, change.Edits())
 	d.Staged = true
 	return d, nil
 }

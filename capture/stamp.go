@@ -74,7 +74,7 @@ func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 	}
 	flush(nil)
 	for _, stamp := range stale {
-		onBranch, err := s.look.Repo.OnSomeBranch(ctx, stamp.Entry.Commit)
+		onBranch, err := s.Look.Repo.OnSomeBranch(ctx, stamp.Entry.Commit)
 		if err != nil {
 			return nil, err
 		}

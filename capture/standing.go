@@ -95,11 +95,11 @@ func (w *Workspace) Reformatted(ctx context.Context, e *store.Entry) bool {
 	if e.Status != store.StatusChange || w.Repo == nil {
 		return false
 	}
-	l, err := w.look(ctx, e.Origin.Worktree)
+	l, err := w.LookIn(ctx, e.Origin.Worktree)
 	if err != nil {
 		return false
 	}
-	states, _ := l.OpenAll(ctx, driftablePaths(e.Summary()))
+	states, _ := l.OpenAll(ctx, DriftablePaths(e.Summary()))
 	return slices.ContainsFunc(states, func(s *journal.State) bool { return s.Settled().Reformatted(e.ID) })
 }
 
@@ -131,7 +131,7 @@ func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, sta
 			if st.outcomes = append(st.outcomes, o); o.Fate != journal.Live {
 				continue
 			}
-			if st.live = st.live || !o.Idle || o.Origin.Base == s.look.Head.Commit; o.Idle {
+			if st.live = st.live || !o.Idle || o.Origin.Base == s.Look.Head.Commit; o.Idle {
 				idle = append(idle, st)
 			}
 		}

@@ -5,14 +5,15 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/share"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
+	"code-timeline/store/exchange"
 )
 
 // readBudget bounds the bytes of unrecorded files that one survey reads. The rest are listed without line numbers.
@@ -20,8 +21,6 @@ const readBudget = 64 << 20
 
 // unreadDigest starts the digest of a file that is listed so.
 const unreadDigest = "unread "
-
-func isShared(path string) bool { return strings.HasPrefix(path, journal.SharedFolder) }
 
 // Survey is a working tree accounted for, line by line.
 type Survey struct {
@@ -35,9 +34,10 @@ type Survey struct {
 	Unstamped []*store.Summary
 	// Drifted lists the changes with drift that the reviewer has not acknowledged, oldest first.
 	Drifted []Drift
+	// Look and Timeline are what the survey was made from.
+	Look     *journal.Look
+	Timeline *store.Timeline
 
-	look     *journal.Look
-	timeline *store.Timeline
 	// states holds, by path, the files that were looked at.
 	states  map[string]*journal.State
 	entries map[string]*standing
@@ -72,15 +72,15 @@ func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*
 	if err != nil {
 		return nil, err
 	}
-	states, err := w.lookAt(ctx, s, waitingPaths(s.look, summary, everyEntry), journal.Opening{}, dismissed)
+	states, err := w.lookAt(ctx, s, waitingPaths(s.Look, summary, everyEntry), journal.Opening{}, dismissed)
 	if err != nil {
 		return nil, err
 	}
-	if s.UnexplainedCommits, err = w.unexplainedCommits(ctx, s.look, summary.Open, dismissed); err != nil {
+	if s.UnexplainedCommits, err = w.unexplainedCommits(ctx, s.Look, summary.Open, dismissed); err != nil {
 		return nil, err
 	}
 	s.findSiblings()
-	w.nameCommitters(s.look.Repo, s.UnexplainedCommits)
+	w.nameCommitters(s.Look.Repo, s.UnexplainedCommits)
 	if err := s.judgeEntries(ctx, summary, states); err != nil {
 		return nil, err
 	}
@@ -93,7 +93,7 @@ func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Contex
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
-	s := &Survey{timeline: w.Timeline, entries: map[string]*standing{}}
+	s := &Survey{Timeline: w.Timeline, entries: map[string]*standing{}}
 	var status errgroup.Group
 	status.Go(func() (err error) {
 		s.Git, err = w.Repo.Status(ctx)
@@ -101,10 +101,10 @@ func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Contex
 	})
 	_, err := refresh(ctx)
 	if err == nil {
-		s.look, err = w.look(ctx, "")
+		s.Look, err = w.LookIn(ctx, "")
 	}
 	if err == nil {
-		s.Index, err = s.look.Index, meanwhile(s.look)
+		s.Index, err = s.Look.Index, meanwhile(s.Look)
 	}
 	return s, cmp.Or(status.Wait(), err)
 }
@@ -133,17 +133,17 @@ func waitingPaths(l *journal.Look, summary *journal.Summary, everyEntry bool) (p
 
 // lookAt opens the files that git status lists and the given others, and lists their unexplained changes.
 func (w *Workspace) lookAt(ctx context.Context, s *Survey, others []string, how journal.Opening, dismissed map[string]bool) ([]*journal.State, error) {
-	l, dirty := s.look, map[string]bool{}
+	l, dirty := s.Look, map[string]bool{}
 	var paths, staged []string
 	for _, c := range s.Git.Changes {
-		if !isShared(c.Path) {
+		if !share.Contains(c.Path) {
 			paths, dirty[c.Path] = append(paths, c.Path), true
 		}
-		if c.Staged && !isShared(c.Path) {
+		if c.Staged && !share.Contains(c.Path) {
 			staged = append(staged, c.Path)
 		}
 	}
-	groups, err := l.Groups(ctx, slices.DeleteFunc(append(paths, others...), isShared), map[string]bool{})
+	groups, err := l.Groups(ctx, slices.DeleteFunc(append(paths, others...), share.Contains), map[string]bool{})
 	if err != nil {
 		return nil, err
 	}
@@ -200,8 +200,8 @@ func (s *Survey) sortUnexplained() {
 
 // listUnread lists a changed file by its name alone.
 func (s *Survey) listUnread(path string, content store.Content) {
-	u := Unexplained{Span: Span{Path: path}, Kind: store.FileModified, Content: content, digest: fmt.Sprint(unreadDigest, s.look.Repo.Stamp(path))}
-	if id, _ := s.look.Base.ID(path); id == "" {
+	u := Unexplained{Span: Span{Path: path}, Kind: store.FileModified, Content: content, digest: fmt.Sprint(unreadDigest, s.Look.Repo.Stamp(path))}
+	if id, _ := s.Look.Base.ID(path); id == "" {
 		u.Kind = store.FileAdded
 	}
 	s.Unexplained = append(s.Unexplained, u)
@@ -217,10 +217,10 @@ func (s *Survey) listStaged(ctx context.Context, paths []string, dismissed map[s
 		}
 	}
 	// After a commit that was interrupted, the index is only behind.
-	if len(states) == 0 || s.look.Repo.Interrupted(ctx) {
+	if len(states) == 0 || s.Look.Repo.Interrupted(ctx) {
 		return nil
 	}
-	index, err := s.look.Disk.Index(ctx, all)
+	index, err := s.Look.Disk.Index(ctx, all)
 	if err != nil {
 		return err
 	}
@@ -279,7 +279,7 @@ func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, erro
 			return nil, err
 		}
 		for _, place := range places {
-			s.Unexplained = append(s.Unexplained, Unexplained{Span: spanOnDisk(state.DiskLines(place.Path), Span(place)), Kind: store.FileModified})
+			s.Unexplained = append(s.Unexplained, Unexplained{Span: SpanOnDisk(state.DiskLines(place.Path), Span(place)), Kind: store.FileModified})
 		}
 		outcomes, err := state.Outcomes(ctx, func(*journal.Part) bool { return false })
 		if err != nil {
@@ -293,4 +293,9 @@ func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, erro
 	s.sortUnexplained()
 	s.Live = slices.DeleteFunc(slices.Clone(s.Index.All()), func(e *store.Summary) bool { return !onBranch[e.ID] })
 	return s, nil
+}
+
+// Hidden returns those of the entries' files that git hides.
+func (s *Survey) Hidden(ctx context.Context, entries []*store.Summary) (exchange.Hidden, error) {
+	return share.HiddenFiles(ctx, s.Look, s.Timeline, entries)
 }

@@ -30,7 +30,7 @@ func (w *Workspace) FilesToTest(ctx context.Context, e *store.Summary) ([]store.
 	if w.Repo == nil || e.Status != store.StatusChange {
 		return nil, nil
 	}
-	l, err := w.look(ctx, e.Origin.Worktree)
+	l, err := w.LookIn(ctx, e.Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
@@ -116,7 +116,7 @@ func (w *Workspace) ChangedSinceTest(ctx context.Context, entries ...*store.Entr
 		root := e.Origin.Worktree
 		if looks[root] == nil {
 			var err error
-			if looks[root], err = w.look(ctx, root); err != nil {
+			if looks[root], err = w.LookIn(ctx, root); err != nil {
 				return nil, err
 			}
 		}

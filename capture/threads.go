@@ -77,7 +77,7 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 		if err != nil {
 			return nil, err
 		}
-		p.Now, p.Recorded = now, w.inDiff(e, a)
+		p.Now, p.Recorded = now, w.InDiff(e, a)
 		// Removed lines and proposed ones are not expected in the file.
 		expected := a.Side != store.SideBefore && (e == nil || e.Status == store.StatusChange || p.Recorded.Path == "")
 		p.Outdated = !found && expected
@@ -85,8 +85,8 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 	return placed, nil
 }
 
-// inDiff finds a comment's lines in an entry's diff.
-func (w *Workspace) inDiff(e *store.Entry, a store.Anchor) Span {
+// InDiff finds a comment's lines in an entry's diff.
+func (w *Workspace) InDiff(e *store.Entry, a store.Anchor) Span {
 	if e == nil {
 		return Span{}
 	}
@@ -168,7 +168,7 @@ func (t todaysFiles) read(ctx context.Context, root, path string) (f todaysFile,
 		return f, nil
 	}
 	if t.looks[root] == nil {
-		if t.looks[root], err = t.workspace.look(ctx, root); err != nil {
+		if t.looks[root], err = t.workspace.LookIn(ctx, root); err != nil {
 			return f, err
 		}
 	}

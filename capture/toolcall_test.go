@@ -15,11 +15,11 @@ func TestHooksAroundAPlainEditStartNoGit(t *testing.T) {
 	r.Write("a.txt", numbered(30))
 	r.Commit("Start")
 	s := link(t, r)
-	a, path := s.conversation("a", ""), os.Getenv("PATH")
+	a, path := s.StartConversation("a", ""), os.Getenv("PATH")
 	t.Setenv("PATH", "")
-	a.rewrite("line 1", "a1")
-	s.typeOver("line 9", "hand")
-	a.rewrite("line 20", "a20")
+	a.Rewrite("line 1", "a1")
+	s.TypeOver("line 9", "hand")
+	a.Rewrite("line 20", "a20")
 	t.Setenv("PATH", path)
 	s.makersAre("a.txt:1 a; a.txt:9 person; a.txt:20 a")
 }
@@ -27,13 +27,13 @@ func TestHooksAroundAPlainEditStartNoGit(t *testing.T) {
 func TestANewIgnoredFileStaysOutOfTheJournal(t *testing.T) {
 	s := newShop(t)
 	s.Write(".git/info/exclude", "*.log\n")
-	a := s.conversation("a", "")
+	a := s.StartConversation("a", "")
 	for _, path := range []string{"out.log", "seen.txt"} {
-		done := a.begin(false, path)
+		done := a.Begin(false, path)
 		s.Write(path, "the text of "+path+"\n")
 		done()
 	}
-	pages := must(filepath.Glob(filepath.Join(s.w.Timeline.Dir(), "journal", "*", "*", "*")))
+	pages := must(filepath.Glob(filepath.Join(s.W.Timeline.Dir(), "journal", "*", "*", "*")))
 	stored := ""
 	for _, page := range pages {
 		stored += string(must(os.ReadFile(page)))

@@ -66,7 +66,7 @@ func stillOpen(ctx context.Context, l *journal.Look, topic *store.Topic, e *stor
 		}
 		// A stamp is out of date once git reset has gone back to the commit under the entry.
 		if member.Commit == "" || member.Origin.Base == l.Head.Commit {
-			paths = append(paths, driftablePaths(member)...)
+			paths = append(paths, DriftablePaths(member)...)
 		}
 	}
 	// A file that cannot be read must not stop the recording of others.

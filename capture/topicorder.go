@@ -36,17 +36,17 @@ func (s *Survey) TopicGraph() *TopicGraph {
 			numbers[e.ID] = i + 1
 		}
 	}
-	for _, state := range s.statesOf(s.Live) {
+	for _, state := range s.StatesOf(s.Live) {
 		for _, n := range state.Needs(func(id string) int { return numbers[id] }) {
-			d := Dependency{spanOnDisk(state.DiskLines(n.Path), Span(n.Place)), g.Topics[numbers[n.EntryID]-1], g.Topics[numbers[n.Needs]-1]}
+			d := Dependency{SpanOnDisk(state.DiskLines(n.Path), Span(n.Place)), g.Topics[numbers[n.EntryID]-1], g.Topics[numbers[n.Needs]-1]}
 			g.needs[d.Topic] = append(g.needs[d.Topic], d)
 		}
 	}
 	return g
 }
 
-// statesOf returns the states of some entries' files, each once.
-func (s *Survey) statesOf(entries []*store.Summary) (states []*journal.State) {
+// StatesOf returns the states of some entries' files, each once.
+func (s *Survey) StatesOf(entries []*store.Summary) (states []*journal.State) {
 	seen := map[*journal.State]bool{nil: true}
 	for _, e := range entries {
 		for _, f := range e.Files {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/weave"
@@ -68,16 +69,16 @@ type openEdit struct {
 }
 
 // delta captures the change.
-func (o openEdit) delta() *delta {
+func (o openEdit) delta() *delta.Delta {
 	if o.edit.Whole {
 		change := o.edit.AsCreated()
-		return cut(change, change.Edits())
+		return delta.Cut(change, change.Edits())
 	}
 	edits := []diff.Edit{o.edit.Edit}
 	for i := 1; i < len(o.parts); i++ {
 		edits = append(edits, o.parts[i].edit.Edit)
 	}
-	return cut(o.edit.Change, edits)
+	return delta.Cut(o.edit.Change, edits)
 }
 
 // openEditsIn lists the unexplained changes of a settled state.
@@ -87,12 +88,12 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 	numbering := map[string]*journal.DiskLines{}
 	for i, e := range edits {
 		u := Unexplained{
-			Span: Span{Path: e.Path}, OldPath: e.OldPath, Kind: kindOf(e.Change), Content: journal.ContentOf(e.Before, e.After),
+			Span: Span{Path: e.Path}, OldPath: e.OldPath, Kind: delta.KindOf(e.Change), Content: journal.ContentOf(e.Before, e.After),
 			Preexisting: e.Actor.Earlier(), Actors: e.Actors, Staged: staged,
 		}
 		if e.Whole {
 			all := e.Edits()
-			if spans := spansOf(e.Path, all, len(e.After.Lines)); len(spans) > 0 {
+			if spans := SpansOf(e.Path, all, len(e.After.Lines)); len(spans) > 0 {
 				u.LineStart, u.LineEnd = spans[0].LineStart, spans[len(spans)-1].LineEnd
 			}
 			for _, edit := range all {
@@ -113,7 +114,7 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 		if numbering[e.Path] == nil {
 			numbering[e.Path] = s.DiskLines(e.Path)
 		}
-		u.Span = spanOnDisk(numbering[e.Path], u.Span)
+		u.Span = SpanOnDisk(numbering[e.Path], u.Span)
 		if e.Rewrites != nil {
 			u.Entry = s.Index.Find(e.Rewrites.Owner.ID)
 			u.Keepable = u.Entry != nil && e.Rewrites.Uncommitted() && u.Kind == store.FileModified
@@ -121,6 +122,16 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 		list[i] = openEdit{Unexplained: u, edit: e}
 	}
 	return list
+}
+
+// FindAgain returns a change that a survey listed, with the lines that it has now, and whether it is all that
+// happened to its file. It fails if the change is no longer there.
+func (u Unexplained) FindAgain(ctx context.Context, l *journal.Look) (now Unexplained, wholeFile bool, err error) {
+	found, err := findAgain(ctx, l, u)
+	for _, part := range found.parts {
+		found.Parts = append(found.Parts, part.Unexplained)
+	}
+	return found.Unexplained, found.edit.Whole, err
 }
 
 // findAgain returns an unexplained change of the working tree or the index as it is now.
@@ -164,7 +175,7 @@ func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]stor
 	if u.Content == store.ContentLarge && w.Repo != nil {
 		return []store.File{{Path: u.Path, Kind: u.Kind, Content: u.Content, Size: w.Repo.Stamp(u.Path).Size}}, nil
 	}
-	l, err := w.look(ctx, "")
+	l, err := w.LookIn(ctx, "")
 	if err != nil {
 		return nil, err
 	}
@@ -181,7 +192,7 @@ func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]stor
 		d.Hunks, d.LineStart, d.LineEnd = now.hunksOnDisk(), now.LineStart, now.LineEnd
 	case !now.edit.Whole:
 		asStored, _ := now.edit.Edit.Span(len(now.edit.After.Lines))
-		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.edits[0].NewStart + now.LineStart - asStored
+		d.Hunks[0].NewStart += now.edit.Edit.NewStart - d.Edits[0].NewStart + now.LineStart - asStored
 		d.Hunks[0].NewStart = max(d.Hunks[0].NewStart, 1)
 		d.LineStart, d.LineEnd = now.LineStart, now.LineEnd
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/store"
@@ -96,7 +97,7 @@ func unexplainedInCommit(ctx context.Context, l *journal.Look, c *UnexplainedCom
 	var files []store.File
 	for path, s := range byPath(states) {
 		if change := s.Change(path, journal.Unexplained); !change.Empty() && change.Path == path && slices.Contains(c.Files, path) {
-			files = append(files, cut(change, change.Edits()).File)
+			files = append(files, delta.Cut(change, change.Edits()).File)
 		}
 	}
 	slices.SortFunc(files, func(a, b store.File) int { return slices.Index(c.Files, a.Path) - slices.Index(c.Files, b.Path) })

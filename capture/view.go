@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"code-timeline/capture/diff"
+	"code-timeline/capture/fit"
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
 	"code-timeline/capture/weave"
@@ -159,12 +160,12 @@ func (v *FileView) placeAdded(first int, added []string) (place int) {
 }
 
 func (v *FileView) showProposal(r *repo.Repo, e *store.Entry, path string) {
-	d, splices, err := fitFile(r, e, path)
+	d, splices, err := fit.Proposal(r, e, path)
 	if err != nil {
 		v.Misfit = err.Error()
 		return
 	}
-	v.Proposed = d.hunks(splices...)
+	v.Proposed = d.Hunks(splices...)
 }
 
 // showRecorded fills the view from the file as the entry left it, for want of one on disk.
@@ -178,7 +179,7 @@ func (w *Workspace) showRecorded(ctx context.Context, v *FileView, e *store.Entr
 	v.Content = store.ContentText
 	if _, after, ok := w.Sides(f); ok {
 		v.Source, v.Lines = ViewSnapshot, after
-	} else if lines, ok := w.committedLines(ctx, e.Commit, f.Path); ok {
+	} else if lines, ok := w.CommittedLines(ctx, e.Commit, f.Path); ok {
 		v.Source, v.Lines = ViewCommit, lines
 	} else {
 		v.Gone = true
@@ -187,7 +188,8 @@ func (w *Workspace) showRecorded(ctx context.Context, v *FileView, e *store.Entr
 	v.place(w.Timeline, f)
 }
 
-func (w *Workspace) committedLines(ctx context.Context, stamp, path string) ([]string, bool) {
+// CommittedLines returns a text file as a commit holds it. It reports false if there is no such file, or it is a secret.
+func (w *Workspace) CommittedLines(ctx context.Context, stamp, path string) ([]string, bool) {
 	if w.Repo == nil || !repo.IsObjectID(stamp) || journal.IsSecret(path) {
 		return nil, false
 	}

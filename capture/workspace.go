@@ -13,6 +13,8 @@ import (
 
 	"code-timeline/capture/journal"
 	"code-timeline/capture/repo"
+	"code-timeline/capture/share"
+	"code-timeline/capture/transaction"
 	"code-timeline/store"
 )
 
@@ -95,9 +97,9 @@ func (w *Workspace) journal(r *repo.Repo) *journal.Journal {
 	return w.journals[r.Root]
 }
 
-// look starts a look at the working tree at root if that is one
+// LookIn starts a look at the working tree at root if that is one
 // of the repository's, and otherwise in the workspace's own.
-func (w *Workspace) look(ctx context.Context, root string) (*journal.Look, error) {
+func (w *Workspace) LookIn(ctx context.Context, root string) (*journal.Look, error) {
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
@@ -113,23 +115,23 @@ func (w *Workspace) look(ctx context.Context, root string) (*journal.Look, error
 
 // follow looks at a file, under whatever name it has now, in the working tree that e was recorded in. e may be nil.
 func (w *Workspace) follow(ctx context.Context, e *store.Entry, path string) (*journal.State, error) {
-	l, err := w.look(ctx, cmp.Or(e, &store.Entry{}).Origin.Worktree)
+	l, err := w.LookIn(ctx, cmp.Or(e, &store.Entry{}).Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
 	return l.Follow(ctx, path)
 }
 
-// exclusively keeps other writers of the journal out while fn runs, so that two never take the same lines.
-func (w *Workspace) exclusively(ctx context.Context, root string, fn func(*journal.Look) error) error {
+// Exclusively keeps other writers of the journal out while fn runs, so that two never take the same lines.
+func (w *Workspace) Exclusively(ctx context.Context, root string, fn func(*journal.Look) error) error {
 	if err := w.NeedRepo(); err != nil {
 		return err
 	}
 	return w.Timeline.Exclusive(func() error {
-		if err := w.finishInterrupted(); err != nil {
+		if err := w.recoverLocked(); err != nil {
 			return err
 		}
-		l, err := w.look(ctx, root)
+		l, err := w.LookIn(ctx, root)
 		if err != nil {
 			return err
 		}
@@ -158,4 +160,23 @@ func (w *Workspace) WorktreeOf(e *store.Entry) (string, error) {
 		return "", err
 	}
 	return cmp.Or(w.journal(w.Repo).Sibling(e.Origin.Worktree), w.Repo).Root, nil
+}
+
+// SharedHistory returns the project's shared history in this working tree.
+func (w *Workspace) SharedHistory() share.History { return share.Open(w.Store, w.Project, w.Repo) }
+
+// Recover finishes or takes back a revert that was interrupted. It costs one stat unless there is one.
+func (w *Workspace) Recover() error {
+	if !transaction.Interrupted(w.Timeline) {
+		return nil
+	}
+	return w.Timeline.Exclusive(w.recoverLocked)
+}
+
+// recoverLocked is Recover for a caller that holds the capture lock.
+func (w *Workspace) recoverLocked() error {
+	if !w.Linked() {
+		return nil
+	}
+	return transaction.Recover(w.Store, w.Timeline)
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"code-timeline/capture/why"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 )
@@ -180,6 +181,6 @@ func (s *server) why(ctx context.Context, args whyArgs) ([]jsonout.Reason, error
 	if err != nil {
 		return nil, err
 	}
-	reasons, err := w.Reasons(ctx, path, args.Line, args.Line)
+	reasons, err := why.Reasons(ctx, w, path, args.Line, args.Line)
 	return jsonout.NewReasons(reasons, store.ShortID), err
 }

@@ -9,6 +9,7 @@ import (
 	"code-timeline/advisor"
 	"code-timeline/advisor/markup"
 	"code-timeline/capture"
+	"code-timeline/capture/share"
 	"code-timeline/store"
 	"code-timeline/store/mask"
 )
@@ -65,7 +66,7 @@ func Annotations(ctx context.Context, w *capture.Workspace, c *advisor.Checked) 
 }
 
 func shareableTitles(ctx context.Context, w *capture.Workspace, entries []*store.Summary) (map[string]string, error) {
-	find, err := w.FindHidden(ctx, entries)
+	find, err := share.FindHidden(ctx, w.Repo, w.Timeline, entries)
 	if err != nil {
 		return nil, err
 	}

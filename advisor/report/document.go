@@ -21,6 +21,7 @@ import (
 	"code-timeline/advisor"
 	"code-timeline/advisor/markup"
 	"code-timeline/capture"
+	"code-timeline/capture/share"
 	"code-timeline/store"
 	"code-timeline/store/exchange"
 )
@@ -95,7 +96,7 @@ func Load(ctx context.Context, w *capture.Workspace, filter Filter) (*Document, 
 		return nil, err
 	}
 	d := &Document{workspace: w, topics: index.Topics(), revertedBy: index.Reverts()}
-	if d.findHidden, err = w.FindHidden(ctx, index.All()); err != nil {
+	if d.findHidden, err = share.FindHidden(ctx, w.Repo, w.Timeline, index.All()); err != nil {
 		return nil, err
 	}
 	d.cover = cover{

@@ -8,6 +8,7 @@ import (
 
 	"code-timeline/advisor"
 	"code-timeline/capture"
+	"code-timeline/capture/why"
 	"code-timeline/store"
 )
 
@@ -47,7 +48,7 @@ func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, e
 	if err := branch.Require(ctx, w, advisor.RequireResolved, advisor.RequireTested); err != nil {
 		return nil, err
 	}
-	surviving, err := w.SurvivingSince(ctx, branch.Base.Commit, branch.Entries)
+	surviving, err := why.SurvivingSince(ctx, w, branch.Base.Commit, branch.Entries)
 	if err != nil {
 		return nil, err
 	}

@@ -6,6 +6,7 @@ import (
 
 	"code-timeline/advisor/report"
 	"code-timeline/capture"
+	"code-timeline/capture/revert"
 )
 
 func TestDocumentsNameTopicsAndReverts(t *testing.T) {
@@ -17,9 +18,9 @@ func TestDocumentsNameTopicsAndReverts(t *testing.T) {
 		return s.record(capture.Request{Title: title, Explanation: "For " + path + ".", Topic: "Taxes at https://bot:hunter2secret@example.invalid"}, path)
 	}
 	revert := func(id, note string) {
-		plan, err := s.PlanRevert(t.Context(), capture.RevertRequest{ID: id})
+		plan, err := revert.Prepare(t.Context(), s.Workspace, revert.Request{ID: id})
 		s.ok(plan, err)
-		s.ok(s.Revert(t.Context(), plan, note))
+		s.ok(revert.Apply(t.Context(), s.Workspace, plan, note))
 	}
 	add("Add the rates", "rates.txt")
 	s.repo.Write("rates.txt", "about cached rates\n")

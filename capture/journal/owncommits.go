@@ -2,7 +2,6 @@ package journal
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -39,7 +38,7 @@ func (l *Look) OffBase(ctx context.Context, linked Linking) ([]repo.Node, error)
 
 func (l *Look) sinceLinking(ctx context.Context, tips, excluded []string, linked Linking) ([]repo.Node, error) {
 	if !linked.Noted {
-		return l.Repo.Walk(ctx, tips, excluded, fmt.Sprintf("--max-age=%d", linked.Time.Unix()))
+		return l.Repo.WalkSince(ctx, tips, excluded, linked.Time)
 	}
 	known := slices.DeleteFunc(slices.Clone(linked.Tips), func(id string) bool { return !repo.IsObjectID(id) })
 	return l.Repo.Walk(ctx, tips, append(known, excluded...))
@@ -61,7 +60,7 @@ func (l *Look) OwnCommits(ctx context.Context, linked Linking) ([]OwnCommit, err
 	}
 	if len(moves) == 0 {
 		// With no reflog, a commit is taken for this clone's if no remote has it.
-		unpushed, err := l.Repo.Walk(ctx, []string{l.Head.Commit}, nodes[0].Parents, "--not", "--remotes")
+		unpushed, err := l.Repo.WalkUnpushed(ctx, []string{l.Head.Commit}, nodes[0].Parents)
 		if err != nil {
 			return nil, err
 		}

@@ -1,6 +1,3 @@
-// Package regroup works out the patches that entries have after a squash or a split. Every
-// result is exact: the new patches, applied in order, lead to the same files as the old ones.
-// The package does no input or output.
 package regroup
 
 import (
@@ -49,8 +46,8 @@ func (p Piece) leadsTo(next Piece) bool {
 	return a.Mode == b.OldMode && a.AfterHash == b.BeforeHash
 }
 
-// Texts returns the whole text before and after a piece.
-type Texts func(Piece) (before, after []string, err error)
+// textSource returns the whole text before and after a piece.
+type textSource func(Piece) (before, after []string, err error)
 
 // track is the pieces that follow one file through its names, woven in the order in which they were made.
 type track struct {
@@ -69,7 +66,7 @@ type step struct {
 	before, after weave.View
 }
 
-func newTrack(pieces []Piece, texts Texts) (*track, error) {
+func newTrack(pieces []Piece, texts textSource) (*track, error) {
 	t := &track{opaque: slices.ContainsFunc(pieces, func(p Piece) bool { return p.File().Content != store.ContentText })}
 	for i, p := range pieces {
 		before, after, edits, err := t.sides(p, texts)
@@ -99,7 +96,7 @@ func (t *track) add(p *Piece) *weave.Step {
 }
 
 // sides returns both versions of a piece as a weave holds them, and the edits between them as they were recorded.
-func (t *track) sides(p Piece, texts Texts) (before, after []string, edits []diff.Edit, err error) {
+func (t *track) sides(p Piece, texts textSource) (before, after []string, edits []diff.Edit, err error) {
 	f := p.File()
 	if t.opaque {
 		before, after = []string{weave.FactContent + f.BeforeHash}, []string{weave.FactContent + f.AfterHash}
@@ -131,8 +128,8 @@ func Edits(f *store.File) (edits []diff.Edit) {
 	return edits
 }
 
-// Delta is a new piece, with the text that it leaves if that is not the text of an old one.
-type Delta struct {
+// newPiece is a new piece, with the text that it leaves if that is not the text of an old one.
+type newPiece struct {
 	store.File
 	Text []string
 }
@@ -145,7 +142,7 @@ func textOf(v weave.View) weave.View {
 
 // delta returns the change between two views, or false if there is none. What a view cannot say comes from like.
 // Lines keep the identity that they have in the weave, so no line changes its writer. Only a run that was taken out and put back is no edit.
-func (t *track) delta(like store.File, from, to weave.View) (Delta, bool) {
+func (t *track) delta(like store.File, from, to weave.View) (newPiece, bool) {
 	f := like
 	f.OldPath, f.Path = weave.Fact(from.Lines, weave.FactName), weave.Fact(to.Lines, weave.FactName)
 	f.OldMode, f.Mode = weave.Fact(from.Lines, weave.FactMode), weave.Fact(to.Lines, weave.FactMode)
@@ -173,7 +170,7 @@ func (t *track) delta(like store.File, from, to weave.View) (Delta, bool) {
 		f.LineStart, _ = edits[0].Span(len(after.Lines))
 		_, f.LineEnd = edits[len(edits)-1].Span(len(after.Lines))
 	}
-	return Delta{f, after.Lines}, !slices.Equal(from.Lines, to.Lines)
+	return newPiece{f, after.Lines}, !slices.Equal(from.Lines, to.Lines)
 }
 
 // identify returns the hash and the size of a view's content.

@@ -82,7 +82,7 @@ func (r *Repo) explainUnread(id string, cause error) error {
 }
 
 func (r *Repo) holds(ctx context.Context, id string) bool {
-	_, err := Output(ctx, r.reader(ctx, "cat-file", "-e", id))
+	_, err := output(ctx, r.reader(ctx, "cat-file", "-e", id))
 	return err == nil
 }
 
@@ -115,7 +115,7 @@ func (run finished) wanted() []string {
 func (r *Repo) treesOfCommitsIn(ctx context.Context, complaint string) []string {
 	var trees []string
 	for _, id := range wholeID.FindAllString(complaint, maxAbsent) {
-		if commit, err := Output(ctx, r.reader(ctx, "cat-file", "commit", id)); err == nil {
+		if commit, err := output(ctx, r.reader(ctx, "cat-file", "commit", id)); err == nil {
 			trees = append(trees, treeOf(commit))
 		}
 	}
@@ -128,7 +128,7 @@ func (r *Repo) absentAmong(ctx context.Context, names []string) []string {
 	for _, name := range names[:min(len(names), maxAbsent)] {
 		id := name
 		if wholeID.FindString(name) != name {
-			out, err := Output(ctx, r.reader(ctx, "rev-parse", "-q", "--verify", name))
+			out, err := output(ctx, r.reader(ctx, "rev-parse", "-q", "--verify", name))
 			if err != nil {
 				continue // The name stands for no object.
 			}

@@ -1,9 +1,7 @@
 package repo
 
 import (
-	"cmp"
 	"context"
-	"slices"
 	"strconv"
 	"strings"
 )
@@ -42,64 +40,32 @@ func (r *Repo) CommitsSince(ctx context.Context, base, head string) ([]string, e
 	return strings.Fields(string(out)), err
 }
 
-// Destination is where a branch is pushed.
-type Destination struct {
-	// Remote is empty if the repository has none, or several and no setting that chooses.
-	Remote, Branch string
-	// Followed says that the local branch has this one as its upstream.
-	Followed bool
-}
-
-// Destination reads git's configuration for where a branch goes. That is the
-// branch of the same name unless push.default says upstream, so that work
-// started from origin/main is not sent onto it.
-func (r *Repo) Destination(ctx context.Context, branch string) (Destination, error) {
-	out, err := r.Git(ctx, "config", "-z", "--get-regexp", `^(remote|branch|push)\.`)
-	if exitedWith(err, 1) {
-		return Destination{}, nil
-	}
-	return parseDestination(out, branch), err
-}
-
-func parseDestination(config []byte, branch string) Destination {
-	values := map[string]string{}
-	var remotes []string
-	for _, record := range records(config) {
-		key, value, _ := strings.Cut(record, "\n")
-		values[key] = value
-		if remote, ok := namedSetting(key, "remote", "url"); ok {
-			remotes = append(remotes, remote)
-		}
-	}
-	followed, merge := values["branch."+branch+".remote"], strings.TrimPrefix(values["branch."+branch+".merge"], "refs/heads/")
-	if followed == "." {
-		followed = "" // The upstream is another local branch.
-	}
-	d := Destination{Branch: branch, Remote: cmp.Or(values["branch."+branch+".pushremote"], values["remote.pushdefault"], followed)}
-	switch remotes = slices.Compact(remotes); {
-	case d.Remote != "":
-	case slices.Contains(remotes, "origin"):
-		d.Remote = "origin"
-	case len(remotes) == 1:
-		d.Remote = remotes[0]
-	default:
-		return Destination{}
-	}
-	if d.Remote == followed && merge != "" && values["push.default"] == "upstream" {
-		d.Branch = merge
-	}
-	d.Followed = d.Remote == followed && d.Branch == merge
-	return d
-}
-
-// Unpushed counts the commits under head that no remote is known to hold, up to limit.
-func (r *Repo) Unpushed(ctx context.Context, head string, limit int) (int, error) {
-	out, err := r.Git(ctx, "rev-list", "-n", strconv.Itoa(limit), head, "--not", "--remotes", "--")
-	return len(strings.Fields(string(out))), err
-}
-
 // Signs reports whether git signs commits here, and so may ask for a passphrase on the terminal.
 func (r *Repo) Signs(ctx context.Context) bool {
 	out, err := r.Git(ctx, "config", "--type=bool", "commit.gpgSign")
 	return err == nil && strings.TrimSpace(string(out)) == "true"
+}
+
+// UnmergedBranches returns the local branches that have commits which HEAD lacks.
+func (r *Repo) UnmergedBranches(ctx context.Context) (map[string]bool, error) {
+	head, err := r.Head(ctx)
+	if err != nil {
+		return nil, err
+	}
+	args := []string{"for-each-ref", "--format=%(refname:strip=2)"}
+	if head.Commit != "" {
+		args = append(args, "--no-merged="+head.Commit)
+	}
+	out, err := r.Git(ctx, append(args, "refs/heads")...)
+	branches := map[string]bool{}
+	for name := range strings.FieldsSeq(string(out)) {
+		branches[name] = true
+	}
+	return branches, err
+}
+
+// ChangedOnOtherBranch reports whether a local or remote branch changes a path in a commit that HEAD lacks.
+func (r *Repo) ChangedOnOtherBranch(ctx context.Context, path string) (bool, error) {
+	out, err := r.Git(ctx, "rev-list", "--max-count=1", "--branches", "--remotes", "--not", "HEAD", "--", path)
+	return len(out) > 0, err
 }

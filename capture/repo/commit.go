@@ -161,7 +161,7 @@ func (c *Committer) commit(ctx context.Context, req CommitRequest) (Made, error)
 	output := &transcript{progress: req.Progress}
 	// Any other clean-up would drop the lines of the message that start with #.
 	// The message is UTF-8 whatever the repository's custom is, and git must label it so.
-	cmd := r.Command(ctx, "-c", "i18n.commitEncoding=UTF-8", "commit", "--quiet", "--cleanup=whitespace", "--file", r.scratch("message"))
+	cmd := r.command(ctx, "-c", "i18n.commitEncoding=UTF-8", "commit", "--quiet", "--cleanup=whitespace", "--file", r.scratch("message"))
 	cmd.Env = append(cmd.Env, r.scratchIndex())
 	cmd.Stdout, cmd.Stderr = output, output
 	// A hook may leave a job in the background that keeps the output open.

@@ -55,7 +55,7 @@ func (w *Worktree) clean(ctx context.Context, path string, attrs attributes, con
 	} else {
 		args = append(args, "--stdin", "--path="+path)
 	}
-	id, err := Output(ctx, scratch.command(ctx, content, args...))
+	id, err := output(ctx, scratch.command(ctx, content, args...))
 	if exitedWith(err, 128) && attrs.filter != "" {
 		return Blob{}, fmt.Errorf("its clean filter %q failed, so what git would store is unknown; repair the filter and try again: %w", attrs.filter, err)
 	}
@@ -88,11 +88,11 @@ func (w *Worktree) smudge(ctx context.Context, path string, stored []byte) ([]by
 		return nil, err
 	}
 	defer scratch.remove()
-	id, err := Output(ctx, scratch.command(ctx, bytes.NewReader(stored), "hash-object", "-w", "--no-filters", "--stdin"))
+	id, err := output(ctx, scratch.command(ctx, bytes.NewReader(stored), "hash-object", "-w", "--no-filters", "--stdin"))
 	if err != nil {
 		return nil, err
 	}
-	return Output(ctx, scratch.command(ctx, nil, "cat-file", "--filters", "--path="+path, strings.TrimSpace(string(id))))
+	return output(ctx, scratch.command(ctx, nil, "cat-file", "--filters", "--path="+path, strings.TrimSpace(string(id))))
 }
 
 // couldStore reports whether git add could store this content at path, under the attributes as they are now.

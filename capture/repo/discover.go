@@ -161,7 +161,7 @@ func (r *Repo) askRoot(variables ...string) (string, error) {
 	ctx := context.Background()
 	cmd := r.reader(ctx, "rev-parse", "--is-bare-repository", "--show-toplevel")
 	cmd.Env = append(cmd.Env, variables...)
-	out, err := Output(ctx, cmd)
+	out, err := output(ctx, cmd)
 	// In a bare repository git answers the first question and fails on the second.
 	bare, root, _ := strings.Cut(strings.TrimSuffix(string(out), "\n"), "\n")
 	if bare == "true" {

@@ -2,11 +2,13 @@ package repo
 
 import (
 	"context"
+	"fmt"
 	"math"
 	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // Node is a commit with its parents and the time at which it was committed.
@@ -18,7 +20,26 @@ type Node struct {
 
 // Walk returns the commits under the tips that are under none of the excluded ones, parents first.
 // Each is a whole id or a full ref name, and one that the repository lacks is passed over.
-func (r *Repo) Walk(ctx context.Context, tips, excluded []string, options ...string) ([]Node, error) {
+func (r *Repo) Walk(ctx context.Context, tips, excluded []string) ([]Node, error) {
+	return r.walk(ctx, tips, excluded)
+}
+
+// WalkSince is Walk without the commits that were made before a time.
+func (r *Repo) WalkSince(ctx context.Context, tips, excluded []string, since time.Time) ([]Node, error) {
+	return r.walk(ctx, tips, excluded, fmt.Sprint("--max-age=", since.Unix()))
+}
+
+// WalkNewest is Walk for only the newest n commits.
+func (r *Repo) WalkNewest(ctx context.Context, tips, excluded []string, n int) ([]Node, error) {
+	return r.walk(ctx, tips, excluded, fmt.Sprint("--max-count=", n))
+}
+
+// WalkUnpushed is Walk without the commits that a remote is known to have.
+func (r *Repo) WalkUnpushed(ctx context.Context, tips, excluded []string) ([]Node, error) {
+	return r.walk(ctx, tips, excluded, "--not", "--remotes")
+}
+
+func (r *Repo) walk(ctx context.Context, tips, excluded []string, options ...string) ([]Node, error) {
 	var input strings.Builder
 	for _, tip := range tips {
 		input.WriteString(tip + "\n")
@@ -159,6 +180,6 @@ func (r *Repo) OnSomeBranch(ctx context.Context, commit string) (bool, error) {
 	if known, err := r.Existing(ctx, []string{commit}); err != nil || len(known) == 0 {
 		return false, err
 	}
-	alone, err := r.Walk(ctx, []string{commit}, nil, "--not", "--branches", "--remotes")
+	alone, err := r.walk(ctx, []string{commit}, nil, "--not", "--branches", "--remotes")
 	return len(alone) == 0, err
 }

@@ -48,7 +48,7 @@ func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) 
 		case f.ID != "":
 			listing.WriteString(indexLine(f.Mode, f.ID, f.Path))
 		case f.FromDisk:
-			id, err := Output(ctx, r.local(ctx, "hash-object", "-w", "--", f.Path))
+			id, err := output(ctx, r.local(ctx, "hash-object", "-w", "--", f.Path))
 			if err != nil {
 				return "", err
 			}
@@ -67,7 +67,7 @@ func (r *Repo) storeFiles(ctx context.Context, files []NewFile) (string, error) 
 	}
 	cmd := r.local(ctx, "hash-object", "-w", "--no-filters", "--stdin-paths")
 	cmd.Stdin = strings.NewReader(sources.String())
-	out, err := Output(ctx, cmd)
+	out, err := output(ctx, cmd)
 	ids := strings.Fields(string(out))
 	if err != nil || len(ids) != len(held) {
 		return "", fmt.Errorf("store %d files: %w", len(held), err)
@@ -161,7 +161,7 @@ func (r *Repo) updateIndex(ctx context.Context, listing string, flagged map[stri
 	awaitGone(filepath.Join(r.GitDir, "index.lock"))
 	cmd := r.local(ctx, "update-index", "-z", "--index-info")
 	cmd.Stdin = strings.NewReader(listing)
-	if _, err := Output(ctx, cmd); err != nil {
+	if _, err := output(ctx, cmd); err != nil {
 		return err
 	}
 	for flag, paths := range flagged {
@@ -170,7 +170,7 @@ func (r *Repo) updateIndex(ctx context.Context, listing string, flagged map[stri
 		}
 	}
 	// This only spares git from reading the files again, so its failure does no harm.
-	_, _ = Output(ctx, r.local(ctx, "update-index", "-q", "--refresh"))
+	_, _ = output(ctx, r.local(ctx, "update-index", "-q", "--refresh"))
 	return nil
 }
 
@@ -218,4 +218,16 @@ func (r *Repo) blobOf(e treeEntry) (Blob, error) {
 		blob.LargeID = e.id
 	}
 	return blob, err
+}
+
+// TrackedAmong returns those of the paths that git's index lists.
+func (r *Repo) TrackedAmong(ctx context.Context, paths []string) ([]string, error) {
+	out, err := r.Git(ctx, append([]string{"ls-files", "-z", "--"}, paths...)...)
+	return records(out), err
+}
+
+// ReplaceInIndex takes the old paths out of git's index and stages one file in their place, in a single write.
+func (r *Repo) ReplaceInIndex(ctx context.Context, old []string, replacement string) error {
+	_, err := r.GitInput(ctx, strings.Join(old, "\x00"), "update-index", "--add", replacement, "--force-remove", "-z", "--stdin")
+	return err
 }

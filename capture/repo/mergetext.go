@@ -53,7 +53,7 @@ func (r *Repo) mergeAsCommits(ctx context.Context, dir string, base, ours, their
 		}, args...)...)
 		cmd.Env = slices.DeleteFunc(cmd.Env, func(setting string) bool { return strings.HasPrefix(setting, "GIT_WORK_TREE=") })
 		cmd.Dir, cmd.Env, cmd.Stdin = dir, append(cmd.Env, "GIT_DIR="+dir), bytes.NewReader(input)
-		return Output(ctx, cmd)
+		return output(ctx, cmd)
 	}
 	commit := func(branch, from string, text []byte) []byte {
 		return fmt.Appendf(nil, "commit refs/heads/%s\ncommitter ct <> 0 +0000\ndata 0\n%sM 100644 inline text\ndata %d\n%s\n", branch, from, len(text), text)

@@ -26,8 +26,8 @@ func exitedWith(err error, code int) bool {
 	return errors.As(err, &failure) && failure.ExitCode == code
 }
 
-// Command prepares git in this working tree, as the user would run it.
-func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
+// command prepares git in this working tree, as the user would run it.
+func (r *Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Root
 	cmd.Env = r.environment()
@@ -36,7 +36,7 @@ func (r *Repo) Command(ctx context.Context, args ...string) *exec.Cmd {
 
 // local prepares a git command that may write, but fetches nothing.
 func (r *Repo) local(ctx context.Context, args ...string) *exec.Cmd {
-	cmd := r.Command(ctx, args...)
+	cmd := r.command(ctx, args...)
 	cmd.Env = append(cmd.Env, offline...)
 	return cmd
 }
@@ -59,7 +59,7 @@ func (r *Repo) GitInput(ctx context.Context, input string, args ...string) ([]by
 	return r.run(ctx, r.reader(ctx, args...), input)
 }
 
-// run is Output, with a failure traced to its cause: an old git, a repository that git refuses, or an absent object.
+// run is output, with a failure traced to its cause: an old git, a repository that git refuses, or an absent object.
 func (r *Repo) run(ctx context.Context, cmd *exec.Cmd, input string) ([]byte, error) {
 	run := execute(ctx, cmd, input)
 	wanted := run.wanted()
@@ -83,8 +83,8 @@ func (r *Repo) run(ctx context.Context, cmd *exec.Cmd, input string) ([]byte, er
 	return run.out, run.err
 }
 
-// Output runs a command made by Command. A failure of git itself is an *Error.
-func Output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
+// output runs a git command. A failure of git itself is an *Error.
+func output(ctx context.Context, cmd *exec.Cmd) ([]byte, error) {
 	run := execute(ctx, cmd, "")
 	return run.out, run.err
 }

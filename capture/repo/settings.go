@@ -51,7 +51,7 @@ func (r *Repo) config(ctx context.Context) (settings, error) {
 	}
 	accepted := make(chan error, 1)
 	go func() { accepted <- r.accepted(ctx) }()
-	out, err := Output(ctx, r.reader(ctx, "config", "-z", "--list"))
+	out, err := output(ctx, r.reader(ctx, "config", "-z", "--list"))
 	if err := cmp.Or(<-accepted, err); err != nil {
 		return settings{}, refusal(ctx, r.Root, err)
 	}
@@ -63,7 +63,7 @@ func (r *Repo) config(ctx context.Context) (settings, error) {
 // lists invalid values, and silently leaves out the settings of a repository that
 // git refuses. The field named here came with the oldest git that works, so an older one fails too.
 func (r *Repo) accepted(ctx context.Context) error {
-	_, err := Output(ctx, r.reader(ctx, "for-each-ref", "--format=%(contents:size)", "refs/heads/ct/none/"))
+	_, err := output(ctx, r.reader(ctx, "for-each-ref", "--format=%(contents:size)", "refs/heads/ct/none/"))
 	return err
 }
 

@@ -49,7 +49,7 @@ func (s scratchObjects) tryAdd(ctx context.Context, paths ...string) (*Error, er
 	cmd := s.command(ctx, strings.NewReader(strings.Join(paths, "\x00")),
 		"-c", "core.splitIndex=false", "-c", "core.hooksPath="+os.DevNull, "add", "--pathspec-from-file=-", "--pathspec-file-nul")
 	cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+s.index())
-	_, err := Output(ctx, cmd)
+	_, err := output(ctx, cmd)
 	if refusal, ok := errors.AsType[*Error](err); ok {
 		return refusal, nil
 	}

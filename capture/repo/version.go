@@ -19,7 +19,7 @@ var ErrOldGit = errors.New("is too old")
 // GitVersion returns what the git on PATH calls itself, such as "git version 2.39.5".
 // If that git is too old, the error is ErrOldGit.
 func GitVersion(ctx context.Context) (string, error) {
-	out, err := Output(ctx, exec.CommandContext(ctx, "git", "version"))
+	out, err := output(ctx, exec.CommandContext(ctx, "git", "version"))
 	version := strings.TrimSpace(string(out))
 	if err == nil && tooOld(version) {
 		err = fmt.Errorf("%s %w for ct; put git %s or later first on PATH", version, ErrOldGit, OldestGit)

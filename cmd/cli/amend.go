@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/capture"
+	"code-timeline/capture/proposal"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/editor"
@@ -101,7 +102,7 @@ func runAmend(ctx context.Context, app *App, args []string, opts amendOptions) e
 
 // editProposal opens each piece of a proposal's code in turn, and saves them together.
 func editProposal(ctx context.Context, app *App, w *capture.Workspace, id string) error {
-	texts, err := w.ProposedCode(ctx, id)
+	texts, err := proposal.Code(ctx, w, id)
 	if err != nil {
 		return err
 	}
@@ -111,14 +112,14 @@ func editProposal(ctx context.Context, app *App, w *capture.Workspace, id string
 			return err
 		}
 	}
-	if _, err := w.EditProposal(ctx, id, texts); err != nil {
+	if _, err := proposal.Edit(ctx, w, id, texts); err != nil {
 		return errors.Join(err, keepRefused(texts))
 	}
 	return nil
 }
 
 // keepRefused saves what was typed into a file, and returns the error that names it.
-func keepRefused(texts []capture.ProposedText) error {
+func keepRefused(texts []proposal.Text) error {
 	var all []string
 	for _, t := range texts {
 		all = append(all, t.Text)

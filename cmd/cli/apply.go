@@ -15,6 +15,7 @@ import (
 	"code-timeline/advisor/agent"
 	"code-timeline/capture"
 	"code-timeline/capture/diff"
+	"code-timeline/capture/proposal"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
@@ -92,7 +93,7 @@ func printOrder(app *App, e *store.Entry) error {
 }
 
 func applyDirectly(ctx context.Context, app *App, w *capture.Workspace, e *store.Entry, dryRun bool) error {
-	plan, err := w.PlanApply(ctx, e.ID)
+	plan, err := proposal.Prepare(ctx, w, e.ID)
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func applyDirectly(ctx context.Context, app *App, w *capture.Workspace, e *store
 			app.Printf("This was a dry run: nothing was written.\n")
 		})
 	}
-	revision, err := w.Apply(ctx, plan)
+	revision, err := proposal.Apply(ctx, w, plan)
 	if err != nil {
 		return err
 	}

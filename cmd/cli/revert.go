@@ -10,6 +10,7 @@ import (
 
 	"code-timeline/capture"
 	"code-timeline/capture/diff"
+	"code-timeline/capture/revert"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
@@ -86,7 +87,7 @@ func (o *revertOptions) checkArgs(cmd *cobra.Command, args []string) error {
 	return projectAnd("ID")(cmd, args)
 }
 
-func (o *revertOptions) request(ctx context.Context, app *App, args []string) (w *capture.Workspace, req capture.RevertRequest, err error) {
+func (o *revertOptions) request(ctx context.Context, app *App, args []string) (w *capture.Workspace, req revert.Request, err error) {
 	if len(args) == 0 {
 		w, _, err = app.Refreshed(ctx, "")
 	} else {
@@ -104,8 +105,8 @@ func (o *revertOptions) request(ctx context.Context, app *App, args []string) (w
 	return w, req, err
 }
 
-func runRevert(ctx context.Context, app *App, w *capture.Workspace, req capture.RevertRequest, opts revertOptions) error {
-	plan, err := w.PlanRevert(ctx, req)
+func runRevert(ctx context.Context, app *App, w *capture.Workspace, req revert.Request, opts revertOptions) error {
+	plan, err := revert.Prepare(ctx, w, req)
 	if err != nil {
 		return withRevertHint(err, req)
 	}
@@ -123,7 +124,7 @@ func runRevert(ctx context.Context, app *App, w *capture.Workspace, req capture.
 	if err := app.Confirm(ctx, "Revert this?"); err != nil {
 		return err
 	}
-	done, err := w.Revert(ctx, plan, opts.note)
+	done, err := revert.Apply(ctx, w, plan, opts.note)
 	if err != nil {
 		return err
 	}
@@ -146,11 +147,11 @@ func runRevert(ctx context.Context, app *App, w *capture.Workspace, req capture.
 }
 
 // withRevertHint adds to a refusal the flag that gets past it.
-func withRevertHint(err error, req capture.RevertRequest) error {
-	if _, has := errors.AsType[*capture.DependentsError](err); has {
+func withRevertHint(err error, req revert.Request) error {
+	if _, has := errors.AsType[*revert.DependentsError](err); has {
 		return fmt.Errorf("%w; nothing was written; pass --with-dependents to revert that work too", err)
 	}
-	if _, has := errors.AsType[*capture.OutOfReachError](err); has && req.ID != "" && len(req.At) == 0 {
+	if _, has := errors.AsType[*revert.OutOfReachError](err); has && req.ID != "" && len(req.At) == 0 {
 		return fmt.Errorf("%w; to revert the entry's other files, name each with --at", err)
 	}
 	return err
@@ -170,7 +171,7 @@ func (a *App) previewRewrite(files []store.File, dryRun bool) revertResult {
 	return result
 }
 
-func (a *App) printRevertEffects(plan *capture.RevertPlan) {
+func (a *App) printRevertEffects(plan *revert.Plan) {
 	if len(plan.Files) == 0 {
 		a.Printf("These edits cancel out, so no file changes.\n")
 	}
@@ -194,7 +195,7 @@ func (a *App) printRevertEffects(plan *capture.RevertPlan) {
 }
 
 func runRestore(ctx context.Context, app *App, w *capture.Workspace, id string, dryRun bool) error {
-	plan, err := w.PlanRestore(ctx, id)
+	plan, err := revert.PrepareRestore(ctx, w, id)
 	if err != nil {
 		return err
 	}
@@ -208,7 +209,7 @@ func runRestore(ctx context.Context, app *App, w *capture.Workspace, id string, 
 	if err := app.Confirm(ctx, "Bring this back?"); err != nil {
 		return err
 	}
-	if _, err := w.Restore(ctx, plan); err != nil {
+	if _, err := revert.Restore(ctx, w, plan); err != nil {
 		return err
 	}
 	index, err := w.Timeline.Index()

@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"code-timeline/capture"
+	"code-timeline/capture/regroup"
 	"code-timeline/tui/text"
 )
 
@@ -54,7 +54,7 @@ func runSplit(ctx context.Context, app *App, args []string, title, why string) e
 	if err != nil {
 		return err
 	}
-	req := capture.SplitRequest{ID: e.ID}
+	req := regroup.SplitRequest{ID: e.ID}
 	for _, arg := range args[1:] {
 		span, err := locate(w, arg)
 		if err != nil {
@@ -62,11 +62,11 @@ func runSplit(ctx context.Context, app *App, args []string, title, why string) e
 		}
 		req.At = append(req.At, span)
 	}
-	plan, err := w.PlanSplit(ctx, req)
+	plan, err := regroup.PrepareSplit(ctx, w, req)
 	if err != nil {
 		return err
 	}
-	result, err := w.Split(ctx, plan, title, why)
+	result, err := regroup.Split(ctx, w, plan, title, why)
 	if err != nil {
 		return err
 	}

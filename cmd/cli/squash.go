@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"code-timeline/capture/regroup"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
@@ -62,7 +63,7 @@ func runSquash(ctx context.Context, app *App, ids []string, title, why string) e
 	if err != nil {
 		return err
 	}
-	result, err := w.Squash(ctx, ids, title, why)
+	result, err := regroup.Squash(ctx, w, ids, title, why)
 	if err != nil {
 		return err
 	}
@@ -84,7 +85,7 @@ func runUngroup(ctx context.Context, app *App, args []string) error {
 	if err != nil {
 		return err
 	}
-	result, err := w.Ungroup(ctx, e.ID)
+	result, err := regroup.Undo(ctx, w, e.ID)
 	if err != nil {
 		return err
 	}

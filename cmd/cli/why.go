@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/capture"
+	"code-timeline/capture/why"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
@@ -44,7 +45,7 @@ Where an entry only reformatted or moved a line, the reason before it follows.`,
 }
 
 func runWhy(ctx context.Context, app *App, w *capture.Workspace, span capture.Span) error {
-	found, err := w.Reasons(ctx, span.Path, span.LineStart, cmp.Or(span.LineEnd, span.LineStart))
+	found, err := why.Reasons(ctx, w, span.Path, span.LineStart, cmp.Or(span.LineEnd, span.LineStart))
 	if err != nil {
 		return err
 	}
@@ -107,7 +108,7 @@ func runLineHistory(ctx context.Context, app *App, w *capture.Workspace, span ca
 	if span.LineStart == 0 || span.LineEnd > span.LineStart {
 		return usagef("--history follows one line; give it as %s", location(span.Path, max(span.LineStart, 1), 0))
 	}
-	found, err := w.LineHistory(ctx, span.Path, span.LineStart)
+	found, err := why.LineHistory(ctx, w, span.Path, span.LineStart)
 	if err != nil {
 		return err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"code-timeline/capture"
 	"code-timeline/capture/origin"
+	"code-timeline/capture/why"
 	"code-timeline/store"
 )
 
@@ -16,8 +17,8 @@ type Reason struct {
 }
 
 // NewReasons gives the answer to "why".
-func NewReasons(reasons []capture.Reason, form IDForm) []Reason {
-	return each(reasons, func(r capture.Reason) Reason {
+func NewReasons(reasons []why.Reason, form IDForm) []Reason {
+	return each(reasons, func(r why.Reason) Reason {
 		return Reason{NewBlames([]capture.Blame{r.Blame}, form)[0], NewBlames(r.Earlier, form)}
 	})
 }
@@ -42,8 +43,8 @@ type LineEvent struct {
 }
 
 // NewLineHistory gives the history of the line that has this number today.
-func NewLineHistory(events []capture.LineEvent, line int, form IDForm) []LineEvent {
-	return each(events, func(event capture.LineEvent) LineEvent {
+func NewLineHistory(events []why.LineEvent, line int, form IDForm) []LineEvent {
+	return each(events, func(event why.LineEvent) LineEvent {
 		e := NewSummary(event.Entry, form)
 		row := LineEvent{
 			Blame:  Blame{LineStart: line, LineEnd: line, ID: e.ID, Title: e.Title, Explanation: e.Explanation},

@@ -10,6 +10,7 @@ import (
 
 	"code-timeline/advisor/agent"
 	"code-timeline/capture"
+	"code-timeline/capture/proposal"
 	"code-timeline/store"
 	"code-timeline/store/process"
 	"code-timeline/tui/code"
@@ -60,13 +61,13 @@ func Files(deltas []store.File) []code.File {
 
 func applyDirectly(env *pane.Env, f Focus) pane.Effect {
 	return pane.Wait{Label: "Fitting the proposal", Do: func(ctx context.Context) pane.Effect {
-		plan, err := f.Workspace.PlanApply(ctx, f.Entry.ID)
+		plan, err := proposal.Prepare(ctx, f.Workspace, f.Entry.ID)
 		if err != nil {
 			return pane.Fail(err)
 		}
 		page := code.Prepare(code.Document{Files: Files(plan.Files)})
 		save := pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-			_, err := w.Apply(ctx, plan)
+			_, err := proposal.Apply(ctx, w, plan)
 			return pane.Saved{Text: "Wrote " + f.quoted() + "; it now waits for review", Undo: Irreversible("applying " + f.quoted() + " wrote to your files")}, err
 		}}
 		return pane.Call(func() pane.Effect {

@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"code-timeline/capture"
+	"code-timeline/capture/proposal"
+	"code-timeline/capture/regroup"
 	"code-timeline/store"
 	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
@@ -84,8 +86,8 @@ func Squash(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	draft := session.Target{Purpose: session.ForSquash, Label: what, EntryID: strings.Join(ids, " ")}
 	return askWording(env, "Squash "+what+" into one", "squash", strings.Join(wording, "\n\n"), draft, func(answer string) pane.Save {
 		title, reason := cutTitle(answer)
-		save := regroup("Squashed "+what+" into "+Quote(title), func(ctx context.Context, w *capture.Workspace) (capture.Regrouped, error) {
-			return w.Squash(ctx, ids, title, reason)
+		save := saveRegrouping("Squashed "+what+" into "+Quote(title), func(ctx context.Context, w *capture.Workspace) (regroup.Result, error) {
+			return regroup.Squash(ctx, w, ids, title, reason)
 		})
 		save.Then = then
 		return save
@@ -100,9 +102,9 @@ func splitOff(env *pane.Env, f Focus) pane.Effect {
 	case f.Edits == nil:
 		return pane.Say("Move onto the hunk or the file to split off, or select its lines. %s goes to the next hunk.", env.Keys.Press(keys.NextHunk))
 	}
-	what, request := editsLabel(f.Edits), capture.SplitRequest{ID: f.Entry.ID, InDiff: f.diffLines()}
+	what, request := editsLabel(f.Edits), regroup.SplitRequest{ID: f.Entry.ID, InDiff: f.diffLines()}
 	return pane.Wait{Label: "Planning the split", Do: func(ctx context.Context) pane.Effect {
-		plan, err := f.Workspace.PlanSplit(ctx, request)
+		plan, err := regroup.PrepareSplit(ctx, f.Workspace, request)
 		if err != nil {
 			return pane.Fail(err)
 		}
@@ -113,8 +115,8 @@ func splitOff(env *pane.Env, f Focus) pane.Effect {
 		ask := pane.Call(func() pane.Effect {
 			return askWording(env, "New entry for "+what, "split off", "", draft, func(answer string) pane.Save {
 				title, reason := titleAndReason(answer)
-				return regroup("Split off "+Quote(title), func(ctx context.Context, w *capture.Workspace) (capture.Regrouped, error) {
-					return w.Split(ctx, plan, title, reason)
+				return saveRegrouping("Split off "+Quote(title), func(ctx context.Context, w *capture.Workspace) (regroup.Result, error) {
+					return regroup.Split(ctx, w, plan, title, reason)
 				})
 			})
 		})
@@ -135,15 +137,15 @@ func askWording(env *pane.Env, title, verb, initial string, draft session.Target
 	})
 }
 
-// regroup saves a squash or a split, and goes to the entry that it made.
-func regroup(done string, change func(context.Context, *capture.Workspace) (capture.Regrouped, error)) pane.Save {
+// saveRegrouping saves a squash or a split, and goes to the entry that it made.
+func saveRegrouping(done string, change func(context.Context, *capture.Workspace) (regroup.Result, error)) pane.Save {
 	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 		made, err := change(ctx, w)
 		if err != nil {
 			return pane.Saved{}, err
 		}
 		return pane.Saved{Text: done, After: pane.Reveal{Key: made.Entry.ID}, Undo: func() error {
-			_, err := w.Ungroup(context.Background(), made.Entry.ID)
+			_, err := regroup.Undo(context.Background(), w, made.Entry.ID)
 			return err
 		}}, nil
 	}}
@@ -152,19 +154,19 @@ func regroup(done string, change func(context.Context, *capture.Workspace) (capt
 // EditProposal opens the user's editor on the code that a proposal would write to the cursor's file, or to its first.
 func EditProposal(env *pane.Env, f Focus) pane.Effect {
 	file := max(f.fileOf(f.At.Delta), 0)
-	return pane.Prepare("Opening the editor", func(ctx context.Context) ([]capture.ProposedText, error) {
-		texts, err := f.Workspace.ProposedCode(ctx, f.Entry.ID)
+	return pane.Prepare("Opening the editor", func(ctx context.Context) ([]proposal.Text, error) {
+		texts, err := proposal.Code(ctx, f.Workspace, f.Entry.ID)
 		if err == nil && file >= len(texts) {
 			err = errors.New("this proposal has no code to edit")
 		}
 		return texts, err
-	}, func(texts []capture.ProposedText) pane.Effect {
+	}, func(texts []proposal.Text) pane.Effect {
 		return editProposedText(env, f.Subject, texts, file, texts[file].Text)
 	})
 }
 
 // editProposedText starts the editor from a text. If what is saved there is refused, it can be edited again.
-func editProposedText(env *pane.Env, s Subject, texts []capture.ProposedText, file int, from string) pane.Handover {
+func editProposedText(env *pane.Env, s Subject, texts []proposal.Text, file int, from string) pane.Handover {
 	return func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
 		saved, err := editor.Edit(texts[file].Path, from, terminal.In, terminal.Out)
 		if err != nil {
@@ -176,7 +178,7 @@ func editProposedText(env *pane.Env, s Subject, texts []capture.ProposedText, fi
 		edited := slices.Clone(texts)
 		edited[file].Text = saved
 		save := revise("Edited the code of "+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
-			return w.EditProposal(ctx, s.Entry.ID, edited)
+			return proposal.Edit(ctx, w, s.Entry.ID, edited)
 		})
 		save.Else = pane.Call(func() pane.Effect {
 			return dialog.Confirm(env, "Edit it again?", "Your edit was not saved. The editor can open on it as you left it.", "", "edit", editProposedText(env, s, texts, file, saved))

@@ -47,7 +47,7 @@ func acceptance(s Subject) pane.Save {
 
 func reject(env *pane.Env, f Focus) pane.Effect {
 	if !isProposal(f) {
-		return revert(env, f)
+		return revertFocused(env, f)
 	}
 	reason := ""
 	if f.Is(store.StatusRejected) {

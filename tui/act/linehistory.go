@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"code-timeline/capture"
+	"code-timeline/capture/why"
 	"code-timeline/store"
 	"code-timeline/tui/code"
 	"code-timeline/tui/code/prose"
@@ -27,7 +28,7 @@ func LineHistory(env *pane.Env, w *capture.Workspace, path string, line int, goT
 		return pane.Say("The repository was not found, and a line's history needs it.")
 	}
 	return pane.Wait{Label: "Tracing the line", Do: func(ctx context.Context) pane.Effect {
-		events, err := w.LineHistory(ctx, w.Repo.Abs(path), line)
+		events, err := why.LineHistory(ctx, w, w.Repo.Abs(path), line)
 		switch {
 		case err != nil:
 			return pane.Fail(err)
@@ -54,7 +55,7 @@ func PlainReason(markdown string) string {
 	return strings.Join(lines, "\n")
 }
 
-func describeEvent(env *pane.Env, event capture.LineEvent, reason string) code.Rows {
+func describeEvent(env *pane.Env, event why.LineEvent, reason string) code.Rows {
 	return func(width int, th *theme.Theme) []string {
 		commit, reviewed := "uncommitted", "not reviewed"
 		if event.Commit != "" {

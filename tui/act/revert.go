@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"code-timeline/capture"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/revert"
 	"code-timeline/store"
 	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
@@ -21,13 +23,13 @@ import (
 // Reversal is code that the reviewer wants taken back out.
 type Reversal struct {
 	Workspace *capture.Workspace
-	Request   capture.RevertRequest
+	Request   revert.Request
 	// Of names the entry or the unexplained edit. Part names the lines of it, and is empty for all of it.
 	Of, Part string
 }
 
-func revert(env *pane.Env, f Focus) pane.Effect {
-	r := Reversal{Workspace: f.Workspace, Of: f.quoted(), Request: capture.RevertRequest{Unexplained: f.Change}}
+func revertFocused(env *pane.Env, f Focus) pane.Effect {
+	r := Reversal{Workspace: f.Workspace, Of: f.quoted(), Request: revert.Request{Unexplained: f.Change}}
 	switch {
 	case f.Entry != nil && f.Entry.Reverted():
 		return pane.Say("This is already reverted. %s restores its code.", env.Keys.Press(keys.Reopen))
@@ -73,22 +75,22 @@ func (f Focus) fileOf(delta *store.File) int {
 }
 
 // diffLines returns the focus's edits as lines of its entry's own diff.
-func (f Focus) diffLines() []capture.DiffLines {
+func (f Focus) diffLines() []journal.DiffLines {
 	e, file := f.Edits, f.fileOf(f.Edits.Delta)
 	if e.Whole {
-		return []capture.DiffLines{{File: file}}
+		return []journal.DiffLines{{File: file}}
 	}
-	return slices.DeleteFunc([]capture.DiffLines{
+	return slices.DeleteFunc([]journal.DiffLines{
 		{File: file, Side: store.SideBefore, LineStart: e.Removed.First, LineEnd: e.Removed.Last},
 		{File: file, Side: store.SideAfter, LineStart: e.Added.First, LineEnd: e.Added.Last},
-	}, func(lines capture.DiffLines) bool { return lines.LineStart == 0 })
+	}, func(lines journal.DiffLines) bool { return lines.LineStart == 0 })
 }
 
 // Preview shows what the revert would write, and then asks for the reason. If later entries built on the lines, it first asks about those.
 func (r Reversal) Preview(env *pane.Env) pane.Effect {
 	return pane.Wait{Label: "Planning the revert", Do: func(ctx context.Context) pane.Effect {
-		plan, err := r.Workspace.PlanRevert(ctx, r.Request)
-		if built, ok := errors.AsType[*capture.DependentsError](err); ok {
+		plan, err := revert.Prepare(ctx, r.Workspace, r.Request)
+		if built, ok := errors.AsType[*revert.DependentsError](err); ok {
 			return pane.Call(func() pane.Effect { return r.askAbout(env, built.Dependents) })
 		}
 		if err != nil {
@@ -102,7 +104,7 @@ func (r Reversal) Preview(env *pane.Env) pane.Effect {
 		return pane.Call(func() pane.Effect {
 			choices := []dialog.Choice{{Key: "y", Label: "revert…", Effect: pane.Call(func() pane.Effect { return r.askWhy(env, plan, what) })}}
 			if plan.Partial && plan.Entry != nil {
-				all := Reversal{Workspace: r.Workspace, Of: r.Of, Request: capture.RevertRequest{ID: r.Request.ID}}
+				all := Reversal{Workspace: r.Workspace, Of: r.Of, Request: revert.Request{ID: r.Request.ID}}
 				choices = append(choices, dialog.Choice{Key: "a", Label: "all of the entry", Effect: all.Preview(env)})
 			}
 			return dialog.Review(env, "Revert "+what+"?", page, append(choices, dialog.Choice{Key: "n", Label: "no"})...)
@@ -133,7 +135,7 @@ func entryRows(entries []*store.Summary, width int, th *theme.Theme) []string {
 	return rows
 }
 
-func describeRevert(plan *capture.RevertPlan) code.Rows {
+func describeRevert(plan *revert.Plan) code.Rows {
 	outcome := "The code is kept under Rejected with your reason, and the agent is told."
 	switch {
 	case plan.Committed:
@@ -156,7 +158,7 @@ func describeRevert(plan *capture.RevertPlan) code.Rows {
 }
 
 // askWhy takes the reason and reverts. If that fails the reason stays a draft, since the plan may be out of date.
-func (r Reversal) askWhy(env *pane.Env, plan *capture.RevertPlan, what string) pane.Effect {
+func (r Reversal) askWhy(env *pane.Env, plan *revert.Plan, what string) pane.Effect {
 	draft := session.Target{Purpose: session.ForRevert, Label: r.Of, EntryID: r.Request.ID}
 	if len(plan.Dependents) > 0 {
 		what += " and " + nameEntries(plan.Dependents)
@@ -165,8 +167,8 @@ func (r Reversal) askWhy(env *pane.Env, plan *capture.RevertPlan, what string) p
 		Title: "Revert " + what, Placeholder: "Why? The agent reads this, and is reminded of it if it writes the like again.", Verb: "revert", Draft: draft,
 		Submit: func(reason string, _ pane.Effect) pane.Effect {
 			return pane.Save{Survey: true, Then: dropDraft(env, draft), Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-				reverted, err := w.Revert(ctx, plan, reason)
-				return pane.Saved{Text: "Reverted " + what, Undo: func() error { return w.UndoRevert(context.Background(), reverted.ID) }}, err
+				reverted, err := revert.Apply(ctx, w, plan, reason)
+				return pane.Saved{Text: "Reverted " + what, Undo: func() error { return revert.Undo(context.Background(), w, reverted.ID) }}, err
 			}}
 		},
 	})
@@ -182,7 +184,7 @@ func restore(env *pane.Env, f Focus) pane.Effect {
 		return pane.Say("Only reverted code can be restored. %s lists it.", env.Keys.Press(keys.ShowRejected))
 	}
 	return pane.Wait{Label: "Fitting the code", Do: func(ctx context.Context) pane.Effect {
-		plan, err := f.Workspace.PlanRestore(ctx, f.Entry.ID)
+		plan, err := revert.PrepareRestore(ctx, f.Workspace, f.Entry.ID)
 		if err != nil {
 			return pane.Fail(err)
 		}
@@ -191,7 +193,7 @@ func restore(env *pane.Env, f Focus) pane.Effect {
 			return slices.Concat(rows, entryRows(plan.Entries, width, th), []string{""})
 		}})
 		save := pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-			undo, err := w.Restore(ctx, plan)
+			undo, err := revert.Restore(ctx, w, plan)
 			return pane.Saved{Text: "Restored " + nameEntries(plan.Entries), Undo: func() error { return undo(context.Background()) }}, err
 		}}
 		return pane.Call(func() pane.Effect {

@@ -123,7 +123,7 @@ var handlers = map[keys.Action]func(*pane.Env, Focus) pane.Effect{
 	keys.Mark: mark, keys.Accept: accept, keys.Reject: reject, keys.Reopen: reopen, keys.MarkApplied: markApplied,
 	keys.Note: note, keys.Test: testMenu, keys.Comment: comment, keys.Reply: reply, keys.Delete: deleteMessage,
 	keys.Apply: applyMenu, keys.Explain: explainMenu,
-	keys.Revert: revert, keys.Restore: restore, keys.Reword: Reword, keys.SplitOff: splitOff, keys.RenameTopic: renameTopic,
+	keys.Revert: revertFocused, keys.Restore: restore, keys.Reword: Reword, keys.SplitOff: splitOff, keys.RenameTopic: renameTopic,
 	keys.MoveToTopic: func(env *pane.Env, f Focus) pane.Effect { return MoveToTopic(env, []Focus{f}, nil) },
 	keys.Squash:      func(env *pane.Env, f Focus) pane.Effect { return Squash(env, []Focus{f}, nil) },
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"code-timeline/capture"
+	"code-timeline/capture/revert"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 	"code-timeline/tui/act"
@@ -31,7 +32,7 @@ func (p *Pane) revert() pane.Effect {
 	return p.withLinesToday(act.ShownSpan(edits), pane.Say("These lines are not in the working tree, so there is nothing to revert."), func(at capture.Span) pane.Effect {
 		choices := make([]dialog.Choice, len(reasons))
 		for i, reason := range reasons {
-			r := act.Reversal{Workspace: w, Request: capture.RevertRequest{ID: reason.ID, At: []capture.Span{at}}, Of: act.Quote(reason.Title), Part: act.SpanLabel(at)}
+			r := act.Reversal{Workspace: w, Request: revert.Request{ID: reason.ID, At: []capture.Span{at}}, Of: act.Quote(reason.Title), Part: act.SpanLabel(at)}
 			if reason.Kind == code.Unexplained {
 				r.Of, r.Part = "the unexplained edit at "+r.Part, ""
 			}

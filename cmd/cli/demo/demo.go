@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/rogpeppe/go-internal/txtar"
@@ -102,7 +100,7 @@ func (b *builder) startRepository(ctx context.Context) error {
 			return err
 		}
 	}
-	if err := b.git(ctx, b.now, "init", "--template=", "--initial-branch=main"); err != nil {
+	if err := b.gitAt(b.now).Init(ctx); err != nil {
 		return err
 	}
 	config, err := b.read(".git/config")
@@ -112,42 +110,13 @@ func (b *builder) startRepository(ctx context.Context) error {
 	if err := b.write(".git/config", config+localConfig); err != nil {
 		return err
 	}
-	if err := b.commit(ctx, b.now.AddDate(0, 0, -9), "Add carts, tax and checkout"); err != nil {
+	if err := b.gitAt(b.now.AddDate(0, 0, -9)).CommitAll(ctx, "Add carts, tax and checkout"); err != nil {
 		return err
 	}
-	if err := b.git(ctx, b.now, "init", "--bare", "--template=", "--initial-branch=main", "../"+remoteFolder); err != nil {
-		return err
-	}
-	return b.git(ctx, b.now, "push", "--set-upstream", "origin", "main")
+	return b.gitAt(b.now).CreateOrigin(ctx, "../"+remoteFolder)
 }
 
-func (b *builder) commit(ctx context.Context, at time.Time, subject string) error {
-	if err := b.git(ctx, at, "add", "--all"); err != nil {
-		return err
-	}
-	return b.git(ctx, at, "commit", "--message", subject)
-}
-
-// git runs without the user's configuration, and without the variables by
-// which a hook or a shell could point it at another repository.
-func (b *builder) git(ctx context.Context, at time.Time, args ...string) error {
-	cmd := exec.CommandContext(ctx, "git", args...)
-	cmd.Dir = b.root
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(v string) bool { return strings.HasPrefix(v, "GIT_") }),
-		"GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull,
-		"GIT_AUTHOR_DATE="+at.Format(time.RFC3339), "GIT_COMMITTER_DATE="+at.Format(time.RFC3339))
-	out, err := cmd.CombinedOutput()
-	switch {
-	case errors.Is(err, exec.ErrNotFound):
-		return errors.New("git is not on PATH; install it and try again")
-	case err != nil:
-		if _, old := repo.GitVersion(ctx); errors.Is(old, repo.ErrOldGit) {
-			return old
-		}
-		return fmt.Errorf("git %s: %w: %s", args[0], err, strings.TrimSpace(string(out)))
-	}
-	return nil
-}
+func (b *builder) gitAt(t time.Time) repo.Isolated { return repo.Isolated{Dir: b.root, Time: t} }
 
 func (b *builder) read(file string) (string, error) {
 	content, err := os.ReadFile(filepath.Join(b.root, filepath.FromSlash(file)))

@@ -15,6 +15,7 @@ import (
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/capture/fold"
+	"code-timeline/capture/proposal"
 	"code-timeline/cmd/cli/demo"
 	"code-timeline/store"
 )
@@ -107,7 +108,7 @@ func TestDemoTellsItsStoryWhateverTheUsersGitConfig(t *testing.T) {
 	if branch := pending.Survey.Git.Branch; branch != "invoices" {
 		t.Errorf("on the branch %s, want invoices", branch)
 	}
-	if _, err := w.PlanApply(t.Context(), pending.Accepted[0].ID); err != nil {
+	if _, err := proposal.Prepare(t.Context(), w, pending.Accepted[0].ID); err != nil {
 		t.Errorf("the accepted proposal does not fit: %v", err)
 	}
 	checkNetDiff(t, w)

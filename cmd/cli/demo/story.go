@@ -81,7 +81,7 @@ func (b *builder) play(ctx context.Context, s step) error {
 		return b.propose(ctx, s, request)
 	}
 	if s.Branch != "" {
-		if err := b.git(ctx, request.Date, "switch", "--create", s.Branch); err != nil {
+		if err := b.gitAt(request.Date).StartBranch(ctx, s.Branch); err != nil {
 			return err
 		}
 	}
@@ -125,7 +125,7 @@ func (b *builder) record(ctx context.Context, s step, request capture.Request) e
 		request.LineNotes = append(request.LineNotes, capture.LineNote{Path: n.File, Line: line, Text: n.Text})
 	}
 	if s.Commit {
-		if err := b.commit(ctx, request.Date, s.Title); err != nil {
+		if err := b.gitAt(request.Date).CommitAll(ctx, s.Title); err != nil {
 			return err
 		}
 		request.Commit = "HEAD"

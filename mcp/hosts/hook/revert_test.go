@@ -3,15 +3,15 @@ package hook_test
 import (
 	"testing"
 
-	"code-timeline/capture"
+	"code-timeline/capture/revert"
 	"code-timeline/mcp/hosts/hook"
 	"code-timeline/store"
 )
 
 func (s scene) reverts(id, note string) {
-	plan, err := s.w.PlanRevert(s.t.Context(), capture.RevertRequest{ID: id})
+	plan, err := revert.Prepare(s.t.Context(), s.w, revert.Request{ID: id})
 	s.must(err)
-	_, err = s.w.Revert(s.t.Context(), plan, note)
+	_, err = revert.Apply(s.t.Context(), s.w, plan, note)
 	s.must(err)
 }
 
@@ -25,7 +25,7 @@ func TestARevertIsToldToItsWriterAndIsNeverTheAgentsEdit(t *testing.T) {
 	b.hears(hook.Stop)
 	a.hears(hook.Stop, "Change "+store.ShortID(id), `was reverted: its code is no longer in "a.txt"`, `"Too loud."`)
 	a.hears(hook.Stop)
-	s.must(s.w.UndoRevert(t.Context(), id))
+	s.must(revert.Undo(t.Context(), s.w, id))
 	a.hears(hook.Prompt, `its code is back in "a.txt"`)
 	a.hears(hook.Prompt)
 

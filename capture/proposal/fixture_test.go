@@ -1,0 +1,28 @@
+package proposal_test
+
+import (
+	"testing"
+
+	"code-timeline/capture/capturetest"
+)
+
+// shop lets these tests add their own methods to the shared fixture.
+type shop struct{ *capturetest.Shop }
+
+func newShop(t *testing.T, initArgs ...string) *shop {
+	return &shop{capturetest.NewShop(t, initArgs...)}
+}
+
+var (
+	check     = capturetest.Check
+	wantError = capturetest.WantError
+	numbered  = capturetest.Numbered
+	proposed  = capturetest.Proposed
+)
+
+func must[T any](value T, err error) T { return capturetest.Must(value, err) }
+
+func equal[T comparable](t *testing.T, what string, got, want T) {
+	t.Helper()
+	capturetest.Equal(t, what, got, want)
+}

@@ -1,0 +1,328 @@
+package revert
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"code-timeline/capture"
+	"code-timeline/capture/delta"
+	"code-timeline/capture/journal"
+	"code-timeline/capture/transaction"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// revertRecord is what undoing a revert needs to be exact. It is a page of the journal, so it
+// may be lost, and a teammate never has it. The code then comes back from the entry's own patch.
+type revertRecord struct {
+	// ID is the entry that names the revert. The page of each other entry that the revert rejected holds nothing else.
+	ID  string
+	Aim target
+	// Verdicts holds the entries that were rejected whole, as they were before.
+	Verdicts []transaction.Verdict
+	// Carved is the rejected entry that was made of part of another, or of unexplained edits. Change is the one that undoes committed code.
+	Carved, Change string
+	Refiled        []refiled
+	// Joined says that the carved entry cannot rejoin the one that it was cut from.
+	Joined bool
+	Steps  journal.Undone
+	Forms  map[string]formOnDisk
+}
+
+// refiled is an entry's files before a revert, those after it, and the index there of each of the first, or -1.
+type refiled struct {
+	Before transaction.NewFiles
+	After  []store.FileSummary
+	Places []int
+}
+
+func (r *revertRecord) rejected() (ids []string) {
+	if r.Carved != "" {
+		ids = append(ids, r.Carved)
+	}
+	for _, v := range r.Verdicts {
+		ids = append(ids, v.ID)
+	}
+	return ids
+}
+
+func recordPage(id string) store.JournalPage { return store.JournalPage{Folder: "reverts", Key: id} }
+
+func writeRecord(w *capture.Workspace, r *revertRecord) error {
+	for _, id := range r.rejected() {
+		if err := store.WriteJournal(w.Timeline, recordPage(id), &revertRecord{ID: r.ID}); err != nil {
+			return err
+		}
+	}
+	return store.WriteJournal(w.Timeline, recordPage(r.ID), r)
+}
+
+// readRecord returns the record of the revert that rejected or made an entry, if its entries are all still as it left them.
+func readRecord(w *capture.Workspace, index *store.Index, id string) *revertRecord {
+	r := store.ReadJournal[revertRecord](w.Timeline, recordPage(id))
+	if r != nil && r.ID != id {
+		r = store.ReadJournal[revertRecord](w.Timeline, recordPage(r.ID))
+	}
+	if r == nil || r.Change != id && !slices.Contains(r.rejected(), id) {
+		return nil
+	}
+	for _, other := range r.rejected() {
+		if e := index.Find(other); e == nil || !e.Reverted() {
+			return nil
+		}
+	}
+	if change := index.Find(r.Change); r.Change != "" && (change == nil || change.Status != store.StatusChange) {
+		return nil
+	}
+	return r
+}
+
+// RestorePlan is the undoing of a revert, fitted to the files as they are.
+type RestorePlan struct {
+	// Entries lists those whose code comes back.
+	Entries []*store.Summary
+	// Files is the preview: what would change in each file.
+	Files []store.File
+	// Committed says that a commit holds the revert, so that a new change undoes it.
+	Committed bool
+
+	id, worktree string
+	writes       []transaction.Write
+}
+
+// restoration is the undoing of a revert, worked out in memory.
+type restoration struct {
+	*journal.Rewrite
+	record   *revertRecord
+	restored []*store.Summary
+	writes   []transaction.Write
+	entries  transaction.EntryChanges
+	deltas   []*delta.Delta
+}
+
+// PrepareRestore works out what undoing a revert would do to the files. It changes nothing.
+// id names any entry that the revert took out or made.
+func PrepareRestore(ctx context.Context, w *capture.Workspace, id string) (*RestorePlan, error) {
+	if err := w.Recover(); err != nil {
+		return nil, err
+	}
+	e, err := w.Timeline.Get(id)
+	if err != nil {
+		return nil, err
+	}
+	l, err := w.LookIn(ctx, e.Origin.Worktree)
+	if err != nil {
+		return nil, err
+	}
+	r, err := planRestore(ctx, w, l, e.ID)
+	if err != nil {
+		return nil, err
+	}
+	return &RestorePlan{Entries: r.restored, Files: previewOf(r.Rewrite), Committed: len(r.entries.Add) > 0, id: e.ID, worktree: l.Repo.Root, writes: r.writes}, nil
+}
+
+// Restore carries out a plan, as Revert does. The function that it returns makes the same revert again.
+func Restore(ctx context.Context, w *capture.Workspace, plan *RestorePlan) (undo func(context.Context) error, err error) {
+	err = w.Exclusively(ctx, plan.worktree, func(l *journal.Look) error {
+		if err := transaction.CheckUnchanged(l.Repo, plan.writes); err != nil {
+			return err
+		}
+		r, err := planRestore(ctx, w, l, plan.id)
+		if err != nil {
+			return err
+		}
+		if !transaction.SameWrites(r.writes, plan.writes) || plan.Committed != (len(r.entries.Add) > 0) {
+			return errStalePreview
+		}
+		undo = revertAgain(w, r)
+		if err := carryOut(ctx, w, r.Rewrite, r.writes, r.entries, r.deltas); err != nil {
+			return err
+		}
+		_ = store.WriteJournal(w.Timeline, recordPage(r.record.ID), &revertRecord{ID: r.record.ID}) // A record that is left no longer fits its entries.
+		return nil
+	})
+	return undo, err
+}
+
+// Undo is PlanRestore and Restore with no preview between them.
+func Undo(ctx context.Context, w *capture.Workspace, id string) error {
+	plan, err := PrepareRestore(ctx, w, id)
+	if err == nil {
+		_, err = Restore(ctx, w, plan)
+	}
+	return err
+}
+
+// revertAgain returns a function that takes out just what a restoration brings back, with the reason that it had.
+func revertAgain(w *capture.Workspace, r *restoration) func(context.Context) error {
+	a, note := r.record.Aim, r.Index.Find(r.record.ID).DecisionNote
+	if r.record.Carved != "" && !slices.Contains(r.entries.Remove, r.record.Carved) {
+		a = target{Worktree: a.Worktree, EntryID: r.record.Carved, WithDependents: true}
+	}
+	return func(ctx context.Context) error {
+		return w.Exclusively(ctx, a.Worktree, func(l *journal.Look) error {
+			again, err := planRevert(ctx, w, l, a, note)
+			if err != nil {
+				return err
+			}
+			for _, write := range again.writes {
+				if !slices.ContainsFunc(r.writes, func(was transaction.Write) bool {
+					return was.Path == write.Path && was.Before.Sum() == write.After.Sum()
+				}) {
+					return fmt.Errorf("%s has changed since its code was brought back; revert it again", write.Path)
+				}
+			}
+			_, err = carryOutRevert(ctx, w, again)
+			return err
+		})
+	}
+}
+
+func planRestore(ctx context.Context, w *capture.Workspace, l *journal.Look, id string) (*restoration, error) {
+	e := cmp.Or(l.Index.Reverts()[id], l.Index.Find(id))
+	if e == nil {
+		return nil, errStalePreview
+	}
+	r := &restoration{Rewrite: l.Rewrite(), record: readRecord(w, l.Index, e.ID)}
+	var err error
+	switch {
+	case r.record != nil:
+		if err = r.takeBackChange(ctx, w); err == nil {
+			err = r.putBack(ctx)
+		}
+	case e.Reverted():
+		r.record = &revertRecord{ID: e.ID, Aim: target{Worktree: e.Origin.Worktree, EntryID: e.ID}}
+		err = r.remake(ctx, w)
+	case len(e.Reverts) > 0:
+		r.record = &revertRecord{ID: e.ID, Change: e.ID, Aim: target{Worktree: e.Origin.Worktree, EntryID: e.Reverts[0], WithDependents: true}}
+		err = r.takeBackChange(ctx, w)
+	default:
+		err = fmt.Errorf("%s has not been reverted, so there is nothing to undo; if a part of it was, that part is among the rejected entries", store.ShortID(e.ID))
+	}
+	if err != nil {
+		return nil, err
+	}
+	forms := r.record.Forms
+	if forms == nil {
+		forms = map[string]formOnDisk{}
+	}
+	r.writes, _, err = planWrites(ctx, r.Rewrite, forms)
+	return r, err
+}
+
+// takeBackChange undoes the change that reverts committed code, if there is one. It leaves no trace unless it has been committed or commented on.
+func (r *restoration) takeBackChange(ctx context.Context, w *capture.Workspace) error {
+	change := r.Index.Find(r.record.Change)
+	if change == nil {
+		return nil
+	}
+	reversal, err := reverse(ctx, w, r.Rewrite, target{EntryID: change.ID}, "")
+	if err != nil {
+		return fmt.Errorf("the revert %s cannot be undone: %w", store.ShortID(change.ID), err)
+	}
+	r.entries, r.deltas = reversal.entries, reversal.deltas
+	if reversal.change == nil {
+		r.KeepOrder(reversal.Entry)
+	}
+	if reversal.change == nil && len(change.ThreadIDs) == 0 {
+		r.entries.Verdicts, r.entries.Remove = nil, []string{change.ID}
+	}
+	for _, id := range change.Reverts {
+		if e := r.Index.Find(id); e != nil {
+			r.restored = append(r.restored, e)
+		}
+	}
+	return nil
+}
+
+// putBack makes the steps again that the revert took out, and gives the entries back what they had.
+func (r *restoration) putBack(ctx context.Context) error {
+	record, carved := r.record, r.Index.Find(r.record.Carved)
+	// An entry that has been commented on must stay, and so becomes a change of its own.
+	rejoins := carved == nil || len(carved.ThreadIDs) == 0 && !record.Joined
+	for _, f := range record.Refiled {
+		source := carved != nil && f.Before.ID == record.Aim.EntryID
+		if source && !rejoins {
+			continue
+		}
+		done, err := r.refileBack(ctx, f)
+		if err != nil {
+			return err
+		}
+		rejoins = rejoins && (done || !source)
+	}
+	changed, err := r.PutBack(ctx, record.Steps, func(step *weave.Step, names []string) {
+		if !rejoins && (step.Owner.ID == record.Aim.EntryID || !step.InEntry()) {
+			at := slices.IndexFunc(carved.Files, func(f store.FileSummary) bool { return slices.Contains(names, f.Path) })
+			step.Status, step.Owner = weave.Recorded, journal.PartOf(carved, max(at, 0)).Owner
+		}
+	})
+	if err != nil || len(changed) > 0 {
+		return cmp.Or(err, noLongerFits(record.ID, changed))
+	}
+	verdicts := record.Verdicts
+	if carved != nil && rejoins {
+		r.entries.Remove, r.restored = append(r.entries.Remove, carved.ID), append(r.restored, carved)
+	} else if carved != nil {
+		verdicts = append([]transaction.Verdict{{ID: carved.ID, Status: store.StatusChange}}, verdicts...)
+	}
+	for _, v := range verdicts {
+		r.admit(v)
+	}
+	return nil
+}
+
+func (r *restoration) admit(v transaction.Verdict) {
+	e := r.Index.Find(v.ID)
+	r.Admit(e)
+	r.entries.Verdicts, r.restored = append(r.entries.Verdicts, v), append(r.restored, e)
+}
+
+// refileBack gives an entry the files that it had before the revert, and reports whether it could: the entry must be as the revert left it, and uncommitted.
+func (r *restoration) refileBack(ctx context.Context, f refiled) (bool, error) {
+	e := r.Index.Find(f.Before.ID)
+	if e == nil || e.ID != f.Before.ID || e.Status != store.StatusChange || !slices.Equal(e.Files, f.After) {
+		return false, nil
+	}
+	restored := *e
+	restored.Files = (&store.Entry{Files: f.Before.Files}).Summary().Files
+	for _, version := range []*store.Summary{e, &restored} {
+		if err := r.IncludeEntry(ctx, version); err != nil || r.HeldIn(e.ID) != "" {
+			return false, err
+		}
+	}
+	places := make([]int, len(f.After))
+	for i := range places {
+		places[i] = slices.Index(f.Places, i)
+	}
+	r.Refile(&restored, places)
+	r.entries.Refile = append(r.entries.Refile, f.Before)
+	return true, nil
+}
+
+// remake brings one entry's code back from its own patch.
+func (r *restoration) remake(ctx context.Context, w *capture.Workspace) error {
+	e, err := w.Timeline.Get(r.record.ID)
+	if err != nil {
+		return err
+	}
+	for _, f := range e.Files {
+		if f.Masked || f.Withheld {
+			return &OutOfReachError{f.Path, "the shared history hides some of the entry's lines in it"}
+		}
+	}
+	changed, err := r.Remake(ctx, e)
+	if err != nil || len(changed) > 0 {
+		return cmp.Or(err, noLongerFits(e.ID, changed))
+	}
+	r.admit(transaction.Verdict{ID: e.ID, Status: store.StatusChange})
+	return nil
+}
+
+func noLongerFits(id string, paths []string) error {
+	return fmt.Errorf("%s changed in the same place after the revert, and nothing was written; revert that work first, or take the code from `ct entry %s --patch`",
+		strings.Join(slices.Compact(paths), ", "), store.ShortID(id))
+}

@@ -1,0 +1,112 @@
+package why
+
+import (
+	"context"
+	"slices"
+
+	"code-timeline/capture/diff"
+	"code-timeline/capture/origin"
+	"code-timeline/capture/repo"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// maxSources bounds the other files that are read to find where one line came from.
+const maxSources = 16
+
+// editsElsewhere returns the edits to other files that were made along with a line, and that it may have been moved from.
+func (p *past) editsElsewhere(ctx context.Context, l pastLine) (edits []pastEdit, err error) {
+	step := l.step()
+	var paths []string
+	if e := p.writer(step); e != nil {
+		paths = p.recorded(e).sourcesOf(step.Owner.File, l.text())
+	} else if step.Unowned() {
+		if paths, err = p.changedWith(ctx, step); err != nil {
+			return nil, err
+		}
+	}
+	seen := map[*pastFile]bool{l.file: true}
+	for _, path := range paths[:min(len(paths), maxSources)] {
+		files, err := p.filesAt(ctx, path, step.Commit)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			for _, other := range file.Steps() {
+				together := other.Unowned() && step.Unowned() && other.Commit == step.Commit || other.Status == weave.Recorded && other.Owner.ID == step.Owner.ID
+				if together && !seen[file] {
+					edits = append(edits, editsOf(file, other)...)
+				}
+			}
+			seen[file] = true
+		}
+	}
+	return edits, nil
+}
+
+// changedWith returns the files with entries that a step's commit changed, or that are uncommitted as the step is.
+func (p *past) changedWith(ctx context.Context, step *weave.Step) (paths []string, err error) {
+	if step.Committed() {
+		paths, err = p.look.ChangedIn(ctx, []string{step.Commit})
+	} else {
+		var status repo.Status
+		status, err = p.look.Repo.Status(ctx)
+		for _, c := range status.Changes {
+			paths = append(paths, c.Path)
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return len(p.look.Index.Touching(path)) == 0 }), err
+}
+
+// recordedChange is an entry's edits as its hunks have them. It says what happened to a line without reading any commit.
+type recordedChange struct {
+	entry  *store.Entry
+	origin *origin.Change
+	// files holds the index of each edit's file in the entry.
+	files []int
+	// added lists the places of each added line, by its text without white space.
+	added map[string][]origin.Place
+}
+
+func (p *past) recorded(e *store.Entry) *recordedChange {
+	if c := p.changes[e.ID]; c != nil {
+		return c
+	}
+	c := &recordedChange{entry: e, added: map[string][]origin.Place{}}
+	var texts []origin.Edit
+	for i := range e.Files {
+		for _, h := range diff.FileHunks(&e.Files[i]) {
+			before, after, edits := diff.Split(h)
+			for _, edit := range edits {
+				for n, text := range after[edit.NewStart:edit.NewEnd] {
+					line := weave.Squeeze(text)
+					c.added[line] = append(c.added[line], origin.Place{Edit: len(texts), Line: n})
+				}
+				texts = append(texts, origin.Edit{Old: before[edit.OldStart:edit.OldEnd], New: after[edit.NewStart:edit.NewEnd]})
+				c.files = append(c.files, i)
+			}
+		}
+	}
+	c.origin, p.changes[e.ID] = origin.New(texts), c
+	return c
+}
+
+// sourcesOf returns the other files that lines with this text came from.
+func (c *recordedChange) sourcesOf(file int, text string) (paths []string) {
+	for _, at := range c.added[weave.Squeeze(text)] {
+		if c.files[at.Edit] != file {
+			continue
+		}
+		if _, from := c.origin.Of(at); len(from) > 0 && c.files[from[0].Edit] != file {
+			if path := c.entry.Files[c.files[from[0].Edit]].Path; !slices.Contains(paths, path) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths
+}
+
+// mayBeCosmetic reports whether the entry only reformatted or moved some line that has this text.
+func (c *recordedChange) mayBeCosmetic(text string) bool {
+	return slices.ContainsFunc(c.added[weave.Squeeze(text)], c.origin.Cosmetic)
+}

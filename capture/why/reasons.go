@@ -1,0 +1,119 @@
+// Package why follows today's lines back through the journal. It finds the reasons behind lines that were since
+// reformatted or moved, the whole history of one line, and the entries that still show in a diff. It writes nothing.
+package why
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"sync"
+
+	"code-timeline/capture"
+	"code-timeline/capture/weave"
+	"code-timeline/store"
+)
+
+// maxLookedBehind is how many entries of a whole file are checked for earlier reasons. Those with the most lines can hide the most.
+const maxLookedBehind = 8
+
+// Reason is a Blame with the reasons that its entry hides.
+type Reason struct {
+	capture.Blame
+	// Earlier has the entries that wrote those of the lines which this one only reformatted or moved.
+	Earlier []capture.Blame
+}
+
+// Reasons is Why for the lines from first to last, or for all if first is 0. It also finds the earlier reasons of those
+// lines, and for a whole file those behind the entries with the most lines.
+func Reasons(ctx context.Context, w *capture.Workspace, name string, first, last int) ([]Reason, error) {
+	checked := first
+	if last > first {
+		checked = 0 // A range may reach beyond the file.
+	}
+	f, err := w.BlameFile(ctx, name, checked)
+	if err != nil {
+		return nil, err
+	}
+	reasons, asked := []Reason{}, map[*store.Summary][]int{}
+	for _, b := range f.Runs(first, last) {
+		reasons = append(reasons, Reason{Blame: b})
+		for line := b.LineStart; line <= b.LineEnd; line++ {
+			if inRange := first == 0 || first <= line && line <= last; line == checked || inRange && weave.HasWords(f.OnDisk.Lines[line-1]) {
+				asked[b.Entry] = append(asked[b.Entry], line)
+			}
+		}
+	}
+	entries := slices.SortedFunc(maps.Keys(asked), func(a, b *store.Summary) int {
+		return cmp.Or(len(asked[b])-len(asked[a]), b.Date.Compare(a.Date), cmp.Compare(a.ID, b.ID))
+	})
+	if first == 0 {
+		entries = entries[:min(len(entries), maxLookedBehind)]
+	}
+	past, earlier := newPast(w.Timeline, f.Look), map[int][]*store.Summary{}
+	today := sync.OnceValue(func() []pastLine { return past.today(f) })
+	for _, s := range entries {
+		for _, line := range asked[s] {
+			// The entry's own hunks rule most lines out, so that no commit is read for them.
+			if e := past.entry(s.ID); e == nil || !past.recorded(e).mayBeCosmetic(f.OnDisk.Lines[line-1]) {
+				continue
+			}
+			if earlier[line], err = past.writersOf(ctx, today()[line-1]); err != nil {
+				return nil, err
+			}
+		}
+	}
+	for i := range reasons {
+		reasons[i].addEarlier(earlier)
+	}
+	return reasons, nil
+}
+
+func (r *Reason) addEarlier(writers map[int][]*store.Summary) {
+	for line := r.LineStart; line <= r.LineEnd; line++ {
+		for _, e := range writers[line] {
+			if at := slices.IndexFunc(r.Earlier, func(b capture.Blame) bool { return b.Entry == e && b.LineEnd == line-1 }); at >= 0 {
+				r.Earlier[at].LineEnd = line
+			} else if e.ID != r.Entry.ID {
+				r.Earlier = append(r.Earlier, capture.Blame{LineStart: line, LineEnd: line, Entry: e})
+			}
+		}
+	}
+}
+
+// writersOf returns the last entries that did more to a line than reformat or move it. There are several if lines were joined.
+func (p *past) writersOf(ctx context.Context, start pastLine) (writers []*store.Summary, err error) {
+	found := func(e *store.Entry) {
+		if s := p.look.Index.Find(e.ID); s != nil && !slices.Contains(writers, s) {
+			writers = append(writers, s)
+		}
+	}
+	seen := map[pastLine]bool{}
+	for waiting := []pastLine{start}; len(waiting) > 0; waiting = waiting[1:] {
+		l, err := p.whereAdded(ctx, waiting[0], func(step *weave.Step) bool {
+			e := p.writer(step)
+			if e != nil && !p.recorded(e).mayBeCosmetic(waiting[0].text()) {
+				found(e)
+				return false
+			}
+			return true
+		})
+		if err != nil {
+			return nil, err
+		}
+		if l.file == nil || seen[l] {
+			continue
+		}
+		seen[l] = true
+		kind, earlier, err := p.before(ctx, l)
+		switch e := p.writer(l.step()); {
+		case err != nil:
+			return nil, err
+		case kind.Cosmetic():
+			waiting = append(waiting, earlier...)
+		case e != nil:
+			found(e)
+		}
+	}
+	return writers, nil
+}
