@@ -67,8 +67,8 @@ func (r *reader) currentMarks(ctx context.Context, f *File, marks []*mark) (_ []
 	return marks, start, false
 }
 
-// coversMoreThan reports whether there are earlier marks on the same work, and m covers all the entries of each of them, and
-// more.
+// coversMoreThan reports whether there are earlier marks on the same work, and m covers all the entries of each of
+// them, and more.
 func coversMoreThan(m *mark, earlier []*mark) bool {
 	return slices.ContainsFunc(earlier, func(other *mark) bool { return other.sameWork }) && !slices.ContainsFunc(earlier, func(other *mark) bool {
 		missed := func(id string) bool { return !slices.Contains(m.Entries, id) }

@@ -34,7 +34,8 @@ type Diff struct {
 	held map[string]journal.EntrySummary
 	// earlier holds, for a Topic, the ids of the entries in the topics that are committed before it.
 	earlier map[string]bool
-	// all is every file that the scope changes, whatever its Paths and Unread say. named finds one by either of its names.
+	// all is every file that the scope changes, whatever its Paths and Unread say. named finds one by either of its
+	// names.
 	all   []*File
 	named map[string]*File
 

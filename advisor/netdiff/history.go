@@ -112,7 +112,7 @@ func (d *Diff) historyOf(ctx context.Context, f *File) (fileHistory, error) {
 	return s, nil
 }
 
-// entries returns the ids of the entries that have a step in the story, in the order of their steps.
+// entries returns the ids of the entries that have a step in the scope, in the order of their steps.
 func (s fileHistory) entries() (ids []string) {
 	for _, w := range []*scopedWeave{s.old, s.new} {
 		for _, step := range w.Steps() {

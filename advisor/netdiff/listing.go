@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	// maxHeldBytes bounds the uncommitted files that a diff holds in memory. The others are read again when they are needed.
+	// maxHeldBytes bounds the uncommitted files that a diff holds in memory. The others are read again when they are
+	// needed.
 	maxHeldBytes = 8 << 20
 	// maxPaired bounds the deleted and the added files among which renames are looked for. It is git's own limit.
 	maxPaired = 1000

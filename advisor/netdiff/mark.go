@@ -81,7 +81,8 @@ func (d *Diff) Mark(ctx context.Context, files []*File) (*Marked, error) {
 	return m, d.reviewWhatIsRead(ctx, m)
 }
 
-// MarkAll marks all of the diff's files read, and with them the files that were read earlier and that the scope no longer changes.
+// MarkAll marks all of the diff's files read, and with them the files that were read earlier and that the scope no
+// longer changes.
 func (d *Diff) MarkAll(ctx context.Context) (*Marked, error) {
 	if d.Scope.Unread {
 		return d.Mark(ctx, d.Files)

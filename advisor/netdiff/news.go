@@ -22,8 +22,9 @@ type News struct {
 // maxWatchedRanges is how many of the ranges that were read last are watched for new commits.
 const maxWatchedRanges = 3
 
-// SinceRead returns what is left to read of the current branch, if this person has marked some of it. Failing that, it returns
-// what is left of another branch that they read as a range and that has moved since, or nil. It starts no process if there are no marks.
+// SinceRead returns what is left to read of the current branch, if this person has marked some of it. Failing that, it
+// returns what is left of another branch that they read as a range and that has moved since, or nil. It starts no
+// process if there are no marks.
 func SinceRead(ctx context.Context, w *capture.Workspace) (*News, error) {
 	marks, err := w.Timeline.ReadMarks()
 	if err != nil || len(marks) == 0 || w.Repo == nil {

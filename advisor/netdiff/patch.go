@@ -96,7 +96,8 @@ func (d *Diff) binary(ctx context.Context, c *Content) (*diff.Binary, error) {
 	return b, err
 }
 
-// blobID returns git's id of a version, which is all zeros if there is no file. It is empty if the content is not at hand.
+// blobID returns git's id of a version, which is all zeros if there is no file. It is empty if the content is not at
+// hand.
 func (d *Diff) blobID(ctx context.Context, v *journal.Version) (string, error) {
 	switch {
 	case v.Content == store.ContentLarge:

@@ -14,7 +14,8 @@ import (
 type Reason struct {
 	Entry  *store.Summary
 	Commit *Commit
-	// TakenBack says that the line only undoes what was read, and that no entry or commit of the scope shows who did so.
+	// TakenBack says that the line only undoes what was read, and that no entry or commit of the scope shows who did
+	// so.
 	TakenBack bool
 }
 
@@ -67,7 +68,8 @@ type Reasons struct {
 	of             map[*weave.Step]Reason
 }
 
-// Line returns the reason of a line that the diff removes from the side before, or adds to the side after. Lines count from 1.
+// Line returns the reason of a line that the diff removes from the side before, or adds to the side after. Lines count
+// from 1.
 func (r *Reasons) Line(side store.Side, line int) Reason {
 	steps := r.added
 	if side == store.SideBefore {

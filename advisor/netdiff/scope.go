@@ -92,7 +92,8 @@ type ends struct {
 	disk      bool
 	// branch names the branch whose work the scope shows, if that is known.
 	branch string
-	// latest says that the scope ends at the branch's newest version, and whole that it also starts at the branch's base.
+	// latest says that the scope ends at the branch's newest version, and whole that it also starts at the branch's
+	// base.
 	latest, whole bool
 	// baseBranch names the branch that the scope was asked to start from, if it is one.
 	baseBranch string

@@ -45,7 +45,8 @@ func indentOf(line string) int {
 	return noIndent
 }
 
-// nextIndent walks over blank lines from an index. It returns how many there were, and the indent of the line after them.
+// nextIndent walks over blank lines from an index. It returns how many there were, and the indent of the line after
+// them.
 func nextIndent(lines []string, from, step int) (blanks, indent int) {
 	for i := from; i >= 0 && i < len(lines); i += step {
 		if indent := indentOf(lines[i]); indent != noIndent {

@@ -23,7 +23,8 @@ type side struct {
 	ids, places []int32
 }
 
-// markChanges sets the changed flags of the lines that two sides do not share. The first head and the last tail lines are the same in both.
+// markChanges sets the changed flags of the lines that two sides do not share. The first head and the last tail lines
+// are the same in both.
 func markChanges(a, b *side, head, tail int) {
 	if len(a.lines) == head+tail || len(b.lines) == head+tail {
 		for _, s := range []*side{a, b} {

@@ -48,8 +48,8 @@ func (s *search) place(lines side, r Range) Place {
 	return Place{File: int(first.file), Path: s.files[first.file].path, Range: Range{int(first.number), int(first.number) + r.Len()}}
 }
 
-// visit loads each file that holds one end of the moves, and hands it over with its moves in order. It returns the moves
-// less those of a file that has changed since it was first read.
+// visit loads each file that holds one end of the moves, and hands it over with its moves in order. It returns the
+// moves less those of a file that has changed since it was first read.
 func (s *search) visit(ctx context.Context, moves []*movedText, end func(*movedText) Place, use func(Source, []*movedText)) ([]*movedText, error) {
 	byFile := make([][]*movedText, len(s.files))
 	for _, m := range moves {

@@ -21,7 +21,8 @@ type fileState struct {
 	path  string
 	sum   uint64
 	edits []diff.Edit
-	// spacing, left and arrived are the parts found so far, each in order. Those of a move are not yet cut to the edits.
+	// spacing, left and arrived are the parts found so far, each in order. Those of a move are not yet cut to the
+	// edits.
 	spacing, left, arrived []Part
 }
 

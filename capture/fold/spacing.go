@@ -90,7 +90,8 @@ func (s Source) pieces(st stretch) []diff.Edit {
 	return pieces
 }
 
-// unchangedBefore returns, for each line of the stretch on each side and for its end, how many unchanged lines precede it.
+// unchangedBefore returns, for each line of the stretch on each side and for its end, how many unchanged lines precede
+// it.
 func (s stretch) unchangedBefore() (onOld, onNew []int) {
 	passed, at := 0, s[0].OldStart
 	for _, e := range s {

@@ -116,7 +116,8 @@ func (c Change) byActor(e diff.Edit, before, after []int) []diff.Edit {
 		} else {
 			first = remover(i)
 		}
-		// A line that no selected step touched is in the edit only by the choice of the diff, and stays with its neighbours.
+		// A line that no selected step touched is in the edit only by the choice of the diff, and stays with its
+		// neighbours.
 		same := func(s *weave.Step) bool { return !c.steps.Picks(s) || !c.steps.Picks(first) || s.Actor == first.Actor }
 		piece := diff.Edit{OldStart: i, NewStart: j}
 		for i < e.OldEnd && same(remover(i)) {

@@ -14,7 +14,8 @@ import (
 type DiskLines struct {
 	// Lines is the file on disk.
 	Lines []string
-	// onDisk holds the number on disk of each stored line, and asStored the reverse. Both are nil if the numbers are the same.
+	// onDisk holds the number on disk of each stored line, and asStored the reverse. Both are nil if the numbers are
+	// the same.
 	onDisk, asStored []int
 }
 

@@ -143,7 +143,8 @@ func (s *State) TakeIndexModes(ctx context.Context, tree Tree) error {
 	return nil
 }
 
-// OnlyStaged returns a state whose open steps are what the index holds of the files and the disk does not, or nil if there is none.
+// OnlyStaged returns a state whose open steps are what the index holds of the files and the disk does not, or nil if
+// there is none.
 func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
 	staged := Tree{}
 	for _, path := range s.Paths {

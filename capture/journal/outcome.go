@@ -13,7 +13,8 @@ type Fate int
 
 // If the parts of one entry differ, the value that comes later in this list counts for the entry.
 const (
-	// Unknown is for a part that no commit is meant to hold: typed code that is not here, or a secret file that git does not track.
+	// Unknown is for a part that no commit is meant to hold: typed code that is not here, or a secret file that git
+	// does not track.
 	Unknown Fate = iota
 	// Void is for a part that cancels out with others, such as one that adds a file which a later part deletes.
 	Void

@@ -47,7 +47,7 @@ func (p position) same(other position) bool {
 type page struct {
 	Path string
 	Git  position
-	// Stamp is the stat of the file on disk, and Base is the key of HEAD's version.
+	// Stamp is the stat of the file on disk, under the name that stored pages use. Base is the key of HEAD's version.
 	Stamp repo.Stamp
 	Base  string
 	// Seen holds the seenKey of each part that a look has already dealt with.

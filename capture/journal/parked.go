@@ -74,7 +74,8 @@ func (s *State) findOnBranches(ctx context.Context, found map[weave.Owner]bool) 
 	return nil
 }
 
-// stash returns the group's files in the commit that a stash was made on, and in the stash. Both are nil if git has pruned it.
+// stash returns the group's files in the commit that a stash was made on, and in the stash. Both are nil if git has
+// pruned it.
 func (s *State) stash(ctx context.Context, id string) (base, stashed Tree, err error) {
 	if stashed, err = s.ifNotPruned(ctx, id, s.Paths); stashed == nil {
 		return nil, nil, err

@@ -158,7 +158,8 @@ func (l *Look) reweave(last *lastLook, steps []*weave.Step, early map[*weave.Ste
 	return fs
 }
 
-// SaveReassigned writes the pages of the paths whose steps have changed owner. The caller holds the timeline's capture lock.
+// SaveReassigned writes the pages of the paths whose steps have changed owner. The caller holds the timeline's capture
+// lock.
 func (l *Look) SaveReassigned(ctx context.Context, paths []string) error {
 	groups, err := l.Groups(ctx, paths, map[string]bool{})
 	for _, g := range groups {

@@ -92,8 +92,9 @@ func (r *reconciler) search(target Tree) *search {
 	return s
 }
 
-// withoutCancelledSteps drops the first steps of a file if they cancel out, HEAD has moved, and their entries have nothing left
-// to commit in other files. If a later entry has a step in the file, they stay, and go wherever that entry goes.
+// withoutCancelledSteps drops the first steps of a file if they cancel out, HEAD has moved, and their entries have
+// nothing left to commit in other files. If a later entry has a step in the file, they stay, and go wherever that entry
+// goes.
 func (r *reconciler) withoutCancelledSteps(ctx context.Context, fs files) files {
 	if r.last.git.Head == r.git.Head {
 		return fs
@@ -153,13 +154,14 @@ func (r *reconciler) candidates(ctx context.Context) ([]candidate, error) {
 	if untouched, err := r.afterReset(ctx, did); err != nil || untouched != nil {
 		return untouched, err
 	}
+	// kept is the files as last seen, and clean is the files with no uncommitted edits.
 	clean, putAway := candidate{tree: r.base, likely: true}, did.stashed || did.headMoved
 	var candidates []candidate
 	switch {
 	case !pending:
 		candidates = []candidate{clean}
 	case did.matchedHead && putAway:
-		// A tool other than git may have brought every line back.
+		// git put the work away, but another tool may since have restored every line of it.
 		if candidates = []candidate{clean}; kept.tree.equal(r.top) {
 			candidates = append(candidates, candidate{tree: kept.tree})
 		}
@@ -308,7 +310,8 @@ func (r *reconciler) nearest(candidates []candidate) candidate {
 	return best
 }
 
-// typingCost is how many removed lines an added line counts as. Lines are easily removed, and seldom typed again by chance.
+// typingCost is how many removed lines an added line counts as. Lines are easily removed, and seldom typed again by
+// chance.
 const typingCost = 4
 
 // distance measures how much editing it takes to turn one tree into another.

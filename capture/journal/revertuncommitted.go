@@ -25,7 +25,8 @@ type TakenOut struct {
 
 // Rest is what an entry still does to a file from which some of its edits were taken.
 type Rest struct {
-	// Files holds the indexes of the entry's files that the change replaces. The change is empty if nothing is left of them.
+	// Files holds the indexes of the entry's files that the change replaces. The change is empty if nothing is left of
+	// them.
 	Files []int
 	Change
 }

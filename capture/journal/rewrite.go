@@ -10,8 +10,8 @@ import (
 	"code-timeline/store"
 )
 
-// Rewrite is a change that ct itself is about to make to some files, worked out in memory: a revert, or the undoing of one.
-// Nothing is written to the files, and nothing to the journal before Save.
+// Rewrite is a change that ct itself is about to make to some files, worked out in memory: a revert, or the undoing of
+// one. Nothing is written to the files, and nothing to the journal before Save.
 type Rewrite struct {
 	// State holds all the groups that were opened, merged into one state.
 	*State

@@ -35,8 +35,8 @@ type search struct {
 	merges int
 }
 
-// searchNotInHead prepares a search among the parts that HEAD does not hold in full. commit is the one that start was read
-// from.
+// searchNotInHead prepares a search among the parts that HEAD does not hold in full. commit is the one that start was
+// read from.
 func (s *State) searchNotInHead(start, target Tree, commit string) *search {
 	prepared := &search{Look: s.Look, start: start, target: target, begun: map[weave.Owner]bool{}}
 	prepared.aboveParent = func(other string) bool { return other == commit }
@@ -160,7 +160,8 @@ func (s *search) bySteps() *searchResult {
 				return earlier != nil && s.oneTopic(byOwner[earlier.Owner], byOwner[later.Owner])
 			}
 	}, func(o weave.Owner) (*Part, bool) { return byOwner[o], onStart })
-	// Steps that cancel out before the work in the target began count only if they were recorded together with that work.
+	// Steps that cancel out before the work in the target began count only if they were recorded together with that
+	// work.
 	incidental := map[weave.Owner]bool{}
 	for _, w := range x.files {
 		if counts, steps := w.CancellingPrefixes(), w.Steps(); len(counts) > 0 {

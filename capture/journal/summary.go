@@ -37,7 +37,8 @@ type EntrySummary struct {
 	Waiting []int
 	// Begun says that a commit holds some of the entry, and Stamped that its stamp is a commit under HEAD.
 	Begun, Stamped bool
-	// Standing says that HEAD has a line which the entry added, and Reformatted that a commit changed the white space of one.
+	// Standing says that HEAD has a line which the entry added, and Reformatted that a commit changed the white space
+	// of one.
 	Standing, Reformatted bool
 }
 

@@ -34,7 +34,8 @@ func (l *Look) Range(ctx context.Context, commits []repo.Node, tip string, disk 
 	return &Range{ancestry: g.ancestryOf(tip), disk: disk}, nil
 }
 
-// TracePart traces a group's files up to the working tree, from the first commit that holds some of a part, or else from HEAD.
+// TracePart traces a group's files up to the working tree, from the first commit that holds some of a part, or else
+// from HEAD.
 func (l *Look) TracePart(ctx context.Context, g *Group, owner weave.Owner) (*Trace, error) {
 	if _, err := l.Open(ctx, []*Group{g}, Opening{}); err != nil {
 		return nil, err

@@ -66,7 +66,8 @@ func (t *tracer) editsBySearch(ctx context.Context, h *historyBuilder, n *node) 
 		for _, hold := range holds {
 			t.Holds[hold.Owner] = t.Holds[hold.Owner] || hold.Whole
 		}
-		// An account leaves out the lines that came and went within its commit, so a commit of several parts is searched again.
+		// An account leaves out the lines that came and went within its commit, so a commit of several parts is
+		// searched again.
 		for _, p := range g.Parts {
 			if len(holds) > 1 && slices.ContainsFunc(holds, func(hold Hold) bool { return hold.Owner == p.Owner }) {
 				s.parts = append(s.parts, p)

@@ -111,7 +111,8 @@ func (r *reconciler) leftByLast(parts []*Part, kept Tree) (loadedPart, Tree) {
 	return last, tree
 }
 
-// rewrittenSince reports whether git has written HEAD's version of a part's file since the part was recorded, and has merged nothing into it.
+// rewrittenSince reports whether git has written HEAD's version of a part's file since the part was recorded, and has
+// merged nothing into it.
 func (r *reconciler) rewrittenSince(p loadedPart) (bool, error) {
 	index, err := r.index()
 	return slices.ContainsFunc(r.Paths, func(path string) bool {

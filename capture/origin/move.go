@@ -8,7 +8,8 @@ import (
 )
 
 const (
-	// certainLetters is how many letters and digits make a run of lines too long to recur by chance. git blame -M takes the same.
+	// certainLetters is how many letters and digits make a run of lines too long to recur by chance. git blame -M takes
+	// the same.
 	certainLetters = 20
 	// maxChanged is how far a changed line may be from lines that were certainly moved, and still count as moved with
 	// them.

@@ -79,8 +79,8 @@ func rawCString(text string) int {
 	return through(text, open, ")"+text[1:open]+`"`)
 }
 
-// mattersInDirective reports whether a change adds or removes a line break in or next to a preprocessor line, or makes two
-// of its tokens touch or stop touching.
+// mattersInDirective reports whether a change adds or removes a line break in or next to a preprocessor line, or makes
+// two of its tokens touch or stop touching.
 func mattersInDirective(g gap) bool {
 	return (g.prev.inDirective || g.next.inDirective) && (g.rewrapped() || g.opensOrCloses())
 }

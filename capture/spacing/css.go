@@ -48,7 +48,8 @@ func cssAddress(text string) int {
 	return through(text, i+n, ")")
 }
 
-// mattersInCSS assumes that any white space may be a combinator or a separator, except next to punctuation that needs none.
+// mattersInCSS assumes that any white space may be a combinator or a separator, except next to punctuation that needs
+// none.
 func mattersInCSS(g gap) bool {
 	return g.opensOrCloses() && !g.prev.isSymbol("{};,(") && !g.next.isSymbol("{};,)") && !g.prev.isProperty
 }

@@ -7,7 +7,8 @@ var java = &language{
 	operators: "<<= >>>= += -= *= /= %= &= |= ^= == != && || ++ -- -> ... ::",
 }
 
-// escapedSyntax matches the Unicode escapes that can open or close a string or a comment, since Java replaces them first.
+// escapedSyntax matches the Unicode escapes that can open or close a string or a comment, since Java replaces them
+// first.
 var escapedSyntax = regexp.MustCompile(`\\u+00(?i:0a|0d|22|27|2a|2f|5c)`)
 
 func scanJava(l *lexer) {

@@ -28,8 +28,8 @@ func quoted(text, quote string, multiline bool) int {
 	return unreadable
 }
 
-// interpolated checks that the first n bytes of text, a string with {fields} as in Python and C#, end outside any field.
-// Otherwise the quote that seemed to close the string opens another inside it. It returns n or unreadable.
+// interpolated checks that the first n bytes of text, a string with {fields} as in Python and C#, end outside any
+// field. Otherwise the quote that seemed to close the string opens another inside it. It returns n or unreadable.
 func interpolated(text string, n int) int {
 	depth := 0
 	for i := 0; i < n; i++ {

@@ -50,7 +50,8 @@ type change struct {
 	last     bool // No code follows the run within the edit.
 }
 
-// spaceChanges lists the runs of white space in which two texts differ. It returns false if they differ in anything else.
+// spaceChanges lists the runs of white space in which two texts differ. It returns false if they differ in anything
+// else.
 func spaceChanges(removed, added string) ([]change, bool) {
 	var changes []change
 	for i, j := 0, 0; ; i, j = i+1, j+1 {

@@ -1,6 +1,7 @@
 package weave
 
-// Replacement is one edit of a step: the lines that it removed in one place and those that it added there, by their index in the weave.
+// Replacement is one edit of a step: the lines that it removed in one place and those that it added there, by their
+// index in the weave.
 type Replacement struct{ Removed, Added []int }
 
 // sameAs reports whether other, which may be nil, counts as the same step as s. Two steps do if they were recorded for

@@ -111,7 +111,8 @@ func (e placeEdit) lineForLine(w Weave) bool {
 	})
 }
 
-// interleave puts each removed line straight above the line that replaced it, so that any pair can be undone in its place.
+// interleave puts each removed line straight above the line that replaced it, so that any pair can be undone in its
+// place.
 func (e placeEdit) interleave(w Weave) {
 	var lines Weave
 	for at := e.removed[0]; at <= e.added[len(e.added)-1]; at++ {

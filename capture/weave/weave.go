@@ -135,8 +135,8 @@ func (w Weave) Undo(steps Selection) Weave {
 	return undone
 }
 
-// Flatten makes the selected steps part of the base: the lines that they added become base lines, and the lines that they
-// removed are dropped.
+// Flatten makes the selected steps part of the base: the lines that they added become base lines, and the lines that
+// they removed are dropped.
 func (w Weave) Flatten(steps Selection) Weave {
 	fixed := make(Weave, 0, len(w))
 	for _, l := range w {
