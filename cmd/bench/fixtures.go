@@ -114,10 +114,14 @@ func (b *bench) buildRepository() error {
 	if err != nil {
 		return err
 	}
+	return b.write(bigFile, markEveryFortieth(lines))
+}
+
+func markEveryFortieth(lines []string) []string {
 	for i := 39; i < len(lines); i += 40 {
 		lines[i] = strings.TrimSuffix(lines[i], "\n") + " " + marker + "\n"
 	}
-	return b.write(bigFile, lines)
+	return lines
 }
 
 func (b *bench) read(file string) ([]string, error) {

@@ -39,6 +39,7 @@ var experiments = []experiment{
 	{"bulk", (*bench).bulk, goSources},
 	{"idle", (*bench).idle, goSources},
 	{"replayed", (*bench).replayed, realHistory},
+	{"weight", (*bench).weight, realHistory},
 	{"stamp", (*bench).stamp, realHistory},
 	{"range", (*bench).netDiff, realRange},
 	{"pile", (*bench).pile, ownFiles},
@@ -59,7 +60,7 @@ func main() {
 	flag.StringVar(&o.lazygit, "lazygit", "lazygit", "the lazygit `program`")
 	flag.IntVar(&o.runs, "runs", 15, "samples for each median")
 	flag.DurationVar(&o.idle, "idle", 20*time.Second, "how long the reviewer is left idle")
-	flag.StringVar(&o.history, "history", "", "the `repository` whose commits are replayed, for replayed and stamp")
+	flag.StringVar(&o.history, "history", "", "the `repository` whose commits are replayed, for replayed, weight and stamp")
 	flag.IntVar(&o.commits, "commits", 1000, "how many of its commits are replayed")
 	flag.StringVar(&o.rangeRepo, "repo", "", "the `repository` that has the range, for range")
 	flag.StringVar(&o.commitRange, "range", "", "a large `range` of its commits, as A..B between tags or ids")
@@ -137,7 +138,7 @@ func run(o options) error {
 	}
 	fmt.Printf("%s/%s, %d cores, %s, -runs %d\n\n%s", runtime.GOOS, runtime.GOARCH, runtime.NumCPU(), runtime.Version(), o.runs, table(rows))
 	if o.only == "" && o.history == "" {
-		fmt.Println("\nThe experiments replayed and stamp were left out, as they need -history.")
+		fmt.Println("\nThe experiments replayed, weight and stamp were left out, as they need -history.")
 	}
 	if o.only == "" && (o.rangeRepo == "" || o.commitRange == "") {
 		fmt.Println("\nThe experiment range was left out, as it needs -repo and -range.")

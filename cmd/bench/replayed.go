@@ -98,7 +98,7 @@ func (b *bench) replayed() ([]row, error) {
 		{"Its first call", cold[0] - start, blame, "ms", "git blame", noTarget},
 		{fmt.Sprintf("ct status after %d commits", len(h.Commits)), warm[4], start + gitStatus, "ms", "process start and git status", 2},
 		{"Its first call", cold[1], start + gitStatus, "ms", "process start and git status", noTarget},
-		{"The store, with its caches", storeSize, gitSize, "MB", ".git", noTarget},
+		{"The store, with its caches", storeSize, gitSize, "MB", ".git", 2.3},
 	}, errors.Join(storeErr, gitErr)
 }
 

@@ -20,6 +20,9 @@ const (
 	warmUp = 5 * time.Second
 )
 
+// The most that ct may take, as multiples of what lazygit takes on the same repository.
+const maxLaunch, maxKey, maxMemory, maxMemoryWithMany = 0.4, 0.5, 1.5, 2
+
 // viewer is a program that shows a diff when it starts.
 type viewer struct {
 	sandbox sandbox.Sandbox
@@ -34,9 +37,9 @@ type viewer struct {
 
 // viewers returns ct with few entries, ct with many, and lazygit.
 func (b *bench) viewers() ([]viewer, error) {
-	lazygit, err := exec.LookPath(b.lazygit)
+	lazygit, err := b.lazygitIn(b.repo)
 	if err != nil {
-		return nil, fmt.Errorf("%w; install lazygit or give -lazygit", err)
+		return nil, err
 	}
 	var all []viewer
 	for _, entries := range []int{few, many} {
@@ -46,13 +49,27 @@ func (b *bench) viewers() ([]viewer, error) {
 		}
 		all = append(all, v)
 	}
-	return append(all, viewer{sandbox: b.repo, program: lazygit, scroll: "J"}), nil
+	return append(all, lazygit), nil
+}
+
+// lazygitIn returns lazygit in a repository, with the home folder that holds its settings.
+func (b *bench) lazygitIn(s sandbox.Sandbox) (viewer, error) {
+	program, err := exec.LookPath(b.lazygit)
+	if err != nil {
+		return viewer{}, fmt.Errorf("%w; install lazygit or give -lazygit", err)
+	}
+	s.Home = b.repo.Home
+	return viewer{sandbox: s, program: program, scroll: "J"}, nil
 }
 
 func (b *bench) reviewer(entries int) (viewer, error) {
 	s, err := b.project(entries)
+	return b.reviewerIn(s), err
+}
+
+func (b *bench) reviewerIn(s sandbox.Sandbox) viewer {
 	// The cursor first goes to the foot of the screen, so that every timed key redraws the whole diff.
-	return viewer{sandbox: s, program: b.ct, focus: strings.Split("\t"+strings.Repeat("j", 60), ""), scroll: "j"}, err
+	return viewer{sandbox: s, program: b.ct, focus: strings.Split("\t"+strings.Repeat("j", 60), ""), scroll: "j"}
 }
 
 // open starts the viewer and waits for the diff.
@@ -89,7 +106,7 @@ func (b *bench) launch() ([]row, error) {
 		return nil, err
 	}
 	return []row{
-		{"Launch until the diff shows", m[0], m[2], "ms", "lazygit", 0.75},
+		{"Launch until the diff shows", m[0], m[2], "ms", "lazygit", maxLaunch},
 		{"The same with 10,000 entries", m[1], m[0], "ms", "with 10", 1.5},
 	}, nil
 }
@@ -125,25 +142,37 @@ func (v viewer) browse() (latency, megabytes float64, err error) {
 	return m[0], megabytes, err
 }
 
+// browseEach returns each viewer's median time of a key and median peak memory. The viewers take turns.
+func browseEach(runs int, viewers ...viewer) (latency, memory []float64, err error) {
+	times, peaks := make([][]float64, len(viewers)), make([][]float64, len(viewers))
+	for range runs {
+		for i, v := range viewers {
+			took, megabytes, err := v.browse()
+			if err != nil {
+				return nil, nil, err
+			}
+			times[i], peaks[i] = append(times[i], took), append(peaks[i], megabytes)
+		}
+	}
+	for i := range viewers {
+		latency, memory = append(latency, median(times[i])), append(memory, median(peaks[i]))
+	}
+	return latency, memory, nil
+}
+
 func (b *bench) scroll() ([]row, error) {
 	viewers, err := b.viewers()
 	if err != nil {
 		return nil, err
 	}
-	var latency, memory [3][]float64
-	for range b.runs {
-		for i, v := range viewers {
-			took, megabytes, err := v.browse()
-			if err != nil {
-				return nil, err
-			}
-			latency[i], memory[i] = append(latency[i], took), append(memory[i], megabytes)
-		}
+	latency, memory, err := browseEach(b.runs, viewers...)
+	if err != nil {
+		return nil, err
 	}
 	return []row{
-		{"Key until output, scrolling", median(latency[0]), median(latency[2]), "ms", "lazygit", 1.5},
-		{"Peak memory there", median(memory[0]), median(memory[2]), "MB", "lazygit", 2},
-		{"The same with 10,000 entries", median(memory[1]), median(memory[2]), "MB", "lazygit", 3},
+		{"Key until output, scrolling", latency[0], latency[2], "ms", "lazygit", maxKey},
+		{"Peak memory there", memory[0], memory[2], "MB", "lazygit", maxMemory},
+		{"The same with 10,000 entries", memory[1], memory[2], "MB", "lazygit", maxMemoryWithMany},
 	}, nil
 }
 

@@ -45,7 +45,12 @@ func (l Language) Scan(lines []string) *Scanner {
 	if l.lexer == nil {
 		return s
 	}
+	size := len(lines)
+	for _, line := range lines {
+		size += min(len(line), maxLine)
+	}
 	var source strings.Builder
+	source.Grow(size)
 	for _, line := range lines {
 		if len(line) <= maxLine {
 			source.WriteString(line)
