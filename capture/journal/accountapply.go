@@ -3,6 +3,7 @@ package journal
 import (
 	"cmp"
 	"maps"
+	"math"
 	"slices"
 
 	"code-timeline/capture/diff"
@@ -69,7 +70,7 @@ func (a *account) apply(n *node, commit string, into *History) pastFiles {
 	steps := append(make([]*weave.Step, 0, len(a.Steps)+1), nil)
 	for _, step := range a.Steps {
 		// Committed steps come before all others, in the order of their commits.
-		step.Commit, step.Seq = commit, n.index-maxCommits
+		step.Commit, step.Seq = commit, n.index-committedSeqOffset
 		steps = append(steps, &step)
 	}
 	for _, f := range a.Files {
@@ -88,8 +89,8 @@ func (a *account) apply(n *node, commit string, into *History) pastFiles {
 	return after
 }
 
-// maxCommits is subtracted from the Seq of every committed step, which makes it negative.
-const maxCommits = 1 << 30
+// committedSeqOffset is subtracted from the Seq of every committed step, which makes it negative.
+const committedSeqOffset = math.MaxInt / 2
 
 // apply makes the file's edits in past, which is its weave before the commit.
 func (f fileAccount) apply(past weave.Weave, steps []*weave.Step) weave.Weave {

@@ -28,14 +28,8 @@ func (s *State) DiskLines(path string) *DiskLines {
 
 // DiskLinesOf returns the conversion for a file whose stored version was read with OnDisk.
 func (l *Look) DiskLinesOf(ctx context.Context, path string, stored *Version) *DiskLines {
-	filter, _ := l.Disk.Filter(ctx, path) //
-	// If
-	// this
-	// fails,
-	// OnDisk
-	// has
-	// failed
-	// already.
+	// If this fails, OnDisk has failed already.
+	filter, _ := l.Disk.Filter(ctx, path)
 	return l.diskLines(path, stored, rewritesLines(filter))
 }
 

@@ -122,18 +122,8 @@ func (l *Look) extend(ctx context.Context, floors []string, head string) (g *gra
 			}
 		}
 		if floor == g.Floor {
-			g.Missing[below[0]] = true //
-			// A
-			// shallow
-			// clone
-			// may
-			// lack
-			// the
-			// commits
-			// that
-			// lead
-			// to
-			// it.
+			// A shallow clone may lack the commits that lead to it.
+			g.Missing[below[0]] = true
 			continue
 		}
 		floors = append(floors, g.Floor)

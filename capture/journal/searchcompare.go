@@ -87,7 +87,7 @@ func (s *search) compare(fs files, together weave.Together) (*searchResult, map[
 	shares := map[weave.Owner]weave.Share{}
 	for step, share := range byStep {
 		if step.Owner != (weave.Owner{}) && step.Status != weave.Reformatted {
-			shares[step.Owner] = share
+			shares[step.Owner] = shares[step.Owner].Plus(share)
 		}
 	}
 	return x, shares

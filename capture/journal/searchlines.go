@@ -199,6 +199,7 @@ func (s *search) mergedByGit(p loadedPart, d weave.Delta, w weave.Weave) weave.D
 		return asResolution(d, before, after, now)
 	}
 	s.merges++
+	// A cancelled merge would pass for a conflict, and the search would go on to a different answer.
 	merged, err := s.mergeFile(context.Background(), Text(repo.ModeFile, before), Text(repo.ModeFile, now), Text(repo.ModeFile, after))
 	if err == nil && !slices.ContainsFunc(merged.Lines, isConflictMarker) {
 		d.Hunks = diff.Hunks(now, merged.Lines, diff.Edits(now, merged.Lines))

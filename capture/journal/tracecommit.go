@@ -102,23 +102,13 @@ func asCommitted(w weave.Weave, commit string, index int) weave.Weave {
 	steps := map[*weave.Step]*weave.Step{}
 	for i, step := range w.Steps() {
 		made := *step
-		made.Commit, made.Seq = commit, index*stepsInCommit+min(i, stepsInCommit-1)-maxCommits
+		made.Commit, made.Seq = commit, index*stepsInCommit+min(i, stepsInCommit-1)-committedSeqOffset
 		steps[step] = &made
 	}
 	for i, l := range w {
 		if w[i].Added, w[i].Removed = steps[l.Added], steps[l.Removed]; l.Removed != nil {
-			w[i].Text = strings.Clone(l.Text) //
-			// The
-			// line
-			// would
-			// otherwise
-			// keep
-			// the
-			// whole
-			// file's
-			// text
-			// in
-			// memory.
+			// The line would otherwise keep the whole file's text in memory.
+			w[i].Text = strings.Clone(l.Text)
 		}
 	}
 	return w

@@ -296,6 +296,11 @@ type Share struct {
 	Distinctive, DistinctiveHeld int
 }
 
+// Plus returns the share of two steps together.
+func (s Share) Plus(other Share) Share {
+	return Share{s.Lines + other.Lines, s.Held + other.Held, s.Distinctive + other.Distinctive, s.DistinctiveHeld + other.DistinctiveHeld}
+}
+
 // Shares counts how much of each step is held, and adds the counts to those already in shares.
 func (h HeldEdits) Shares(shares map[*Step]Share) {
 	count := func(step *Step, held, distinctive bool) {
