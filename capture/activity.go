@@ -17,12 +17,13 @@ const (
 	backgroundLife = 12 * time.Hour
 )
 
-// activity is what hooks have reported of one working tree. It is read and written under the capture lock.
+// activity is what agents' hooks have reported of one working tree. It is a page of the journal, and is read and
+// written under the capture lock.
 type activity struct {
 	Calls []openCall
 	// Head is HEAD's commit at the last look at the whole tree.
 	Head string
-	// Files holds each file that a hook has looked at since HEAD last moved, as it then was.
+	// Files holds the stat of each file that a hook has looked at since HEAD last moved.
 	Files map[string]seenFile
 	// Commits holds the actors of the latest commits.
 	Commits []seenCommit
@@ -38,11 +39,14 @@ type openCall struct {
 	Began      time.Time
 }
 
+// seenFile is a file as a hook last saw it.
 type seenFile struct {
+	// Stamp is the file's stat. The field keeps this name because the journal's pages store it.
 	Stamp repo.Stamp
-	// Sum is the hash of a file that was too fresh for its stamp to tell a further write.
+	// Sum is the file's hash. It is set only if the file had just been written, so that another write might leave its
+	// stat the same.
 	Sum string
-	// ByAgent says that some conversation had edits in it that waited for a reason.
+	// ByAgent says that the file had an agent's edits that were not recorded yet.
 	ByAgent bool
 }
 
@@ -67,8 +71,8 @@ func (w *Workspace) activityIn(r *repo.Repo) *activity {
 	return a
 }
 
-// writerOf returns who has changed a file since the last look, or, for an empty path, who has moved HEAD.
-// idle is the answer if no call may have.
+// writerOf returns the actor who has changed a file since the last look, or who has moved HEAD if path is empty. It
+// returns idle if no tool call can have done so.
 func (a *activity) writerOf(path string, idle weave.Actor) weave.Actor {
 	running, background := weave.Actor{}, weave.Actor{BetweenCalls: true}
 	for _, c := range a.Calls {
@@ -89,12 +93,12 @@ func (a *activity) writerOf(path string, idle weave.Actor) weave.Actor {
 	return idle
 }
 
-// forget drops those calls of a conversation that are over.
+// forget drops those of a conversation's calls for which over is true.
 func (a *activity) forget(conversation string, over func(openCall) bool) {
 	a.Calls = slices.DeleteFunc(a.Calls, func(c openCall) bool { return c.Conversation == conversation && over(c) })
 }
 
-// detach makes background commands of those calls of a conversation that are no longer waited for.
+// detach marks as background commands those of a conversation's calls for which detached is true.
 func (a *activity) detach(conversation string, detached func(openCall) bool) {
 	for i, c := range a.Calls {
 		a.Calls[i].Background = c.Background || c.Conversation == conversation && detached(c)

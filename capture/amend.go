@@ -47,7 +47,7 @@ func Wording(title, why, by string) store.Wording {
 	return store.Wording{Title: strings.TrimSpace(title), Explanation: strings.TrimSpace(why), By: by}
 }
 
-// destination returns the topic that a name stands for, and whether the entry is not in it yet.
+// destination returns the topic that a name stands for, and whether the entry has to move to be in it.
 func (w *Workspace) destination(e *store.Entry, topic string) (to store.TopicName, moves bool, err error) {
 	if strings.TrimSpace(topic) == "" {
 		return to, false, nil

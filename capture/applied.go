@@ -22,7 +22,7 @@ type Applied struct {
 	// Files defaults to the proposal's own.
 	Files  []FileRequest
 	Commit string
-	// Note is kept beside the reviewer's, never in its place.
+	// Note is the agent's note. It is stored beside the reviewer's note, and never replaces that.
 	Note string
 	// Agent is the conversation that wrote the code, if that is known.
 	Agent store.Agent
@@ -40,8 +40,8 @@ func (w *Workspace) MarkApplied(ctx context.Context, id string, a Applied) (stor
 	var revision store.Revision
 	// The code may have been written in this working tree, or in the one it was proposed in.
 	for _, root := range slices.Compact([]string{w.worktreeFor(a.Files), e.Origin.Worktree}) {
-		err = w.Exclusively(ctx, root, func(m *journal.Look) error {
-			revision, err = w.MarkAppliedIn(ctx, m, e, a)
+		err = w.Exclusively(ctx, root, func(l *journal.Look) error {
+			revision, err = w.MarkAppliedIn(ctx, l, e, a)
 			return err
 		})
 		if !errors.Is(err, ErrNotWritten) {
@@ -51,7 +51,7 @@ func (w *Workspace) MarkApplied(ctx context.Context, id string, a Applied) (stor
 	return revision, err
 }
 
-// Accepted returns an entry if it is ready to be applied.
+// Accepted returns the entry with an id. It fails unless that is an accepted proposal.
 func (w *Workspace) Accepted(id string) (*store.Entry, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil {
@@ -61,18 +61,18 @@ func (w *Workspace) Accepted(id string) (*store.Entry, error) {
 }
 
 // MarkAppliedIn is MarkApplied for a caller that is already inside Exclusively.
-func (w *Workspace) MarkAppliedIn(ctx context.Context, m *journal.Look, e *store.Entry, a Applied) (store.Revision, error) {
-	c := capturer{Look: m, project: w.Project, commit: a.Commit, lenient: len(a.Files) == 0, since: time.Now().Add(-justCommitted)}
+func (w *Workspace) MarkAppliedIn(ctx context.Context, l *journal.Look, e *store.Entry, a Applied) (store.Revision, error) {
+	c := capturer{Look: l, project: w.Project, commit: a.Commit, skipUnchanged: len(a.Files) == 0, since: time.Now().Add(-justCommitted)}
 	if e.Date.After(c.since) {
 		c.since = e.Date
 	}
 	var names []string
 	for _, f := range e.Files {
-		if names = append(names, f.Path); c.lenient {
+		if names = append(names, f.Path); c.skipUnchanged {
 			a.Files = append(a.Files, FileRequest{Path: f.Path})
 		}
 	}
-	targets, err := w.targets(m.Repo, a.Files)
+	targets, err := w.targets(l.Repo, a.Files)
 	if err != nil {
 		return store.Revision{}, err
 	}
@@ -92,23 +92,23 @@ func (w *Workspace) MarkAppliedIn(ctx context.Context, m *journal.Look, e *store
 	if err := ctx.Err(); err != nil {
 		return store.Revision{}, err
 	}
-	return w.saveApplied(m, e, found, a)
+	return w.saveApplied(l, e, found, a)
 }
 
-func (w *Workspace) saveApplied(m *journal.Look, e *store.Entry, found captured, a Applied) (store.Revision, error) {
+func (w *Workspace) saveApplied(l *journal.Look, e *store.Entry, found captured, a Applied) (store.Revision, error) {
 	if err := delta.PrepareToSave(w.Timeline, found.deltas); err != nil {
 		return store.Revision{}, err
 	}
-	at := delta.Date(m, found.deltas, time.Time{})
+	at := delta.Date(l, found.deltas, time.Time{})
 	revision, err := w.Timeline.Update(e.ID, func(e *store.Entry) error {
 		for _, d := range found.deltas {
 			delta.CarryNotes(e.Files, d)
 		}
 		e.Agent = cmp.Or(a.Agent, e.Agent)
-		return e.Apply(delta.Files(found.deltas), found.origin(m), found.commit.ID, a.Note, at)
+		return e.Apply(delta.Files(found.deltas), found.origin(l), found.commit.ID, a.Note, at)
 	})
 	if err == nil {
-		w.save(found.giveTo(revision.After, 0)...)
+		w.save(found.assignSteps(revision.After, 0)...)
 	}
 	return revision, err
 }

@@ -15,8 +15,8 @@ type Blame struct {
 	Entry              *store.Summary
 }
 
-// Why returns, in order, the entries behind a file's lines today: behind all
-// of them if line is 0, else the run that holds that line. Lines that no entry wrote are left out.
+// Why returns the entries that wrote a file's lines as they are today, in the order of the lines. If line is not 0, it
+// returns only the run that holds that line. Lines that no entry wrote are left out.
 func (w *Workspace) Why(ctx context.Context, name string, line int) ([]Blame, error) {
 	f, err := w.BlameFile(ctx, name, line)
 	if err != nil {
@@ -25,7 +25,7 @@ func (w *Workspace) Why(ctx context.Context, name string, line int) ([]Blame, er
 	return f.Runs(line, line), nil
 }
 
-// BlamedFile is a file whose lines are asked about.
+// BlamedFile is a file together with the entry that wrote each of its lines.
 type BlamedFile struct {
 	*journal.State
 	Path string
@@ -34,24 +34,24 @@ type BlamedFile struct {
 	LineWriters []*store.Summary
 }
 
-// BlameFile fails unless the file has the given line, which may be 0.
+// BlameFile looks up who wrote each line of a file. Unless line is 0, it fails if the file has no such line.
 func (w *Workspace) BlameFile(ctx context.Context, name string, line int) (*BlamedFile, error) {
-	m, err := w.LookIn(ctx, w.worktreeFor([]FileRequest{{Path: name}}))
+	l, err := w.LookIn(ctx, w.worktreeFor([]FileRequest{{Path: name}}))
 	if err != nil {
 		return nil, err
 	}
-	path, err := w.resolve(m.Repo, name)
+	path, err := w.resolve(l.Repo, name)
 	if err != nil {
 		return nil, err
 	}
-	s, err := m.Follow(ctx, path)
+	s, err := l.Follow(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	disk := s.DiskLines(path)
 	switch top := s.OnTop(path); {
 	case !top.Exists() && disk.Lines == nil:
-		return nil, fmt.Errorf("%s is not a file in %s; check the path", path, m.Repo.Root)
+		return nil, fmt.Errorf("%s is not a file in %s; check the path", path, l.Repo.Root)
 	case line < 0 || line > len(disk.Lines) && !top.Opaque():
 		return nil, fmt.Errorf("%s has %d lines, so there is no line %d", path, len(disk.Lines), line)
 	}

@@ -23,14 +23,14 @@ type capturer struct {
 	project store.Project
 	// commit is the revision that the request names, if any.
 	commit string
-	// claims lets the deltas take in edits that are known not to be the agent's.
-	claims bool
+	// byReviewer lets the request take edits that are known not to be the agent's, such as dismissed ones.
+	byReviewer bool
 	// claim says whose edits the request may take. With onlyOwn, it takes none that another actor may have made.
 	claim   Claim
 	onlyOwn bool
-	// lenient passes over files with nothing to record.
-	lenient bool
-	// since is the earliest that an unnamed commit may have been made.
+	// skipUnchanged passes over a file with nothing to record, where that would otherwise be an error.
+	skipUnchanged bool
+	// since is how far back to search for the commit that holds the edits, if the request names none.
 	since time.Time
 	// dismissed returns the keys of the dismissed edits of the index. If it is nil, nothing is captured from the index.
 	dismissed func() (map[string]bool, error)
@@ -38,10 +38,11 @@ type capturer struct {
 	onDisk map[string]*journal.State
 }
 
-// captured is the deltas of a request.
+// captured is what a capturer found.
 type captured struct {
 	deltas []*delta.Delta
-	// commit holds them all, if any commit does, and oldest is the first commit that holds one.
+	// commit is set if commits hold all the deltas, and is the newest of those. oldest is the first commit that holds
+	// any.
 	commit, oldest repo.Commit
 }
 
@@ -49,7 +50,7 @@ type captured struct {
 var errNothingNew = errors.New("nothing to record")
 
 func (c *capturer) capture(ctx context.Context, targets []*target) (captured, error) {
-	given, tracked, err := c.unseen(ctx, targets)
+	given, tracked, err := c.sortTargets(ctx, targets)
 	if err != nil {
 		return captured{}, err
 	}
@@ -71,15 +72,16 @@ func (c *capturer) capture(ctx context.Context, targets []*target) (captured, er
 		case d != nil:
 		case given[t.path] != nil:
 			result.deltas = append(result.deltas, given[t.path]...)
-		case !c.lenient:
+		case !c.skipUnchanged:
 			return captured{}, c.nothingToRecord(t.path)
 		}
 	}
 	return result, nil
 }
 
-// unseen returns the deltas to use where git can see none, and the targets that git may see.
-func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[string][]*delta.Delta, tracked []*target, err error) {
+// sortTargets returns the targets that git may have a diff for, and the deltas to fall back on where it has none: code
+// that was typed into the request, and files that git ignores.
+func (c *capturer) sortTargets(ctx context.Context, targets []*target) (given map[string][]*delta.Delta, tracked []*target, err error) {
 	paths := pathsOf(targets)
 	ignored, err := c.Disk.Ignored(ctx, paths)
 	if err == nil {
@@ -100,19 +102,20 @@ func (c *capturer) unseen(ctx context.Context, targets []*target) (given map[str
 			d := typedDelta(t.path, f)
 			d.Filter, given[t.path] = filter, append(given[t.path], d)
 		}
-		// git sees an ignored file leave, if the index or a commit has dropped it.
+		// git shows an ignored file as deleted if it was tracked, and the index or a commit has dropped it.
 		leaves := inHead != "" && !c.Disk.Nested(t.path) || c.commit != "" && untyped(t)
 		if ignored[t.path] && leaves || !ignored[t.path] && c.holdsTypedCode(ctx, t) {
 			tracked = append(tracked, t)
 		}
-		if stamp := c.Repo.Stamp(t.path); (ignored[t.path] || entry.Overlooked()) && untyped(t) && stamp.Exists() && !stamp.Mode.IsDir() {
+		if stat := c.Repo.Stamp(t.path); (ignored[t.path] || entry.Overlooked()) && untyped(t) && stat.Exists() && !stat.Mode.IsDir() {
 			given[t.path] = []*delta.Delta{{File: store.File{Path: t.path, Kind: store.FileModified, Content: store.ContentIgnored}}}
 		}
 	}
 	return given, tracked, nil
 }
 
-// holdsTypedCode reports whether the file has whatever code was typed for it, so that git's exact delta can stand in.
+// holdsTypedCode reports whether the file on disk has all the code that the request typed for it. The file's real diff
+// is then recorded instead of the typed code.
 func (c *capturer) holdsTypedCode(ctx context.Context, t *target) bool {
 	if len(t.typed) == 0 {
 		return true
@@ -142,15 +145,15 @@ func byPath(states []*journal.State) map[string]*journal.State {
 	return found
 }
 
-// takes lists the steps that the request may take, in the order to try them.
-func (c *capturer) takes() []weave.Selection {
-	if c.claims {
+// selections lists the sets of steps that the request may take. For each file, the first that has any edits is used.
+func (c *capturer) selections() []weave.Selection {
+	if c.byReviewer {
 		return []weave.Selection{journal.Claimable, journal.Unowned}
 	}
 	if c.onlyOwn {
 		return []weave.Selection{journal.MadeBy(c.claim.made)}
 	}
-	return c.claim.takes()
+	return c.claim.selections()
 }
 
 // fromDisk adds the targets' uncommitted deltas to found.
@@ -170,7 +173,7 @@ func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[st
 	c.onDisk = byPath(states)
 	named, arrived := map[string]bool{}, false
 	for _, t := range targets {
-		named[t.path], arrived = true, arrived || c.onDisk[t.path].Creates(t.path, c.takes()[0])
+		named[t.path], arrived = true, arrived || c.onDisk[t.path].Creates(t.path, c.selections()[0])
 	}
 	if arrived {
 		vanished, err := c.Vanished(ctx)
@@ -181,21 +184,21 @@ func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[st
 		if err != nil {
 			return err
 		}
-		c.onDisk = byPath(journal.PairRenames(append(states, sources...), c.takes()[0], func(path string) bool { return named[path] }))
+		c.onDisk = byPath(journal.PairRenames(append(states, sources...), c.selections()[0], func(path string) bool { return named[path] }))
 	}
 	unstaged := slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return t.staged })
-	if err := c.cut(c.onDisk, c.takes(), unstaged, found); err != nil {
+	if err := c.cut(c.onDisk, c.selections(), unstaged, found); err != nil {
 		return err
 	}
 	return c.fromIndex(ctx, targets, found)
 }
 
-// cut adds to found the targets' deltas in some states. A renamed file's delta is put under both its names.
-func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection, targets []*target, found map[string]*delta.Delta) error {
+// cut adds to found the delta of each target in the given states. A renamed file's delta is put under both its names.
+func (c *capturer) cut(states map[string]*journal.State, selections []weave.Selection, targets []*target, found map[string]*delta.Delta) error {
 	for _, t := range targets {
 		var d *delta.Delta
 		var firstErr error
-		for _, steps := range takes {
+		for _, steps := range selections {
 			if states[t.path] == nil || d != nil {
 				break
 			}
@@ -228,12 +231,12 @@ func (c *capturer) cut(states map[string]*journal.State, takes []weave.Selection
 
 func (c *capturer) nothingToRecord(path string) error {
 	inHead, _ := c.Base.ID(path)
-	switch stamp := c.Repo.Stamp(path); {
-	case stamp.Mode.IsDir():
+	switch stat := c.Repo.Stamp(path); {
+	case stat.Mode.IsDir():
 		return fmt.Errorf("%s is a folder; name each changed file in it", path)
 	case c.commit != "":
 		return fmt.Errorf("%s has %w in commit %s; leave commit out to record uncommitted edits", path, errNothingNew, c.commit)
-	case !stamp.Exists() && inHead == "":
+	case !stat.Exists() && inHead == "":
 		return fmt.Errorf("%s does not exist, so there is %w; paths are relative to %s", path, errNothingNew, c.Repo.Root)
 	}
 	if s := c.onDisk[path]; s != nil {
@@ -249,7 +252,7 @@ func (c *capturer) nothingToRecord(path string) error {
 	return fmt.Errorf("%s has %w: it is the same as in HEAD; edit it first, or give the commit that holds the change", path, errNothingNew)
 }
 
-// typedDelta keeps code that was given by hand.
+// typedDelta makes a delta of code that was typed into the request, and not read from the file.
 func typedDelta(path string, f FileRequest) *delta.Delta {
 	d := &delta.Delta{File: store.File{
 		Path: path, Kind: store.FileModified, Content: store.ContentTyped,

@@ -18,15 +18,16 @@ import (
 
 var errNoFiles = errors.New("files: missing; name at least one file")
 
-// Claim says which edits a conversation answers for. The zero Claim is that of a caller whom no hook has seen.
+// Claim says which edits a conversation may record as its own. A caller that no hook has seen has the zero Claim.
 type Claim struct {
 	// own holds the conversation and its sub-agents that have ended, and running its other sub-agents.
 	own, running []string
-	// home says that hooks watch the conversation's commands in this working tree, so that none of them wrote between calls.
-	home bool
+	// watchedHere says that hooks report the conversation's commands in this working tree. An edit that was made between
+	// tool calls is then not its own.
+	watchedHere bool
 }
 
-// KnownAgent completes what is known of an agent from the record of its conversation.
+// KnownAgent fills in an agent's host and model from the stored record of its conversation.
 func (w *Workspace) KnownAgent(agent store.Agent) store.Agent {
 	// A record that cannot be read is reported when the claim is looked up.
 	all, _ := w.Timeline.Conversations()
@@ -44,7 +45,7 @@ func (w *Workspace) ClaimOf(conversation, root string) (Claim, error) {
 	if !self.ReportsCalls() {
 		return Claim{}, err
 	}
-	claim := Claim{own: []string{conversation}, home: self.Worktree == root}
+	claim := Claim{own: []string{conversation}, watchedHere: self.Worktree == root}
 	for _, c := range all {
 		switch {
 		case c.Parent != conversation:
@@ -60,10 +61,10 @@ func (w *Workspace) ClaimOf(conversation, root string) (Claim, error) {
 // Watched reports whether hooks report the conversation's tool calls.
 func (c Claim) Watched() bool { return len(c.own) > 0 }
 
-// covers reports whether an actor's edit may be the conversation's.
-// What it writes where hooks do not watch it looks like a hand edit to the hooks of another.
+// covers reports whether an actor's edit may be the conversation's. In a working tree where its own hooks do not run,
+// that includes edits between calls, because another conversation's hooks take its writes there for hand edits.
 func (c Claim) covers(a weave.Actor) bool {
-	return a.Kind == weave.Unknown || a.Among(c.own) || a.BetweenCalls && !c.home
+	return a.Kind == weave.Unknown || a.Among(c.own) || a.BetweenCalls && !c.watchedHere
 }
 
 // Includes reports whether some of an unexplained change may be the conversation's.
@@ -74,30 +75,31 @@ func (c Claim) Includes(u Unexplained) bool {
 // made reports whether the edit was made inside one of the conversation's tool calls.
 func (c Claim) made(a weave.Actor) bool { return a.Among(c.own) && !a.BetweenCalls }
 
-// takes lists the steps that an entry which names its files may take, in the order to try them.
-func (c Claim) takes() []weave.Selection {
-	// A caller that hooks did not identify may be any conversation, and a command in a sub-agent's shell names its parent.
+// selections lists the sets of steps that a request which names its files may take, in the order to try them.
+func (c Claim) selections() []weave.Selection {
+	// A caller that hooks did not identify may be any conversation. A ct command in a sub-agent's shell gives the
+	// parent's id, so the parent may fall back on the edits of its running sub-agents.
 	fallback := func(a weave.Actor) bool { return a.Kind == weave.Agent && !c.Watched() || a.Among(c.running) }
 	return []weave.Selection{journal.MadeBy(c.covers), journal.MadeBy(fallback)}
 }
 
-// identify finds the agent's claim. If hooks watch it, the edits that they have not looked
-// at yet are given their actors first: in the targets or, if there are none, in the whole tree.
+// identify looks up the agent's claim. If hooks report its calls, it first gives an actor to the edits that no hook has
+// seen yet. It looks for those in the targets, or in the whole working tree if there are none.
 func (c *capturer) identify(ctx context.Context, w *Workspace, agent store.Agent, targets []*target) (err error) {
 	if c.claim, err = w.ClaimOf(agent.Conversation, c.Repo.Root); !c.claim.Watched() {
 		return err
 	}
-	return w.watch(c.Repo, c.Look, func(o *observer) error { return o.lookAt(ctx, pathsOf(targets)) })
+	return w.withObserverLocked(c.Repo, c.Look, func(o *observer) error { return o.lookAt(ctx, pathsOf(targets)) })
 }
 
-// ownTargets returns the files that the conversation has edited and not recorded or, if
-// there are none, those of the commit that it has just made. They are taken for its own edits alone.
+// ownTargets chooses the files for a request that names none: those that the conversation has edited and not recorded,
+// or else those of the commit that it has just made. Only the conversation's own edits are then taken from them.
 func (c *capturer) ownTargets(ctx context.Context, w *Workspace) ([]*target, error) {
 	if !c.claim.Watched() {
 		return nil, errNoFiles
 	}
 	seen := w.activityIn(c.Repo)
-	c.onlyOwn, c.lenient = true, true
+	c.onlyOwn, c.skipUnchanged = true, true
 	paths, err := c.pathsWith(ctx, seen, journal.MadeBy(c.claim.made))
 	if err != nil {
 		return nil, err
@@ -156,8 +158,8 @@ func (c *capturer) noOwnEdits(ctx context.Context, seen *activity) error {
 	return fmt.Errorf("%w; if its background command wrote %s, name that in files", errNoOwnEdits, strings.Join(unsure[:min(len(unsure), 5)], ", "))
 }
 
-// repeatedOr answers a request without files that found no edits. If the conversation's
-// latest entry says the same, the request was sent twice. Otherwise it fails with err.
+// repeatedOr answers a request that names no files and found no edits. If the conversation's latest entry has the same
+// title and reason, the request was sent twice, and that entry is returned. Otherwise it fails with err.
 func (w *Workspace) repeatedOr(l *journal.Look, e *store.Entry, err error) (Recorded, error) {
 	for _, s := range slices.Backward(l.Index.All()) {
 		if s.Agent.Conversation != e.Agent.Conversation || s.Status != store.StatusChange {

@@ -11,7 +11,7 @@ import (
 	"code-timeline/store"
 )
 
-// maxQuoted bounds the lines that a comment quotes; it still spans the rest.
+// maxQuoted is the most lines that a comment quotes. A longer comment still covers all its lines.
 const maxQuoted = 200
 
 // CommentRequest is a reviewer's comment.
@@ -22,16 +22,16 @@ type CommentRequest struct {
 	Span
 	// Side is SideBefore for removed lines, which are numbered as in the diff.
 	Side store.Side
-	// Recorded says that Span counts in the entry's diff, not in today's file.
+	// Recorded says that Span has the line numbers of the entry's diff, and not those of today's file.
 	Recorded bool
-	// Lines, if set, is the whole file on that side of a net diff, and Span counts in it.
+	// Lines is set for a comment in a net diff. It is the whole file on that side, and Span has its line numbers.
 	Lines []string
 	// Commit is the newer side of that diff, and empty for the working tree.
 	Commit string
 	Text   string
 }
 
-// Comment starts a thread, pinned to its lines by their content.
+// Comment starts a thread. The thread quotes its lines, so that they can be found again when they move.
 func (w *Workspace) Comment(ctx context.Context, req CommentRequest) (store.Thread, error) {
 	var e *store.Entry
 	var err error
@@ -73,7 +73,7 @@ func (w *Workspace) anchor(ctx context.Context, e *store.Entry, req CommentReque
 	return a, fmt.Errorf("%s has no line %d; give a line that the file has", a.Path, a.LineStart)
 }
 
-// sources returns the versions of a file that a comment's numbers may count in, the likeliest first.
+// sources returns the versions of a file that a comment's line numbers may refer to, the likeliest first.
 func (w *Workspace) sources(ctx context.Context, e *store.Entry, req CommentRequest) (sources []numbered, err error) {
 	if req.Lines != nil {
 		given := allNumbered(req.Lines)
@@ -83,7 +83,8 @@ func (w *Workspace) sources(ctx context.Context, e *store.Entry, req CommentRequ
 	if e != nil {
 		sources = w.recordedLines(e, req.Path, req.Side)
 	}
-	// Today's file comes first unless the numbers are the diff's; a proposal's new file has only its diff.
+	// Today's file comes first, unless the numbers are those of the diff. The diff is still needed after it,
+	// because a file that a proposal would create is not on disk.
 	if e == nil || !req.Recorded && req.Side != store.SideBefore {
 		today, err := w.linesToday(ctx, e, store.Anchor{Path: req.Path, Side: req.Side, LineStart: req.LineStart, LineEnd: max(req.LineStart, req.LineEnd)})
 		return append([]numbered{today}, sources...), err
@@ -109,7 +110,7 @@ func (n numbered) quote(a store.Anchor) (store.Anchor, bool) {
 type numbered struct {
 	lines   []string
 	numbers []int
-	// hidden says that the file is there but that its content is not ct's to keep.
+	// hidden says that the file exists but must not be quoted, for example because it is a secret or git ignores it.
 	hidden bool
 }
 
@@ -142,7 +143,8 @@ func (w *Workspace) recordedLines(e *store.Entry, path string, side store.Side) 
 	return sources
 }
 
-// linesToday returns the file on disk, or for removed lines of an unexplained change, the file before it.
+// linesToday returns the file on disk. For a comment on removed lines, it returns the file without its unexplained
+// edits.
 func (w *Workspace) linesToday(ctx context.Context, e *store.Entry, a store.Anchor) (numbered, error) {
 	if w.Repo == nil {
 		return numbered{}, nil

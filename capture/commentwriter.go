@@ -30,7 +30,8 @@ func (w *Workspace) CommentOnToday(ctx context.Context, lines Span, text string)
 		}
 	}
 	req := CommentRequest{Span: lines, Text: text}
-	// The numbers count in this working tree, while a comment on an entry counts in the entry's own.
+	// These line numbers are from this working tree. A comment on an entry is looked up in the entry's own working
+	// tree, so it is not attached to an entry from another.
 	if writer := lastWriter(blames, lines); writer != nil && w.journal(w.Repo).Sibling(writer.Origin.Worktree) == nil {
 		req.EntryID = writer.ID
 	}
@@ -38,7 +39,7 @@ func (w *Workspace) CommentOnToday(ctx context.Context, lines Span, text string)
 	return store.ThreadRef{EntryID: req.EntryID, Thread: thread}, err
 }
 
-// lastWriter returns the entry behind the last of some lines that has one, or nil.
+// lastWriter returns the entry that wrote the last of the lines that any entry wrote, or nil if none did.
 func lastWriter(blames []Blame, lines Span) *store.Summary {
 	for _, b := range slices.Backward(blames) {
 		if b.LineStart <= max(lines.LineStart, lines.LineEnd) && b.LineEnd >= lines.LineStart {

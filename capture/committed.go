@@ -32,7 +32,7 @@ func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*targe
 	err = c.fromDisk(ctx, targets, found)
 	uncommitted := len(found) > 0
 	targets = slices.DeleteFunc(slices.Clone(targets), func(t *target) bool { return found[t.path] != nil || !untyped(t) })
-	if err != nil || len(targets) == 0 || c.Head.Commit == "" || c.lenient && uncommitted {
+	if err != nil || len(targets) == 0 || c.Head.Commit == "" || c.skipUnchanged && uncommitted {
 		return newest, oldest, err
 	}
 	commits, err := c.Repo.MadeHere(ctx, c.since)
@@ -40,7 +40,7 @@ func (c *capturer) fromDiskOrRecentCommits(ctx context.Context, targets []*targe
 		return newest, oldest, err
 	}
 	for _, commit := range commits {
-		// A first commit that was there before ct is the project's starting point, not the agent's work.
+		// A first commit that was there before the project was linked is the project's starting point, not the agent's work.
 		if len(targets) == 0 || commit.Parent == "" && !c.project.LinkedUnborn {
 			break
 		}

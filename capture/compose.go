@@ -13,7 +13,7 @@ import (
 	"code-timeline/store"
 )
 
-// Series is HEAD with some live entries made on it, one commit's worth at a time.
+// Series works out a series of commits on top of HEAD, each made of some uncommitted entries. It commits nothing.
 type Series struct {
 	survey *Survey
 	made   map[string]bool
@@ -27,17 +27,17 @@ func (s *Survey) Series() *Series {
 	return &Series{survey: s, made: map[string]bool{}, trees: map[*journal.State]journal.Tree{}, omitted: map[string]bool{}}
 }
 
-// Composition is what some entries change, on top of those before them in a series.
+// Composition is the content of one commit in a series.
 type Composition struct {
 	// Files is in order of path.
 	Files []ComposedFile
 	// Obstacles is empty if Files holds exactly those entries' edits.
 	Obstacles []Obstacle
-	// Omitted lists the files that the commit goes without.
+	// Omitted lists the entries' files that are left out of the commit.
 	Omitted []Omission
 }
 
-// ComposedFile is one path before a commit and in it.
+// ComposedFile is one file as it is before a commit, and as it is in that commit.
 type ComposedFile struct {
 	Path          string
 	Before, After *journal.Version
@@ -47,7 +47,7 @@ type ComposedFile struct {
 	filter   string
 }
 
-// FromDisk says that ct holds no copy of the file, and that the one on disk is the recorded one.
+// FromDisk reports whether the commit must read the file from disk, because ct holds no copy of it.
 func (f ComposedFile) FromDisk() bool { return f.uncopied() && f.stagedID == "" }
 
 func (f ComposedFile) uncopied() bool { return f.After.Opaque() && f.After.Data == nil }
@@ -57,11 +57,11 @@ func (f ComposedFile) NewFile() repo.NewFile {
 	return repo.NewFile{Path: f.Path, Mode: f.After.Mode, Data: f.After.Bytes(), ID: f.stagedID, FromDisk: f.FromDisk(), Filter: f.filter}
 }
 
-// Obstacle is lines that keep an entry from being committed on its own.
+// Obstacle is a place in a file that keeps an entry from being committed as asked.
 type Obstacle struct {
 	Span
 	Entry *store.Summary
-	// Unselected says that the entry builds on another that was not selected, and so can follow it.
+	// Unselected says that the entry builds on another that was not selected. It can be committed after that one.
 	Unselected bool
 	// Needs is the id of that entry, where it is known.
 	Needs string

@@ -17,8 +17,9 @@ func (w *Workspace) AllThreads(context.Context) ([]store.ThreadRef, error) {
 	return w.Timeline.AllThreads()
 }
 
-// ThreadsInFile places those of the threads that are on a file. Both Now and Recorded count in this diff, on the
-// side of the thread's anchor. An open thread whose lines are gone is Outdated, and a resolved one is left out.
+// ThreadsInFile finds the lines of those threads that are on one file of a diff. Now and Recorded both get the line
+// numbers of this diff, on the side of the thread's anchor. If its lines are gone, an open thread is Outdated, and a
+// resolved one is left out.
 func (w *Workspace) ThreadsInFile(refs []store.ThreadRef, f FileSides) (placed []PlacedThread) {
 	for _, ref := range refs {
 		a := ref.Thread.Anchor
@@ -40,7 +41,7 @@ func (w *Workspace) ThreadsInFile(refs []store.ThreadRef, f FileSides) (placed [
 		}
 	}
 	if len(placed) > 0 {
-		receipts, _ := w.Timeline.Receipts() // Threads are worth showing without their state.
+		receipts, _ := w.Timeline.Receipts() // Without the receipts, the threads show as not delivered.
 		for i := range placed {
 			placed[i].Delivered = receipts.Cover(placed[i].Thread)
 		}

@@ -18,7 +18,7 @@ type Drift struct {
 	// Spans is where the lines would be today.
 	Spans []Span
 	Lines int
-	// Key identifies what is gone, so that acknowledging it does not hide later drift.
+	// Key identifies the lines that are gone, so that acknowledging this drift does not hide the loss of other lines.
 	Key string
 	// Listed says that each of those edits is listed as unexplained, so that the drift needs no row of its own.
 	Listed bool
@@ -77,7 +77,8 @@ func (s *Survey) findDrift(summary *journal.Summary, states []*journal.State, di
 			return slices.ContainsFunc(e.Files, func(f store.FileSummary) bool { return f.Path == loss.Path && !driftable(f) })
 		})
 		d := driftOf(e, losses)
-		// An undoing keeps the entry from being committed, so it is raised until it has been kept with the entry.
+		// An edit that undoes some of the entry keeps it from being committed. Such drift is listed, even if it was
+		// acknowledged before, until that edit has been added to the entry.
 		if d != nil && (d.Key != s.Look.DriftSeen(e.ID) || slices.ContainsFunc(losses, func(loss journal.Loss) bool { return loss.Undone })) {
 			d.Listed = !slices.ContainsFunc(losses, func(loss journal.Loss) bool { return !listed(loss) })
 			s.Drifted = append(s.Drifted, *d)
@@ -89,7 +90,7 @@ func driftable(f store.FileSummary) bool {
 	return f.Content != store.ContentTyped && f.Content != store.ContentSecret
 }
 
-// DriftablePaths returns the files of an entry that can drift.
+// DriftablePaths returns the files of an entry whose lines the journal follows. It leaves out typed code and secrets.
 func DriftablePaths(e *store.Summary) (paths []string) {
 	for _, f := range e.Files {
 		if journal.Tracked(f) && driftable(f) {
@@ -99,7 +100,7 @@ func DriftablePaths(e *store.Summary) (paths []string) {
 	return paths
 }
 
-// listedEdits returns a test of whether the edit behind a loss has a row among the unexplained.
+// listedEdits returns a function that reports whether the edit which caused a loss is listed as unexplained.
 func (s *Survey) listedEdits() func(journal.Loss) bool {
 	commits, committedPaths, paths := map[string]bool{}, map[string]bool{}, map[string]bool{}
 	for _, u := range s.UnexplainedCommits {

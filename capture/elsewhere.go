@@ -2,7 +2,8 @@ package capture
 
 import "code-timeline/store"
 
-// findSiblings notes which of the working trees that entries were recorded in are others of this clone.
+// findSiblings notes, for each working tree that an entry was recorded in, whether it is another working tree of this
+// clone.
 func (s *Survey) findSiblings() {
 	s.siblings = map[string]bool{"": false}
 	for _, e := range s.Index.All() {
@@ -12,8 +13,8 @@ func (s *Survey) findSiblings() {
 	}
 }
 
-// Elsewhere reports whether an entry belongs to another working tree or another branch of this clone.
-// One whose code has come here, as by a merge, does not. It does no input or output.
+// Elsewhere reports whether an entry belongs to another working tree or another branch of this clone. It is false once
+// the entry's code has come here, for example by a merge. It does no input or output.
 func (s *Survey) Elsewhere(e *store.Summary) bool {
 	switch o, head := e.Origin, s.Look.Head; {
 	case o.Worktree == "" || s.State(e.ID) >= StateSuperseded:

@@ -9,12 +9,13 @@ import (
 	"code-timeline/store"
 )
 
-// manyHunks is how many like hunks a file must have for Gather to make one change of them.
+// manyHunks is how many hunks of one class a file must have for Gather to list them as one change.
 const manyHunks = 4
 
-// hunkClass is what hunks must share to be one change, so that a key means the same for each.
+// hunkClass is what hunks must have in common to be listed as one change, so that an action in the reviewer suits them
+// all.
 type hunkClass struct {
-	path, maker                   string
+	path, actors                  string
 	rewrites                      *store.Summary
 	staged, preexisting, keepable bool
 }
@@ -23,8 +24,8 @@ func classOf(u *Unexplained) hunkClass {
 	return hunkClass{u.Path, fmt.Sprint(u.Maker()), u.Entry, u.Staged, u.Preexisting, u.Keepable}
 }
 
-// Gather makes one change of a file's hunks where there are many that the same
-// maker made. It takes the place of the first, and lists them all as its Parts.
+// Gather joins a file's hunks into one change where the same actors made many of them. That change takes the place of
+// the first hunk in the list, and has them all as its Parts.
 func Gather(changes []Unexplained) []Unexplained {
 	classes, members := make([]hunkClass, len(changes)), map[hunkClass][]Unexplained{}
 	for i := range changes {

@@ -23,8 +23,8 @@ func GeneratedKind(file string) string {
 	return ""
 }
 
-// Generated returns those of the paths that nobody reads line by line. The working
-// tree's .gitattributes decide, and where they say nothing, the file's name does.
+// Generated returns those of the paths that are generated files or lock files. The working tree's .gitattributes
+// decide, and where they say nothing, the file's name does.
 func (w *Workspace) Generated(ctx context.Context, paths []string) (map[string]bool, error) {
 	said := map[string]bool{}
 	if w.Repo != nil {

@@ -19,8 +19,8 @@ type ImportRequest struct {
 	In   io.Reader
 	// Merge names a project to merge into, as Open takes it.
 	Merge string
-	// Repo, without Merge, is the repository that the history belongs to. It defaults to
-	// the one that the export names, else the one that holds Cwd.
+	// Repo is the repository that the history belongs to, and is used only without Merge. It defaults to the one that
+	// the export names, or else to the one that holds Cwd.
 	Repo string
 	// ByAgent keeps the import from changing the review marks of entries that are already here.
 	ByAgent bool

@@ -3,13 +3,11 @@ package capture
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
-	"code-timeline/capture/share"
 	"code-timeline/store"
 )
 
@@ -49,7 +47,7 @@ func (w *Workspace) keep(l *journal.Look, id string, deltas []*delta.Delta, late
 		return nil
 	})
 	if err == nil {
-		w.save(found.giveTo(revision.After, len(revision.Before.Files))...)
+		w.save(found.assignSteps(revision.After, len(revision.Before.Files))...)
 	}
 	return revision, err
 }
@@ -69,42 +67,4 @@ func deltasOf(edits []journal.OpenEdit) []*delta.Delta {
 		deltas = append(deltas, delta.Cut(first.Change, own))
 	}
 	return deltas
-}
-
-// HookWatch holds some files as they were before git ran its hooks.
-type HookWatch struct {
-	workspace *Workspace
-	states    []*journal.State
-}
-
-// WatchHooks notes the files in the journal, as is due before a commit.
-func (w *Workspace) WatchHooks(ctx context.Context, paths []string) (*HookWatch, error) {
-	watch := &HookWatch{workspace: w}
-	return watch, w.Exclusively(ctx, "", func(l *journal.Look) (err error) {
-		watch.states, err = l.OpenAll(ctx, slices.DeleteFunc(slices.Clone(paths), share.Contains))
-		w.save(watch.states...)
-		return err
-	})
-}
-
-// Keep gives each entry what was changed in its lines since the watch began, marked as a hook's doing.
-// It returns the ids of those entries.
-func (h *HookWatch) Keep(ctx context.Context) (ids []string, err error) {
-	w := h.workspace
-	err = w.Exclusively(ctx, "", func(l *journal.Look) error {
-		for _, s := range h.states {
-			edits, err := s.ChangedSince(ctx, l)
-			for ; len(edits) > 0 && err == nil; edits = s.EditsToEntries() {
-				id := edits[0].Rewrites.Owner.ID
-				own := slices.DeleteFunc(edits, func(e journal.OpenEdit) bool { return e.Rewrites.Owner.ID != id })
-				_, err = w.keep(l, id, deltasOf(own), store.Later{Hook: true}, nil)
-				ids = append(ids, id)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-	return ids, err
 }

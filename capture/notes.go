@@ -63,7 +63,8 @@ func (w *Workspace) deltasNamed(r *repo.Repo, name string, deltas []*delta.Delta
 	return named, nil
 }
 
-// noteNumbering returns a function from a note's own line number to the delta's, which is 0 if it has no such line.
+// noteNumbering returns a function that turns a note's line number, as the request gave it, into the one that the delta
+// uses. The function returns 0 if the delta has no such line.
 func noteNumbering(d *delta.Delta) func(LineNote) int {
 	var onDisk []int
 	var disk *journal.DiskLines

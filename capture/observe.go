@@ -20,14 +20,15 @@ const (
 )
 
 const (
-	// maxSeenCommits is how many commits keep their actor.
+	// maxSeenCommits is how many of the latest commits have their actor remembered.
 	maxSeenCommits = 100
-	// maxAppendedFiles is about how many files can be appended one by one for the cost of one whole look.
+	// maxAppendedFiles is about how many files can be appended one by one before starting a look becomes cheaper.
 	maxAppendedFiles = 20
 )
 
-// NotePreexisting notes that the edits which are unexplained now are the person's, so that the agent whose conversation is
-// starting does not get them under its reasons. They stay unexplained. What another's running tool call has written is its own.
+// NotePreexisting gives the edits that are unexplained now to the person, so that a conversation which is starting does
+// not record them as its own. They stay unexplained. Edits that another conversation's running tool call may have
+// written go to that conversation.
 func (w *Workspace) NotePreexisting(ctx context.Context) error {
 	return w.Observe(ctx, weave.Actor{Kind: weave.Person})
 }
@@ -35,7 +36,7 @@ func (w *Workspace) NotePreexisting(ctx context.Context) error {
 // Observe appends a step to the journal for each file that is not as it was last
 // seen. The step is by the given actor, unless a running tool call may have made it.
 func (w *Workspace) Observe(ctx context.Context, actor weave.Actor) error {
-	return w.watching(func(o *observer) error {
+	return w.withObserver(func(o *observer) error {
 		o.idle, o.thorough = actor, true
 		return o.lookAt(ctx, nil)
 	})
@@ -48,16 +49,17 @@ type observer struct {
 	repo *repo.Repo
 	// look is started when it is first needed, which is never if no file has changed.
 	look *journal.Look
-	// idle is the actor of what no tool call can have written.
+	// idle is the actor of the edits that no tool call can have made.
 	idle weave.Actor
 	// thorough also looks at the files that have not changed since a hook saw them.
 	thorough bool
-	// unchanged holds those files. What has no actor in them was not written since, so it gets none unless it is set aside as earlier.
+	// unchanged holds those files. An edit in them that has no actor is older than the last hook, so it gets one only
+	// when it is being marked as preexisting.
 	unchanged map[string]bool
 }
 
-// watching runs fn with an observer of the workspace's working tree, while it keeps other writers of the journal out.
-func (w *Workspace) watching(fn func(*observer) error) error {
+// withObserver runs fn with an observer of the workspace's working tree, and holds the capture lock meanwhile.
+func (w *Workspace) withObserver(fn func(*observer) error) error {
 	if err := w.NeedRepo(); err != nil {
 		return err
 	}
@@ -65,12 +67,12 @@ func (w *Workspace) watching(fn func(*observer) error) error {
 		if err := w.recoverLocked(); err != nil {
 			return err
 		}
-		return w.watch(w.Repo, nil, fn)
+		return w.withObserverLocked(w.Repo, nil, fn)
 	})
 }
 
-// watch is watching for a caller that holds the capture lock. l may be nil.
-func (w *Workspace) watch(r *repo.Repo, l *journal.Look, fn func(*observer) error) error {
+// withObserverLocked is withObserver for a caller that already holds the capture lock. l may be nil.
+func (w *Workspace) withObserverLocked(r *repo.Repo, l *journal.Look, fn func(*observer) error) error {
 	o := &observer{activity: w.activityIn(r), w: w, repo: r, look: l, idle: weave.Actor{Kind: weave.Person, BetweenCalls: true}}
 	o.unchanged = map[string]bool{}
 	err := fn(o)
@@ -101,7 +103,7 @@ func (o *observer) lookAt(ctx context.Context, paths []string) (err error) {
 	if err != nil {
 		return err
 	}
-	// A survey names the files that cannot be read.
+	// A file that cannot be read is passed over here, because a survey reports it.
 	states, err := o.look.Open(ctx, groups, journal.Opening{Failed: func(*journal.Group, error) {}})
 	byAgents := journal.MadeBy(func(a weave.Actor) bool { return a.Kind == weave.Agent })
 	for _, s := range states {
@@ -131,7 +133,8 @@ func (o *observer) changedAmong(ctx context.Context, paths []string) ([]string, 
 	return o.notIgnored(ctx, paths)
 }
 
-// appended adds a file's step without a whole look, and reports whether it could.
+// appended tries to add a file's step to the journal directly, which is cheaper than starting a look. It reports
+// whether it could.
 func (o *observer) appended(ctx context.Context, path string) bool {
 	actor := o.writerOf(path, o.idle)
 	if o.thorough || !o.w.journal(o.repo).Append(ctx, path, actor) {
@@ -231,13 +234,4 @@ func (o *observer) noteCommits(ctx context.Context, head string) {
 		}
 	}
 	o.Head, o.Commits = head, o.Commits[max(0, len(o.Commits)-maxSeenCommits):]
-}
-
-// Forget removes an entry, as Timeline.Forget does, after taking its steps out of this working tree's journal.
-func (w *Workspace) Forget(ctx context.Context, id string) (store.Forgotten, error) {
-	if e, err := w.Timeline.Get(id); err == nil && w.Repo != nil && e.Status == store.StatusChange {
-		// If this fails, the store removes each page that holds the entry's lines.
-		_ = w.Exclusively(ctx, e.Origin.Worktree, func(l *journal.Look) error { return l.Disown(ctx, e.Summary()) })
-	}
-	return w.Timeline.Forget(id)
 }

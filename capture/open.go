@@ -22,10 +22,10 @@ func Open(st *store.Store, ref, cwd string) (*Workspace, error) {
 	if store.ValidID(ref) {
 		p, err := st.Project(ref)
 		if err == nil && cwd == "" {
-			return glanceAt(st, p, homeOf(st, p)), nil
+			return newWorkspace(st, p, linkedWorktree(st, p)), nil
 		}
 		if err == nil {
-			return newWorkspace(st, p, worktreeOf(st, p, cwd)), nil
+			return enterWorkspace(st, p, worktreeOf(st, p, cwd)), nil
 		}
 		if !errors.Is(err, store.ErrNotFound) || !isDir(filepath.Join(cwd, ref)) {
 			return nil, err
@@ -45,12 +45,12 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 	}
 	innermost, err := repo.Discover(path)
 	if err != nil && !errors.Is(err, repo.ErrNotRepository) {
-		return nil, undiscovered(err)
+		return nil, explainBare(err)
 	}
 	for r := innermost; r != nil; r = r.Superproject(context.Background()) {
 		for _, p := range projects {
 			if sameRepository(st, p, r) {
-				return newWorkspace(st, p, r), nil
+				return enterWorkspace(st, p, r), nil
 			}
 		}
 	}
@@ -63,7 +63,7 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 			if gitDir := locationOf(st, p).GitDir; isDir(gitDir) {
 				return nil, fmt.Errorf("%w at %s without GIT_DIR and GIT_WORK_TREE; set them to %s and %s, or name the project %s", ErrNoRepository, path, gitDir, home, p.ID)
 			}
-			return newWorkspace(st, p, nil), nil
+			return enterWorkspace(st, p, nil), nil
 		}
 	}
 	if err != nil {
@@ -74,30 +74,32 @@ func openPath(st *store.Store, path string) (*Workspace, error) {
 		if err != nil {
 			return nil, err
 		}
-		return newWorkspace(st, p, innermost), nil
+		return enterWorkspace(st, p, innermost), nil
 	}
-	return nil, unlinked(innermost, projects)
+	return nil, unlinkedError(innermost, projects)
 }
 
-// undiscovered passes on why a folder that git knows of has no working tree that ct can use.
-func undiscovered(err error) error {
+// explainBare turns the error for a bare repository into an ErrNoRepository, and passes any other on.
+func explainBare(err error) error {
 	if errors.Is(err, repo.ErrBare) {
 		return fmt.Errorf("%w to work in: %w", ErrNoRepository, err)
 	}
 	return err
 }
 
-// isFreshClone reports whether r carries a shared history and may be linked without asking.
+// isFreshClone reports whether r has a shared history and may be linked without asking.
 func isFreshClone(st *store.Store, r *repo.Repo, projects []store.Project) bool {
-	// Linking would take r for this project's repository, moved, and start sharing a private history.
+	// If a private project of the same name has lost its repository, linking would assume that it has moved here,
+	// and would start sharing its private history.
 	namesake := func(p store.Project) bool {
 		return p.StorageMode == store.StoragePrivate && strings.EqualFold(p.Name, filepath.Base(r.MainRoot())) && !isDir(p.RepoPath)
 	}
 	return exchange.HasSharedHistory(r.Root) && !st.IsUnlinked(r.MainRoot()) && !slices.ContainsFunc(projects, namesake)
 }
 
-// unlinked also offers a project whose repository is gone, since this may be where it went.
-func unlinked(r *repo.Repo, projects []store.Project) error {
+// unlinkedError says how to link a repository. It also names a project whose repository is gone, since this may be
+// where that one moved to.
+func unlinkedError(r *repo.Repo, projects []store.Project) error {
 	hint := ""
 	for _, p := range projects {
 		if !isDir(p.RepoPath) {
@@ -115,16 +117,18 @@ func isDir(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// newWorkspace also makes r the working tree whose mirror receives this process's reviews.
-func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
+// enterWorkspace opens a workspace for a user who is working in r. The shared history there then receives their
+// reviews.
+func enterWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
 	if r != nil {
 		share.Open(st, p, r).MakeCurrent()
 	}
-	return glanceAt(st, p, r)
+	return newWorkspace(st, p, r)
 }
 
-// glanceAt is newWorkspace for a list of projects, which must not move the user out of their working tree.
-func glanceAt(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
+// newWorkspace opens a workspace without saying that the user is in it. A list of projects opens each one this way, so
+// that reviews still go to the working tree that the user is really in.
+func newWorkspace(st *store.Store, p store.Project, r *repo.Repo) *Workspace {
 	if r != nil {
 		p = followWorktrees(st, p, r)
 	}
@@ -150,61 +154,5 @@ func discover(path string) (*repo.Repo, error) {
 	if errors.Is(err, repo.ErrNotRepository) {
 		return nil, fmt.Errorf("%w at %s; run `git init` there first, or give the path of a repository", ErrNoRepository, path)
 	}
-	return r, undiscovered(err)
-}
-
-// Link returns the workspace of the repository that holds p.RepoPath, with a
-// new project if it has none. The fields that p gives replace the stored ones,
-// and asking for versioned storage also shares the history so far.
-func Link(ctx context.Context, st *store.Store, p store.Project) (*Workspace, error) {
-	return LinkWith(ctx, st, p, nil)
-}
-
-// LinkWith is Link, and tells progress how far the sharing has come.
-func LinkWith(ctx context.Context, st *store.Store, p store.Project, progress exchange.Progress) (*Workspace, error) {
-	r, err := discover(p.RepoPath)
-	if err != nil {
-		return nil, err
-	}
-	if err := r.Usable(ctx); err != nil {
-		return nil, err
-	}
-	head, err := r.Head(ctx)
-	if err != nil {
-		return nil, err
-	}
-	projects, err := st.Projects()
-	if err != nil {
-		return nil, err
-	}
-	p.RepoPath, p.LinkedUnborn = r.MainRoot(), head.Commit == ""
-	publish := p.StorageMode == store.StorageVersioned
-	for _, known := range projects {
-		if p.ID == "" && sameRepository(st, known, r) {
-			if p.ID = known.ID; isDir(known.RepoPath) && r.Location().GitDir == "" {
-				p.RepoPath = known.RepoPath
-			}
-		}
-	}
-	if p.ID == "" && p.StorageMode == "" && isFreshClone(st, r, projects) {
-		p.StorageMode = store.StorageVersioned
-	}
-	if p, err = st.Link(p); err != nil {
-		return nil, err
-	}
-	if p.RepoPath == r.MainRoot() {
-		if err := keepLocation(st, p, r); err != nil {
-			return nil, err
-		}
-	}
-	w := newWorkspace(st, p, r)
-	if !slices.ContainsFunc(projects, func(known store.Project) bool { return known.ID == p.ID }) {
-		if err := w.noteLinking(ctx, head); err != nil {
-			return nil, err
-		}
-	}
-	if publish {
-		err = w.SharedHistory().PublishAll(ctx, progress)
-	}
-	return w, err
+	return r, explainBare(err)
 }

@@ -3,18 +3,12 @@ package capture
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
-	"unicode"
 
 	"code-timeline/capture/delta"
 	"code-timeline/capture/fit"
 	"code-timeline/capture/journal"
 	"code-timeline/store"
 )
-
-// maxSimilar bounds the rejected proposals and the reverts that a new entry is answered with.
-const maxSimilar = 3
 
 // Proposal is the result of Propose.
 type Proposal struct {
@@ -32,25 +26,25 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 		return Proposal{}, err
 	}
 	result := Proposal{Entry: e}
-	err = w.Exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
-		deltas, err := w.proposedDeltas(ctx, m, req.Files)
+	err = w.Exclusively(ctx, w.worktreeFor(req.Files), func(l *journal.Look) error {
+		deltas, err := w.proposedDeltas(ctx, l, req.Files)
 		if err != nil {
 			return err
 		}
-		if err := w.attachNotes(m.Repo, &req, deltas); err != nil {
+		if err := w.attachNotes(l.Repo, &req, deltas); err != nil {
 			return err
 		}
-		e.Files, e.Origin = delta.Files(deltas), m.Origin()
+		e.Files, e.Origin = delta.Files(deltas), l.Origin()
 		e.Origin.Call = proposalFingerprint(e)
-		result.Similar = w.likeTurnedDown(m.Index, e)
-		for _, s := range m.Index.Touching(e.Files[0].Path) {
+		result.Similar = w.similarRejections(l.Index, e)
+		for _, s := range l.Index.Touching(e.Files[0].Path) {
 			if s.Origin.Call == e.Origin.Call && s.Status != store.StatusRejected {
 				result.Repeated = true
 				result.Entry, err = w.Timeline.Get(s.ID)
 				return err
 			}
 		}
-		if e.Author, err = m.Repo.Identity(ctx); err != nil {
+		if e.Author, err = l.Repo.Identity(ctx); err != nil {
 			return err
 		}
 		if err := ctx.Err(); err != nil {
@@ -61,15 +55,15 @@ func (w *Workspace) Propose(ctx context.Context, req Request) (Proposal, error) 
 	return result, err
 }
 
-func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files []FileRequest) ([]*delta.Delta, error) {
+func (w *Workspace) proposedDeltas(ctx context.Context, l *journal.Look, files []FileRequest) ([]*delta.Delta, error) {
 	paths := make([]string, len(files))
 	for i, f := range files {
 		var err error
-		if paths[i], err = w.resolve(m.Repo, f.Path); err != nil {
+		if paths[i], err = w.resolve(l.Repo, f.Path); err != nil {
 			return nil, err
 		}
 	}
-	ignored, err := m.Disk.Ignored(ctx, paths)
+	ignored, err := l.Disk.Ignored(ctx, paths)
 	if err != nil {
 		return nil, err
 	}
@@ -79,7 +73,7 @@ func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files [
 		if f.After == nil {
 			return nil, fmt.Errorf("%s: after is missing; a proposal needs its code, and code that is already written is a change", paths[i])
 		}
-		d, err := fit.Read(m.Repo, paths[i])
+		d, err := fit.Read(l.Repo, paths[i])
 		if err != nil {
 			return nil, err
 		}
@@ -96,7 +90,7 @@ func (w *Workspace) proposedDeltas(ctx context.Context, m *journal.Look, files [
 			return nil, err
 		}
 		file := d.Proposed(s, code, ignored[d.Path])
-		if file.Filter, err = m.Disk.Filter(ctx, d.Path); err != nil {
+		if file.Filter, err = l.Disk.Filter(ctx, d.Path); err != nil {
 			return nil, err
 		}
 		deltas = append(deltas, &delta.Delta{File: file})
@@ -110,17 +104,4 @@ func proposalFingerprint(e *store.Entry) string {
 		call = fmt.Appendf(call, "%q %d %q %q\n", f.Path, f.LineStart, f.Before, f.After)
 	}
 	return store.Hash(call)[:16]
-}
-
-// titleWords returns the stems of a title's longer words.
-func titleWords(title string) []string {
-	const shortest, stem = 4, 4
-	var words []string
-	for _, word := range strings.FieldsFunc(strings.ToLower(title), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
-		if letters := []rune(word); len(letters) >= shortest {
-			words = append(words, string(letters[:stem]))
-		}
-	}
-	slices.Sort(words)
-	return slices.Compact(words)
 }

@@ -3,14 +3,13 @@ package capture
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"code-timeline/capture/delta"
 	"code-timeline/capture/diff"
 	"code-timeline/capture/journal"
 )
 
-// nearby is how many lines from an edit a lone lineStart may be.
+// nearby is how many lines away an edit may be, if a request gives lineStart without lineEnd.
 const nearby = 3
 
 // selectEdits returns those of a change's edits that the ranges, which count lines on disk, ask for.
@@ -105,43 +104,6 @@ func nearestEdit(edits []diff.Edit, line, lines int) int {
 	return nearest
 }
 
-// SpansOf returns where each edit is in the version that it leads to, which has the given number of lines.
-func SpansOf(path string, edits []diff.Edit, lines int) []Span {
-	spans := make([]Span, len(edits))
-	for i, e := range edits {
-		spans[i].Path = path
-		spans[i].LineStart, spans[i].LineEnd = e.Span(lines)
-	}
-	return spans
-}
-
-// spansOnDisk is spansOf for edits that lead to a state's top version, numbered as on disk.
-func spansOnDisk(s *journal.State, path string, edits []diff.Edit) []Span {
-	spans, disk := SpansOf(path, edits, len(s.OnTop(path).Lines)), s.DiskLines(path)
-	for i := range spans {
-		spans[i] = SpanOnDisk(disk, spans[i])
-	}
-	return spans
-}
-
-// SpanOnDisk turns the line numbers of a file as git stores it into those of the file on disk.
-func SpanOnDisk(disk *journal.DiskLines, s Span) Span {
-	return Span{s.Path, disk.OnDisk(s.LineStart), disk.OnDisk(s.LineEnd)}
-}
-
-// ListLines writes the spans' lines for a message, such as "3, 7-9". It names at most 20.
-func ListLines(spans []Span) string {
-	const most = 20
-	var list []string
-	for _, s := range spans[:min(len(spans), most)] {
-		list = append(list, s.lines())
-	}
-	if len(spans) > most {
-		list = append(list, fmt.Sprintf("and %d more", len(spans)-most))
-	}
-	return strings.Join(list, ", ")
-}
-
 // cutByRanges makes the delta of the edits that the ranges select.
 func cutByRanges(c journal.Change, ranges []Span) (*delta.Delta, error) {
 	edits := c.Edits()
@@ -155,7 +117,7 @@ func cutByRanges(c journal.Change, ranges []Span) (*delta.Delta, error) {
 	return delta.Cut(c, edits), nil
 }
 
-// remaining lists the lines on top that the delta leaves unexplained.
+// remaining returns the lines on disk that are still unexplained in a delta's file once the delta is recorded.
 func remaining(d *delta.Delta) []Span {
 	if d.Result == nil || d.Result.Hash == d.Change.After.Hash {
 		return nil

@@ -35,8 +35,8 @@ func (w *Workspace) Record(ctx context.Context, req Request) (Recorded, error) {
 		return Recorded{}, err
 	}
 	var result Recorded
-	err = w.Exclusively(ctx, w.worktreeFor(req.Files), func(m *journal.Look) error {
-		result, err = w.record(ctx, m, &req, e)
+	err = w.Exclusively(ctx, w.worktreeFor(req.Files), func(l *journal.Look) error {
+		result, err = w.record(ctx, l, &req, e)
 		return err
 	})
 	if err == nil && e.Fixes != "" {
@@ -45,25 +45,25 @@ func (w *Workspace) Record(ctx context.Context, req Request) (Recorded, error) {
 	return result, err
 }
 
-func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e *store.Entry) (Recorded, error) {
-	targets, err := w.targets(m.Repo, req.Files)
+func (w *Workspace) record(ctx context.Context, l *journal.Look, req *Request, e *store.Entry) (Recorded, error) {
+	targets, err := w.targets(l.Repo, req.Files)
 	if err != nil {
 		return Recorded{}, err
 	}
-	c := capturer{Look: m, project: w.Project, commit: req.Commit, claims: req.ByReviewer, since: time.Now().Add(-justCommitted), dismissed: w.dismissedKeys}
+	c := capturer{Look: l, project: w.Project, commit: req.Commit, byReviewer: req.ByReviewer, since: time.Now().Add(-justCommitted), dismissed: w.dismissedKeys}
 	if err := c.identify(ctx, w, req.Agent, targets); err != nil {
 		return Recorded{}, err
 	}
 	if len(targets) == 0 {
 		if targets, err = c.ownTargets(ctx, w); err != nil {
-			return w.repeatedOr(m, e, err)
+			return w.repeatedOr(l, e, err)
 		}
 	}
-	call, err := fingerprint(ctx, m, req, targets)
+	call, err := fingerprint(ctx, l, req, targets)
 	if err != nil {
 		return Recorded{}, err
 	}
-	same, newest := earlierCall(m, call, targets[0].path)
+	same, newest := earlierCall(l, call, targets[0].path)
 	if newest {
 		return w.repeated(same)
 	}
@@ -75,28 +75,28 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 		return Recorded{}, err
 	}
 	if len(found.deltas) == 0 {
-		return w.repeatedOr(m, e, errNoOwnEdits)
+		return w.repeatedOr(l, e, errNoOwnEdits)
 	}
-	if err := w.attachNotes(m.Repo, req, found.deltas); err != nil {
+	if err := w.attachNotes(l.Repo, req, found.deltas); err != nil {
 		return Recorded{}, err
 	}
 
-	e.Files, e.Commit, e.Origin, e.Date = delta.Files(found.deltas), found.commit.ID, found.origin(m), delta.Date(m, found.deltas, e.Date)
+	e.Files, e.Commit, e.Origin, e.Date = delta.Files(found.deltas), found.commit.ID, found.origin(l), delta.Date(l, found.deltas, e.Date)
 	e.Origin.Call = call
-	if e.Author, err = m.Repo.Identity(ctx); err != nil {
+	if e.Author, err = l.Repo.Identity(ctx); err != nil {
 		return Recorded{}, err
 	}
-	if err := errors.Join(noteTested(ctx, m, e), e.Validate(), ctx.Err()); err != nil {
+	if err := errors.Join(noteTested(ctx, l, e), e.Validate(), ctx.Err()); err != nil {
 		return Recorded{}, err
 	}
 	e.ID = store.NewID()
-	if e.Topic, err = w.topicFor(ctx, m, e, req.Topic); err != nil {
+	if e.Topic, err = w.topicFor(ctx, l, e, req.Topic); err != nil {
 		return Recorded{}, err
 	}
 	if err := delta.PrepareToSave(w.Timeline, found.deltas); err != nil {
 		return Recorded{}, err
 	}
-	result := Recorded{Entry: e, Similar: w.likeTurnedDown(m.Index, e)}
+	result := Recorded{Entry: e, Similar: w.similarRejections(l.Index, e)}
 	for _, d := range found.deltas {
 		result.Remaining = append(result.Remaining, remaining(d)...)
 		if d.Result != nil && d.Change.Shared() {
@@ -106,7 +106,7 @@ func (w *Workspace) record(ctx context.Context, m *journal.Look, req *Request, e
 	if err := w.Timeline.Add(e); err != nil {
 		return Recorded{}, err
 	}
-	w.save(found.giveTo(e, 0)...)
+	w.save(found.assignSteps(e, 0)...)
 	return result, nil
 }
 
@@ -115,15 +115,16 @@ func (w *Workspace) repeated(s *store.Summary) (Recorded, error) {
 	return Recorded{Entry: e, Repeated: true}, err
 }
 
-// fingerprint identifies a request together with the files that it saw.
-func fingerprint(ctx context.Context, m *journal.Look, req *Request, targets []*target) (string, error) {
-	call := fmt.Appendf(nil, "%q %q %q %q\n", m.Repo.Root, req.Title, req.Explanation, req.Commit)
+// fingerprint identifies a request together with the content of its files, so that a request which is sent twice makes
+// one entry.
+func fingerprint(ctx context.Context, l *journal.Look, req *Request, targets []*target) (string, error) {
+	call := fmt.Appendf(nil, "%q %q %q %q\n", l.Repo.Root, req.Title, req.Explanation, req.Commit)
 	call = append(call, req.Agent.Conversation...)
-	if err := m.Disk.Prepare(ctx, pathsOf(targets)); err != nil {
+	if err := l.Disk.Prepare(ctx, pathsOf(targets)); err != nil {
 		return "", err
 	}
 	for _, t := range targets {
-		top, err := m.OnDisk(ctx, t.path)
+		top, err := l.OnDisk(ctx, t.path)
 		if err != nil {
 			return "", err
 		}
@@ -136,9 +137,9 @@ func fingerprint(ctx context.Context, m *journal.Look, req *Request, targets []*
 }
 
 // earlierCall returns the entry that the same call made, and whether no change has touched the file since.
-func earlierCall(m *journal.Look, call, path string) (same *store.Summary, newest bool) {
+func earlierCall(l *journal.Look, call, path string) (same *store.Summary, newest bool) {
 	newest = true
-	for _, s := range slices.Backward(m.Index.Touching(path)) {
+	for _, s := range slices.Backward(l.Index.Touching(path)) {
 		if s.Origin.Call == call {
 			return s, newest
 		}
@@ -155,8 +156,9 @@ func (c captured) origin(l *journal.Look) store.Origin {
 	return origin
 }
 
-// giveTo makes the deltas the steps of an entry's files, from the given one on. It returns the states to save.
-func (c captured) giveTo(e *store.Entry, first int) (states []*journal.State) {
+// assignSteps makes the entry's files the owners of their steps in the journal. first is the index in e.Files of the
+// first delta. It returns the states to save.
+func (c captured) assignSteps(e *store.Entry, first int) (states []*journal.State) {
 	summary := e.Summary()
 	for i, d := range c.deltas {
 		if d.Result != nil && !d.Committed {

@@ -7,8 +7,8 @@ import (
 	"code-timeline/store/exchange"
 )
 
-// Refresh returns the index after looking for what ct did not write itself:
-// hand edits, the Node tool's entries, and what a pull brought.
+// Refresh returns the index after taking in all that ct did not write itself: entry files that were edited by hand, the
+// Node tool's entries, and the records that a pull brought.
 func (w *Workspace) Refresh(ctx context.Context) (*store.Index, error) {
 	if _, err := w.TakeIn(ctx); err != nil {
 		return nil, err
@@ -16,9 +16,8 @@ func (w *Workspace) Refresh(ctx context.Context) (*store.Index, error) {
 	return w.Timeline.Scan()
 }
 
-// TakeIn is Refresh without the look for hand edits, so its cost does not grow
-// with the history. A source that cannot be taken in becomes a store warning,
-// and what is here still opens.
+// TakeIn is like Refresh, but does not check the entry files for edits by hand, so its cost does not grow with the
+// history. A source that cannot be taken in becomes a store warning, and the entries that are already here still open.
 func (w *Workspace) TakeIn(ctx context.Context) (*store.Index, error) {
 	w.pull(ctx)
 	if err := ctx.Err(); err != nil {

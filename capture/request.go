@@ -21,14 +21,14 @@ type Request struct {
 	LineNotes          []LineNote
 	// Summaries holds, by path, a sentence that sums up a file's line notes.
 	Summaries map[string]string
-	// Fixes names the entry or the comment that a change answers.
+	// Fixes is the id of the entry or the comment that the change fixes.
 	Fixes string
 	// Topic is the name of the change's topic, or the id of an entry in it. A name that no topic has starts one.
 	Topic string
 	// Commit names the commit that already holds the change.
 	Commit string
 	Test   store.Test
-	// Date is now if zero. It is moved up if that would put the entry before one it builds on.
+	// Date is now if it is zero. It is made later if the entry would otherwise come before one that it builds on.
 	Date time.Time
 	// ByReviewer lets the entry claim edits that are known not to be the agent's.
 	ByReviewer bool
@@ -41,22 +41,23 @@ type FileRequest struct {
 	Path string
 	// LineStart and LineEnd count lines on disk; 0 means not given.
 	LineStart, LineEnd int
-	// Before and After are code given by hand.
+	// Before and After are code that was typed into the request.
 	Before, After *string
-	// Staged asks for what only git's index holds of the file. The lines then count there.
+	// Staged asks for the edits that only git's index holds. The line numbers are then those of the staged file.
 	Staged bool
 }
 
-// LineNote explains one line: counted on disk for a change, and within After for a proposal.
+// LineNote explains one line. For a change, Line is its number on disk. For a proposal, it counts from the start of
+// After.
 type LineNote struct {
 	Path string
 	Line int
 	Text string
-	// InFragment counts the line within the after side of the hunks, with a line between each two.
+	// InFragment says that Line counts only the after side of the hunks, with one extra line between each two hunks.
 	InFragment bool
 }
 
-// entry returns the request as an entry without code, once it has passed every check that needs no repository.
+// entry runs the checks that need no repository, and returns the request as an entry that has no files yet.
 func (req *Request) entry(status store.Status) (*store.Entry, error) {
 	e := &store.Entry{
 		Status: status, Title: strings.TrimSpace(req.Title), Explanation: req.Explanation,
@@ -98,8 +99,8 @@ func text(s *string) string {
 	return *s
 }
 
-// worktreeFor returns the root of the working tree that a request's files are
-// in. An agent may work in another of the repository's than its server started in.
+// worktreeFor returns the root of the working tree that a request's files are in. That need not be the workspace's own,
+// because an agent can move to another working tree after its server has started.
 func (w *Workspace) worktreeFor(files []FileRequest) string {
 	if w.Repo == nil || len(files) == 0 {
 		return ""
@@ -132,7 +133,8 @@ func (w *Workspace) resolve(r *repo.Repo, name string) (string, error) {
 	return path, r.Owns(context.Background(), path)
 }
 
-// target is a file to capture, with all the ranges that were asked for; none means all of it.
+// target is a file to capture, with all the line ranges that were asked for. With no ranges, the whole file is
+// captured.
 type target struct {
 	path   string
 	ranges []Span

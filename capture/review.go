@@ -11,7 +11,7 @@ func (w *Workspace) Person(ctx context.Context) string {
 	if w.Repo == nil {
 		return ""
 	}
-	identity, _ := w.Repo.Identity(ctx) // A mark or a comment is worth more than its signature.
+	identity, _ := w.Repo.Identity(ctx) // A mark or a comment is saved even if its author is unknown.
 	return identity
 }
 
@@ -23,16 +23,4 @@ func (w *Workspace) Review(ctx context.Context, id string, reviewed bool, note *
 		err = w.Timeline.UnreadEntry(w.Person(ctx), revision.After.ID)
 	}
 	return revision, err
-}
-
-// CommitOf returns the commit under HEAD that holds a change, or "" if none does.
-func (s *Survey) CommitOf(id string) string {
-	switch st := s.entries[id]; {
-	case st == nil:
-		return ""
-	case st.Commit == "" && st.Stamped:
-		return st.entry.Commit
-	default:
-		return st.Commit
-	}
 }

@@ -3,18 +3,23 @@ package capture
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"code-timeline/capture/diff"
 	"code-timeline/capture/weave"
 	"code-timeline/store"
 )
 
+// maxSimilar is the most rejected proposals and reverts that the answer to a new entry lists.
+const maxSimilar = 3
+
 // maxComparedCode bounds the entries whose code is read to see whether a new one repeats it.
 const maxComparedCode = 20
 
-// likeTurnedDown finds the rejected proposals and the reverts that a new entry resembles, newest first. One does if it has
-// much the same title or repeats most of their code. A proposal also does if it is on the same lines or the same unit.
-func (w *Workspace) likeTurnedDown(index *store.Index, e *store.Entry) (like []*store.Summary) {
+// similarRejections returns the rejected proposals and the reverts that a new entry resembles, newest first. An entry
+// resembles one if it has much the same title or repeats most of its code. A proposal also does if it is on the same
+// lines or the same unit.
+func (w *Workspace) similarRejections(index *store.Index, e *store.Entry) (like []*store.Summary) {
 	words, proposal, compared := titleWords(e.Title), e.Status != store.StatusChange, 0
 	var undone map[string]*store.Summary
 	for _, s := range slices.Backward(index.All()) {
@@ -95,4 +100,17 @@ func changedWords(e *store.Entry) (added, removed map[string]bool) {
 		}
 	}
 	return added, removed
+}
+
+// titleWords returns the stems of a title's longer words.
+func titleWords(title string) []string {
+	const shortest, stem = 4, 4
+	var words []string
+	for _, word := range strings.FieldsFunc(strings.ToLower(title), func(c rune) bool { return !unicode.IsLetter(c) && !unicode.IsDigit(c) }) {
+		if letters := []rune(word); len(letters) >= shortest {
+			words = append(words, string(letters[:stem]))
+		}
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
 }

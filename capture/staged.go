@@ -35,7 +35,7 @@ func (c *capturer) fromIndex(ctx context.Context, targets []*target, found map[s
 func (c *capturer) stagedDelta(ctx context.Context, t *target) (*delta.Delta, error) {
 	state := c.onDisk[t.path]
 	index, err := c.Disk.Index(ctx, state.Paths)
-	// After a commit that was interrupted, the index is only behind.
+	// After an interrupted ct commit, the index differs only because it has not caught up with HEAD.
 	if err != nil || c.Repo.Interrupted(ctx) {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (c *capturer) stagedDelta(ctx context.Context, t *target) (*delta.Delta, er
 		return nil, err
 	}
 	open := slices.DeleteFunc(openEditsIn(staged, true), func(o openEdit) bool {
-		return o.Path != t.path && o.OldPath != t.path || dismissed[o.Key()] && !c.claims || !touchesAny(o.Span, t.ranges)
+		return o.Path != t.path && o.OldPath != t.path || dismissed[o.Key()] && !c.byReviewer || !touchesAny(o.Span, t.ranges)
 	})
 	if len(open) == 0 {
 		return nil, nil

@@ -17,8 +17,8 @@ type Stamp struct {
 	Doubt  string
 }
 
-// FindStamps returns the commit of each change that has no stamp or one that is no longer
-// under HEAD, and the changes that it is unsure of. It writes nothing, and returns the survey that it made.
+// FindStamps finds the commit of each change that has no stamp, or whose stamp is no longer under HEAD. It also lists
+// the changes that it is unsure of, and returns the survey that it made. It writes nothing.
 func (w *Workspace) FindStamps(ctx context.Context) ([]Stamp, *Survey, error) {
 	s, err := w.survey(ctx, w.Refresh, true)
 	if err != nil {
@@ -45,17 +45,17 @@ func (s *Survey) Stamps() []Stamp {
 	return stamps
 }
 
-// cancelledStamps returns the stamps of the entries that cancel out with others, so that no commit's diff shows
-// them. One that lies between two entries of one commit is in that commit, unless the work beside it in its files went
-// elsewhere. Any other loses a stamp that is on no branch.
+// cancelledStamps returns the stamps of the entries that cancel out with others, so that no commit's diff shows them.
+// Such an entry gets a commit if the entries before and after it are both in that commit, unless the nearest work in
+// its own files is outside it. Otherwise it gets none, and loses its old stamp if no branch has that commit.
 func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 	var stamps, between, stale []Stamp
-	var last *standing
-	flush := func(next *standing) {
+	var last *entryState
+	flush := func(next *entryState) {
 		for _, stamp := range between {
 			branch := stamp.Entry.Origin.Branch
 			if last != nil && next != nil && last.Commit == next.Commit && last.entry.Origin.Branch == branch && next.entry.Origin.Branch == branch &&
-				!s.besideOtherWork(stamp.Entry, next.Commit) {
+				!s.nextToOtherWork(stamp.Entry, next.Commit) {
 				stamps = append(stamps, Stamp{Entry: stamp.Entry, Commit: next.Commit})
 			} else if repo.IsObjectID(stamp.Entry.Commit) {
 				stale = append(stale, stamp)
@@ -86,13 +86,14 @@ func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 }
 
 // cancelled reports whether an entry cancels out with others, and has no commit.
-func (st *standing) cancelled() bool {
+func (st *entryState) cancelled() bool {
 	return st.Commit == "" && !st.Stamped && !st.live && (st.Begun || len(st.Waiting) > 0) &&
-		!slices.ContainsFunc(st.fates(), func(f journal.Fate) bool { return f != journal.Void })
+		!slices.ContainsFunc(st.partStates(), func(f journal.Fate) bool { return f != journal.Void })
 }
 
-// besideOtherWork reports whether the nearest work before or after an entry, in one of its files and on its base, is outside a commit.
-func (s *Survey) besideOtherWork(e *store.Summary, commit string) bool {
+// nextToOtherWork reports whether the entry just before or just after e in one of its files is outside a commit. Only
+// entries that were recorded on the same base as e count.
+func (s *Survey) nextToOtherWork(e *store.Summary, commit string) bool {
 	for _, f := range e.Files {
 		work := slices.DeleteFunc(slices.Clone(s.Index.Touching(f.Path)), func(other *store.Summary) bool {
 			st := s.entries[other.ID]

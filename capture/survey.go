@@ -16,13 +16,14 @@ import (
 	"code-timeline/store/exchange"
 )
 
-// readBudget bounds the bytes of unrecorded files that one survey reads. The rest are listed without line numbers.
+// readBudget is the most bytes of unrecorded files that one survey reads. Further files are listed without line
+// numbers.
 const readBudget = 64 << 20
 
-// unreadDigest starts the digest of a file that is listed so.
+// unreadDigest starts the digest of a file that is listed without having been read.
 const unreadDigest = "unread "
 
-// Survey is a working tree accounted for, line by line.
+// Survey is the state of a working tree: its uncommitted entries, its unexplained edits and its drift.
 type Survey struct {
 	Index *store.Index
 	Git   repo.Status
@@ -40,7 +41,7 @@ type Survey struct {
 
 	// states holds, by path, the files that were looked at.
 	states  map[string]*journal.State
-	entries map[string]*standing
+	entries map[string]*entryState
 	// leftOut holds, by path, the recorded files that no commit will add.
 	leftOut map[string]Omission
 	// siblings says of each working tree that an entry names whether it is another of this clone's.
@@ -52,13 +53,14 @@ func (w *Workspace) Survey(ctx context.Context) (*Survey, error) {
 	return w.survey(ctx, w.Refresh, false)
 }
 
-// SurveyKnown is Survey without the look for hand edits to entries, which costs a stat of each.
+// SurveyKnown is like Survey, but does not check the entry files for edits by hand, which costs a stat of each.
 func (w *Workspace) SurveyKnown(ctx context.Context) (*Survey, error) {
 	return w.survey(ctx, w.TakeIn, false)
 }
 
-// survey looks at the files that differ from HEAD, and at those of the entries that may
-// be uncommitted here or, with everyEntry, anywhere. The summary speaks for all other files.
+// survey opens the files that differ from HEAD, and those of the entries that may be uncommitted in this working tree.
+// With everyEntry it also opens those of entries that may be uncommitted elsewhere. For all other files it relies on
+// the journal's summary.
 func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*store.Index, error), everyEntry bool) (*Survey, error) {
 	var summary *journal.Summary
 	s, err := w.startSurvey(ctx, refresh, func(l *journal.Look) (err error) {
@@ -81,19 +83,19 @@ func (w *Workspace) survey(ctx context.Context, refresh func(context.Context) (*
 	}
 	s.findSiblings()
 	w.nameCommitters(s.Look.Repo, s.UnexplainedCommits)
-	if err := s.judgeEntries(ctx, summary, states); err != nil {
+	if err := s.findStates(ctx, summary, states); err != nil {
 		return nil, err
 	}
 	s.findDrift(summary, states, dismissed, w.Project.CreatedAt)
 	return s, nil
 }
 
-// startSurvey runs git status, which is the slowest step, while meanwhile does what needs no status.
+// startSurvey runs git status, which is the slowest step. While that runs, it refreshes the index and calls meanwhile.
 func (w *Workspace) startSurvey(ctx context.Context, refresh func(context.Context) (*store.Index, error), meanwhile func(*journal.Look) error) (*Survey, error) {
 	if err := w.NeedRepo(); err != nil {
 		return nil, err
 	}
-	s := &Survey{Timeline: w.Timeline, entries: map[string]*standing{}}
+	s := &Survey{Timeline: w.Timeline, entries: map[string]*entryState{}}
 	var status errgroup.Group
 	status.Go(func() (err error) {
 		s.Git, err = w.Repo.Status(ctx)
@@ -216,7 +218,7 @@ func (s *Survey) listStaged(ctx context.Context, paths []string, dismissed map[s
 			states, all = append(states, state), append(all, state.Paths...)
 		}
 	}
-	// After a commit that was interrupted, the index is only behind.
+	// After an interrupted ct commit, the index differs only because it has not caught up with HEAD.
 	if len(states) == 0 || s.Look.Repo.Interrupted(ctx) {
 		return nil
 	}
@@ -241,8 +243,8 @@ func (s *Survey) listStaged(ctx context.Context, paths []string, dismissed map[s
 	return nil
 }
 
-// SurveySince is Survey against an earlier commit, given by its whole id:
-// Live is then the changes made since, and Unexplained the other lines that were.
+// SurveySince is like Survey, but compares with an earlier commit, given by its whole id. Live then lists the changes
+// made since that commit, and Unexplained the other lines that have changed since.
 func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, error) {
 	var changed []string
 	since := map[string]bool{}

@@ -12,7 +12,7 @@ import (
 // sumLength is how many characters of a file's hash a test result keeps.
 const sumLength = 16
 
-// SetTest changes an entry's test state. A new result is about the entry's files as they are now.
+// SetTest changes an entry's test state. A new result is tied to the entry's files as they are now.
 func (w *Workspace) SetTest(ctx context.Context, id string, u store.TestUpdate) (store.Revision, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil || u.Status == "" {
@@ -66,7 +66,7 @@ func fingerprintFiles(ctx context.Context, l *journal.Look, e *store.Summary) ([
 	return files, ctx.Err()
 }
 
-// testablePaths returns the files that git can hold of an entry, also under the names that later entries gave them.
+// testablePaths returns those of an entry's files that git can hold, and the names that later entries renamed them to.
 func testablePaths(l *journal.Look, e *store.Summary) (paths []string) {
 	add := func(f store.FileSummary) {
 		if journal.Tracked(f) && f.Content != store.ContentTyped && !journal.IsSecret(f.Path) && l.Repo.Inside(f.Path) && !slices.Contains(paths, f.Path) {
@@ -140,8 +140,8 @@ func (w *Workspace) changedSinceTest(ctx context.Context, l *journal.Look, e *st
 	return changed
 }
 
-// presumedTested judges a result that the first release stored, which names no code.
-// It is taken to be about the file as the last entry before it left that.
+// presumedTested reports whether a file is unchanged since a test result that has no fingerprints, as the first release
+// stored them. It assumes that the test ran on the file as the last entry before the test left it.
 func (w *Workspace) presumedTested(ctx context.Context, l *journal.Look, e *store.Entry, path string) bool {
 	if e.Test.At.Before(e.AppliedAt) {
 		return false

@@ -51,7 +51,7 @@ func (w *Workspace) OpenThreads(ctx context.Context) ([]PlacedThread, error) {
 	entries := map[string]*store.Entry{"": nil}
 	return w.place(ctx, refs, func(id string) *store.Entry {
 		if _, read := entries[id]; !read {
-			entries[id], _ = w.Timeline.Get(id) // An entry that has just been forgotten is as good as none.
+			entries[id], _ = w.Timeline.Get(id) // If the entry has just been forgotten, the thread is placed without it.
 		}
 		return entries[id]
 	})
@@ -62,7 +62,7 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 	if len(refs) == 0 {
 		return placed, nil
 	}
-	receipts, _ := w.Timeline.Receipts() // Threads are worth showing without their state.
+	receipts, _ := w.Timeline.Receipts() // Without the receipts, the threads show as not delivered.
 	files := w.todaysFiles()
 	for i, ref := range refs {
 		a := ref.Thread.Anchor
@@ -85,13 +85,14 @@ func (w *Workspace) place(ctx context.Context, refs []store.ThreadRef, entry fun
 	return placed, nil
 }
 
-// InDiff finds a comment's lines in an entry's diff.
+// InDiff returns where a comment's lines are in an entry's diff. It returns the zero Span if they are not there, or if
+// e is nil.
 func (w *Workspace) InDiff(e *store.Entry, a store.Anchor) Span {
 	if e == nil {
 		return Span{}
 	}
 	for _, f := range e.Files {
-		// A comment made in today's file carries today's name, which an entry of one file cannot mistake.
+		// The comment may have the file's name after a rename. If the entry has only one file, that must be the one.
 		if f.Path != a.Path && len(e.Files) > 1 {
 			continue
 		}

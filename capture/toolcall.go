@@ -25,9 +25,9 @@ func (c ToolCall) begun() openCall {
 	return openCall{Conversation: c.Agent.Conversation, Host: c.Agent.Host, ID: c.ID, Paths: c.Paths, Began: time.Now()}
 }
 
-// BeginCall gives what has changed so far to whoever made it, so that what changes from now on can be the call's.
+// BeginCall attributes the edits made so far, so that those made from now on can be attributed to the call.
 func (w *Workspace) BeginCall(ctx context.Context, call ToolCall) error {
-	return w.watching(func(o *observer) error {
+	return w.withObserver(func(o *observer) error {
 		err := o.lookAt(ctx, call.Paths)
 		o.forget(call.Agent.Conversation, call.is)
 		o.Calls = append(o.Calls, call.begun())
@@ -35,9 +35,9 @@ func (w *Workspace) BeginCall(ctx context.Context, call ToolCall) error {
 	})
 }
 
-// EndCall gives what has changed during a call to its conversation.
+// EndCall attributes the edits that were made during a call to its conversation.
 func (w *Workspace) EndCall(ctx context.Context, call ToolCall) error {
-	return w.watching(func(o *observer) error {
+	return w.withObserver(func(o *observer) error {
 		// The call is noted anew, since its beginning may have been long ago, or reported in another working tree.
 		o.forget(call.Agent.Conversation, call.is)
 		o.Calls = append(o.Calls, call.begun())
@@ -54,10 +54,10 @@ func (w *Workspace) EndCall(ctx context.Context, call ToolCall) error {
 func anyCall(openCall) bool      { return true }
 func editsFiles(c openCall) bool { return len(c.Paths) > 0 }
 
-// BeginTurn gives what has changed since the last turn to the person. If that turn was
-// interrupted in a call, what the call may have written is left open to the conversation.
+// BeginTurn attributes the edits since the last turn to the person. If that turn was interrupted during a call, the
+// conversation can still record what the call may have written.
 func (w *Workspace) BeginTurn(ctx context.Context, conversation string) error {
-	return w.watching(func(o *observer) error {
+	return w.withObserver(func(o *observer) error {
 		interrupted := slices.DeleteFunc(slices.Clone(o.Calls), func(c openCall) bool { return c.Background })
 		o.detach(conversation, anyCall)
 		err := o.lookAt(ctx, nil)
@@ -68,10 +68,10 @@ func (w *Workspace) BeginTurn(ctx context.Context, conversation string) error {
 	})
 }
 
-// EndTurn looks once more, since hooks do not always pair up. A command whose end was not
-// reported counts as running in the background, unless the host says that none does.
+// EndTurn looks at the whole working tree once more, because a host does not always report the end of a call. A command
+// whose end was not reported counts as running in the background, unless backgroundDone says that none is.
 func (w *Workspace) EndTurn(ctx context.Context, conversation string, backgroundDone bool) error {
-	return w.watching(func(o *observer) error {
+	return w.withObserver(func(o *observer) error {
 		o.thorough = true
 		err := o.lookAt(ctx, nil)
 		o.forget(conversation, func(c openCall) bool { return backgroundDone || editsFiles(c) })
@@ -80,9 +80,9 @@ func (w *Workspace) EndTurn(ctx context.Context, conversation string, background
 	})
 }
 
-// EndConversation takes the conversation's commands to have ended with it.
+// EndConversation assumes that the conversation's commands have ended with it, and attributes what they wrote.
 func (w *Workspace) EndConversation(ctx context.Context, conversation string) error {
-	return w.watching(func(o *observer) (err error) {
+	return w.withObserver(func(o *observer) (err error) {
 		if slices.ContainsFunc(o.Calls, func(c openCall) bool { return c.Conversation == conversation }) {
 			o.detach(conversation, anyCall)
 			err = o.lookAt(ctx, nil)

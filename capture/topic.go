@@ -30,7 +30,8 @@ func (w *Workspace) topicFor(ctx context.Context, l *journal.Look, e *store.Entr
 	return store.TopicName{ID: e.ID}.Joining(), nil
 }
 
-// currentTopic returns the topic of the conversation's last change or, if that was left on another branch, of its last one on this.
+// currentTopic returns the topic of the conversation's last change, if that topic is not committed yet. If the change
+// was left on another branch, it tries the conversation's last change on this branch instead.
 func currentTopic(ctx context.Context, l *journal.Look, e *store.Entry) (store.Membership, bool) {
 	first := true
 	for _, last := range slices.Backward(l.Index.WithSquashed()) {

@@ -6,7 +6,7 @@ import (
 	"code-timeline/store"
 )
 
-// RenameTopic is Timeline.RenameTopic, with the names of the topics that wait for a commit here tried first.
+// RenameTopic is like Timeline.RenameTopic. If several topics have the name, it prefers one that is uncommitted here.
 func (w *Workspace) RenameTopic(ctx context.Context, nameOrEntryID, to string) (store.TopicEdit, error) {
 	ids, err := w.entriesOfTopics(ctx, []string{nameOrEntryID})
 	if err != nil {
@@ -15,7 +15,7 @@ func (w *Workspace) RenameTopic(ctx context.Context, nameOrEntryID, to string) (
 	return w.Timeline.RenameTopic(ids[0], to)
 }
 
-// JoinTopics is Timeline.JoinTopics, with the names of the topics that wait for a commit here tried first.
+// JoinTopics is like Timeline.JoinTopics. If several topics have a name, it prefers one that is uncommitted here.
 func (w *Workspace) JoinTopics(ctx context.Context, namesOrEntryIDs []string, name string) (store.TopicEdit, error) {
 	ids, err := w.entriesOfTopics(ctx, namesOrEntryIDs)
 	if err != nil {

@@ -42,7 +42,7 @@ type Unexplained struct {
 // Key identifies the change by its content, so it stays the same while lines above it come and go.
 func (u Unexplained) Key() string { return u.Path + "@" + store.Hash([]byte(u.digest))[:12] }
 
-// Request returns what Record needs to give the change a reason, but for the reason.
+// Request returns the request that records the change. The caller adds the title and the reason.
 func (u Unexplained) Request() Request {
 	req := Request{ByReviewer: true, Files: []FileRequest{{Path: u.Path, Staged: u.Staged}}}
 	switch {
@@ -81,7 +81,7 @@ func (o openEdit) delta() *delta.Delta {
 	return delta.Cut(o.edit.Change, edits)
 }
 
-// openEditsIn lists the unexplained changes of a settled state.
+// openEditsIn lists the unexplained changes in a state, which must come from State.Settled or State.OnlyStaged.
 func openEditsIn(s *journal.State, staged bool) []openEdit {
 	edits, _ := s.OpenEdits()
 	list, seen := make([]openEdit, len(edits)), map[string]int{}

@@ -6,12 +6,8 @@ import (
 
 	"code-timeline/capture/delta"
 	"code-timeline/capture/journal"
-	"code-timeline/capture/repo"
 	"code-timeline/store"
 )
-
-// linkingState names the stored position of the repository when it was linked.
-const linkingState = "linked"
 
 // UnexplainedCommit is a commit that was made in this clone since linking, is not on the base, and has edits that no entry explains.
 type UnexplainedCommit struct {
@@ -20,34 +16,6 @@ type UnexplainedCommit struct {
 	Files []string
 	// keys identifies the edits to each of those files.
 	keys []string
-}
-
-// noteLinking stores the commits that the repository has, so that none of them is ever asked about.
-func (w *Workspace) noteLinking(ctx context.Context, head repo.Head) error {
-	tips, err := w.Repo.BranchTips(ctx)
-	if err != nil {
-		return err
-	}
-	if head.Commit != "" && !slices.Contains(tips, head.Commit) {
-		tips = append(tips, head.Commit)
-	}
-	return store.UpdateState(w.Timeline, linkingState, func(l *journal.Linking) { l.Tips, l.Noted = tips, true })
-}
-
-func (w *Workspace) linking() (journal.Linking, error) {
-	linked, err := store.ReadState[journal.Linking](w.Timeline, linkingState)
-	linked.Time = w.Project.CreatedAt
-	return linked, err
-}
-
-func (w *Workspace) summary(ctx context.Context, l *journal.Look) (*journal.Summary, error) {
-	return l.Summary(ctx, func() ([]journal.OwnCommit, error) {
-		linked, err := w.linking()
-		if err != nil || !w.Linked() {
-			return nil, err
-		}
-		return l.OwnCommits(ctx, linked)
-	})
 }
 
 // unexplainedCommits makes a row of each commit among the open steps that were not dismissed, oldest first.

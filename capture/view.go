@@ -31,7 +31,7 @@ type FileView struct {
 	Source        ViewSource
 	Content       store.Content
 	Lines         []string
-	// Now maps the lines of the entry's after side to today's, where they still stand.
+	// Now maps each line number of the entry's after side to the line's number today, if the line is still there.
 	Now map[int]int
 	// Own lists, in order, today's lines that the entry added.
 	Own     []int
@@ -39,7 +39,7 @@ type FileView struct {
 	// Gone says that none of the entry's lines are left.
 	Gone  bool
 	Blame []Blame
-	// Proposed is a proposal's code against today's file. Misfit says why there is none.
+	// Proposed is a proposal's code as a diff of today's file. If the code no longer fits, Misfit says why.
 	Proposed []store.Hunk
 	Misfit   string
 }
@@ -102,8 +102,8 @@ func (w *Workspace) View(ctx context.Context, e *store.Entry, path string) (*Fil
 	return view, nil
 }
 
-// place draws an entry's hunks onto the view's lines. Own holds the lines that the entry is known to
-// have written, and gains those that stand in another place because they were moved whole.
+// place marks an entry's hunks in the view. Own already holds the lines that the journal says the entry wrote. place
+// adds those that have been moved, unchanged, to another part of the file.
 func (v *FileView) place(timeline *store.Timeline, f *store.File) {
 	v.Now = map[int]int{}
 	note := func(first int, match []int) {
@@ -168,7 +168,7 @@ func (v *FileView) showProposal(r *repo.Repo, e *store.Entry, path string) {
 	v.Proposed = d.Hunks(splices...)
 }
 
-// showRecorded fills the view from the file as the entry left it, for want of one on disk.
+// showRecorded fills the view with the file as the entry left it, for when there is no such file on disk.
 func (w *Workspace) showRecorded(ctx context.Context, v *FileView, e *store.Entry, f *store.File) {
 	if f == nil {
 		return
@@ -189,11 +189,11 @@ func (w *Workspace) showRecorded(ctx context.Context, v *FileView, e *store.Entr
 }
 
 // CommittedLines returns a text file as a commit holds it. It reports false if there is no such file, or it is a secret.
-func (w *Workspace) CommittedLines(ctx context.Context, stamp, path string) ([]string, bool) {
-	if w.Repo == nil || !repo.IsObjectID(stamp) || journal.IsSecret(path) {
+func (w *Workspace) CommittedLines(ctx context.Context, commitID, path string) ([]string, bool) {
+	if w.Repo == nil || !repo.IsObjectID(commitID) || journal.IsSecret(path) {
 		return nil, false
 	}
-	commit, err := w.Repo.Resolve(ctx, stamp)
+	commit, err := w.Repo.Resolve(ctx, commitID)
 	if err != nil {
 		return nil, false
 	}

@@ -24,7 +24,8 @@ func KindOf(c journal.Change) store.FileKind {
 	return store.FileModified
 }
 
-// Delta is a captured file, with the change that it was cut from. Typed, proposed and ignored files have only File.
+// Delta is one file of an entry, with the change in the journal that it was made from. A typed, proposed or ignored
+// file has only File.
 type Delta struct {
 	store.File
 	Change journal.Change
@@ -35,14 +36,16 @@ type Delta struct {
 	Committed bool
 }
 
-// Cut makes the delta of some of a change's edits, and of whatever it does to the file as a whole.
+// Cut makes the delta of some of a change's edits, and of whatever the change does to the file as a whole, such as a
+// rename.
 func Cut(c journal.Change, edits []diff.Edit) *Delta {
 	d := Describe(c, edits)
 	d.Approximate, d.Overlaps = c.State().Unsure, len(edits) > 0 && c.Overlaps(d.Edits)
 	return d
 }
 
-// Describe is cut without what it says of other steps, and so serves for a change between any two versions.
+// Describe is like Cut, but leaves Approximate and Overlaps unset. Those depend on the journal's other steps, so
+// Describe works for a change between any two versions.
 func Describe(c journal.Change, edits []diff.Edit) *Delta {
 	d := &Delta{Change: c, Result: c.After}
 	d.File = store.File{

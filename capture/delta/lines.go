@@ -8,7 +8,7 @@ import (
 	"code-timeline/store"
 )
 
-// RecordedSide returns the lines that hunks hold of one side, and the number of each.
+// RecordedSide returns the lines that hunks hold of one side, context included, and the number of each.
 func RecordedSide(hunks []store.Hunk, side store.Side) (lines []string, numbers []int) {
 	for _, h := range hunks {
 		before, held, _ := diff.Split(h)
@@ -36,7 +36,8 @@ func AddedLines(f *store.File) (lines []string, numbers []int) {
 	return lines, numbers
 }
 
-// CarryNotes copies a proposal's line notes to the lines that were written as proposed.
+// CarryNotes copies the line notes of earlier files, such as a proposal's, to those of a delta's lines that have the
+// same text.
 func CarryNotes(proposed []store.File, d *Delta) {
 	written, numbers := RecordedSide(diff.FileHunks(&d.File), store.SideAfter)
 	for i := range proposed {
@@ -64,8 +65,9 @@ func trimEach(lines []string) []string {
 	return trimmed
 }
 
-// TouchedEdits lists the edits in a range. A removal has no line of its own: it
-// goes by the line after it or, if the range touches nothing else, the line before.
+// TouchedEdits returns the indexes of the edits in a range of a file that has the given number of lines. A removal has
+// no line of its own, so it counts as being at the line after it. If the range touches nothing else, the line before it
+// will do too.
 func TouchedEdits(edits []diff.Edit, lineStart, lineEnd, lines int) []int {
 	var touched, following []int
 	for i, e := range edits {

@@ -19,8 +19,10 @@ func Files(deltas []*Delta) []store.File {
 	return files
 }
 
-// Date returns wanted, or now, but in any case a time after what was recorded here before, since clocks
-// can be set back. A teammate's clock counts only where the deltas build on that teammate's uncommitted lines.
+// Date returns the date for an entry of the deltas. That is wanted, or now if wanted is zero, but always later than the
+// uncommitted steps in their files. Since clocks can be set back, now is also made later than the last change that was
+// recorded in this clone. A teammate's clock therefore matters only where the deltas build on that teammate's
+// uncommitted lines.
 func Date(l *journal.Look, deltas []*Delta, wanted time.Time) time.Time {
 	after := func(earlier time.Time) {
 		if !wanted.After(earlier) {

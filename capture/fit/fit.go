@@ -14,7 +14,7 @@ import (
 	"code-timeline/store"
 )
 
-// File is a file as it is on disk, byte for byte, that proposed code is fitted into.
+// File is a file as it is on disk, byte for byte.
 type File struct {
 	Path    string
 	Exists  bool
@@ -23,17 +23,17 @@ type File struct {
 
 // Read returns the file at a path, which need not exist. It fails for a file that no proposal may change.
 func Read(r *repo.Repo, path string) (File, error) {
-	stamp := r.Stamp(path)
+	stat := r.Stamp(path)
 	switch {
 	case !r.Inside(path):
 		return File{}, fmt.Errorf("%s leads outside the repository or into .git; propose a change to a file of the project", path)
 	case journal.IsSecret(path):
 		return File{}, fmt.Errorf("%s looks like a file of secrets, whose content ct never stores; ask the user to edit it", path)
-	case !stamp.Exists():
+	case !stat.Exists():
 		return File{Path: path}, nil
-	case !stamp.Mode.IsRegular():
+	case !stat.Mode.IsRegular():
 		return File{}, fmt.Errorf("%s is a folder or a link; propose a change to a plain file", path)
-	case stamp.Size > store.MaxFileBytes:
+	case stat.Size > store.MaxFileBytes:
 		return File{}, fmt.Errorf("%s is over the limit of 5 MiB for a file that is diffed; describe the change instead", path)
 	}
 	data, err := os.ReadFile(r.Abs(path))
@@ -43,7 +43,7 @@ func Read(r *repo.Repo, path string) (File, error) {
 	return File{path, true, string(data)}, err
 }
 
-// Splice replaces content[from:to] of a draft.
+// Splice replaces one run of a File's bytes with proposed code.
 type Splice struct {
 	from, to int
 	text     string
@@ -60,7 +60,7 @@ func (d File) With(splices ...Splice) string {
 	return out.String() + d.Content[at:]
 }
 
-// WithLineEndings gives typed code the file's own line endings.
+// WithLineEndings gives typed code the line endings that most of the file's lines have.
 func (d File) WithLineEndings(code string) string {
 	if !d.Exists {
 		return code
@@ -134,7 +134,7 @@ type Code struct {
 	LineStart, LineEnd int
 }
 
-// Place finds where a newly proposed piece of code goes.
+// Place finds where newly proposed code goes.
 func (d File) Place(c Code) (Splice, error) {
 	before, after := c.Before, c.After
 	lines := len(diff.Lines(d.Content))

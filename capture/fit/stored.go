@@ -34,7 +34,7 @@ func (d File) Proposed(s Splice, c Code, ignored bool) store.File {
 	return file
 }
 
-// Proposal fits all of a proposal's code for one path.
+// Proposal reads a file and places all of a proposal's code for it. The splices are in order.
 func Proposal(r *repo.Repo, e *store.Entry, path string) (File, []Splice, error) {
 	d, err := Read(r, path)
 	if err != nil {
@@ -67,7 +67,7 @@ func Proposal(r *repo.Repo, e *store.Entry, path string) (File, []Splice, error)
 // ErrAlreadyWritten reports a file that already holds the proposed code.
 var ErrAlreadyWritten = errors.New("already holds the proposed code; mark the proposal applied instead")
 
-// PlaceStored finds where stored proposed code goes in the file as it is now.
+// PlaceStored finds where a stored proposal's code goes in the file as it is now.
 func (d File) PlaceStored(f *store.File) (Splice, error) {
 	before, after := string(f.Before), string(f.After)
 	found := findProposed(f, diff.Lines(d.Content))
@@ -98,7 +98,7 @@ func (d File) PlaceStored(f *store.File) (Splice, error) {
 	return Splice{}, fmt.Errorf("%s has changed around line %d since the proposal was made", d.Path, max(min(line, len(diff.Lines(d.Content))), 1))
 }
 
-// proposedPlace is what a file says of the hunks of a proposal.
+// proposedPlace is what was found of a proposal's hunks in a file.
 type proposedPlace struct {
 	// written says that the file has the proposed code, and fits that it has the lines which that code replaces or goes between.
 	written, fits bool
@@ -127,8 +127,9 @@ func findProposed(f *store.File, lines []string) proposedPlace {
 	return found
 }
 
-// standsAt returns where some lines of an excerpt are in a file, or -1, and whether they
-// are all there, in a row and next to a line that they were next to.
+// standsAt returns where the lines from start to end of an excerpt are in a file, or -1. match holds the place in the
+// file of each line of the excerpt. whole says that the lines are all there, in a row, and still next to one of their
+// old neighbours.
 func standsAt(match []int, start, end, lines int) (at int, whole bool) {
 	above, below := -1, lines
 	if start > 0 {

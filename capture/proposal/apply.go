@@ -20,7 +20,7 @@ import (
 	"code-timeline/store/atomicfile"
 )
 
-// Plan is an accepted proposal fitted to the files as they are.
+// Plan is what applying an accepted proposal would do to the files as they are now.
 type Plan struct {
 	Entry *store.Entry
 	// Files is the preview: what would change in each file.
@@ -30,19 +30,19 @@ type Plan struct {
 	done []capture.FileRequest
 }
 
-// write replaces one file, and can put it back.
+// write is a file as it was when the plan was made, and its new content.
 type write struct {
 	fit.File
 	after string
 }
 
-// Prepare fits an accepted proposal to the working tree. It changes nothing.
+// Prepare works out what applying an accepted proposal would do. It changes nothing.
 func Prepare(ctx context.Context, w *capture.Workspace, id string) (*Plan, error) {
 	e, err := w.Accepted(id)
 	if err != nil {
 		return nil, err
 	}
-	m, err := w.LookIn(ctx, e.Origin.Worktree)
+	l, err := w.LookIn(ctx, e.Origin.Worktree)
 	if err != nil {
 		return nil, err
 	}
@@ -52,7 +52,7 @@ func Prepare(ctx context.Context, w *capture.Workspace, id string) (*Plan, error
 		if slices.ContainsFunc(e.Files[:i], func(earlier store.File) bool { return earlier.Path == f.Path }) {
 			continue
 		}
-		d, splices, err := fit.Proposal(m.Repo, e, f.Path)
+		d, splices, err := fit.Proposal(l.Repo, e, f.Path)
 		if errors.Is(err, fit.ErrAlreadyWritten) {
 			written, plan.done = err, append(plan.done, capture.FileRequest{Path: f.Path})
 			continue
@@ -77,26 +77,26 @@ func Prepare(ctx context.Context, w *capture.Workspace, id string) (*Plan, error
 // fails, or a file has changed since the plan, every file is left as it was.
 func Apply(ctx context.Context, w *capture.Workspace, plan *Plan) (store.Revision, error) {
 	var revision store.Revision
-	err := w.Exclusively(ctx, plan.Entry.Origin.Worktree, func(m *journal.Look) error {
+	err := w.Exclusively(ctx, plan.Entry.Origin.Worktree, func(l *journal.Look) error {
 		e, err := w.Accepted(plan.Entry.ID)
 		if err != nil {
 			return err
 		}
 		for _, planned := range plan.writes {
-			if now, err := fit.Read(m.Repo, planned.Path); err != nil || now != planned.File {
+			if now, err := fit.Read(l.Repo, planned.Path); err != nil || now != planned.File {
 				return errors.Join(err, fmt.Errorf("%s changed after the preview, and nothing was written; apply again", planned.Path))
 			}
 		}
 		done := 0
 		for ; done < len(plan.writes) && err == nil; done++ {
-			err = replaceFile(m.Repo, plan.writes[done].Path, plan.writes[done].after)
+			err = replaceFile(l.Repo, plan.writes[done].Path, plan.writes[done].after)
 		}
 		if err == nil {
 			// Once the files are written, stopping half way would be worse than finishing.
-			revision, err = w.MarkAppliedIn(context.WithoutCancel(ctx), m, e, capture.Applied{Files: plan.written()})
+			revision, err = w.MarkAppliedIn(context.WithoutCancel(ctx), l, e, capture.Applied{Files: plan.written()})
 		}
 		if err != nil {
-			return errors.Join(fmt.Errorf("the proposal was not applied: %w", err), restore(m.Repo, plan.writes[:done]))
+			return errors.Join(fmt.Errorf("the proposal was not applied: %w", err), restore(l.Repo, plan.writes[:done]))
 		}
 		return nil
 	})
@@ -119,13 +119,14 @@ func (p *Plan) written() []capture.FileRequest {
 	return files
 }
 
-// applyTemp is always the same name, so that running an apply again clears away what a killed one left.
+// applyTemp is the name of the temporary file. It is always the same, so that the next apply clears away what a killed
+// one left.
 const applyTemp = ".ct-apply" + atomicfile.TempSuffix
 
 func replaceFile(r *repo.Repo, path, content string) error {
 	perm := fs.FileMode(0o644)
-	if stamp := r.Stamp(path); stamp.Exists() {
-		perm = stamp.Mode.Perm()
+	if stat := r.Stamp(path); stat.Exists() {
+		perm = stat.Mode.Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(r.Abs(path)), 0o755); err != nil {
 		return err

@@ -18,8 +18,8 @@ import (
 // Text is the code that a proposal has for one place in a file.
 type Text struct{ Path, Text string }
 
-// Code returns the code of each of a proposal's files, to be edited and given to EditProposal.
-// It fails if the proposal no longer fits, so that nobody edits in vain.
+// Code returns the code of each of a proposal's files, to be edited and given to Edit. It fails if the proposal no
+// longer fits, so that nobody edits in vain.
 func Code(ctx context.Context, w *capture.Workspace, id string) ([]Text, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil {
@@ -54,8 +54,8 @@ func mustBeEditable(e *store.Entry) error {
 	return nil
 }
 
-// Edit replaces a proposal's code with the texts that ProposedCode gave, as they were saved.
-// Each file that differs is marked as edited by this person, and an agent that is given the proposal is told so.
+// Edit replaces a proposal's code with the texts from Code, as the editor saved them. Each file that differs is marked
+// as edited by this person, and an agent that is given the proposal is told so.
 func Edit(ctx context.Context, w *capture.Workspace, id string, texts []Text) (store.Revision, error) {
 	e, err := w.Timeline.Get(id)
 	if err != nil {

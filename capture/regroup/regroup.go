@@ -2,7 +2,7 @@
 // never a file of the working tree. Every result is exact: the new patches, applied in order, lead to the same files
 // as the old ones.
 //
-// squash.go and split.go read and write the entries. squashpatch.go, splitpatch.go and track.go work out the patches,
+// squash.go and split.go read and write the entries. squashpatch.go, splitpatch.go and weave.go work out the patches,
 // and do no input or output.
 package regroup
 
@@ -17,7 +17,7 @@ import (
 	"code-timeline/store"
 )
 
-// Result is the entries as a squash or a split, or the undoing of one, left them.
+// Result holds the entries as a squash, a split or an undoing left them.
 type Result struct {
 	// Entry is the target of a squash, or the new entry of a split. After an undoing it is the target or the source.
 	Entry *store.Entry
@@ -76,8 +76,8 @@ func keepDeltas(w *capture.Workspace, deltas ...newPiece) (files []store.File, e
 	return files, nil
 }
 
-// noteRegrouped saves the journal with its steps given to the entries' new files. Every look
-// does that by itself until then, so a failure costs nothing.
+// noteRegrouped saves the journal with its steps assigned to the entries' new files. Until that is saved, every look
+// works it out again, so a failure does no harm.
 func noteRegrouped(ctx context.Context, w *capture.Workspace, earlier *journal.Look, entries []*store.Entry) {
 	var paths []string
 	for _, e := range entries {

@@ -19,9 +19,9 @@ import (
 // SplitRequest names the edits to move out of a change.
 type SplitRequest struct {
 	ID string
-	// At counts lines as the files have them today. A span without lines is a whole file.
+	// At has line numbers as the files have them today. A span without lines is a whole file.
 	At []capture.Span
-	// InDiff counts them as the entry's own diff does.
+	// InDiff has the line numbers of the entry's own diff.
 	InDiff []journal.DiffLines
 }
 
@@ -37,7 +37,7 @@ type SplitPlan struct {
 // choice is what a split takes of one of the entry's files.
 type choice struct {
 	whole bool
-	Selection
+	lineSelection
 }
 
 // PrepareSplit works out both halves of a split. It changes nothing.
@@ -52,7 +52,7 @@ func PrepareSplit(ctx context.Context, w *capture.Workspace, req SplitRequest) (
 	}
 	s := splitter{Look: l, entry: e, texts: textsOf(ctx, w, l), choices: make([]choice, len(e.Files))}
 	for i := range s.choices {
-		s.choices[i].Selection = NewSelection()
+		s.choices[i].lineSelection = newLineSelection()
 	}
 	for _, span := range req.At {
 		if err := s.chooseToday(ctx, span); err != nil {
@@ -84,7 +84,7 @@ type splitter struct {
 	choices []choice
 }
 
-// hasLines reports whether some of a file's delta can be taken without the rest.
+// hasLines reports whether a file's delta can be split by lines. If not, it can only move whole.
 func hasLines(f *store.File) bool {
 	return f.Content == store.ContentText && len(f.Hunks) > 0 && f.Kind != store.FileDeleted && !diff.ChangesType(f.OldMode, f.Mode)
 }
@@ -132,7 +132,7 @@ func (s *splitter) chooseToday(ctx context.Context, span capture.Span) error {
 			return err
 		}
 		found = s.chooseRange(i, numbers, span) || found
-		for _, place := range capture.SpansOf(today, Edits(f), len(numbers)) {
+		for _, place := range capture.SpansOf(today, editsOf(f), len(numbers)) {
 			if place.LineStart > 0 {
 				places = append(places, capture.Span{Path: today, LineStart: numbers[place.LineStart-1], LineEnd: numbers[place.LineEnd-1]})
 			}
@@ -157,10 +157,11 @@ func (s *splitter) today(ctx context.Context, path string) string {
 	return path
 }
 
-// numbersToday returns the number on disk of each line that a piece left. A line that has
-// since been rewritten has the number of what stands in its place. If the file is gone, the piece's own numbers hold.
-func (s *splitter) numbersToday(ctx context.Context, piece int, path string) ([]int, error) {
-	_, after, err := s.texts(Piece{Entry: s.entry, Index: piece})
+// numbersToday returns, for each line of one of the entry's files as the entry left it, that line's number on disk. A
+// line that has since been rewritten gets the number of the line in its place. If the file is gone, the lines keep
+// their numbers.
+func (s *splitter) numbersToday(ctx context.Context, file int, path string) ([]int, error) {
+	_, after, err := s.texts(piece{Entry: s.entry, Index: file})
 	if err != nil {
 		return nil, err
 	}
@@ -188,8 +189,8 @@ func (s *splitter) numbersToday(ctx context.Context, piece int, path string) ([]
 }
 
 // chooseRange takes a piece's new lines within a span, the lines that they replace, and the removals there.
-func (s *splitter) chooseRange(piece int, numbers []int, span capture.Span) bool {
-	f, c := &s.entry.Files[piece], s.choices[piece]
+func (s *splitter) chooseRange(file int, numbers []int, span capture.Span) bool {
+	f, c := &s.entry.Files[file], s.choices[file]
 	above, _ := slices.BinarySearch(numbers, span.LineStart)
 	last, _ := slices.BinarySearch(numbers, max(span.LineStart, span.LineEnd)+1)
 	if last <= above && len(numbers) > 0 {
@@ -197,7 +198,7 @@ func (s *splitter) chooseRange(piece int, numbers []int, span capture.Span) bool
 	}
 	found := c.Add(f, store.SideAfter, above+1, last)
 	c.WithReplaced(f)
-	edits := Edits(f)
+	edits := editsOf(f)
 	for _, i := range delta.TouchedEdits(edits, above+1, last, len(numbers)) {
 		if e := edits[i]; e.Added() == 0 {
 			found = c.Add(f, store.SideBefore, e.OldStart+1, e.OldEnd)
@@ -240,7 +241,7 @@ func (s *splitter) cut(file int) (kept, moved *newPiece, err error) {
 	} else if c.Empty() {
 		return all, nil, nil
 	}
-	first, second, err := splitPiece(Piece{Entry: s.entry, Index: file}, c.Selection, s.texts)
+	first, second, err := splitPiece(piece{Entry: s.entry, Index: file}, c.lineSelection, s.texts)
 	// Lines that a squash shows as removed and added again may come to nothing on their own.
 	switch {
 	case err != nil || len(second.Hunks) == 0:
@@ -252,7 +253,8 @@ func (s *splitter) cut(file int) (kept, moved *newPiece, err error) {
 	return &first, &second, nil
 }
 
-// mustNotRestOn refuses to keep a delta that needs one which is moved, and so comes after it.
+// mustNotRestOn fails if a file that is kept builds on one that is moved. The new entry comes after the old one, so the
+// patches would not apply in order.
 func mustNotRestOn(kept *store.File, moved []store.File) error {
 	for i := range moved {
 		m := &moved[i]
@@ -278,9 +280,9 @@ func (s *splitter) takes(a store.Anchor, inDiff capture.Span) bool {
 		if f.Path != a.Path && f.Path != inDiff.Path {
 			continue
 		}
-		quoted := NewSelection()
+		quoted := newLineSelection()
 		quoted.Add(f, a.Side, inDiff.LineStart, inDiff.LineEnd)
-		moved, kept = moved || c.whole || quoted.Shares(c.Selection), kept || !c.whole && !quoted.Within(c.Selection)
+		moved, kept = moved || c.whole || quoted.Shares(c.lineSelection), kept || !c.whole && !quoted.Within(c.lineSelection)
 	}
 	return moved && !kept
 }

@@ -9,24 +9,24 @@ import (
 	"code-timeline/store"
 )
 
-// Selection is some of the changed lines of a piece, by their index on each side.
-type Selection struct{ Removed, Added map[int]bool }
+// lineSelection is some of the changed lines of a piece, by their index on each side.
+type lineSelection struct{ Removed, Added map[int]bool }
 
-// NewSelection returns an empty selection.
-func NewSelection() Selection { return Selection{map[int]bool{}, map[int]bool{}} }
+// newLineSelection returns an empty selection.
+func newLineSelection() lineSelection { return lineSelection{map[int]bool{}, map[int]bool{}} }
 
 // Empty reports whether no line is selected.
-func (s Selection) Empty() bool { return len(s.Removed)+len(s.Added) == 0 }
+func (s lineSelection) Empty() bool { return len(s.Removed)+len(s.Added) == 0 }
 
 // Shares reports whether both selections have a line.
-func (s Selection) Shares(other Selection) bool { return s.countIn(other) > 0 }
+func (s lineSelection) Shares(other lineSelection) bool { return s.countIn(other) > 0 }
 
 // Within reports whether the other selection has every line of this one.
-func (s Selection) Within(other Selection) bool {
+func (s lineSelection) Within(other lineSelection) bool {
 	return s.countIn(other) == len(s.Removed)+len(s.Added)
 }
 
-func (s Selection) countIn(other Selection) (count int) {
+func (s lineSelection) countIn(other lineSelection) (count int) {
 	for _, pair := range [...][2]map[int]bool{{s.Removed, other.Removed}, {s.Added, other.Added}} {
 		for line := range pair[0] {
 			if pair[1][line] {
@@ -38,8 +38,8 @@ func (s Selection) countIn(other Selection) (count int) {
 }
 
 // Add selects the changed lines from first to last on one side of a file, counted from 1, and reports whether there are any.
-func (s Selection) Add(f *store.File, side store.Side, first, last int) (found bool) {
-	for _, e := range Edits(f) {
+func (s lineSelection) Add(f *store.File, side store.Side, first, last int) (found bool) {
+	for _, e := range editsOf(f) {
 		lines, start, end := s.Added, e.NewStart, e.NewEnd
 		if side == store.SideBefore {
 			lines, start, end = s.Removed, e.OldStart, e.OldEnd
@@ -55,7 +55,7 @@ func (s Selection) Add(f *store.File, side store.Side, first, last int) (found b
 const maxCompared = 10_000
 
 // WithReplaced also selects the lines that the selected new lines replace.
-func (s Selection) WithReplaced(f *store.File) {
+func (s lineSelection) WithReplaced(f *store.File) {
 	for _, h := range f.Hunks {
 		before, after, edits := diff.Split(h)
 		for _, e := range edits {
@@ -107,14 +107,14 @@ func mostAlike(line string, candidates []string) int {
 }
 
 // Covers reports whether the selection leaves nothing of a file's delta. A rename or a change of mode is not in any line.
-func (s Selection) Covers(f *store.File) bool {
+func (s lineSelection) Covers(f *store.File) bool {
 	apart := f.Kind == store.FileRenamed || f.Kind == store.FileModified && f.OldMode != f.Mode
 	return !apart && len(s.Added) == f.Added && len(s.Removed) == f.Removed
 }
 
 // splitPiece cuts a piece of text in two. kept applies first, and has whatever the piece does to the file as a whole. moved has the selected lines.
-func splitPiece(p Piece, lines Selection, texts textSource) (kept, moved newPiece, err error) {
-	t := &track{}
+func splitPiece(p piece, lines lineSelection, texts textSource) (kept, moved newPiece, err error) {
+	t := &fileWeave{}
 	before, after, edits, err := t.sides(p, texts)
 	if err != nil {
 		return kept, moved, err

@@ -12,8 +12,8 @@ import (
 	"code-timeline/store"
 )
 
-// Squash folds changes into the first of them, which keeps its id. The ids of the others then find that one.
-// An empty title keeps the first's, and an empty reason joins those of all. Undo takes it back.
+// Squash joins changes into the first of them, which keeps its id. The ids of the others then lead to that one. An
+// empty title keeps the first entry's, and an empty reason joins the reasons of all. Undo takes it back.
 func Squash(ctx context.Context, w *capture.Workspace, ids []string, title, why string) (result Result, err error) {
 	survey, err := w.Survey(ctx)
 	if err != nil {
@@ -29,8 +29,8 @@ func Squash(ctx context.Context, w *capture.Workspace, ids []string, title, why 
 			return err
 		}
 		squashed, err := squashPatch(members, others, textsOf(ctx, w, l))
-		if tangle, ok := errors.AsType[*conflictError](err); ok {
-			return describeTangle(tangle)
+		if conflict, ok := errors.AsType[*conflictError](err); ok {
+			return describeConflict(conflict)
 		} else if err != nil {
 			return err
 		}
@@ -48,7 +48,7 @@ func Squash(ctx context.Context, w *capture.Workspace, ids []string, title, why 
 	return result, err
 }
 
-// squashable returns the changes that the ids name, each once, if one entry can stand for them all.
+// squashable returns the changes that the ids name, each once. It fails unless they can become one entry.
 func squashable(w *capture.Workspace, s *capture.Survey, ids []string) (members []*store.Entry, err error) {
 	for _, id := range ids {
 		e, err := regroupable(w, id, "squashed")
@@ -63,7 +63,7 @@ func squashable(w *capture.Workspace, s *capture.Survey, ids []string) (members 
 		return nil, errors.New("squashing needs two different entries, and these ids all name one")
 	}
 	for _, e := range members[1:] {
-		if first, other := whereabouts(s, members[0]), whereabouts(s, e); first != other {
+		if first, other := describePlace(s, members[0]), describePlace(s, e); first != other {
 			return nil, fmt.Errorf("%s is %s and %s is %s; an entry belongs to one commit, and ct never rewrites git's history, so give them one topic instead",
 				store.ShortID(members[0].ID), first, store.ShortID(e.ID), other)
 		}
@@ -71,8 +71,9 @@ func squashable(w *capture.Workspace, s *capture.Survey, ids []string) (members 
 	return members, nil
 }
 
-// whereabouts says where a change's code is, in words that are the same for changes that are in the same place.
-func whereabouts(s *capture.Survey, e *store.Entry) string {
+// describePlace says where a change's code is, such as "in commit 3f1a". Changes can be squashed only if it says the
+// same of them all.
+func describePlace(s *capture.Survey, e *store.Entry) string {
 	commit := s.CommitOf(e.ID)
 	switch live := slices.ContainsFunc(s.Live, func(other *store.Summary) bool { return other.ID == e.ID }); {
 	case live && commit != "":
@@ -91,7 +92,7 @@ func whereabouts(s *capture.Survey, e *store.Entry) string {
 
 // changesBeside returns the other changes to the members' files, under any of their names, from the first member's time to the last's.
 func changesBeside(w *capture.Workspace, index *store.Index, members []*store.Entry) ([]*store.Entry, error) {
-	pieces, seen := Pieces(members...), map[string]bool{}
+	pieces, seen := piecesOf(members...), map[string]bool{}
 	if len(pieces) == 0 {
 		return nil, nil
 	}
@@ -135,7 +136,7 @@ func repeatsFile(s *store.Summary) bool {
 	return len(paths) < len(s.Files)
 }
 
-func describeTangle(t *conflictError) error {
+func describeConflict(t *conflictError) error {
 	place := capture.Span{Path: t.Path, LineStart: t.LineStart, LineEnd: t.LineEnd}
 	if t.Entry == nil {
 		return fmt.Errorf("no exact patch exists: an edit with no entry changed %s between them, and they build on it; give them one topic instead", place)
@@ -163,7 +164,7 @@ func squashShares(w *capture.Workspace, members, others []*store.Entry, s *squas
 	for _, e := range others {
 		files, moved := slices.Clone(e.Files), false
 		for i := range files {
-			if d, ok := s.Between[Piece{Entry: e, Index: i}]; ok {
+			if d, ok := s.Between[piece{Entry: e, Index: i}]; ok {
 				if _, err := keepDeltas(w, d); err != nil {
 					return nil, err
 				}

@@ -16,10 +16,11 @@ type squashedCode struct {
 	Date  time.Time
 	Files []newPiece
 	// Between holds the pieces of other entries that now apply to another version of their file.
-	Between map[Piece]newPiece
+	Between map[piece]newPiece
 }
 
-// conflictError reports an edit between the entries that can go neither before nor after all of them.
+// conflictError reports an edit that was made between the squashed entries, and that can go neither before nor after
+// all of them.
 type conflictError struct {
 	// Entry made the edit, and is nil if no entry did.
 	Entry *store.Entry
@@ -32,17 +33,17 @@ func (e *conflictError) Error() string {
 	return "an edit in between changes the same lines of " + e.Path
 }
 
-// squashPatch folds the members' code into one patch. That takes the first member's place in the history
-// if it can, and otherwise the first place at which no edit would come before a line that it removes.
-// others holds the changes that touch the same files.
+// squashPatch joins the members' code into one patch. The patch takes the first member's place in the history if it
+// can. Otherwise it takes the first place at which no edit would remove a line before that line is added. others holds
+// the other changes to the same files.
 func squashPatch(members, others []*store.Entry, texts textSource) (*squashedCode, error) {
 	s := squash{members: members}
-	pieces := Pieces(slices.Concat(members, others)...)
+	pieces := piecesOf(slices.Concat(members, others)...)
 	s.files = byFile(pieces)
 	var first error
 	for _, date := range s.places(others) {
 		result, err := s.at(date, texts)
-		if _, tangled := errors.AsType[*conflictError](err); !tangled {
+		if _, conflicts := errors.AsType[*conflictError](err); !conflicts {
 			return result, err
 		}
 		first = cmp.Or(first, err)
@@ -53,13 +54,13 @@ func squashPatch(members, others []*store.Entry, texts textSource) (*squashedCod
 type squash struct {
 	members []*store.Entry
 	// files holds the pieces of each file, in order.
-	files [][]Piece
+	files [][]piece
 }
 
-func (s *squash) isMember(p Piece) bool { return slices.Contains(s.members, p.Entry) }
+func (s *squash) isMember(p piece) bool { return slices.Contains(s.members, p.Entry) }
 
 // byFile follows each file through its renames. A piece that was not captured stands alone.
-func byFile(pieces []Piece) (files [][]Piece) {
+func byFile(pieces []piece) (files [][]piece) {
 	named := map[string]int{}
 	for _, p := range pieces {
 		at, known := named[p.File().SourcePath()]
@@ -89,38 +90,38 @@ func (s *squash) places(others []*store.Entry) (dates []time.Time) {
 }
 
 func (s *squash) at(date time.Time, texts textSource) (*squashedCode, error) {
-	result := &squashedCode{Date: date, Between: map[Piece]newPiece{}}
+	result := &squashedCode{Date: date, Between: map[piece]newPiece{}}
 	if err := s.checkNames(date); err != nil {
 		return nil, err
 	}
-	files := slices.DeleteFunc(slices.Clone(s.files), func(pieces []Piece) bool { return !slices.ContainsFunc(pieces, s.isMember) })
-	firstOwn := func(pieces []Piece) time.Time { return pieces[slices.IndexFunc(pieces, s.isMember)].Made() }
-	slices.SortStableFunc(files, func(a, b []Piece) int { return firstOwn(a).Compare(firstOwn(b)) })
+	files := slices.DeleteFunc(slices.Clone(s.files), func(pieces []piece) bool { return !slices.ContainsFunc(pieces, s.isMember) })
+	firstOwn := func(pieces []piece) time.Time { return pieces[slices.IndexFunc(pieces, s.isMember)].Made() }
+	slices.SortStableFunc(files, func(a, b []piece) int { return firstOwn(a).Compare(firstOwn(b)) })
 	for _, pieces := range files {
-		if pieces = s.concerned(pieces, date); len(pieces) == 1 || !pieces[0].captured() {
+		if pieces = s.relevantPieces(pieces, date); len(pieces) == 1 || !pieces[0].captured() {
 			result.Files = append(result.Files, newPiece{File: *pieces[0].File()})
 			continue
 		}
-		t, err := newTrack(pieces, texts)
+		t, err := newFileWeave(pieces, texts)
 		if err != nil {
 			return nil, err
 		}
-		if err := s.fold(t, result); err != nil {
+		if err := s.squashFile(t, result); err != nil {
 			return nil, err
 		}
 	}
 	return result, nil
 }
 
-// crosses reports whether a member's piece passes another entry's on its way to a date.
-func crosses(own, other Piece, date time.Time) bool {
+// crosses reports whether moving a member's piece to a date changes its order with another entry's piece.
+func crosses(own, other piece, date time.Time) bool {
 	return own.Made().Before(other.Made()) != date.Before(other.Made())
 }
 
 // checkNames refuses to move a piece past one that gives its file's name to another file, or takes it from one.
 func (s *squash) checkNames(date time.Time) error {
 	type use struct {
-		Piece
+		piece
 		file int
 	}
 	uses := map[string][]use{}
@@ -133,11 +134,11 @@ func (s *squash) checkNames(date time.Time) error {
 			}
 		}
 	}
-	for _, own := range Pieces(s.members...) {
+	for _, own := range piecesOf(s.members...) {
 		for _, name := range []string{own.File().Path, own.File().SourcePath()} {
-			at := slices.IndexFunc(uses[name], func(u use) bool { return u.Piece == own })
+			at := slices.IndexFunc(uses[name], func(u use) bool { return u.piece == own })
 			for _, other := range uses[name] {
-				if at >= 0 && other.file != uses[name][at].file && !s.isMember(other.Piece) && crosses(own, other.Piece, date) {
+				if at >= 0 && other.file != uses[name][at].file && !s.isMember(other.piece) && crosses(own, other.piece, date) {
 					return &conflictError{Entry: other.Entry, Path: name}
 				}
 			}
@@ -146,19 +147,20 @@ func (s *squash) checkNames(date time.Time) error {
 	return nil
 }
 
-// concerned returns the members' pieces of one file, with those of other entries that they pass on their way to a date.
-// It leaves out work that was not in the file at the time, such as that of another branch or of a stash.
-func (s *squash) concerned(pieces []Piece, date time.Time) []Piece {
-	own := slices.DeleteFunc(slices.Clone(pieces), func(p Piece) bool { return !s.isMember(p) })
-	passed := slices.DeleteFunc(slices.Clone(pieces), func(p Piece) bool {
-		return !s.isMember(p) && !slices.ContainsFunc(own, func(m Piece) bool { return crosses(m, p, date) })
+// relevantPieces returns the members' pieces of one file, and the pieces of other entries that they must be reordered
+// with to apply at a date. It leaves out work that was not in the file at the time, such as that of another branch or
+// of a stash.
+func (s *squash) relevantPieces(pieces []piece, date time.Time) []piece {
+	own := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool { return !s.isMember(p) })
+	passed := slices.DeleteFunc(slices.Clone(pieces), func(p piece) bool {
+		return !s.isMember(p) && !slices.ContainsFunc(own, func(m piece) bool { return crosses(m, p, date) })
 	})
-	alongside := func(p Piece) bool {
+	alongside := func(p piece) bool {
 		return slices.ContainsFunc(s.members, func(e *store.Entry) bool {
 			return e.Origin.Worktree == p.Entry.Origin.Worktree && e.Origin.Branch == p.Entry.Origin.Branch
 		})
 	}
-	var chain []Piece
+	var chain []piece
 	for i, p := range slices.Backward(passed) {
 		keep := s.isMember(p) || len(chain) > 0 && p.leadsTo(chain[0]) || i > 0 && passed[i-1].leadsTo(p) && len(chain) == 0
 		if !keep && alongside(p) {
@@ -172,7 +174,7 @@ func (s *squash) concerned(pieces []Piece, date time.Time) []Piece {
 }
 
 // earlierLeadsTo reports whether one of the pieces, from the last member's on, left the version that next starts from.
-func (s *squash) earlierLeadsTo(pieces []Piece, next Piece) bool {
+func (s *squash) earlierLeadsTo(pieces []piece, next piece) bool {
 	for _, p := range slices.Backward(pieces) {
 		if p.leadsTo(next) || s.isMember(p) {
 			return p.leadsTo(next)
@@ -181,8 +183,8 @@ func (s *squash) earlierLeadsTo(pieces []Piece, next Piece) bool {
 	return false
 }
 
-// fold adds one file to the result.
-func (s *squash) fold(t *track, result *squashedCode) error {
+// squashFile joins the members' steps in one file, and adds the new pieces to the result.
+func (s *squash) squashFile(t *fileWeave, result *squashedCode) error {
 	var own, rest []*step
 	// The members go after the first lo of the other steps. Changes that no entry owns have no date, so they may go after up to hi.
 	lo, hi, nearest := 0, -1, 0
@@ -208,19 +210,19 @@ func (s *squash) fold(t *track, result *squashedCode) error {
 		hi = len(rest)
 	}
 	order := arrange(own, rest, nearest)
-	tangle := t.tangle(order, own)
-	for slot := lo; tangle != nil; slot++ {
+	conflict := t.conflict(order, own)
+	for slot := lo; conflict != nil; slot++ {
 		if slot > hi {
-			return tangle
+			return conflict
 		}
-		if order = arrange(own, rest, slot); t.tangle(order, own) == nil {
-			tangle = nil
+		if order = arrange(own, rest, slot); t.conflict(order, own) == nil {
+			conflict = nil
 		}
 	}
 	return t.collect(order, own, result)
 }
 
-// order is a track's steps in a new order. Those in one element are made at once.
+// order is a fileWeave's steps in a new order. Those in one element are made at once.
 type order [][]*step
 
 func arrange(own, rest []*step, slot int) (o order) {
@@ -230,7 +232,7 @@ func arrange(own, rest []*step, slot int) (o order) {
 	return slices.Insert(o, slot, own)
 }
 
-// ranks returns the place of each step in the order, by the step's number in its track.
+// ranks returns the place of each step in the order, by the step's number in its fileWeave.
 func (o order) ranks() map[int]int {
 	ranks := map[int]int{}
 	for rank, steps := range o {
@@ -242,7 +244,7 @@ func (o order) ranks() map[int]int {
 }
 
 // views returns the file before the order's first element, and after each.
-func (t *track) views(o order) []weave.View {
+func (t *fileWeave) views(o order) []weave.View {
 	ranks, views := o.ranks(), make([]weave.View, len(o)+1)
 	for i := range views {
 		views[i] = t.weave.Read(func(s *weave.Step) bool { return ranks[s.Seq] < i })
@@ -250,51 +252,52 @@ func (t *track) views(o order) []weave.View {
 	return views
 }
 
-// tangle returns what makes an order impossible, or nil.
-func (t *track) tangle(o order, own []*step) *conflictError {
+// conflict returns the conflict that makes an order of the steps impossible, or nil.
+func (t *fileWeave) conflict(o order, own []*step) *conflictError {
 	ranks := o.ranks()
 	for _, l := range t.weave {
 		if l.Added != nil && l.Removed != nil && ranks[l.Removed.Seq] < ranks[l.Added.Seq] {
-			return t.tangleAt(o, own, l)
+			return t.conflictAt(o, own, l)
 		}
 	}
 	// An edit also needs its file: no text may be left over where there is none.
 	for _, v := range t.views(o) {
 		if len(v.Lines) > 0 && weave.Fact(v.Lines, weave.FactName) == "" {
 			name := slices.IndexFunc(t.weave, func(l weave.Line) bool { return l.Added != nil || l.Removed != nil })
-			return t.tangleAt(o, own, weave.Line{Text: t.weave[name].Text, Added: t.weave[v.At[0]].Added, Removed: cmp.Or(t.weave[name].Removed, t.weave[name].Added)})
+			return t.conflictAt(o, own, weave.Line{Text: t.weave[name].Text, Added: t.weave[v.At[0]].Added, Removed: cmp.Or(t.weave[name].Removed, t.weave[name].Added)})
 		}
 	}
 	return nil
 }
 
-// tangleAt names whichever of the two steps of a line is not a member's, and where its lines touch the members'.
-func (t *track) tangleAt(o order, own []*step, l weave.Line) *conflictError {
+// conflictAt describes the conflict at a line. Of the steps that added and removed the line, it names the one that is
+// not a member's, and says where that step's lines touch the members'.
+func (t *fileWeave) conflictAt(o order, own []*step, l weave.Line) *conflictError {
 	ranks := o.ranks()
 	other := t.steps[cmp.Or(l.Added, l.Removed).Seq]
 	if slices.Contains(own, other) {
 		other = t.steps[l.Removed.Seq]
 	}
 	left := t.weave.Read(func(s *weave.Step) bool { return s.Seq <= other.Seq })
-	tangle := &conflictError{Path: cmp.Or(weave.Fact(left.Lines, weave.FactName), t.weave.Names()[0])}
+	conflict := &conflictError{Path: cmp.Or(weave.Fact(left.Lines, weave.FactName), t.weave.Names()[0])}
 	if other.piece != nil {
-		tangle.Entry = other.piece.Entry
+		conflict.Entry = other.piece.Entry
 	}
 	if left = textOf(left); weave.IsFact(l.Text) || len(left.At) == 0 {
-		return tangle
+		return conflict
 	}
 	for place, line := range t.weave {
 		if line.Added != nil && line.Removed != nil && ranks[line.Removed.Seq] < ranks[line.Added.Seq] && (line.Added == &other.Step || line.Removed == &other.Step) {
 			at, _ := slices.BinarySearch(left.At, place)
-			tangle.LineEnd = min(at+1, len(left.At))
-			tangle.LineStart = cmp.Or(tangle.LineStart, tangle.LineEnd)
+			conflict.LineEnd = min(at+1, len(left.At))
+			conflict.LineStart = cmp.Or(conflict.LineStart, conflict.LineEnd)
 		}
 	}
-	return tangle
+	return conflict
 }
 
 // collect adds the deltas of an order to the result.
-func (t *track) collect(o order, own []*step, result *squashedCode) error {
+func (t *fileWeave) collect(o order, own []*step, result *squashedCode) error {
 	views := t.views(o)
 	for i, steps := range o {
 		if steps[0].piece == nil {
@@ -317,7 +320,8 @@ func (t *track) collect(o order, own []*step, result *squashedCode) error {
 	return nil
 }
 
-// joined returns what the steps' pieces say of their file, apart from its versions.
+// joined merges the flags of the steps' pieces, such as Approximate and Content, into one file. The caller fills in its
+// versions and hunks.
 func joined(steps []*step, own bool) store.File {
 	f := *steps[0].piece.File()
 	if own {

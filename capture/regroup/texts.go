@@ -13,11 +13,12 @@ import (
 	"code-timeline/store"
 )
 
-// textsOf returns what gives the whole text on both sides of a piece. Where there is no snapshot, as for a teammate's entry,
-// it starts from the versions that git and the disk have, and follows the entries' hunks from one version to the next.
+// textsOf returns a function that gives the whole text before and after a piece. If there is no snapshot, as for a
+// teammate's entry, the function starts from the versions in git and on disk, and applies the entries' hunks to get
+// from one version to the next.
 func textsOf(ctx context.Context, w *capture.Workspace, l *journal.Look) textSource {
 	known := versions{}
-	return func(p Piece) (before, after []string, err error) {
+	return func(p piece) (before, after []string, err error) {
 		f := p.File()
 		if before, after, ok := w.Sides(f); ok {
 			return before, after, nil
@@ -38,7 +39,7 @@ type versions map[string][]string
 
 func (v versions) add(lines []string) { v[store.Hash([]byte(strings.Join(lines, "")))] = lines }
 
-// has reports whether a text is known. No hash stands for no file.
+// has reports whether a text is known. The empty hash stands for a missing file, which is always known.
 func (v versions) has(hash string) bool {
 	_, ok := v[hash]
 	return ok || hash == ""
@@ -72,8 +73,9 @@ func applyHunks(lines []string, hunks []store.Hunk, backwards bool) (result []st
 	return append(result, lines[done:]...)
 }
 
-// findVersions adds the versions that can be reached from those around a piece's entry.
-func findVersions(ctx context.Context, w *capture.Workspace, l *journal.Look, p Piece, known versions) {
+// findVersions adds to known the versions of a piece's file that git and the disk have, and all that the hunks of
+// entries on the same base lead to from those.
+func findVersions(ctx context.Context, w *capture.Workspace, l *journal.Look, p piece, known versions) {
 	var files []*store.File
 	commits := []string{p.Entry.Origin.Base, l.Head.Commit, p.Entry.Commit}
 	paths := slices.Compact([]string{p.File().SourcePath(), p.File().Path})

@@ -13,8 +13,8 @@ import (
 // maxAbsent bounds the objects that are looked up to explain one failure.
 const maxAbsent = 20
 
-// AbsentError reports objects that the history refers to and the repository
-// does not hold. Unlike ErrMissing it is never an answer: what depends on them is unknown.
+// AbsentError reports objects that the history refers to and the repository does not hold. ErrMissing means that there
+// is no such commit, and a caller can go on without it. This error means that the result cannot be known.
 type AbsentError struct {
 	// Objects holds their whole ids.
 	Objects []string
@@ -60,7 +60,8 @@ func shellWord(word string) string {
 	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
 }
 
-// readingSince lets an AbsentError say how to fetch a whole stretch of history at once.
+// readingSince adds a commit to an AbsentError, so that its message can say how to fetch all the history since then at
+// once.
 func readingSince(commit string, err error) error {
 	if absent := new(AbsentError); errors.As(err, &absent) && IsObjectID(commit) {
 		absent.since = commit
@@ -86,10 +87,9 @@ func (r *Repo) holds(ctx context.Context, id string) bool {
 	return err == nil
 }
 
-// wanted returns the names of the objects that a finished command may have
-// lacked. Versions of git report those in different words and with different
-// exit codes, so only the names are read, and absentAmong then checks them.
-func (run finished) wanted() []string {
+// objectsNamed returns the names of the objects that a finished command may have lacked. Versions of git report those
+// in different words and with different exit codes, so only the names are read, and absentAmong then checks them.
+func (run finished) objectsNamed() []string {
 	names := wholeID.FindAllString(run.stderr, -1)
 	if run.fatal() {
 		for _, name := range slices.Concat(run.args, strings.Split(run.input, "\n")) {
@@ -101,7 +101,7 @@ func (run finished) wanted() []string {
 	if subcommand(run.args) != "cat-file" || !bytes.Contains(run.out, []byte(" missing\n")) {
 		return names
 	}
-	// To --batch-check, a bare id is the question of whether there is such an object.
+	// A bare id given to --batch-check only asks whether there is such an object, so "missing" is a valid answer.
 	checks := slices.ContainsFunc(run.args, func(arg string) bool { return strings.HasPrefix(arg, "--batch-check") })
 	for name := range strings.FieldsFuncSeq(run.input, func(c rune) bool { return c == '\n' || c == 0 }) {
 		if (!checks || strings.Contains(name, ":")) && bytes.Contains(run.out, []byte(name+" missing\n")) {
@@ -111,7 +111,8 @@ func (run finished) wanted() []string {
 	return names
 }
 
-// treesOfCommitsIn returns the trees of the commits that a complaint names. When a commit's own tree is absent, git may name only the commit.
+// treesOfCommitsIn returns the trees of the commits that an error message names. When a commit's own tree is absent,
+// git may name only the commit.
 func (r *Repo) treesOfCommitsIn(ctx context.Context, complaint string) []string {
 	var trees []string
 	for _, id := range wholeID.FindAllString(complaint, maxAbsent) {

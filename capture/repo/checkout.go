@@ -39,7 +39,8 @@ func (w *Worktree) CheckOut(ctx context.Context, path string, stored []byte, old
 	return w.asCheckedOut(ctx, path, attrs, stored)
 }
 
-// Reproducible reports whether a file on disk can be made again from what git stores of it, but for its line endings.
+// Reproducible reports whether checking out what git stores of a file would give back the file on disk, apart from its
+// line endings.
 func (w *Worktree) Reproducible(ctx context.Context, path string, f Forms) (bool, error) {
 	attrs, err := w.attributesOf(ctx, path)
 	if err != nil || !attrs.filtered || bytes.Equal(f.Stored, f.OnDisk) {
@@ -87,7 +88,8 @@ func (f Forms) withEndings(stored []byte) []byte {
 	return []byte(strings.Join(lines, ""))
 }
 
-// mergeIntoUnfiltered makes a change of the stored content in the file as it is on disk, and checks that git would then store that.
+// mergeIntoUnfiltered handles a file whose clean filter strips something, such as a notebook's output. It merges the
+// change to the stored content into the file on disk, and checks that git would then store the new content.
 func (w *Worktree) mergeIntoUnfiltered(ctx context.Context, path string, attrs attributes, stored []byte, old Forms) ([]byte, error) {
 	if (Blob{Data: old.OnDisk}).Binary() || (Blob{Data: old.Stored}).Binary() || (Blob{Data: stored}).Binary() {
 		return nil, ErrFilterLoses

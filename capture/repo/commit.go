@@ -22,7 +22,7 @@ const maxCommitOutput = 64 << 10
 // ErrHeadMoved reports that HEAD is no longer where a commit was planned.
 var ErrHeadMoved = errors.New("HEAD has moved since the commit was planned; look at it again")
 
-// RefusedError is a commit that git did not make, most often at a hook's word.
+// RefusedError is a commit that git did not make, most often because a hook failed.
 type RefusedError struct {
 	// Output is what git and its hooks printed. It is untrusted.
 	Output string
@@ -72,13 +72,13 @@ type Committer struct {
 	lock *flock.Flock
 }
 
-// scratch names a file that lasts for one commit. The folder is also the
-// journal: if it is found later, ct was killed before it had cleaned up.
+// scratch returns the path of a file that lasts for one commit. If the folder of these files is found later, ct was
+// killed before it had cleaned up.
 func (r *Repo) scratch(name string) string {
 	return filepath.Join(r.GitDir, "ct-commit", "scratch", name)
 }
 
-// Committer takes the working tree's turn to commit. Close gives it up.
+// Committer takes the lock that lets one process commit in this working tree. Close releases it.
 func (r *Repo) Committer(ctx context.Context) (*Committer, error) {
 	dir := filepath.Dir(r.scratch(""))
 	if err := os.MkdirAll(dir, 0o777); err != nil {
@@ -99,6 +99,12 @@ func (r *Repo) Committer(ctx context.Context) (*Committer, error) {
 
 // Close lets another Committer start.
 func (c *Committer) Close() { _ = c.lock.Unlock() } // The lock ends with the process in any case.
+
+// Committing reports whether ct is making a commit in this working tree, or was killed while it did.
+func (r *Repo) Committing() bool {
+	_, err := os.Stat(r.scratch(""))
+	return err == nil
+}
 
 // Interrupted reports whether a Committer was stopped after git had made its
 // commit and before the index had caught up. The next Committer repairs that.
@@ -160,7 +166,7 @@ func (c *Committer) commit(ctx context.Context, req CommitRequest) (Made, error)
 	}
 	output := &transcript{progress: req.Progress}
 	// Any other clean-up would drop the lines of the message that start with #.
-	// The message is UTF-8 whatever the repository's custom is, and git must label it so.
+	// The message is UTF-8 whatever i18n.commitEncoding says, and git must label it so.
 	cmd := r.command(ctx, "-c", "i18n.commitEncoding=UTF-8", "commit", "--quiet", "--cleanup=whitespace", "--file", r.scratch("message"))
 	cmd.Env = append(cmd.Env, r.scratchIndex())
 	cmd.Stdout, cmd.Stderr = output, output
@@ -238,7 +244,8 @@ func (c *Committer) startIndex(ctx context.Context, commit string) error {
 	return err
 }
 
-// holdsOnly catches git making room for a file by dropping a folder of the same name, or the reverse.
+// holdsOnly fails if the new tree changes a path that was not requested. git makes room for a file by dropping a folder
+// of the same name, and the other way round.
 func (r *Repo) holdsOnly(ctx context.Context, req CommitRequest, tree string) error {
 	if req.Parent.Commit == "" {
 		return nil
@@ -263,7 +270,8 @@ func (r *Repo) onScratchIndex(ctx context.Context, input string, args ...string)
 	return r.run(ctx, cmd, input)
 }
 
-// copyWithTime keeps the time because git judges by it which entries of an index it can trust.
+// copyWithTime copies a file with its time of modification. git uses an index's time to decide which of its entries it
+// can trust.
 func copyWithTime(from, to string) error {
 	source, err := os.Open(from)
 	if err != nil {
@@ -282,7 +290,8 @@ func copyWithTime(from, to string) error {
 	return errors.Join(err, target.Close(), os.Chtimes(to, time.Time{}, info.ModTime()))
 }
 
-// awaitGone gives another program, such as an editor's git status, a moment to drop its lock.
+// awaitGone waits up to a second for another program, such as an editor's git status, to drop its lock. It reports
+// whether the lock is gone.
 func awaitGone(lock string) bool {
 	for deadline := time.Now().Add(time.Second); exists(lock); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {

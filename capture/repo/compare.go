@@ -33,7 +33,8 @@ func (r *Repo) compareCommits(ctx context.Context, from, to, format string) ([]s
 	return records(out), readingSince(from, err)
 }
 
-// emptyTree returns the tree that git knows without storing it, in the hash that another id has.
+// emptyTree returns the id of the empty tree, which git knows without storing it. It uses the same hash function as the
+// given id.
 func emptyTree(like string) string {
 	const sha1, sha256 = "4b825dc642cb6eb9a060e54bf8d69288fbee4904", "6ef19b41225c5369f1c104d45d8d85efa9b057b53b14b4b9b939dd74decc5321"
 	if len(like) == len(sha256) {
@@ -86,7 +87,8 @@ func (r *Repo) LineCounts(ctx context.Context, from, to string) (map[string]Line
 	return counts, err
 }
 
-// A long history is compared commit by commit at its start, and then in a fixed number of strides, so that its length costs nothing.
+// A long history is compared commit by commit at its start, and then in a fixed number of strides, so that the cost
+// does not grow with its length.
 const exactCommits, strides = 200, 50
 
 // FirstChanges returns, for each path, the index of the first of the commits that changed it. They are given parents first.
@@ -121,7 +123,7 @@ func (t *Tree) Object(path string) (Object, error) {
 	return Object{entry.mode, entry.id}, err
 }
 
-// ReadObject returns the file that an object is.
+// ReadObject returns the content of an object.
 func (r *Repo) ReadObject(o Object) (Blob, error) {
 	switch o.Mode {
 	case "":

@@ -102,7 +102,8 @@ func gitDirAt(path string) string {
 	return resolveExisting(path)
 }
 
-// confirmed returns the working tree of the repository that r.Root leads to, which is nearly always r.
+// confirmed checks that r.Root really is the working tree of its repository, as it nearly always is. If core.worktree
+// puts that elsewhere, it returns the real one.
 func (r *Repo) confirmed() (*Repo, error) {
 	if !r.mayBeElsewhere() {
 		return r, nil

@@ -71,22 +71,22 @@ func (w *Worktree) Filter(ctx context.Context, path string) (string, error) {
 
 // underAttributes reports whether any attributes file could apply in dir. Most repositories have none.
 func (w *Worktree) underAttributes(dir string, s settings) bool {
-	governed, known := w.governed[dir]
+	hasAttributes, known := w.hasAttributes[dir]
 	if known {
-		return governed
+		return hasAttributes
 	}
 	// git reads the index's copy of an attributes file that is not on disk.
 	file := path.Join(dir, ".gitattributes")
 	switch committed, err := w.head.ID(file); {
 	case exists(w.repo.Abs(file)) || committed != "" || err != nil:
-		governed = true
+		hasAttributes = true
 	case dir == ".":
-		governed = exists(s.attributesFile) || exists(filepath.Join(w.repo.CommonDir, "info", "attributes")) || exists("/etc/gitattributes")
+		hasAttributes = exists(s.attributesFile) || exists(filepath.Join(w.repo.CommonDir, "info", "attributes")) || exists("/etc/gitattributes")
 	default:
-		governed = w.underAttributes(path.Dir(dir), s)
+		hasAttributes = w.underAttributes(path.Dir(dir), s)
 	}
-	w.governed[dir] = governed
-	return governed
+	w.hasAttributes[dir] = hasAttributes
+	return hasAttributes
 }
 
 func parseAttributes(out []byte, into map[string]attributes) {

@@ -82,8 +82,8 @@ func (r *Repo) CommonAncestor(ctx context.Context, commits []string) (string, er
 	return strings.TrimSpace(string(out)), err
 }
 
-// Depth identifies how much history a shallow clone has, and changes when it is deepened.
-func (r *Repo) Depth() Stamp { return stampOf(filepath.Join(r.CommonDir, "shallow")) }
+// Depth returns the stat of the file that marks a shallow clone. It changes when the clone is deepened.
+func (r *Repo) Depth() Stamp { return statOf(filepath.Join(r.CommonDir, "shallow")) }
 
 // Changed is what a commit changed from its first parent.
 type Changed struct {

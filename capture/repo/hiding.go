@@ -9,10 +9,12 @@ import (
 	"code-timeline/store"
 )
 
-// FilterLFS is the filter of Git LFS. It moves a file's content elsewhere, and keeps nothing from whoever can clone.
+// FilterLFS is the filter of Git LFS. It stores a file's content elsewhere, but does not hide it from anyone who can
+// clone.
 const FilterLFS = "lfs"
 
-// Hiding is how git keeps some of a file on disk out of its commits. The zero value hides nothing.
+// Hiding is how git keeps some of a file on disk out of its commits: by ignoring it, by filtering it, or by a flag in
+// the index. The zero value hides nothing.
 type Hiding struct {
 	// Filter names the clean filter, which may encrypt the file or strip parts of it.
 	Filter string
@@ -59,7 +61,7 @@ func (w *Worktree) Hidings(ctx context.Context, paths []string) (map[string]Hidi
 
 // ReadRaw returns a text file's bytes as they are on disk. It returns nil for a file that is large, binary, unreadable or not a plain one.
 func (r *Repo) ReadRaw(path string) []byte {
-	if stamp := r.Stamp(path); !r.Inside(path) || !stamp.Exists() || !stamp.Mode.IsRegular() || stamp.Size > store.MaxFileBytes {
+	if stat := r.Stamp(path); !r.Inside(path) || !stat.Exists() || !stat.Mode.IsRegular() || stat.Size > store.MaxFileBytes {
 		return nil
 	}
 	data, err := os.ReadFile(r.Abs(path))
@@ -69,9 +71,10 @@ func (r *Repo) ReadRaw(path string) []byte {
 	return data
 }
 
-// Exposure returns the texts of a hidden file that can be read in this working tree, and those that git would store.
-// recorded gives other versions as git stored them, and is called only if the file's filter may decrypt those.
-func (w *Worktree) Exposure(ctx context.Context, path string, h Hiding, recorded func() [][]byte) (readable, stored [][]byte, err error) {
+// HiddenVersions returns the versions of a hidden file that can be read in this working tree, and the versions that git
+// would store. recorded gives further versions as git stored them. It is called only if the file's filter may be able
+// to decrypt those.
+func (w *Worktree) HiddenVersions(ctx context.Context, path string, h Hiding, recorded func() [][]byte) (readable, stored [][]byte, err error) {
 	inHead, err := w.head.Read(ctx, path)
 	if err != nil {
 		return nil, nil, err

@@ -36,31 +36,31 @@ func (r *Repo) Resolve(ctx context.Context, revision string) (Commit, error) {
 	return Commit{ID: ids[0], Parent: append(ids, "")[1]}, nil
 }
 
-// Reachable returns those of the stamps, whole or shortened, that name head or one of its ancestors.
-func (r *Repo) Reachable(ctx context.Context, head string, stamps []string) (map[string]bool, error) {
+// Reachable returns those of the commit ids, whole or shortened, that name head or one of its ancestors.
+func (r *Repo) Reachable(ctx context.Context, head string, commits []string) (map[string]bool, error) {
 	reachable := map[string]bool{}
-	stamps = slices.DeleteFunc(slices.Clone(stamps), func(s string) bool { return !IsObjectID(s) })
-	if head == "" || len(stamps) == 0 {
+	commits = slices.DeleteFunc(slices.Clone(commits), func(s string) bool { return !IsObjectID(s) })
+	if head == "" || len(commits) == 0 {
 		return reachable, nil
 	}
-	out, err := r.GitInput(ctx, strings.Join(stamps, "\n")+"\n", "cat-file", "--batch-check=%(objecttype) %(objectname)")
+	out, err := r.GitInput(ctx, strings.Join(commits, "\n")+"\n", "cat-file", "--batch-check=%(objecttype) %(objectname)")
 	if err != nil {
 		return nil, err
 	}
 	whole := map[string]string{}
 	walk := "^" + head + "\n"
 	for i, line := range strings.Split(strings.TrimSpace(string(out)), "\n") {
-		if id, ok := strings.CutPrefix(line, "commit "); ok && i < len(stamps) {
-			whole[stamps[i]] = id
+		if id, ok := strings.CutPrefix(line, "commit "); ok && i < len(commits) {
+			whole[commits[i]] = id
 			walk += id + "\n"
 		}
 	}
-	// The walk lists what head lacks, and so stops at the oldest stamp.
+	// The walk lists what head lacks, and so stops at the oldest of the commits.
 	if out, err = r.GitInput(ctx, walk, "rev-list", "--stdin"); err != nil {
 		return nil, err
 	}
-	for stamp, id := range whole {
-		reachable[stamp] = !strings.Contains(string(out), id)
+	for commit, id := range whole {
+		reachable[commit] = !strings.Contains(string(out), id)
 	}
 	return reachable, nil
 }

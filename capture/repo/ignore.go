@@ -74,7 +74,8 @@ func (r *Repo) matchIgnoreRules(ctx context.Context, paths []string) ([]string, 
 	return records(out), nil
 }
 
-// Ordinary reports whether no ignore rule, filter or other repository has a say in a file. It does not read the index.
+// Ordinary reports whether a file matches no ignore rule, has no filter and is not in a nested repository. It does not
+// read the index.
 func (w *Worktree) Ordinary(ctx context.Context, path string) (bool, error) {
 	attrs, err := w.attributesOf(ctx, path)
 	if err != nil || attrs.filtered || w.Nested(path) {

@@ -13,8 +13,8 @@ import (
 	"code-timeline/store"
 )
 
-// Lineage is the versions that recorded work takes a file through. One of them
-// found in the index is that work, and not something else that the user staged.
+// Lineage lists the versions of a file that entries have recorded. If the index holds one of them, the user only staged
+// recorded work, and there is nothing of their own to keep staged.
 type Lineage struct {
 	// Earlier holds the versions that led up to a commit, and Later those that will follow it.
 	Earlier, Later []string
@@ -174,8 +174,8 @@ func (r *Repo) updateIndex(ctx context.Context, listing string, flagged map[stri
 	return nil
 }
 
-// mergeStaged returns what the index should hold for a path that was both staged
-// and committed, or nil to leave it. whole is false if part of the commit had to give way.
+// mergeStaged returns what the index should hold for a path that was both staged and committed, or nil to leave it.
+// whole is false if some of the commit's edits were left out, because the user had staged other text there.
 func (r *Repo) mergeStaged(ctx context.Context, w *Worktree, c rawChange, entry treeEntry, lineages Lineages) (file *NewFile, whole bool, err error) {
 	staged, stagedErr := r.blobOf(entry)
 	made, madeErr := r.blobOf(c.after)

@@ -5,9 +5,8 @@ import (
 	"path/filepath"
 )
 
-// Location is what it takes to find a repository again when the folder of a
-// working tree no longer leads to it. It is stored, and is zero where the
-// repository is simply the .git folder of its main working tree.
+// Location holds what is needed to find a repository again when the folder of a working tree no longer leads to it. It
+// is stored with the project. It is zero if the repository is simply the .git folder of its main working tree.
 type Location struct {
 	// CommonDir is the folder that all the working trees share.
 	CommonDir string `json:"commonDir,omitempty"`

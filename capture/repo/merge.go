@@ -8,8 +8,8 @@ import (
 	"code-timeline/store"
 )
 
-// mergeBlobs returns staged with the change from base to made in it, or nil if
-// staged is to stay as it is. whole is false if part of that change gave way.
+// mergeBlobs applies the commit's change, from base to made, to the staged file. It returns nil if that is to stay as
+// it is. whole is false if some of the change was left out.
 func mergeBlobs(base, staged, made, disk Blob, lineage Lineage) (merged *Blob, whole bool) {
 	merged = &Blob{Mode: staged.Mode, Data: made.Data}
 	if staged.Mode == base.Mode || base.Mode == "" || made.Mode == "" {
@@ -37,9 +37,8 @@ func (b Blob) mergeable() bool {
 	return b.LargeID == "" && !b.Binary() && b.Mode != ModeSymlink && b.Mode != ModeSubmodule
 }
 
-// merge puts a commit's edits to a file under the edits that the user had
-// staged. Unlike git's merge it never conflicts: edits that merely touch are
-// both made, and where they overlap the user's text stays.
+// merge adds a commit's edits to a file in which the user had staged other edits. Unlike git's merge, it never
+// conflicts. Edits that merely touch are both made, and where they overlap, the user's text stays.
 type merge struct {
 	base, staged, made []string
 	// earlier holds versions that made has replaced. later holds versions that
@@ -47,27 +46,27 @@ type merge struct {
 	earlier, later []string
 }
 
-// stretch is base[start:end] with the edits of each side in it.
-type stretch struct {
+// region is base[start:end] with the edits of each side in it.
+type region struct {
 	start, end   int
 	staged, made []diff.Edit
 }
 
-// run returns the merged file. whole is false if an edit of the commit gave way.
+// run returns the merged file. whole is false if an edit of the commit was left out.
 func (m merge) run() (text string, whole bool) {
 	var out []string
 	done, whole := 0, true
-	for _, s := range stretches(diff.Edits(m.base, m.staged), diff.Edits(m.base, m.made)) {
-		lines, ok := m.settle(s)
+	for _, s := range regions(diff.Edits(m.base, m.staged), diff.Edits(m.base, m.made)) {
+		lines, ok := m.mergeRegion(s)
 		out = append(append(out, m.base[done:s.start]...), lines...)
 		done, whole = s.end, whole && ok
 	}
 	return strings.Join(append(out, m.base[done:]...), ""), whole
 }
 
-// stretches gathers the edits that overlap or touch.
-func stretches(staged, made []diff.Edit) []stretch {
-	var all []stretch
+// regions gathers the edits that overlap or touch.
+func regions(staged, made []diff.Edit) []region {
+	var all []region
 	for len(staged)+len(made) > 0 {
 		isStaged := len(made) == 0 || len(staged) > 0 && staged[0].OldStart <= made[0].OldStart
 		next := &made
@@ -77,7 +76,7 @@ func stretches(staged, made []diff.Edit) []stretch {
 		e := (*next)[0]
 		*next = (*next)[1:]
 		if len(all) == 0 || e.OldStart > all[len(all)-1].end {
-			all = append(all, stretch{start: e.OldStart})
+			all = append(all, region{start: e.OldStart})
 		}
 		s := &all[len(all)-1]
 		if s.end = max(s.end, e.OldEnd); isStaged {
@@ -89,7 +88,7 @@ func stretches(staged, made []diff.Edit) []stretch {
 	return all
 }
 
-func (m merge) settle(s stretch) (lines []string, whole bool) {
+func (m merge) mergeRegion(s region) (lines []string, whole bool) {
 	staged, made := m.side(s, m.staged, s.staged), m.side(s, m.made, s.made)
 	switch {
 	case len(s.staged) == 0:
@@ -111,8 +110,8 @@ func (m merge) settle(s stretch) (lines []string, whole bool) {
 	return lines, true
 }
 
-// side returns a stretch as one side has it.
-func (m merge) side(s stretch, lines []string, edits []diff.Edit) []string {
+// side returns a region as one side has it.
+func (m merge) side(s region, lines []string, edits []diff.Edit) []string {
 	if len(edits) == 0 {
 		return m.base[s.start:s.end]
 	}
@@ -120,8 +119,8 @@ func (m merge) side(s stretch, lines []string, edits []diff.Edit) []string {
 	return lines[first.NewStart-(first.OldStart-s.start) : last.NewEnd+(s.end-last.OldEnd)]
 }
 
-// foundIn reports whether one of the versions has these lines in the stretch's place.
-func (m merge) foundIn(versions []string, s stretch, lines []string) bool {
+// foundIn reports whether one of the versions has these lines in the region's place.
+func (m merge) foundIn(versions []string, s region, lines []string) bool {
 	text := strings.Join(slices.Concat(m.base[max(s.start-1, 0):s.start], lines, m.base[s.end:min(s.end+1, len(m.base))]), "")
 	return slices.ContainsFunc(versions, func(v string) bool {
 		switch atStart, atEnd := s.start == 0, s.end == len(m.base); {
@@ -144,9 +143,9 @@ func allAdded(lines []string, edits []diff.Edit, among []string) bool {
 	})
 }
 
-// both makes the edits of both sides, unless they take away the same line.
-// stagedFirst orders two insertions at one place.
-func (m merge) both(s stretch, stagedFirst bool) ([]string, bool) {
+// both makes the edits of both sides in a region, and fails if they remove the same line. stagedFirst decides the order
+// of two insertions at one place.
+func (m merge) both(s region, stagedFirst bool) ([]string, bool) {
 	type change struct {
 		diff.Edit
 		from []string

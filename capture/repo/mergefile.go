@@ -37,6 +37,6 @@ func (r *Repo) Incoming(ctx context.Context, head string) (Incoming, error) {
 // MergedInPlace reports whether git has merged something into the working tree since HEAD last moved, as git stash apply does.
 // Only git 2.34 and later leave a trace of that.
 func (r *Repo) MergedInPlace() bool {
-	merged := stampOf(filepath.Join(r.GitDir, "AUTO_MERGE"))
-	return merged.Exists() && merged.Modified > stampOf(filepath.Join(r.GitDir, "logs", "HEAD")).Modified
+	merged := statOf(filepath.Join(r.GitDir, "AUTO_MERGE"))
+	return merged.Exists() && merged.Modified > statOf(filepath.Join(r.GitDir, "logs", "HEAD")).Modified
 }

@@ -7,7 +7,7 @@ import (
 	"time"
 )
 
-// Message is what a commit says of itself. Its text is untrusted.
+// Message is a commit's message, author and date. Its text is untrusted.
 type Message struct {
 	ID, Subject, Body, Author string
 	Date                      time.Time

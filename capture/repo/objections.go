@@ -11,7 +11,8 @@ import (
 // Objection says why git add would not take a file as a commit would hold it, and what to do.
 type Objection struct{ Path, Reason string }
 
-// Objections holds the files of a commit against the index, its flags, the ignore rules and the attributes.
+// Objections returns the files of a commit that git add would not take, given the index, its flags, the ignore rules
+// and the attributes.
 func (w *Worktree) Objections(ctx context.Context, files []NewFile) ([]Objection, error) {
 	var paths, written []string
 	for _, f := range files {

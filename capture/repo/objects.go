@@ -69,7 +69,7 @@ func packIndexBytes(gitDir string) (total int64) {
 	packs, _ := os.ReadDir(dir)
 	for _, pack := range packs {
 		if filepath.Ext(pack.Name()) == ".idx" {
-			total += stampOf(filepath.Join(dir, pack.Name())).Size
+			total += statOf(filepath.Join(dir, pack.Name())).Size
 		}
 	}
 	return total
@@ -112,7 +112,7 @@ func readStored(library *filesystem.Storage, id string, limit int64) (object, er
 	return found, err
 }
 
-// Head is where a working tree stands.
+// Head is the commit and the branch that a working tree has checked out.
 type Head struct {
 	// Commit is empty before the first commit, and Branch when HEAD is detached.
 	Commit, Branch string
@@ -123,7 +123,7 @@ func (r *Repo) Head(ctx context.Context) (Head, error) {
 	if head, ok := r.objects.head(); ok {
 		return head, nil
 	}
-	// Both commands leave with 1 when there is no such thing.
+	// Both commands exit with 1 when there is no such thing.
 	commit, err := r.Git(ctx, "rev-parse", "-q", "--verify", "HEAD")
 	if err != nil && !exitedWith(err, 1) {
 		return Head{}, err

@@ -35,7 +35,7 @@ func TestStatusNamesEveryKindOfChange(t *testing.T) {
 	r.Write("dir/-new", "new")
 	r.Git("add", "dir")
 	r.Git("rm", "-q", "--cached", "un tracked\n\"now\"")
-	index := stampOf(r.Path(".git/index"))
+	index := statOf(r.Path(".git/index"))
 
 	s, err := open(t, r).Status(t.Context())
 	if err != nil {
@@ -51,7 +51,7 @@ func TestStatusNamesEveryKindOfChange(t *testing.T) {
 	if !slices.Equal(paths, []string{"dir/-new", "edited", "gone", "un tracked\n\"now\""}) || !s.Changes[0].New || !s.Changes[2].Missing {
 		t.Errorf("changes are %+v", s.Changes)
 	}
-	if stampOf(r.Path(".git/index")) != index {
+	if statOf(r.Path(".git/index")) != index {
 		t.Error("reading the status wrote the index")
 	}
 }

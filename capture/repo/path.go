@@ -7,7 +7,6 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"time"
 )
 
 // Abs returns where a repository path is on disk.
@@ -84,40 +83,4 @@ func (r *Repo) Inside(p string) bool {
 		}
 	}
 	return true
-}
-
-// Stamp is what the file system says of a file without reading it. The zero value is a missing file.
-type Stamp struct {
-	Mode     fs.FileMode
-	Size     int64
-	Modified int64
-}
-
-// Stamp describes the file at a repository path.
-func (r *Repo) Stamp(path string) Stamp {
-	if !wellFormed(path) {
-		return Stamp{}
-	}
-	return stampOf(r.Abs(path))
-}
-
-func stampOf(abs string) Stamp {
-	info, err := os.Lstat(abs)
-	if err != nil {
-		return Stamp{}
-	}
-	return Stamp{info.Mode(), info.Size(), info.ModTime().UnixNano()}
-}
-
-// Exists reports whether there is anything at the path.
-func (s Stamp) Exists() bool { return s != Stamp{} }
-
-// Settled reports whether the file is old enough that another write must change
-// its stamp. Some file systems keep times no finer than two seconds.
-func (s Stamp) Settled() bool {
-	resolution := 2 * time.Second
-	if s.Modified%int64(time.Second) != 0 {
-		resolution = 50 * time.Millisecond
-	}
-	return time.Since(time.Unix(0, s.Modified)) > resolution
 }

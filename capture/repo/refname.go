@@ -25,7 +25,8 @@ func refOf(full string) Ref {
 	return Ref{Name: strings.TrimPrefix(full, "refs/")}
 }
 
-// RefNamed returns the ref that a revision spells, which Resolve has accepted. It is zero for an id, a tag or an expression such as HEAD~2.
+// RefNamed returns the ref that a revision names. The revision must be one that Resolve has accepted. The result is
+// zero for an id, a tag or an expression such as HEAD~2.
 func (r *Repo) RefNamed(ctx context.Context, revision string) (Ref, error) {
 	out, err := r.Git(ctx, "rev-parse", "--verify", "--quiet", "--symbolic-full-name", revision)
 	if exitedWith(err, 1) {

@@ -1,7 +1,6 @@
-// Package repo is all of ct's access to git. go-git reads refs, trees and
-// blobs; the git program takes over where go-git cannot, and does everything
-// that involves the index, filters or history. Nothing here writes into a
-// repository or takes its index lock, except what a caller runs through Command.
+// Package repo is all of ct's access to git, and the only package that runs it. go-git reads refs, trees and blobs.
+// The git program takes over where go-git cannot, and does everything that involves the index, filters or history.
+// Only Committer, PushCommand, ReplaceInIndex and Isolated write into a repository or take its index lock.
 package repo
 
 import (

@@ -20,7 +20,7 @@ func (e *Error) Error() string {
 	return fmt.Sprintf("git %s failed (exit %d): %s", e.Command, e.ExitCode, e.Stderr)
 }
 
-// exitedWith reports whether git ran and left with the given code.
+// exitedWith reports whether git ran and exited with the given code.
 func exitedWith(err error, code int) bool {
 	var failure *Error
 	return errors.As(err, &failure) && failure.ExitCode == code
@@ -48,8 +48,8 @@ func (r *Repo) reader(ctx context.Context, args ...string) *exec.Cmd {
 	return cmd
 }
 
-// Git runs a git command that only reads, and returns its output. If the
-// command needs an object that a partial clone lacks, the error is an *AbsentError.
+// Git runs a git command that only reads, and returns its output. If the command needs an object that a partial clone
+// lacks, the error is an *AbsentError. Outside this package, only tests and the maintainers' programs may call it.
 func (r *Repo) Git(ctx context.Context, args ...string) ([]byte, error) {
 	return r.GitInput(ctx, "", args...)
 }
@@ -59,10 +59,10 @@ func (r *Repo) GitInput(ctx context.Context, input string, args ...string) ([]by
 	return r.run(ctx, r.reader(ctx, args...), input)
 }
 
-// run is output, with a failure traced to its cause: an old git, a repository that git refuses, or an absent object.
+// run is like output, but finds the cause of a failure: an old git, a repository that git refuses, or an absent object.
 func (r *Repo) run(ctx context.Context, cmd *exec.Cmd, input string) ([]byte, error) {
 	run := execute(ctx, cmd, input)
-	wanted := run.wanted()
+	wanted := run.objectsNamed()
 	if len(wanted) == 0 && !run.fatal() {
 		return run.out, run.err
 	}
@@ -97,7 +97,7 @@ type finished struct {
 	err           error
 }
 
-// fatal reports whether git gave up, rather than answered no.
+// fatal reports whether git failed outright. Many commands exit with 1 only to answer no.
 func (run finished) fatal() bool { return exitedWith(run.err, 128) || exitedWith(run.err, 129) }
 
 func execute(ctx context.Context, cmd *exec.Cmd, input string) finished {

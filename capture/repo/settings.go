@@ -37,7 +37,7 @@ type settings struct {
 type settingsCache struct {
 	mu    sync.Mutex
 	value settings
-	stamp Stamp
+	stat  Stamp
 	read  time.Time
 }
 
@@ -45,24 +45,24 @@ func (r *Repo) config(ctx context.Context) (settings, error) {
 	c := &r.settings
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	stamp := stampOf(filepath.Join(r.CommonDir, "config"))
-	if stamp == c.stamp && time.Since(c.read) < settingsLife {
+	stat := statOf(filepath.Join(r.CommonDir, "config"))
+	if stat == c.stat && time.Since(c.read) < settingsLife {
 		return c.value, nil
 	}
 	accepted := make(chan error, 1)
-	go func() { accepted <- r.accepted(ctx) }()
+	go func() { accepted <- r.checkUsable(ctx) }()
 	out, err := output(ctx, r.reader(ctx, "config", "-z", "--list"))
 	if err := cmp.Or(<-accepted, err); err != nil {
 		return settings{}, refusal(ctx, r.Root, err)
 	}
-	c.value, c.stamp, c.read = parseSettings(out), stamp, time.Now()
+	c.value, c.stat, c.read = parseSettings(out), stat, time.Now()
 	return c.value, nil
 }
 
-// accepted runs a command that does no work. git config alone would not do: it
-// lists invalid values, and silently leaves out the settings of a repository that
-// git refuses. The field named here came with the oldest git that works, so an older one fails too.
-func (r *Repo) accepted(ctx context.Context) error {
+// checkUsable runs a git command that does no work, to see whether git accepts the repository. git config alone would
+// not show that: it lists invalid values, and silently leaves out the settings of a repository that git refuses. The
+// format field used here came with the oldest git that ct supports, so an older git fails too.
+func (r *Repo) checkUsable(ctx context.Context) error {
 	_, err := output(ctx, r.reader(ctx, "for-each-ref", "--format=%(contents:size)", "refs/heads/ct/none/"))
 	return err
 }

@@ -6,9 +6,9 @@ import (
 	"path/filepath"
 )
 
-// namedByVariables returns the working tree that GIT_DIR and GIT_WORK_TREE
-// name, if it holds dir and the one found by its .git, which may be nil, is not
-// further in. Otherwise it returns nil, and the variables play no part.
+// namedByVariables returns the working tree that GIT_DIR and GIT_WORK_TREE name, if dir is in it. found is the working
+// tree that the nearest .git leads to, or nil. If found is nested in the named one, or the variables do not apply to
+// dir, the result is nil.
 func namedByVariables(dir string, found *Repo) (*Repo, error) {
 	namedDir, namedRoot := os.Getenv("GIT_DIR"), os.Getenv("GIT_WORK_TREE")
 	// git sets GIT_PREFIX for a hook or an alias, along with these two. They

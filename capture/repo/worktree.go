@@ -28,16 +28,16 @@ type Worktree struct {
 	ignored    map[string]bool
 	submodules map[string]*Worktree
 	attributes map[string]attributes
-	// governed and nested say of a folder whether attributes apply in it, and whether it is a repository.
-	governed, nested map[string]bool
+	// hasAttributes says of each folder whether any attributes apply in it, and nested whether it is a repository.
+	hasAttributes, nested map[string]bool
 }
 
-// Worktree returns the files on disk above the given tree of HEAD.
+// Worktree returns a reader of the files on disk. head is the tree of the commit that is checked out.
 func (r *Repo) Worktree(head *Tree) *Worktree {
 	return &Worktree{
 		repo: r, head: head, index: indexCache{entries: map[string]Staged{}},
 		attributes: map[string]attributes{}, ignored: map[string]bool{}, submodules: map[string]*Worktree{},
-		governed: map[string]bool{}, nested: map[string]bool{},
+		hasAttributes: map[string]bool{}, nested: map[string]bool{},
 	}
 }
 
@@ -55,20 +55,20 @@ func (w *Worktree) Read(ctx context.Context, path string) (Blob, error) {
 			return inner.Read(ctx, name)
 		}
 	}
-	switch stamp := w.repo.Stamp(path); {
-	case !stamp.Exists():
+	switch stat := w.repo.Stamp(path); {
+	case !stat.Exists():
 		return w.readMissing(ctx, path)
-	case stamp.Mode&fs.ModeSymlink != 0:
+	case stat.Mode&fs.ModeSymlink != 0:
 		target, err := os.Readlink(w.repo.Abs(path))
 		return Blob{Mode: ModeSymlink, Size: int64(len(target)), Data: []byte(filepath.ToSlash(target))}, err
-	case stamp.Mode.IsDir():
+	case stat.Mode.IsDir():
 		return w.readFolder(ctx, path)
-	case stamp.Mode.IsRegular():
-		blob, err := w.readRegular(ctx, path, stamp)
+	case stat.Mode.IsRegular():
+		blob, err := w.readRegular(ctx, path, stat)
 		if err != nil {
 			return Blob{}, fmt.Errorf("read %s: %w", path, err)
 		}
-		blob.Mode, err = w.mode(ctx, path, stamp)
+		blob.Mode, err = w.mode(ctx, path, stat)
 		return blob, err
 	}
 	return Blob{}, nil
@@ -146,16 +146,16 @@ func (w *Worktree) readFolder(ctx context.Context, path string) (Blob, error) {
 	return submoduleBlob(head.Commit), nil
 }
 
-func (w *Worktree) readRegular(ctx context.Context, path string, stamp Stamp) (Blob, error) {
+func (w *Worktree) readRegular(ctx context.Context, path string, stat Stamp) (Blob, error) {
 	attrs, err := w.attributesOf(ctx, path)
 	switch {
 	case err != nil:
 		return Blob{}, err
 	case attrs.filtered:
 		return w.clean(ctx, path, attrs, nil)
-	case stamp.Size > store.MaxFileBytes:
-		id, err := w.repo.largeID(ctx, path, stamp)
-		return Blob{Size: stamp.Size, LargeID: id}, err
+	case stat.Size > store.MaxFileBytes:
+		id, err := w.repo.largeID(ctx, path, stat)
+		return Blob{Size: stat.Size, LargeID: id}, err
 	}
 	data, err := os.ReadFile(w.repo.Abs(path))
 	if err != nil {
@@ -172,9 +172,9 @@ func (r *Repo) TrustsModes(ctx context.Context) (bool, error) {
 }
 
 // mode keeps the index's mode where git is told that the file system cannot show it.
-func (w *Worktree) mode(ctx context.Context, path string, stamp Stamp) (string, error) {
+func (w *Worktree) mode(ctx context.Context, path string, stat Stamp) (string, error) {
 	mode := ModeFile
-	if stamp.Mode&0o100 != 0 {
+	if stat.Mode&0o100 != 0 {
 		mode = ModeExecutable
 	}
 	s, err := w.repo.config(ctx)
@@ -191,13 +191,13 @@ func (w *Worktree) mode(ctx context.Context, path string, stamp Stamp) (string, 
 }
 
 type largeFile struct {
-	stamp Stamp
-	id    string
+	stat Stamp
+	id   string
 }
 
 // largeID hashes a file without holding it, and only once while it stays the same.
-func (r *Repo) largeID(ctx context.Context, path string, stamp Stamp) (string, error) {
-	if known, ok := r.large.Load(path); ok && known.(largeFile).stamp == stamp {
+func (r *Repo) largeID(ctx context.Context, path string, stat Stamp) (string, error) {
+	if known, ok := r.large.Load(path); ok && known.(largeFile).stat == stat {
 		return known.(largeFile).id, nil
 	}
 	file, err := os.Open(r.Abs(path))
@@ -205,9 +205,9 @@ func (r *Repo) largeID(ctx context.Context, path string, stamp Stamp) (string, e
 		return "", err
 	}
 	defer file.Close()
-	id, err := r.BlobID(ctx, file, stamp.Size)
-	if err == nil && stamp.Settled() {
-		r.large.Store(path, largeFile{stamp, id})
+	id, err := r.BlobID(ctx, file, stat.Size)
+	if err == nil && stat.Settled() {
+		r.large.Store(path, largeFile{stat, id})
 	}
 	return id, err
 }

@@ -30,13 +30,13 @@ type reversal struct {
 	record revertRecord
 }
 
-// reverse takes the edits that an aim names out of a rewrite, and works out what becomes of the entries.
-func reverse(ctx context.Context, w *capture.Workspace, rewrite *journal.Rewrite, a target, note string) (*reversal, error) {
-	v, err := find(ctx, w, rewrite, a)
+// reverse takes the target's edits out of a rewrite, and works out what becomes of the entries.
+func reverse(ctx context.Context, w *capture.Workspace, rewrite *journal.Rewrite, t target, note string) (*reversal, error) {
+	v, err := find(ctx, w, rewrite, t)
 	if err != nil {
 		return nil, err
 	}
-	r := &reversal{Reversal: v, note: note, at: delta.Date(v.Look, nil, time.Time{}), record: revertRecord{ID: a.EntryID, Aim: a}}
+	r := &reversal{Reversal: v, note: note, at: delta.Date(v.Look, nil, time.Time{}), record: revertRecord{ID: t.EntryID, Aim: t}}
 	if r.author, err = v.Repo.Identity(ctx); err != nil {
 		return nil, err
 	}
@@ -51,18 +51,18 @@ func reverse(ctx context.Context, w *capture.Workspace, rewrite *journal.Rewrite
 		r.record.Verdicts = append(r.record.Verdicts, transaction.Verdict{ID: e.ID, Status: e.Status, DecidedAt: e.DecidedAt, Note: e.DecisionNote, Relayed: e.Relayed})
 	}
 	if len(out.Carved) > 0 {
-		r.rejectCarved(w, out)
+		r.rejectSeparated(w, out)
 	}
 	if err := r.followRenames(w.Timeline, out.Renamed); err != nil {
 		return nil, err
 	}
 	if v.NeedsChange() {
-		if err := r.counter(out.Entries); err != nil {
+		if err := r.addInverseChange(out.Entries); err != nil {
 			return nil, err
 		}
 	}
 	if r.record.ID == "" {
-		return nil, nothingToRevert(ctx, rewrite, a, v.Entry)
+		return nil, nothingToRevert(ctx, rewrite, t, v.Entry)
 	}
 	for _, e := range r.entries.Add {
 		if err := e.Validate(); err != nil {
@@ -72,7 +72,7 @@ func reverse(ctx context.Context, w *capture.Workspace, rewrite *journal.Rewrite
 	return r, nil
 }
 
-// newEntry adds an entry that the revert makes, which then names the revert.
+// newEntry adds an entry that the revert makes. The revert is known by the id of the last such entry.
 func (r *reversal) newEntry(status store.Status, title, explanation string, changes []journal.Change) *store.Entry {
 	e := &store.Entry{
 		ID: store.NewID(), Status: status, Date: r.at, Title: title, Explanation: explanation,
@@ -89,8 +89,8 @@ func (r *reversal) newEntry(status store.Status, title, explanation string, chan
 	return e
 }
 
-// rejectCarved makes a rejected entry of the edits that were cut from an entry, or that had none.
-func (r *reversal) rejectCarved(w *capture.Workspace, out journal.TakenOut) {
+// rejectSeparated makes a rejected entry of the reverted edits, if those are only part of an entry or are unexplained.
+func (r *reversal) rejectSeparated(w *capture.Workspace, out journal.TakenOut) {
 	if source := r.Entry; source != nil {
 		e := r.newEntry(store.StatusRejected, titled("Part of ", source.Title), source.Explanation, out.Carved)
 		e.Date, e.Unit, e.Author, e.Agent = source.Date.Add(time.Millisecond), source.Unit, source.Author, source.Agent
@@ -111,7 +111,7 @@ func (r *reversal) rejectCarved(w *capture.Workspace, out journal.TakenOut) {
 	r.record.Carved = e.ID
 }
 
-// keepRest leaves the entry what was not cut from it.
+// keepRest gives a partly reverted entry new files, which hold only the edits that stay.
 func (r *reversal) keepRest(rests []journal.Rest) {
 	e, places := r.Entry.Clone(), slices.Repeat([]int{-1}, len(r.Entry.Files))
 	e.Files = nil
@@ -131,13 +131,13 @@ func (r *reversal) keepRest(rests []journal.Rest) {
 		}
 		places[i], e.Files = len(e.Files), append(e.Files, f)
 	}
-	r.refile(r.Entry, e, places)
+	r.replaceFiles(r.Entry, e, places)
 }
 
-// followRenames gives the entries that stay the name which their file has again.
-func (r *reversal) followRenames(t *store.Timeline, parts []journal.RenamedPart) error {
+// followRenames updates the entries that stay when a rename is reverted, so that they have the file's old name.
+func (r *reversal) followRenames(timeline *store.Timeline, parts []journal.RenamedPart) error {
 	for len(parts) > 0 {
-		was, err := t.Get(parts[0].ID)
+		was, err := timeline.Get(parts[0].ID)
 		if err != nil {
 			return err
 		}
@@ -151,19 +151,20 @@ func (r *reversal) followRenames(t *store.Timeline, parts []journal.RenamedPart)
 			}
 			return p.ID == e.ID
 		})
-		r.refile(was, e, places)
+		r.replaceFiles(was, e, places)
 	}
 	return nil
 }
 
-func (r *reversal) refile(before, after *store.Entry, places []int) {
+func (r *reversal) replaceFiles(before, after *store.Entry, places []int) {
 	r.Refile(after.Summary(), places)
 	r.entries.Refile = append(r.entries.Refile, transaction.NewFiles{ID: after.ID, Files: after.Files})
 	r.record.Refiled = append(r.record.Refiled, refiled{transaction.NewFiles{ID: before.ID, Files: before.Files}, after.Summary().Files, places})
 }
 
-// counter makes the change that undoes what commits hold. rejected lists the entries that need none.
-func (r *reversal) counter(rejected []*store.Summary) error {
+// addInverseChange makes the new change that undoes code whose entry must stay, as when it is committed. rejected lists
+// the entries that were rejected instead.
+func (r *reversal) addInverseChange(rejected []*store.Summary) error {
 	var undone []*store.Summary
 	if r.Entry != nil {
 		undone = append(undone, r.Index.Find(r.Entry.ID))
@@ -180,10 +181,10 @@ func (r *reversal) counter(rejected []*store.Summary) error {
 	for i, step := range steps {
 		changes[i] = step.Change
 	}
-	r.change = r.newEntry(store.StatusChange, r.counterTitle(undone), r.counterReason(undone), changes)
+	r.change = r.newEntry(store.StatusChange, r.inverseTitle(undone), r.inverseReason(undone), changes)
 	r.change.Topic, r.record.Change = store.OwnTopic(), r.change.ID
 	if !r.Committed() && r.Has(undone[0].ID) {
-		// The two then cancel out in one commit.
+		// In the same topic, the entry and its undoing cancel out in one commit.
 		r.change.Topic = r.Index.Topics().Beside(undone[0])
 	}
 	for _, e := range undone {
@@ -193,8 +194,8 @@ func (r *reversal) counter(rejected []*store.Summary) error {
 	return nil
 }
 
-// counterTitle follows git's own wording.
-func (r *reversal) counterTitle(undone []*store.Summary) string {
+// inverseTitle returns the title of that change, worded as git revert would word it.
+func (r *reversal) inverseTitle(undone []*store.Summary) string {
 	if r.Commit != "" {
 		return quotedTitle("Revert ", cmp.Or(r.record.Aim.Subject, store.ShortID(r.Commit)))
 	}
@@ -207,7 +208,7 @@ func (r *reversal) counterTitle(undone []*store.Summary) string {
 	return quotedTitle("Revert ", undone[0].Title)
 }
 
-func (r *reversal) counterReason(undone []*store.Summary) string {
+func (r *reversal) inverseReason(undone []*store.Summary) string {
 	const mostNamed = 20
 	var sentences []string
 	if r.Commit != "" {

@@ -19,24 +19,16 @@ import (
 	"code-timeline/store"
 )
 
-// formOnDisk is what git does not store of a file that a revert replaced, so that undoing the revert gives the very same file.
+// formOnDisk holds what git does not store of a file that a revert replaced, such as its permissions and line endings.
+// With it, undoing the revert gives back exactly the same file.
 type formOnDisk struct {
-	// Key is that of the stored version.
+	// Key identifies the version as git stores it.
 	Key  string
 	Perm fs.FileMode
-	// AsStored says that the file held just what git stores. If not, Data holds it, unless a filter may be there to hide it.
+	// AsStored says that the file held exactly what git stores. If it did not, Data holds its bytes, unless it has a
+	// clean filter, which may be there to keep them secret.
 	AsStored bool
 	Data     []byte
-}
-
-// OutOfReachError reports a file that ct will not write, most often because it could not bring back what is there.
-type OutOfReachError struct {
-	Path   string
-	Reason string
-}
-
-func (e *OutOfReachError) Error() string {
-	return fmt.Sprintf("%s cannot be changed, because %s; nothing was written", e.Path, e.Reason)
 }
 
 // writer works out the bytes that a rewrite puts on disk.
@@ -64,7 +56,7 @@ func planWrites(ctx context.Context, r *journal.Rewrite, forms map[string]formOn
 		switch write := *w.writes[path]; {
 		case !write.After.Exists:
 			removals = append(removals, write)
-		case w.obstructed(path):
+		case w.blocked(path):
 			return nil, nil, &OutOfReachError{path, "a folder or another file is in its place"}
 		default:
 			others = append(others, write)
@@ -181,19 +173,20 @@ func largeID(v *journal.Version) string {
 	return ""
 }
 
-// obstructed reports whether a file cannot be put at a path even after the removals: something that stays is in its place, or in that of one of its folders.
-func (w *writer) obstructed(file string) bool {
+// blocked reports whether a file cannot be written even after the removals, because something that stays is at its
+// path, or at the path of one of its folders.
+func (w *writer) blocked(file string) bool {
 	goes := func(path string) bool { return w.writes[path] != nil && !w.writes[path].After.Exists }
 	if _, err := w.Repo.Rel(file, ""); err != nil || path.Clean(file) != file || path.IsAbs(file) {
 		return true
 	}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if stamp := w.Repo.Stamp(dir); !goes(dir) && (w.writes[dir] != nil || stamp.Exists() && !stamp.Mode.IsDir()) {
+		if stat := w.Repo.Stamp(dir); !goes(dir) && (w.writes[dir] != nil || stat.Exists() && !stat.Mode.IsDir()) {
 			return true
 		}
 	}
-	if stamp := w.Repo.Stamp(file); !stamp.Mode.IsDir() {
-		return stamp.Exists() && w.Repo.Inside(file) && !w.writes[file].Before.Exists
+	if stat := w.Repo.Stamp(file); !stat.Mode.IsDir() {
+		return stat.Exists() && w.Repo.Inside(file) && !w.writes[file].Before.Exists
 	}
 	stays := errors.New("a file stays in the folder")
 	return fs.WalkDir(os.DirFS(w.Repo.Root), file, func(path string, d fs.DirEntry, err error) error {

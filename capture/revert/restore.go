@@ -15,72 +15,7 @@ import (
 	"code-timeline/store"
 )
 
-// revertRecord is what undoing a revert needs to be exact. It is a page of the journal, so it
-// may be lost, and a teammate never has it. The code then comes back from the entry's own patch.
-type revertRecord struct {
-	// ID is the entry that names the revert. The page of each other entry that the revert rejected holds nothing else.
-	ID  string
-	Aim target
-	// Verdicts holds the entries that were rejected whole, as they were before.
-	Verdicts []transaction.Verdict
-	// Carved is the rejected entry that was made of part of another, or of unexplained edits. Change is the one that undoes committed code.
-	Carved, Change string
-	Refiled        []refiled
-	// Joined says that the carved entry cannot rejoin the one that it was cut from.
-	Joined bool
-	Steps  journal.Undone
-	Forms  map[string]formOnDisk
-}
-
-// refiled is an entry's files before a revert, those after it, and the index there of each of the first, or -1.
-type refiled struct {
-	Before transaction.NewFiles
-	After  []store.FileSummary
-	Places []int
-}
-
-func (r *revertRecord) rejected() (ids []string) {
-	if r.Carved != "" {
-		ids = append(ids, r.Carved)
-	}
-	for _, v := range r.Verdicts {
-		ids = append(ids, v.ID)
-	}
-	return ids
-}
-
-func recordPage(id string) store.JournalPage { return store.JournalPage{Folder: "reverts", Key: id} }
-
-func writeRecord(w *capture.Workspace, r *revertRecord) error {
-	for _, id := range r.rejected() {
-		if err := store.WriteJournal(w.Timeline, recordPage(id), &revertRecord{ID: r.ID}); err != nil {
-			return err
-		}
-	}
-	return store.WriteJournal(w.Timeline, recordPage(r.ID), r)
-}
-
-// readRecord returns the record of the revert that rejected or made an entry, if its entries are all still as it left them.
-func readRecord(w *capture.Workspace, index *store.Index, id string) *revertRecord {
-	r := store.ReadJournal[revertRecord](w.Timeline, recordPage(id))
-	if r != nil && r.ID != id {
-		r = store.ReadJournal[revertRecord](w.Timeline, recordPage(r.ID))
-	}
-	if r == nil || r.Change != id && !slices.Contains(r.rejected(), id) {
-		return nil
-	}
-	for _, other := range r.rejected() {
-		if e := index.Find(other); e == nil || !e.Reverted() {
-			return nil
-		}
-	}
-	if change := index.Find(r.Change); r.Change != "" && (change == nil || change.Status != store.StatusChange) {
-		return nil
-	}
-	return r
-}
-
-// RestorePlan is the undoing of a revert, fitted to the files as they are.
+// RestorePlan is what undoing a revert would do to the files as they are now.
 type RestorePlan struct {
 	// Entries lists those whose code comes back.
 	Entries []*store.Summary
@@ -124,7 +59,7 @@ func PrepareRestore(ctx context.Context, w *capture.Workspace, id string) (*Rest
 	return &RestorePlan{Entries: r.restored, Files: previewOf(r.Rewrite), Committed: len(r.entries.Add) > 0, id: e.ID, worktree: l.Repo.Root, writes: r.writes}, nil
 }
 
-// Restore carries out a plan, as Revert does. The function that it returns makes the same revert again.
+// Restore carries out a plan, all or nothing, as Apply does. The function that it returns makes the same revert again.
 func Restore(ctx context.Context, w *capture.Workspace, plan *RestorePlan) (undo func(context.Context) error, err error) {
 	err = w.Exclusively(ctx, plan.worktree, func(l *journal.Look) error {
 		if err := transaction.CheckUnchanged(l.Repo, plan.writes); err != nil {
@@ -141,13 +76,13 @@ func Restore(ctx context.Context, w *capture.Workspace, plan *RestorePlan) (undo
 		if err := carryOut(ctx, w, r.Rewrite, r.writes, r.entries, r.deltas); err != nil {
 			return err
 		}
-		_ = store.WriteJournal(w.Timeline, recordPage(r.record.ID), &revertRecord{ID: r.record.ID}) // A record that is left no longer fits its entries.
+		_ = store.WriteJournal(w.Timeline, recordPage(r.record.ID), &revertRecord{ID: r.record.ID}) // If this fails, readRecord sees that the record is stale.
 		return nil
 	})
 	return undo, err
 }
 
-// Undo is PlanRestore and Restore with no preview between them.
+// Undo takes back a revert without a preview. It is PrepareRestore followed by Restore.
 func Undo(ctx context.Context, w *capture.Workspace, id string) error {
 	plan, err := PrepareRestore(ctx, w, id)
 	if err == nil {
@@ -158,13 +93,13 @@ func Undo(ctx context.Context, w *capture.Workspace, id string) error {
 
 // revertAgain returns a function that takes out just what a restoration brings back, with the reason that it had.
 func revertAgain(w *capture.Workspace, r *restoration) func(context.Context) error {
-	a, note := r.record.Aim, r.Index.Find(r.record.ID).DecisionNote
+	t, note := r.record.Aim, r.Index.Find(r.record.ID).DecisionNote
 	if r.record.Carved != "" && !slices.Contains(r.entries.Remove, r.record.Carved) {
-		a = target{Worktree: a.Worktree, EntryID: r.record.Carved, WithDependents: true}
+		t = target{Worktree: t.Worktree, EntryID: r.record.Carved, WithDependents: true}
 	}
 	return func(ctx context.Context) error {
-		return w.Exclusively(ctx, a.Worktree, func(l *journal.Look) error {
-			again, err := planRevert(ctx, w, l, a, note)
+		return w.Exclusively(ctx, t.Worktree, func(l *journal.Look) error {
+			again, err := planRevert(ctx, w, l, t, note)
 			if err != nil {
 				return err
 			}
@@ -195,7 +130,7 @@ func planRestore(ctx context.Context, w *capture.Workspace, l *journal.Look, id 
 		}
 	case e.Reverted():
 		r.record = &revertRecord{ID: e.ID, Aim: target{Worktree: e.Origin.Worktree, EntryID: e.ID}}
-		err = r.remake(ctx, w)
+		err = r.fromOwnPatch(ctx, w)
 	case len(e.Reverts) > 0:
 		r.record = &revertRecord{ID: e.ID, Change: e.ID, Aim: target{Worktree: e.Origin.Worktree, EntryID: e.Reverts[0], WithDependents: true}}
 		err = r.takeBackChange(ctx, w)
@@ -213,7 +148,8 @@ func planRestore(ctx context.Context, w *capture.Workspace, l *journal.Look, id 
 	return r, err
 }
 
-// takeBackChange undoes the change that reverts committed code, if there is one. It leaves no trace unless it has been committed or commented on.
+// takeBackChange reverts the change that the revert made, if it made one. That change is deleted, unless it has been
+// committed or commented on.
 func (r *restoration) takeBackChange(ctx context.Context, w *capture.Workspace) error {
 	change := r.Index.Find(r.record.Change)
 	if change == nil {
@@ -238,17 +174,17 @@ func (r *restoration) takeBackChange(ctx context.Context, w *capture.Workspace) 
 	return nil
 }
 
-// putBack makes the steps again that the revert took out, and gives the entries back what they had.
+// putBack puts back the steps that the revert took out, and gives the entries their earlier status and files.
 func (r *restoration) putBack(ctx context.Context) error {
-	record, carved := r.record, r.Index.Find(r.record.Carved)
+	record, separated := r.record, r.Index.Find(r.record.Carved)
 	// An entry that has been commented on must stay, and so becomes a change of its own.
-	rejoins := carved == nil || len(carved.ThreadIDs) == 0 && !record.Joined
+	rejoins := separated == nil || len(separated.ThreadIDs) == 0 && !record.Joined
 	for _, f := range record.Refiled {
-		source := carved != nil && f.Before.ID == record.Aim.EntryID
+		source := separated != nil && f.Before.ID == record.Aim.EntryID
 		if source && !rejoins {
 			continue
 		}
-		done, err := r.refileBack(ctx, f)
+		done, err := r.restoreFiles(ctx, f)
 		if err != nil {
 			return err
 		}
@@ -256,33 +192,33 @@ func (r *restoration) putBack(ctx context.Context) error {
 	}
 	changed, err := r.PutBack(ctx, record.Steps, func(step *weave.Step, names []string) {
 		if !rejoins && (step.Owner.ID == record.Aim.EntryID || !step.InEntry()) {
-			at := slices.IndexFunc(carved.Files, func(f store.FileSummary) bool { return slices.Contains(names, f.Path) })
-			step.Status, step.Owner = weave.Recorded, journal.PartOf(carved, max(at, 0)).Owner
+			at := slices.IndexFunc(separated.Files, func(f store.FileSummary) bool { return slices.Contains(names, f.Path) })
+			step.Status, step.Owner = weave.Recorded, journal.PartOf(separated, max(at, 0)).Owner
 		}
 	})
 	if err != nil || len(changed) > 0 {
 		return cmp.Or(err, noLongerFits(record.ID, changed))
 	}
 	verdicts := record.Verdicts
-	if carved != nil && rejoins {
-		r.entries.Remove, r.restored = append(r.entries.Remove, carved.ID), append(r.restored, carved)
-	} else if carved != nil {
-		verdicts = append([]transaction.Verdict{{ID: carved.ID, Status: store.StatusChange}}, verdicts...)
+	if separated != nil && rejoins {
+		r.entries.Remove, r.restored = append(r.entries.Remove, separated.ID), append(r.restored, separated)
+	} else if separated != nil {
+		verdicts = append([]transaction.Verdict{{ID: separated.ID, Status: store.StatusChange}}, verdicts...)
 	}
 	for _, v := range verdicts {
-		r.admit(v)
+		r.restoreEntry(v)
 	}
 	return nil
 }
 
-func (r *restoration) admit(v transaction.Verdict) {
+func (r *restoration) restoreEntry(v transaction.Verdict) {
 	e := r.Index.Find(v.ID)
 	r.Admit(e)
 	r.entries.Verdicts, r.restored = append(r.entries.Verdicts, v), append(r.restored, e)
 }
 
-// refileBack gives an entry the files that it had before the revert, and reports whether it could: the entry must be as the revert left it, and uncommitted.
-func (r *restoration) refileBack(ctx context.Context, f refiled) (bool, error) {
+// restoreFiles gives an entry the files that it had before the revert, and reports whether it could: the entry must be as the revert left it, and uncommitted.
+func (r *restoration) restoreFiles(ctx context.Context, f refiled) (bool, error) {
 	e := r.Index.Find(f.Before.ID)
 	if e == nil || e.ID != f.Before.ID || e.Status != store.StatusChange || !slices.Equal(e.Files, f.After) {
 		return false, nil
@@ -303,8 +239,8 @@ func (r *restoration) refileBack(ctx context.Context, f refiled) (bool, error) {
 	return true, nil
 }
 
-// remake brings one entry's code back from its own patch.
-func (r *restoration) remake(ctx context.Context, w *capture.Workspace) error {
+// fromOwnPatch brings one entry's code back from its own patch, for a revert that has no record.
+func (r *restoration) fromOwnPatch(ctx context.Context, w *capture.Workspace) error {
 	e, err := w.Timeline.Get(r.record.ID)
 	if err != nil {
 		return err
@@ -318,7 +254,7 @@ func (r *restoration) remake(ctx context.Context, w *capture.Workspace) error {
 	if err != nil || len(changed) > 0 {
 		return cmp.Or(err, noLongerFits(e.ID, changed))
 	}
-	r.admit(transaction.Verdict{ID: e.ID, Status: store.StatusChange})
+	r.restoreEntry(transaction.Verdict{ID: e.ID, Status: store.StatusChange})
 	return nil
 }
 

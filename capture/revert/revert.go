@@ -5,7 +5,6 @@ package revert
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -23,13 +22,13 @@ type Request struct {
 	// At narrows the request to the edits at some of today's lines, and InDiff to some lines of the entry's diff.
 	At     []capture.Span
 	InDiff []journal.DiffLines
-	// Unexplained, which At may narrow, is a change that a survey listed.
+	// Unexplained is a change that a survey listed. At may narrow it to some of its lines.
 	Unexplained *capture.Unexplained
 	// WithDependents also takes the entries that build on that code.
 	WithDependents bool
 }
 
-// Plan is a revert fitted to the files as they are.
+// Plan is what a revert would do to the files as they are now.
 type Plan struct {
 	// Entry is nil for edits that no entry explains.
 	Entry *store.Summary
@@ -39,18 +38,19 @@ type Plan struct {
 	Dependents []*store.Summary
 	// Partial says that the entry keeps some of its edits, and Committed that commits hold the code.
 	Partial, Committed bool
-	// NewChange says that a new change will undo the code: it is committed, or later work has already taken back some of it.
+	// NewChange says that the entry stays, and a new change will undo its code. That happens if the code is committed,
+	// or if later work has already taken back some of it.
 	NewChange bool
-	// Staged lists the files that git's index, which ct leaves alone, will still have with the code in them.
+	// Staged lists the files whose staged version will still have the code, because a revert does not touch git's index.
 	Staged []string
 
 	target target
 	writes []transaction.Write
 }
 
-// Result is the result of Revert.
+// Result is the entries that a revert rejected or made.
 type Result struct {
-	// ID names the revert to UndoRevert.
+	// ID is the id to give to Undo.
 	ID string
 	// Rejected lists the entries that have moved to Rejected or were made there, oldest first.
 	Rejected []*store.Entry
@@ -58,68 +58,33 @@ type Result struct {
 	Change *store.Entry
 }
 
-// ErrAlreadyUndone reports an entry of whose code nothing is left.
-var ErrAlreadyUndone = errors.New("later work has already undone or replaced that code, so there is nothing to revert")
-
-// DependentsError reports that later entries build on the code to revert, and were not asked for.
-type DependentsError struct {
-	// Entry is nil for edits that no entry explains.
-	Entry      *store.Summary
-	Dependents []*store.Summary
-}
-
-func (e *DependentsError) Error() string {
-	names := make([]string, len(e.Dependents))
-	for i, d := range e.Dependents {
-		names[i] = fmt.Sprintf("%s %q", store.ShortID(d.ID), d.Title)
-	}
-	if len(names) == 1 {
-		return "a later entry builds on those lines: " + names[0]
-	}
-	return "later entries build on those lines: " + strings.Join(names, ", ")
-}
-
-// InTheWayError reports edits that no entry owns, and that a revert would destroy or strand.
-type InTheWayError struct{ Spans []capture.Span }
-
-func (e *InTheWayError) Error() string {
-	const most = 10
-	var places []string
-	for _, s := range e.Spans[:min(len(e.Spans), most)] {
-		places = append(places, s.String())
-	}
-	if len(e.Spans) > most {
-		places = append(places, fmt.Sprintf("and %d more", len(e.Spans)-most))
-	}
-	return "an unexplained edit is in the way at " + strings.Join(places, ", ") + ", and nothing was written; give that edit a reason, or revert it first"
-}
-
 // Prepare works out what taking some code back out would do to the files. It changes nothing.
 func Prepare(ctx context.Context, w *capture.Workspace, req Request) (*Plan, error) {
 	if err := w.Recover(); err != nil {
 		return nil, err
 	}
-	a, err := targetOf(ctx, w, req)
+	t, err := targetOf(ctx, w, req)
 	if err != nil {
 		return nil, err
 	}
-	l, err := w.LookIn(ctx, a.Worktree)
+	l, err := w.LookIn(ctx, t.Worktree)
 	if err != nil {
 		return nil, err
 	}
-	r, err := planRevert(ctx, w, l, a, "")
+	r, err := planRevert(ctx, w, l, t, "")
 	if err != nil {
 		return nil, err
 	}
 	plan := &Plan{
-		Entry: l.Index.Find(a.EntryID), Files: previewOf(r.Rewrite), Dependents: r.Dependents,
-		Partial: r.Partial, Committed: r.Committed(), NewChange: r.change != nil, target: a, writes: r.writes,
+		Entry: l.Index.Find(t.EntryID), Files: previewOf(r.Rewrite), Dependents: r.Dependents,
+		Partial: r.Partial, Committed: r.Committed(), NewChange: r.change != nil, target: t, writes: r.writes,
 	}
 	plan.Staged, err = leftStaged(ctx, r.Rewrite)
 	return plan, err
 }
 
-// Apply carries out a plan, and keeps note as the reason. It writes all the files or none, and none if any has changed since the plan.
+// Apply carries out a plan, and keeps note as the reason. It writes all the files or none, and none if any has changed
+// since the plan was made.
 func Apply(ctx context.Context, w *capture.Workspace, plan *Plan, note string) (result Result, err error) {
 	if len(note) > store.MaxText {
 		return result, errors.New("note: it is over the limit of 64 KiB; shorten it")
@@ -132,7 +97,7 @@ func Apply(ctx context.Context, w *capture.Workspace, plan *Plan, note string) (
 		if err != nil {
 			return err
 		}
-		sameEntry := func(a, b *store.Summary) bool { return a.ID == b.ID }
+		sameEntry := func(x, y *store.Summary) bool { return x.ID == y.ID }
 		if !transaction.SameWrites(r.writes, plan.writes) || !slices.EqualFunc(r.Dependents, plan.Dependents, sameEntry) || plan.NewChange != (r.change != nil) {
 			return errStalePreview
 		}
@@ -142,10 +107,8 @@ func Apply(ctx context.Context, w *capture.Workspace, plan *Plan, note string) (
 	return result, err
 }
 
-var errStalePreview = errors.New("the entries or the commits changed after the preview, and nothing was written; look at it again")
-
-func planRevert(ctx context.Context, w *capture.Workspace, l *journal.Look, a target, note string) (*reversal, error) {
-	r, err := reverse(ctx, w, l.Rewrite(), a, note)
+func planRevert(ctx context.Context, w *capture.Workspace, l *journal.Look, t target, note string) (*reversal, error) {
+	r, err := reverse(ctx, w, l.Rewrite(), t, note)
 	if err != nil {
 		return nil, err
 	}

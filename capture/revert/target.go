@@ -14,13 +14,14 @@ import (
 	"code-timeline/store"
 )
 
-// target is a request to revert, in a form that can be kept and asked again.
+// target is a request with its unexplained edit looked up. It is stored with the revert, so that the same revert can be
+// made again.
 type target struct {
 	Worktree string
 	// EntryID is empty for edits that no entry explains. Those are Commit's if that is set.
 	EntryID, Commit, Subject string
 	Actors                   []weave.Actor
-	// Paths lists the files to look at, where no entry does.
+	// Paths lists the files to open besides the entry's own.
 	Paths          []string
 	At             []capture.Span
 	InDiff         []journal.DiffLines
@@ -28,56 +29,56 @@ type target struct {
 }
 
 func targetOf(ctx context.Context, w *capture.Workspace, req Request) (target, error) {
-	a := target{At: slices.Clone(req.At), InDiff: req.InDiff, WithDependents: req.WithDependents}
-	for i, span := range a.At {
-		a.At[i].LineEnd, a.Paths = max(span.LineStart, span.LineEnd), append(a.Paths, span.Path)
+	t := target{At: slices.Clone(req.At), InDiff: req.InDiff, WithDependents: req.WithDependents}
+	for i, span := range t.At {
+		t.At[i].LineEnd, t.Paths = max(span.LineStart, span.LineEnd), append(t.Paths, span.Path)
 	}
 	switch {
 	case req.ID != "":
 		e, err := w.Timeline.Get(req.ID)
 		if err != nil {
-			return a, err
+			return t, err
 		}
-		a.EntryID, a.Worktree = e.ID, e.Origin.Worktree
-		return a, nil
+		t.EntryID, t.Worktree = e.ID, e.Origin.Worktree
+		return t, nil
 	case len(req.InDiff) > 0 || req.Unexplained == nil && len(req.At) == 0:
-		return a, errors.New("name the entry to revert, or the lines of an unexplained edit")
+		return t, errors.New("name the entry to revert, or the lines of an unexplained edit")
 	}
 	l, err := w.LookIn(ctx, "")
 	if err != nil {
-		return a, err
+		return t, err
 	}
 	if req.Unexplained != nil {
-		return a, a.addUnexplained(ctx, l, *req.Unexplained)
+		return t, t.addUnexplained(ctx, l, *req.Unexplained)
 	}
-	ignored, err := l.Disk.Ignored(ctx, a.Paths)
+	ignored, err := l.Disk.Ignored(ctx, t.Paths)
 	if err != nil {
-		return a, err
+		return t, err
 	}
-	if at := slices.IndexFunc(a.Paths, func(path string) bool { return ignored[path] }); at >= 0 {
-		return a, &OutOfReachError{a.Paths[at], reasonIgnored}
+	if at := slices.IndexFunc(t.Paths, func(path string) bool { return ignored[path] }); at >= 0 {
+		return t, &OutOfReachError{t.Paths[at], reasonIgnored}
 	}
 	// A new file may be another one renamed, which a revert then brings back.
-	for _, path := range a.Paths {
+	for _, path := range t.Paths {
 		if id, _ := l.Base.ID(path); id == "" && l.Repo.Stamp(path).Exists() {
 			vanished, err := l.Vanished(ctx)
-			a.Paths = append(a.Paths, vanished...)
-			return a, err
+			t.Paths = append(t.Paths, vanished...)
+			return t, err
 		}
 	}
-	return a, nil
+	return t, nil
 }
 
-// addUnexplained aims at a change that a survey listed, wherever its lines are now.
-func (a *target) addUnexplained(ctx context.Context, l *journal.Look, u capture.Unexplained) error {
-	narrowed := len(a.At) > 0
+// addUnexplained makes the target a change that a survey listed, wherever its lines are now.
+func (t *target) addUnexplained(ctx context.Context, l *journal.Look, u capture.Unexplained) error {
+	narrowed := len(t.At) > 0
 	switch {
 	case u.Staged:
 		return &OutOfReachError{u.Path, "only git's index holds that edit, and ct leaves the index to `git restore --staged`"}
 	case u.Commit != nil:
-		a.Commit, a.Subject, a.Paths = u.Commit.ID, u.Commit.Subject, u.Commit.Files
-		for i := 0; i < len(a.Paths) && !narrowed; i++ {
-			a.At = append(a.At, capture.Span{Path: a.Paths[i]})
+		t.Commit, t.Subject, t.Paths = u.Commit.ID, u.Commit.Subject, u.Commit.Files
+		for i := 0; i < len(t.Paths) && !narrowed; i++ {
+			t.At = append(t.At, capture.Span{Path: t.Paths[i]})
 		}
 		return nil
 	}
@@ -85,67 +86,67 @@ func (a *target) addUnexplained(ctx context.Context, l *journal.Look, u capture.
 	if err != nil {
 		return err
 	}
-	a.Paths, a.Actors = []string{u.Path, u.OldPath}, now.Actors
+	t.Paths, t.Actors = []string{u.Path, u.OldPath}, now.Actors
 	switch {
 	case narrowed && !whole && now.LineStart != u.LineStart:
 		return fmt.Errorf("%s has changed since it was listed; look at it again", u.Path)
 	case narrowed:
 	case whole:
-		a.At, a.Actors = []capture.Span{{Path: u.Path}}, nil
+		t.At, t.Actors = []capture.Span{{Path: u.Path}}, nil
 	case now.Parts == nil:
-		a.At = []capture.Span{now.Span}
+		t.At = []capture.Span{now.Span}
 	default:
 		for _, part := range now.Parts {
-			a.At, a.Actors = append(a.At, part.Span), append(a.Actors, part.Actors...)
+			t.At, t.Actors = append(t.At, part.Span), append(t.Actors, part.Actors...)
 		}
 	}
 	return nil
 }
 
-// find opens the files that an aim is about, and finds its edits and all that builds on them.
-func find(ctx context.Context, w *capture.Workspace, r *journal.Rewrite, a target) (*journal.Reversal, error) {
-	wanted := journal.Target{Commit: a.Commit, Actors: a.Actors, InDiff: a.InDiff, WithDependents: a.WithDependents}
-	if a.Commit != "" {
-		commit, err := r.Repo.Resolve(ctx, a.Commit)
+// find opens the target's files, and finds its edits and all that builds on them.
+func find(ctx context.Context, w *capture.Workspace, r *journal.Rewrite, t target) (*journal.Reversal, error) {
+	wanted := journal.Target{Commit: t.Commit, Actors: t.Actors, InDiff: t.InDiff, WithDependents: t.WithDependents}
+	if t.Commit != "" {
+		commit, err := r.Repo.Resolve(ctx, t.Commit)
 		if err != nil {
 			return nil, err
 		}
 		r.Reach(commit.Parent)
 	}
-	if a.EntryID != "" {
+	if t.EntryID != "" {
 		var err error
-		if wanted.Entry, err = revertible(w, a); err != nil {
+		if wanted.Entry, err = revertible(w, t); err != nil {
 			return nil, err
 		}
 		if err := r.IncludeEntry(ctx, wanted.Entry.Summary()); err != nil {
 			return nil, err
 		}
 	}
-	if err := r.Include(ctx, a.Paths...); err != nil {
+	if err := r.Include(ctx, t.Paths...); err != nil {
 		return nil, err
 	}
-	for _, span := range a.At {
+	for _, span := range t.At {
 		if span.LineStart > 0 {
 			span.LineStart, span.LineEnd = r.DiskLines(span.Path).RangeAsStored(span.LineStart, span.LineEnd)
 		}
 		wanted.Places = append(wanted.Places, journal.Place(span))
 	}
 	v, err := r.Reverse(ctx, wanted)
-	if errors.Is(err, journal.ErrNoEdits) && a.EntryID+a.Commit == "" {
+	if errors.Is(err, journal.ErrNoEdits) && t.EntryID+t.Commit == "" {
 		wanted.Dismissed = true
 		v, err = r.Reverse(ctx, wanted)
 	}
 	if errors.Is(err, journal.ErrNoEdits) {
-		return nil, nothingToRevert(ctx, r, a, wanted.Entry)
+		return nil, nothingToRevert(ctx, r, t, wanted.Entry)
 	} else if err != nil {
 		return nil, err
 	}
-	return v, refuseReversal(v, a)
+	return v, refuseReversal(v, t)
 }
 
-// revertible returns the entry that an aim names, if it has code to take out.
-func revertible(w *capture.Workspace, a target) (*store.Entry, error) {
-	e, err := w.Timeline.Get(a.EntryID)
+// revertible returns the target's entry. It fails if that has no code which can be taken out.
+func revertible(w *capture.Workspace, t target) (*store.Entry, error) {
+	e, err := w.Timeline.Get(t.EntryID)
 	if err != nil {
 		return nil, err
 	}
@@ -154,13 +155,13 @@ func revertible(w *capture.Workspace, a target) (*store.Entry, error) {
 		return nil, fmt.Errorf("%s is already reverted; undo the revert to bring its code back", id)
 	case e.Status != store.StatusChange:
 		return nil, fmt.Errorf("%s is a proposal, whose code is not written; reject it instead", id)
-	case slices.ContainsFunc(a.InDiff, func(lines journal.DiffLines) bool { return lines.File < 0 || lines.File >= len(e.Files) }):
+	case slices.ContainsFunc(t.InDiff, func(lines journal.DiffLines) bool { return lines.File < 0 || lines.File >= len(e.Files) }):
 		return nil, fmt.Errorf("%s has changed since it was shown; look at it again", id)
 	}
 	for i, f := range e.Files {
-		whole := len(a.At)+len(a.InDiff) == 0
-		if whole || slices.Contains(a.Paths, f.Path) || slices.ContainsFunc(a.InDiff, func(lines journal.DiffLines) bool { return lines.File == i }) {
-			if err := unseenCode(f.Summary()); err != nil {
+		whole := len(t.At)+len(t.InDiff) == 0
+		if whole || slices.Contains(t.Paths, f.Path) || slices.ContainsFunc(t.InDiff, func(lines journal.DiffLines) bool { return lines.File == i }) {
+			if err := mustBeInJournal(f.Summary()); err != nil {
 				return nil, err
 			}
 		}
@@ -170,8 +171,8 @@ func revertible(w *capture.Workspace, a target) (*store.Entry, error) {
 
 const reasonIgnored = "git ignores it, so that ct has no other version of it"
 
-// unseenCode refuses a file of an entry whose edits the journal does not have.
-func unseenCode(f store.FileSummary) error {
+// mustBeInJournal fails for a file of an entry whose edits the journal does not have.
+func mustBeInJournal(f store.FileSummary) error {
 	switch f.Content {
 	case store.ContentIgnored:
 		return &OutOfReachError{f.Path, reasonIgnored}
@@ -181,7 +182,7 @@ func unseenCode(f store.FileSummary) error {
 	return nil
 }
 
-func refuseReversal(v *journal.Reversal, a target) error {
+func refuseReversal(v *journal.Reversal, t target) error {
 	if len(v.InTheWay) > 0 {
 		blocked := &InTheWayError{}
 		for _, place := range v.InTheWay {
@@ -189,15 +190,15 @@ func refuseReversal(v *journal.Reversal, a target) error {
 		}
 		return blocked
 	}
-	if by := v.Index.Reverts()[a.EntryID]; by != nil && slices.Contains(v.Dependents, by) {
-		return alreadyReverted(a.EntryID, by)
+	if by := v.Index.Reverts()[t.EntryID]; by != nil && slices.Contains(v.Dependents, by) {
+		return alreadyReverted(t.EntryID, by)
 	}
-	if len(v.Dependents) > 0 && !a.WithDependents {
-		return &DependentsError{v.Index.Find(a.EntryID), v.Dependents}
+	if len(v.Dependents) > 0 && !t.WithDependents {
+		return &DependentsError{v.Index.Find(t.EntryID), v.Dependents}
 	}
 	for _, e := range v.Dependents {
 		for _, f := range e.Files {
-			if err := unseenCode(f); err != nil {
+			if err := mustBeInJournal(f); err != nil {
 				return err
 			}
 		}
@@ -209,10 +210,10 @@ func alreadyReverted(id string, by *store.Summary) error {
 	return fmt.Errorf("%s is already reverted by %s %q; undo that revert to bring its code back", store.ShortID(id), store.ShortID(by.ID), by.Title)
 }
 
-// nothingToRevert says why an aim has no edits, and where to find some.
-func nothingToRevert(ctx context.Context, r *journal.Rewrite, a target, e *store.Entry) error {
+// nothingToRevert returns the error that says why a target has no edits, and where to find some.
+func nothingToRevert(ctx context.Context, r *journal.Rewrite, t target, e *store.Entry) error {
 	var places, writers []string
-	for _, span := range a.At {
+	for _, span := range t.At {
 		places = append(places, span.String())
 		for i, writer := range r.Writers(span.Path) {
 			if within := span.LineStart == 0 || span.LineStart <= i+1 && i < span.LineEnd; within && writer != nil && !slices.Contains(writers, store.ShortID(writer.ID)) {
@@ -227,7 +228,7 @@ func nothingToRevert(ctx context.Context, r *journal.Rewrite, a target, e *store
 	switch {
 	case e == nil:
 		return fmt.Errorf("there is no unexplained edit at %s; %s", where, hint)
-	case len(a.At)+len(a.InDiff) > 0 && r.Has(e.ID):
+	case len(t.At)+len(t.InDiff) > 0 && r.Has(e.ID):
 		return fmt.Errorf("%s has no edit at %s; %s", store.ShortID(e.ID), where, hint)
 	}
 	outcomes, err := r.Outcomes(ctx, func(p *journal.Part) bool { return p.ID == e.ID })

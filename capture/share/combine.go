@@ -10,8 +10,9 @@ import (
 	"code-timeline/store/exchange"
 )
 
-// untrackedIn picks the records that git knows nothing of. It picks none if git cannot be asked,
-// or while ct commit runs, whose files are in no index that another process can see.
+// untrackedIn returns a function that picks the records which are neither in HEAD nor in the index, and so can be
+// replaced. It picks none if git cannot be asked. It also picks none while ct commit runs, because that stages files in
+// an index which other processes cannot see.
 func untrackedIn(ctx context.Context, tree *repo.Repo) exchange.Replaceable {
 	return func(files []string) []string {
 		files, err := notInHead(ctx, tree, files)

@@ -69,7 +69,7 @@ func (f *hiddenFinder) find(ctx context.Context, paths []string) (exchange.Hidde
 			continue
 		}
 		if _, known := f.files[path]; !known {
-			readable, stored, err := f.disk.Exposure(ctx, path, h, func() [][]byte { return f.recorded(path) })
+			readable, stored, err := f.disk.HiddenVersions(ctx, path, h, func() [][]byte { return f.recorded(path) })
 			if err != nil {
 				return nil, err
 			}

@@ -14,8 +14,8 @@ import (
 	"code-timeline/store/exchange"
 )
 
-// publisher copies what is written to a versioned project into the mirror of the
-// right working tree. A timeline has one, whatever workspaces are open on it.
+// publisher writes a record into the shared history of the right working tree whenever an entry of a versioned project
+// changes. A timeline has one publisher, however many workspaces are open on it.
 type publisher struct {
 	store     *store.Store
 	projectID string
@@ -28,14 +28,14 @@ func publisherOf(st *store.Store, projectID string) *publisher {
 	return st.Timeline(projectID).Observe(&publisher{store: st, projectID: projectID}).(*publisher)
 }
 
-func (s *publisher) folder(root string) *exchange.SharedHistory {
-	m, _ := s.folders.LoadOrStore(root, exchange.NewSharedHistory(s.store, s.projectID, root))
+func (p *publisher) folder(root string) *exchange.SharedHistory {
+	m, _ := p.folders.LoadOrStore(root, exchange.NewSharedHistory(p.store, p.projectID, root))
 	return m.(*exchange.SharedHistory)
 }
 
 // worktrees returns the working tree in use, and the entry's own if that is another of the same repository.
-func (s *publisher) worktrees(e *store.Entry) []*repo.Repo {
-	current := s.current.Load()
+func (p *publisher) worktrees(e *store.Entry) []*repo.Repo {
+	current := p.current.Load()
 	if current == nil {
 		return nil
 	}
@@ -48,38 +48,39 @@ func (s *publisher) worktrees(e *store.Entry) []*repo.Repo {
 }
 
 // EntryWritten implements store.Observer. The entry is saved already, so a failure is a warning.
-func (s *publisher) EntryWritten(r store.Revision) {
+func (p *publisher) EntryWritten(r store.Revision) {
 	// Another process may have changed the mode since this one started.
-	p, err := s.store.Project(s.projectID)
-	if err != nil || p.StorageMode != store.StorageVersioned || !changesSharedParts(r) {
+	project, err := p.store.Project(p.projectID)
+	if err != nil || project.StorageMode != store.StorageVersioned || !changesSharedParts(r) {
 		return
 	}
-	e, trees := r.After, s.worktrees(r.After)
+	e, trees := r.After, p.worktrees(r.After)
 	if len(trees) == 0 {
 		return
 	}
 	ctx, tree, belongs := context.Background(), trees[len(trees)-1], true
 	recorded := r.Before == nil || r.Before.Status != store.StatusChange && e.Status == store.StatusChange
 	if !recorded {
-		at := slices.IndexFunc(trees, func(t *repo.Repo) bool { return s.folder(t.Root).Held(e.ID).Whole() })
+		at := slices.IndexFunc(trees, func(t *repo.Repo) bool { return p.folder(t.Root).Held(e.ID).Whole() })
 		tree = trees[max(at, 0)]
 		belongs = at >= 0 || recordedIn(tree, e)
 	}
 	secrets := 0
-	find, err := FindHidden(ctx, tree, s.store.Timeline(s.projectID), []*store.Summary{e.Summary()})
+	find, err := FindHidden(ctx, tree, p.store.Timeline(p.projectID), []*store.Summary{e.Summary()})
 	if err == nil {
-		secrets, err = s.folder(tree.Root).Publish(e, belongs, find, untrackedIn(ctx, tree))
+		secrets, err = p.folder(tree.Root).Publish(e, belongs, find, untrackedIn(ctx, tree))
 	}
 	if err == nil && recorded && e.Status == store.StatusChange {
-		_ = s.addAttributesOnce(ctx, tree) // The next change or ct commit tries again.
+		_ = p.addAttributesOnce(ctx, tree) // The next change or ct commit tries again.
 	}
 	if err != nil {
-		s.store.Warn(fmt.Sprintf("entry %s is saved but not shared: %v; then run `ct link --versioned`", store.ShortID(e.ID), err))
+		p.store.Warn(fmt.Sprintf("entry %s is saved but not shared: %v; then run `ct link --versioned`", store.ShortID(e.ID), err))
 	}
-	s.tellMasked(secrets, "entry "+store.ShortID(e.ID))
+	p.tellMasked(secrets, "entry "+store.ShortID(e.ID))
 }
 
-// changesSharedParts is false for a stamp, which must not dirty the tree that was just committed.
+// changesSharedParts reports whether a revision needs a new record. A new stamp does not, because that record would
+// leave the working tree dirty just after a commit.
 func changesSharedParts(r store.Revision) bool {
 	if r.Before == nil {
 		return true
@@ -90,7 +91,8 @@ func changesSharedParts(r store.Revision) bool {
 	return changed
 }
 
-// recordedIn reports whether an entry that no mirror holds has its place in this working tree as it is now.
+// recordedIn reports whether an entry was recorded in this working tree, on the branch that it has now. The Node tool's
+// entries name neither, and so belong in any.
 func recordedIn(tree *repo.Repo, e *store.Entry) bool {
 	if fromNodeTool(e) {
 		return true
@@ -99,12 +101,13 @@ func recordedIn(tree *repo.Repo, e *store.Entry) bool {
 	return err == nil && e.Origin.Worktree == tree.Root && e.Origin.Branch == head.Branch
 }
 
-// fromNodeTool recognises an entry that was captured neither here nor by a teammate.
+// fromNodeTool reports whether an entry came from the Node tool. Such an entry has no working tree, no hunks and no
+// file modes.
 func fromNodeTool(e *store.Entry) bool {
 	return e.Origin.Worktree == "" && !slices.ContainsFunc(e.Stored().Files, func(f store.File) bool { return len(f.Hunks) > 0 || f.Mode != "" })
 }
 
-func (s *publisher) tellMasked(secrets int, what string) {
+func (p *publisher) tellMasked(secrets int, what string) {
 	if secrets == 0 {
 		return
 	}
@@ -112,15 +115,15 @@ func (s *publisher) tellMasked(secrets int, what string) {
 	if secrets == 1 {
 		count = "1 secret was"
 	}
-	s.store.Warn(fmt.Sprintf("%s masked in the shared copy of %s; the code itself is unchanged, so check it before you commit", count, what))
+	p.store.Warn(fmt.Sprintf("%s masked in the shared history for %s; the code itself is unchanged, so check it before you commit", count, what))
 }
 
 // EntryForgotten implements store.Observer. It removes the records that git
 // does not know yet. Removing a tracked one would not take it out of the
 // history, and could make a teammate's merge conflict.
-func (s *publisher) EntryForgotten(e *store.Entry) (alsoIn []string) {
-	for _, tree := range s.worktrees(e) {
-		files := s.folder(tree.Root).Files(e.ID)
+func (p *publisher) EntryForgotten(e *store.Entry) (alsoIn []string) {
+	for _, tree := range p.worktrees(e) {
+		files := p.folder(tree.Root).Files(e.ID)
 		if len(files) == 0 {
 			continue
 		}

@@ -50,7 +50,8 @@ func (h History) TakeIn(ctx context.Context) error {
 
 func (h History) folder() *exchange.SharedHistory { return h.publisher.folder(h.repo.Root) }
 
-// PublishAll brings a versioned project's mirror up to date with the entries of this branch.
+// PublishAll writes the missing records of the entries that belong on this branch. It does nothing unless the project
+// is versioned.
 func (h History) PublishAll(ctx context.Context, progress exchange.Progress) error {
 	if h.repo == nil || h.project.StorageMode != store.StorageVersioned {
 		return nil
@@ -63,12 +64,11 @@ func (h History) PublishAll(ctx context.Context, progress exchange.Progress) err
 	if err != nil {
 		return err
 	}
-	s := h.publisher
 	belongs := func(e *store.Entry) bool {
 		if e.Origin.Worktree == "" && !fromNodeTool(e) {
 			return false // A teammate's entry is in git already, on whichever branch it came with.
 		}
-		return !unmerged[e.Origin.Branch] && (e.Commit != "" || len(s.worktrees(e)) == 1)
+		return !unmerged[e.Origin.Branch] && (e.Commit != "" || len(h.publisher.worktrees(e)) == 1)
 	}
 	find, err := FindHidden(ctx, h.repo, h.timeline, index.All())
 	if err != nil {
@@ -79,16 +79,17 @@ func (h History) PublishAll(ctx context.Context, progress exchange.Progress) err
 	}
 	secrets, err := h.folder().PublishAll(ctx, index.WithSquashed(), belongs, find, progress)
 	if err == nil {
-		err = s.addAttributes(ctx, h.repo)
+		err = h.publisher.addAttributes(ctx, h.repo)
 	}
 	if err != nil {
 		return fmt.Errorf("share the history in %s: %w", exchange.SharedHistoryDir, err)
 	}
-	s.tellMasked(secrets, "the history")
+	h.publisher.tellMasked(secrets, "this project")
 	return nil
 }
 
-// ExposingRecords returns those of the changed files that are new records and hold in the clear something that git hides.
+// ExposingRecords returns those of the changed files that are new records, and that quote in plain text a file which
+// git ignores or encrypts.
 func (h History) ExposingRecords(changes []repo.Change, find exchange.FindHidden) (paths []string, err error) {
 	folder := h.folder()
 	for _, c := range changes {
@@ -104,7 +105,8 @@ func (h History) ExposingRecords(changes []repo.Change, find exchange.FindHidden
 	return paths, nil
 }
 
-// removeExposingRecords makes way for records that are written under git's rules as they are now.
+// removeExposingRecords deletes such records, so that they are written again under git's present ignore rules and
+// filters.
 func (h History) removeExposingRecords(ctx context.Context, find exchange.FindHidden) error {
 	if !exchange.HasSharedHistory(h.repo.Root) {
 		return nil

@@ -16,7 +16,7 @@ type EntryChanges struct {
 	Remove   []string       `json:"remove,omitempty"`
 }
 
-// Verdict is an entry's status, with the decision behind it.
+// Verdict is an entry's status, with the time and the note of the decision that led to it.
 type Verdict struct {
 	ID        string       `json:"id"`
 	Status    store.Status `json:"status"`
@@ -25,7 +25,7 @@ type Verdict struct {
 	Relayed   bool         `json:"relayed,omitempty"`
 }
 
-// NewFiles gives an entry other files.
+// NewFiles replaces the files of an entry.
 type NewFiles struct {
 	ID    string       `json:"id"`
 	Files []store.File `json:"files"`

@@ -23,13 +23,13 @@ type File struct {
 
 // ReadFile returns what is at a path. A folder, or anything outside the repository, counts as a missing file.
 func ReadFile(r *repo.Repo, path string) (f File, err error) {
-	switch stamp := r.Stamp(path); {
+	switch stat := r.Stamp(path); {
 	case !r.Inside(path):
-	case stamp.Mode&fs.ModeSymlink != 0:
+	case stat.Mode&fs.ModeSymlink != 0:
 		target, err := os.Readlink(r.Abs(path))
 		return File{Exists: true, Link: true, Data: []byte(filepath.ToSlash(target))}, err
-	case stamp.Exists() && stamp.Mode.IsRegular():
-		f = File{Exists: true, Perm: stamp.Mode.Perm(), Executable: stamp.Mode&0o100 != 0}
+	case stat.Exists() && stat.Mode.IsRegular():
+		f = File{Exists: true, Perm: stat.Mode.Perm(), Executable: stat.Mode&0o100 != 0}
 		f.Data, err = os.ReadFile(r.Abs(path))
 	}
 	return f, err
@@ -43,7 +43,7 @@ func (f File) Sum() string {
 	return fmt.Sprint(f.Link, f.Executable, store.Hash(f.Data))
 }
 
-// Write takes one path from what it holds to what it is to hold.
+// Write is what one path holds now, and what it is to hold.
 type Write struct {
 	Path          string
 	Before, After File

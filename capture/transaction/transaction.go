@@ -21,7 +21,8 @@ import (
 // intentName is the file in the project's folder that exists while a revert or its undoing is being written.
 const intentName = "rewriting.json"
 
-// stagedMark is the file among the staged ones that says that they are all there. No file is changed while it is absent.
+// stagedMark is the file that is written into the staging folder last. While it is absent, no file of the working tree
+// has been changed.
 const stagedMark = "complete"
 
 // intent is what a revert or its undoing is about to do. Several files and entries cannot be written in one step,
@@ -33,7 +34,7 @@ type intent struct {
 	Entries  EntryChanges `json:"entries"`
 }
 
-// intendedAt holds the sums of a path's file before and after.
+// intendedAt holds the sums of one file before and after the transaction.
 type intendedAt struct {
 	Path   string `json:"file"`
 	Before string `json:"before"`
@@ -42,7 +43,8 @@ type intendedAt struct {
 
 func intentPath(t *store.Timeline) string { return filepath.Join(t.Dir(), intentName) }
 
-// stagingOf returns the folder that holds both versions of each file meanwhile. It must be on the working tree's file system.
+// stagingOf returns the folder that holds the old and the new version of each file during a transaction. It must be on
+// the working tree's file system, so that files can be renamed into place.
 func stagingOf(r *repo.Repo) string {
 	if repo.Below(r.GitDir, r.Root) {
 		return filepath.Join(r.GitDir, "ct-revert")
@@ -109,7 +111,7 @@ func stage(r *repo.Repo, writes []Write) error {
 		return err
 	}
 	for i, write := range writes {
-		// A second name keeps the very file, with its owner and its times. Some file systems have none.
+		// A hard link keeps the original file, with its owner and its times. Where links fail, a copy is made.
 		if old := staged(r, i, store.SideBefore); write.Before.Exists && (write.Before.Link || os.Link(r.Abs(write.Path), old) != nil) {
 			if err := put(old, write.Before); err != nil {
 				return err
@@ -184,7 +186,8 @@ func finish(t *store.Timeline, r *repo.Repo, in intent) error {
 	return dropIntent(t, r)
 }
 
-// dropIntent removes the mark first and the intent last, so that what a kill in between leaves is only cleared away.
+// dropIntent clears up after a transaction. It removes the mark first and the intent last, so that if ct is killed in
+// between, the next one only finishes clearing up.
 func dropIntent(t *store.Timeline, r *repo.Repo) error {
 	for _, name := range []string{filepath.Join(stagingOf(r), stagedMark), stagingOf(r), intentPath(t)} {
 		if err := os.RemoveAll(name); err != nil {
@@ -197,8 +200,8 @@ func dropIntent(t *store.Timeline, r *repo.Repo) error {
 // Interrupted reports whether Recover has work to do. It costs one stat.
 func Interrupted(t *store.Timeline) bool { return exists(intentPath(t)) }
 
-// Recover settles a revert, or the undoing of one, that was killed. If all its files
-// were written, the entries follow. Otherwise those that were written are taken back.
+// Recover deals with a transaction during which ct was killed. If all its files were written, it changes the entries
+// too. Otherwise it puts back the files that were written. The caller holds the capture lock.
 func Recover(st *store.Store, t *store.Timeline) error {
 	data, err := os.ReadFile(intentPath(t))
 	if err != nil {
@@ -206,7 +209,7 @@ func Recover(st *store.Store, t *store.Timeline) error {
 	}
 	var in intent
 	if err := json.Unmarshal(data, &in); err != nil || in.Format != store.Format {
-		return fmt.Errorf("%s tells of a revert that was interrupted, and cannot be read; check the files with git status, and delete it", intentPath(t))
+		return fmt.Errorf("%s describes a revert that was interrupted, and cannot be read; check the files with git status, and delete it", intentPath(t))
 	}
 	r, found := repo.At(in.Worktree)
 	if !found {
@@ -225,7 +228,8 @@ func Recover(st *store.Store, t *store.Timeline) error {
 	return nil
 }
 
-// wasWritten reports whether a file was moved into place. A later edit hides what it held, but not that its staged version is gone.
+// wasWritten reports whether a file was moved into place. It checks that the staged version is gone, because the file's
+// content may have been edited since.
 func wasWritten(r *repo.Repo, file int, f intendedAt) bool {
 	if f.After == "" {
 		return !r.Stamp(f.Path).Exists()

@@ -38,16 +38,16 @@ func LineHistory(ctx context.Context, w *capture.Workspace, name string, line in
 	if err != nil || line > len(f.LineWriters) {
 		return nil, err
 	}
-	past := newPast(w.Timeline, f.Look)
+	trace := newTracer(w.Timeline, f.Look)
 	var events []LineEvent
-	err = past.walk(ctx, past.today(f)[line-1], func(l pastLine, kind origin.Kind) {
-		if e := past.writer(l.step()); e != nil && !slices.ContainsFunc(events, isOf(e.ID)) {
+	err = trace.walk(ctx, trace.today(f)[line-1], func(l tracedLine, kind origin.Kind) {
+		if e := trace.writer(l.step()); e != nil && !slices.ContainsFunc(events, isOf(e.ID)) {
 			events = append(events, l.event(e, kind))
 		}
 	})
 	// Code that was only typed, or committed where git cannot be searched, is known by its text and has no steps.
 	if s := f.LineWriters[line-1]; s != nil && !slices.ContainsFunc(events, isOf(s.ID)) {
-		if e := past.entry(s.ID); e != nil {
+		if e := trace.entry(s.ID); e != nil {
 			event := newLineEvent(e, origin.Added, f.OnDisk.Lines[line-1])
 			event.Path, event.Line, event.Commit = f.Path, line, e.Commit
 			events = slices.Insert(events, 0, event)
@@ -60,7 +60,7 @@ func isOf(id string) func(LineEvent) bool {
 	return func(e LineEvent) bool { return e.Entry.ID == id }
 }
 
-func (l pastLine) event(e *store.Entry, kind origin.Kind) LineEvent {
+func (l tracedLine) event(e *store.Entry, kind origin.Kind) LineEvent {
 	step, event := l.step(), newLineEvent(e, kind, l.text())
 	event.Line, event.Commit = l.file.Number(l.at, step.Until()), step.Commit
 	if step.Owner.File < len(e.Files) {

@@ -15,19 +15,19 @@ import (
 const maxSources = 16
 
 // editsElsewhere returns the edits to other files that were made along with a line, and that it may have been moved from.
-func (p *past) editsElsewhere(ctx context.Context, l pastLine) (edits []pastEdit, err error) {
+func (t *tracer) editsElsewhere(ctx context.Context, l tracedLine) (edits []tracedEdit, err error) {
 	step := l.step()
 	var paths []string
-	if e := p.writer(step); e != nil {
-		paths = p.recorded(e).sourcesOf(step.Owner.File, l.text())
+	if e := t.writer(step); e != nil {
+		paths = t.recorded(e).sourcesOf(step.Owner.File, l.text())
 	} else if step.Unowned() {
-		if paths, err = p.changedWith(ctx, step); err != nil {
+		if paths, err = t.changedWith(ctx, step); err != nil {
 			return nil, err
 		}
 	}
-	seen := map[*pastFile]bool{l.file: true}
+	seen := map[*tracedFile]bool{l.file: true}
 	for _, path := range paths[:min(len(paths), maxSources)] {
-		files, err := p.filesAt(ctx, path, step.Commit)
+		files, err := t.filesAt(ctx, path, step.Commit)
 		if err != nil {
 			return nil, err
 		}
@@ -44,18 +44,19 @@ func (p *past) editsElsewhere(ctx context.Context, l pastLine) (edits []pastEdit
 	return edits, nil
 }
 
-// changedWith returns the files with entries that a step's commit changed, or that are uncommitted as the step is.
-func (p *past) changedWith(ctx context.Context, step *weave.Step) (paths []string, err error) {
+// changedWith returns the files that changed along with a step: those of its commit, or all uncommitted ones if the
+// step is uncommitted. It leaves out files that no entry touches.
+func (t *tracer) changedWith(ctx context.Context, step *weave.Step) (paths []string, err error) {
 	if step.Committed() {
-		paths, err = p.look.ChangedIn(ctx, []string{step.Commit})
+		paths, err = t.look.ChangedIn(ctx, []string{step.Commit})
 	} else {
 		var status repo.Status
-		status, err = p.look.Repo.Status(ctx)
+		status, err = t.look.Repo.Status(ctx)
 		for _, c := range status.Changes {
 			paths = append(paths, c.Path)
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return len(p.look.Index.Touching(path)) == 0 }), err
+	return slices.DeleteFunc(paths, func(path string) bool { return len(t.look.Index.Touching(path)) == 0 }), err
 }
 
 // recordedChange is an entry's edits as its hunks have them. It says what happened to a line without reading any commit.
@@ -68,8 +69,8 @@ type recordedChange struct {
 	added map[string][]origin.Place
 }
 
-func (p *past) recorded(e *store.Entry) *recordedChange {
-	if c := p.changes[e.ID]; c != nil {
+func (t *tracer) recorded(e *store.Entry) *recordedChange {
+	if c := t.changes[e.ID]; c != nil {
 		return c
 	}
 	c := &recordedChange{entry: e, added: map[string][]origin.Place{}}
@@ -87,7 +88,7 @@ func (p *past) recorded(e *store.Entry) *recordedChange {
 			}
 		}
 	}
-	c.origin, p.changes[e.ID] = origin.New(texts), c
+	c.origin, t.changes[e.ID] = origin.New(texts), c
 	return c
 }
 

@@ -14,18 +14,20 @@ import (
 	"code-timeline/store"
 )
 
-// maxLookedBehind is how many entries of a whole file are checked for earlier reasons. Those with the most lines can hide the most.
-const maxLookedBehind = 8
+// maxCheckedEntries is how many entries are checked for earlier reasons when a whole file is asked about. Those with
+// the most lines are checked.
+const maxCheckedEntries = 8
 
-// Reason is a Blame with the reasons that its entry hides.
+// Reason is the entry that last touched a run of lines, with the earlier entries that still explain some of them.
 type Reason struct {
 	capture.Blame
 	// Earlier has the entries that wrote those of the lines which this one only reformatted or moved.
 	Earlier []capture.Blame
 }
 
-// Reasons is Why for the lines from first to last, or for all if first is 0. It also finds the earlier reasons of those
-// lines, and for a whole file those behind the entries with the most lines.
+// Reasons returns the entries behind the lines from first to last, or behind the whole file if first is 0. Where an
+// entry only reformatted or moved lines, it also finds the entries that wrote them. For a whole file, it does that only
+// for the entries with the most lines.
 func Reasons(ctx context.Context, w *capture.Workspace, name string, first, last int) ([]Reason, error) {
 	checked := first
 	if last > first {
@@ -48,17 +50,17 @@ func Reasons(ctx context.Context, w *capture.Workspace, name string, first, last
 		return cmp.Or(len(asked[b])-len(asked[a]), b.Date.Compare(a.Date), cmp.Compare(a.ID, b.ID))
 	})
 	if first == 0 {
-		entries = entries[:min(len(entries), maxLookedBehind)]
+		entries = entries[:min(len(entries), maxCheckedEntries)]
 	}
-	past, earlier := newPast(w.Timeline, f.Look), map[int][]*store.Summary{}
-	today := sync.OnceValue(func() []pastLine { return past.today(f) })
+	trace, earlier := newTracer(w.Timeline, f.Look), map[int][]*store.Summary{}
+	today := sync.OnceValue(func() []tracedLine { return trace.today(f) })
 	for _, s := range entries {
 		for _, line := range asked[s] {
 			// The entry's own hunks rule most lines out, so that no commit is read for them.
-			if e := past.entry(s.ID); e == nil || !past.recorded(e).mayBeCosmetic(f.OnDisk.Lines[line-1]) {
+			if e := trace.entry(s.ID); e == nil || !trace.recorded(e).mayBeCosmetic(f.OnDisk.Lines[line-1]) {
 				continue
 			}
-			if earlier[line], err = past.writersOf(ctx, today()[line-1]); err != nil {
+			if earlier[line], err = trace.writersOf(ctx, today()[line-1]); err != nil {
 				return nil, err
 			}
 		}
@@ -82,17 +84,17 @@ func (r *Reason) addEarlier(writers map[int][]*store.Summary) {
 }
 
 // writersOf returns the last entries that did more to a line than reformat or move it. There are several if lines were joined.
-func (p *past) writersOf(ctx context.Context, start pastLine) (writers []*store.Summary, err error) {
+func (t *tracer) writersOf(ctx context.Context, start tracedLine) (writers []*store.Summary, err error) {
 	found := func(e *store.Entry) {
-		if s := p.look.Index.Find(e.ID); s != nil && !slices.Contains(writers, s) {
+		if s := t.look.Index.Find(e.ID); s != nil && !slices.Contains(writers, s) {
 			writers = append(writers, s)
 		}
 	}
-	seen := map[pastLine]bool{}
-	for waiting := []pastLine{start}; len(waiting) > 0; waiting = waiting[1:] {
-		l, err := p.whereAdded(ctx, waiting[0], func(step *weave.Step) bool {
-			e := p.writer(step)
-			if e != nil && !p.recorded(e).mayBeCosmetic(waiting[0].text()) {
+	seen := map[tracedLine]bool{}
+	for waiting := []tracedLine{start}; len(waiting) > 0; waiting = waiting[1:] {
+		l, err := t.whereAdded(ctx, waiting[0], func(step *weave.Step) bool {
+			e := t.writer(step)
+			if e != nil && !t.recorded(e).mayBeCosmetic(waiting[0].text()) {
 				found(e)
 				return false
 			}
@@ -105,8 +107,8 @@ func (p *past) writersOf(ctx context.Context, start pastLine) (writers []*store.
 			continue
 		}
 		seen[l] = true
-		kind, earlier, err := p.before(ctx, l)
-		switch e := p.writer(l.step()); {
+		kind, earlier, err := t.before(ctx, l)
+		switch e := t.writer(l.step()); {
 		case err != nil:
 			return nil, err
 		case kind.Cosmetic():

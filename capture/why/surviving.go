@@ -13,8 +13,9 @@ import (
 	"code-timeline/store"
 )
 
-// SurvivingSince returns those of a branch's entries that are the reason for something in its difference from a commit.
-// An entry whose lines were only reformatted, moved or corrected by a fix is one, and so is one that git cannot see.
+// SurvivingSince returns those of a branch's entries that still explain something in its diff from a commit. An entry
+// counts even if its lines were since reformatted, moved or corrected by a fix. An entry whose code git cannot see
+// always counts.
 func SurvivingSince(ctx context.Context, w *capture.Workspace, base string, entries []*store.Summary) ([]*store.Summary, error) {
 	look, err := w.LookIn(ctx, "")
 	if err != nil {
@@ -26,7 +27,7 @@ func SurvivingSince(ctx context.Context, w *capture.Workspace, base string, entr
 			return nil, err
 		}
 	}
-	t := survivalTally{past: newPast(w.Timeline, look), before: weave.None, after: func(s *weave.Step) bool { return s.Committed() || s.InEntry() }}
+	t := survivalTally{tracer: newTracer(w.Timeline, look), before: weave.None, after: func(s *weave.Step) bool { return s.Committed() || s.InEntry() }}
 	if t.whole, err = look.Range(ctx, commits, look.Head.Commit, true); err != nil {
 		return nil, err
 	}
@@ -37,13 +38,14 @@ func SurvivingSince(ctx context.Context, w *capture.Workspace, base string, entr
 	return t.surviving(ctx, entries)
 }
 
-// SurvivingIn is SurvivingSince for the entries of a commit that is made after the earlier ones.
+// SurvivingIn is like SurvivingSince, for the entries of a commit that is being planned. earlier reports whether an
+// entry goes into an earlier commit of the plan.
 func SurvivingIn(ctx context.Context, s *capture.Survey, entries []*store.Summary, earlier func(entryID string) bool) ([]*store.Summary, error) {
 	inCommit := map[string]bool{}
 	for _, e := range entries {
 		inCommit[e.ID] = true
 	}
-	t := survivalTally{past: newPast(s.Timeline, s.Look)}
+	t := survivalTally{tracer: newTracer(s.Timeline, s.Look)}
 	t.before = func(step *weave.Step) bool { return step.InEntry() && earlier(step.Owner.ID) }
 	t.after = func(step *weave.Step) bool { return t.before(step) || step.InEntry() && inCommit[step.Owner.ID] }
 	for _, state := range s.StatesOf(entries) {
@@ -54,16 +56,16 @@ func SurvivingIn(ctx context.Context, s *capture.Survey, entries []*store.Summar
 	return t.surviving(ctx, entries)
 }
 
-// survivalTally adds up, file by file, what shows of each entry in the difference between two versions.
+// survivalTally adds up, file by file, how much of each entry shows in the diff between two versions.
 type survivalTally struct {
-	*past
+	*tracer
 	before, after weave.Selection
 	of            map[string]survival
 }
 
 // survival is how much of an entry's work shows.
 type survival struct {
-	// made and kept say that it made edits which say something, and that one of them shows.
+	// made says that the entry made a meaningful edit, and kept that one such edit shows.
 	made, kept bool
 	// trace says that anything of it shows, if only a bracket, a blank line or the fact that a file exists.
 	trace bool
@@ -71,7 +73,7 @@ type survival struct {
 
 func (t *survivalTally) surviving(ctx context.Context, entries []*store.Summary) ([]*store.Summary, error) {
 	t.of = map[string]survival{}
-	seen := map[*pastFile]bool{}
+	seen := map[*tracedFile]bool{}
 	for _, path := range t.pathsOf(entries) {
 		files, err := t.filesAt(ctx, path, "")
 		if err != nil {
@@ -105,19 +107,19 @@ func (t *survivalTally) pathsOf(entries []*store.Summary) (paths []string) {
 	return paths
 }
 
-// note counts an edit of a step's entry. A telling one says something, unlike a blank line or a bracket.
-func (t *survivalTally) note(step *weave.Step, telling, shows bool) {
+// note counts an edit for the entry that owns a step. An edit of only a blank line or a bracket is not meaningful.
+func (t *survivalTally) note(step *weave.Step, meaningful, shows bool) {
 	if step.InEntry() {
-		t.noteEntry(step.Owner.ID, telling, shows)
+		t.noteEntry(step.Owner.ID, meaningful, shows)
 	}
 }
 
-func (t *survivalTally) noteEntry(id string, telling, shows bool) {
+func (t *survivalTally) noteEntry(id string, meaningful, shows bool) {
 	was := t.of[id]
-	t.of[id] = survival{made: was.made || telling, kept: was.kept || telling && shows, trace: was.trace || shows}
+	t.of[id] = survival{made: was.made || meaningful, kept: was.kept || meaningful && shows, trace: was.trace || shows}
 }
 
-func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
+func (t *survivalTally) add(ctx context.Context, file *tracedFile) error {
 	old, now, shows := file.Read(t.before), file.Read(t.after), map[int]bool{}
 	for _, e := range weave.Edits(old.Lines, now.Lines) {
 		for _, at := range slices.Concat(old.At[e.OldStart:e.OldEnd], now.At[e.NewStart:e.NewEnd]) {
@@ -127,14 +129,14 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 	created, deleted := file.Name(t.before) == "", file.Name(t.after) == ""
 	for at, l := range file.Weave {
 		arrives, leaves := shows[at] && l.In(t.after), shows[at] && !l.In(t.after)
-		// That a new file exists, under some name and mode, says nothing once its content is another entry's.
+		// Having created a file does not keep an entry once all the file's content is another entry's.
 		exists := created && l.Added == file.Weave[0].Added && weave.IsFact(l.Text) && !strings.HasPrefix(l.Text, weave.FactContent)
-		telling := weave.HasWords(l.Text) && !exists
+		meaningful := weave.HasWords(l.Text) && !exists
 		first := t.beforeReverts(file.Weave, at)
-		t.note(l.Added, telling, arrives && first == at)
+		t.note(l.Added, meaningful, arrives && first == at)
 		t.note(l.Removed, deleted && weave.IsFact(l.Text), leaves)
-		if arrives && telling {
-			writers, err := t.writersOf(ctx, pastLine{file, first})
+		if arrives && meaningful {
+			writers, err := t.writersOf(ctx, tracedLine{file, first})
 			if err != nil {
 				return err
 			}
@@ -151,8 +153,8 @@ func (t *survivalTally) add(ctx context.Context, file *pastFile) error {
 // maxCorrected bounds the pairs of lines that are compared in one edit. A larger edit is a rewrite, and no correction.
 const maxCorrected = 1 << 12
 
-// addCorrected counts the lines that a fix replaced with like ones, if those show. The fix only
-// says what was wrong with them. Why the code is there at all is still the earlier entry's reason.
+// addCorrected credits an entry with its lines that a fix replaced with similar ones, if those show in the diff. The
+// fix only says what was wrong with the lines. The earlier entry is still the reason that the code is there.
 func (t *survivalTally) addCorrected(w weave.Weave, shows map[int]bool) {
 	corrected := map[int]bool{}
 	stands := func(at int) bool { return corrected[at] || shows[at] && w[at].In(t.after) }
@@ -201,13 +203,14 @@ func (t *survivalTally) beforeReverts(w weave.Weave, at int) int {
 	return at
 }
 
-// addRemovals counts the edits that mostly remove. What a step removed only to replace it says nothing once the replacement is gone.
+// addRemovals counts the edits that mostly remove lines. Lines that a step removed only to replace them do not count
+// for it once the replacement is gone.
 func (t *survivalTally) addRemovals(w weave.Weave, shows map[int]bool) {
 	count := func(lines []int, keep func(at int) bool) int {
 		return len(slices.DeleteFunc(slices.Clone(lines), func(at int) bool { return !weave.HasWords(w[at].Text) || !keep(at) }))
 	}
 	every := func(int) bool { return true }
-	// emptied holds the places that end up with lines gone and none in their stead, whoever removed the last of them.
+	// emptied holds the places that end up with lines gone and none added, whoever removed the last of them.
 	emptied := map[int]bool{}
 	for start, end := range w.Runs(t.before.Not()) {
 		var run []int

@@ -8,7 +8,7 @@ import (
 	"code-timeline/store"
 )
 
-// Maker is who made an entry or an unexplained change. The zero Maker is unknown.
+// Maker says who made an entry or an unexplained change. The zero value means that this is unknown.
 type Maker struct {
 	// Person says that some of it was typed by hand.
 	Person               bool
@@ -49,10 +49,11 @@ func (m Maker) names() []string {
 	return m.Hosts
 }
 
-// String names the hosts and the person, with commas between them. It is empty if the maker is unknown.
+// String names the hosts and the person, with commas between them. It is empty if nobody is known.
 func (m Maker) String() string { return strings.Join(m.names(), ",") }
 
-// Is reports whether a word names the maker: as "person", a host, a model, or the start or the end of a conversation's id.
+// Is reports whether a word names one of the actors: as "person", a host, a model, or the start or the end of a
+// conversation's id.
 func (m Maker) Is(word string) bool {
 	equal := func(name string) bool { return strings.EqualFold(name, word) }
 	const shortest = 4
@@ -62,7 +63,8 @@ func (m Maker) Is(word string) bool {
 		})
 }
 
-// Label is String with the end of the conversation's id, if there is just one. Ids that are made from the time all start alike.
+// Label is String followed by the end of the conversation's id, if there is just one conversation. It uses the end
+// because ids that are made from the time all start alike.
 func (m Maker) Label() string {
 	if len(m.Conversations) != 1 || m.Person {
 		return m.String()

@@ -7,7 +7,8 @@ import (
 	"code-timeline/store"
 )
 
-// keptLocation is where a project's repository is, for the time when its folder no longer says.
+// keptLocation is the stored place of a project's git folder. It is needed when the linked working tree no longer leads
+// there, as after a bare clone's worktree is removed.
 type keptLocation struct {
 	// RepoPath is the project's when this was written. After a move, the rest no longer applies.
 	RepoPath string `json:"repoPath"`
@@ -27,7 +28,7 @@ func locationOf(st *store.Store, p store.Project) repo.Location {
 	return kept.Location
 }
 
-// keepLocation stores the location of r, a working tree of the project's repository, if that is news.
+// keepLocation stores the location of r, a working tree of the project's repository, unless it is stored already.
 func keepLocation(st *store.Store, p store.Project, r *repo.Repo) error {
 	now := r.Location()
 	if now == locationOf(st, p) {
@@ -40,17 +41,18 @@ func sameRepository(st *store.Store, p store.Project, r *repo.Repo) bool {
 	return locationOf(st, p).Holds(p.RepoPath, r)
 }
 
-// homeOf opens the working tree that a project was linked with, or another if that was removed, or returns nil.
-func homeOf(st *store.Store, p store.Project) *repo.Repo {
+// linkedWorktree opens the working tree that a project was linked with. If that was removed, it opens another of the
+// same repository. It returns nil if there is none.
+func linkedWorktree(st *store.Store, p store.Project) *repo.Repo {
 	return locationOf(st, p).Open(p.RepoPath)
 }
 
-// worktreeOf prefers the project's working tree that cwd is in.
+// worktreeOf opens the project's working tree that cwd is in, or else the one that the project was linked with.
 func worktreeOf(st *store.Store, p store.Project, cwd string) *repo.Repo {
 	if r, err := repo.Discover(cwd); err == nil && sameRepository(st, p, r) {
 		return r
 	}
-	return homeOf(st, p)
+	return linkedWorktree(st, p)
 }
 
 // followWorktrees keeps a project linked while the worktrees of a bare clone

@@ -18,7 +18,7 @@ const (
 	StateDropped
 	// StateParked says that it is on another branch, in another working tree or in a stash.
 	StateParked
-	// StateSuperseded says that later entries rewrote it, and it shares their fate.
+	// StateSuperseded says that later entries rewrote all of it. It is committed when they are.
 	StateSuperseded
 	// StateCommitted says that it is in a commit under HEAD.
 	StateCommitted
@@ -30,8 +30,8 @@ func (s State) String() string {
 	return [...]string{"unknown", "dropped", "parked", "superseded", "committed", "live"}[s]
 }
 
-// standing adds up what has become of one entry's files.
-type standing struct {
+// entryState is what has become of one entry: what the commits hold of it, and what the working tree does.
+type entryState struct {
 	journal.EntrySummary
 	entry *store.Summary
 	// outcomes covers the files that the survey looked at.
@@ -40,8 +40,8 @@ type standing struct {
 	drifted  bool
 }
 
-// fates returns the fate of each of the entry's files that no commit holds in full.
-func (st *standing) fates() []journal.Fate {
+// partStates returns the state of each of the entry's files that no commit holds in full.
+func (st *entryState) partStates() []journal.Fate {
 	fates := make([]journal.Fate, len(st.Waiting))
 	for i, file := range st.Waiting {
 		switch at := slices.IndexFunc(st.outcomes, func(o journal.Outcome) bool { return o.File == file }); {
@@ -56,9 +56,9 @@ func (st *standing) fates() []journal.Fate {
 	return fates
 }
 
-// complete reports whether commits under HEAD hold all that any commit will of the entry.
-func (st *standing) complete() bool {
-	return !st.live && st.Commit != "" && !slices.ContainsFunc(st.fates(), func(f journal.Fate) bool { return f > journal.Void })
+// complete reports whether commits under HEAD hold the entry, with nothing of it left to commit.
+func (st *entryState) complete() bool {
+	return !st.live && st.Commit != "" && !slices.ContainsFunc(st.partStates(), func(f journal.Fate) bool { return f > journal.Void })
 }
 
 // State returns what has become of a change.
@@ -69,7 +69,7 @@ func (s *Survey) State(id string) State {
 	}
 	adds := slices.ContainsFunc(st.entry.Files, func(f store.FileSummary) bool { return f.Added > 0 })
 	stands := slices.ContainsFunc(st.outcomes, func(o journal.Outcome) bool { return o.Standing }) || st.Standing && len(st.outcomes) < len(st.entry.Files)
-	switch fate := slices.Max(append(st.fates(), journal.Unknown)); {
+	switch fate := slices.Max(append(st.partStates(), journal.Unknown)); {
 	case (st.live || st.Begun) && adds && !stands && !st.drifted || fate == journal.Void && !st.Begun && !st.Stamped:
 		return StateSuperseded
 	case st.live:
@@ -103,10 +103,10 @@ func (w *Workspace) Reformatted(ctx context.Context, e *store.Entry) bool {
 	return slices.ContainsFunc(states, func(s *journal.State) bool { return s.Settled().Reformatted(e.ID) })
 }
 
-// judgeEntries joins what the commits hold of each entry with what the working tree does.
-func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, states []*journal.State) error {
-	all := make([]standing, len(summary.Entries))
-	s.entries = make(map[string]*standing, len(all))
+// findStates works out each entry's state from the commits and the working tree, and fills in Live and Unstamped.
+func (s *Survey) findStates(ctx context.Context, summary *journal.Summary, states []*journal.State) error {
+	all := make([]entryState, len(summary.Entries))
+	s.entries = make(map[string]*entryState, len(all))
 	for i, row := range summary.Entries {
 		all[i].EntrySummary, s.entries[row.ID] = row, &all[i]
 	}
@@ -115,14 +115,14 @@ func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, sta
 			st.entry = e
 		}
 	}
-	// Entries whose steps cancel out in a file wait for a commit only as long as one of them has other work that does.
-	var cancelling [][]*standing
+	// Entries whose steps cancel out in a file count as uncommitted only while one of them has other uncommitted work.
+	var cancelling [][]*entryState
 	for _, state := range states {
 		outcomes, err := state.Outcomes(ctx, func(p *journal.Part) bool { return !s.entries[p.ID].Stamped })
 		if err != nil {
 			return err
 		}
-		var idle []*standing
+		var idle []*entryState
 		for _, o := range outcomes {
 			st := s.entries[o.ID]
 			if _, out := s.leftOut[o.Path]; out && o.Fate == journal.Live && !state.InBase(o.OldPath).Exists() {
@@ -140,7 +140,7 @@ func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, sta
 	for spreading := true; spreading; {
 		spreading = false
 		for _, idle := range cancelling {
-			if slices.ContainsFunc(idle, func(st *standing) bool { return st.live }) {
+			if slices.ContainsFunc(idle, func(st *entryState) bool { return st.live }) {
 				for _, st := range idle {
 					spreading, st.live = spreading || !st.live, true
 				}
@@ -156,4 +156,16 @@ func (s *Survey) judgeEntries(ctx context.Context, summary *journal.Summary, sta
 		}
 	}
 	return nil
+}
+
+// CommitOf returns the commit under HEAD that holds a change, or "" if none does.
+func (s *Survey) CommitOf(id string) string {
+	switch st := s.entries[id]; {
+	case st == nil:
+		return ""
+	case st.Commit == "" && st.Stamped:
+		return st.entry.Commit
+	default:
+		return st.Commit
+	}
 }

@@ -11,63 +11,64 @@ import (
 	"code-timeline/store"
 )
 
-// Piece is one of an entry's files.
-type Piece struct {
+// piece is one of an entry's files.
+type piece struct {
 	Entry *store.Entry
 	Index int
 }
 
 // File returns the piece's delta.
-func (p Piece) File() *store.File { return &p.Entry.Files[p.Index] }
+func (p piece) File() *store.File { return &p.Entry.Files[p.Index] }
 
 // Made returns when the piece's edits were recorded.
-func (p Piece) Made() time.Time { return cmp.Or(p.File().Later.Date, p.Entry.Date) }
+func (p piece) Made() time.Time { return cmp.Or(p.File().Later.Date, p.Entry.Date) }
 
-// Pieces returns the pieces of some entries in the order in which they were made.
-func Pieces(entries ...*store.Entry) (pieces []Piece) {
+// piecesOf returns the pieces of some entries in the order in which they were made.
+func piecesOf(entries ...*store.Entry) (pieces []piece) {
 	for _, e := range entries {
 		for i := range e.Files {
-			pieces = append(pieces, Piece{e, i})
+			pieces = append(pieces, piece{e, i})
 		}
 	}
-	slices.SortStableFunc(pieces, func(a, b Piece) int { return cmp.Or(a.Made().Compare(b.Made()), cmp.Compare(a.Entry.ID, b.Entry.ID)) })
+	slices.SortStableFunc(pieces, func(a, b piece) int { return cmp.Or(a.Made().Compare(b.Made()), cmp.Compare(a.Entry.ID, b.Entry.ID)) })
 	return pieces
 }
 
 // captured reports whether the piece names the versions on both its sides. Typed code and ignored files do not.
-func (p Piece) captured() bool {
+func (p piece) captured() bool {
 	f := p.File()
 	return f.Content != store.ContentTyped && f.Content != store.ContentIgnored && f.OldMode+f.Mode != ""
 }
 
 // leadsTo reports whether another piece starts from the very version that this one left.
-func (p Piece) leadsTo(next Piece) bool {
+func (p piece) leadsTo(next piece) bool {
 	a, b := p.File(), next.File()
 	return a.Mode == b.OldMode && a.AfterHash == b.BeforeHash
 }
 
 // textSource returns the whole text before and after a piece.
-type textSource func(Piece) (before, after []string, err error)
+type textSource func(piece) (before, after []string, err error)
 
-// track is the pieces that follow one file through its names, woven in the order in which they were made.
-type track struct {
+// fileWeave is the weave of the pieces that changed one file, under any of its names, in the order in which they were
+// made.
+type fileWeave struct {
 	weave weave.Weave
 	steps []*step
 	// opaque says that some version is not text, so that all versions are known by their hashes alone.
 	opaque bool
 }
 
-// step is one piece in a track, or whatever changed between two pieces.
+// step is one piece in a fileWeave, or whatever changed between two pieces.
 type step struct {
 	weave.Step
 	// piece is nil for a change that no entry owns.
-	piece *Piece
+	piece *piece
 	// before and after are the file as the step found it and as it left it. Only a piece with explanations needs them.
 	before, after weave.View
 }
 
-func newTrack(pieces []Piece, texts textSource) (*track, error) {
-	t := &track{opaque: slices.ContainsFunc(pieces, func(p Piece) bool { return p.File().Content != store.ContentText })}
+func newFileWeave(pieces []piece, texts textSource) (*fileWeave, error) {
+	t := &fileWeave{opaque: slices.ContainsFunc(pieces, func(p piece) bool { return p.File().Content != store.ContentText })}
 	for i, p := range pieces {
 		before, after, edits, err := t.sides(p, texts)
 		if err != nil {
@@ -89,21 +90,21 @@ func newTrack(pieces []Piece, texts textSource) (*track, error) {
 	return t, nil
 }
 
-func (t *track) add(p *Piece) *weave.Step {
+func (t *fileWeave) add(p *piece) *weave.Step {
 	s := &step{Step: weave.Step{Seq: len(t.steps)}, piece: p}
 	t.steps = append(t.steps, s)
 	return &s.Step
 }
 
 // sides returns both versions of a piece as a weave holds them, and the edits between them as they were recorded.
-func (t *track) sides(p Piece, texts textSource) (before, after []string, edits []diff.Edit, err error) {
+func (t *fileWeave) sides(p piece, texts textSource) (before, after []string, edits []diff.Edit, err error) {
 	f := p.File()
 	if t.opaque {
 		before, after = []string{weave.FactContent + f.BeforeHash}, []string{weave.FactContent + f.AfterHash}
 	} else if before, after, err = texts(p); err != nil {
 		return nil, nil, nil, err
 	} else {
-		edits = Edits(f)
+		edits = editsOf(f)
 	}
 	before, after = withFacts(f.SourcePath(), f.OldMode, before), withFacts(f.Path, f.Mode, after)
 	return before, after, weave.WithFacts(before, after, edits), nil
@@ -116,8 +117,8 @@ func withFacts(path, mode string, content []string) []string {
 	return append([]string{weave.FactName + path, weave.FactMode + mode}, content...)
 }
 
-// Edits returns the edits in a file's hunks, counted in the whole file.
-func Edits(f *store.File) (edits []diff.Edit) {
+// editsOf returns the edits in a file's hunks, counted in the whole file.
+func editsOf(f *store.File) (edits []diff.Edit) {
 	for _, h := range f.Hunks {
 		_, _, within := diff.Split(h)
 		above, below := h.OldStart-1, h.NewStart-1
@@ -128,7 +129,8 @@ func Edits(f *store.File) (edits []diff.Edit) {
 	return edits
 }
 
-// newPiece is a new piece, with the text that it leaves if that is not the text of an old one.
+// newPiece is a file of an entry after regrouping. Text is the content that it leaves, and is nil if the file is
+// unchanged.
 type newPiece struct {
 	store.File
 	Text []string
@@ -140,9 +142,10 @@ func textOf(v weave.View) weave.View {
 	return weave.View{Lines: v.Lines[facts:], At: v.At[facts:]}
 }
 
-// delta returns the change between two views, or false if there is none. What a view cannot say comes from like.
-// Lines keep the identity that they have in the weave, so no line changes its writer. Only a run that was taken out and put back is no edit.
-func (t *track) delta(like store.File, from, to weave.View) (newPiece, bool) {
+// delta returns the change between two views, and whether they differ. The fields that do not follow from the views are
+// copied from like. Lines are matched by their place in the weave and not by their text, so that no line changes its
+// writer. The exception is a run that was taken out and put back, which is not an edit.
+func (t *fileWeave) delta(like store.File, from, to weave.View) (newPiece, bool) {
 	f := like
 	f.OldPath, f.Path = weave.Fact(from.Lines, weave.FactName), weave.Fact(to.Lines, weave.FactName)
 	f.OldMode, f.Mode = weave.Fact(from.Lines, weave.FactMode), weave.Fact(to.Lines, weave.FactMode)
@@ -174,7 +177,7 @@ func (t *track) delta(like store.File, from, to weave.View) (newPiece, bool) {
 }
 
 // identify returns the hash and the size of a view's content.
-func (t *track) identify(v weave.View) (hash string, size int64) {
+func (t *fileWeave) identify(v weave.View) (hash string, size int64) {
 	if len(v.Lines) == 0 {
 		return "", 0
 	}
@@ -192,7 +195,7 @@ func (t *track) identify(v weave.View) (hash string, size int64) {
 }
 
 // explanations carries the explanations of some steps onto a new delta. A note stays if its line is there and wanted picks it.
-func (t *track) explanations(steps []*step, from, to weave.View, wanted func(weave.Line) bool) (x store.Explanations) {
+func (t *fileWeave) explanations(steps []*step, from, to weave.View, wanted func(weave.Line) bool) (x store.Explanations) {
 	for _, s := range steps {
 		own := s.piece.File().Explanations
 		x.Before, x.After = t.carry(x.Before, own.Before, s.before, from, wanted), t.carry(x.After, own.After, s.after, to, wanted)
@@ -201,7 +204,7 @@ func (t *track) explanations(steps []*step, from, to weave.View, wanted func(wea
 }
 
 // carry adds an explanation of one view's lines to an explanation, which may be nil, of another's.
-func (t *track) carry(into, x *store.Explanation, from, to weave.View, wanted func(weave.Line) bool) *store.Explanation {
+func (t *fileWeave) carry(into, x *store.Explanation, from, to weave.View, wanted func(weave.Line) bool) *store.Explanation {
 	if x == nil {
 		return into
 	}
