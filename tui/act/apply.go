@@ -27,48 +27,37 @@ var engines = []struct {
 	engine agent.Engine
 }{{"c", agent.Claude}, {"x", agent.Codex}}
 
-func applyMenu(env *pane.Env, f Focus) pane.Effect {
-	if refusal := unlessAccepted(env, f); refusal != nil {
-		return refusal
-	}
+func applyMenu(env *pane.Env, f Focus, e Entry) pane.Effect {
 	var through []dialog.Choice
-	for _, e := range engines {
-		through = append(through, dialog.Choice{Key: e.key, Label: "Have " + e.engine.Title() + " write it…", Aside: "in the background", Effect: applyThrough(env, f, e.engine)})
+	for _, offered := range engines {
+		through = append(through, dialog.Choice{Key: offered.key, Label: "Have " + offered.engine.Title() + " write it…", Aside: "in the background", Effect: applyThrough(env, f.Workspace, e, offered.engine)})
 	}
 	if preferred, err := agent.DefaultEngine(); err == nil && preferred == agent.Codex {
 		slices.Reverse(through)
 	}
-	return dialog.Choose(env, "Apply "+f.quoted(), 0, slices.Concat(
-		[]dialog.Choice{{Key: "d", Label: "Write it directly…", Aside: "no agent, no tokens", Effect: applyDirectly(env, f)}},
+	return dialog.Choose(env, "Apply "+quoted(e), 0, slices.Concat(
+		[]dialog.Choice{{Key: "d", Label: "Write it directly…", Aside: "no agent, no tokens", Effect: applyDirectly(env, f.Workspace, e)}},
 		through,
-		[]dialog.Choice{{Key: "y", Label: "Copy the order", Aside: "for a running agent", Effect: CopyOrder(f)}},
+		[]dialog.Choice{{Key: "y", Label: "Copy the order", Aside: "for a running agent", Effect: CopyOrder(f.Workspace, e)}},
 	)...)
 }
 
-// Irreversible is the undo of a write to the repository: it stops u from reaching past it unnoticed.
+// Irreversible returns the Undo for a write to the repository. It always fails, so that u does not skip that write
+// unnoticed and undo an earlier one.
 func Irreversible(what string) func() error {
 	return func() error { return errors.New(what + "; take that back with git") }
 }
 
-// Files prepares deltas for a preview.
-func Files(deltas []store.File) []code.File {
-	files := make([]code.File, len(deltas))
-	for i := range deltas {
-		files[i].Delta = &deltas[i]
-	}
-	return files
-}
-
-func applyDirectly(env *pane.Env, f Focus) pane.Effect {
-	return pane.Wait{Label: "Fitting the proposal", Do: func(ctx context.Context) pane.Effect {
-		plan, err := proposal.Prepare(ctx, f.Workspace, f.Entry.ID)
+func applyDirectly(env *pane.Env, w *capture.Workspace, e Entry) pane.Effect {
+	return pane.Wait{Label: "Preparing the preview", Do: func(ctx context.Context) pane.Effect {
+		plan, err := proposal.Prepare(ctx, w, e.ID)
 		if err != nil {
 			return pane.Fail(err)
 		}
-		page := code.Prepare(code.Document{Files: Files(plan.Files)})
+		page := PreparePreview(ctx, w, nil, plan.Files)
 		save := pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 			_, err := proposal.Apply(ctx, w, plan)
-			return pane.Saved{Text: "Wrote " + f.quoted() + "; it now waits for review", Undo: Irreversible("applying " + f.quoted() + " wrote to your files")}, err
+			return pane.Saved{Text: "Wrote " + quoted(e) + "; it now waits for review", Undo: Irreversible("applying " + quoted(e) + " wrote to your files")}, err
 		}}
 		return pane.Call(func() pane.Effect {
 			return dialog.Review(env, "Write this to "+text.Count(len(plan.Files), "file")+"?", page,
@@ -77,22 +66,22 @@ func applyDirectly(env *pane.Env, f Focus) pane.Effect {
 	}}
 }
 
-func applyThrough(env *pane.Env, f Focus, engine agent.Engine) pane.Effect {
+func applyThrough(env *pane.Env, w *capture.Workspace, e Entry, engine agent.Engine) pane.Effect {
 	return pane.Prepare("Looking for "+engine.Title(), func(context.Context) (*agent.Job, error) {
-		return agent.NewJob(f.Workspace, f.Entry.ID, engine)
+		return agent.NewJob(w, e.ID, engine)
 	}, func(job *agent.Job) pane.Effect {
-		run := pane.Job{Title: engine.Title() + " writes " + f.quoted(), Do: func(ctx context.Context, _ *capture.Workspace, output io.Writer) (pane.Saved, error) {
+		run := pane.Job{Title: engine.Title() + " writes " + quoted(e), Do: func(ctx context.Context, _ *capture.Workspace, output io.Writer) (pane.Saved, error) {
 			applied, err := job.Run(ctx, Lines(output))
 			if err != nil {
 				return pane.Saved{}, err
 			}
 			fmt.Fprintln(output, applied.Report)
 			return pane.Saved{
-				Text: withUsage(engine.Title()+" wrote "+f.quoted()+"; it now waits for review", applied.Usage),
+				Text: withUsage(engine.Title()+" wrote "+quoted(e)+"; it now waits for review", applied.Usage),
 				Undo: Irreversible(engine.Title() + " wrote to your files"),
 			}, nil
 		}}
-		return dialog.Tell(env, dialog.Sheet{
+		return dialog.Tell(env, dialog.Text{
 			Title: "Start " + engine.Title() + "?", Width: 100, Rows: describeJob(job, env.Keys.Press(keys.Jobs)),
 			Choices: []dialog.Choice{{Key: "y", Label: "start", Effect: run}, {Key: "n", Label: "no"}},
 		})
@@ -127,9 +116,9 @@ func withUsage(sentence string, usage store.Usage) string {
 }
 
 // CopyOrder copies the instruction to write an accepted proposal.
-func CopyOrder(f Focus) pane.Effect {
+func CopyOrder(w *capture.Workspace, e Entry) pane.Effect {
 	return pane.Prepare("Composing the order", func(context.Context) (string, error) {
-		entry, err := f.Workspace.Timeline.Get(f.Entry.ID)
+		entry, err := w.Timeline.Get(e.ID)
 		if err != nil {
 			return "", err
 		}

@@ -15,24 +15,26 @@ import (
 )
 
 func comment(env *pane.Env, f Focus) pane.Effect {
-	if f.thread() != nil && !f.At.Selecting {
+	if _, onThread := f.thread(); onThread && !f.At.Selecting {
 		return reply(env, f)
 	}
-	t := session.Target{Purpose: session.ForComment, Label: f.quoted()}
-	if f.Entry != nil {
-		t.EntryID = f.Entry.ID
+	t := session.Target{Purpose: session.ForComment, Label: quoted(f.Subject)}
+	e, isEntry := f.Subject.(Entry)
+	u, isUnexplained := f.Subject.(Unexplained)
+	if isEntry {
+		t.EntryID = e.ID
 	}
 	switch at := f.At; {
 	case at.Path != "" && at.LineStart > 0:
 		t.Span, t.Side, t.Recorded = capture.Span{Path: at.Path, LineStart: at.LineStart, LineEnd: at.LineEnd}, at.Side, at.Recorded
-		if at.Side != store.SideBefore && (f.Entry == nil || !at.Recorded) {
+		if at.Side != store.SideBefore && (!isEntry || !at.Recorded) {
 			t.Recorded = false
 			if at.Kind == code.OnLine {
 				t.Quote = store.Text(f.Lines)
 			}
 		}
-	case f.Change != nil:
-		t.Span, t.ChangeKey = f.Change.Span, f.Change.Key()
+	case isUnexplained:
+		t.Span, t.ChangeKey = u.Span, u.Unexplained.Key()
 	case at.Path != "":
 		t.Span.Path = at.Path
 	}
@@ -42,7 +44,10 @@ func comment(env *pane.Env, f Focus) pane.Effect {
 	if t.Side == store.SideBefore {
 		t.Label += " (removed)"
 	}
-	return writeComment(env, f, t)
+	if isEntry && e.IsChange() {
+		return commentOnChange(env, f, e, t)
+	}
+	return write(env, t, "")
 }
 
 func saveComment(t session.Target, answer string) pane.Save {
@@ -119,9 +124,9 @@ func nearest(file, quote []string, near int) int {
 	return best
 }
 
-// writeComment asks for a comment. If a later entry has rewritten its lines, the prompt says so.
-func writeComment(env *pane.Env, f Focus, t session.Target) pane.Effect {
-	if !f.Is(store.StatusChange) || !t.Recorded || t.Side == store.SideBefore || !touchedLater(f.Index, f.Entry, t.Span) {
+// commentOnChange asks for a comment on a change. If a later entry has rewritten its lines, the prompt says so.
+func commentOnChange(env *pane.Env, f Focus, e Entry, t session.Target) pane.Effect {
+	if !t.Recorded || t.Side == store.SideBefore || !touchedLater(f.Index, e.Summary, t.Span) {
 		return write(env, t, "")
 	}
 	w := f.Workspace

@@ -2,17 +2,13 @@ package act
 
 import (
 	"context"
-	"errors"
 	"slices"
 	"strings"
 
 	"code-timeline/capture"
-	"code-timeline/capture/proposal"
 	"code-timeline/capture/regroup"
 	"code-timeline/store"
-	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
-	"code-timeline/tui/editor"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/pane"
 	"code-timeline/tui/session"
@@ -29,11 +25,8 @@ func cutTitle(answer string) (title, reason string) {
 }
 
 // Reword asks for an entry's new title and reason, starting from those that it has.
-func Reword(env *pane.Env, f Focus) pane.Effect {
-	if f.Entry == nil {
-		return pane.Say("Only an entry has a title and a reason to reword.")
-	}
-	return write(env, session.Target{Purpose: session.ForWording, Label: f.quoted(), EntryID: f.Entry.ID}, f.Entry.Title+"\n\n"+f.Entry.Explanation)
+func Reword(env *pane.Env, _ Focus, e Entry) pane.Effect {
+	return write(env, session.Target{Purpose: session.ForWording, Label: quoted(e), EntryID: e.ID}, e.Title+"\n\n"+e.Explanation)
 }
 
 // saveWording keeps the reason if only a title was given.
@@ -45,15 +38,15 @@ func saveWording(t session.Target, answer string) pane.Save {
 }
 
 // EarlierWording lists every title and reason that an entry has had, newest first.
-func EarlierWording(env *pane.Env, f Focus) pane.Effect {
+func EarlierWording(env *pane.Env, f Focus, e Entry) pane.Effect {
 	return pane.Prepare("Reading the entry", func(context.Context) (*store.Entry, error) {
-		return f.Workspace.Timeline.Get(f.Entry.ID)
+		return f.Workspace.Timeline.Get(e.ID)
 	}, func(entry *store.Entry) pane.Effect {
 		earlier, present := entry.WordingHistory()
 		if len(earlier) == 0 {
 			return pane.Say("This entry was never reworded. On a line of code, %s gives the line's history.", env.Keys.Press(keys.Why))
 		}
-		return dialog.Tell(env, dialog.Sheet{Title: "Wording, newest first", Width: 90, Rows: func(width int, _ *theme.Theme) []string {
+		return dialog.Tell(env, dialog.Text{Title: "Wording, newest first", Width: 90, Rows: func(width int, _ *theme.Theme) []string {
 			rows := wordingRows(env, present, width)
 			for _, wording := range slices.Backward(earlier) {
 				rows = append(append(rows, ""), wordingRows(env, wording, width)...)
@@ -69,7 +62,8 @@ func wordingRows(env *pane.Env, w store.Wording, width int) []string {
 	return slices.Concat(pane.Paragraph(th.Strong, w.Title, width), factRows(facts, width, th), pane.Paragraph(th.Text, w.Explanation, width))
 }
 
-// Squash asks for the wording of one entry that the changes among the rows become. then follows a success.
+// Squash asks for a title and a reason, and squashes the changes among the rows into one entry. If that succeeds, the
+// effect then is carried out.
 func Squash(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	entries := changesAmong(rows)
 	if len(entries) < 2 {
@@ -95,23 +89,21 @@ func Squash(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 }
 
 // splitOff shows the edits at the cursor, and asks for the wording of the new entry that takes them.
-func splitOff(env *pane.Env, f Focus) pane.Effect {
-	switch {
-	case !f.Is(store.StatusChange):
-		return pane.Say("Only an entry whose code is written can be split.")
-	case f.Edits == nil:
+func splitOff(env *pane.Env, f Focus, e Entry) pane.Effect {
+	if f.Edits == nil {
 		return pane.Say("Move onto the hunk or the file to split off, or select its lines. %s goes to the next hunk.", env.Keys.Press(keys.NextHunk))
 	}
-	what, request := editsLabel(f.Edits), regroup.SplitRequest{ID: f.Entry.ID, InDiff: f.diffLines()}
+	what, request := editsLabel(f.Edits), regroup.SplitRequest{ID: e.ID, InDiff: f.diffLines()}
 	return pane.Wait{Label: "Planning the split", Do: func(ctx context.Context) pane.Effect {
 		plan, err := regroup.PrepareSplit(ctx, f.Workspace, request)
 		if err != nil {
 			return pane.Fail(err)
 		}
-		page := code.Prepare(code.Document{Files: Files(plan.Moved), Header: func(width int, th *theme.Theme) []string {
-			return append(pane.Paragraph(th.Muted, "This becomes a new entry, and the rest stays in "+f.quoted()+". Your files are not touched.", width), "")
-		}})
-		draft := session.Target{Purpose: session.ForSplit, Label: what, EntryID: f.Entry.ID}
+		header := func(width int, th *theme.Theme) []string {
+			return append(pane.Paragraph(th.Muted, "This becomes a new entry, and the rest stays in "+quoted(e)+". Your files are not touched.", width), "")
+		}
+		page := PreparePreview(ctx, f.Workspace, header, plan.Moved)
+		draft := session.Target{Purpose: session.ForSplit, Label: what, EntryID: e.ID}
 		ask := pane.Call(func() pane.Effect {
 			return askWording(env, "New entry for "+what, "split off", "", draft, func(answer string) pane.Save {
 				title, reason := titleAndReason(answer)
@@ -149,40 +141,4 @@ func saveRegrouping(done string, change func(context.Context, *capture.Workspace
 			return err
 		}}, nil
 	}}
-}
-
-// EditProposal opens the user's editor on the code that a proposal would write to the cursor's file, or to its first.
-func EditProposal(env *pane.Env, f Focus) pane.Effect {
-	file := max(f.fileOf(f.At.Delta), 0)
-	return pane.Prepare("Opening the editor", func(ctx context.Context) ([]proposal.Text, error) {
-		texts, err := proposal.Code(ctx, f.Workspace, f.Entry.ID)
-		if err == nil && file >= len(texts) {
-			err = errors.New("this proposal has no code to edit")
-		}
-		return texts, err
-	}, func(texts []proposal.Text) pane.Effect {
-		return editProposedText(env, f.Subject, texts, file, texts[file].Text)
-	})
-}
-
-// editProposedText starts the editor from a text. If what is saved there is refused, it can be edited again.
-func editProposedText(env *pane.Env, s Subject, texts []proposal.Text, file int, from string) pane.Handover {
-	return func(_ context.Context, terminal pane.Terminal) (pane.Saved, error) {
-		saved, err := editor.Edit(texts[file].Path, from, terminal.In, terminal.Out)
-		if err != nil {
-			return pane.Saved{}, err
-		}
-		if saved == texts[file].Text {
-			return pane.Saved{After: pane.Say("The proposal is unchanged.")}, nil
-		}
-		edited := slices.Clone(texts)
-		edited[file].Text = saved
-		save := revise("Edited the code of "+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
-			return proposal.Edit(ctx, w, s.Entry.ID, edited)
-		})
-		save.Else = pane.Call(func() pane.Effect {
-			return dialog.Confirm(env, "Edit it again?", "Your edit was not saved. The editor can open on it as you left it.", "", "edit", editProposedText(env, s, texts, file, saved))
-		})
-		return pane.Saved{After: save}, nil
-	}
 }

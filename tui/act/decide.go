@@ -11,49 +11,68 @@ import (
 	"code-timeline/tui/session"
 )
 
-func isProposal(f Focus) bool {
-	return f.Entry != nil && f.Entry.Status != store.StatusChange && !f.Entry.Reverted()
-}
-
-func notAProposal(env *pane.Env, f Focus) pane.Effect {
-	if f.Change != nil && f.Change.Keepable {
-		return pane.Say("This is not a proposal: %s gives it a reason, %s keeps it with its entry.", env.Keys.Press(keys.Reply), env.Keys.Press(keys.Mark))
-	}
-	if f.Change != nil {
-		return pane.Say("This is not a proposal: %s gives it a reason, %s dismisses it.", env.Keys.Press(keys.Reply), env.Keys.Press(keys.Mark))
-	}
-	if f.isReverted() {
-		return pane.Say("This is not a proposal: its code was reverted. %s restores it.", env.Keys.Press(keys.Reopen))
-	}
-	return pane.Say("This is not a proposal: its code is already written. %s asks the agent for a change, and %s reverts it.",
-		env.Keys.Press(keys.Comment), env.Keys.Press(keys.Reject))
-}
-
-func accept(env *pane.Env, f Focus) pane.Effect {
-	switch {
-	case !isProposal(f):
+// onProposal returns a handler that calls do if the subject is a proposal, and otherwise says what can be done instead.
+func onProposal(do entryHandler) handler {
+	return func(env *pane.Env, f Focus) pane.Effect {
+		if e, ok := f.Subject.(Entry); ok && e.isProposal() {
+			return do(env, f, e)
+		}
 		return notAProposal(env, f)
-	case f.Is(store.StatusAccepted):
-		return pane.Say("Already accepted: %s writes it, %s marks it applied.", env.Keys.Press(keys.Apply), env.Keys.Press(keys.MarkApplied))
 	}
-	return acceptance(f.Subject)
 }
 
-func acceptance(s Subject) pane.Save {
-	return revise("Accepted "+s.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.Decide(s.Entry.ID, store.Decision{Accept: true})
+// onAccepted is onProposal for a proposal that has been accepted.
+func onAccepted(do entryHandler) handler {
+	return onProposal(func(env *pane.Env, f Focus, e Entry) pane.Effect {
+		if e.Status != store.StatusAccepted {
+			return pane.Say("Only an accepted proposal can be applied: %s accepts it.", env.Keys.Press(keys.Accept))
+		}
+		return do(env, f, e)
 	})
 }
 
+func notAProposal(env *pane.Env, f Focus) pane.Effect {
+	press := env.Keys.Press
+	switch s := f.Subject.(type) {
+	case Unexplained:
+		if s.Keepable {
+			return pane.Say("This is not a proposal: %s gives it a reason, %s keeps it with its entry.", press(keys.Reply), press(keys.Mark))
+		}
+		return pane.Say("This is not a proposal: %s gives it a reason, %s dismisses it.", press(keys.Reply), press(keys.Mark))
+	case Entry:
+		if f.isReverted(s) {
+			return pane.Say("This is not a proposal: its code was reverted. %s restores it.", press(keys.Reopen))
+		}
+		return pane.Say("This is not a proposal: its code is already written. %s asks the agent for a change, and %s reverts it.",
+			press(keys.Comment), press(keys.Reject))
+	}
+	return pane.Say("That key works on a proposal, and none is selected.")
+}
+
+func accept(env *pane.Env, _ Focus, e Entry) pane.Effect {
+	if e.Status == store.StatusAccepted {
+		return pane.Say("Already accepted: %s writes it, %s marks it applied.", env.Keys.Press(keys.Apply), env.Keys.Press(keys.MarkApplied))
+	}
+	return acceptance(e)
+}
+
+func acceptance(e Entry) pane.Save {
+	return revise("Accepted "+quoted(e), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Decide(e.ID, store.Decision{Accept: true})
+	})
+}
+
+// reject rejects a proposal. On anything else, the same key reverts.
 func reject(env *pane.Env, f Focus) pane.Effect {
-	if !isProposal(f) {
+	e, ok := f.Subject.(Entry)
+	if !ok || !e.isProposal() {
 		return revertFocused(env, f)
 	}
 	reason := ""
-	if f.Is(store.StatusRejected) {
-		reason = f.Entry.DecisionNote
+	if e.Status == store.StatusRejected {
+		reason = e.DecisionNote
 	}
-	return write(env, session.Target{Purpose: session.ForRejection, Label: f.quoted(), EntryID: f.Entry.ID}, reason)
+	return write(env, session.Target{Purpose: session.ForRejection, Label: quoted(e), EntryID: e.ID}, reason)
 }
 
 func saveRejection(t session.Target, reason string) pane.Save {
@@ -62,38 +81,26 @@ func saveRejection(t session.Target, reason string) pane.Save {
 	})
 }
 
+// reopen takes back the decision on a proposal. On a reverted entry, the same key restores its code.
 func reopen(env *pane.Env, f Focus) pane.Effect {
+	e, ok := f.Subject.(Entry)
 	switch {
-	case f.isReverted():
+	case ok && f.isReverted(e):
 		return restore(env, f)
-	case !isProposal(f):
+	case !ok || !e.isProposal():
 		return notAProposal(env, f)
-	case f.Is(store.StatusProposal):
+	case e.Status == store.StatusProposal:
 		return pane.Say("This proposal is not decided yet.")
 	}
-	return revise("Reopened "+f.quoted(), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Timeline.Reopen(f.Entry.ID)
+	return revise("Reopened "+quoted(e), func(_ context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Timeline.Reopen(e.ID)
 	})
 }
 
-// unlessAccepted returns why the focus cannot be applied, or nil if it can.
-func unlessAccepted(env *pane.Env, f Focus) pane.Effect {
-	switch {
-	case !isProposal(f):
-		return notAProposal(env, f)
-	case !f.Is(store.StatusAccepted):
-		return pane.Say("Only an accepted proposal can be applied: %s accepts it.", env.Keys.Press(keys.Accept))
-	}
-	return nil
-}
-
-func markApplied(env *pane.Env, f Focus) pane.Effect {
-	if refusal := unlessAccepted(env, f); refusal != nil {
-		return refusal
-	}
-	notWritten := errors.New(f.quoted() + " is not in the working tree yet; " + env.Keys.Press(keys.Apply) + " writes it")
-	save := revise("Applied "+f.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
-		revision, err := w.MarkApplied(ctx, f.Entry.ID, capture.Applied{})
+func markApplied(env *pane.Env, _ Focus, e Entry) pane.Effect {
+	notWritten := errors.New(quoted(e) + " is not in the working tree yet; " + env.Keys.Press(keys.Apply) + " writes it")
+	save := revise("Applied "+quoted(e), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		revision, err := w.MarkApplied(ctx, e.ID, capture.Applied{})
 		if errors.Is(err, capture.ErrNotWritten) {
 			err = notWritten
 		}

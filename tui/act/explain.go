@@ -17,17 +17,16 @@ import (
 
 // explainer is the menu that generates per-line explanations, with the choices made in it so far.
 type explainer struct {
-	env     *pane.Env
-	focus   Focus
+	env   *pane.Env
+	entry Entry
+	// side is the side of the diff that the cursor is on, which the menu starts at.
+	side    store.Side
 	request agent.ExplainRequest
 }
 
-func explainMenu(env *pane.Env, f Focus) pane.Effect {
-	if f.Entry == nil {
-		return pane.Say("Explanations belong to an entry, and none is selected.")
-	}
-	e := explainer{env: env, focus: f, request: agent.ExplainRequest{EntryID: f.Entry.ID}}
-	if f.At.Delta != nil && len(f.Entry.Files) > 1 {
+func explainMenu(env *pane.Env, f Focus, entry Entry) pane.Effect {
+	e := explainer{env: env, entry: entry, side: f.At.Side, request: agent.ExplainRequest{EntryID: entry.ID}}
+	if f.At.Delta != nil && len(entry.Files) > 1 {
 		e.request.Path = f.At.Delta.Path
 	}
 	return pane.Wait{Label: "Reading your settings for explanations", Do: func(context.Context) pane.Effect {
@@ -43,12 +42,12 @@ func explainMenu(env *pane.Env, f Focus) pane.Effect {
 }
 
 func (e explainer) menu() pane.Effect {
-	what := cmp.Or(e.request.Path, text.Count(len(e.focus.Entry.Files), "file"))
+	what := cmp.Or(e.request.Path, text.Count(len(e.entry.Files), "file"))
 	start := 0
-	if e.focus.At.Side == store.SideBefore {
+	if e.side == store.SideBefore {
 		start = 1
 	}
-	return dialog.Choose(e.env, "Explain "+e.focus.quoted(), start,
+	return dialog.Choose(e.env, "Explain "+quoted(e.entry), start,
 		dialog.Choice{Key: "a", Label: "Explain the code after the change", Aside: what, Effect: e.job(store.SideAfter)},
 		dialog.Choice{Key: "b", Label: "Explain the code before it", Aside: what, Effect: e.job(store.SideBefore)},
 		dialog.Choice{Key: "l", Label: "Level…", Aside: string(e.request.Level), Effect: pane.Call(e.levels)},
@@ -89,7 +88,7 @@ func modelName(engine agent.Engine, model string) string {
 }
 
 func (e explainer) job(side store.Side) pane.Effect {
-	request, title := e.request, e.focus.quoted()
+	request, title := e.request, quoted(e.entry)
 	request.Side = side
 	reveal := pane.Call(func() pane.Effect {
 		e.env.Session.SetExplained(request.EntryID, true)

@@ -21,8 +21,8 @@ import (
 // dateLayout is how a dialog gives a date in full.
 const dateLayout = "2 Jan 2006 15:04"
 
-// LineHistory lists the entries that shaped a line of today's file, newest first.
-// goTo is what choosing one does, and otherwise follows if no entry shaped the line.
+// LineHistory lists the entries that shaped a line of today's file, newest first. Choosing one calls goTo. If no entry
+// shaped the line, the effect otherwise is carried out instead.
 func LineHistory(env *pane.Env, w *capture.Workspace, path string, line int, goTo func(*store.Summary) pane.Effect, otherwise pane.Effect) pane.Effect {
 	if w.Repo == nil {
 		return pane.Say("The repository was not found, and a line's history needs it.")
@@ -35,14 +35,15 @@ func LineHistory(env *pane.Env, w *capture.Workspace, path string, line int, goT
 		case len(events) == 0:
 			return otherwise
 		}
-		deck := dialog.Deck{Title: "History of " + SpanLabel(capture.Span{Path: path, LineStart: line}), Verb: "go to its entry", Action: keys.Why}
+		history := dialog.CardList{Title: "History of " + SpanLabel(capture.Span{Path: path, LineStart: line}), Verb: "go to its entry", Action: keys.Why}
 		for _, event := range events {
-			deck.Cards = append(deck.Cards, dialog.Card{
+			event.Text = w.LinesToShow(ctx, event.Path, []string{event.Text})[0]
+			history.Cards = append(history.Cards, dialog.Card{
 				Rows:   describeEvent(env, event, PlainReason(event.Entry.Explanation)),
 				Effect: pane.Call(func() pane.Effect { return goTo(event.Entry) }),
 			})
 		}
-		return dialog.Browse(env, deck)
+		return dialog.Browse(env, history)
 	}}
 }
 
@@ -84,7 +85,7 @@ func describeEvent(env *pane.Env, event why.LineEvent, reason string) code.Rows 
 	}
 }
 
-// factRows runs some short texts together. Empty ones are left out.
+// factRows joins some short texts with dots, in as many rows as they need. Empty ones are left out.
 func factRows(facts []string, width int, th *theme.Theme) []string {
 	var parts []string
 	for _, fact := range facts {

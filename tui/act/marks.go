@@ -23,75 +23,67 @@ const (
 	markUnreviewed  markMeaning = "not reviewed"
 )
 
-func meaningOfMark(env *pane.Env, f Focus) markMeaning {
-	switch thread := f.thread(); {
-	case thread != nil && thread.Thread.Resolved:
-		return markUnresolve
-	case thread != nil:
-		return markResolve
-	case f.Change != nil && f.Change.Keepable:
-		return markKeep
-	case f.Change != nil:
-		return markDismiss
-	case f.Is(store.StatusChange) && !env.Person.Reviewed(f.Entry):
-		return markReviewed
-	case f.Entry != nil && f.Entry.AnsweredThreads > 0:
-		return markResolve
-	case f.Drift != nil && !f.Drift.Listed:
-		return markAcknowledge
-	case f.Is(store.StatusChange) && !f.KeepsMarks:
-		return markUnreviewed
+// planMark returns what the mark key would do to the focus, and the write that does it. For markNothing there is no write.
+func planMark(env *pane.Env, f Focus) (markMeaning, pane.Save) {
+	if thread, ok := f.thread(); ok {
+		if thread.Thread.Resolved {
+			return markUnresolve, resolve([]capture.PlacedThread{*thread}, false)
+		}
+		return markResolve, resolve([]capture.PlacedThread{*thread}, true)
 	}
-	return markNothing
+	switch s := f.Subject.(type) {
+	case Unexplained:
+		if s.Keepable {
+			return markKeep, keep(s)
+		}
+		return markDismiss, dismiss(s)
+	case Entry:
+		switch {
+		case s.IsChange() && !env.Person.Reviewed(s.Summary):
+			return markReviewed, review(s, true)
+		case s.AnsweredThreads > 0:
+			return markResolve, resolveAnswers(s.ID)
+		case f.Drift != nil && !f.Drift.Listed:
+			return markAcknowledge, Acknowledge(*f.Drift)
+		case s.IsChange() && !f.KeepsMarks:
+			return markUnreviewed, review(s, false)
+		}
+	}
+	return markNothing, pane.Save{}
 }
 
 func mark(env *pane.Env, f Focus) pane.Effect {
-	meaning := meaningOfMark(env, f)
-	switch {
-	case meaning == markNothing && f.Is(store.StatusChange):
-		return pane.Say("You have reviewed this. %s takes back your last mark, and in History %s clears one.", env.Keys.Press(keys.Undo), env.Keys.Press(keys.Mark))
-	case meaning == markNothing && f.Entry == nil:
-		return pane.Say("There is nothing to mark here.")
-	case meaning == markNothing:
-		return pane.Say("Only written code is marked reviewed. A proposal is accepted (%s) or rejected (%s).",
-			env.Keys.Press(keys.Accept), env.Keys.Press(keys.Reject))
+	meaning, save := planMark(env, f)
+	if meaning == markNothing {
+		return nothingToMark(env, f.Subject)
 	}
-	save := markAs(meaning, f)
-	if meaning != markUnreviewed && f.thread() == nil {
+	if _, onThread := f.thread(); meaning != markUnreviewed && !onThread {
 		save.Then = f.Advance
 	}
 	return save
 }
 
-// markAs returns the write that carries out a meaning, which must not be markNothing.
-func markAs(meaning markMeaning, f Focus) pane.Save {
-	switch meaning {
-	case markResolve, markUnresolve:
-		if thread := f.thread(); thread != nil {
-			return resolve([]capture.PlacedThread{*thread}, meaning == markResolve)
-		}
-		return resolveAnswers(f.Entry.ID)
-	case markDismiss:
-		return dismiss(*f.Change)
-	case markKeep:
-		return keep(*f.Change)
-	case markAcknowledge:
-		return Acknowledge(*f.Drift)
-	default:
-		return review(f.Subject, meaning == markReviewed)
+func nothingToMark(env *pane.Env, s Subject) pane.Effect {
+	press := env.Keys.Press
+	switch e, ok := s.(Entry); {
+	case !ok:
+		return pane.Say("There is nothing to mark here.")
+	case e.IsChange():
+		return pane.Say("You have reviewed this. %s takes back your last mark, and in History %s clears one.", press(keys.Undo), press(keys.Mark))
 	}
+	return pane.Say("Only written code is marked reviewed. A proposal is accepted (%s) or rejected (%s).", press(keys.Accept), press(keys.Reject))
 }
 
-func review(s Subject, reviewed bool) pane.Save {
+func review(e Entry, reviewed bool) pane.Save {
 	done := "No longer reviewed: "
 	if reviewed {
 		done = "Reviewed "
 	}
-	save := revise(done+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Review(ctx, s.Entry.ID, reviewed, nil)
+	save := revise(done+quoted(e), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Review(ctx, e.ID, reviewed, nil)
 	})
 	// Whether an entry that others have reviewed waits in Pending depends on the branch.
-	save.Survey = reviewed && s.Entry.Verified
+	save.Survey = reviewed && e.Verified
 	return save
 }
 
@@ -119,10 +111,10 @@ func Acknowledge(drift capture.Drift) pane.Save {
 	return save
 }
 
-func dismiss(change capture.Unexplained) pane.Save {
+func dismiss(change Unexplained) pane.Save {
 	return pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
-		undo, err := w.Dismiss(ctx, change)
-		done := "Dismissed " + Subject{Change: &change}.Title() + " until its lines change"
+		undo, err := w.Dismiss(ctx, *change.Unexplained)
+		done := "Dismissed " + change.Label() + " until its lines change"
 		if change.Commit != nil {
 			done = "Dismissed commit " + store.ShortID(change.Commit.ID)
 		}
@@ -130,9 +122,9 @@ func dismiss(change capture.Unexplained) pane.Save {
 	}}
 }
 
-func keep(change capture.Unexplained) pane.Save {
-	save := revise("Kept "+Subject{Change: &change}.Title()+" with "+Quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.Keep(ctx, change)
+func keep(change Unexplained) pane.Save {
+	save := revise("Kept "+change.Label()+" with "+Quote(change.Entry.Title), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.Keep(ctx, *change.Unexplained)
 	})
 	save.Survey = true
 	return save

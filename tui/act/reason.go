@@ -13,13 +13,13 @@ import (
 )
 
 func note(env *pane.Env, f Focus) pane.Effect {
-	switch {
-	case f.Change != nil:
-		return giveReason(env, f)
-	case f.Entry == nil:
-		return pane.Say("A note belongs to an entry, and none is selected.")
+	switch s := f.Subject.(type) {
+	case Entry:
+		return write(env, session.Target{Purpose: session.ForNote, Label: quoted(s), EntryID: s.ID}, s.Note)
+	case Unexplained:
+		return giveReason(env, s)
 	}
-	return write(env, session.Target{Purpose: session.ForNote, Label: f.quoted(), EntryID: f.Entry.ID}, f.Entry.Note)
+	return pane.Say("A note belongs to an entry, and none is selected.")
 }
 
 func saveNote(t session.Target, note string) pane.Save {
@@ -32,8 +32,8 @@ func saveNote(t session.Target, note string) pane.Save {
 	})
 }
 
-func giveReason(env *pane.Env, f Focus) pane.Effect {
-	return write(env, session.Target{Purpose: session.ForReason, Label: f.Title(), Span: f.Change.Span, ChangeKey: f.Change.Key()}, "")
+func giveReason(env *pane.Env, u Unexplained) pane.Effect {
+	return write(env, session.Target{Purpose: session.ForReason, Label: u.Label(), Span: u.Span, ChangeKey: u.Unexplained.Key()}, "")
 }
 
 func saveReason(t session.Target, answer string) pane.Save {

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"code-timeline/capture"
-	"code-timeline/capture/journal"
 	"code-timeline/capture/revert"
 	"code-timeline/store"
 	"code-timeline/tui/code"
@@ -20,39 +19,53 @@ import (
 	"code-timeline/tui/theme"
 )
 
-// Reversal is code that the reviewer wants taken back out.
-type Reversal struct {
+// Revert is code that the reviewer wants taken back out.
+type Revert struct {
 	Workspace *capture.Workspace
 	Request   revert.Request
-	// Of names the entry or the unexplained edit. Part names the lines of it, and is empty for all of it.
+	// Of names the entry or the unexplained edit. Part names the lines to revert, and is empty if they are all of it.
 	Of, Part string
 }
 
+var noChangedLine = pane.Say("None of the selected lines is changed here.")
+
 func revertFocused(env *pane.Env, f Focus) pane.Effect {
-	r := Reversal{Workspace: f.Workspace, Of: f.quoted(), Request: revert.Request{Unexplained: f.Change}}
-	switch {
-	case f.Entry != nil && f.Entry.Reverted():
-		return pane.Say("This is already reverted. %s restores its code.", env.Keys.Press(keys.Reopen))
-	case isProposal(f):
-		return pane.Say("A proposal is not written, so there is nothing to revert. %s rejects it.", env.Keys.Press(keys.Reject))
-	case f.Entry == nil && f.Change == nil:
-		return pane.Say("Only a change or an unexplained edit can be reverted, and none is selected.")
-	case f.At.Selecting && f.Edits == nil:
-		return pane.Say("None of the selected lines is changed here.")
-	case f.Entry != nil:
-		r.Request.ID = f.Entry.ID
-	default:
-		r.Of = "the unexplained edit " + f.quoted()
+	switch s := f.Subject.(type) {
+	case Entry:
+		return revertEntry(env, f, s)
+	case Unexplained:
+		return revertUnexplained(env, f, s)
 	}
-	switch e := f.Edits; {
-	case e == nil:
-	case f.Entry != nil:
-		r.Part, r.Request.InDiff = editsLabel(e), f.diffLines()
-	case e.Whole || f.Change.Commit != nil || f.Change.Staged:
-		// The lines of a commit or of the index are not numbered as today's are, so these go a file at a time.
-		r.Part, r.Request.At = text.Line(e.Path), []capture.Span{{Path: e.Path}}
+	return pane.Say("Only a change or an unexplained edit can be reverted, and none is selected.")
+}
+
+func revertEntry(env *pane.Env, f Focus, e Entry) pane.Effect {
+	switch {
+	case e.Reverted():
+		return pane.Say("This is already reverted. %s restores its code.", env.Keys.Press(keys.Reopen))
+	case e.isProposal():
+		return pane.Say("A proposal is not written, so there is nothing to revert. %s rejects it.", env.Keys.Press(keys.Reject))
+	case f.At.Selecting && f.Edits == nil:
+		return noChangedLine
+	}
+	r := Revert{Workspace: f.Workspace, Of: quoted(e), Request: revert.Request{ID: e.ID}}
+	if f.Edits != nil {
+		r.Part, r.Request.InDiff = editsLabel(f.Edits), f.diffLines()
+	}
+	return r.Preview(env)
+}
+
+func revertUnexplained(env *pane.Env, f Focus, u Unexplained) pane.Effect {
+	r := Revert{Workspace: f.Workspace, Of: "the unexplained edit " + quoted(u), Request: revert.Request{Unexplained: u.Unexplained}}
+	switch edits := f.Edits; {
+	case edits == nil && f.At.Selecting:
+		return noChangedLine
+	case edits == nil:
+	case edits.Whole || u.Commit != nil || u.Staged:
+		// Line numbers in a commit or in the index are not those of today's file, so such edits are reverted a file at a time.
+		r.Part, r.Request.At = text.Line(edits.Path), []capture.Span{{Path: edits.Path}}
 	default:
-		r.Part, r.Request.At = editsLabel(e), []capture.Span{ShownSpan(e)}
+		r.Part, r.Request.At = editsLabel(edits), []capture.Span{ShownSpan(edits)}
 	}
 	return r.Preview(env)
 }
@@ -64,30 +77,8 @@ func ShownSpan(e *code.Edits) capture.Span {
 
 func editsLabel(e *code.Edits) string { return SpanLabel(ShownSpan(e)) }
 
-// fileOf returns the place of a delta among the entry's files, or -1.
-func (f Focus) fileOf(delta *store.File) int {
-	for i := range f.Files {
-		if &f.Files[i] == delta {
-			return i
-		}
-	}
-	return -1
-}
-
-// diffLines returns the focus's edits as lines of its entry's own diff.
-func (f Focus) diffLines() []journal.DiffLines {
-	e, file := f.Edits, f.fileOf(f.Edits.Delta)
-	if e.Whole {
-		return []journal.DiffLines{{File: file}}
-	}
-	return slices.DeleteFunc([]journal.DiffLines{
-		{File: file, Side: store.SideBefore, LineStart: e.Removed.First, LineEnd: e.Removed.Last},
-		{File: file, Side: store.SideAfter, LineStart: e.Added.First, LineEnd: e.Added.Last},
-	}, func(lines journal.DiffLines) bool { return lines.LineStart == 0 })
-}
-
 // Preview shows what the revert would write, and then asks for the reason. If later entries built on the lines, it first asks about those.
-func (r Reversal) Preview(env *pane.Env) pane.Effect {
+func (r Revert) Preview(env *pane.Env) pane.Effect {
 	return pane.Wait{Label: "Planning the revert", Do: func(ctx context.Context) pane.Effect {
 		plan, err := revert.Prepare(ctx, r.Workspace, r.Request)
 		if built, ok := errors.AsType[*revert.DependentsError](err); ok {
@@ -100,11 +91,11 @@ func (r Reversal) Preview(env *pane.Env) pane.Effect {
 		if plan.Partial && r.Part != "" {
 			what = r.Part + " of " + r.Of
 		}
-		page := code.Prepare(code.Document{Header: describeRevert(plan), Files: Files(plan.Files)})
+		page := PreparePreview(ctx, r.Workspace, describeRevert(plan), plan.Files)
 		return pane.Call(func() pane.Effect {
 			choices := []dialog.Choice{{Key: "y", Label: "revert…", Effect: pane.Call(func() pane.Effect { return r.askWhy(env, plan, what) })}}
 			if plan.Partial && plan.Entry != nil {
-				all := Reversal{Workspace: r.Workspace, Of: r.Of, Request: revert.Request{ID: r.Request.ID}}
+				all := Revert{Workspace: r.Workspace, Of: r.Of, Request: revert.Request{ID: r.Request.ID}}
 				choices = append(choices, dialog.Choice{Key: "a", Label: "all of the entry", Effect: all.Preview(env)})
 			}
 			return dialog.Review(env, "Revert "+what+"?", page, append(choices, dialog.Choice{Key: "n", Label: "no"})...)
@@ -112,9 +103,9 @@ func (r Reversal) Preview(env *pane.Env) pane.Effect {
 	}}
 }
 
-func (r Reversal) askAbout(env *pane.Env, dependents []*store.Summary) pane.Effect {
+func (r Revert) askAbout(env *pane.Env, dependents []*store.Summary) pane.Effect {
 	r.Request.WithDependents = true
-	return dialog.Tell(env, dialog.Sheet{
+	return dialog.Tell(env, dialog.Text{
 		Title: "Later work builds on this", Width: 84,
 		Rows: func(width int, th *theme.Theme) []string {
 			intro := fmt.Sprintf("The code of %s cannot be taken out alone, because %s built on it:", r.Of, text.Entries(len(dependents)))
@@ -157,14 +148,15 @@ func describeRevert(plan *revert.Plan) code.Rows {
 	}
 }
 
-// askWhy takes the reason and reverts. If that fails the reason stays a draft, since the plan may be out of date.
-func (r Reversal) askWhy(env *pane.Env, plan *revert.Plan, what string) pane.Effect {
+// askWhy asks for the reason, and then reverts. If that fails, the reason is kept as a draft but the prompt does not
+// reopen, since the plan may be out of date.
+func (r Revert) askWhy(env *pane.Env, plan *revert.Plan, what string) pane.Effect {
 	draft := session.Target{Purpose: session.ForRevert, Label: r.Of, EntryID: r.Request.ID}
 	if len(plan.Dependents) > 0 {
 		what += " and " + nameEntries(plan.Dependents)
 	}
 	return dialog.Ask(env, dialog.Question{
-		Title: "Revert " + what, Placeholder: "Why? The agent reads this, and is reminded of it if it writes the like again.", Verb: "revert", Draft: draft,
+		Title: "Revert " + what, Placeholder: "Why? The agent reads this, and is reminded of it if it writes similar code again.", Verb: "revert", Draft: draft,
 		Submit: func(reason string, _ pane.Effect) pane.Effect {
 			return pane.Save{Survey: true, Then: dropDraft(env, draft), Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 				reverted, err := revert.Apply(ctx, w, plan, reason)
@@ -174,30 +166,27 @@ func (r Reversal) askWhy(env *pane.Env, plan *revert.Plan, what string) pane.Eff
 	})
 }
 
-// isReverted reports whether the focus is an entry whose code was taken back out.
-func (f Focus) isReverted() bool {
-	return f.Entry != nil && (f.Entry.Reverted() || f.RevertedBy != nil)
-}
-
 func restore(env *pane.Env, f Focus) pane.Effect {
-	if !f.isReverted() {
+	e, ok := f.Subject.(Entry)
+	if !ok || !f.isReverted(e) {
 		return pane.Say("Only reverted code can be restored. %s lists it.", env.Keys.Press(keys.ShowRejected))
 	}
-	return pane.Wait{Label: "Fitting the code", Do: func(ctx context.Context) pane.Effect {
-		plan, err := revert.PrepareRestore(ctx, f.Workspace, f.Entry.ID)
+	return pane.Wait{Label: "Preparing the preview", Do: func(ctx context.Context) pane.Effect {
+		plan, err := revert.PrepareRestore(ctx, f.Workspace, e.ID)
 		if err != nil {
 			return pane.Fail(err)
 		}
-		page := code.Prepare(code.Document{Files: Files(plan.Files), Header: func(width int, th *theme.Theme) []string {
+		header := func(width int, th *theme.Theme) []string {
 			rows := pane.Paragraph(th.Muted, "This is written to your files, and brings back:", width)
 			return slices.Concat(rows, entryRows(plan.Entries, width, th), []string{""})
-		}})
+		}
+		page := PreparePreview(ctx, f.Workspace, header, plan.Files)
 		save := pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 			undo, err := revert.Restore(ctx, w, plan)
 			return pane.Saved{Text: "Restored " + nameEntries(plan.Entries), Undo: func() error { return undo(context.Background()) }}, err
 		}}
 		return pane.Call(func() pane.Effect {
-			return dialog.Review(env, "Restore "+f.quoted()+"?", page, dialog.Choice{Key: "y", Label: "restore", Effect: save}, dialog.Choice{Key: "n", Label: "no"})
+			return dialog.Review(env, "Restore "+quoted(e)+"?", page, dialog.Choice{Key: "y", Label: "restore", Effect: save}, dialog.Choice{Key: "n", Label: "no"})
 		})
 	}}
 }

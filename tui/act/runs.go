@@ -17,7 +17,7 @@ func ShowRuns(env *pane.Env, runs []store.Run) pane.Effect {
 	if len(runs) == 0 {
 		return pane.Say("No QA runs yet. A harness reports one with ct qa --result pass|fail.")
 	}
-	return dialog.Tell(env, dialog.Sheet{Title: "QA runs", Width: 100, Rows: func(width int, th *theme.Theme) []string {
+	return dialog.Tell(env, dialog.Text{Title: "QA runs", Width: 100, Rows: func(width int, th *theme.Theme) []string {
 		var rows []string
 		for _, run := range slices.Backward(runs) {
 			what := strings.TrimSpace(text.Line(run.Environment) + "  " + text.Line(run.Command))

@@ -26,9 +26,9 @@ var outcomes = []struct {
 // MarkAll does to each row what the mark key would, as one write that one undo takes back. It clears marks only if
 // every row is reviewed. If the write succeeds, the effect then is carried out.
 func MarkAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
-	meanings, counts := make([]markMeaning, len(rows)), map[markMeaning]int{}
+	meanings, planned, counts := make([]markMeaning, len(rows)), make([]pane.Save, len(rows)), map[markMeaning]int{}
 	for i, f := range rows {
-		meanings[i] = meaningOfMark(env, f)
+		meanings[i], planned[i] = planMark(env, f)
 		counts[meanings[i]]++
 	}
 	if counts[markUnreviewed] < len(rows) {
@@ -36,9 +36,9 @@ func MarkAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	}
 	delete(counts, markNothing)
 	var saves []pane.Save
-	for i, f := range rows {
+	for i, save := range planned {
 		if counts[meanings[i]] > 0 {
-			saves = append(saves, markAs(meanings[i], f))
+			saves = append(saves, save)
 		}
 	}
 	if len(saves) == 0 {
@@ -60,8 +60,8 @@ func MarkAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 func AcceptAll(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 	var saves []pane.Save
 	for _, f := range rows {
-		if isProposal(f) && !f.Is(store.StatusAccepted) {
-			saves = append(saves, acceptance(f.Subject))
+		if e, ok := f.Subject.(Entry); ok && e.isProposal() && e.Status != store.StatusAccepted {
+			saves = append(saves, acceptance(e))
 		}
 	}
 	if len(saves) == 0 {

@@ -14,49 +14,51 @@ import (
 	"code-timeline/tui/session"
 )
 
-func testMenu(env *pane.Env, f Focus) pane.Effect {
+var onlyChangesHaveTests = pane.Say("Only a recorded change has a test state.")
+
+func testMenu(env *pane.Env, f Focus, e Entry) pane.Effect {
 	// A state that an agent gave a proposal must stay correctable.
-	if f.Entry == nil || !f.Is(store.StatusChange) && f.Entry.Test.Status == store.TestUntested {
-		return pane.Say("Only a recorded change has a test state.")
+	if !e.IsChange() && e.Test.Status == store.TestUntested {
+		return onlyChangesHaveTests
 	}
-	s, test := f.Subject, f.Entry.Test
+	test := e.Test
 	passed := func(command string) pane.Effect {
-		return setTest(s, "Passes its test: ", store.TestUpdate{Status: store.TestAuto, Command: &command})
+		return setTest(e, "Passes its test: ", store.TestUpdate{Status: store.TestAuto, Command: &command})
 	}
 	setCommand := func(command string) pane.Save {
-		return setTest(s, "Set the test command of ", store.TestUpdate{Command: &command})
+		return setTest(e, "Set the test command of ", store.TestUpdate{Command: &command})
 	}
 	auto := passed(test.Command)
 	if test.Command == "" {
-		auto = askCommand(env, s, passed)
+		auto = askCommand(env, e, passed)
 	}
 	run := func(wholeTopic bool) pane.Effect {
 		if test.Command != "" {
-			return confirmRun(env, f, wholeTopic)
+			return confirmRun(env, f.Workspace, e, wholeTopic)
 		}
-		return askCommand(env, s, func(command string) pane.Effect {
+		return askCommand(env, e, func(command string) pane.Effect {
 			save := setCommand(command)
-			save.Then = confirmRun(env, f, wholeTopic)
+			save.Then = confirmRun(env, f.Workspace, e, wholeTopic)
 			return save
 		})
 	}
 	failing := pane.Call(func() pane.Effect {
-		return write(env, session.Target{Purpose: session.ForFailure, Label: s.quoted(), EntryID: s.Entry.ID}, "")
+		return write(env, session.Target{Purpose: session.ForFailure, Label: quoted(e), EntryID: e.ID}, "")
 	})
-	return dialog.Choose(env, "Test of "+s.quoted(), 0,
+	return dialog.Choose(env, "Test of "+quoted(e), 0,
 		dialog.Choice{Key: "r", Label: "Run the command…", Aside: test.Command, Effect: run(false)},
 		dialog.Choice{Key: "t", Label: "Run it for the whole topic…", Aside: "one run for all", Effect: run(true)},
 		dialog.Choice{Key: "a", Label: "Passes an automatic test", Aside: "auto", Effect: auto},
-		dialog.Choice{Key: "m", Label: "Tested by hand", Aside: "manual", Effect: setTest(s, "Tested by hand: ", store.TestUpdate{Status: store.TestManual})},
+		dialog.Choice{Key: "m", Label: "Tested by hand", Aside: "manual", Effect: setTest(e, "Tested by hand: ", store.TestUpdate{Status: store.TestManual})},
 		dialog.Choice{Key: "f", Label: "Failing…", Aside: "failing", Effect: failing},
-		dialog.Choice{Key: "u", Label: "Not tested", Aside: "untested", Effect: setTest(s, "Not tested: ", store.TestUpdate{Status: store.TestUntested})},
-		dialog.Choice{Key: "c", Label: "Change the command…", Effect: askCommand(env, s, func(c string) pane.Effect { return setCommand(c) })},
+		dialog.Choice{Key: "u", Label: "Not tested", Aside: "untested", Effect: setTest(e, "Not tested: ", store.TestUpdate{Status: store.TestUntested})},
+		dialog.Choice{Key: "c", Label: "Change the command…", Effect: askCommand(env, e, func(c string) pane.Effect { return setCommand(c) })},
 	)
 }
 
-func setTest(s Subject, done string, update store.TestUpdate) pane.Save {
-	return revise(done+s.quoted(), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
-		return w.SetTest(ctx, s.Entry.ID, update)
+func setTest(e Entry, done string, update store.TestUpdate) pane.Save {
+	return revise(done+quoted(e), func(ctx context.Context, w *capture.Workspace) (store.Revision, error) {
+		return w.SetTest(ctx, e.ID, update)
 	})
 }
 
@@ -66,25 +68,25 @@ func saveFailure(t session.Target, what string) pane.Save {
 	})
 }
 
-func askCommand(env *pane.Env, s Subject, then func(command string) pane.Effect) pane.Effect {
+func askCommand(env *pane.Env, e Entry, then func(command string) pane.Effect) pane.Effect {
 	return pane.Call(func() pane.Effect {
 		return dialog.Ask(env, dialog.Question{
-			Title: "Test command of " + s.quoted(), Placeholder: "go test ./...", Verb: "save", Initial: s.Entry.Test.Command, Required: true,
+			Title: "Test command of " + quoted(e), Placeholder: "go test ./...", Verb: "save", Initial: e.Test.Command, Required: true,
 			Submit: func(command string, _ pane.Effect) pane.Effect { return then(command) },
 		})
 	})
 }
 
 // confirmRun shows the command as it is stored now, and runs exactly that.
-func confirmRun(env *pane.Env, f Focus, wholeTopic bool) pane.Effect {
+func confirmRun(env *pane.Env, w *capture.Workspace, e Entry, wholeTopic bool) pane.Effect {
 	return pane.Prepare("Reading the command", func(ctx context.Context) (*advisor.TestRun, error) {
-		run, err := advisor.PlanTest(f.Workspace, f.Entry.ID)
+		run, err := advisor.PlanTest(w, e.ID)
 		if err == nil && wholeTopic {
 			err = run.CoverTopic(ctx)
 		}
 		return run, err
 	}, func(run *advisor.TestRun) pane.Effect {
-		what, explanation := f.quoted(), "It came with the entry, so read it first. It runs in "+run.Dir
+		what, explanation := quoted(e), "It came with the entry, so read it first. It runs in "+run.Dir
 		if n := len(run.Covered); n > 1 {
 			what = fmt.Sprintf("the topic of %s (%d entries)", what, n)
 			explanation = fmt.Sprintf("Its result counts for all %d entries of the topic. %s", n, explanation)

@@ -32,16 +32,17 @@ func answered(threads []capture.PlacedThread) []capture.PlacedThread {
 	return waiting
 }
 
+// reply answers the thread under the cursor, or else the only one that an agent has answered. On an unexplained change,
+// the same key gives it a reason.
 func reply(env *pane.Env, f Focus) pane.Effect {
-	thread := f.thread()
-	if waiting := answered(f.Threads); thread == nil && f.Change == nil && len(waiting) == 1 {
-		thread = &waiting[0]
-	}
-	switch {
-	case thread != nil:
+	if thread, ok := f.thread(); ok {
 		return write(env, threadTarget(session.ForReply, thread), "")
-	case f.Change != nil:
-		return giveReason(env, f)
+	}
+	if u, ok := f.Subject.(Unexplained); ok {
+		return giveReason(env, u)
+	}
+	if waiting := answered(f.Threads); len(waiting) == 1 {
+		return write(env, threadTarget(session.ForReply, &waiting[0]), "")
 	}
 	return noThread(env)
 }

@@ -31,8 +31,8 @@ func TopicName(topics *store.Topics, entry *store.Summary) string {
 func changesAmong(rows []Focus) []*store.Summary {
 	var changes []*store.Summary
 	for _, f := range rows {
-		if f.Is(store.StatusChange) {
-			changes = append(changes, f.Entry)
+		if e, ok := f.Subject.(Entry); ok && e.IsChange() {
+			changes = append(changes, e.Summary)
 		}
 	}
 	return changes
@@ -91,11 +91,8 @@ func MoveToTopic(env *pane.Env, rows []Focus, then pane.Effect) pane.Effect {
 		})
 }
 
-func renameTopic(env *pane.Env, f Focus) pane.Effect {
-	if !f.Is(store.StatusChange) {
-		return onlyChangesHaveTopics
-	}
-	return RenameTopic(env, f.Entry.ID, TopicName(f.Index.Topics(), f.Entry))
+func renameTopic(env *pane.Env, f Focus, e Entry) pane.Effect {
+	return RenameTopic(env, e.ID, TopicName(f.Index.Topics(), e.Summary))
 }
 
 // RenameTopic asks for a new name for an entry's topic. The prompt starts with name, the present one.

@@ -51,7 +51,7 @@ func (f *Footer) Messages() pane.Effect {
 	}
 	f.unseen = 0
 	kept := slices.Clone(f.kept)
-	return dialog.Tell(f.env, dialog.Sheet{Title: "Messages", Width: 110, Rows: func(width int, th *theme.Theme) []string {
+	return dialog.Tell(f.env, dialog.Text{Title: "Messages", Width: 110, Rows: func(width int, th *theme.Theme) []string {
 		var rows []string
 		for _, n := range slices.Backward(kept) {
 			rows = append(rows, n.Rows(th, width)...)

@@ -21,7 +21,9 @@ type thread struct {
 	*capture.PlacedThread
 	// messageLines holds the lines of each message.
 	messageLines [][]prose.Line
-	// fixes and undeliverable are as in Document.
+	// quoted holds the lines that were commented on.
+	quoted []string
+	// fixes and undeliverable are this thread's part of Document.Fixes and Document.Undeliverable.
 	fixes         map[string]*store.Entry
 	undeliverable string
 	// start and end are the numbers of the lines that the thread is drawn at. They are 0 if those lines are not on the
@@ -34,9 +36,15 @@ type thread struct {
 }
 
 // newThread reads an agent's messages as Markdown, and leaves a reviewer's as typed.
-func newThread(placed *capture.PlacedThread) *thread {
-	t := &thread{PlacedThread: placed}
+func newThread(placed *capture.PlacedThread, fixes map[string]*store.Entry) *thread {
+	t := &thread{PlacedThread: placed, fixes: map[string]*store.Entry{}}
+	for _, line := range placed.Thread.Anchor.Quote {
+		t.quoted = append(t.quoted, string(line))
+	}
 	for _, m := range placed.Thread.Messages {
+		if entry := fixes[m.ID]; entry != nil {
+			t.fixes[m.ID] = entry
+		}
 		if m.Role == store.RoleAgent {
 			t.messageLines = append(t.messageLines, prose.Render(m.Text))
 		} else {

@@ -179,11 +179,11 @@ func (t *thread) quote() []string {
 		return nil
 	}
 	var lines []string
-	for i, quoted := range t.Thread.Anchor.Quote {
+	for i, quoted := range t.quoted {
 		if i == maxQuote {
 			return append(lines, "…")
 		}
-		lines = append(lines, text.Code(string(quoted)))
+		lines = append(lines, text.Code(quoted))
 	}
 	return lines
 }

@@ -37,6 +37,8 @@ type Document struct {
 	Undeliverable map[string]string
 	// Net says that the document is a net diff, for whose reasons a wide viewer keeps a column.
 	Net bool
+	// Decoder converts the code that is not UTF-8. It may be nil.
+	Decoder Decoder
 }
 
 // File is one file of a document: a diff, or with View the whole file.
@@ -77,7 +79,7 @@ type Page struct {
 func Prepare(d Document) *Page {
 	p := &Page{key: d.Key, header: d.Header, remarks: d.Remarks, reason: prose.Render(d.Reason), net: d.Net}
 	for _, source := range d.Files {
-		for i, f := range sections(source) {
+		for i, f := range sections(source, d.Decoder) {
 			f.key = fmt.Sprintf("%s\x00%s\x00%d", f.path, source.Label, f.mode)
 			f.attachReasons(source.Reasons)
 			if i == 0 {
@@ -91,9 +93,10 @@ func Prepare(d Document) *Page {
 		p.files[0].folded = false
 	}
 	for i := range d.Threads {
-		t := newThread(&d.Threads[i])
-		t.fixes, t.undeliverable = d.Fixes, d.Undeliverable[t.Thread.ID]
+		t := newThread(&d.Threads[i], d.Fixes)
+		t.undeliverable = d.Undeliverable[t.Thread.ID]
 		p.attachThread(t)
+		t.decode(d.Decoder)
 	}
 	for _, f := range p.files {
 		f.collapse()
@@ -104,7 +107,7 @@ func Prepare(d Document) *Page {
 
 // sections returns what is drawn for one File. That is usually one section. If the entry's lines cannot be marked in
 // today's file, it is two: the recorded diff, and then the file.
-func sections(source File) []*file {
+func sections(source File, decoder Decoder) []*file {
 	delta, view := source.Delta, source.View
 	switch {
 	case view == nil && delta == nil:
@@ -112,15 +115,15 @@ func sections(source File) []*file {
 	case source.Unloaded:
 		return []*file{newUnloaded(source)}
 	case view == nil:
-		return []*file{newDiff(source)}
+		return []*file{newDiff(source, decoder)}
 	case delta == nil:
-		return []*file{newWhole(source)}
+		return []*file{newWhole(source, decoder)}
 	}
 	why := whyNotInPlace(delta, view)
 	if why == "" {
-		return []*file{newWhole(source)}
+		return []*file{newWhole(source, decoder)}
 	}
-	recorded := newDiff(source)
+	recorded := newDiff(source, decoder)
 	recorded.tags = append(recorded.tags, tag{text: "as recorded"})
 	recorded.banners = append([]tag{{text: why, warn: true}}, recorded.banners...)
 	if len(view.Lines) == 0 || delta.Kind == store.FileDeleted && view.Source != capture.ViewDisk {
@@ -128,7 +131,7 @@ func sections(source File) []*file {
 	}
 	bare := *view
 	bare.Own, bare.Removed, bare.Proposed = nil, nil, nil
-	today := newWhole(File{View: &bare})
+	today := newWhole(File{View: &bare}, decoder)
 	if view.Source == capture.ViewDisk {
 		today.tags = append(today.tags, tag{text: "current file"})
 	}

@@ -2,7 +2,6 @@ package code
 
 import (
 	"slices"
-	"strings"
 
 	"code-timeline/capture"
 	"code-timeline/capture/diff"
@@ -84,11 +83,12 @@ type file struct {
 	colors *coloring
 }
 
-func newDiff(source File) *file {
+func newDiff(source File, decoder Decoder) *file {
 	f := &file{path: source.Delta.Path, delta: source.Delta, read: source.Read}
 	if !f.layOutParts(source) {
 		f.layOutDelta(source)
 	}
+	f.decode(decoder)
 	f.index()
 	f.describeDiff(source)
 	return f
@@ -103,7 +103,7 @@ func (f *file) layOutDelta(source File) {
 	}
 }
 
-func newWhole(source File) *file {
+func newWhole(source File, decoder Decoder) *file {
 	view := source.View
 	f := &file{path: view.Path, delta: source.Delta, blame: view.Blame, mode: modeToday}
 	if len(view.Proposed) > 0 && f.delta != nil && f.fill(view.Proposed, view.Lines) {
@@ -116,17 +116,16 @@ func newWhole(source File) *file {
 			f.renumber[store.SideAfter] = map[int]int{}
 		}
 	}
+	f.decode(decoder)
 	f.index()
 	f.describeWhole(source)
 	return f
 }
 
 func (f *file) add(kind lineKind, raw string, oldLine, newLine int) {
-	shown := raw
-	if oldLine == 1 || newLine == 1 {
-		shown = strings.TrimPrefix(raw, text.BOM)
-	}
-	f.lines = append(f.lines, line{raw: raw, text: text.Code(shown), old: int32(oldLine), new: int32(newLine), kind: kind})
+	l := line{raw: raw, old: int32(oldLine), new: int32(newLine), kind: kind}
+	l.text = text.Code(l.withoutBOM())
+	f.lines = append(f.lines, l)
 }
 
 // addHunk returns the numbers of the lines that follow the hunk.

@@ -139,7 +139,7 @@ func oddFiles() Document {
 		change("ending.txt", "one\ntwo", "one\ntwo\n"),
 		change("crlf.txt", "one\ntwo\n", "one\r\ntwo\r\n"),
 		change("bom.txt", "one\n\tx\ny \n", "\ufeffone\n    x\ny\n"),
-		change("legacy.txt", "caf\xe9\n", "\xc4\xe3\xba\xc3\n"),
+		change("legacy.txt", "caf\xe9\n", "\x93th\xe9\x94\n"),
 		change("columns.txt", "a\tb\n", "世界\tb\ne\u0301\tb\n"),
 		with(change("new/name.go", "a\n", "a\n"), func(f *store.File) { f.Kind, f.OldPath = store.FileRenamed, "old/name.go" }),
 		with(change("run.sh", "", ""), func(f *store.File) { f.OldMode, f.Mode = "100644", "100755" }),

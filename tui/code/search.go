@@ -51,9 +51,10 @@ func (v *Viewer) SearchAll(query string, counts map[string]int) int {
 }
 
 // CountMatches returns how many matches Search would find in a file. It is safe for concurrent use.
-func CountMatches(source File, query string) int {
-	f := &file{}
+func CountMatches(source File, query string, decoder Decoder) int {
+	f := &file{path: source.Delta.Path}
 	f.layOutDelta(source)
+	f.decode(decoder)
 	return len(newSearch(text.Line(query), &Page{files: []*file{f}}, nil).matches)
 }
 

@@ -28,8 +28,8 @@ type Card struct {
 	Effect pane.Effect
 }
 
-// Deck describes a Cards dialog.
-type Deck struct {
+// CardList describes a Cards dialog.
+type CardList struct {
 	Title string
 	// Cards must not be empty.
 	Cards []Card
@@ -42,7 +42,7 @@ type Deck struct {
 // Cards offers choices that each take several rows.
 type Cards struct {
 	env     *pane.Env
-	content Deck
+	content CardList
 	// rows holds all the cards as drawn. starts holds the index of each card's first row, and one more for the end.
 	rows          []string
 	starts        []int
@@ -52,7 +52,7 @@ type Cards struct {
 }
 
 // Browse returns the effect that opens a list of cards.
-func Browse(env *pane.Env, d Deck) pane.Effect {
+func Browse(env *pane.Env, d CardList) pane.Effect {
 	return pane.Show{Dialog: &Cards{env: env, content: d}}
 }
 

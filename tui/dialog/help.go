@@ -23,7 +23,7 @@ func Help(env *pane.Env, scope keys.Scope) pane.Effect {
 			groups = append(groups, g)
 		}
 	}
-	return Tell(env, Sheet{Title: "Keys", Width: helpWidth, Rows: func(width int, th *theme.Theme) []string {
+	return Tell(env, Text{Title: "Keys", Width: helpWidth, Rows: func(width int, th *theme.Theme) []string {
 		if width < twoColumnsAt {
 			return append(essentials(env, width, th), helpColumn(groups, width, th)...)
 		}

@@ -16,8 +16,8 @@ import (
 
 const defaultPagerWidth = 72
 
-// Sheet describes a Pager.
-type Sheet struct {
+// Text describes a Pager.
+type Text struct {
 	Title string
 	Rows  code.Rows
 	// Width is the widest that the dialog gets; 0 suits a few sentences.
@@ -29,7 +29,7 @@ type Sheet struct {
 // Pager shows text that scrolls, and may ask a question about it.
 type Pager struct {
 	env           *pane.Env
-	content       Sheet
+	content       Text
 	rows          []string
 	drawn         *theme.Theme
 	top           int
@@ -37,7 +37,7 @@ type Pager struct {
 }
 
 // Tell returns the effect that opens a pager.
-func Tell(env *pane.Env, s Sheet) pane.Effect {
+func Tell(env *pane.Env, s Text) pane.Effect {
 	if s.Width == 0 {
 		s.Width = defaultPagerWidth
 	}
@@ -46,7 +46,7 @@ func Tell(env *pane.Env, s Sheet) pane.Effect {
 
 // Confirm asks before yes is carried out. The command, if any, is shown whole below the explanation.
 func Confirm(env *pane.Env, title, explanation, command, verb string, yes pane.Effect) pane.Effect {
-	return Tell(env, Sheet{
+	return Tell(env, Text{
 		Title: title,
 		Rows: func(width int, th *theme.Theme) []string {
 			rows := pane.Paragraph(th.Text, explanation, width)

@@ -28,7 +28,7 @@ func placeThreads(w *capture.Workspace, refs []store.ThreadRef, c *netdiff.Conte
 
 // focus describes the cursor to package act.
 func (p *Pane) focus() act.Focus {
-	f := act.Focus{Workspace: p.data.Workspace, Index: p.data.Index}
+	f := act.Focus{Subject: act.Nothing{}, Workspace: p.data.Workspace, Index: p.data.Index}
 	if !p.list.focused {
 		f.At, f.Edits = p.viewer.Target(), p.viewer.Edits()
 	} else if n, ok := p.current(); ok {

@@ -7,8 +7,10 @@ import (
 	"time"
 
 	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
 	"code-timeline/capture/diff"
 	"code-timeline/store"
+	"code-timeline/tui/act"
 	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
 	"code-timeline/tui/pane"
@@ -125,11 +127,23 @@ func (p *Pane) openReason() pane.Effect {
 	if !strings.HasPrefix(r.ID, cmp.Or(p.listing.scope.Range, "-")) {
 		choices = []dialog.Choice{{Key: "b", Label: "show this commit", Effect: pane.Call(func() pane.Effect { return p.showCommit(r.ID, at.Path) })}}
 	}
-	return dialog.Tell(p.env, dialog.Sheet{Title: "Commit message", Width: 80, Choices: choices, Rows: func(width int, th *theme.Theme) []string {
+	return dialog.Tell(p.env, dialog.Text{Title: "Commit message", Width: 80, Choices: choices, Rows: func(width int, th *theme.Theme) []string {
 		rows := slices.Concat(pane.Paragraph(th.Strong, r.Title, width), pane.Paragraph(th.Muted, r.Source, width))
 		if r.Text != "" {
 			rows = slices.Concat(rows, []string{""}, pane.Paragraph(th.Text, strings.TrimSpace(r.Text), width))
 		}
 		return rows
 	}})
+}
+
+// why gives the history of the cursor's line. Where there is none, it leads to the nearest reason.
+func (p *Pane) why() pane.Effect {
+	at := p.viewer.Target()
+	if at.Kind != code.OnLine || at.Side != store.SideAfter || at.Selecting {
+		return p.openReason()
+	}
+	w, otherwise := p.data.Workspace, pane.Call(p.openReason)
+	return p.withLinesToday(capture.Span{Path: at.Path, LineStart: at.Line, LineEnd: at.Line}, otherwise, func(today capture.Span) pane.Effect {
+		return act.LineHistory(p.env, w, today.Path, today.LineStart, func(e *store.Summary) pane.Effect { return pane.Visit{EntryID: e.ID} }, otherwise)
+	})
 }

@@ -8,7 +8,6 @@ import (
 	"code-timeline/capture"
 	"code-timeline/capture/revert"
 	"code-timeline/capture/weave"
-	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/code"
 	"code-timeline/tui/dialog"
@@ -32,7 +31,7 @@ func (p *Pane) revert() pane.Effect {
 	return p.withLinesToday(act.ShownSpan(edits), pane.Say("These lines are not in the working tree, so there is nothing to revert."), func(at capture.Span) pane.Effect {
 		choices := make([]dialog.Choice, len(reasons))
 		for i, reason := range reasons {
-			r := act.Reversal{Workspace: w, Request: revert.Request{ID: reason.ID, At: []capture.Span{at}}, Of: act.Quote(reason.Title), Part: act.SpanLabel(at)}
+			r := act.Revert{Workspace: w, Request: revert.Request{ID: reason.ID, At: []capture.Span{at}}, Of: act.Quote(reason.Title), Part: act.SpanLabel(at)}
 			if reason.Kind == code.Unexplained {
 				r.Of, r.Part = "the unexplained edit at "+r.Part, ""
 			}
@@ -54,7 +53,8 @@ func digit(i int) string {
 	return strconv.Itoa(i + 1)
 }
 
-// withLinesToday gives then the place in the working tree of some lines of the cursor's file. If they have none, otherwise follows.
+// withLinesToday finds where some lines of the cursor's file are in the working tree, and calls then with that place.
+// If they are not there, the effect otherwise is carried out instead.
 func (p *Pane) withLinesToday(shown capture.Span, otherwise pane.Effect, then func(capture.Span) pane.Effect) pane.Effect {
 	s := p.listing.files[p.viewer.File()].shown
 	if shown.LineStart == 0 || s == nil || s.content == nil {
@@ -73,17 +73,5 @@ func (p *Pane) withLinesToday(shown capture.Span, otherwise pane.Effect, then fu
 			return otherwise
 		}
 		return then(today)
-	})
-}
-
-// why gives the history of the cursor's line. Where there is none, it leads to the nearest reason.
-func (p *Pane) why() pane.Effect {
-	at := p.viewer.Target()
-	if at.Kind != code.OnLine || at.Side != store.SideAfter || at.Selecting {
-		return p.openReason()
-	}
-	w, otherwise := p.data.Workspace, pane.Call(p.openReason)
-	return p.withLinesToday(capture.Span{Path: at.Path, LineStart: at.Line, LineEnd: at.Line}, otherwise, func(today capture.Span) pane.Effect {
-		return act.LineHistory(p.env, w, today.Path, today.LineStart, func(e *store.Summary) pane.Effect { return pane.Visit{EntryID: e.ID} }, otherwise)
 	})
 }

@@ -43,8 +43,7 @@ func (p *Pane) unsearched() (files []*netdiff.File) {
 }
 
 func (p *Pane) searchOn(query string, start code.Place) pane.Effect {
-	l := p.listing
-	diff := l.diff
+	w, diff := p.data.Workspace, p.listing.diff
 	if query == "" || len(p.unsearched()) == 0 {
 		return nil
 	}
@@ -58,7 +57,7 @@ func (p *Pane) searchOn(query string, start code.Place) pane.Effect {
 			case err != nil || ctx.Err() != nil:
 				return nil, errors.Join(err, ctx.Err())
 			default:
-				counts[f.Path] = code.CountMatches(lines(c), query)
+				counts[f.Path] = code.CountMatches(lines(c), query, pane.Decoder(ctx, w))
 			}
 		}
 		return counts, nil

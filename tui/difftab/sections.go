@@ -146,7 +146,7 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 	return func(ctx context.Context) tea.Msg {
 		msg := loadedMsg{pane: p, listing: l, section: s}
 		source := heading(s.file, size)
-		d := code.Document{Net: true}
+		d := code.Document{Net: true, Decoder: pane.Decoder(ctx, w)}
 		var err error
 		if s.content, err = s.diff.Load(ctx, s.file); err != nil {
 			s.content, source.Problem, msg.changed = nil, err.Error(), errors.Is(err, netdiff.ErrChanged)

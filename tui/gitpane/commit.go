@@ -61,13 +61,13 @@ func (c committer) draft(n int) session.Target {
 
 func (c committer) preview(n int) pane.Effect {
 	planned := c.plan.Commits[n]
-	document := code.Document{Header: c.heading(n), Files: act.Files(planned.Files)}
+	header := c.heading(n)
 	title := "Commit this?"
 	if len(c.plan.Commits) > 1 {
 		title = fmt.Sprintf("Commit %d of %d", n+1, len(c.plan.Commits))
 	}
-	return pane.Prepare("Drawing the commit", func(context.Context) (*code.Page, error) {
-		return code.Prepare(document), nil
+	return pane.Prepare("Drawing the commit", func(ctx context.Context) (*code.Page, error) {
+		return act.PreparePreview(ctx, c.workspace, header, planned.Files), nil
 	}, func(page *code.Page) pane.Effect {
 		return dialog.Review(c.env, title, page, c.choices(n)...)
 	})

@@ -133,7 +133,7 @@ func offerJoin(env *pane.Env, title string, tangle advisor.Tangle, after pane.Ef
 	tangle.Topics = slices.SortedStableFunc(slices.Values(tangle.Topics), func(a, b *store.Topic) int { return a.Entries[0].Date.Compare(b.Entries[0].Date) })
 	named := max(slices.IndexFunc(tangle.Topics, func(t *store.Topic) bool { return t.Named }), 0)
 	outcome := "Joining them makes one topic and one commit: " + act.Quote(tangle.Topics[named].Name) + "."
-	return dialog.Tell(env, dialog.Sheet{
+	return dialog.Tell(env, dialog.Text{
 		Title: title, Width: 90,
 		Rows: func(width int, th *theme.Theme) []string {
 			rows := pane.Paragraph(th.Text, strings.Join(tangle.Lines, "\n"), width)

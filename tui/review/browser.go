@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"code-timeline/store"
+	"code-timeline/tui/act"
 	"code-timeline/tui/code"
 	"code-timeline/tui/keys"
 	"code-timeline/tui/list"
@@ -45,12 +46,7 @@ func (b *browser) follow(data *pane.Data) {
 	b.list().extendSelection()
 	b.detail.data, b.detail.keepsMarks = data, b.tab == Pending
 	now, before := b.list().current(), b.detail.subject
-	// Editing an unexplained change gives it a new key. The reader should still keep its place in it.
-	edited := func() bool {
-		return now.Change != nil && before.Change != nil && now.Change.Path == before.Change.Path &&
-			now.Change.LineStart <= before.Change.LineEnd && before.Change.LineStart <= now.Change.LineEnd
-	}
-	if now != before && now.Key() != before.Key() && !edited() {
+	if now != before && now.Key() != before.Key() && !editedFurther(before, now) {
 		b.detail.open(now, "")
 		b.detail.goToOwnThread()
 	}
@@ -59,6 +55,14 @@ func (b *browser) follow(data *pane.Data) {
 	if b.inDetail {
 		b.list().selection = selection{}
 	}
+}
+
+// editedFurther reports whether two subjects are unexplained changes on overlapping lines. Editing such a change gives
+// it a new key, but the reader should keep its place in it.
+func editedFurther(before, now act.Subject) bool {
+	a, wasUnexplained := before.(act.Unexplained)
+	b, isUnexplained := now.(act.Unexplained)
+	return wasUnexplained && isUnexplained && a.Path == b.Path && a.LineStart <= b.LineEnd && b.LineStart <= a.LineEnd
 }
 
 func (b *browser) layout(width, height int) {
@@ -104,7 +108,7 @@ func (b *browser) detailView() []string {
 		return b.list().unreadView(b.detail.width, b.detail.height)
 	}
 	th, title := b.env.Theme, ""
-	if e := b.detail.subject.Entry; e != nil {
+	if e, ok := b.detail.subject.(act.Entry); ok {
 		title = th.Muted.Render(text.Line(store.ShortID(e.ID)) + " · " + pane.Ago(b.env.Now(), e.Date))
 	}
 	return b.detail.view(title, b.inDetail)
@@ -214,10 +218,10 @@ func (b *browser) hints() []keys.Hint {
 			keys.Offer(keys.NextHunk, "next hunk"), keys.Offer(keys.Search, "search"), keys.Offer(keys.Split, "split"))
 	default:
 		own := []keys.Hint{keys.Offer(keys.Open, "full file"), keys.Offer(keys.NextPane, "diff")}
-		switch s := l.current(); {
-		case s.Is(store.StatusChange):
+		if e, ok := l.current().(act.Entry); ok && e.IsChange() {
 			own = append(own, keys.Offer(keys.NetDiff, "topic's diff"))
-		case s.Change != nil && s.Change.Parts != nil:
+		}
+		if u, ok := l.current().(act.Unexplained); ok && u.Parts != nil {
 			own = slices.Insert(own, 0, keys.Offer(keys.Fold, "list its hunks"))
 		}
 		hints = append(b.detail.hints(false, own...),

@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -52,8 +53,9 @@ type facts struct {
 
 // content is a subject as loaded. Two equal contents draw the same page.
 type content struct {
+	subject act.Subject
+	// entry is the whole of a subject that is an entry, and otherwise nil.
 	entry   *store.Entry
-	change  *capture.Unexplained
 	facts   facts
 	files   []code.File
 	threads []capture.PlacedThread
@@ -69,25 +71,21 @@ type content struct {
 
 // load reads a subject. An entry's detail needs no git process unless it has comments.
 func (q request) load(ctx context.Context) (*content, error) {
-	c := &content{change: q.subject.Change, facts: q.facts}
-	var err error
-	if q.subject.Entry != nil {
-		if c.entry, err = q.workspace.Timeline.Get(q.subject.Entry.ID); err != nil {
-			return nil, err
-		}
-	}
+	c, path := &content{subject: q.subject, facts: q.facts}, q.path
 	var deltas []store.File
-	switch {
-	case c.entry != nil:
-		deltas = c.entry.Files
-	case c.change != nil:
-		if deltas, err = q.workspace.UnexplainedFiles(ctx, *c.change); err != nil {
+	var err error
+	switch s := q.subject.(type) {
+	case act.Entry:
+		if c.entry, err = q.workspace.Timeline.Get(s.ID); err != nil {
 			return nil, err
 		}
-	}
-	path := q.path
-	if path == "" && q.subject.Thread != nil {
-		path = q.subject.Thread.Now.Path
+		deltas = c.entry.Files
+	case act.Unexplained:
+		if deltas, err = q.workspace.UnexplainedFiles(ctx, *s.Unexplained); err != nil {
+			return nil, err
+		}
+	case act.Thread:
+		path = cmp.Or(path, s.Now.Path)
 	}
 	if path == "" {
 		c.files = q.diffs(c.entry, deltas)
@@ -168,10 +166,13 @@ func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File,
 	file := code.File{View: view}
 	if i := slices.IndexFunc(deltas, func(f store.File) bool { return f.Path == path }); i >= 0 {
 		file.Delta = &deltas[i]
-		if c.entry != nil {
+		switch s := q.subject.(type) {
+		case act.Entry:
 			file.Before, file.After, _ = q.workspace.Sides(file.Delta)
-		} else if c.change.Commit == nil && !c.change.Staged {
-			file.View = highlighted(*view, file.Delta)
+		case act.Unexplained:
+			if s.Commit == nil && !s.Staged {
+				file.View = highlighted(*view, file.Delta)
+			}
 		}
 	}
 	return []code.File{file}, nil
@@ -206,8 +207,8 @@ func (q request) threads(ctx context.Context, c *content, path string) ([]captur
 		return nil, nil
 	}
 	threads, err := q.workspace.Threads(ctx, c.entry)
-	if path == "" && c.change != nil {
-		path = c.change.Path
+	if u, ok := q.subject.(act.Unexplained); ok && path == "" {
+		path = u.Path
 	}
 	return slices.DeleteFunc(threads, func(t capture.PlacedThread) bool {
 		anchored := t.Thread.Anchor.Path
@@ -233,15 +234,18 @@ func (c *content) view() *capture.FileView {
 	return nil
 }
 
-func (q request) document(key string, c *content) code.Document {
-	d := code.Document{Key: key, Files: c.files, Threads: c.threads, Fixes: c.fixes, Undeliverable: map[string]string{}}
+func (q request) document(ctx context.Context, key string, c *content) code.Document {
+	d := code.Document{
+		Key: key, Files: c.files, Threads: c.threads, Fixes: c.fixes, Undeliverable: map[string]string{},
+		Decoder: pane.Decoder(ctx, q.workspace),
+	}
 	for _, id := range c.unreachable {
 		d.Undeliverable[id] = "No agent can be reached now. " + q.keys.Press(keys.CopyComments) + " copies it."
 	}
 	if q.path != "" {
 		return d
 	}
-	h := heading{keys: q.keys, content: c, title: q.subject.Title()}
+	h := heading{keys: q.keys, content: c}
 	for _, t := range c.threads {
 		if said := t.Thread.Messages; t.Thread.Answered() && t.Thread.Anchor.Path != "" {
 			h.answers = append(h.answers, gist(said[len(said)-1].Text))

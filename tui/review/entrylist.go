@@ -53,8 +53,10 @@ type entryList struct {
 }
 
 func (l *entryList) current() act.Subject {
-	r, _ := l.rows.Current()
-	return r.subject
+	if r, ok := l.rows.Current(); ok && r.kind == subjectRow {
+		return r.subject
+	}
+	return act.Nothing{}
 }
 
 // use rebuilds the rows if the data is new. It is called only for the tab on screen.
@@ -84,12 +86,12 @@ func (l *entryList) rebuild() {
 	l.spare = l.rows.Rows()
 	l.rows.SetRows(b.rows)
 	clear(l.spare) // Old rows must not keep an old index alive.
-	switch {
+	switch u, wasUnexplained := before.(act.Unexplained); {
 	case first && l.rows.Select(l.saved):
 	case first && l.tab != Pending:
 		l.rows.Do(keys.Bottom)
-	case before.Change != nil && before.Change.Commit == nil && l.rows.CurrentKey() != before.Key():
-		l.rows.Select(successor(l.listedChanges(), before.Change.Span).Key())
+	case wasUnexplained && u.Commit == nil && l.rows.CurrentKey() != before.Key():
+		l.rows.Select(successor(l.listedChanges(), u.Span).Key())
 	}
 	if l.unread.news != nil {
 		l.rows.ShowTop()
@@ -97,24 +99,24 @@ func (l *entryList) rebuild() {
 	l.keepSelection()
 }
 
-// find returns the subject with this key, wherever it is listed.
+// find returns the subject with this key, wherever it is listed, or Nothing.
 func find(data *pane.Data, key string) act.Subject {
 	if entry := data.Index.Find(key); entry != nil {
-		return act.Subject{Entry: entry}
+		return act.Entry{Summary: entry}
 	}
 	for _, list := range [][]capture.Unexplained{data.Changes, data.Pending.Unexplained, data.Pending.UnexplainedCommits} {
 		for i := range list {
-			if s := (act.Subject{Change: &list[i]}); s.Key() == key {
+			if s := (act.Unexplained{Unexplained: &list[i]}); s.Key() == key {
 				return s
 			}
 		}
 	}
 	for _, thread := range data.Loose {
-		if s := (act.Subject{Thread: thread}); s.Key() == key {
+		if s := (act.Thread{PlacedThread: thread}); s.Key() == key {
 			return s
 		}
 	}
-	return act.Subject{}
+	return act.Nothing{}
 }
 
 func driftOf(data *pane.Data, id string) *capture.Drift {

@@ -54,31 +54,9 @@ type fileView struct {
 	width, treeWidth, reasonRows int
 }
 
-// pathsOf lists a subject's files by the names that it knows them by.
-func pathsOf(s act.Subject) []string {
-	switch {
-	case s.Change != nil && s.Change.Commit != nil:
-		return s.Change.Commit.Files
-	case s.Change != nil:
-		return []string{s.Change.Path}
-	case s.Thread != nil:
-		return []string{s.Thread.Now.Path}
-	case s.Entry == nil:
-		return nil
-	}
-	var paths []string
-	seen := map[string]bool{}
-	for _, f := range s.Entry.Files {
-		if !seen[f.Path] {
-			paths, seen[f.Path] = append(paths, f.Path), true
-		}
-	}
-	return paths
-}
-
 // open shows a subject in one of its files. That is path or an earlier name of it, or else the subject's first file.
 func (v *fileView) open(s act.Subject, path string) {
-	if paths := pathsOf(s); len(paths) > 0 && !slices.Contains(paths, path) {
+	if paths := s.Paths(); len(paths) > 0 && !slices.Contains(paths, path) {
 		path = v.formerName(s, path, paths)
 	}
 	v.leave, v.askedLine = nil, 0
@@ -101,8 +79,11 @@ func (v *fileView) visit(s act.Subject, path string, line int) {
 
 // formerName finds which of an entry's paths was later renamed to path; failing that, its first.
 func (v *fileView) formerName(s act.Subject, path string, paths []string) string {
+	if _, isEntry := s.(act.Entry); !isEntry {
+		return paths[0]
+	}
 	names := []string{path}
-	for i := 0; i < len(names) && s.Entry != nil; i++ {
+	for i := 0; i < len(names); i++ {
 		for _, entry := range v.file.data.Index.Touching(names[i]) {
 			for _, f := range entry.Files {
 				if f.Path == names[i] && f.OldPath != "" && !slices.Contains(names, f.OldPath) {
@@ -123,8 +104,8 @@ func (v *fileView) follow(data *pane.Data) {
 	if data != r.data {
 		before := r.subject
 		r.data, r.subject = data, find(data, before.Key())
-		if before.Change != nil && r.subject.Change == nil {
-			r.subject = successor(allChanges(data), before.Change.Span)
+		if u, ok := before.(act.Unexplained); ok && r.subject.Key() == "" {
+			r.subject = successor(allChanges(data), u.Span)
 		}
 	}
 	if v.askedLine > 0 && data.Surveys > 0 {
@@ -148,8 +129,8 @@ func (v *fileView) update(msg tea.Msg) pane.Effect {
 
 func (v *fileView) sync() pane.Effect {
 	want := collection{data: v.file.data}
-	if s := v.file.subject; !s.Is(store.StatusChange) {
-		want.proposal = s.Entry
+	if e, ok := v.file.subject.(act.Entry); ok && !e.IsChange() {
+		want.proposal = e.Summary
 	}
 	if v.collecting || v.collected == want {
 		return v.file.sync()
@@ -190,11 +171,11 @@ func (v *fileView) view() []string {
 	}
 	th, r := v.env.Theme, &v.file
 	title := th.Strong.Render("Full file")
-	if paths := pathsOf(r.subject); len(paths) > 1 {
+	if paths := r.subject.Paths(); len(paths) > 1 {
 		title += th.Muted.Render(fmt.Sprintf(" %d of %d", slices.Index(paths, r.path)+1, len(paths)))
 	}
 	if v.reasonRows == 0 && r.subject.Key() != "" {
-		title += th.Muted.Render(" · " + r.subject.Title())
+		title += th.Muted.Render(" · " + r.subject.Label())
 	}
 	rows := append(v.reason(), r.view(title, !v.inTree)...)
 	if v.treeWidth == 0 {
@@ -208,25 +189,25 @@ func (v *fileView) reason() []string {
 	th, s, width, height := v.env.Theme, v.file.subject, v.file.width, max(v.reasonRows-2, 0)
 	frame := theme.Frame{Width: width, Height: v.reasonRows}
 	if s.Key() != "" {
-		frame.Title = sign(v.env, s) + " " + th.Strong.Render(s.Title())
+		frame.Title = sign(v.env, s) + " " + th.Strong.Render(s.Label())
 	}
 	style, reason := th.Muted, "No entry is selected for this file."
-	switch {
-	case s.Entry != nil:
+	switch s := s.(type) {
+	case act.Entry:
 		if style, reason = th.Text, ""; v.file.content != nil {
 			reason = v.file.content.gist
 		}
-		parts := []string{stateLabel(th, s.Entry, v.env.Person)}
+		parts := []string{stateLabel(th, s.Summary, v.env.Person)}
 		if v.file.drift() != nil {
 			parts = append(parts, th.Warn.Render("≠ drift"))
 		}
-		if s.Is(store.StatusChange) {
-			parts = append(parts, testLabel(th, s.Entry.Test, v.file.content != nil && len(v.file.content.stale) > 0))
+		if s.IsChange() {
+			parts = append(parts, testLabel(th, s.Test, v.file.content != nil && len(v.file.content.stale) > 0))
 		}
-		frame.Status = strings.Join(append(parts, th.Muted.Render(pane.Ago(v.env.Now(), s.Entry.Date))), th.Faint.Render(" · "))
-	case s.Change != nil:
+		frame.Status = strings.Join(append(parts, th.Muted.Render(pane.Ago(v.env.Now(), s.Date))), th.Faint.Render(" · "))
+	case act.Unexplained:
 		reason, frame.Status = "No entry explains the highlighted lines.", th.Warn.Render("? unexplained")
-	case s.Thread != nil:
+	case act.Thread:
 		reason = "A comment on lines that belong to no entry."
 	}
 	rows := text.Wrap(clip(reason, width*(height+1)), max(width-4, 1))
@@ -287,7 +268,7 @@ func (v *fileView) back() bool {
 }
 
 func (v *fileView) stepFile(direction int) pane.Effect {
-	paths := pathsOf(v.file.subject)
+	paths := v.file.subject.Paths()
 	at := slices.Index(paths, v.file.path) + direction
 	if at < 0 || at >= len(paths) {
 		return pane.Say("This entry has no more files in that direction. %s opens the tree.", v.env.Keys.Press(keys.NextPane))
@@ -322,12 +303,12 @@ func (v *fileView) choose() {
 	s, entries := v.file.subject, node.File.Entries
 	switch {
 	case node.Entry != nil:
-		s = act.Subject{Entry: node.Entry}
+		s = act.Entry{Summary: node.Entry}
 	case slices.ContainsFunc(entries, func(e *store.Summary) bool { return e.ID == s.Key() }):
 	case node.File.Unexplained != nil:
-		s = act.Subject{Change: node.File.Unexplained}
+		s = act.Unexplained{Unexplained: node.File.Unexplained}
 	default:
-		s = act.Subject{Entry: entries[len(entries)-1]}
+		s = act.Entry{Summary: entries[len(entries)-1]}
 	}
 	v.open(s, node.File.Path)
 	v.inTree = false

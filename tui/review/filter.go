@@ -57,10 +57,10 @@ func (f *filter) admits(s act.Subject) bool {
 	if f.maker.word != "" && !makerOf(s).Is(f.maker.word) {
 		return false
 	}
-	if e := s.Entry; e != nil {
+	if e, ok := s.(act.Entry); ok {
 		touches := func(file store.FileSummary) bool { return file.Path == f.file || file.OldPath == f.file }
 		if f.file != "" && !slices.ContainsFunc(e.Files, touches) ||
-			f.review != "" && f.person.Reviewed(e) != (f.review == onlyReviewed) ||
+			f.review != "" && f.person.Reviewed(e.Summary) != (f.review == onlyReviewed) ||
 			f.test != "" && e.Test.Status != f.test {
 			return false
 		}
@@ -74,32 +74,33 @@ func (f *filter) admits(s act.Subject) bool {
 
 // inTopicName reports whether the name that was given to a subject's topic holds a word.
 func (f *filter) inTopicName(s act.Subject, word string) bool {
-	if s.Entry == nil {
+	e, ok := s.(act.Entry)
+	if !ok {
 		return false
 	}
-	topic := f.topics.Of(s.Entry.ID)
+	topic := f.topics.Of(e.ID)
 	return topic != nil && topic.Named && strings.Contains(strings.ToLower(topic.Name), word)
 }
 
 func (f *filter) searchable(s act.Subject) string {
-	e := s.Entry
-	if e == nil {
-		parts := append([]string{s.Title()}, pathsOf(s)...)
-		if s.Thread != nil {
-			for _, m := range s.Thread.Thread.Messages {
+	e, isEntry := s.(act.Entry)
+	if !isEntry {
+		parts := append([]string{s.Label()}, s.Paths()...)
+		if t, ok := s.(act.Thread); ok {
+			for _, m := range t.Thread.Messages {
 				parts = append(parts, m.Text)
 			}
 		}
 		return strings.ToLower(strings.Join(parts, "\n"))
 	}
-	lowered, ok := f.lowered[e]
+	lowered, ok := f.lowered[e.Summary]
 	if !ok {
 		parts := []string{e.Title, e.Explanation, e.Unit.Name, e.Relation.Note, e.Note, e.DecisionNote, e.Comments, store.ShortID(e.ID)}
 		for _, file := range e.Files {
 			parts = append(parts, file.Path, file.OldPath)
 		}
 		lowered = strings.ToLower(strings.Join(parts, "\n"))
-		f.lowered[e] = lowered
+		f.lowered[e.Summary] = lowered
 	}
 	return lowered
 }

@@ -27,25 +27,27 @@ const (
 
 // heading draws what stands above and below a subject's reason.
 type heading struct {
-	keys  *keys.Map
-	title string
+	keys *keys.Map
 	// answers holds the start of each unresolved answer on a file.
 	answers []string
 	*content
 }
 
 func (h heading) header(width int, th *theme.Theme) []string {
-	rows := pane.Paragraph(th.Strong, h.title, width)
-	parts := []string{th.Accent.Render("✎ comment outside any entry")}
-	switch {
-	case h.entry != nil:
+	var parts []string
+	switch s := h.subject.(type) {
+	case act.Entry:
 		parts = h.entryFacts(th)
-	case h.change != nil && h.change.Commit != nil:
-		parts = []string{th.Warn.Render("? unexplained"), th.Muted.Render("commit " + h.change.Commit.ID[:7])}
-	case h.change != nil:
-		parts = []string{th.Warn.Render("? unexplained"), th.Muted.Render(string(h.change.Kind))}
+	case act.Unexplained:
+		kind := string(s.Kind)
+		if s.Commit != nil {
+			kind = "commit " + s.Commit.ID[:7]
+		}
+		parts = []string{th.Warn.Render("? unexplained"), th.Muted.Render(kind)}
+	case act.Thread:
+		parts = []string{th.Accent.Render("✎ comment outside any entry")}
 	}
-	return append(rows, pane.Flow(parts, th.Faint.Render(" · "), width)...)
+	return append(pane.Paragraph(th.Strong, h.subject.Label(), width), pane.Flow(parts, th.Faint.Render(" · "), width)...)
 }
 
 func (h heading) entryFacts(th *theme.Theme) []string {
@@ -65,7 +67,7 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 		for _, f := range e.Files {
 			added, removed = added+f.Added, removed+f.Removed
 		}
-		files := len(pathsOf(act.Subject{Entry: e.Summary()}))
+		files := len(act.Entry{Summary: e.Summary()}.Paths())
 		parts = append(parts, strings.TrimSpace(th.Muted.Render(text.Count(files, "file"))+" "+sizeLabel(th, added, removed)))
 	}
 	if e.Status == store.StatusChange {
@@ -155,6 +157,16 @@ func (h heading) whereabouts() string {
 }
 
 func (h heading) remarks(width int, th *theme.Theme) []string {
+	switch s := h.subject.(type) {
+	case act.Entry:
+		return h.entryRemarks(width, th)
+	case act.Unexplained:
+		return pane.Paragraph(th.Muted, h.unexplained(s), width)
+	}
+	return nil
+}
+
+func (h heading) entryRemarks(width int, th *theme.Theme) []string {
 	var rows []string
 	remark := func(style lipgloss.Style, label, body string) {
 		if body == "" {
@@ -165,13 +177,7 @@ func (h heading) remarks(width int, th *theme.Theme) []string {
 		}
 		rows = append(rows, pane.Indent(style.Render(label), pane.Paragraph(th.Text, body, width-text.Width(label)))...)
 	}
-	if h.change != nil {
-		return pane.Paragraph(th.Muted, h.unexplained(), width)
-	}
 	e := h.entry
-	if e == nil {
-		return nil
-	}
 	if e.Relation.Type == store.RelationJump {
 		remark(th.Jump, "↳ Jump:", e.Relation.Note)
 	}
@@ -220,9 +226,9 @@ func (h heading) reworded() string {
 	return ""
 }
 
-func (h heading) unexplained() string {
+func (h heading) unexplained(u act.Unexplained) string {
 	what, mark := "No entry explains this change.", "dismiss it"
-	switch u := h.change; {
+	switch {
 	case u.Commit != nil:
 		what = "This was committed with no entry to explain it."
 	case u.Staged:
@@ -232,15 +238,15 @@ func (h heading) unexplained() string {
 	case u.Preexisting:
 		what = "This change was there before the agent began, and no entry explains it."
 	}
-	if made := h.change.Maker().Describe(); made != "" && !h.change.Preexisting {
+	if made := u.Maker().Describe(); made != "" && !u.Preexisting {
 		what += " It was made " + text.Line(made) + "."
 	}
-	if h.change.Keepable {
+	if u.Keepable {
 		mark = "keep it with that entry"
 	}
 	advice := fmt.Sprintf("%s Give it a reason (%s), ask the agent about it (%s), revert it (%s), or %s (%s).",
 		what, h.keys.Press(keys.Reply), h.keys.Press(keys.Comment), h.keys.Press(keys.Reject), mark, h.keys.Press(keys.Mark))
-	if h.change.Parts != nil {
+	if u.Parts != nil {
 		advice += " These keys act on all of its hunks. In the list, " + h.keys.Press(keys.Fold) + " gives each hunk its own row."
 	}
 	return advice

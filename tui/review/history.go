@@ -21,8 +21,7 @@ func (b *builder) history(index *store.Index, zone *time.Location) {
 	var run []*store.Summary
 	b.rows = slices.Grow(b.rows, len(index.All())*5/4)
 	for _, entry := range index.All() {
-		s := act.Subject{Entry: entry}
-		if entry.Status != store.StatusChange || !b.filter.admits(s) {
+		if entry.Status != store.StatusChange || !b.filter.admits(act.Entry{Summary: entry}) {
 			continue
 		}
 		newDay := !entry.Date.Before(nextDay)
@@ -32,7 +31,7 @@ func (b *builder) history(index *store.Index, zone *time.Location) {
 		}
 		if newDay {
 			nextDay = midnight(entry.Date.In(zone)).AddDate(0, 0, 1)
-			b.rows = append(b.rows, row{kind: dayRow, subject: s})
+			b.rows = append(b.rows, row{kind: dayRow, first: entry})
 		}
 		if len(run) == 0 {
 			b.rows = append(b.rows, row{kind: commitRow, label: entry.Commit})

@@ -13,11 +13,11 @@ func (b *builder) changes(changes []capture.Unexplained, apart map[string]bool) 
 	for i := range changes {
 		u := &changes[i]
 		if u.Parts == nil || !apart[u.Path] {
-			b.add(act.Subject{Change: u})
+			b.add(act.Unexplained{Unexplained: u})
 			continue
 		}
 		for j := range u.Parts {
-			b.add(act.Subject{Change: &u.Parts[j]})
+			b.add(act.Unexplained{Unexplained: &u.Parts[j]})
 		}
 	}
 }
@@ -41,7 +41,11 @@ func gathered(data *pane.Data, change *capture.Unexplained) *capture.Unexplained
 
 // toggleHunks lists the hunks under the cursor one by one, or gathers them again. It reports whether there were any.
 func (l *entryList) toggleHunks() bool {
-	whole := gathered(l.data, l.current().Change)
+	u, ok := l.current().(act.Unexplained)
+	if !ok {
+		return false
+	}
+	whole := gathered(l.data, u.Unexplained)
 	if whole == nil {
 		return false
 	}
@@ -56,14 +60,17 @@ func (l *entryList) toggleHunks() bool {
 // successor finds the unexplained change nearest to some old lines. It keeps the selection on a change whose key is
 // gone, because its lines were edited again or it was gathered with others.
 func successor(changes []*capture.Unexplained, old capture.Span) act.Subject {
-	var best act.Subject
+	var best *capture.Unexplained
 	distance := func(u *capture.Unexplained) int { return max(u.LineStart-old.LineStart, old.LineStart-u.LineEnd, 0) }
 	for _, u := range changes {
-		if u.Commit == nil && u.Path == old.Path && (best.Change == nil || distance(u) < distance(best.Change)) {
-			best.Change = u
+		if u.Commit == nil && u.Path == old.Path && (best == nil || distance(u) < distance(best)) {
+			best = u
 		}
 	}
-	return best
+	if best == nil {
+		return act.Nothing{}
+	}
+	return act.Unexplained{Unexplained: best}
 }
 
 // changeAt returns the unexplained change that holds a line of the file on disk, if one does.
@@ -71,17 +78,17 @@ func changeAt(data *pane.Data, path string, line int) act.Subject {
 	holds := func(u capture.Unexplained) bool { return !u.Staged && u.LineStart <= line && line <= u.LineEnd }
 	for _, u := range allChanges(data) {
 		if u.Path == path && slices.ContainsFunc(u.Hunks(), holds) {
-			return act.Subject{Change: u}
+			return act.Unexplained{Unexplained: u}
 		}
 	}
-	return act.Subject{}
+	return act.Nothing{}
 }
 
 func (l *entryList) listedChanges() []*capture.Unexplained {
 	var changes []*capture.Unexplained
 	for _, r := range l.rows.Rows() {
-		if r.subject.Change != nil {
-			changes = append(changes, r.subject.Change)
+		if u, ok := r.subject.(act.Unexplained); ok {
+			changes = append(changes, u.Unexplained)
 		}
 	}
 	return changes

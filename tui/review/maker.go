@@ -12,11 +12,11 @@ import (
 )
 
 func makerOf(s act.Subject) capture.Maker {
-	switch {
-	case s.Entry != nil:
-		return capture.MakerOf(s.Entry.Agent)
-	case s.Change != nil:
-		return s.Change.Maker()
+	switch s := s.(type) {
+	case act.Entry:
+		return capture.MakerOf(s.Agent)
+	case act.Unexplained:
+		return s.Maker()
 	}
 	return capture.Maker{}
 }
@@ -24,8 +24,8 @@ func makerOf(s act.Subject) capture.Maker {
 // makerBadge says who made a row's subject. Only a wide row has room to say which of a host's conversations it was.
 func makerBadge(s act.Subject, width int) string {
 	m := makerOf(s)
-	switch {
-	case s.Change != nil && s.Change.Preexisting:
+	switch u, isUnexplained := s.(act.Unexplained); {
+	case isUnexplained && u.Preexisting:
 		return "earlier"
 	case m.Shared:
 		return "overlap"

@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"code-timeline/capture"
-	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/code"
 	"code-timeline/tui/keys"
@@ -87,8 +86,8 @@ func (r *reader) onArrival(f func()) {
 
 // goToOwnThread scrolls to a subject that is a thread, since its page is the whole file.
 func (r *reader) goToOwnThread() {
-	thread := r.subject.Thread
-	if thread == nil {
+	thread, ok := r.subject.(act.Thread)
+	if !ok {
 		return
 	}
 	r.onArrival(func() {
@@ -102,18 +101,19 @@ func (r *reader) goToOwnThread() {
 }
 
 func (r *reader) drift() *capture.Drift {
-	if r.subject.Entry == nil {
+	e, ok := r.subject.(act.Entry)
+	if !ok {
 		return nil
 	}
-	if d := driftOf(r.data, r.subject.Entry.ID); d != nil {
+	if d := driftOf(r.data, e.ID); d != nil {
 		return d
 	}
-	return r.oldDrift.of(r.subject.Entry)
+	return r.oldDrift.of(e.Summary)
 }
 
 func (r *reader) wanted() version {
 	v := version{page: r.page, subject: r.subject.Key(), surveys: r.data.Surveys, foldMoves: r.env.FoldMoves}
-	if e := r.subject.Entry; e != nil {
+	if e, ok := r.subject.(act.Entry); ok {
 		v.rev = e.Rev
 		if topic := r.data.Index.Topics().Of(e.ID); topic != nil && topic.Named {
 			v.topic = topic.Name
@@ -162,12 +162,12 @@ func (r *reader) applyNotes() {
 func (r *reader) sync() pane.Effect {
 	r.oldDrift.cancelUnless(r.subject.Key())
 	want := r.wanted()
-	switch {
+	switch e, isEntry := r.subject.(act.Entry); {
 	case r.loading || r.blank():
 		return nil
 	case r.shown != want:
 		return r.load(want)
-	case r.content == nil || r.data.Pending.Survey == nil || !r.subject.Is(store.StatusChange) || r.content.facts.state == capture.StateLive:
+	case !isEntry || !e.IsChange() || r.content == nil || r.data.Pending.Survey == nil || r.content.facts.state == capture.StateLive:
 		return nil
 	}
 	return r.oldDrift.start(r.data.Workspace, r.content.entry, want)
@@ -179,8 +179,9 @@ func (r *reader) load(v version) pane.Load {
 	if q.foldMoves = v.foldMoves; v.surveys > 0 {
 		q.index = r.data.Index
 	}
-	if survey := r.data.Pending.Survey; survey != nil && r.subject.Entry != nil {
-		q.facts.state, q.facts.reformatted = survey.State(r.subject.Entry.ID), survey.Reformatted(r.subject.Entry.ID)
+	survey := r.data.Pending.Survey
+	if e, ok := r.subject.(act.Entry); ok && survey != nil {
+		q.facts.state, q.facts.reformatted = survey.State(e.ID), survey.Reformatted(e.ID)
 	}
 	q.facts.person, q.facts.topic, q.facts.revertedBy = r.data.Person(), v.topic, r.data.Reverts[v.subject]
 	var showing *content
@@ -195,7 +196,7 @@ func (r *reader) load(v version) pane.Load {
 		if reflect.DeepEqual(msg.content, showing) {
 			msg.content = showing
 		} else {
-			msg.page = code.Prepare(q.document(v.page, msg.content))
+			msg.page = code.Prepare(q.document(ctx, v.page, msg.content))
 		}
 		return msg
 	}

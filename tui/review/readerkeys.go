@@ -16,7 +16,7 @@ import (
 // focus describes the subject for an action. If inCode is set, it includes the cursor's place in the code.
 func (r *reader) focus(inCode bool) act.Focus {
 	f := act.Focus{Subject: r.subject, Workspace: r.data.Workspace, Index: r.data.Index, Drift: r.drift(), KeepsMarks: r.keepsMarks}
-	f.RevertedBy = r.data.Reverts[f.Key()]
+	f.RevertedBy = r.data.Reverts[f.Subject.Key()]
 	if r.showing() {
 		f.Threads = r.content.threads
 		if inCode {
@@ -65,7 +65,7 @@ func (r *reader) toggleExplanations(f act.Focus) pane.Effect {
 	if r.viewer.NoteCount() == 0 {
 		return pane.Say("No per-line explanations here. Press %s to generate them for an entry.", r.env.Keys.Press(keys.Explain))
 	}
-	r.env.Session.SetExplained(f.Key(), !r.viewer.NotesShown())
+	r.env.Session.SetExplained(f.Subject.Key(), !r.viewer.NotesShown())
 	return nil
 }
 
@@ -91,8 +91,8 @@ func (r *reader) location(f act.Focus) (path string, line int) {
 			return file.Delta.Path, file.Delta.LineStart
 		}
 	}
-	if f.Thread != nil {
-		return f.Thread.Now.Path, f.Thread.Now.LineStart
+	if t, ok := f.Subject.(act.Thread); ok {
+		return t.Now.Path, t.Now.LineStart
 	}
 	return cmp.Or(f.At.Path, r.path), 0
 }
@@ -101,11 +101,13 @@ func (r *reader) edit(f act.Focus) pane.Effect {
 	if f.OnOwnMessage() {
 		return act.EditMessage(r.env, f)
 	}
-	if f.Entry != nil && f.At.Kind == code.OnText && r.path == "" {
-		return act.Reword(r.env, f)
-	}
-	if (f.Is(store.StatusProposal) || f.Is(store.StatusAccepted)) && f.At.Delta != nil {
-		return act.EditProposal(r.env, f)
+	if e, ok := f.Subject.(act.Entry); ok {
+		switch {
+		case r.onWording(f.At):
+			return act.Reword(r.env, f, e)
+		case hasEditableCode(e) && f.At.Delta != nil:
+			return act.EditProposal(r.env, f, e)
+		}
 	}
 	path, line := r.location(f)
 	if path == "" {
@@ -115,17 +117,25 @@ func (r *reader) edit(f act.Focus) pane.Effect {
 	return act.OpenEditor(r.data.Workspace, r.content.entry, cmp.Or(r.path, path), line, recorded)
 }
 
+// onWording reports whether the cursor is on the title or the reason, which only the detail shows.
+func (r *reader) onWording(at code.Target) bool { return at.Kind == code.OnText && r.path == "" }
+
+// hasEditableCode reports whether an entry is a proposal that may still be written.
+func hasEditableCode(e act.Entry) bool {
+	return e.Status == store.StatusProposal || e.Status == store.StatusAccepted
+}
+
 func (r *reader) copy(f act.Focus) pane.Effect {
-	inText := f.At.Kind == code.OnText && !f.At.Selecting
-	switch {
-	case inText && f.Is(store.StatusAccepted):
-		return act.CopyOrder(f)
-	case inText && f.Entry != nil:
-		return pane.Copy{Text: f.Entry.Title + " (" + store.ShortID(f.Entry.ID) + ")\n\n" + f.Entry.Explanation + "\n", What: "the title and the reason"}
-	case inText:
-		return pane.Copy{Text: f.Title(), What: "the place"}
+	switch e, isEntry := f.Subject.(act.Entry); {
+	case f.At.Kind != code.OnText || f.At.Selecting:
+		return pane.CopyFrom(r.viewer)
+	case !isEntry:
+		return pane.Copy{Text: f.Subject.Label(), What: "the place"}
+	case e.Status == store.StatusAccepted:
+		return act.CopyOrder(f.Workspace, e)
+	default:
+		return pane.Copy{Text: e.Title + " (" + store.ShortID(e.ID) + ")\n\n" + e.Explanation + "\n", What: "the title and the reason"}
 	}
-	return pane.CopyFrom(r.viewer)
 }
 
 // hints lists the keys for the subject, with own, the keys of the enclosing view, among them.
@@ -139,30 +149,32 @@ func (r *reader) hints(inCode bool, own ...keys.Hint) []keys.Hint {
 		hints = append(hints, keys.Offer(keys.Fold, "expand"))
 	}
 	hints = append(hints, own...)
-	if f.At.Thread == nil && f.Thread == nil {
+	if _, isThread := f.Subject.(act.Thread); !isThread && f.At.Thread == nil {
 		hints = append(hints, keys.Offer(keys.Comment, "comment"))
 	}
 	if r.showing() && r.viewer.NoteCount() > 0 {
 		hints = append(hints, keys.Offer(keys.Explanations, "explanations"))
 	}
+	e, isEntry := f.Subject.(act.Entry)
+	isChange := isEntry && e.IsChange()
 	switch {
-	case f.Entry != nil && f.At.Kind == code.OnText && r.path == "":
+	case isEntry && r.onWording(f.At):
 		hints = append(hints, keys.Offer(keys.Edit, "reword"))
-	case f.At.Kind == code.OnLine && (f.Is(store.StatusProposal) || f.Is(store.StatusAccepted)):
+	case f.At.Kind == code.OnLine && isEntry && hasEditableCode(e):
 		hints = append(hints, keys.Offer(keys.Select, "select"), keys.Offer(keys.Edit, "edit the code"))
 	case f.At.Kind == code.OnLine:
 		hints = append(hints, keys.Offer(keys.Select, "select"), keys.Offer(keys.Edit, "editor"))
 	}
-	if f.Is(store.StatusChange) && f.Edits != nil {
+	if isChange && f.Edits != nil {
 		hints = append(hints, keys.Offer(keys.SplitOff, "split off"))
 	}
 	if f.At.Kind == code.OnLine && r.path == "" {
 		hints = append(hints, keys.Offer(keys.Why, "history"))
 	}
-	if f.Is(store.StatusChange) {
+	if isChange {
 		hints = append(hints, keys.Offer(keys.MoveToTopic, "move"), keys.Offer(keys.Test, "test"))
 	}
-	if f.Entry != nil {
+	if isEntry {
 		hints = append(hints, keys.Offer(keys.Note, "note"))
 	}
 	return hints

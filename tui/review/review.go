@@ -37,7 +37,7 @@ type Pane struct {
 func New(env *pane.Env, settings config.Config, data *pane.Data, place session.Place) *Pane {
 	newReader := func() reader {
 		viewer := code.New(env.Theme, env.ViewerOptions(settings.Layout, settings.Wrap))
-		return reader{env: env, viewer: viewer, notesByDefault: settings.Explanations, data: data}
+		return reader{subject: act.Nothing{}, env: env, viewer: viewer, notesByDefault: settings.Explanations, data: data}
 	}
 	p := &Pane{
 		env: env, data: data,
@@ -148,7 +148,7 @@ func (p *Pane) Files() []string {
 	if r := p.reader(); p.inFile && r.showing() {
 		return []string{r.content.today(r.path)}
 	}
-	return pathsOf(p.reader().subject)
+	return p.reader().subject.Paths()
 }
 
 // Reveal goes to the subject with this key, changing list if it has to.
@@ -161,9 +161,9 @@ func (p *Pane) Reveal(key string) {
 		p.files.open(s, p.files.file.path)
 	case !b.list().rows.Select(key):
 		b.tab = Pending
-		if s.Is(store.StatusChange) {
+		if e, ok := s.(act.Entry); ok && e.IsChange() {
 			b.tab = History
-		} else if s.Is(store.StatusRejected) {
+		} else if ok && e.Status == store.StatusRejected {
 			b.tab = Rejected
 		}
 		b.list().filter, b.list().data = filter{}, nil
@@ -219,7 +219,7 @@ func (p *Pane) needsFirstSurvey(action keys.Action) bool {
 		return true
 	}
 	// Whose mark an entry has is known only once git has said who the person is.
-	if e := p.reader().subject.Entry; action == keys.Mark && (e != nil && e.Verified || b.list().selecting()) {
+	if e, ok := p.reader().subject.(act.Entry); action == keys.Mark && (ok && e.Verified || b.list().selecting()) {
 		return true
 	}
 	if p.inFile || b.tab != Pending {
@@ -307,7 +307,7 @@ func (p *Pane) advanceInFile() pane.Effect {
 
 func (p *Pane) openFile() pane.Effect {
 	detail, file := &p.browser.detail, &p.files.file
-	if len(pathsOf(detail.subject)) == 0 {
+	if len(detail.subject.Paths()) == 0 {
 		return pane.Say("There is no file to open.")
 	}
 	at := detail.focus(p.browser.inDetail).At
@@ -339,14 +339,14 @@ func (p *Pane) closeFile() {
 // else, or if History is filtered, it follows the list.
 func (p *Pane) walk(direction int) pane.Effect {
 	end := map[int]string{1: "last", -1: "first"}[direction]
-	s := p.files.file.subject
-	if !s.Is(store.StatusChange) || p.browser.tab == History && p.browser.list().filter.String() != "" {
+	e, isEntry := p.files.file.subject.(act.Entry)
+	if !isEntry || !e.IsChange() || p.browser.tab == History && p.browser.list().filter.String() != "" {
 		return stepped(p.stepList(direction), end, p.browser.tab)
 	}
 	all := p.data.Index.All()
-	for i := slices.Index(all, s.Entry) + direction; i >= 0 && i < len(all); i += direction {
+	for i := slices.Index(all, e.Summary) + direction; i >= 0 && i < len(all); i += direction {
 		if all[i].Status == store.StatusChange && len(all[i].Files) > 0 {
-			p.files.open(act.Subject{Entry: all[i]}, p.files.file.path)
+			p.files.open(act.Entry{Summary: all[i]}, p.files.file.path)
 			return nil
 		}
 	}

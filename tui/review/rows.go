@@ -16,17 +16,20 @@ const (
 	rejectionRow
 	placeRow
 	unreadRow
-	// A dayRow and a topicRow have the first entry under them as their subject, and a commitRow the commit as its label.
 	dayRow
 	topicRow
 	commitRow
 )
 
 type row struct {
-	kind    rowKind
-	key     string
-	label   string
+	kind rowKind
+	key  string
+	// label is the text of a row that has no subject. In a commitRow it is the commit's id.
+	label string
+	// subject is set in a subjectRow.
 	subject act.Subject
+	// first is the first entry under a dayRow or a topicRow.
+	first *store.Summary
 }
 
 func (r row) Key() string { return r.key }
@@ -62,7 +65,7 @@ func (b *builder) list(s act.Subject) {
 
 func (b *builder) rejected(data *pane.Data) {
 	for _, entry := range data.Index.All() {
-		if s := (act.Subject{Entry: entry}); data.InRejected(entry) && b.filter.admits(s) {
+		if s := (act.Entry{Summary: entry}); data.InRejected(entry) && b.filter.admits(s) {
 			b.list(s)
 			if reason := cmp.Or(data.Reverts[entry.ID], entry).DecisionNote; reason != "" {
 				b.rows = append(b.rows, row{kind: rejectionRow, label: reason})
@@ -106,10 +109,10 @@ func (b *builder) pending(data *pane.Data, apart map[string]bool) {
 	b.changes(data.Changes, apart)
 	b.heading = "Commits with no entry"
 	for i := range p.UnexplainedCommits {
-		b.add(act.Subject{Change: &p.UnexplainedCommits[i]})
+		b.add(act.Unexplained{Unexplained: &p.UnexplainedCommits[i]})
 	}
 	b.heading = "Comments outside entries"
 	for _, thread := range data.Loose {
-		b.add(act.Subject{Thread: thread})
+		b.add(act.Thread{PlacedThread: thread})
 	}
 }

@@ -21,13 +21,13 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 	case headingRow:
 		return " " + th.Heading.Render(r.label)
 	case topicRow:
-		return l.env.Row(th.Jump.Render(pane.TopicSign+clip(act.TopicName(l.filter.topics, r.subject.Entry), width)), "", width, false, false)
+		return l.env.Row(th.Jump.Render(pane.TopicSign+clip(act.TopicName(l.filter.topics, r.first), width)), "", width, false, false)
 	case placeRow:
 		return l.env.Row(th.Muted.Render("  "+r.label), "", width, false, false)
 	case rejectionRow:
 		return l.env.Row(th.Muted.Render("  └ "+clip(r.label, width)), "", width, false, false)
 	case dayRow:
-		return " " + th.Heading.Render(dayLabel(l.env.Now(), r.subject.Entry.Date))
+		return " " + th.Heading.Render(dayLabel(l.env.Now(), r.first.Date))
 	case commitRow:
 		return l.env.Row(l.commitLabel(r.label, width), "", width, false, false)
 	case unreadRow:
@@ -36,7 +36,7 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 		return l.env.Row(th.Accent.Render("→ ")+th.Strong.Render(unreadTitle), size, width, selected, focused)
 	}
 	s := r.subject
-	title, style, badges := s.Title(), th.Text, l.badges(s, width)
+	title, style, badges := s.Label(), th.Text, l.badges(s, width)
 	// Columns are dropped, one by one, before the title is cut to less than titleRoom.
 	var right string
 	for _, room := range [...]int{width, min(width, sizedRow), min(width, roomyRow)} {
@@ -45,13 +45,13 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 			break
 		}
 	}
-	if s.Entry == nil && (s.Change == nil || s.Change.Commit == nil) {
+	if labelIsPath(s) {
 		title = text.TruncateLeft(title, max(width-text.Width(right)-rowMargins, 1))
 	}
-	switch {
+	switch e, isEntry := s.(act.Entry); {
 	case selected:
 		style = th.Strong
-	case s.Entry != nil && s.Entry.Status != store.StatusChange && l.tab == Pending:
+	case isEntry && !e.IsChange() && l.tab == Pending:
 		style = th.Proposal
 	}
 	mark := sign(l.env, s)
@@ -63,6 +63,17 @@ func (l *entryList) draw(r row, selected, focused bool) string {
 		return th.Select(th.Accent.Render("┃")+strings.TrimPrefix(line, " "), focused)
 	}
 	return line
+}
+
+// labelIsPath reports whether a subject is named by a path, whose end matters more than its start.
+func labelIsPath(s act.Subject) bool {
+	switch s := s.(type) {
+	case act.Entry:
+		return false
+	case act.Unexplained:
+		return s.Commit == nil
+	}
+	return true
 }
 
 // clip makes the start of a long text one inert line, without working through the rest.
@@ -78,10 +89,10 @@ func clip(s string, width int) string {
 }
 
 func sign(env *pane.Env, s act.Subject) string {
-	switch {
-	case s.Entry != nil:
-		return env.Mark(s.Entry)
-	case s.Change != nil:
+	switch s := s.(type) {
+	case act.Entry:
+		return env.Mark(s.Summary)
+	case act.Unexplained:
 		return env.Theme.Warn.Render("?")
 	}
 	return env.Theme.Accent.Render("✎")
@@ -101,17 +112,19 @@ func (l *entryList) columns(s act.Subject, width int) string {
 	const filesWidth, sizeWidth = 16, 8
 	th := l.env.Theme
 	var files, size, age string
-	switch {
-	case s.Entry != nil:
+	switch s := s.(type) {
+	case act.Entry:
 		added, removed := 0, 0
-		for _, f := range s.Entry.Files {
+		for _, f := range s.Files {
 			added, removed = added+f.Added, removed+f.Removed
 		}
-		files, size, age = filesLabel(pathsOf(s), filesWidth), sizeLabel(th, added, removed), pane.Age(l.env.Now(), s.Entry.Date)
-	case s.Change != nil && s.Change.Commit != nil:
-		files = filesLabel(s.Change.Commit.Files, filesWidth)
-	case s.Change != nil:
-		size = sizeLabel(th, s.Change.Added, s.Change.Removed)
+		files, size, age = filesLabel(s.Paths(), filesWidth), sizeLabel(th, added, removed), pane.Age(l.env.Now(), s.Date)
+	case act.Unexplained:
+		if s.Commit != nil {
+			files = filesLabel(s.Commit.Files, filesWidth)
+		} else {
+			size = sizeLabel(th, s.Added, s.Removed)
+		}
 	}
 	var columns string
 	if width >= wideRow && files != "" {
@@ -157,26 +170,28 @@ func (l *entryList) badges(s act.Subject, width int) string {
 		}
 	}
 	maker := makerBadge(s, width)
-	switch entry := s.Entry; {
-	case s.Change != nil && s.Change.Commit != nil:
+	switch s := s.(type) {
+	case act.Unexplained:
+		if s.Commit != nil {
+			add(maker != "", th.Muted, maker)
+			add(true, th.Muted, s.Commit.ID[:7])
+			break
+		}
+		add(s.Entry != nil, th.Warn, "≠ drift")
+		add(s.Staged, th.Muted, "staged")
+		add(s.Kind != store.FileModified, th.Muted, string(s.Kind))
 		add(maker != "", th.Muted, maker)
-		add(true, th.Muted, s.Change.Commit.ID[:7])
-	case s.Change != nil:
-		add(s.Change.Entry != nil, th.Warn, "≠ drift")
-		add(s.Change.Staged, th.Muted, "staged")
-		add(s.Change.Kind != store.FileModified, th.Muted, string(s.Change.Kind))
-		add(maker != "", th.Muted, maker)
-	case s.Thread != nil:
-		add(s.Thread.Thread.Answered(), th.Accent, "↩ reply")
-		add(s.Thread.Outdated, th.Muted, "since changed")
-	default:
-		add(entry.Reverted() || l.data.Reverts[entry.ID] != nil, th.Bad, "reverted")
-		add(entry.AnsweredThreads > 0, th.Accent, "↩ reply")
-		add(entry.AnsweredThreads == 0 && entry.OpenThreads > 0, th.Muted, fmt.Sprintf("✎%d", entry.OpenThreads))
-		add(driftOf(l.data, entry.ID) != nil, th.Warn, "≠ drift")
-		add(entry.Test.Status == store.TestFailing, th.Bad, "✗ fails")
-		add(fromElsewhere(entry.Origin, entry.Author), th.Muted, "@"+text.Truncate(firstName(entry.Author), 10))
-		add(maker != "" && !fromElsewhere(entry.Origin, entry.Author), th.Muted, maker)
+	case act.Thread:
+		add(s.Thread.Answered(), th.Accent, "↩ reply")
+		add(s.Outdated, th.Muted, "since changed")
+	case act.Entry:
+		add(s.Reverted() || l.data.Reverts[s.ID] != nil, th.Bad, "reverted")
+		add(s.AnsweredThreads > 0, th.Accent, "↩ reply")
+		add(s.AnsweredThreads == 0 && s.OpenThreads > 0, th.Muted, fmt.Sprintf("✎%d", s.OpenThreads))
+		add(driftOf(l.data, s.ID) != nil, th.Warn, "≠ drift")
+		add(s.Test.Status == store.TestFailing, th.Bad, "✗ fails")
+		add(fromElsewhere(s.Origin, s.Author), th.Muted, "@"+text.Truncate(firstName(s.Author), 10))
+		add(maker != "" && !fromElsewhere(s.Origin, s.Author), th.Muted, maker)
 	}
 	return strings.Join(parts, " ")
 }

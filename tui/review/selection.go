@@ -61,8 +61,8 @@ func (l *entryList) chosen() []act.Focus {
 	for _, r := range l.rows.Rows() {
 		if l.selection.chosen[r.key] {
 			f := act.Focus{Subject: r.subject, Workspace: l.data.Workspace, Index: l.data.Index}
-			if f.Entry != nil {
-				f.Drift = driftOf(l.data, f.Entry.ID)
+			if e, ok := r.subject.(act.Entry); ok {
+				f.Drift = driftOf(l.data, e.ID)
 			}
 			rows = append(rows, f)
 		}
@@ -92,7 +92,7 @@ func (l *entryList) doSelected(action keys.Action) (pane.Effect, bool) {
 		l.selection = selection{}
 	case action == keys.Mark:
 		rows := l.chosen()
-		return act.MarkAll(l.env, rows, pane.All{l.endSelection(), l.advanceFrom(rows[len(rows)-1].Key())}), true
+		return act.MarkAll(l.env, rows, pane.All{l.endSelection(), l.advanceFrom(rows[len(rows)-1].Subject.Key())}), true
 	case action == keys.Accept:
 		return act.AcceptAll(l.env, l.chosen(), l.endSelection()), true
 	case action == keys.MoveToTopic:

@@ -29,7 +29,7 @@ func (p *Pane) OpenFile(ctx context.Context, path string, line int) error {
 	if line > len(view.Lines) && len(view.Lines) > 0 {
 		return fmt.Errorf("%s has no line %d; its last is %d", path, line, len(view.Lines))
 	}
-	var author act.Subject
+	var author act.Subject = act.Nothing{}
 	for _, b := range view.Blame {
 		if b.Entry != nil && b.LineStart <= line && line <= b.LineEnd {
 			author = find(p.data, b.Entry.ID)

@@ -12,7 +12,7 @@ import (
 func (b *builder) byTopic(entries []*store.Summary) {
 	var changes []*store.Summary
 	for _, entry := range entries {
-		if s := (act.Subject{Entry: entry}); !s.Is(store.StatusChange) {
+		if s := (act.Entry{Summary: entry}); !s.IsChange() {
 			b.add(s)
 		} else if b.filter.admits(s) {
 			changes = append(changes, entry)
@@ -28,7 +28,7 @@ func (b *builder) byTopic(entries []*store.Summary) {
 			b.addTopic(topic.Entries[0])
 		}
 		for _, entry := range topic.Entries {
-			b.list(act.Subject{Entry: entry})
+			b.list(act.Entry{Summary: entry})
 		}
 	}
 }
@@ -45,10 +45,10 @@ func (b *builder) inOrder(entries []*store.Summary) {
 			current = topics.Of(entry.ID)
 			b.addTopic(entry)
 		}
-		b.list(act.Subject{Entry: entry})
+		b.list(act.Entry{Summary: entry})
 	}
 }
 
 func (b *builder) addTopic(first *store.Summary) {
-	b.rows = append(b.rows, row{kind: topicRow, subject: act.Subject{Entry: first}})
+	b.rows = append(b.rows, row{kind: topicRow, first: first})
 }

@@ -16,9 +16,10 @@ import (
 // why shows the history of what the cursor is on: of an entry's wording, or of a line.
 func (p *Pane) why() pane.Effect {
 	r := p.reader()
-	switch f := r.focus(p.inFile || p.browser.inDetail); {
-	case !p.inFile && f.Entry != nil && f.At.Kind == code.OnText:
-		return act.EarlierWording(p.env, f)
+	f := r.focus(p.inFile || p.browser.inDetail)
+	switch e, isEntry := f.Subject.(act.Entry); {
+	case !p.inFile && isEntry && f.At.Kind == code.OnText:
+		return act.EarlierWording(p.env, f, e)
 	case f.At.LineStart == 0 && f.At.Reason == nil:
 		return pane.Say("Move onto a line of code to see its history.")
 	}
@@ -40,15 +41,15 @@ func (r *reader) lineHistory(goTo func(entry *store.Summary, path string, line i
 	history := func(path string, line int) pane.Effect {
 		return act.LineHistory(r.env, w, path, line, func(e *store.Summary) pane.Effect { return goTo(e, path, line) }, pane.Say("No entry wrote line %d.", line))
 	}
-	switch {
+	switch e, isEntry := r.subject.(act.Entry); {
 	case at.Reason != nil:
 		return pane.Reveal{Key: at.Reason.ID}
-	case at.Side == store.SideBefore && r.subject.Entry != nil:
-		return r.tellWhy("Why this line is removed")
-	case !at.Recorded || r.subject.Entry == nil:
+	case at.Side == store.SideBefore && isEntry:
+		return r.tellWhy(e, "Why this line is removed")
+	case !at.Recorded || !isEntry:
 		return history(at.Path, at.Line)
 	case r.path != "":
-		return r.tellWhy("Why this line")
+		return r.tellWhy(e, "Why this line")
 	}
 	entry := r.content.entry
 	return pane.Prepare("Tracing the line", func(ctx context.Context) (*capture.FileView, error) {
@@ -61,16 +62,15 @@ func (r *reader) lineHistory(goTo func(entry *store.Summary, path string, line i
 	})
 }
 
-// tellWhy shows the whole reason of the reader's entry.
-func (r *reader) tellWhy(title string) pane.Effect {
-	entry := r.subject.Entry
+// tellWhy shows the whole reason of an entry.
+func (r *reader) tellWhy(entry act.Entry, title string) pane.Effect {
 	when := store.ShortID(entry.ID) + " · " + pane.Ago(r.env.Now(), entry.Date)
 	return pane.Prepare("Reading the reason", func(context.Context) (string, error) {
 		return act.PlainReason(entry.Explanation), nil
 	}, func(reason string) pane.Effect {
-		return dialog.Tell(r.env, dialog.Sheet{Title: title, Rows: func(width int, th *theme.Theme) []string {
-			rows := pane.Paragraph(th.Strong, act.Subject{Entry: entry}.Title(), width)
-			facts := []string{stateLabel(th, entry, r.env.Person), th.Muted.Render(when)}
+		return dialog.Tell(r.env, dialog.Text{Title: title, Rows: func(width int, th *theme.Theme) []string {
+			rows := pane.Paragraph(th.Strong, entry.Label(), width)
+			facts := []string{stateLabel(th, entry.Summary, r.env.Person), th.Muted.Render(when)}
 			rows = append(append(rows, pane.Flow(facts, th.Faint.Render(" · "), width)...), "")
 			return append(rows, pane.Paragraph(th.Text, reason, width)...)
 		}})
