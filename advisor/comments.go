@@ -1,6 +1,7 @@
 package advisor
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
@@ -60,4 +61,16 @@ func CommentHeading(placed capture.PlacedThread) string {
 		heading += ", on lines that have changed since"
 	}
 	return heading
+}
+
+// QuoteToShow returns the lines that a comment was made on in UTF-8, for a person to read.
+func QuoteToShow(ctx context.Context, w *capture.Workspace, a store.Anchor) (quote []store.Text) {
+	var lines []string
+	for _, line := range a.Quote {
+		lines = append(lines, string(line))
+	}
+	for _, line := range w.LinesToShow(ctx, a.Path, lines) {
+		quote = append(quote, store.Text(line))
+	}
+	return quote
 }

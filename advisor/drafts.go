@@ -14,21 +14,22 @@ import (
 
 // draft is what committing a topic's uncommitted entries would do.
 type draft struct {
-	// topics has several only if they cannot be separated. The first names the commit.
+	// topics holds one topic, or several that cannot be separated. The commit is named after the first.
 	topics []*store.Topic
 	// entries is oldest first.
 	entries []*store.Summary
 	// chosen says that the topic was asked for by name.
 	chosen bool
-	// mends says that the topic has a commit already, and that this one begins with a fix.
-	mends bool
+	// fixesCommitted says that part of the topic is committed already, and that the first entry here is a fix.
+	fixesCommitted bool
 	// surviving returns the entries that are the reason for something in the commit.
 	surviving func() []*store.Summary
-	// cancelled holds the topics just before it that add up to nothing. They are settled by its commit.
+	// cancelled holds the entries of the topics just before this one whose edits cancel out. They get no
+	// commit of their own, and are stamped with this one.
 	cancelled []*store.Summary
 	// files is what changes from the commits before it.
 	files []capture.ComposedFile
-	// obstacles is empty if it can be committed after the ready ones before it.
+	// obstacles is empty if the draft can be committed on top of the earlier drafts that have no obstacles.
 	obstacles []capture.Obstacle
 	// omitted lists the files that stay out.
 	omitted []capture.Omission
@@ -44,9 +45,10 @@ func (d *draft) message(style message.Style) (text string, secrets int) {
 	if len(entries) == 0 {
 		entries = d.entries
 	}
-	// A topic that nobody has named goes by what is left of it, and a fix to committed work must not repeat that commit's subject.
+	// With an empty name, the subject is the title of the first surviving entry. That suits a topic that
+	// nobody has named, and a fix to committed work, which must not repeat the subject of the earlier commit.
 	name := ""
-	if topic := d.topics[0]; topic.Named && !d.mends {
+	if topic := d.topics[0]; topic.Named && !d.fixesCommitted {
 		name = topic.Name
 	}
 	name, inName := d.hidden.Text(name)
@@ -63,13 +65,13 @@ func surveyed(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*ca
 	return w.Survey(ctx)
 }
 
-// draftCommits works out each commit on top of the ones before it. The first few are those that were chosen.
-// A blocked topic is left out from under the later ones, and one that changes nothing is not returned.
+// draftCommits works out each commit on top of the ones before it. The user named the first chosen commits of order.
+// Later commits are worked out without a topic that is blocked, and a topic that changes nothing gets no draft.
 func draftCommits(ctx context.Context, s *capture.Survey, order [][]*store.Topic, chosen int) ([]*draft, error) {
 	var drafts []*draft
 	var cancelled []*store.Summary
-	// turn holds, for each entry that can be committed, the number of its commit.
-	series, turn := s.Series(), map[string]int{}
+	// commitNumber holds, for each entry that can be committed, the number of its commit, counted from 1.
+	series, commitNumber := s.Series(), map[string]int{}
 	for i, topics := range order {
 		d := &draft{topics: topics, entries: entriesOf(topics), chosen: i < chosen}
 		composed, err := series.Add(ctx, d.entries)
@@ -80,10 +82,10 @@ func draftCommits(ctx context.Context, s *capture.Survey, order [][]*store.Topic
 			return nil, err
 		}
 		d.files, d.obstacles, d.omitted = composed.Files, composed.Obstacles, composed.Omitted
-		d.mends = d.entries[0].Fixes != "" && s.CommitOf(s.Index.Topics().Of(d.entries[0].ID).Entries[0].ID) != ""
+		d.fixesCommitted = d.entries[0].Fixes != "" && s.CommitOf(s.Index.Topics().Of(d.entries[0].ID).Entries[0].ID) != ""
 		d.surviving = func() []*store.Summary {
 			// Where that cannot be found out, the message has every entry.
-			entries, _ := why.SurvivingIn(ctx, s, d.entries, func(id string) bool { return turn[id] > 0 && turn[id] <= i })
+			entries, _ := why.SurvivingIn(ctx, s, d.entries, func(id string) bool { return commitNumber[id] > 0 && commitNumber[id] <= i })
 			return entries
 		}
 		if d.blocked() {
@@ -91,7 +93,7 @@ func draftCommits(ctx context.Context, s *capture.Survey, order [][]*store.Topic
 			continue
 		}
 		for _, e := range d.entries {
-			turn[e.ID] = i + 1
+			commitNumber[e.ID] = i + 1
 		}
 		if len(d.files) == 0 {
 			cancelled = append(cancelled, d.entries...)

@@ -120,7 +120,7 @@ func PlanChosen(ctx context.Context, w *capture.Workspace, s *capture.Survey, ch
 		plan.Commits = append(plan.Commits, c)
 	}
 	plan.noteDifferences(drafts)
-	if err := records.join(ctx, w, plan, style); err != nil {
+	if err := records.addTo(ctx, w, plan, style); err != nil {
 		return nil, err
 	}
 	if len(plan.Commits) == 0 && !plan.Interrupted {

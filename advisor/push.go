@@ -20,7 +20,8 @@ var ErrNothingToPush = errors.New("nothing to push")
 
 // Push is a git push that is ready to be shown and run. It never forces.
 type Push struct {
-	// Commits counts what would be sent, and Behind what the remote is known to have besides.
+	// Commits counts the commits that would be sent. Behind counts those that the remote is known to have
+	// and this branch lacks.
 	Commits, Behind int
 	// Target is the remote's branch, such as origin/main.
 	Target string
@@ -31,7 +32,7 @@ type Push struct {
 	push repo.Push
 }
 
-// PlanPush works out how the current branch would be pushed. With a nil survey it asks git.
+// PlanPush works out how the current branch would be pushed. With a nil survey it makes its own.
 func PlanPush(ctx context.Context, w *capture.Workspace, s *capture.Survey) (*Push, error) {
 	s, err := surveyed(ctx, w, s)
 	if err != nil {

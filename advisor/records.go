@@ -14,9 +14,9 @@ import (
 	"code-timeline/store/exchange"
 )
 
-// records is the uncommitted files of a versioned project's shared history.
+// records holds the paths of the shared history's uncommitted files.
 type records struct {
-	// ofEntry holds those of each entry that waits for a commit.
+	// ofEntry holds the records of each entry that waits for a commit, by the entry's id.
 	ofEntry map[string][]string
 	// loose holds the rest: reviews, comments, proposals.
 	loose []string
@@ -45,15 +45,15 @@ func uncommittedRecords(s *capture.Survey, drafts []*draft) records {
 	return found
 }
 
-// join gives each planned commit its entries' records, and the loose ones to
-// the last commit of all, or with no topic to a commit of their own.
-func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPlan, style message.Style) error {
+// addTo adds each entry's records to the commit that holds the entry. The loose records go into the last
+// commit if no topic is left for later. If there is no topic to commit, they get a commit of their own.
+func (r records) addTo(ctx context.Context, w *capture.Workspace, plan *CommitPlan, style message.Style) error {
 	if len(plan.Commits) == 0 && len(r.loose) > 0 {
 		plan.Commits = []*PlannedCommit{{Message: style.Chore("Update the shared review history") + "\n"}}
 	}
 	head := w.Repo.Tree(plan.Head.Commit)
 	disk := w.Repo.Worktree(head)
-	mirror := exchange.NewSharedHistory(w.Store, w.Project.ID, w.Repo.Root)
+	history := exchange.NewSharedHistory(w.Store, w.Project.ID, w.Repo.Root)
 	exposing, err := exposingRecords(ctx, w, plan.survey)
 	if err != nil {
 		return err
@@ -69,14 +69,14 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 		secrets := 0
 		for _, e := range c.stamped {
 			if own := r.ofEntry[e.ID]; len(own) > 0 {
-				paths, secrets = append(paths, own...), secrets+mirror.Held(e.ID).Masked
+				paths, secrets = append(paths, own...), secrets+history.Held(e.ID).Masked
 			}
 		}
 		if secrets > 0 {
 			c.Warnings = append(c.Warnings, markup.Count(secrets, "secret is", "secrets are")+" masked in the shared history")
 		}
 		if w.Project.StorageMode == store.StorageVersioned {
-			c.warnOfMissingRecords(w, mirror)
+			c.warnOfMissingRecords(w, history)
 		}
 		due := len(paths)
 		if paths = slices.DeleteFunc(paths, func(path string) bool { return slices.Contains(exposing, path) }); len(paths) < due {
@@ -93,7 +93,8 @@ func (r records) join(ctx context.Context, w *capture.Workspace, plan *CommitPla
 	return plan.addAttributes(ctx, w)
 }
 
-// addAttributes gives a history that began without it the file that makes GitHub fold it.
+// addAttributes adds the .gitattributes file that makes GitHub fold the shared history in diffs, if
+// the history lacks it.
 func (p *CommitPlan) addAttributes(ctx context.Context, w *capture.Workspace) error {
 	first := slices.IndexFunc(p.Commits, func(c *PlannedCommit) bool { return c.Records > 0 })
 	if first < 0 {
@@ -106,8 +107,8 @@ func (p *CommitPlan) addAttributes(ctx context.Context, w *capture.Workspace) er
 	return err
 }
 
-// renewRecords gives a commit one record for each of its entries, as they are now.
-// A mark or a comment made since the plan has replaced the record that was planned.
+// renewRecords replaces the planned records with one up-to-date record for each entry. A review mark
+// or a comment made since the plan has replaced the file that was planned.
 func (c *PlannedCommit) renewRecords(ctx context.Context, w *capture.Workspace, parent repo.Head) error {
 	if c.Records == 0 {
 		return nil
@@ -155,10 +156,10 @@ func exposingRecords(ctx context.Context, w *capture.Workspace, s *capture.Surve
 }
 
 // warnOfMissingRecords names the entries whose records could not be written when they were due, as on a full disk.
-func (c *PlannedCommit) warnOfMissingRecords(w *capture.Workspace, mirror *exchange.SharedHistory) {
+func (c *PlannedCommit) warnOfMissingRecords(w *capture.Workspace, history *exchange.SharedHistory) {
 	missing := where(c.Entries, func(s *store.Summary) bool {
 		e, err := w.Timeline.Get(s.ID)
-		return err == nil && mirror.Lacks(e)
+		return err == nil && history.Lacks(e)
 	})
 	if len(missing) > 0 {
 		c.Warnings = append(c.Warnings, "The shared history lacks "+named(missing, "; ", entryName)+"; run `ct link --versioned` first, to commit the records with the code")

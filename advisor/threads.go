@@ -9,9 +9,7 @@ import (
 	"code-timeline/advisor/markup"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
-	"code-timeline/capture/share"
 	"code-timeline/store"
-	"code-timeline/store/exchange"
 )
 
 // ListThreads returns the open threads of a range or of the branch since a named base. For any other scope it returns them all.
@@ -26,7 +24,8 @@ func ListThreads(ctx context.Context, w *capture.Workspace, scope netdiff.Scope)
 	return OpenThreadsOf(ctx, w, d)
 }
 
-// PlaceOnDisk returns the working tree and the lines to open for a thread. One on a whole entry stands at the entry's first lines.
+// PlaceOnDisk returns the working tree and the lines to open for a thread. For a thread on a whole
+// entry, those are the entry's first lines.
 func PlaceOnDisk(w *capture.Workspace, t capture.PlacedThread) (root string, lines capture.Span, err error) {
 	e := &store.Entry{}
 	if t.EntryID != "" {
@@ -41,8 +40,8 @@ func PlaceOnDisk(w *capture.Workspace, t capture.PlacedThread) (root string, lin
 	return root, lines, err
 }
 
-// OpenThreadsOf returns the open threads that concern a diff, oldest first: those on its entries and
-// its files, and those that were started while it was being read. Their places are today's.
+// OpenThreadsOf returns the open threads that concern a diff, oldest first: those on its entries and its
+// files, and those that were started while it was being read. Their lines are numbered as in the files today.
 func OpenThreadsOf(ctx context.Context, w *capture.Workspace, d *netdiff.Diff) ([]capture.PlacedThread, error) {
 	threads, err := w.OpenThreads(ctx)
 	if err != nil || len(threads) == 0 {
@@ -72,7 +71,7 @@ type threadScope struct {
 	tip     string
 	commits []string
 	paths   map[string]bool
-	// checkedOut says that the diff ends at HEAD or the working tree, whose branch this is.
+	// checkedOut says that the diff ends at HEAD or at the working tree. branch is the branch that is checked out.
 	checkedOut bool
 	branch     string
 	typed      store.Typed
@@ -123,7 +122,9 @@ func (s *threadScope) holds(ctx context.Context, t capture.PlacedThread) (bool, 
 	return !elsewhere && (onFile || startedHere && origin.Commit == origin.Head), err
 }
 
-// holdsEntry judges a thread by its entry. One on an entry from before the diff counts only if it is near.
+// holdsEntry reports whether a thread on an entry concerns the diff. If the entry was committed before
+// the diff begins, near decides: it says that the thread is on one of the diff's files, or was started
+// on its branch or at one of its commits.
 func (s *threadScope) holdsEntry(id string, near bool) (bool, error) {
 	survey, err := s.survey()
 	if err != nil {
@@ -143,44 +144,7 @@ func (s *threadScope) holdsEntry(id string, near bool) (bool, error) {
 	}
 }
 
-// Shareable returns threads without their secrets, their quotes of files that git hides and
-// the path of this working tree, and counts the secrets.
-func Shareable(ctx context.Context, w *capture.Workspace, threads []capture.PlacedThread) (shared []capture.PlacedThread, secrets int, err error) {
-	index, err := w.Timeline.Index()
-	if err != nil {
-		return nil, 0, err
-	}
-	var entries []*store.Summary
-	for _, t := range threads {
-		if e := index.Find(t.EntryID); e != nil && !slices.Contains(entries, e) {
-			entries = append(entries, e)
-		}
-	}
-	find, err := share.FindHidden(ctx, w.Repo, w.Timeline, entries)
-	if err != nil {
-		return nil, 0, err
-	}
-	root := w.Project.RepoPath
-	if w.Repo != nil {
-		root = w.Repo.Root
-	}
-	for _, t := range threads {
-		parts := store.Parts{Threads: []store.Thread{t.Thread}}
-		if e, err := w.Timeline.Get(t.EntryID); err == nil {
-			parts.Code = e.Parts().Code
-		}
-		hidden, err := find(exchange.PathsOf(parts))
-		if err != nil {
-			return nil, 0, err
-		}
-		var n int
-		t.Thread, n = hidden.SharedThread(t.Thread, parts.Code.Value, root)
-		shared, secrets = append(shared, t), secrets+n
-	}
-	return shared, secrets, nil
-}
-
-// openThreadsWarning names the open threads on some entries and files, or is empty if there are none.
+// openThreadsWarning names the open threads on a draft's entries and files, or is empty if there are none.
 func openThreadsWarning(open []store.ThreadRef, d *draft) string {
 	open = slices.DeleteFunc(slices.Clone(open), func(ref store.ThreadRef) bool {
 		onEntry := slices.ContainsFunc(d.entries, func(e *store.Summary) bool { return e.ID == ref.EntryID })

@@ -29,8 +29,8 @@ import (
 const (
 	// batchSize is how many entries are held in memory at once.
 	batchSize = 32
-	// stripRuns is how many of the newest QA runs the strip shows.
-	stripRuns = 12
+	// coverRuns is how many of the newest QA runs the cover shows.
+	coverRuns = 12
 )
 
 // Document is a project's Pending, History and Rejected at one moment.
@@ -70,7 +70,8 @@ type section struct {
 	Groups                  []group
 }
 
-// group is a part of a section. It holds whole entries, pointers to things shown elsewhere, or threads.
+// group is a part of a section, under one heading. It holds whole entries, pointers to things shown
+// elsewhere, or threads.
 type group struct {
 	Title    string
 	Entries  []*store.Summary
@@ -106,12 +107,12 @@ func Load(ctx context.Context, w *capture.Workspace, filter Filter) (*Document, 
 		Narrowed: d.secrets.line(filter.String()),
 		Made:     time.Now(),
 		Failing:  len(filter.narrow(pending.Failing)),
-		Runs:     d.strip(runs, filter),
+		Runs:     d.latestRuns(runs, filter),
 	}
 	history, rejected := d.sort(index, filter)
 	d.nameTopics(slices.Concat(history, rejected))
 	d.cover.Sections = []section{
-		d.pendingSection(pending, filter),
+		d.pendingSection(ctx, pending, filter),
 		plainSection("history", "History", "Changes that are in the repository, oldest first.", "No changes recorded.", history),
 		plainSection("rejected", "Rejected", "Proposals that were turned down and changes that were reverted, and why.", "Nothing was rejected.", rejected),
 	}
@@ -148,10 +149,10 @@ func (d *Document) sort(index *store.Index, filter Filter) (history, rejected []
 	return history, rejected
 }
 
-func (d *Document) strip(runs []store.Run, filter Filter) []store.Run {
+func (d *Document) latestRuns(runs []store.Run, filter Filter) []store.Run {
 	runs = slices.DeleteFunc(slices.Clone(runs), func(r store.Run) bool { return !filter.covers(r.At) })
 	slices.SortStableFunc(runs, func(a, b store.Run) int { return a.At.Compare(b.At) })
-	runs = runs[max(0, len(runs)-stripRuns):]
+	runs = runs[max(0, len(runs)-coverRuns):]
 	for i := range runs {
 		r := &runs[i]
 		r.Environment = d.secrets.line(r.Environment)
@@ -207,7 +208,7 @@ func (d *Document) stream(ctx context.Context, out io.Writer, entries []*store.S
 	return nil
 }
 
-// closing is the last line of a document. Only by then is the number of secrets known.
+// closing returns the last line of a document. It counts the masked secrets, which are known only at the end.
 func (d *Document) closing() string {
 	text := markup.Count(d.cover.Entries, "entry", "entries") + " · made by Code Timeline"
 	if n := d.secrets.total(); n > 0 {
@@ -216,6 +217,6 @@ func (d *Document) closing() string {
 	return text
 }
 
-func moment(t time.Time) string {
+func formatTime(t time.Time) string {
 	return t.Local().Format("2 Jan 2006, 15:04")
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"code-timeline/advisor"
 	"code-timeline/advisor/markup"
 	"code-timeline/capture"
+	"code-timeline/capture/diff"
 	"code-timeline/store"
 )
 
@@ -50,7 +52,7 @@ func (d *Document) view(ctx context.Context, s *store.Summary) *entryView {
 	e, err := d.shareable(s.ID)
 	if err != nil {
 		return &entryView{
-			ID: s.ID, Status: s.Status, Title: d.secrets.line(d.title(s)), Facts: []string{moment(s.Date)},
+			ID: s.ID, Status: s.Status, Title: d.secrets.line(d.title(s)), Facts: []string{formatTime(s.Date)},
 			Notes: []note{{toneBad, "Could not be read", markup.Inline(d.secrets.text(err.Error()))}},
 		}
 	}
@@ -68,7 +70,10 @@ func (d *Document) view(ctx context.Context, s *store.Summary) *entryView {
 		v.Jump = d.secrets.text(e.Relation.Note)
 	}
 	for i := range e.Files {
-		v.Files = append(v.Files, d.file(&e.Files[i]))
+		f := e.Files[i]
+		f.Hunks = diff.FileHunks(&f)
+		f = d.workspace.FileToShow(ctx, f)
+		v.Files = append(v.Files, d.file(&f))
 	}
 	d.placeThreads(ctx, e, v)
 	return v
@@ -104,7 +109,7 @@ func badges(e *store.Entry) []badge {
 }
 
 func (d *Document) facts(e *store.Entry) []string {
-	facts := []string{moment(e.Date), personName(e.Author)}
+	facts := []string{formatTime(e.Date), personName(e.Author)}
 	if e.Unit.Name != "" {
 		facts = append(facts, e.Unit.Type+" "+e.Unit.Name)
 	}
@@ -169,15 +174,15 @@ func (d *Document) placeThreads(ctx context.Context, e *store.Entry, v *entryVie
 			under = v.Files[i].row(th.Anchor.Side, span.LineEnd)
 		}
 		if under == nil {
-			v.Threads = append(v.Threads, d.thread(th))
+			v.Threads = append(v.Threads, d.thread(ctx, th))
 			continue
 		}
 		th.Anchor = store.Anchor{Path: span.Path, LineStart: span.LineStart, LineEnd: span.LineEnd}
-		under.Threads = append(under.Threads, d.thread(th))
+		under.Threads = append(under.Threads, d.thread(ctx, th))
 	}
 }
 
-func (d *Document) thread(th store.Thread) threadView {
+func (d *Document) thread(ctx context.Context, th store.Thread) threadView {
 	a := th.Anchor
 	v := threadView{State: "open", Place: d.secrets.line(placeOf(capture.Span{Path: a.Path, LineStart: a.LineStart, LineEnd: a.LineEnd}))}
 	switch {
@@ -187,7 +192,7 @@ func (d *Document) thread(th store.Thread) threadView {
 		v.State = "answered"
 	}
 	var quote []string
-	for _, line := range a.Quote {
+	for _, line := range advisor.QuoteToShow(ctx, d.workspace, a) {
 		quote = append(quote, strings.TrimRight(string(line), "\r\n"))
 	}
 	v.Quote = markup.Visible(d.secrets.text(strings.Join(quote, "\n")))
@@ -196,7 +201,7 @@ func (d *Document) thread(th store.Thread) threadView {
 		if m.Role == store.RoleAgent {
 			who = "Agent"
 		}
-		v.Messages = append(v.Messages, messageView{d.secrets.line(who), moment(m.Date), d.secrets.text(m.Text)})
+		v.Messages = append(v.Messages, messageView{d.secrets.line(who), formatTime(m.Date), d.secrets.text(m.Text)})
 	}
 	return v
 }

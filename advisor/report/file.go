@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"code-timeline/advisor/markup"
-	"code-timeline/capture/diff"
 	"code-timeline/store"
 )
 
@@ -48,7 +47,7 @@ func (d *Document) file(f *store.File) *fileView {
 		Path: markup.Name(d.secrets.text(f.Path)), OldPath: markup.Name(d.secrets.text(f.OldPath)),
 		Added: f.Added, Removed: f.Removed, Remarks: remarks(f),
 	}
-	for _, h := range diff.FileHunks(f) {
+	for _, h := range f.Hunks {
 		if len(h.Lines) > 0 {
 			v.Hunks = append(v.Hunks, d.rows(h, f.Content == store.ContentText))
 		}

@@ -55,7 +55,7 @@ func (m markdown) blockf(format string, args ...any) {
 func (m markdown) cover(c *cover) {
 	m.block(markdownMark(c.ID))
 	m.blockf("# %s", markup.Inline(c.Name))
-	facts := []string{"Code Timeline", moment(c.Made), markup.Code(c.Remote)}
+	facts := []string{"Code Timeline", formatTime(c.Made), markup.Code(c.Remote)}
 	if c.Narrowed != "" {
 		facts = append(facts, "narrowed to "+markup.Inline(c.Narrowed))
 	}
@@ -64,7 +64,7 @@ func (m markdown) cover(c *cover) {
 		c.Sections[0].Count, c.Sections[1].Count, c.Reviewed, c.Failing, c.Sections[2].Count)
 	var runs []string
 	for _, r := range c.Runs {
-		runs = append(runs, "- "+dotted(runBadge(r).Text, moment(r.At), markup.Inline(r.Environment), markup.Code(r.Command), markup.Inline(r.Detail)))
+		runs = append(runs, "- "+dotted(runBadge(r).Text, formatTime(r.At), markup.Inline(r.Environment), markup.Code(r.Command), markup.Inline(r.Detail)))
 	}
 	if len(runs) > 0 {
 		m.block("**QA runs**")

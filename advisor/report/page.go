@@ -35,7 +35,7 @@ type Controls struct {
 var pageTemplate = sync.OnceValue(func() *template.Template {
 	return paper.Parse(paper.Document, template.FuncMap{
 		"prose":    markup.HTML,
-		"moment":   moment,
+		"moment":   formatTime,
 		"short":    func(id string) string { return markup.Line(store.ShortID(id)) },
 		"runBadge": runBadge,
 		"day":      func(r store.Run) string { return r.At.Local().Format("2 Jan 15:04") },

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"context"
 	"fmt"
 	"slices"
 
@@ -10,7 +11,7 @@ import (
 )
 
 // pendingSection shows proposals in full. It only names the changes that wait, because History shows those in full.
-func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
+func (d *Document) pendingSection(ctx context.Context, all *advisor.Pending, filter Filter) section {
 	p := narrowPending(all, filter)
 	// The secrets in a title are counted where its entry is written.
 	var uncounted masker
@@ -34,7 +35,7 @@ func (d *Document) pendingSection(all *advisor.Pending, filter Filter) section {
 	loose := group{Title: "Comments on unexplained changes"}
 	for _, c := range p.Comments {
 		if c.EntryID == "" {
-			loose.Threads = append(loose.Threads, d.thread(d.shareableThread(c.Thread)))
+			loose.Threads = append(loose.Threads, d.thread(ctx, d.shareableThread(c.Thread)))
 		}
 	}
 	groups := []group{

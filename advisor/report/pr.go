@@ -33,9 +33,9 @@ type PR struct {
 // Notice is what the user must be told about secrets, or "" if there were none.
 func (p *PR) Notice() string { return Exported{Secrets: p.Secrets}.Notice() }
 
-// PullRequest writes what the current branch changes and why, a section for each
-// topic, and how that was tested. It tells the result, so it leaves out the entries
-// of which nothing survives. It publishes nothing. base is named as for netdiff.FindBase.
+// PullRequest writes what the current branch changes and why, with a section for each topic, and how
+// that was tested. It describes the end result, so it leaves out the entries that later work replaced
+// or undid. It publishes nothing. netdiff.FindBase describes how to name the base.
 func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, error) {
 	now, err := w.Survey(ctx)
 	if err != nil {
@@ -70,7 +70,8 @@ func PullRequest(ctx context.Context, w *capture.Workspace, base string) (*PR, e
 	return pr, nil
 }
 
-// withoutScratch leaves out the files that neither a commit nor an entry has, which a push will not take.
+// withoutScratch leaves out the new files that are in no commit and no entry, such as the user's
+// notes, since a push will not take them.
 func withoutScratch(unexplained []capture.Unexplained, now *capture.Survey) []capture.Unexplained {
 	scratch := map[string]bool{}
 	for _, c := range now.Git.Changes {

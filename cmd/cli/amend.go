@@ -106,7 +106,7 @@ func editProposal(ctx context.Context, app *App, w *capture.Workspace, id string
 	if err != nil {
 		return err
 	}
-	// With --json, standard output is the result's alone.
+	// The editor draws on standard error, because with --json standard output must hold only the result.
 	for i, t := range texts {
 		if texts[i].Text, err = editor.Edit(path.Base(t.Path), t.Text, app.In, app.Err); err != nil {
 			return err
@@ -118,7 +118,7 @@ func editProposal(ctx context.Context, app *App, w *capture.Workspace, id string
 	return nil
 }
 
-// keepRefused saves what was typed into a file, and returns the error that names it.
+// keepRefused saves edits that were refused into a temporary file, and returns an error that names the file.
 func keepRefused(texts []proposal.Text) error {
 	var all []string
 	for _, t := range texts {

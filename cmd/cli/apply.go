@@ -72,7 +72,7 @@ CODE_TIMELINE_AGENT names, else claude.`,
 		},
 	}
 	choiceFlag(cmd, &opts.agent, "agent", "have this agent write it", string(agent.Claude), string(agent.Codex), defaultAgent)
-	cmd.Flags().BoolVar(&opts.order, "order", false, "only print the order, to paste into a running agent")
+	cmd.Flags().BoolVar(&opts.order, "order", false, "only print the prompt, to paste into a running agent")
 	cmd.Flags().BoolVar(&opts.dryRun, "dry-run", false, "show what would be written or run, and stop")
 	cmd.Flags().DurationVar(&opts.timeout, "timeout", agent.ApplyTimeout, "stop the agent after this long")
 	cmd.MarkFlagsMutuallyExclusive("agent", "order")
@@ -99,7 +99,7 @@ func applyDirectly(ctx context.Context, app *App, w *capture.Workspace, e *store
 	}
 	if !app.json {
 		for i := range plan.Files {
-			app.printFile(&plan.Files[i])
+			app.printFile(ctx, w, &plan.Files[i])
 		}
 		app.Printf("\n")
 	}
@@ -137,7 +137,7 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 	}
 	app.Notef("%s is writing %s in %s. Ctrl+C stops it.", engine.Title(), strings.Join(paths, ", "), job.Dir)
 	job.Timeout = opts.timeout
-	ctx, release := outliveAgent(ctx)
+	ctx, release := cancelOnAnySignal(ctx)
 	defer release()
 	applied, err := job.Run(ctx, func(line string) { app.Notef("  %s", line) })
 	noteUsage(app, applied.Usage)
@@ -153,9 +153,9 @@ func applyThroughAgent(ctx context.Context, app *App, w *capture.Workspace, e *s
 	return app.Report(applyResult{Entry: jsonout.NewEntry(applied.Entry, jsonout.FullID), Report: applied.Report, Usage: applied.Usage}, nil)
 }
 
-// outliveAgent turns every signal, a second ctrl+c or a closed terminal too, into
-// a cancellation. An agent is in a session of its own, and would work on if ct died first.
-func outliveAgent(ctx context.Context) (context.Context, context.CancelFunc) {
+// cancelOnAnySignal turns every signal into a cancellation, also a second ctrl+c or a closed terminal.
+// The agent runs in a process session of its own, and would go on working if ct died before stopping it.
+func cancelOnAnySignal(ctx context.Context) (context.Context, context.CancelFunc) {
 	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 

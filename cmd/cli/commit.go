@@ -8,8 +8,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
+	"code-timeline/capture"
 	"code-timeline/capture/diff"
 	"code-timeline/mcp/jsonout"
+	"code-timeline/store"
 	"code-timeline/tui/text"
 )
 
@@ -96,7 +98,7 @@ func runCommit(ctx context.Context, app *App, opts commitOptions) error {
 		plan.Commits[0].SetMessage(opts.message)
 	}
 	if !app.json {
-		printCommitPlan(app, plan, opts.patch)
+		printCommitPlan(ctx, app, w, plan, opts.patch)
 	}
 	if opts.dryRun || plan.Ready() == 0 && !plan.Interrupted {
 		return errors.Join(app.Report(newCommitResult(plan, advisor.Committed{}, opts), func() {}), plan.Blocked())
@@ -139,7 +141,7 @@ func commitQuestion(plan *advisor.CommitPlan) string {
 	return "Make " + commits + "?"
 }
 
-func printCommitPlan(app *App, plan *advisor.CommitPlan, patch bool) {
+func printCommitPlan(ctx context.Context, app *App, w *capture.Workspace, plan *advisor.CommitPlan, patch bool) {
 	for i, c := range plan.Commits {
 		heading, colour := fmt.Sprintf("Commit %d of %d", i+1, len(plan.Commits)+plan.Later), inkBold
 		if len(c.Obstacles) > 0 {
@@ -157,7 +159,11 @@ func printCommitPlan(app *App, plan *advisor.CommitPlan, patch bool) {
 			app.Printf("  %s\n", app.paint(inkYellow, "! "+warning))
 		}
 		if patch {
-			app.Printf("\n%s", diff.Patch(c.Files))
+			var shown []store.File
+			for _, f := range c.Files {
+				shown = append(shown, w.FileToShow(ctx, f))
+			}
+			app.Printf("\n%s", diff.Patch(shown))
 		}
 		app.Printf("\n")
 	}

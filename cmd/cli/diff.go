@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor/netdiff"
+	"code-timeline/capture"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
@@ -28,14 +29,14 @@ one commit. With none, the diff goes from the branch's base to the working tree.
 The repository need not be linked, and the range need not be checked out.`,
 		Example: "  ct diff\n  ct diff --unread\n  ct diff --topic 3f1a\n  ct diff main..origin/feature -- cart\n  ct diff --patch > branch.patch",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			d, err := app.openScope(cmd.Context(), opts)
+			w, d, err := app.openScope(cmd.Context(), opts)
 			switch {
 			case err != nil:
 				return err
 			case patch:
 				return app.printNetPatch(cmd.Context(), d)
 			}
-			return app.printNetDiff(cmd.Context(), d)
+			return app.printNetDiff(cmd.Context(), w, d)
 		},
 	}
 	opts.declare(app, cmd)
@@ -64,13 +65,13 @@ func (a *App) printNetPatch(ctx context.Context, d *netdiff.Diff) error {
 }
 
 // printNetDiff prints text file by file, so that a large range starts at once. JSON comes at the end.
-func (a *App) printNetDiff(ctx context.Context, d *netdiff.Diff) error {
+func (a *App) printNetDiff(ctx context.Context, w *capture.Workspace, d *netdiff.Diff) error {
 	states, err := d.Progress(ctx)
 	if err != nil {
 		return err
 	}
 	result := jsonout.NetDiff{Title: d.Title, From: d.From, To: d.To, Files: []jsonout.NetFile{}}
-	p := reasonPrinter{App: a, told: map[string]bool{}}
+	p := reasonPrinter{App: a, w: w, told: map[string]bool{}}
 	if !a.json && len(d.Files) > 0 {
 		a.Printf("%s  %s\n", a.paint(inkBold, d.Title), a.paint(inkFaint, progressLine(d, states)))
 	}
@@ -85,7 +86,7 @@ func (a *App) printNetDiff(ctx context.Context, d *netdiff.Diff) error {
 		}
 		if a.json {
 			result.Files = append(result.Files, jsonout.NewNetFile(c, reasons, states[i]))
-		} else if p.printFile(c, reasons, states[i], len(d.Scope.Paths) > 0); a.outErr != nil {
+		} else if p.printFile(ctx, c, reasons, states[i], len(d.Scope.Paths) > 0); a.outErr != nil {
 			return a.outErr
 		}
 	}
@@ -123,11 +124,12 @@ func nothingIn(d *netdiff.Diff) string {
 // reasonPrinter gives each reason in full where it first appears, and by its title after that.
 type reasonPrinter struct {
 	*App
+	w    *capture.Workspace
 	told map[string]bool
 }
 
 // printFile leaves out the lines of a generated file, unless files were asked for by name.
-func (p reasonPrinter) printFile(c *netdiff.Content, reasons *netdiff.Reasons, state netdiff.State, named bool) {
+func (p reasonPrinter) printFile(ctx context.Context, c *netdiff.Content, reasons *netdiff.Reasons, state netdiff.State, named bool) {
 	facts := strings.Replace(fileFacts(&c.Delta), "recorded by name only", "content not shown", 1)
 	if c.File.Generated {
 		facts += ", generated"
@@ -142,7 +144,7 @@ func (p reasonPrinter) printFile(c *netdiff.Content, reasons *netdiff.Reasons, s
 		p.Printf("  %s\n", p.paint(inkFaint, "Its lines are left out; name the file after -- to see them."))
 		return
 	}
-	for i, hunk := range c.Delta.Hunks {
+	for i, hunk := range p.w.FileToShow(ctx, c.Delta).Hunks {
 		if i > 0 || c.ChangesWhole() {
 			p.Printf("\n")
 		}

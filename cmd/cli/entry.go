@@ -1,12 +1,14 @@
 package cli
 
 import (
+	"context"
 	"io"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"code-timeline/advisor"
+	"code-timeline/capture"
 	"code-timeline/mcp/jsonout"
 	"code-timeline/store"
 	"code-timeline/tui/text"
@@ -36,7 +38,7 @@ func newEntryCmd(app *App) *cobra.Command {
 				app.Notef("warning: %v", err)
 			}
 			entry.Test.SetChanged(changed[e.ID])
-			return app.Report(entry, func() { app.printEntry(e, entry) })
+			return app.Report(entry, func() { app.printEntry(cmd.Context(), w, e, entry) })
 		},
 	}
 	cmd.Flags().BoolVar(&patch, "patch", false, "print only the diff, as git apply takes it")
@@ -60,7 +62,7 @@ func (a *App) printPatch(e *store.Entry, patch string) error {
 	return err
 }
 
-func (a *App) printEntry(e *store.Entry, shown jsonout.Entry) {
+func (a *App) printEntry(ctx context.Context, w *capture.Workspace, e *store.Entry, shown jsonout.Entry) {
 	a.Printf("%s  %s\n", a.paint(inkBold, e.Title), a.marks(e.Summary()))
 	a.printField("Id", e.ID)
 	a.printField("Date", e.Date.Local().Format(dateLayout))
@@ -84,7 +86,7 @@ func (a *App) printEntry(e *store.Entry, shown jsonout.Entry) {
 	a.Printf("\n")
 	a.printIndented(e.Explanation)
 	for i := range e.Files {
-		a.printFile(&e.Files[i])
+		a.printFile(ctx, w, &e.Files[i])
 	}
 	for _, c := range shown.Comments {
 		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))

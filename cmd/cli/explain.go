@@ -62,7 +62,7 @@ func runExplain(ctx context.Context, app *App, args []string, req agent.ExplainR
 		return err
 	}
 	req.EntryID, req.Progress = e.ID, func(line string) { app.Notef("%s", text.Line(line)) }
-	ctx, release := outliveAgent(ctx)
+	ctx, release := cancelOnAnySignal(ctx)
 	defer release()
 	done, err := agent.Explain(ctx, w, req)
 	if len(done.Files) == 0 {

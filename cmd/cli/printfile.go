@@ -2,18 +2,21 @@ package cli
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"strings"
 
+	"code-timeline/capture"
 	"code-timeline/capture/diff"
 	"code-timeline/store"
 	"code-timeline/tui/text"
 )
 
-func (a *App) printFile(f *store.File) {
+// printFile prints a file's diff for a person, with line numbers and explanations.
+func (a *App) printFile(ctx context.Context, w *capture.Workspace, f *store.File) {
 	a.Printf("\n%s  %s\n", a.paint(inkBold, f.Path), text.Line(fileFacts(f)))
 	before, after := notesByLine(f.Explanations.Before), notesByLine(f.Explanations.After)
-	for i, hunk := range diff.FileHunks(f) {
+	for i, hunk := range w.FileToShow(ctx, store.File{Path: f.Path, Hunks: diff.FileHunks(f)}).Hunks {
 		if i > 0 {
 			a.Printf("%s\n", a.paint(inkFaint, "          ⋯"))
 		}

@@ -20,7 +20,7 @@ An entry whose surviving lines you have all read counts as reviewed by you.
 The first mark links the repository.`,
 		Example: "  ct read\n  ct read --topic 3f1a\n  ct read main..origin/feature -- cart/total.go\n  ct read --undo -- cart/total.go",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			d, err := app.openScope(cmd.Context(), opts)
+			_, d, err := app.openScope(cmd.Context(), opts)
 			if err != nil {
 				return err
 			}

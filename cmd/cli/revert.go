@@ -110,7 +110,7 @@ func runRevert(ctx context.Context, app *App, w *capture.Workspace, req revert.R
 	if err != nil {
 		return withRevertHint(err, req)
 	}
-	result := app.previewRewrite(plan.Files, opts.dryRun)
+	result := app.previewRewrite(ctx, w, plan.Files, opts.dryRun)
 	result.Committed, result.Staged = plan.Committed, plan.Staged
 	for _, e := range plan.Dependents {
 		result.Dependents = append(result.Dependents, jsonout.NewSummary(e, jsonout.FullID))
@@ -158,11 +158,11 @@ func withRevertHint(err error, req revert.Request) error {
 }
 
 // previewRewrite prints the files as they would change, and starts the result.
-func (a *App) previewRewrite(files []store.File, dryRun bool) revertResult {
+func (a *App) previewRewrite(ctx context.Context, w *capture.Workspace, files []store.File, dryRun bool) revertResult {
 	result := revertResult{DryRun: dryRun, Patch: diff.Patch(files), Files: []string{}, Dependents: []jsonout.Entry{}, Rejected: []jsonout.Entry{}, Restored: []jsonout.Entry{}}
 	for i := range files {
 		if result.Files = append(result.Files, files[i].Path); !a.json {
-			a.printFile(&files[i])
+			a.printFile(ctx, w, &files[i])
 		}
 	}
 	if !a.json {
@@ -199,7 +199,7 @@ func runRestore(ctx context.Context, app *App, w *capture.Workspace, id string, 
 	if err != nil {
 		return err
 	}
-	result := app.previewRewrite(plan.Files, dryRun)
+	result := app.previewRewrite(ctx, w, plan.Files, dryRun)
 	if result.Committed = plan.Committed; plan.Committed && !app.json {
 		app.Printf("The revert is committed, so a new change will undo it. No commit is rewritten.\n")
 	}

@@ -57,38 +57,38 @@ func (a *App) namesProject(arg string) bool {
 	return err == nil && arg != ""
 }
 
-// openScope opens the net diff that a command's arguments name.
-func (a *App) openScope(ctx context.Context, o scopeOptions) (*netdiff.Diff, error) {
+// openScope opens the project and the net diff that a command's arguments name.
+func (a *App) openScope(ctx context.Context, o scopeOptions) (*capture.Workspace, *netdiff.Diff, error) {
 	project := ""
 	if len(o.words) > 0 && a.namesProject(o.words[0]) {
 		project, o.words = o.words[0], o.words[1:]
 	}
 	w, err := a.workspaceOrBrowse(project)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if _, err := w.Refresh(ctx); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	scope, err := o.scope(w)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	d, err := netdiff.Open(ctx, w, scope)
 	if errors.Is(err, repo.ErrMissing) && scope.Kind == netdiff.Range {
 		if _, statErr := os.Lstat(scope.Range); statErr == nil {
-			return nil, usagef("%q is a file or a folder, and not a range; put it after --", scope.Range)
+			return nil, nil, usagef("%q is a file or a folder, and not a range; put it after --", scope.Range)
 		}
 	}
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for _, path := range scope.Paths {
 		if path != "." && !d.Changes(path) && !w.Repo.Stamp(path).Exists() {
-			return nil, fmt.Errorf("%s is neither in this diff nor in the working tree; check the path", path)
+			return nil, nil, fmt.Errorf("%s is neither in this diff nor in the working tree; check the path", path)
 		}
 	}
-	return d, nil
+	return w, d, nil
 }
 
 func (o scopeOptions) scope(w *capture.Workspace) (netdiff.Scope, error) {

@@ -62,7 +62,8 @@ func (a *App) noteNoWriter(span capture.Span) {
 	a.Notef("No entry wrote %s. 'git blame' may know more.", text.Line(span.String()))
 }
 
-// printReasons gives each entry once, with all of its lines, and then the reasons that it hides.
+// printReasons prints each entry once, with all of its lines. If it only reformatted or moved some of
+// them, the entries that wrote those follow.
 func (a *App) printReasons(path string, reasons []jsonout.Reason) {
 	var blames []jsonout.Blame
 	earlier := map[string][]jsonout.Blame{}
@@ -121,6 +122,7 @@ func runLineHistory(ctx context.Context, app *App, w *capture.Workspace, span ca
 			if i > 0 {
 				app.Printf("\n")
 			}
+			event.Text = w.LinesToShow(ctx, event.File, []string{event.Text})[0]
 			app.printLineEvent(event)
 		}
 	})

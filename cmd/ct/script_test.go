@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"golang.org/x/text/encoding/htmlindex"
 )
 
 // TestMain puts the real entry point on PATH under both of its names.
@@ -36,9 +37,10 @@ func TestScripts(t *testing.T) {
 		RequireExplicitExec: true,
 		RequireUniqueNames:  true,
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
-			"repo":  scriptRepo,
-			"exits": scriptExits,
-			"grab":  scriptGrab,
+			"repo":   scriptRepo,
+			"exits":  scriptExits,
+			"grab":   scriptGrab,
+			"encode": scriptEncode,
 		},
 	})
 }
@@ -116,4 +118,16 @@ func scriptGrab(ts *testscript.TestScript, negated bool, args []string) {
 		ts.Fatalf("no group of %#q matches in stdout", args[1])
 	}
 	ts.Setenv(args[0], match[1])
+}
+
+// scriptEncode is "encode ENCODING FILE": it converts a UTF-8 file to that encoding.
+func scriptEncode(ts *testscript.TestScript, negated bool, args []string) {
+	if negated || len(args) != 2 {
+		ts.Fatalf("usage: encode ENCODING FILE")
+	}
+	to, err := htmlindex.Get(args[0])
+	ts.Check(err)
+	encoded, err := to.NewEncoder().String(ts.ReadFile(args[1]))
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs(args[1]), []byte(encoded), 0o644))
 }

@@ -73,8 +73,7 @@ func (b *builder) build(ctx context.Context, st *store.Store) (err error) {
 	return b.tell(ctx)
 }
 
-// localConfig outranks the user's settings in every later run of git here,
-// such as a commit made from the reviewer.
+// localConfig overrides the user's settings in every later run of git here, such as a commit made from the reviewer.
 const localConfig = `[user]
 	name = Demo
 	email = demo@example.invalid

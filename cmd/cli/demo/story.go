@@ -171,7 +171,8 @@ func (b *builder) comment(ctx context.Context, entryID string, c remark) error {
 	return err
 }
 
-// propose takes a step with one edit, so its notes count within that edit's code.
+// propose records a step as a proposal. Such a step has one edit, and the lines of its notes are
+// counted within that edit's code.
 func (b *builder) propose(ctx context.Context, s step, request capture.Request) error {
 	e := s.Edits[0]
 	request.Files = []capture.FileRequest{{Path: e.File, Before: &e.Old, After: &e.New}}
