@@ -17,11 +17,9 @@ import (
 
 // Visible replaces what a reader could not see, or a terminal would obey, with
 // a printable stand-in: ␛ for a control character, ‹U+202E› for one that
-// reorders text. Text that is not UTF-8 is read as Windows-1252. Tabs and newlines stay.
+// reorders text. A line that is not UTF-8 is read as Windows-1252. Tabs and newlines stay.
 func Visible(s string) string {
-	if !utf8.ValidString(s) {
-		s, _ = charmap.Windows1252.NewDecoder().String(s) // Every byte has a meaning there.
-	}
+	s = asUTF8(s)
 	if !strings.ContainsFunc(s, hidden) {
 		return s
 	}
@@ -35,6 +33,21 @@ func Visible(s string) string {
 		default:
 			fmt.Fprintf(&out, "‹U+%04X›", r)
 		}
+	}
+	return out.String()
+}
+
+// asUTF8 decodes line by line, so that one line in an older encoding does not garble the UTF-8 lines around it.
+func asUTF8(s string) string {
+	if utf8.ValidString(s) {
+		return s
+	}
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		if !utf8.ValidString(line) {
+			line, _ = charmap.Windows1252.NewDecoder().String(line) // Every byte has a meaning there.
+		}
+		out.WriteString(line)
 	}
 	return out.String()
 }
