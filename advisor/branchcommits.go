@@ -13,7 +13,7 @@ import (
 type branchCache struct {
 	Head    repo.Head
 	Trunk   []string
-	Stamps  []repo.Stamp
+	Stats   []repo.Stamp
 	Commits map[string]bool
 }
 
@@ -24,7 +24,7 @@ func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, 
 		return nil, err
 	}
 	name := store.JournalPage{Folder: "branch", Key: w.Repo.Root}
-	if cached := store.ReadJournal[branchCache](w.Timeline, name); cached != nil && cached.Head == head && slices.Equal(cached.Stamps, w.Repo.RefStamps(cached.Trunk)) {
+	if cached := store.ReadJournal[branchCache](w.Timeline, name); cached != nil && cached.Head == head && slices.Equal(cached.Stats, w.Repo.RefStamps(cached.Trunk)) {
 		return cached.Commits, nil
 	}
 	before := w.Repo.RefStamps(nil)
@@ -32,8 +32,8 @@ func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, 
 	if err != nil {
 		return nil, err
 	}
-	cached := &branchCache{Head: head, Trunk: trunk, Stamps: w.Repo.RefStamps(trunk), Commits: map[string]bool{}}
-	reliable := slices.Equal(before, w.Repo.RefStamps(nil)) && !slices.ContainsFunc(cached.Stamps, func(s repo.Stamp) bool { return !s.Settled() })
+	cached := &branchCache{Head: head, Trunk: trunk, Stats: w.Repo.RefStamps(trunk), Commits: map[string]bool{}}
+	reliable := slices.Equal(before, w.Repo.RefStamps(nil)) && !slices.ContainsFunc(cached.Stats, func(s repo.Stamp) bool { return !s.Settled() })
 	nodes, err := w.Repo.Walk(ctx, []string{head.Commit}, cached.Trunk)
 	for _, n := range nodes {
 		cached.Commits[n.ID] = true

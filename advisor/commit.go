@@ -87,7 +87,7 @@ func (run *commitRun) commitAll(ctx context.Context, commits []*PlannedCommit, i
 	}
 	defer committer.Close()
 	if interrupted {
-		run.notef("The index has caught up with the commit of an interrupted run.")
+		run.notef("An earlier ct commit was interrupted after git had committed; git's index is now up to date.")
 		if _, err := Stamp(ctx, run.w, false); err != nil {
 			return err
 		}
@@ -156,7 +156,7 @@ func (run *commitRun) commitOne(ctx context.Context, committer *repo.Committer, 
 	// A hook that refuses may well have reformatted files first.
 	reformatted, keepErr := hooks.Keep(context.WithoutCancel(ctx))
 	if len(reformatted) > 0 {
-		run.notef("A hook changed the lines of %s, which stay theirs.", markup.Count(len(slices.Compact(reformatted)), "entry", "entries"))
+		run.notef("A hook changed the lines of %s; the new lines count as recorded there.", markup.Count(len(slices.Compact(reformatted)), "entry", "entries"))
 	}
 	if err = errors.Join(err, keepErr); made.ID == "" {
 		return nil, err
@@ -168,7 +168,7 @@ func (run *commitRun) commitOne(ctx context.Context, committer *repo.Committer, 
 	}
 	run.Commits = append(run.Commits, done)
 	if len(made.Altered) > 0 {
-		run.notef("A hook changed what commit %.8s holds: %s. A file that it staged whole took its other edits along; see `git show %.8s`.",
+		run.notef("A hook changed what commit %.8s holds: %s. If it staged a whole file, that file's other edits were committed too; see `git show %.8s`.",
 			made.ID, listPaths(made.Altered), made.ID)
 	}
 	if len(made.Contested) > 0 {

@@ -46,16 +46,16 @@ func (s *situation) commits() []Item {
 	if len(s.drafts) == 0 {
 		return nil
 	}
-	var items, tangles []Item
+	var items, joinedItems []Item
 	var obstacles []capture.Obstacle
 	for _, d := range s.drafts {
 		obstacles = append(obstacles, d.obstacles...)
 		if len(d.topics) > 1 {
-			tangles = append(tangles, tangleItem(tangleOf(s.graph, d.topics)))
+			joinedItems = append(joinedItems, inseparableItem(dependenciesAmong(s.graph, d.topics)))
 		}
 	}
 	if len(s.drafts) > 1 {
-		items = append(items, s.split(len(obstacles)+len(tangles) == 0))
+		items = append(items, s.split(len(obstacles)+len(joinedItems) == 0))
 	}
 	if len(obstacles) > 0 {
 		detail := named(describeObstacles(obstacles), "\n", func(line string) string { return line })
@@ -65,7 +65,7 @@ func (s *situation) commits() []Item {
 		}
 		items = append(items, warning(ItemInseparable, title, detail, "ct commit --all --dry-run"))
 	}
-	items = append(items, tangles...)
+	items = append(items, joinedItems...)
 	if first := s.drafts[0]; !first.blocked() {
 		item := hint(ItemCommit, "Time to commit "+markup.Count(len(first.entries), "entry", "entries"), "", "ct commit").doing(ActionCommit)
 		text, secrets := first.message(s.style)
@@ -77,7 +77,7 @@ func (s *situation) commits() []Item {
 	return items
 }
 
-func tangleItem(t Tangle) Item {
+func inseparableItem(t Tangle) Item {
 	args := []string{"topics"}
 	for _, id := range t.EntryIDs() {
 		args = append(args, "--join", store.ShortID(id))

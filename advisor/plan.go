@@ -114,8 +114,8 @@ func PlanChosen(ctx context.Context, w *capture.Workspace, s *capture.Survey, ch
 			c.Warnings = append(c.Warnings, warning)
 		}
 		if len(d.topics) > 1 {
-			tangle := tangleOf(graph, d.topics)
-			plan.Tangles, c.Warnings = append(plan.Tangles, tangle), append(c.Warnings, "This commit joins "+tangle.Names()+": "+tangle.places())
+			joined := dependenciesAmong(graph, d.topics)
+			plan.Tangles, c.Warnings = append(plan.Tangles, joined), append(c.Warnings, "This commit joins "+joined.Names()+": "+joined.places())
 		}
 		plan.Commits = append(plan.Commits, c)
 	}

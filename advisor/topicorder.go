@@ -19,7 +19,7 @@ type CommitChoice struct {
 	Join bool
 }
 
-// Tangle is topics that cannot be committed apart, or not in the order that was chosen.
+// Tangle is a set of topics that cannot be committed apart, or not in the order that was chosen.
 type Tangle struct {
 	Topics []*store.Topic
 	// Lines says, a line for each pair of topics, where one builds on the other.
@@ -65,9 +65,9 @@ func (e *OrderError) Error() string {
 	return problem + ":\n  " + strings.Join(e.Lines, "\n  ")
 }
 
-// tangleOf describes the dependencies between some topics.
-func tangleOf(g *capture.TopicGraph, topics []*store.Topic) Tangle {
-	tangle := Tangle{Topics: topics}
+// dependenciesAmong describes the dependencies between some topics.
+func dependenciesAmong(g *capture.TopicGraph, topics []*store.Topic) Tangle {
+	joined := Tangle{Topics: topics}
 	for _, t := range topics {
 		for _, other := range topics {
 			var places []string
@@ -78,11 +78,11 @@ func tangleOf(g *capture.TopicGraph, topics []*store.Topic) Tangle {
 			}
 			if len(places) > 0 {
 				at := named(places, ", ", func(place string) string { return place })
-				tangle.Lines = append(tangle.Lines, fmt.Sprintf("%s builds on %s at %s", quotedName(t), quotedName(other), at))
+				joined.Lines = append(joined.Lines, fmt.Sprintf("%s builds on %s at %s", quotedName(t), quotedName(other), at))
 			}
 		}
 	}
-	return tangle
+	return joined
 }
 
 // commitOrder returns the topics of each commit, in order. The commits of the chosen topics come
@@ -108,7 +108,7 @@ func commitOrder(s *capture.Survey, g *capture.TopicGraph, choice CommitChoice) 
 		}
 		if len(together) > 1 && !choice.Join {
 			mutual := slices.ContainsFunc(natural, func(topics []*store.Topic) bool { return len(topics) == len(together) && slices.Contains(topics, t) })
-			return nil, 0, &OrderError{Tangle: tangleOf(g, together), Mutual: mutual}
+			return nil, 0, &OrderError{Tangle: dependenciesAmong(g, together), Mutual: mutual}
 		}
 		order = append(order, together)
 	}

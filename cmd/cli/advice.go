@@ -78,9 +78,9 @@ func isCurrentFolder(path string) bool {
 
 func printItem(app *App, item advisor.Item) {
 	if item.Level == advisor.LevelWarning {
-		app.Printf("%s\n", app.paint(inkYellow, "! "+item.Title))
+		app.Printf("%s\n", app.paint(styleYellow, "! "+item.Title))
 	} else {
-		app.Printf("%s\n", app.paint(inkBold, "• "+item.Title))
+		app.Printf("%s\n", app.paint(styleBold, "• "+item.Title))
 	}
 	printBlock(app, "  ", item.Detail)
 	printBlock(app, "  │ ", item.Message)

@@ -85,7 +85,7 @@ func runAmend(ctx context.Context, app *App, args []string, opts amendOptions) e
 	}
 	amended, err := w.Amend(ctx, e.ID, opts.Amendment)
 	if err != nil && opts.edit {
-		return fmt.Errorf("the code is saved, and nothing else: %w", err)
+		return fmt.Errorf("the edited code was saved, but the other changes were not: %w", err)
 	} else if err != nil {
 		return err
 	}

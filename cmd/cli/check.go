@@ -127,17 +127,17 @@ func (a *App) printChecked(c *advisor.Checked) {
 	result := newCheckResult(c, store.ShortID)
 	a.Printf("%s\n", c.Summary())
 	a.printUnexplained(c.Unexplained)
-	a.printRefs("Failing", inkRed, result.Failing)
-	a.printHeading("Unread", inkBold, len(c.Unread))
+	a.printRefs("Failing", styleRed, result.Failing)
+	a.printHeading("Unread", styleBold, len(c.Unread))
 	for _, span := range c.Unread {
 		a.Printf("  %s\n", text.Line(span.String()))
 	}
-	a.printRefs("To review", inkBold, result.Unreviewed)
+	a.printRefs("To review", styleBold, result.Unreviewed)
 	a.printOpenComments(result.Comments)
-	a.printRefs("Untested", inkBold, result.Untested)
-	a.printHeading("Changed since the test", inkBold, len(result.Stale))
+	a.printRefs("Untested", styleBold, result.Untested)
+	a.printHeading("Changed since the test", styleBold, len(result.Stale))
 	for _, t := range result.Stale {
-		a.Printf("  %s  %s  %s\n", a.shortID(t.ID), text.Line(t.Title), a.paint(inkFaint, strings.Join(t.Changed, ", ")))
+		a.Printf("  %s  %s  %s\n", a.shortID(t.ID), text.Line(t.Title), a.paint(styleFaint, strings.Join(t.Changed, ", ")))
 	}
 }
 

@@ -23,7 +23,7 @@ func TestPrintedTextIsInertWhateverItsType(t *testing.T) {
 	type named string
 	var out strings.Builder
 	app := &App{Out: &out, Err: &out}
-	app.Printf("%s %v %-20s %v %s %*d\n", hostile, errors.New(hostile), named(hostile), []string{hostile}, app.paint(inkRed, hostile), 3, 7)
+	app.Printf("%s %v %-20s %v %s %*d\n", hostile, errors.New(hostile), named(hostile), []string{hostile}, app.paint(styleRed, hostile), 3, 7)
 	app.Notef("%s", []byte(hostile))
 	if got := out.String(); strings.ContainsFunc(got, acts) || strings.Count(got, "[2J") != 6 || !strings.Contains(got, "  7\n") {
 		t.Errorf("printed %q", got)

@@ -127,7 +127,7 @@ func (a *App) printThreads(comments []jsonout.Comment) {
 		if c.ChangeID != "" && c.File != "" {
 			place += ", entry " + c.ChangeID
 		}
-		a.Printf("%sComment %s  %s\n", strings.Repeat("\n", min(i, 1)), a.shortID(c.ID), a.paint(inkFaint, place))
+		a.Printf("%sComment %s  %s\n", strings.Repeat("\n", min(i, 1)), a.shortID(c.ID), a.paint(styleFaint, place))
 		a.printMessages(c)
 	}
 }

@@ -143,9 +143,9 @@ func commitQuestion(plan *advisor.CommitPlan) string {
 
 func printCommitPlan(ctx context.Context, app *App, w *capture.Workspace, plan *advisor.CommitPlan, patch bool) {
 	for i, c := range plan.Commits {
-		heading, colour := fmt.Sprintf("Commit %d of %d", i+1, len(plan.Commits)+plan.Later), inkBold
+		heading, colour := fmt.Sprintf("Commit %d of %d", i+1, len(plan.Commits)+plan.Later), styleBold
 		if len(c.Obstacles) > 0 {
-			heading, colour = heading+": cannot be separated from other edits", inkRed
+			heading, colour = heading+": cannot be separated from other edits", styleRed
 		}
 		app.Printf("%s\n", app.paint(colour, heading))
 		printBlock(app, "  │ ", c.Message)
@@ -156,7 +156,7 @@ func printCommitPlan(ctx context.Context, app *App, w *capture.Workspace, plan *
 			app.Printf("  .code-timeline/  shared records: %d\n", c.Records)
 		}
 		for _, warning := range c.Warnings {
-			app.Printf("  %s\n", app.paint(inkYellow, "! "+warning))
+			app.Printf("  %s\n", app.paint(styleYellow, "! "+warning))
 		}
 		if patch {
 			var shown []store.File

@@ -73,7 +73,7 @@ func (a *App) printNetDiff(ctx context.Context, w *capture.Workspace, d *netdiff
 	result := jsonout.NetDiff{Title: d.Title, From: d.From, To: d.To, Files: []jsonout.NetFile{}}
 	p := reasonPrinter{App: a, w: w, told: map[string]bool{}}
 	if !a.json && len(d.Files) > 0 {
-		a.Printf("%s  %s\n", a.paint(inkBold, d.Title), a.paint(inkFaint, progressLine(d, states)))
+		a.Printf("%s  %s\n", a.paint(styleBold, d.Title), a.paint(styleFaint, progressLine(d, states)))
 	}
 	for i, f := range d.Files {
 		c, err := d.Load(ctx, f)
@@ -135,13 +135,13 @@ func (p reasonPrinter) printFile(ctx context.Context, c *netdiff.Content, reason
 		facts += ", generated"
 	}
 	facts += map[netdiff.State]string{netdiff.Read: ", read", netdiff.PartlyRead: ", not all read"}[state]
-	p.Printf("\n%s  %s\n", p.paint(inkBold, c.File.Path), text.Line(facts))
+	p.Printf("\n%s  %s\n", p.paint(styleBold, c.File.Path), text.Line(facts))
 	if c.ChangesWhole() {
 		p.printReasons(reasons.File)
 	}
 	if c.File.Generated && !named && len(c.Delta.Hunks) > 0 {
 		p.printReasons(netdiff.Join(reasons.Hunks))
-		p.Printf("  %s\n", p.paint(inkFaint, "Its lines are left out; name the file after -- to see them."))
+		p.Printf("  %s\n", p.paint(styleFaint, "Its lines are left out; name the file after -- to see them."))
 		return
 	}
 	for i, hunk := range p.w.FileToShow(ctx, c.Delta).Hunks {
@@ -155,24 +155,24 @@ func (p reasonPrinter) printFile(ctx context.Context, c *netdiff.Content, reason
 
 func (p reasonPrinter) printReasons(h netdiff.Hunk) {
 	for _, e := range h.Entries {
-		p.Printf("  %s  %s\n", p.shortID(e.ID), p.paint(inkCyan, e.Title))
+		p.Printf("  %s  %s\n", p.shortID(e.ID), p.paint(styleCyan, e.Title))
 		p.printOnce(e.ID, e.Explanation)
 	}
 	for _, c := range h.Commits {
-		p.Printf("  %s  %s  %s\n", p.paint(inkFaint, store.ShortID(c.ID)), p.paint(inkCyan, c.Subject), p.paint(inkFaint, "(commit message, "+c.Author+")"))
+		p.Printf("  %s  %s  %s\n", p.paint(styleFaint, store.ShortID(c.ID)), p.paint(styleCyan, c.Subject), p.paint(styleFaint, "(commit message, "+c.Author+")"))
 		p.printOnce(c.ID, c.Body)
 	}
 	if h.TakenBack {
-		p.Printf("  %s\n", p.paint(inkYellow, "taken back since you read it"))
+		p.Printf("  %s\n", p.paint(styleYellow, "taken back since you read it"))
 	}
 	switch {
 	case !h.Unexplained && len(h.Entries) == 0:
-		p.Printf("  %s\n", p.paint(inkFaint, "merged by git"))
+		p.Printf("  %s\n", p.paint(styleFaint, "merged by git"))
 	case !h.NoReason:
 	case len(h.Entries)+len(h.Commits) > 0:
-		p.Printf("  %s\n", p.paint(inkYellow, "partly unexplained"))
+		p.Printf("  %s\n", p.paint(styleYellow, "partly unexplained"))
 	default:
-		p.Printf("  %s\n", p.paint(inkYellow, "unexplained"))
+		p.Printf("  %s\n", p.paint(styleYellow, "unexplained"))
 	}
 }
 

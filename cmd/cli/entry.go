@@ -63,7 +63,7 @@ func (a *App) printPatch(e *store.Entry, patch string) error {
 }
 
 func (a *App) printEntry(ctx context.Context, w *capture.Workspace, e *store.Entry, shown jsonout.Entry) {
-	a.Printf("%s  %s\n", a.paint(inkBold, e.Title), a.marks(e.Summary()))
+	a.Printf("%s  %s\n", a.paint(styleBold, e.Title), a.marks(e.Summary()))
 	a.printField("Id", e.ID)
 	a.printField("Date", e.Date.Local().Format(dateLayout))
 	a.printField("Author", e.Author)
@@ -89,7 +89,7 @@ func (a *App) printEntry(ctx context.Context, w *capture.Workspace, e *store.Ent
 		a.printFile(ctx, w, &e.Files[i])
 	}
 	for _, c := range shown.Comments {
-		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
+		a.Printf("\nComment %s  %s\n", a.shortID(c.ID), a.paint(styleFaint, commentPlace(c)))
 		a.printMessages(c)
 	}
 	a.printEarlierWordings(shown)
@@ -103,7 +103,7 @@ func (a *App) printMessages(c jsonout.Comment) {
 }
 
 func (a *App) printMessage(m jsonout.Message) {
-	a.Printf("  %s\n", a.paint(inkFaint, strings.TrimSpace(string(m.Role)+" "+m.Author)))
+	a.Printf("  %s\n", a.paint(styleFaint, strings.TrimSpace(string(m.Role)+" "+m.Author)))
 	a.printIndented(m.Text)
 }
 
@@ -111,7 +111,7 @@ func (a *App) printMessage(m jsonout.Message) {
 func (a *App) printField(label string, words ...string) {
 	const labelCells = 11
 	if value := strings.TrimSpace(strings.Join(words, " ")); value != "" {
-		a.Printf("%s%s\n", a.paint(inkFaint, text.Fit(label, labelCells)), strings.ReplaceAll(text.Block(value), "\n", "\n"+text.Spaces(labelCells)))
+		a.Printf("%s%s\n", a.paint(styleFaint, text.Fit(label, labelCells)), strings.ReplaceAll(text.Block(value), "\n", "\n"+text.Spaces(labelCells)))
 	}
 }
 

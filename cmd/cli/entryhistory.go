@@ -38,7 +38,7 @@ func (a *App) printCorrections(shown jsonout.Entry) {
 // printEarlierWordings prints the entry's own, newest first, and then those of the entries whose code it has.
 func (a *App) printEarlierWordings(shown jsonout.Entry) {
 	for _, w := range slices.Backward(shown.EarlierWordings) {
-		a.Printf("\nEarlier wording  %s\n", a.paint(inkFaint, signature(w.Date, writerOf(w))))
+		a.Printf("\nEarlier wording  %s\n", a.paint(styleFaint, signature(w.Date, writerOf(w))))
 		a.Printf("  %s\n", text.Line(w.Title))
 		a.printIndented(w.Explanation)
 	}

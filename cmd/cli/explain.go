@@ -75,7 +75,7 @@ func runExplain(ctx context.Context, app *App, args []string, req agent.ExplainR
 
 func printExplained(app *App, done agent.Explained) {
 	for _, f := range done.Files {
-		app.Printf("%s  %s\n", app.paint(inkBold, f.Path), text.Line(f.Summary))
+		app.Printf("%s  %s\n", app.paint(styleBold, f.Path), text.Line(f.Summary))
 		for _, note := range f.Lines {
 			app.Printf("%6d  %s\n", note.Line, text.Line(note.Text))
 		}

@@ -46,7 +46,7 @@ func runForget(ctx context.Context, app *App, args []string) error {
 	}
 	return app.Report(forgetResult{ID: e.ID, AlsoIn: append([]string{}, forgotten.AlsoIn...)}, func() {
 		app.Printf("Forgot %s\n", app.shortID(e.ID))
-		app.printHeading("Its lines are still in", inkBold, len(forgotten.AlsoIn))
+		app.printHeading("Its lines are still in", styleBold, len(forgotten.AlsoIn))
 		for _, place := range forgotten.AlsoIn {
 			app.Printf("  %s\n", text.Line(place))
 		}

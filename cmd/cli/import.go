@@ -65,7 +65,7 @@ func runImport(ctx context.Context, app *App, req capture.ImportRequest) error {
 		app.Notef("note: %s", text.Line(notice))
 	}
 	return app.Report(result, func() {
-		app.Printf("Imported into %s: %s\n", app.paint(inkBold, result.ProjectID), result)
+		app.Printf("Imported into %s: %s\n", app.paint(styleBold, result.ProjectID), result)
 	})
 }
 

@@ -65,6 +65,6 @@ func runLink(ctx context.Context, app *App, ref string, project store.Project) e
 	}
 	linked := jsonout.LoadProject(ctx, w)
 	return app.Report(linked, func() {
-		app.Printf("Linked %s as %s (%s)\n", text.Line(linked.RepoPath), app.paint(inkBold, linked.ID), linked.StorageMode)
+		app.Printf("Linked %s as %s (%s)\n", text.Line(linked.RepoPath), app.paint(styleBold, linked.ID), linked.StorageMode)
 	})
 }

@@ -46,7 +46,7 @@ func (a *App) reportList(index *store.Index, status store.Status, opts listOptio
 		}
 		a.printByTopic(index, entries, "", func(e *store.Summary) {
 			if e.Status == store.StatusChange && e.Relation.Type == store.RelationJump && !isTerminal(a.Out) {
-				a.Printf("%s\n", a.paint(inkCyan, "↳ jump: "+e.Relation.Note))
+				a.Printf("%s\n", a.paint(styleCyan, "↳ jump: "+e.Relation.Note))
 			}
 			a.printRow(e)
 			if e.Status != store.StatusChange && e.DecisionNote != "" {
@@ -57,16 +57,16 @@ func (a *App) reportList(index *store.Index, status store.Status, opts listOptio
 }
 
 func (a *App) printRow(e *store.Summary) {
-	a.Printf("%s  %s  %s  %s\n", a.shortID(e.ID), a.paint(inkFaint, e.Date.Local().Format(dateLayout)), text.Line(e.Title), a.marks(e))
+	a.Printf("%s  %s  %s  %s\n", a.shortID(e.ID), a.paint(styleFaint, e.Date.Local().Format(dateLayout)), text.Line(e.Title), a.marks(e))
 }
 
 func (a *App) shortID(id string) painted {
-	return a.paint(inkYellow, store.ShortID(id))
+	return a.paint(styleYellow, store.ShortID(id))
 }
 
 // marks says in words where an entry stands.
 func (a *App) marks(e *store.Summary) painted {
-	words, colour := []string{string(e.Status)}, inkFaint
+	words, colour := []string{string(e.Status)}, styleFaint
 	if e.Status == store.StatusChange {
 		if words[0] = "to review"; e.Verified {
 			words[0] = "reviewed"
@@ -79,7 +79,7 @@ func (a *App) marks(e *store.Summary) painted {
 		words = append(words, "relayed by an agent")
 	}
 	if e.Test.Status == store.TestFailing {
-		words, colour = append(words, "failing"), inkRed
+		words, colour = append(words, "failing"), styleRed
 	}
 	if maker := capture.MakerOf(e.Agent).Label(); maker != "" {
 		words = append(words, "by "+text.Line(maker))

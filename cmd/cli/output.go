@@ -88,23 +88,23 @@ func (i inert) Format(state fmt.State, verb rune) {
 // painted is a clean line that may carry a colour.
 type painted string
 
-// ink is a colour of the terminal's own palette, which suits any background.
-type ink string
+// style is bold, faint, or a colour of the terminal's own palette, which suits any background.
+type style string
 
 const (
-	inkNone   ink = ""
-	inkBold   ink = "1"
-	inkFaint  ink = "2"
-	inkRed    ink = "31"
-	inkGreen  ink = "32"
-	inkYellow ink = "33"
-	inkCyan   ink = "36"
+	styleNone   style = ""
+	styleBold   style = "1"
+	styleFaint  style = "2"
+	styleRed    style = "31"
+	styleGreen  style = "32"
+	styleYellow style = "33"
+	styleCyan   style = "36"
 )
 
 // paint cleans one line, and colours it if standard output is a terminal that wants colour.
-func (a *App) paint(colour ink, line string) painted {
+func (a *App) paint(colour style, line string) painted {
 	line = text.Line(line)
-	if colour == inkNone || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || !isTerminal(a.Out) {
+	if colour == styleNone || os.Getenv("NO_COLOR") != "" || os.Getenv("TERM") == "dumb" || !isTerminal(a.Out) {
 		return painted(line)
 	}
 	return painted("\x1b[" + string(colour) + "m" + line + "\x1b[0m")

@@ -14,11 +14,11 @@ import (
 
 // printFile prints a file's diff for a person, with line numbers and explanations.
 func (a *App) printFile(ctx context.Context, w *capture.Workspace, f *store.File) {
-	a.Printf("\n%s  %s\n", a.paint(inkBold, f.Path), text.Line(fileFacts(f)))
+	a.Printf("\n%s  %s\n", a.paint(styleBold, f.Path), text.Line(fileFacts(f)))
 	before, after := notesByLine(f.Explanations.Before), notesByLine(f.Explanations.After)
 	for i, hunk := range w.FileToShow(ctx, store.File{Path: f.Path, Hunks: diff.FileHunks(f)}).Hunks {
 		if i > 0 {
-			a.Printf("%s\n", a.paint(inkFaint, "          ⋯"))
+			a.Printf("%s\n", a.paint(styleFaint, "          ⋯"))
 		}
 		a.printHunk(hunk, before, after)
 	}
@@ -30,19 +30,19 @@ func (a *App) printHunk(hunk store.Hunk, before, after map[int]string) {
 		code := text.Code(line.Text())
 		switch line.Kind() {
 		case store.LineRemoved:
-			a.printCode(inkRed, fmt.Sprintf("%5d       - %s", line.Old, code), before[line.Old])
+			a.printCode(styleRed, fmt.Sprintf("%5d       - %s", line.Old, code), before[line.Old])
 		case store.LineAdded:
-			a.printCode(inkGreen, fmt.Sprintf("      %5d + %s", line.New, code), after[line.New])
+			a.printCode(styleGreen, fmt.Sprintf("      %5d + %s", line.New, code), after[line.New])
 		case store.LineContext:
-			a.printCode(inkNone, fmt.Sprintf("%5d %5d   %s", line.Old, line.New, code), cmp.Or(after[line.New], before[line.Old]))
+			a.printCode(styleNone, fmt.Sprintf("%5d %5d   %s", line.Old, line.New, code), cmp.Or(after[line.New], before[line.Old]))
 		}
 	}
 }
 
-func (a *App) printCode(colour ink, row, note string) {
+func (a *App) printCode(colour style, row, note string) {
 	a.Printf("%s\n", a.paint(colour, row))
 	if note != "" {
-		a.Printf("%s\n", a.paint(inkCyan, "              └ "+note))
+		a.Printf("%s\n", a.paint(styleCyan, "              └ "+note))
 	}
 }
 

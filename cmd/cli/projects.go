@@ -44,7 +44,7 @@ func (a *App) printProjects(projects []jsonout.Project) {
 		idCells, pathCells = max(idCells, text.Width(text.Line(p.ID))), max(pathCells, text.Width(text.Line(p.RepoPath)))
 	}
 	for _, p := range projects {
-		a.Printf("%s  %s  %s\n", a.paint(inkBold, text.Fit(text.Line(p.ID), idCells)), text.Fit(text.Line(p.RepoPath), pathCells), text.Line(projectCounts(p)))
+		a.Printf("%s  %s  %s\n", a.paint(styleBold, text.Fit(text.Line(p.ID), idCells)), text.Fit(text.Line(p.RepoPath), pathCells), text.Line(projectCounts(p)))
 	}
 	for _, p := range projects {
 		if p.Warning != "" {

@@ -104,11 +104,11 @@ func listRuns(app *App, timeline *store.Timeline, limit int) error {
 }
 
 func printRun(app *App, run store.Run) {
-	colour := inkGreen
+	colour := styleGreen
 	if run.Result == store.RunFail {
-		colour = inkRed
+		colour = styleRed
 	}
-	app.Printf("%s  %s", app.paint(inkFaint, run.At.Local().Format("2006-01-02 15:04")), app.paint(colour, string(run.Result)))
+	app.Printf("%s  %s", app.paint(styleFaint, run.At.Local().Format("2006-01-02 15:04")), app.paint(colour, string(run.Result)))
 	for _, field := range []string{run.Environment, run.Command} {
 		if field != "" {
 			app.Printf("  %s", text.Line(field))

@@ -26,7 +26,7 @@ func newShowCmd(app *App) *cobra.Command {
 			// Scripts written for the Node tool parse this command's output as JSON.
 			app.json = app.json || cmd.Root().Name() == secondName
 			return app.Report(project, func() {
-				app.Printf("%s\n", app.paint(inkBold, project.Name))
+				app.Printf("%s\n", app.paint(styleBold, project.Name))
 				app.printField("Id", project.ID)
 				app.printField("Repository", project.RepoPath)
 				app.printField("Remote", project.GithubRemote)

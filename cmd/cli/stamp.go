@@ -57,12 +57,12 @@ func runStamp(ctx context.Context, app *App, opts stampOptions) error {
 		for _, s := range result.Stamped {
 			app.Printf("%s  in %s  %s", app.shortID(s.ID), store.ShortID(s.Commit), text.Line(s.Title))
 			if s.Previous != "" {
-				app.Printf("  %s", app.paint(inkFaint, "(was "+store.ShortID(s.Previous)+")"))
+				app.Printf("  %s", app.paint(styleFaint, "(was "+store.ShortID(s.Previous)+")"))
 			}
 			app.Printf("\n")
 		}
 		for _, s := range result.Unsure {
-			app.Printf("%s  %s       %s: %s\n", app.shortID(s.ID), app.paint(inkYellow, "unsure"), text.Line(s.Title), s.Reason)
+			app.Printf("%s  %s       %s: %s\n", app.shortID(s.ID), app.paint(styleYellow, "unsure"), text.Line(s.Title), s.Reason)
 		}
 		app.Printf("%s\n", result.Summary())
 	})

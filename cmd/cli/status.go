@@ -61,14 +61,14 @@ func runStatus(ctx context.Context, app *App, ref, by string) error {
 	}
 	return app.Report(result, func() {
 		status := jsonout.NewStatus(pending, store.ShortID)
-		app.Printf("%s%s\n", app.paint(inkBold, w.Project.Name), gitLine(status.Git))
+		app.Printf("%s%s\n", app.paint(styleBold, w.Project.Name), gitLine(status.Git))
 		app.printNews(news)
-		app.printRefs("To decide", inkBold, status.Proposals)
-		app.printRefs("To write", inkBold, status.Accepted)
+		app.printRefs("To decide", styleBold, status.Proposals)
+		app.printRefs("To write", styleBold, status.Accepted)
 		app.printUnreviewed(pending, status.Unreviewed)
-		app.printRefs("Reviewed by others, not by you", inkBold, status.ReviewedByOthers)
-		app.printRefs("Failing", inkRed, status.Failing)
-		app.printRefs("Drifted", inkBold, jsonout.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
+		app.printRefs("Reviewed by others, not by you", styleBold, status.ReviewedByOthers)
+		app.printRefs("Failing", styleRed, status.Failing)
+		app.printRefs("Drifted", styleBold, jsonout.NewStatus(&advisor.Pending{Drifted: pending.DriftedAlone()}, store.ShortID).Drifted)
 		app.printOpenComments(status.Comments)
 		app.printUnexplained(capture.Gather(pending.Unexplained))
 		app.printUnexplainedCommits(status.UnexplainedCommits)
@@ -86,7 +86,7 @@ func (a *App) printNews(news *netdiff.News) {
 	if news.Scope.Range != "" {
 		command += " " + process.Quote(news.Scope.Range)
 	}
-	a.Printf("\n%s\n  %s, +%d -%d  %s\n", a.paint(inkBold, "New since you looked"), text.Count(news.Files, "file"), news.Added, news.Removed, a.paint(inkFaint, command))
+	a.Printf("\n%s\n  %s, +%d -%d  %s\n", a.paint(styleBold, "New since you looked"), text.Count(news.Files, "file"), news.Added, news.Removed, a.paint(styleFaint, command))
 }
 
 func gitLine(git *jsonout.Git) string {
@@ -109,13 +109,13 @@ func gitLine(git *jsonout.Git) string {
 	return strings.Join(parts, ", ")
 }
 
-func (a *App) printHeading(title string, colour ink, count int) {
+func (a *App) printHeading(title string, colour style, count int) {
 	if count > 0 {
 		a.Printf("\n%s\n", a.paint(colour, fmt.Sprintf("%s (%d)", title, count)))
 	}
 }
 
-func (a *App) printRefs(title string, colour ink, refs []jsonout.Ref) {
+func (a *App) printRefs(title string, colour style, refs []jsonout.Ref) {
 	a.printHeading(title, colour, len(refs))
 	for _, ref := range refs {
 		a.Printf("  %s  %s\n", a.shortID(ref.ID), text.Line(ref.Title))
@@ -124,10 +124,10 @@ func (a *App) printRefs(title string, colour ink, refs []jsonout.Ref) {
 
 func (a *App) printUnreviewed(pending *advisor.Pending, refs []jsonout.Ref) {
 	if pending.Survey == nil {
-		a.printRefs("To review", inkBold, refs)
+		a.printRefs("To review", styleBold, refs)
 		return
 	}
-	a.printHeading("To review", inkBold, len(refs))
+	a.printHeading("To review", styleBold, len(refs))
 	a.printByTopic(pending.Survey.Index, pending.Unreviewed, "  ", func(e *store.Summary) {
 		a.Printf("  %s  %s\n", a.shortID(e.ID), text.Line(e.Title))
 	})
@@ -135,9 +135,9 @@ func (a *App) printUnreviewed(pending *advisor.Pending, refs []jsonout.Ref) {
 
 func (a *App) printOpenComments(comments []jsonout.Comment) {
 	const shownCells = 100
-	a.printHeading("Open comments", inkBold, len(comments))
+	a.printHeading("Open comments", styleBold, len(comments))
 	for _, c := range comments {
-		a.Printf("  %s  %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)), text.Truncate(text.Line(c.Text), shownCells))
+		a.Printf("  %s  %s  %s\n", a.shortID(c.ID), a.paint(styleFaint, commentPlace(c)), text.Truncate(text.Line(c.Text), shownCells))
 	}
 }
 
@@ -153,7 +153,7 @@ func commentPlace(c jsonout.Comment) string {
 }
 
 func (a *App) printUnexplained(spans []capture.Unexplained) {
-	a.printHeading("Unexplained", inkBold, len(spans))
+	a.printHeading("Unexplained", styleBold, len(spans))
 	for _, span := range spans {
 		line := text.Line(location(span.Path, span.LineStart, span.LineEnd))
 		if len(span.Parts) > 0 {
@@ -176,8 +176,8 @@ func (a *App) printUnexplained(spans []capture.Unexplained) {
 
 func (a *App) printUnexplainedCommits(commits []jsonout.UnexplainedCommit) {
 	const shownCells = 100
-	a.printHeading("Commits with no entry", inkBold, len(commits))
+	a.printHeading("Commits with no entry", styleBold, len(commits))
 	for _, c := range commits {
-		a.Printf("  %s  %s  %s\n", a.shortID(c.Commit), text.Line(c.Subject), a.paint(inkFaint, text.Truncate(text.Line(strings.Join(c.Files, ", ")), shownCells)))
+		a.Printf("  %s  %s  %s\n", a.shortID(c.Commit), text.Line(c.Subject), a.paint(styleFaint, text.Truncate(text.Line(strings.Join(c.Files, ", ")), shownCells)))
 	}
 }

@@ -147,7 +147,7 @@ func (a *App) reportTest(ctx context.Context, w *capture.Workspace, id string, c
 	}
 	return a.Report(result, func() {
 		for _, e := range shown {
-			a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(inkNone, e.Title))
+			a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(styleNone, e.Title))
 			a.printField("Test", testLine(e.Test))
 		}
 	})

@@ -107,7 +107,7 @@ func listTopics(ctx context.Context, app *App, w *capture.Workspace, opts topics
 			if i > 0 {
 				app.Printf("\n")
 			}
-			app.Printf("%s  %s\n", app.paint(inkCyan, t.Name), app.paint(inkFaint, topicFacts(t)))
+			app.Printf("%s  %s\n", app.paint(styleCyan, t.Name), app.paint(styleFaint, topicFacts(t)))
 			for _, e := range t.Entries {
 				app.Printf("  %s  %s\n", app.shortID(e.ID), text.Line(e.Title))
 			}
@@ -157,7 +157,7 @@ func (a *App) printByTopic(index *store.Index, entries []*store.Summary, indent 
 		return
 	}
 	for _, t := range index.Topics().Among(entries) {
-		a.Printf("%s%s\n", indent, a.paint(inkCyan, index.Topics().NameOf(t.Entries[0].ID)))
+		a.Printf("%s%s\n", indent, a.paint(styleCyan, index.Topics().NameOf(t.Entries[0].ID)))
 		for _, e := range t.Entries {
 			a.Printf("  ")
 			printEntry(e)

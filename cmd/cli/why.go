@@ -76,7 +76,7 @@ func (a *App) printReasons(path string, reasons []jsonout.Reason) {
 		}
 		a.printBlame(path, b)
 		for _, before := range byEntry(earlier[b.ID]) {
-			a.Printf("%s\n", a.paint(inkFaint, "  It only reformatted or moved these lines. The reason before it:"))
+			a.Printf("%s\n", a.paint(styleFaint, "  It only reformatted or moved these lines. The reason before it:"))
 			a.printBlame(path, before)
 		}
 	}
@@ -101,7 +101,7 @@ func byEntry(blames []jsonout.Blame) (all []*entryLines) {
 }
 
 func (a *App) printBlame(path string, b *entryLines) {
-	a.Printf("%s  %s  %s\n", a.paint(inkCyan, path+":"+strings.Join(b.lines, ",")), a.shortID(b.ID), a.paint(inkBold, b.Title))
+	a.Printf("%s  %s  %s\n", a.paint(styleCyan, path+":"+strings.Join(b.lines, ",")), a.shortID(b.ID), a.paint(styleBold, b.Title))
 	a.printIndented(b.Explanation)
 }
 
@@ -129,7 +129,7 @@ func runLineHistory(ctx context.Context, app *App, w *capture.Workspace, span ca
 }
 
 func (a *App) printLineEvent(e jsonout.LineEvent) {
-	a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(inkBold, e.Title))
+	a.Printf("%s  %s\n", a.shortID(e.ID), a.paint(styleBold, e.Title))
 	a.printField("Line", string(e.Change)+", "+location(e.File, e.Line, 0)+"\n"+strings.TrimSpace(e.Text))
 	a.printField("Date", e.Date.Local().Format(dateLayout))
 	a.printField("By", e.Actor)
@@ -144,7 +144,7 @@ func (a *App) printLineEvent(e jsonout.LineEvent) {
 	a.printField("Reviewed", reviewers)
 	a.printIndented(e.Explanation)
 	for _, c := range e.Comments {
-		a.Printf("  Comment %s  %s\n", a.shortID(c.ID), a.paint(inkFaint, commentPlace(c)))
+		a.Printf("  Comment %s  %s\n", a.shortID(c.ID), a.paint(styleFaint, commentPlace(c)))
 		a.printMessages(c)
 	}
 }

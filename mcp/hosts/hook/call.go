@@ -19,7 +19,7 @@ type placedCall struct {
 
 // beginCall notes the start of a tool call in each working tree that it can change. Here and in
 // endCall, s is nil if the event's own folder is not linked.
-func beginCall(ctx context.Context, st *store.Store, s *session, ev Event) error {
+func beginCall(ctx context.Context, st *store.Store, s *linkedEvent, ev Event) error {
 	if ev.Tool.Kind == Recording {
 		return announce(st, ev)
 	}
@@ -30,7 +30,7 @@ func beginCall(ctx context.Context, st *store.Store, s *session, ev Event) error
 	return err
 }
 
-func endCall(ctx context.Context, st *store.Store, s *session, ev Event) error {
+func endCall(ctx context.Context, st *store.Store, s *linkedEvent, ev Event) error {
 	if ev.Tool.Kind == Recording {
 		return withdraw(st, ev)
 	}
@@ -48,7 +48,7 @@ func endCall(ctx context.Context, st *store.Store, s *session, ev Event) error {
 }
 
 // place finds the linked working trees that a call can change.
-func place(st *store.Store, s *session, ev Event) ([]placedCall, error) {
+func place(st *store.Store, s *linkedEvent, ev Event) ([]placedCall, error) {
 	call := capture.ToolCall{Agent: ev.agent(), ID: ev.Tool.ID, Background: ev.Tool.Background}
 	switch {
 	case ev.Conversation == "":
@@ -94,7 +94,7 @@ func (ev Event) editedFiles() []string {
 }
 
 // holderOf returns the linked working tree that a file is in, or nil.
-func holderOf(st *store.Store, s *session, ev Event, file string) (*capture.Workspace, error) {
+func holderOf(st *store.Store, s *linkedEvent, ev Event, file string) (*capture.Workspace, error) {
 	dir := filepath.Dir(file)
 	for !exists(filepath.Join(dir, ".git")) && (s == nil || dir != s.w.Repo.Root) {
 		if dir == filepath.Dir(dir) {

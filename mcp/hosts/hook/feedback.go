@@ -14,10 +14,10 @@ import (
 
 // listens reports whether the reviewer's feedback can be delivered to the conversation.
 // An agent that ct apply started has no tool to answer with.
-func (s *session) listens() bool { return s.conversation.Watched && !agent.Applying() }
+func (s *linkedEvent) listens() bool { return s.conversation.Watched && !agent.Applying() }
 
 // brief tells a conversation that starts what waits for it.
-func (s *session) brief(ctx context.Context) (Output, error) {
+func (s *linkedEvent) brief(ctx context.Context) (Output, error) {
 	if agent.Applying() {
 		return Output{}, delivery.NoteApplying(s.w, s.Conversation)
 	}
@@ -26,7 +26,7 @@ func (s *session) brief(ctx context.Context) (Output, error) {
 }
 
 // feedbackAtPrompt delivers all that is due as a turn begins.
-func (s *session) feedbackAtPrompt(ctx context.Context) (Output, error) {
+func (s *linkedEvent) feedbackAtPrompt(ctx context.Context) (Output, error) {
 	if !s.listens() {
 		return Output{}, nil
 	}
@@ -40,7 +40,7 @@ func (s *session) feedbackAtPrompt(ctx context.Context) (Output, error) {
 }
 
 // feedbackAfterTool delivers what the reviewer has sent meanwhile. s is nil for a call outside any linked repository.
-func (s *session) feedbackAfterTool(ctx context.Context) (Output, error) {
+func (s *linkedEvent) feedbackAfterTool(ctx context.Context) (Output, error) {
 	if s == nil || !s.listens() {
 		return Output{}, nil
 	}
@@ -50,7 +50,7 @@ func (s *session) feedbackAfterTool(ctx context.Context) (Output, error) {
 
 // feedbackAtStop adds all that is due to the answer to the end of a turn, which then goes on.
 // Each comment is delivered only once, so this cannot keep the turn going for ever.
-func (s *session) feedbackAtStop(ctx context.Context, out Output) (Output, error) {
+func (s *linkedEvent) feedbackAtStop(ctx context.Context, out Output) (Output, error) {
 	if !s.listens() || s.Parent != "" && s.Host.SubagentsEndFirst {
 		return out, nil
 	}
@@ -67,7 +67,7 @@ func (s *session) feedbackAtStop(ctx context.Context, out Output) (Output, error
 }
 
 // stopListening ends the hook that waits for a conversation that is over.
-func (s *session) stopListening() error { return delivery.NoteEnd(s.w, s.Conversation) }
+func (s *linkedEvent) stopListening() error { return delivery.NoteEnd(s.w, s.Conversation) }
 
 // Wait runs in the background after a turn of Claude Code, and returns the text to wake it with, or "". It
 // returns at once for another host that reads Claude Code's settings. It also does when Claude Code has no

@@ -25,8 +25,8 @@ const maxNamed = 5
 // Func answers one event. The output is to be sent even if there is an error.
 type Func func(context.Context, *store.Store, Event) (Output, error)
 
-// session is an event in a linked working tree, with the stored record of its conversation.
-type session struct {
+// linkedEvent is an event in a linked working tree, with the stored record of its conversation.
+type linkedEvent struct {
 	Event
 	w            *capture.Workspace
 	conversation store.Conversation
@@ -36,7 +36,7 @@ type session struct {
 
 // open finds the event's project and brings the record of its conversation up to date. Outside a
 // linked repository, where the hooks must be silent, it returns nil and no error.
-func open(st *store.Store, ev Event, change func(*store.Conversation)) (*session, error) {
+func open(st *store.Store, ev Event, change func(*store.Conversation)) (*linkedEvent, error) {
 	w, err := openLinked(st, ev.Cwd)
 	if w == nil {
 		return nil, err
@@ -52,8 +52,8 @@ func openLinked(st *store.Store, dir string) (*capture.Workspace, error) {
 	return w, err
 }
 
-func join(w *capture.Workspace, ev Event, change func(*store.Conversation)) (*session, error) {
-	s := &session{Event: ev, w: w}
+func join(w *capture.Workspace, ev Event, change func(*store.Conversation)) (*linkedEvent, error) {
+	s := &linkedEvent{Event: ev, w: w}
 	if ev.Conversation == "" {
 		return s, nil
 	}

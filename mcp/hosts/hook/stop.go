@@ -77,7 +77,7 @@ func Stop(ctx context.Context, st *store.Store, ev Event) (Output, error) {
 	return out, err
 }
 
-func (s *session) endTurn(ctx context.Context) (Output, error) {
+func (s *linkedEvent) endTurn(ctx context.Context) (Output, error) {
 	w := s.w
 	c, err := readStopNotes(w, s.Conversation)
 	if err != nil {
@@ -118,7 +118,7 @@ func (s *session) endTurn(ctx context.Context) (Output, error) {
 }
 
 // surveyAndStamp notes the end of a turn in the journal, and stamps the entries whose commit is beyond doubt.
-func (s *session) surveyAndStamp(ctx context.Context) (survey *capture.Survey, err error) {
+func (s *linkedEvent) surveyAndStamp(ctx context.Context) (survey *capture.Survey, err error) {
 	w := s.w
 	if s.conversation.ReportsCalls() {
 		err = w.EndTurn(ctx, s.Conversation, s.BackgroundDone)

@@ -7,14 +7,14 @@ import (
 	"code-timeline/store"
 )
 
-const receiptState = "hosts/receipt"
+const keptState = "hosts/receipt"
 
 // wholeFile stands for the file itself among keptKeys.
 const wholeFile = ""
 
-// receipt lists, for each settings file, the things that the user had before ct was installed and that uninstalling
+// keptSettings lists, for each settings file, the things that the user had before ct was installed and that uninstalling
 // would take for ct's, such as an empty "hooks" object. Without it uninstalling still works, but removes those too.
-type receipt struct {
+type keptSettings struct {
 	Kept map[string]keptKeys `json:"kept"`
 }
 
@@ -22,7 +22,7 @@ type receipt struct {
 type keptKeys []string
 
 func (s Setup) kept(file string) (keptKeys, error) {
-	r, err := store.ReadState[receipt](s.Store, receiptState)
+	r, err := store.ReadState[keptSettings](s.Store, keptState)
 	return r.Kept[file], err
 }
 
@@ -30,7 +30,7 @@ func (s Setup) keep(file string, keys keptKeys) error {
 	if len(keys) == 0 {
 		return nil
 	}
-	return store.UpdateState(s.Store, receiptState, func(r *receipt) {
+	return store.UpdateState(s.Store, keptState, func(r *keptSettings) {
 		if r.Kept == nil {
 			r.Kept = map[string]keptKeys{}
 		}
