@@ -1,6 +1,6 @@
-// Package act owns what the reviewer can do to an entry, an unexplained change
-// or a thread. Each function asks what it must, calls one use case of the
-// packages below, and says how to undo it; where an action does not apply, it says why.
+// Package act owns what the reviewer can do to an entry, an unexplained change or a thread. An action asks the user for
+// what it needs, calls one function of the packages below tui, and says how to undo it. Where an action does not apply,
+// it says why.
 package act
 
 import (

@@ -17,7 +17,7 @@ import (
 var onlyChangesHaveTests = pane.Say("Only a recorded change has a test state.")
 
 func testMenu(env *pane.Env, f Focus, e Entry) pane.Effect {
-	// A state that an agent gave a proposal must stay correctable.
+	// A proposal normally has no test state. If an agent gave it one, the reviewer must be able to correct that.
 	if !e.IsChange() && e.Test.Status == store.TestUntested {
 		return onlyChangesHaveTests
 	}

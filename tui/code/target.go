@@ -37,8 +37,6 @@ type Target struct {
 	// Line is the nearest line on the after side of a diff, or in today's file.
 	Line      int
 	Selecting bool
-	// Blame is the entry that wrote the cursor's line of a whole file.
-	Blame *store.Summary
 	// Reason is the one under the cursor, or that of its line, or else the first of the nearest hunk of a net diff.
 	Reason  *Reason
 	Thread  *capture.PlacedThread
@@ -59,7 +57,6 @@ func (v *Viewer) Target() Target {
 		}
 		if lines := v.selection(); len(lines) > 0 {
 			t.span(f, lines)
-			t.Blame = f.author(&f.lines[v.cursorLine()])
 		}
 	}
 	switch {
