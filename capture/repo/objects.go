@@ -9,10 +9,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/go-git/go-git/v5"
+	"github.com/go-git/go-billy/v5/osfs"
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/cache"
 	"github.com/go-git/go-git/v5/storage/filesystem"
+	"github.com/go-git/go-git/v5/storage/filesystem/dotgit"
 
 	"code-timeline/store"
 )
@@ -48,18 +49,15 @@ func (s *objectStore) storage() *filesystem.Storage {
 		return s.library
 	}
 	s.opened = true
-	config, _ := os.ReadFile(filepath.Join(s.repo.CommonDir, "config"))
-	if text := strings.ToLower(string(config)); strings.Contains(text, "objectformat") || strings.Contains(text, "refstorage") {
+	// go-git supports none of git's extensions, which include SHA-256, reftable and partial clones.
+	config, err := os.ReadFile(filepath.Join(s.repo.CommonDir, "config"))
+	if err != nil || strings.Contains(strings.ToLower(string(config)), "[extensions") {
 		return nil
 	}
-	opened, err := git.PlainOpenWithOptions(s.repo.GitDir, &git.PlainOpenOptions{EnableDotGitCommonDir: true})
-	if err != nil {
-		return nil
-	}
-	if found, ok := opened.Storer.(*filesystem.Storage); ok {
-		s.library = filesystem.NewStorageWithOptions(found.Filesystem(), cache.NewObjectLRU(objectCacheBytes),
-			filesystem.Options{LargeObjectThreshold: store.MaxFileBytes})
-	}
+	// Opening the storage directly keeps go-git's SSH, HTTP and OpenPGP code out of the binary.
+	files := dotgit.NewRepositoryFilesystem(osfs.New(s.repo.GitDir), osfs.New(s.repo.CommonDir))
+	s.library = filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(objectCacheBytes),
+		filesystem.Options{LargeObjectThreshold: store.MaxFileBytes})
 	s.manyObjects = packIndexBytes(s.repo.CommonDir) > maxPackIndexBytes
 	return s.library
 }
