@@ -70,7 +70,8 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 }
 
 // InSharedCopy ends the name of a committed record in Forgotten.AlsoIn.
-const InSharedCopy = " (the shared history, in git)"
+// Scripts read it in `ct forget --json`, so its words stay as they were released.
+const InSharedCopy = " (the shared copy, in git)"
 
 func (t *Timeline) forgetOne(id string) (f Forgotten, err error) {
 	before, err := t.Index()
