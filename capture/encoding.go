@@ -18,7 +18,11 @@ func (w *Workspace) LinesToShow(ctx context.Context, path string, lines []string
 	if !slices.ContainsFunc(lines, notUTF8) {
 		return lines
 	}
-	return decodeAll(w.encodingOf(ctx, path), lines)
+	toUTF8, decoded := w.decoderFor(ctx, path), make([]string, len(lines))
+	for i, line := range lines {
+		decoded[i] = toUTF8(line)
+	}
+	return decoded
 }
 
 // FileToShow returns f with its hunks in UTF-8, for a person to read. The result
@@ -29,13 +33,13 @@ func (w *Workspace) FileToShow(ctx context.Context, f store.File) store.File {
 	if !oldIsForeign && !newIsForeign {
 		return f
 	}
-	foreign := w.encodingOf(ctx, f.Path)
+	toUTF8 := w.decoderFor(ctx, f.Path)
 	f.Hunks = slices.Clone(f.Hunks)
 	for i := range f.Hunks {
 		lines := slices.Clone(f.Hunks[i].Lines)
 		for n, line := range lines {
 			if oldIsForeign && line.On(store.SideBefore) || newIsForeign && line.On(store.SideAfter) {
-				lines[n] = store.NewHunkLine(line.Kind(), decode(foreign, line.Text()))
+				lines[n] = store.NewHunkLine(line.Kind(), toUTF8(line.Text()))
 			}
 		}
 		f.Hunks[i].Lines = lines
@@ -51,24 +55,22 @@ func holdsForeignText(hunks []store.Hunk, side store.Side) bool {
 
 func notUTF8(s string) bool { return !utf8.ValidString(s) }
 
-// encodingOf returns the encoding that git's encoding attribute names for a file, and otherwise Windows-1252.
-func (w *Workspace) encodingOf(ctx context.Context, path string) encoding.Encoding {
+// decoderFor returns a function that turns a line of a file into UTF-8. It reads the encoding that git's encoding
+// attribute names, and otherwise Windows-1252.
+func (w *Workspace) decoderFor(ctx context.Context, path string) func(string) string {
 	if w.Repo != nil {
 		// If git cannot answer, the code is still worth drawing.
 		name, _ := w.Repo.Encoding(ctx, path)
 		if named, err := htmlindex.Get(name); err == nil {
-			return named
+			return func(line string) string { return decode(named, line) }
 		}
 	}
-	return charmap.Windows1252
-}
-
-func decodeAll(from encoding.Encoding, lines []string) []string {
-	decoded := make([]string, len(lines))
-	for i, line := range lines {
-		decoded[i] = decode(from, line)
+	return func(line string) string {
+		if utf8.ValidString(line) {
+			return line // One stray byte in a UTF-8 file must not garble its other lines.
+		}
+		return decode(charmap.Windows1252, line)
 	}
-	return decoded
 }
 
 func decode(from encoding.Encoding, s string) string {
