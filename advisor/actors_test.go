@@ -119,7 +119,7 @@ func (r actorRun) explainTheRest() {
 			return
 		}
 		u := survey.Unexplained[0]
-		same(r.t, "who made "+u.String(), u.Maker().String(), "person")
+		same(r.t, "who made "+u.String(), u.Attribution().String(), "person")
 		req := u.Request()
 		req.Title, req.Explanation = fmt.Sprint("person ", n), "Typed by hand."
 		_, err = r.w.Record(r.t.Context(), req)

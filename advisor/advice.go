@@ -148,7 +148,7 @@ func readSituation(ctx context.Context, w *capture.Workspace, s *capture.Survey)
 	if len(s.Live) >= branchAdviceEntries || s.Git.Branch == "" {
 		tasks.Go(func() error {
 			trunk, err := w.Repo.Trunk(ctx)
-			now.onTrunk, now.newBranch = trunk.Name == s.Git.Branch, branchFor(s.Index.Topics().Among(s.Live), trunk.Beside)
+			now.onTrunk, now.newBranch = trunk.Name == s.Git.Branch, branchFor(s.Index.Topics().Among(s.Live), trunk.LocalBranches)
 			return err
 		})
 	}

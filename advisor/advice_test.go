@@ -107,7 +107,7 @@ func TestAdviceSaysWhatStateTheRepositoryIsIn(t *testing.T) {
 			t.Fatalf("no conflict: %s", out)
 		}
 		mentions(t, s.advised(advisor.ItemOperation)[advisor.ItemOperation], operation+" is under way", "a.txt")
-		_, err := advisor.PlanChosen(t.Context(), s.w, nil, advisor.CommitChoice{All: true})
+		_, err := advisor.PlanCommits(t.Context(), s.w, nil, advisor.CommitChoice{All: true})
 		mentions(t, err, "git "+operation+" --continue")
 		s.Git(operation, "--abort")
 	}

@@ -13,7 +13,7 @@ import (
 type branchCache struct {
 	Head    repo.Head
 	Trunk   []string
-	Stats   []repo.Stamp
+	Stats   []repo.Stat
 	Commits map[string]bool
 }
 
@@ -24,16 +24,16 @@ func branchCommits(ctx context.Context, w *capture.Workspace) (map[string]bool, 
 		return nil, err
 	}
 	name := store.JournalPage{Folder: "branch", Key: w.Repo.Root}
-	if cached := store.ReadJournal[branchCache](w.Timeline, name); cached != nil && cached.Head == head && slices.Equal(cached.Stats, w.Repo.RefStamps(cached.Trunk)) {
+	if cached := store.ReadJournal[branchCache](w.Timeline, name); cached != nil && cached.Head == head && slices.Equal(cached.Stats, w.Repo.RefStats(cached.Trunk)) {
 		return cached.Commits, nil
 	}
-	before := w.Repo.RefStamps(nil)
+	before := w.Repo.RefStats(nil)
 	trunk, err := otherTrunkRefs(ctx, w.Repo, head)
 	if err != nil {
 		return nil, err
 	}
-	cached := &branchCache{Head: head, Trunk: trunk, Stats: w.Repo.RefStamps(trunk), Commits: map[string]bool{}}
-	reliable := slices.Equal(before, w.Repo.RefStamps(nil)) && !slices.ContainsFunc(cached.Stats, func(s repo.Stamp) bool { return !s.Settled() })
+	cached := &branchCache{Head: head, Trunk: trunk, Stats: w.Repo.RefStats(trunk), Commits: map[string]bool{}}
+	reliable := slices.Equal(before, w.Repo.RefStats(nil)) && !slices.ContainsFunc(cached.Stats, func(s repo.Stat) bool { return !s.Settled() })
 	nodes, err := w.Repo.Walk(ctx, []string{head.Commit}, cached.Trunk)
 	for _, n := range nodes {
 		cached.Commits[n.ID] = true

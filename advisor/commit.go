@@ -128,7 +128,7 @@ func (run *commitRun) commitEach(ctx context.Context, committer *repo.Committer,
 // commitOne makes a commit and returns the paths that a hook altered in it.
 func (run *commitRun) commitOne(ctx context.Context, committer *repo.Committer, c *PlannedCommit) (altered []string, err error) {
 	for path, planned := range c.onDisk {
-		if run.w.Repo.Stamp(path) != planned {
+		if run.w.Repo.Stat(path) != planned {
 			return nil, fmt.Errorf("%s has changed since the commit was planned; look at it again", markup.Name(path))
 		}
 	}

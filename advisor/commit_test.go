@@ -125,7 +125,7 @@ func TestEntriesThatCancelOutMakeNoCommit(t *testing.T) {
 	s.change("Try", "a.txt", 3)
 	s.Replace("a.txt", "Try", "a line 3;")
 	s.record("Take it back", "a.txt")
-	_, err := advisor.PlanChosen(t.Context(), s.w, nil, advisor.CommitChoice{All: true})
+	_, err := advisor.PlanCommits(t.Context(), s.w, nil, advisor.CommitChoice{All: true})
 	same(t, "nothing to commit", errors.Is(err, advisor.ErrNothingToCommit), true)
 
 	s.change("Jump on", "a.txt", 9)

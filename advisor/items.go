@@ -77,7 +77,7 @@ func (s *situation) commits() []Item {
 	return items
 }
 
-func inseparableItem(t Tangle) Item {
+func inseparableItem(t Inseparable) Item {
 	args := []string{"topics"}
 	for _, id := range t.EntryIDs() {
 		args = append(args, "--join", store.ShortID(id))

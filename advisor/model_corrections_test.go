@@ -116,7 +116,7 @@ func (m *model) commitInChosenOrder() {
 		first := live[m.rand.IntN(len(live))]
 		m.t.Log("choose the topic of", first.Title)
 		choice.Topics, m.regrouped = []string{first.ID}, true
-		_, err := advisor.PlanChosen(m.t.Context(), m.w, nil, choice)
+		_, err := advisor.PlanCommits(m.t.Context(), m.w, nil, choice)
 		_, choice.Join = errors.AsType[*advisor.OrderError](err)
 	}
 	m.commitChosen(choice)

@@ -111,7 +111,7 @@ func (m *model) commitChosen(choice advisor.CommitChoice) {
 		want[path] = strings.Join(m.accountedFor(path), "")
 	}
 	m.t.Log("ct commit --all")
-	plan, err := advisor.PlanChosen(m.t.Context(), m.w, nil, choice)
+	plan, err := advisor.PlanCommits(m.t.Context(), m.w, nil, choice)
 	if err == nil {
 		for _, c := range plan.Commits {
 			c.Message = m.newSubject()

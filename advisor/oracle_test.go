@@ -137,7 +137,7 @@ func (o oracleRun) restOfIndex() []string {
 
 // commit runs ct commit, with a rule perhaps changed after the preview. It returns all that ct said.
 func (o oracleRun) commit() (said string, differs bool, late []gitRule, want string, index []string) {
-	plan, err := advisor.PlanChosen(o.t.Context(), o.w, nil, advisor.CommitChoice{All: true})
+	plan, err := advisor.PlanCommits(o.t.Context(), o.w, nil, advisor.CommitChoice{All: true})
 	if o.random.IntN(4) == 0 {
 		late = o.follow("after the preview", []gitRule{allRules[0], allRules[1], allRules[2], indexRules[0], indexRules[1]}, subject, 1)
 	}

@@ -107,8 +107,8 @@ func (p *Pending) Count() int {
 // By returns the pending items that one maker made. who is "person", a host, a model or a
 // conversation's id; see capture.Maker.Is.
 func (p *Pending) By(who string) *Pending {
-	made := func(e *store.Summary) bool { return e != nil && capture.MakerOf(e.Agent).Is(who) }
-	others := func(u capture.Unexplained) bool { return !u.Maker().Is(who) }
+	made := func(e *store.Summary) bool { return e != nil && capture.AttributionOf(e.Agent).Is(who) }
+	others := func(u capture.Unexplained) bool { return !u.Attribution().Is(who) }
 	part := *p
 	for _, list := range []*[]*store.Summary{&part.Proposals, &part.Accepted, &part.Unreviewed, &part.ReviewedByOthers, &part.Failing, &part.Answered} {
 		*list = where(*list, made)

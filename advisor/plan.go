@@ -24,8 +24,8 @@ type CommitPlan struct {
 	// Head is where the first commit goes.
 	Head    repo.Head
 	Commits []*PlannedCommit
-	// Tangles lists the topics that share a commit because they cannot be separated.
-	Tangles []Tangle
+	// Inseparable lists the topics that share a commit because they cannot be separated.
+	Inseparable []Inseparable
 	// Later counts the topics that the plan leaves for another time.
 	Later int
 	// Signed says that git will sign, and so may ask for a passphrase on the terminal.
@@ -63,7 +63,7 @@ type PlannedCommit struct {
 	stamped []*store.Summary
 	// onDisk holds the stat of each file that will be read only when the commit is made, so that a change
 	// meanwhile is noticed.
-	onDisk map[string]repo.Stamp
+	onDisk map[string]repo.Stat
 }
 
 // Ready counts the commits that can be made.
@@ -77,8 +77,8 @@ func (p *CommitPlan) Ready() int {
 	return ready
 }
 
-// PlanChosen plans a commit for each chosen topic, or returns an *OrderError. It changes nothing. With a nil survey it makes its own.
-func PlanChosen(ctx context.Context, w *capture.Workspace, s *capture.Survey, choice CommitChoice) (*CommitPlan, error) {
+// PlanCommits plans a commit for each chosen topic, or returns an *OrderError. It changes nothing. With a nil survey it makes its own.
+func PlanCommits(ctx context.Context, w *capture.Workspace, s *capture.Survey, choice CommitChoice) (*CommitPlan, error) {
 	s, err := surveyed(ctx, w, s)
 	if err != nil {
 		return nil, err
@@ -115,7 +115,7 @@ func PlanChosen(ctx context.Context, w *capture.Workspace, s *capture.Survey, ch
 		}
 		if len(d.topics) > 1 {
 			joined := dependenciesAmong(graph, d.topics)
-			plan.Tangles, c.Warnings = append(plan.Tangles, joined), append(c.Warnings, "This commit joins "+joined.Names()+": "+joined.places())
+			plan.Inseparable, c.Warnings = append(plan.Inseparable, joined), append(c.Warnings, "This commit joins "+joined.Names()+": "+joined.places())
 		}
 		plan.Commits = append(plan.Commits, c)
 	}
@@ -189,12 +189,12 @@ func styleOf(ctx context.Context, r *repo.Repo, head string) (message.Style, err
 
 func planCommit(r *repo.Repo, d *draft, style message.Style) *PlannedCommit {
 	text, secrets := d.message(style)
-	c := &PlannedCommit{Topic: d.topics[0].Name, Entries: d.entries, Message: text, Obstacles: describeObstacles(d.obstacles), onDisk: map[string]repo.Stamp{}}
+	c := &PlannedCommit{Topic: d.topics[0].Name, Entries: d.entries, Message: text, Obstacles: describeObstacles(d.obstacles), onDisk: map[string]repo.Stat{}}
 	c.Warnings, c.stamped = warningsFor(d, secrets), slices.Concat(d.cancelled, d.entries)
 	c.hidden, c.byGit = d.hidden, allByGit(d.obstacles)
 	for _, f := range d.files {
 		if f.FromDisk() {
-			c.onDisk[f.Path] = r.Stamp(f.Path)
+			c.onDisk[f.Path] = r.Stat(f.Path)
 		}
 		c.files = append(c.files, f.NewFile())
 	}

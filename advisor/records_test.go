@@ -58,7 +58,7 @@ func (m *teammate) commit(withCt bool, meanwhile func()) {
 	}
 	before := m.Git("rev-parse", "HEAD")
 	if withCt {
-		plan, err := advisor.PlanChosen(m.t.Context(), m.w, nil, advisor.CommitChoice{All: true})
+		plan, err := advisor.PlanCommits(m.t.Context(), m.w, nil, advisor.CommitChoice{All: true})
 		m.ok(plan, err)
 		meanwhile()
 		m.ok(advisor.Commit(m.t.Context(), m.w, plan, nil))

@@ -108,7 +108,7 @@ func (s *site) change(title, path string, line int) string {
 
 func (s *site) plan(all bool) *advisor.CommitPlan {
 	s.t.Helper()
-	plan, err := advisor.PlanChosen(s.t.Context(), s.w, nil, advisor.CommitChoice{All: all})
+	plan, err := advisor.PlanCommits(s.t.Context(), s.w, nil, advisor.CommitChoice{All: all})
 	noError(s.t, err)
 	return plan
 }

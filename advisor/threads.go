@@ -74,7 +74,7 @@ type threadScope struct {
 	// checkedOut says that the diff ends at HEAD or at the working tree. branch is the branch that is checked out.
 	checkedOut bool
 	branch     string
-	typed      store.Typed
+	typed      store.LocalComments
 	survey     func() (*capture.Survey, error)
 }
 
@@ -86,7 +86,7 @@ func (s *threadScope) load(ctx context.Context, from string) error {
 	if s.checkedOut, s.branch = s.tip == "" || s.tip == head.Commit, head.Branch; s.checkedOut {
 		s.tip = head.Commit
 	}
-	if s.typed, err = s.w.Timeline.Typed(); err != nil || s.tip == "" {
+	if s.typed, err = s.w.Timeline.LocalComments(); err != nil || s.tip == "" {
 		return err
 	}
 	if from == "" {

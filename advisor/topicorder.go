@@ -19,15 +19,15 @@ type CommitChoice struct {
 	Join bool
 }
 
-// Tangle is a set of topics that cannot be committed apart, or not in the order that was chosen.
-type Tangle struct {
+// Inseparable is a set of topics that cannot be committed apart, or not in the order that was chosen.
+type Inseparable struct {
 	Topics []*store.Topic
 	// Lines says, a line for each pair of topics, where one builds on the other.
 	Lines []string
 }
 
 // Names lists the topics' names as a sentence does.
-func (t Tangle) Names() string {
+func (t Inseparable) Names() string {
 	names := make([]string, len(t.Topics))
 	for i, topic := range t.Topics {
 		names[i] = quotedName(topic)
@@ -35,14 +35,14 @@ func (t Tangle) Names() string {
 	return inWords(names)
 }
 
-func (t Tangle) String() string { return t.Names() + " cannot be separated: " + t.places() }
+func (t Inseparable) String() string { return t.Names() + " cannot be separated: " + t.places() }
 
-func (t Tangle) places() string {
+func (t Inseparable) places() string {
 	return named(t.Lines, "; ", func(line string) string { return line })
 }
 
 // EntryIDs returns an entry of each topic, as Timeline.JoinTopics takes them.
-func (t Tangle) EntryIDs() []string {
+func (t Inseparable) EntryIDs() []string {
 	ids := make([]string, len(t.Topics))
 	for i, topic := range t.Topics {
 		ids[i] = topic.Entries[0].ID
@@ -52,13 +52,13 @@ func (t Tangle) EntryIDs() []string {
 
 // OrderError reports that a chosen topic, the first of Topics, cannot be committed before the others.
 type OrderError struct {
-	Tangle
+	Inseparable
 	// Mutual says that no other order would do either.
 	Mutual bool
 }
 
 func (e *OrderError) Error() string {
-	problem := fmt.Sprintf("%s cannot be committed before %s", quotedName(e.Topics[0]), Tangle{Topics: e.Topics[1:]}.Names())
+	problem := fmt.Sprintf("%s cannot be committed before %s", quotedName(e.Topics[0]), Inseparable{Topics: e.Topics[1:]}.Names())
 	if e.Mutual {
 		problem = e.Names() + " cannot be separated"
 	}
@@ -66,8 +66,8 @@ func (e *OrderError) Error() string {
 }
 
 // dependenciesAmong describes the dependencies between some topics.
-func dependenciesAmong(g *capture.TopicGraph, topics []*store.Topic) Tangle {
-	joined := Tangle{Topics: topics}
+func dependenciesAmong(g *capture.TopicGraph, topics []*store.Topic) Inseparable {
+	joined := Inseparable{Topics: topics}
 	for _, t := range topics {
 		for _, other := range topics {
 			var places []string
@@ -108,7 +108,7 @@ func commitOrder(s *capture.Survey, g *capture.TopicGraph, choice CommitChoice) 
 		}
 		if len(together) > 1 && !choice.Join {
 			mutual := slices.ContainsFunc(natural, func(topics []*store.Topic) bool { return len(topics) == len(together) && slices.Contains(topics, t) })
-			return nil, 0, &OrderError{Tangle: dependenciesAmong(g, together), Mutual: mutual}
+			return nil, 0, &OrderError{Inseparable: dependenciesAmong(g, together), Mutual: mutual}
 		}
 		order = append(order, together)
 	}

@@ -94,7 +94,7 @@ func TestATopicComesAfterThoseItBuildsOn(t *testing.T) {
 			s.recordIn("Old", "One", "b.txt")
 			s.recordIn("New", "Two", c.first(s))
 			s.recordIn("Old", "Three", c.second(s))
-			_, err := advisor.PlanChosen(t.Context(), s.w, nil, advisor.CommitChoice{Topics: []string{"Old", "New"}})
+			_, err := advisor.PlanCommits(t.Context(), s.w, nil, advisor.CommitChoice{Topics: []string{"Old", "New"}})
 			want := "New Old"
 			if c.place == "" {
 				want = "Old New"
@@ -124,9 +124,9 @@ func TestAnyChosenOrderEndsAtTheWorkingTree(t *testing.T) {
 		}
 		random.Shuffle(3, func(i, j int) { topics[i], topics[j] = topics[j], topics[i] })
 		choice := advisor.CommitChoice{Topics: topics[:random.IntN(4)], All: true}
-		plan, err := advisor.PlanChosen(t.Context(), s.w, nil, choice)
+		plan, err := advisor.PlanCommits(t.Context(), s.w, nil, choice)
 		if _, choice.Join = errors.AsType[*advisor.OrderError](err); choice.Join {
-			plan, err = advisor.PlanChosen(t.Context(), s.w, nil, choice)
+			plan, err = advisor.PlanCommits(t.Context(), s.w, nil, choice)
 		}
 		noError(t, err)
 		done, err := advisor.Commit(t.Context(), s.w, plan, nil)

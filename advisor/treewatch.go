@@ -25,7 +25,7 @@ type treeWatch struct {
 
 // fileState identifies a file by its content, or by its stat alone if hash is empty.
 type fileState struct {
-	stat repo.Stamp
+	stat repo.Stat
 	hash string
 }
 
@@ -40,7 +40,7 @@ func watchTree(ctx context.Context, r *repo.Repo, commits []*PlannedCommit) (*tr
 		if _, noted := w.files[path]; noted {
 			return
 		}
-		state := fileState{stat: r.Stamp(path)}
+		state := fileState{stat: r.Stat(path)}
 		if size := state.stat.Size; size <= min(budget, store.MaxFileBytes) {
 			state.hash, budget = w.hash(path), budget-size
 		}
@@ -58,7 +58,7 @@ func watchTree(ctx context.Context, r *repo.Repo, commits []*PlannedCommit) (*tr
 }
 
 func (w *treeWatch) hash(path string) string {
-	if stat := w.repo.Stamp(path); !stat.Exists() || !stat.Mode.IsRegular() {
+	if stat := w.repo.Stat(path); !stat.Exists() || !stat.Mode.IsRegular() {
 		return ""
 	}
 	content, err := os.ReadFile(w.repo.Abs(path))
@@ -76,7 +76,7 @@ func (w *treeWatch) changed(ctx context.Context, head string) ([]string, error) 
 	}
 	changed := map[string]bool{}
 	for path, was := range w.files {
-		stat := w.repo.Stamp(path)
+		stat := w.repo.Stat(path)
 		if was.hash == "" && stat != was.stat || was.hash != "" && (stat.Mode != was.stat.Mode || stat.Size != was.stat.Size || w.hash(path) != was.hash) {
 			changed[path] = true
 		}

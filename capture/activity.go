@@ -41,8 +41,8 @@ type openCall struct {
 
 // seenFile is a file as a hook last saw it.
 type seenFile struct {
-	// Stamp is the file's stat. The field keeps this name because the journal's pages store it.
-	Stamp repo.Stamp
+	// Stat is the file's stat. The field keeps this name because the journal's pages store it.
+	Stat repo.Stat
 	// Sum is the file's hash. It is set only if the file had just been written, so that another write might leave its
 	// stat the same.
 	Sum string
@@ -110,9 +110,9 @@ func (a *activity) changed(r *repo.Repo, paths []string) []string {
 	var changed []string
 	for _, path := range paths {
 		was, known := a.Files[path]
-		now := seenFile{Stamp: r.Stamp(path), ByAgent: was.ByAgent}
-		settled, sum := now.Stamp.Settled(), ""
-		if (was.Sum != "" || !settled) && now.Stamp.Mode.IsRegular() && now.Stamp.Size <= store.MaxFileBytes && r.Inside(path) {
+		now := seenFile{Stat: r.Stat(path), ByAgent: was.ByAgent}
+		settled, sum := now.Stat.Settled(), ""
+		if (was.Sum != "" || !settled) && now.Stat.Mode.IsRegular() && now.Stat.Size <= store.MaxFileBytes && r.Inside(path) {
 			// A file that cannot be read has the hash of nothing, and a survey reports it.
 			data, _ := os.ReadFile(r.Abs(path))
 			sum = store.Hash(data)
@@ -120,7 +120,7 @@ func (a *activity) changed(r *repo.Repo, paths []string) []string {
 		if !settled {
 			now.Sum = sum
 		}
-		if a.Files[path] = now; !known || was.Stamp != now.Stamp || was.Sum != "" && was.Sum != sum {
+		if a.Files[path] = now; !known || was.Stat != now.Stat || was.Sum != "" && was.Sum != sum {
 			changed = append(changed, path)
 		}
 	}

@@ -17,7 +17,7 @@ func (s *shop) makersAre(want string) {
 	check(err)
 	var got []string
 	for _, u := range survey.Unexplained {
-		got = append(got, u.String()+" "+u.Maker().String())
+		got = append(got, u.String()+" "+u.Attribution().String())
 	}
 	if strings.Join(got, "; ") != want {
 		s.T.Errorf("the unexplained edits are %q, want %q", got, want)

@@ -8,8 +8,8 @@ import (
 	"code-timeline/store"
 )
 
-// Maker says who made an entry or an unexplained change. The zero value means that this is unknown.
-type Maker struct {
+// Attribution says who made an entry or an unexplained change. The zero value means that this is unknown.
+type Attribution struct {
 	// Person says that some of it was typed by hand.
 	Person               bool
 	Hosts, Conversations []string
@@ -23,14 +23,14 @@ type Maker struct {
 // PersonName is what lists and filters call the person.
 const PersonName = "person"
 
-// MakerOf returns who made an entry.
-func MakerOf(agent store.Agent) Maker {
-	return Maker{Hosts: strings.Fields(agent.Host), Conversations: strings.Fields(agent.Conversation), Model: agent.Model}
+// AttributionOf returns who made an entry.
+func AttributionOf(agent store.Agent) Attribution {
+	return Attribution{Hosts: strings.Fields(agent.Host), Conversations: strings.Fields(agent.Conversation), Model: agent.Model}
 }
 
-// Maker returns who made the change.
-func (u Unexplained) Maker() Maker {
-	var m Maker
+// Attribution returns who made the change.
+func (u Unexplained) Attribution() Attribution {
+	var m Attribution
 	var agents weave.Actor
 	for _, a := range u.Actors {
 		m.Person, m.Shared = m.Person || a.Kind == weave.Person, m.Shared || a.Shared()
@@ -42,7 +42,7 @@ func (u Unexplained) Maker() Maker {
 	return m
 }
 
-func (m Maker) names() []string {
+func (m Attribution) names() []string {
 	if m.Person {
 		return append(slices.Clone(m.Hosts), PersonName)
 	}
@@ -50,11 +50,11 @@ func (m Maker) names() []string {
 }
 
 // String names the hosts and the person, with commas between them. It is empty if nobody is known.
-func (m Maker) String() string { return strings.Join(m.names(), ",") }
+func (m Attribution) String() string { return strings.Join(m.names(), ",") }
 
 // Is reports whether a word names one of the actors: as "person", a host, a model, or the start or the end of a
 // conversation's id.
-func (m Maker) Is(word string) bool {
+func (m Attribution) Is(word string) bool {
 	equal := func(name string) bool { return strings.EqualFold(name, word) }
 	const shortest = 4
 	return slices.ContainsFunc(m.names(), equal) || m.Model != "" && equal(m.Model) ||
@@ -65,7 +65,7 @@ func (m Maker) Is(word string) bool {
 
 // Label is String followed by the end of the conversation's id, if there is just one conversation. It uses the end
 // because ids that are made from the time all start alike.
-func (m Maker) Label() string {
+func (m Attribution) Label() string {
 	if len(m.Conversations) != 1 || m.Person {
 		return m.String()
 	}
@@ -74,7 +74,7 @@ func (m Maker) Label() string {
 }
 
 // Describe says who made an unexplained change, in words that follow "made". It is empty if that is unknown.
-func (m Maker) Describe() string {
+func (m Attribution) Describe() string {
 	switch {
 	case m.Shared:
 		return "while the tool calls of several conversations overlapped (" + strings.Join(m.Hosts, ", ") + "), so any of them may record it"

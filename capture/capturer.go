@@ -107,7 +107,7 @@ func (c *capturer) sortTargets(ctx context.Context, targets []*target) (given ma
 		if ignored[t.path] && leaves || !ignored[t.path] && c.holdsTypedCode(ctx, t) {
 			tracked = append(tracked, t)
 		}
-		if stat := c.Repo.Stamp(t.path); (ignored[t.path] || entry.Overlooked()) && untyped(t) && stat.Exists() && !stat.Mode.IsDir() {
+		if stat := c.Repo.Stat(t.path); (ignored[t.path] || entry.Overlooked()) && untyped(t) && stat.Exists() && !stat.Mode.IsDir() {
 			given[t.path] = []*delta.Delta{{File: store.File{Path: t.path, Kind: store.FileModified, Content: store.ContentIgnored}}}
 		}
 	}
@@ -164,7 +164,7 @@ func (c *capturer) fromDisk(ctx context.Context, targets []*target, found map[st
 		if err != nil {
 			return nil, err
 		}
-		return c.Open(ctx, groups, journal.Opening{Insist: true})
+		return c.Open(ctx, groups, journal.Opening{Recording: true})
 	}
 	states, err := open(pathsOf(targets))
 	if err != nil {
@@ -231,7 +231,7 @@ func (c *capturer) cut(states map[string]*journal.State, selections []weave.Sele
 
 func (c *capturer) nothingToRecord(path string) error {
 	inHead, _ := c.Base.ID(path)
-	switch stat := c.Repo.Stamp(path); {
+	switch stat := c.Repo.Stat(path); {
 	case stat.Mode.IsDir():
 		return fmt.Errorf("%s is a folder; name each changed file in it", path)
 	case c.commit != "":
@@ -241,7 +241,7 @@ func (c *capturer) nothingToRecord(path string) error {
 	}
 	if s := c.onDisk[path]; s != nil {
 		switch last := s.LastOwner(); {
-		case !s.Change(path, journal.MadeBy(func(a weave.Actor) bool { return !a.Earlier() })).Empty():
+		case !s.Change(path, journal.MadeBy(func(a weave.Actor) bool { return !a.Preexisting() })).Empty():
 			return fmt.Errorf("%s has %w: its edits were made by hand or by another conversation; leave it out", path, errNothingNew)
 		case !s.Change(path, journal.Unowned).Empty():
 			return fmt.Errorf("%s has %w: its edits were dismissed or were there before this conversation; leave it out", path, errNothingNew)

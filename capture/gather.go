@@ -21,7 +21,7 @@ type hunkClass struct {
 }
 
 func classOf(u *Unexplained) hunkClass {
-	return hunkClass{u.Path, fmt.Sprint(u.Maker()), u.Entry, u.Staged, u.Preexisting, u.Keepable}
+	return hunkClass{u.Path, fmt.Sprint(u.Attribution()), u.Entry, u.Staged, u.Preexisting, u.Keepable}
 }
 
 // Gather joins a file's hunks into one change where the same actors made many of them. That change takes the place of

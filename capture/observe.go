@@ -112,7 +112,7 @@ func (o *observer) lookAt(ctx context.Context, paths []string) (err error) {
 			actor = o.writerOf(path, actor)
 		}
 		fresh := slices.ContainsFunc(s.Paths, func(path string) bool { return !o.unchanged[path] })
-		if actor.Kind != weave.Unknown && (fresh || actor.Earlier()) {
+		if actor.Kind != weave.Unknown && (fresh || actor.Preexisting()) {
 			s.Attribute(actor)
 		}
 		for _, path := range s.Paths {
@@ -147,7 +147,7 @@ func (o *observer) appended(ctx context.Context, path string) bool {
 }
 
 func (o *observer) readable(path string) bool {
-	return !share.Contains(path) && o.repo.Inside(path) && o.repo.Stamp(path).Size <= store.MaxFileBytes
+	return !share.Contains(path) && o.repo.Inside(path) && o.repo.Stat(path).Size <= store.MaxFileBytes
 }
 
 func (o *observer) notIgnored(ctx context.Context, paths []string) ([]string, error) {
@@ -195,7 +195,7 @@ func (o *observer) changedInTree(ctx context.Context) ([]string, error) {
 		if err := o.start(ctx); err != nil {
 			return nil, err
 		}
-		if size := o.Files[c.Path].Stamp.Size; c.New && len(o.look.Index.Touching(c.Path)) == 0 {
+		if size := o.Files[c.Path].Stat.Size; c.New && len(o.look.Index.Touching(c.Path)) == 0 {
 			if files == maxObservedNewFiles || size > budget {
 				continue
 			}

@@ -88,7 +88,7 @@ func (s *Survey) cancelledStamps(ctx context.Context) ([]Stamp, error) {
 // cancelled reports whether an entry cancels out with others, and has no commit.
 func (st *entryState) cancelled() bool {
 	return st.Commit == "" && !st.Stamped && !st.live && (st.Begun || len(st.Waiting) > 0) &&
-		!slices.ContainsFunc(st.partStates(), func(f journal.Fate) bool { return f != journal.Void })
+		!slices.ContainsFunc(st.partStates(), func(f journal.PartState) bool { return f != journal.Cancelled })
 }
 
 // nextToOtherWork reports whether the entry just before or just after e in one of its files is outside a commit. Only

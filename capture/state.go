@@ -41,14 +41,14 @@ type entryState struct {
 }
 
 // partStates returns the state of each of the entry's files that no commit holds in full.
-func (st *entryState) partStates() []journal.Fate {
-	fates := make([]journal.Fate, len(st.Waiting))
+func (st *entryState) partStates() []journal.PartState {
+	fates := make([]journal.PartState, len(st.Waiting))
 	for i, file := range st.Waiting {
 		switch at := slices.IndexFunc(st.outcomes, func(o journal.Outcome) bool { return o.File == file }); {
-		case at >= 0 && st.outcomes[at].Fate == journal.Live && !st.live:
-			fates[i] = journal.Void
+		case at >= 0 && st.outcomes[at].State == journal.Live && !st.live:
+			fates[i] = journal.Cancelled
 		case at >= 0:
-			fates[i] = st.outcomes[at].Fate
+			fates[i] = st.outcomes[at].State
 		case st.entry.Files[file].Content != store.ContentTyped:
 			fates[i] = journal.Parked
 		}
@@ -58,7 +58,7 @@ func (st *entryState) partStates() []journal.Fate {
 
 // complete reports whether commits under HEAD hold the entry, with nothing of it left to commit.
 func (st *entryState) complete() bool {
-	return !st.live && st.Commit != "" && !slices.ContainsFunc(st.partStates(), func(f journal.Fate) bool { return f > journal.Void })
+	return !st.live && st.Commit != "" && !slices.ContainsFunc(st.partStates(), func(f journal.PartState) bool { return f > journal.Cancelled })
 }
 
 // State returns what has become of a change.
@@ -70,7 +70,7 @@ func (s *Survey) State(id string) State {
 	adds := slices.ContainsFunc(st.entry.Files, func(f store.FileSummary) bool { return f.Added > 0 })
 	stands := slices.ContainsFunc(st.outcomes, func(o journal.Outcome) bool { return o.Standing }) || st.Standing && len(st.outcomes) < len(st.entry.Files)
 	switch fate := slices.Max(append(st.partStates(), journal.Unknown)); {
-	case (st.live || st.Begun) && adds && !stands && !st.drifted || fate == journal.Void && !st.Begun && !st.Stamped:
+	case (st.live || st.Begun) && adds && !stands && !st.drifted || fate == journal.Cancelled && !st.Begun && !st.Stamped:
 		return StateSuperseded
 	case st.live:
 		return StateLive
@@ -125,10 +125,10 @@ func (s *Survey) findStates(ctx context.Context, summary *journal.Summary, state
 		var idle []*entryState
 		for _, o := range outcomes {
 			st := s.entries[o.ID]
-			if _, out := s.leftOut[o.Path]; out && o.Fate == journal.Live && !state.InBase(o.OldPath).Exists() {
-				o.Fate = journal.Unknown
+			if _, out := s.leftOut[o.Path]; out && o.State == journal.Live && !state.InBase(o.OldPath).Exists() {
+				o.State = journal.Unknown
 			}
-			if st.outcomes = append(st.outcomes, o); o.Fate != journal.Live {
+			if st.outcomes = append(st.outcomes, o); o.State != journal.Live {
 				continue
 			}
 			if st.live = st.live || !o.Idle || o.Origin.Base == s.Look.Head.Commit; o.Idle {

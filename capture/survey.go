@@ -151,7 +151,7 @@ func (w *Workspace) lookAt(ctx context.Context, s *Survey, others []string, how 
 	}
 	budget := int64(readBudget)
 	groups = slices.DeleteFunc(groups, func(g *journal.Group) bool {
-		size := l.Repo.Stamp(g.Paths[0]).Size
+		size := l.Repo.Stat(g.Paths[0]).Size
 		switch {
 		case len(g.Parts) > 0 || len(g.Paths) > 1 || !dirty[g.Paths[0]]:
 			return false
@@ -202,7 +202,7 @@ func (s *Survey) sortUnexplained() {
 
 // listUnread lists a changed file by its name alone.
 func (s *Survey) listUnread(path string, content store.Content) {
-	u := Unexplained{Span: Span{Path: path}, Kind: store.FileModified, Content: content, digest: fmt.Sprint(unreadDigest, s.Look.Repo.Stamp(path))}
+	u := Unexplained{Span: Span{Path: path}, Kind: store.FileModified, Content: content, digest: fmt.Sprint(unreadDigest, s.Look.Repo.Stat(path))}
 	if id, _ := s.Look.Base.ID(path); id == "" {
 		u.Kind = store.FileAdded
 	}
@@ -289,7 +289,7 @@ func (w *Workspace) SurveySince(ctx context.Context, base string) (*Survey, erro
 		}
 		for _, o := range outcomes {
 			held := state.History.Holds[o.Owner]
-			onBranch[o.ID] = onBranch[o.ID] || o.Fate == journal.Live || since[held.Commit] && !held.Incidental
+			onBranch[o.ID] = onBranch[o.ID] || o.State == journal.Live || since[held.Commit] && !held.Incidental
 		}
 	}
 	s.sortUnexplained()

@@ -174,7 +174,7 @@ func (t todaysFiles) read(ctx context.Context, root, path string) (f todaysFile,
 		}
 	}
 	l := t.looks[root]
-	if f.path = path; !l.Repo.Stamp(path).Exists() {
+	if f.path = path; !l.Repo.Stat(path).Exists() {
 		if s, err := l.Follow(ctx, path); err == nil {
 			f.path = s.Today(path)
 		}

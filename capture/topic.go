@@ -76,8 +76,8 @@ func stillOpen(ctx context.Context, l *journal.Look, topic *store.Topic, e *stor
 		outcomes, _ := state.Outcomes(ctx, func(*journal.Part) bool { return false })
 		return slices.ContainsFunc(outcomes, func(o journal.Outcome) bool {
 			// An edit that was undone by hand waits for a commit again once e records that undoing.
-			undone := o.Fate == journal.Dropped && slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Path == o.Path })
-			return topic.Has(o.ID) && (o.Fate == journal.Live && !o.Idle || undone)
+			undone := o.State == journal.Dropped && slices.ContainsFunc(e.Files, func(f store.File) bool { return f.Path == o.Path })
+			return topic.Has(o.ID) && (o.State == journal.Live && !o.Idle || undone)
 		})
 	})
 }

@@ -89,7 +89,7 @@ func openEditsIn(s *journal.State, staged bool) []openEdit {
 	for i, e := range edits {
 		u := Unexplained{
 			Span: Span{Path: e.Path}, OldPath: e.OldPath, Kind: delta.KindOf(e.Change), Content: journal.ContentOf(e.Before, e.After),
-			Preexisting: e.Actor.Earlier(), Actors: e.Actors, Staged: staged,
+			Preexisting: e.Actor.Preexisting(), Actors: e.Actors, Staged: staged,
 		}
 		if e.Whole {
 			all := e.Edits()
@@ -173,7 +173,7 @@ func findAgain(ctx context.Context, l *journal.Look, u Unexplained) (openEdit, e
 // UnexplainedFiles returns the diff of an unexplained change, numbered as the file on disk is.
 func (w *Workspace) UnexplainedFiles(ctx context.Context, u Unexplained) ([]store.File, error) {
 	if u.Content == store.ContentLarge && w.Repo != nil {
-		return []store.File{{Path: u.Path, Kind: u.Kind, Content: u.Content, Size: w.Repo.Stamp(u.Path).Size}}, nil
+		return []store.File{{Path: u.Path, Kind: u.Kind, Content: u.Content, Size: w.Repo.Stat(u.Path).Size}}, nil
 	}
 	l, err := w.LookIn(ctx, "")
 	if err != nil {

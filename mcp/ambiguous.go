@@ -64,7 +64,7 @@ func (p place) ambiguousNames(ctx context.Context, files []capture.FileRequest) 
 	committed := p.Repo.HeadTree(head)
 	return slices.DeleteFunc(ambiguous, func(d ambiguousName) bool {
 		id, err := committed.ID(d.fromDir)
-		absent := err == nil && id == "" && !p.Repo.Stamp(d.fromDir).Exists()
+		absent := err == nil && id == "" && !p.Repo.Stat(d.fromDir).Exists()
 		return absent || named[d.fromDir]
 	}), nil
 }

@@ -54,7 +54,7 @@ func TestHooksThatCallTheServerNameTheActors(t *testing.T) {
 	}
 	var got []string
 	for _, u := range survey.Unexplained {
-		got = append(got, fmt.Sprint(u.LineStart, u.Maker().Conversations))
+		got = append(got, fmt.Sprint(u.LineStart, u.Attribution().Conversations))
 	}
 	if want := "1 [first], 2 [its-helper], 3 [second], 4 [its-thread]"; strings.Join(got, ", ") != want {
 		t.Errorf("the lines are by %q, want %q", got, want)

@@ -160,7 +160,7 @@ var operations = map[string]struct {
 			half.ID, half.Status, half.Date = NewID(), StatusChange, source.Date.Add(time.Millisecond)
 			moved := Patch{Date: half.Date, Files: half.Files}
 			half.Files = nil
-			return errOf(tl.Split(Share{source, SplitSource, source.patch()}, Share{half, SplitOff, moved}, nil, ""))
+			return errOf(tl.Split(MemberCode{source, SplitSource, source.patch()}, MemberCode{half, SplitOff, moved}, nil, ""))
 		},
 		"Round once, on the total: Matches the invoice now.|Half: |Cache the tax table: |1 runs",
 	},

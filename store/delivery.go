@@ -71,9 +71,9 @@ func (t *Timeline) UpdateReceipts(change func(Receipts)) error {
 	})
 }
 
-// Typed lists the latest comments that were written with this data folder. The author's name does not prove that, since
+// LocalComments lists the latest comments that were written with this data folder. The author's name does not prove that, since
 // an import or a teammate may give any name.
-type Typed struct {
+type LocalComments struct {
 	// Messages holds their keys.
 	Messages []string `json:"messages,omitempty"`
 	// Origins says where the latest threads were started or imported.
@@ -92,22 +92,24 @@ type ThreadOrigin struct {
 }
 
 // Has reports whether the message was written here.
-func (t Typed) Has(m Message) bool { return slices.Contains(t.Messages, m.Key()) }
+func (t LocalComments) Has(m Message) bool { return slices.Contains(t.Messages, m.Key()) }
 
 // Origin returns where a thread was started. It is zero if that is not known.
-func (t Typed) Origin(threadID string) ThreadOrigin {
+func (t LocalComments) Origin(threadID string) ThreadOrigin {
 	if i := slices.IndexFunc(t.Origins, func(l ThreadOrigin) bool { return l.ID == threadID }); i >= 0 {
 		return t.Origins[i]
 	}
 	return ThreadOrigin{}
 }
 
-// Typed returns the comments that were written here.
-func (t *Timeline) Typed() (Typed, error) { return ReadState[Typed](t, typedName) }
+// LocalComments returns the comments that were written here.
+func (t *Timeline) LocalComments() (LocalComments, error) {
+	return ReadState[LocalComments](t, typedName)
+}
 
 // NoteThreadOrigins records where threads were started.
 func (t *Timeline) NoteThreadOrigins(threads ...ThreadOrigin) error {
-	return UpdateState(t, typedName, func(typed *Typed) {
+	return UpdateState(t, typedName, func(typed *LocalComments) {
 		for _, th := range threads {
 			typed.Origins = withLatest(typed.Origins, th)
 		}
@@ -115,7 +117,7 @@ func (t *Timeline) NoteThreadOrigins(threads ...ThreadOrigin) error {
 }
 
 func (t *Timeline) noteTyped(m Message) error {
-	return UpdateState(t, typedName, func(typed *Typed) { typed.Messages = withLatest(typed.Messages, m.Key()) })
+	return UpdateState(t, typedName, func(typed *LocalComments) { typed.Messages = withLatest(typed.Messages, m.Key()) })
 }
 
 func withLatest[T any](list []T, latest T) []T {

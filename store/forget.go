@@ -62,16 +62,16 @@ func (t *Timeline) Forget(id string) (Forgotten, error) {
 	}
 	f, err := t.forgetOne(id)
 	for _, name := range alsoIn {
-		if _, err := os.Stat(name); (err == nil || strings.HasSuffix(name, InSharedCopy)) && !slices.Contains(f.AlsoIn, name) {
+		if _, err := os.Stat(name); (err == nil || strings.HasSuffix(name, InSharedHistory)) && !slices.Contains(f.AlsoIn, name) {
 			f.AlsoIn = append(f.AlsoIn, name)
 		}
 	}
 	return f, err
 }
 
-// InSharedCopy ends the name of a committed record in Forgotten.AlsoIn.
+// InSharedHistory ends the name of a committed record in Forgotten.AlsoIn.
 // Scripts read it in `ct forget --json`, so its words stay as they were released.
-const InSharedCopy = " (the shared copy, in git)"
+const InSharedHistory = " (the shared copy, in git)"
 
 func (t *Timeline) forgetOne(id string) (f Forgotten, err error) {
 	before, err := t.Index()

@@ -11,7 +11,7 @@ func squashedPair(t *testing.T, tl *Timeline) (target, squashed *Entry) {
 	must(tl.AddThread(squashed.ID, Anchor{}, Message{Text: "Why?"}))(t)
 	target, squashed = must(tl.Get(target.ID))(t), must(tl.Get(squashed.ID))(t)
 	both := Patch{Date: squashed.Date.Add(time.Second), Files: change("Both", "first", "second").Files}
-	entries := must(tl.Squash([]Share{{target, SquashTarget, both}, {Entry: squashed, Role: Squashed}}, Wording{}))(t)
+	entries := must(tl.Squash([]MemberCode{{target, SquashTarget, both}, {Entry: squashed, Role: Squashed}}, Wording{}))(t)
 	return entries[0], entries[1]
 }
 

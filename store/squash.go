@@ -8,8 +8,8 @@ import (
 	"time"
 )
 
-// Share is what a squash or a split gives to one entry.
-type Share struct {
+// MemberCode is what a squash or a split gives to one entry.
+type MemberCode struct {
 	// Entry is the entry as the caller read it. Nothing is saved if its code has changed since. For SplitOff it is the
 	// new entry.
 	Entry *Entry
@@ -19,7 +19,7 @@ type Share struct {
 
 // Squash saves a squash whose target is the first share, and returns the entries in the order of the shares. An empty title
 // in w keeps the target's, and an empty reason joins those of all. The target stays reviewed only by those who had reviewed all.
-func (t *Timeline) Squash(shares []Share, w Wording) ([]*Entry, error) {
+func (t *Timeline) Squash(shares []MemberCode, w Wording) ([]*Entry, error) {
 	return t.regroup(shares, Regrouping{By: w.By}, func(r *Regrouping, entries []*Entry) (reviewers []string) {
 		target := entries[0]
 		var squashed []*Entry
@@ -125,8 +125,8 @@ func (e *Entry) markAgain(people []string, files int) {
 }
 
 // Split saves a split, and returns the source and the new entry. The new entry gets the source's marks and test state.
-func (t *Timeline) Split(source, splitOff Share, threads []string, by string) ([]*Entry, error) {
-	return t.regroup([]Share{source, splitOff}, Regrouping{By: by, Threads: threads}, func(_ *Regrouping, entries []*Entry) []string {
+func (t *Timeline) Split(source, splitOff MemberCode, threads []string, by string) ([]*Entry, error) {
+	return t.regroup([]MemberCode{source, splitOff}, Regrouping{By: by, Threads: threads}, func(_ *Regrouping, entries []*Entry) []string {
 		from, fresh := entries[0], entries[1]
 		fresh.Files, fresh.Test, fresh.Tested = from.Files, from.Test, from.Tested
 		fresh.dropTestedOfOthers(splitOff.Patch.Files)
@@ -145,7 +145,7 @@ func (t *Timeline) Split(source, splitOff Share, threads []string, by string) ([
 }
 
 // regroup saves a regrouping. finish may change the entries, and returns who has reviewed all of a squash's target.
-func (t *Timeline) regroup(shares []Share, r Regrouping, finish func(*Regrouping, []*Entry) (reviewers []string)) ([]*Entry, error) {
+func (t *Timeline) regroup(shares []MemberCode, r Regrouping, finish func(*Regrouping, []*Entry) (reviewers []string)) ([]*Entry, error) {
 	var ids []string
 	var added []*Entry
 	for _, s := range shares {
@@ -212,9 +212,9 @@ func sumOf(files []File) string {
 	return digest(counts)
 }
 
-// Ungroup undoes the squash or the split that last changed an entry. It returns that regrouping, and its members in
+// UndoRegrouping undoes the squash or the split that last changed an entry. It returns that regrouping, and its members in
 // their order.
-func (t *Timeline) Ungroup(id string) (Regrouping, []*Entry, error) {
+func (t *Timeline) UndoRegrouping(id string) (Regrouping, []*Entry, error) {
 	e, err := t.Get(id)
 	if err != nil {
 		return Regrouping{}, nil, err

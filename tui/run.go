@@ -36,7 +36,7 @@ const (
 	jobGrace = 5 * time.Second
 	// gcPercent applies once the first frame is loaded. The reviewer stays open all day and is mostly idle, so it
 	// collects garbage more often in order to use less memory.
-	gcPercent = 40
+	gcPercent = 20
 )
 
 // Options says what to review, and where.

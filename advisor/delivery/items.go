@@ -63,7 +63,7 @@ type router struct {
 	conversations store.Conversations
 	listeners     listeners
 	receipts      store.Receipts
-	typed         store.Typed
+	typed         store.LocalComments
 	// survey is nil until a thread on an unexplained change needs it.
 	survey *capture.Survey
 }
@@ -79,7 +79,7 @@ func newRouter(w *capture.Workspace) (rt *router, err error) {
 	if rt.receipts, err = w.Timeline.Receipts(); err != nil {
 		return nil, err
 	}
-	rt.typed, err = w.Timeline.Typed()
+	rt.typed, err = w.Timeline.LocalComments()
 	return rt, err
 }
 

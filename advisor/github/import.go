@@ -75,7 +75,7 @@ type importer struct {
 	head    repo.Head
 	writers *capture.WriterFinder
 	seen    seenComments
-	typed   store.Typed
+	typed   store.LocalComments
 	// threads holds every thread, the new ones too, and byMessage the thread of each imported message.
 	threads   []store.ThreadRef
 	byMessage map[string]store.ThreadRef
@@ -93,7 +93,7 @@ func newImporter(ctx context.Context, w *capture.Workspace) (*importer, error) {
 	head, headErr := w.Repo.Head(ctx)
 	var seenErr, typedErr, threadsErr error
 	im.seen, seenErr = store.ReadState[seenComments](w.Timeline, seenState)
-	im.typed, typedErr = w.Timeline.Typed()
+	im.typed, typedErr = w.Timeline.LocalComments()
 	im.threads, threadsErr = w.Timeline.StoredThreads()
 	if im.head = head; im.seen == nil {
 		im.seen = seenComments{}

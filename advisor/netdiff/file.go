@@ -82,7 +82,7 @@ type side struct {
 	// blob is set for a file of the working tree that is held in memory. stat is set for one that must be read from
 	// disk again.
 	blob *repo.Blob
-	stat repo.Stamp
+	stat repo.Stat
 }
 
 func sideOf(n journal.Named) side {
@@ -130,7 +130,7 @@ func (d *Diff) blobOf(ctx context.Context, s side) (repo.Blob, error) {
 		return blob, err
 	}
 	now, err := l.Repo.ObjectOf(ctx, blob)
-	if err == nil && (s.ID != "" && now != s.Object || s.ID == "" && l.Repo.Stamp(s.path) != s.stat) {
+	if err == nil && (s.ID != "" && now != s.Object || s.ID == "" && l.Repo.Stat(s.path) != s.stat) {
 		err = fmt.Errorf("%s %w", s.path, ErrChanged)
 	}
 	return blob, err

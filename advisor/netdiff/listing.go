@@ -123,7 +123,7 @@ func (d *Diff) inHead(ctx context.Context, path string) (side, error) {
 // A file that cannot be read is listed all the same, and gives its error when it is loaded.
 func (d *Diff) onDisk(ctx context.Context, path string, isNew bool, room *int64) side {
 	l := d.look()
-	unread := side{path: path, Object: repo.Object{Mode: repo.ModeFile}, stat: l.Repo.Stamp(path)}
+	unread := side{path: path, Object: repo.Object{Mode: repo.ModeFile}, stat: l.Repo.Stat(path)}
 	if unread.stat.Mode&0o100 != 0 {
 		unread.Mode = repo.ModeExecutable
 	}

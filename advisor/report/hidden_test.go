@@ -51,7 +51,7 @@ func (s *team) record(why string, files ...capture.FileRequest) *store.Entry {
 }
 
 func (s *team) plan() *advisor.CommitPlan {
-	plan, err := advisor.PlanChosen(s.t.Context(), s.w, nil, advisor.CommitChoice{All: true})
+	plan, err := advisor.PlanCommits(s.t.Context(), s.w, nil, advisor.CommitChoice{All: true})
 	s.check(nil, err)
 	return plan
 }

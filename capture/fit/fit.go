@@ -23,7 +23,7 @@ type File struct {
 
 // Read returns the file at a path, which need not exist. It fails for a file that no proposal may change.
 func Read(r *repo.Repo, path string) (File, error) {
-	stat := r.Stamp(path)
+	stat := r.Stat(path)
 	switch {
 	case !r.Inside(path):
 		return File{}, fmt.Errorf("%s leads outside the repository or into .git; propose a change to a file of the project", path)

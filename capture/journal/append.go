@@ -17,7 +17,7 @@ import (
 // case needs no entries, no history and not git's index. In any other case Append writes nothing and reports false, and
 // the caller must open the file with a Look. The caller holds the timeline's capture lock.
 func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bool {
-	stat, name := j.Repo.Stamp(path), store.JournalPage{Folder: j.folder(), Key: path}
+	stat, name := j.Repo.Stat(path), store.JournalPage{Folder: j.folder(), Key: path}
 	data, ok := j.plainText(path, stat)
 	if !ok {
 		return false
@@ -37,18 +37,18 @@ func (j *Journal) Append(ctx context.Context, path string, actor weave.Actor) bo
 		p = &page{Path: path, Base: base.Key()}
 	case p == nil || p.Path != path || p.Base != base.Key() || !p.Git.same(now) || !stat.Exists():
 		return false
-	case !p.Stamp.Exists():
+	case !p.Stat.Exists():
 		ok = !base.Exists() && len(p.Files) == 0 && !executable(stat) && j.createOnPage(ctx, p, head, data, actor)
 	default:
-		ok = p.Stamp.Mode == stat.Mode && j.extendPage(p, base, data, actor)
+		ok = p.Stat.Mode == stat.Mode && j.extendPage(p, base, data, actor)
 	}
-	p.Git, p.Stamp = now, stat
+	p.Git, p.Stat = now, stat
 	return ok && store.WriteJournal(j.timeline, name, p) == nil
 }
 
 // plainText returns the bytes of a file, or nil if it does not exist. It reports false if git might store something
 // other than those bytes.
-func (j *Journal) plainText(path string, stat repo.Stamp) ([]byte, bool) {
+func (j *Journal) plainText(path string, stat repo.Stat) ([]byte, bool) {
 	if !stat.Exists() || !stat.Mode.IsRegular() {
 		return nil, !stat.Exists()
 	}
@@ -57,7 +57,7 @@ func (j *Journal) plainText(path string, stat repo.Stamp) ([]byte, bool) {
 	return data, err == nil && bytes.IndexByte(data, '\r') < 0
 }
 
-func executable(stat repo.Stamp) bool { return stat.Mode&0o100 != 0 }
+func executable(stat repo.Stat) bool { return stat.Mode&0o100 != 0 }
 
 func (j *Journal) positionAndTree(ctx context.Context) (position, *repo.Tree, error) {
 	head, err := j.Repo.Head(ctx)
@@ -90,7 +90,7 @@ func (j *Journal) extendPage(p *page, base *Version, data []byte, actor weave.Ac
 	last := j.unwoven(w.Read(weave.All).Lines)
 	top := j.versionAt(p.Path, repo.Blob{Mode: last.Mode, Size: int64(len(data)), Data: data})
 	// If the last version's size differs from the size that the file had on disk, git runs it through a filter.
-	if !last.Exists() || last.Opaque() || top.Opaque() || last.Size != p.Stamp.Size {
+	if !last.Exists() || last.Opaque() || top.Opaque() || last.Size != p.Stat.Size {
 		return false
 	}
 	// A change of white space alone may belong to an earlier entry, and only the history can tell.

@@ -15,7 +15,7 @@ var graphPage = store.JournalPage{Folder: "commits", Key: "graph"}
 // is done in a copy, because other looks may be reading the graph.
 type graph struct {
 	// Depth is the stat of git's list of shallow commits. The graph is built again if that list changes.
-	Depth repo.Stamp
+	Depth repo.Stat
 	// Floor is the commit that the graph starts after. It is empty if the graph goes back to the first commit.
 	Floor   string
 	Commits []commit

@@ -13,9 +13,9 @@ import (
 
 // Opening says how groups are opened.
 type Opening struct {
-	// Insist says that an edit is about to be recorded. If a file merely looks like stashed or imported work, it is
+	// Recording says that an edit is about to be recorded. If a file merely looks like stashed or imported work, it is
 	// then taken to have been written again, so that there is something to record.
-	Insist bool
+	Recording bool
 	// AllCommits asks for the History even of files that no entry names.
 	AllCommits bool
 	// Failed, if set, is told of each group that cannot be read, which is then left out.
@@ -46,7 +46,7 @@ func (l *Look) Open(ctx context.Context, groups []*Group, how Opening) ([]*State
 	index := sync.OnceValues(func() (map[string]repo.Staged, error) { return l.Disk.Index(ctx, paths) })
 	states := make([]*State, len(groups))
 	err := inParallel(len(groups), func(i int) (err error) {
-		states[i], err = l.open(ctx, groups[i], how, reconciler{index: index, recording: how.Insist})
+		states[i], err = l.open(ctx, groups[i], how, reconciler{index: index, recording: how.Recording})
 		if _, unreadable := errors.AsType[unreadableError](err); unreadable && how.Failed != nil && ctx.Err() == nil {
 			how.Failed(groups[i], err)
 			return nil
@@ -64,9 +64,9 @@ func (e unreadableError) Unwrap() error { return e.error }
 // open builds one group's state. It reads the files and the last look, works out the history, allows for what git has
 // done since, and finally adds a step for what else has changed on disk.
 func (l *Look) open(ctx context.Context, g *Group, how Opening, r reconciler) (s *State, err error) {
-	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stats: map[string]repo.Stamp{}, indirect: map[string]bool{}, filters: map[string]string{}}
+	s = &State{Look: l, Paths: g.Paths, Parts: g.Parts, stats: map[string]repo.Stat{}, indirect: map[string]bool{}, filters: map[string]string{}}
 	for _, path := range g.Paths {
-		s.stats[path] = l.Repo.Stamp(path)
+		s.stats[path] = l.Repo.Stat(path)
 		if s.filters[path], err = l.Disk.Filter(ctx, path); err != nil {
 			return nil, err
 		}

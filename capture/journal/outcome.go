@@ -8,16 +8,16 @@ import (
 	"code-timeline/store"
 )
 
-// Fate says where a part's code is now, as seen from this working tree.
-type Fate int
+// PartState says where a part's code is now, as seen from this working tree.
+type PartState int
 
 // If the parts of one entry differ, the value that comes later in this list counts for the entry.
 const (
 	// Unknown is for a part that no commit is meant to hold: typed code that is not here, or a secret file that git
 	// does not track.
-	Unknown Fate = iota
-	// Void is for a part that cancels out with others, such as one that adds a file which a later part deletes.
-	Void
+	Unknown PartState = iota
+	// Cancelled is for a part that cancels out with others, such as one that adds a file which a later part deletes.
+	Cancelled
 	// Dropped is for a part whose code is gone: it is not in this working tree, and was not found anywhere else.
 	Dropped
 	// Parked is for a part that is on another branch, in another working tree or in a stash.
@@ -31,7 +31,7 @@ const (
 // Outcome is what has become of one of an entry's parts.
 type Outcome struct {
 	*Part
-	Fate Fate
+	State PartState
 	// Idle says that the part is live but leaves nothing to commit, because the entries' steps in its file cancel out.
 	Idle bool
 	// Standing says that the file still has a line which the part added. Reformatted says that the white space of such
@@ -63,20 +63,20 @@ func (s *State) Outcomes(ctx context.Context, asked func(*Part) bool) ([]Outcome
 	var absent []*Part
 	for i := range outcomes {
 		switch o := &outcomes[i]; {
-		case o.Fate == Live:
+		case o.State == Live:
 			if o.Content == store.ContentSecret && s.base[o.source()] == nil {
 				if entry, err := s.Disk.Staged(ctx, o.Path); err != nil {
 					return nil, err
 				} else if !entry.Tracked() {
-					o.Fate = Unknown
+					o.State = Unknown
 				}
 			}
 		case s.History.Holds[o.Owner].Whole || s.Disk.Nested(o.Path):
-			o.Fate = Committed
+			o.State = Committed
 		case undone[o.Owner]:
-			o.Fate = Dropped
+			o.State = Dropped
 		case !o.typed():
-			o.Fate, absent = Parked, append(absent, o.Part)
+			o.State, absent = Parked, append(absent, o.Part)
 		}
 	}
 	if !slices.ContainsFunc(absent, asked) {
@@ -111,7 +111,7 @@ func noteSteps(w weave.Weave, found map[weave.Owner]*Outcome, undone map[weave.O
 			case takenBack[i]:
 				undone[step.Owner] = true
 			default:
-				o.Fate, o.Idle = Live, idle
+				o.State, o.Idle = Live, idle
 			}
 		}
 	}
@@ -121,18 +121,18 @@ func noteSteps(w weave.Weave, found map[weave.Owner]*Outcome, undone map[weave.O
 // cancel out, were dropped, or were never meant for a commit.
 func (s *State) checkAbsent(ctx context.Context, absent []*Part, asked func(*Part) bool, found map[weave.Owner]*Outcome) error {
 	first := slices.Index(s.Parts, absent[slices.IndexFunc(absent, asked)])
-	void, later := cancelling(s.load(absent)), s.load(s.Parts[first:])
+	cancelled, later := cancelling(s.load(absent)), s.load(s.Parts[first:])
 	for i, p := range later {
 		o := found[p.Owner]
-		if o == nil || o.Fate != Parked || !asked(p.Part) {
+		if o == nil || o.State != Parked || !asked(p.Part) {
 			continue
 		}
 		_, begun := s.History.Holds[p.Owner]
 		switch {
 		case p.untrackedSecret():
-			o.Fate = Unknown
-		case void[p.Owner] && !begun:
-			o.Fate = Void
+			o.State = Unknown
+		case cancelled[p.Owner] && !begun:
+			o.State = Cancelled
 		case s.Ours(p.Origin) || s.Local(p.Origin) && s.History.openAbove[p.Origin.Base]:
 			lines := missing(p, later[i+1:], s.top)
 			if len(lines) == 0 {
@@ -143,7 +143,7 @@ func (s *State) checkAbsent(ctx context.Context, absent []*Part, asked func(*Par
 				return err
 			}
 			if !parked {
-				o.Fate, o.Missing, o.Line = Dropped, lines, min(p.LineStart, len(s.top.At(p.Path).Lines))
+				o.State, o.Missing, o.Line = Dropped, lines, min(p.LineStart, len(s.top.At(p.Path).Lines))
 			}
 		}
 	}
@@ -153,22 +153,22 @@ func (s *State) checkAbsent(ctx context.Context, absent []*Part, asked func(*Par
 // cancelling returns the parts that together take a file from one version back to that same version, going by their
 // hashes.
 func cancelling(parts []loadedPart) map[weave.Owner]bool {
-	void := map[weave.Owner]bool{}
+	cancelled := map[weave.Owner]bool{}
 	for last := range slices.Backward(parts) {
 		wanted, goal, ok := parts[last].keys()
 		path, chain := parts[last].source(), []weave.Owner{parts[last].Owner}
-		for i := last - 1; i >= 0 && ok && !void[parts[last].Owner]; i-- {
+		for i := last - 1; i >= 0 && ok && !cancelled[parts[last].Owner]; i-- {
 			if before, after, known := parts[i].keys(); known && after == wanted && parts[i].Path == path {
 				wanted, path, chain = before, parts[i].source(), append(chain, parts[i].Owner)
 			}
 			if wanted == goal && path == parts[last].Path && len(chain) > 1 {
 				for _, owner := range chain {
-					void[owner] = true
+					cancelled[owner] = true
 				}
 			}
 		}
 	}
-	return void
+	return cancelled
 }
 
 // missing returns the lines that a part added and that the tree lacks. If the part added no line with words, it returns

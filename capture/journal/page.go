@@ -21,12 +21,12 @@ type position struct {
 	Stashes []string
 	// Incoming is the merge, rebase or the like that is under way, and Index is the stat of git's index.
 	Incoming repo.Incoming
-	Index    repo.Stamp
+	Index    repo.Stat
 	Time     time.Time
 }
 
 func (l *Look) position(ctx context.Context) (p position, err error) {
-	p = position{Head: l.Head.Commit, Index: l.Repo.IndexStamp(), Time: time.Now()}
+	p = position{Head: l.Head.Commit, Index: l.Repo.IndexStat(), Time: time.Now()}
 	if p.Moves, err = l.Repo.MoveCount(ctx); err != nil {
 		return p, err
 	}
@@ -47,9 +47,9 @@ func (p position) same(other position) bool {
 type page struct {
 	Path string
 	Git  position
-	// Stamp is the stat of the file on disk, under the name that stored pages use. Base is the key of HEAD's version.
-	Stamp repo.Stamp
-	Base  string
+	// Stat is the stat of the file on disk, under the name that stored pages use. Base is the key of HEAD's version.
+	Stat repo.Stat
+	Base string
 	// Seen holds the seenKey of each part that a look has already dealt with.
 	Seen  []uint64
 	Files []storedWeave
@@ -128,7 +128,7 @@ type lastLook struct {
 	// known is false if ct has not looked at the group, or has lost what it saw.
 	known bool
 	git   position
-	stats map[string]repo.Stamp
+	stats map[string]repo.Stat
 	seen  map[uint64]bool
 	base  Tree
 	files files
@@ -139,7 +139,7 @@ type lastLook struct {
 // readLastLook reads a group's pages. now is the group's files in HEAD. Those are usually the base that the steps were
 // stored with, which saves reading an older commit. Steps whose part no longer exists are left out.
 func (l *Look) readLastLook(ctx context.Context, g *Group, now Tree) (lastLook, error) {
-	last := lastLook{stats: map[string]repo.Stamp{}, seen: make(map[uint64]bool, len(g.Parts)), base: Tree{}}
+	last := lastLook{stats: map[string]repo.Stat{}, seen: make(map[uint64]bool, len(g.Parts)), base: Tree{}}
 	var pages []*page
 	for _, path := range g.Paths {
 		if p := store.ReadJournal[page](l.timeline, store.JournalPage{Folder: l.folder(), Key: path}); p != nil && p.Path == path {
@@ -157,7 +157,7 @@ func (l *Look) readLastLook(ctx context.Context, g *Group, now Tree) (lastLook, 
 			}
 		}
 		last.base.set(p.Path, base)
-		last.stats[p.Path] = p.Stamp
+		last.stats[p.Path] = p.Stat
 		for _, key := range p.Seen {
 			last.seen[key] = true
 		}
@@ -200,7 +200,7 @@ func (s *State) Save() error {
 func (j *Journal) write(paths []string, seen []*Part, look lastLook) error {
 	pages := map[string]*page{}
 	for _, path := range paths {
-		pages[path] = &page{Path: path, Git: look.git, Stamp: look.stats[path], Base: look.base.At(path).Key()}
+		pages[path] = &page{Path: path, Git: look.git, Stat: look.stats[path], Base: look.base.At(path).Key()}
 	}
 	for _, p := range seen {
 		pages[p.Path].Seen = append(pages[p.Path].Seen, seenKey(p.Owner))

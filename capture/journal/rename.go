@@ -76,7 +76,7 @@ func (l *Look) Vanished(ctx context.Context) ([]string, error) {
 			continue
 		}
 		for _, f := range e.Files {
-			if !seen[f.Path] && f.Kind != store.FileDeleted && f.Content != store.ContentIgnored && !l.Repo.Stamp(f.Path).Exists() {
+			if !seen[f.Path] && f.Kind != store.FileDeleted && f.Content != store.ContentIgnored && !l.Repo.Stat(f.Path).Exists() {
 				paths = append(paths, f.Path)
 			}
 			seen[f.Path], seen[f.OldPath] = true, true
@@ -141,7 +141,7 @@ func (l *Look) arrived(ctx context.Context) ([]string, error) {
 	status, err := l.Repo.Status(ctx)
 	var paths []string
 	for _, change := range status.Changes {
-		if change.New && l.Repo.Stamp(change.Path).Size <= store.MaxFileBytes && len(paths) < store.MaxFiles {
+		if change.New && l.Repo.Stat(change.Path).Size <= store.MaxFileBytes && len(paths) < store.MaxFiles {
 			paths = append(paths, change.Path)
 		}
 	}

@@ -74,7 +74,7 @@ func (v *Reversal) loadCancelledEntry(ctx context.Context) error {
 		now := v.top.At(o.Path)
 		before, after := v.versionsOf(loadedPart{o.Part, &v.Entry.Files[o.File]}, now)
 		was := replay(after, before, now)
-		if o.Fate != Void || was == nil || !was.Exists() && now.Key() != after.Key() || o.OldPath != "" && (!now.Exists() || v.top[o.OldPath] != nil) {
+		if o.State != Cancelled || was == nil || !was.Exists() && now.Key() != after.Key() || o.OldPath != "" && (!now.Exists() || v.top[o.OldPath] != nil) {
 			return ErrNoEdits
 		}
 		v.weaves = append(v.weaves, weave.New(was.woven(o.source())).Become(now.woven(o.Path), o.step(0)))
@@ -88,9 +88,9 @@ type InverseStep struct {
 	step *weave.Step
 }
 
-// Counter adds an InverseStep to each file, to undo the edits that TakeOut could not remove. The caller must record
+// AddInverseSteps adds an InverseStep to each file, to undo the edits that TakeOut could not remove. The caller must record
 // their changes as an entry, and then make that entry their owner.
-func (v *Reversal) Counter() []InverseStep {
+func (v *Reversal) AddInverseSteps() []InverseStep {
 	gone := weave.Selection(func(s *weave.Step) bool { return s.InEntry() && v.takenOut[s.Owner.ID] })
 	var steps []InverseStep
 	var targets []Tree
@@ -122,8 +122,8 @@ func (v *Reversal) Counter() []InverseStep {
 	return steps
 }
 
-// Own makes an entry the owner of some inverse steps. The entry must have one file for each step, in the same order.
-func (r *Rewrite) Own(e *store.Summary, steps []InverseStep) {
+// OwnInverseSteps makes an entry the owner of some inverse steps. The entry must have one file for each step, in the same order.
+func (r *Rewrite) OwnInverseSteps(e *store.Summary, steps []InverseStep) {
 	for i, c := range steps {
 		c.step.Status, c.step.Owner = weave.Recorded, PartOf(e, i).Owner
 	}

@@ -13,8 +13,8 @@ type TakenOut struct {
 	Entries []*store.Summary
 	// The next two fields are set if the target was limited to some lines. The first holds the changes that were taken
 	// out, and the second what the target's entry still does to those files.
-	Carved []Change
-	Rest   []Rest
+	Separated []Change
+	Rest      []Rest
 	// Conversations lists the conversations that may have written those lines.
 	Conversations []string
 	// Renamed lists the parts of other entries whose file has gone back to an earlier name.
@@ -68,7 +68,7 @@ func (v *Reversal) TakeOut() TakenOut {
 			continue
 		}
 		if change, changed := v.between(v.read(w, steps.Not()), v.read(w, func(s *weave.Step) bool { return v.separated[s] || !steps(s) })); changed {
-			out.Carved = append(out.Carved, change)
+			out.Separated = append(out.Separated, change)
 		}
 		if v.Entry != nil {
 			out.Rest = append(out.Rest, v.joinRest(i, w))

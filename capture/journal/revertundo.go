@@ -156,8 +156,8 @@ func (fs files) holdAll(p loadedPart, seq int) bool {
 	return added == p.Added && removed == p.Removed && fs.has(own)
 }
 
-// Admit adds the parts of an entry that was reverted and whose steps have now been put back.
-func (r *Rewrite) Admit(e *store.Summary) { r.addParts(e) }
+// RestoreParts adds the parts of an entry that was reverted and whose steps have now been put back.
+func (r *Rewrite) RestoreParts(e *store.Summary) { r.addParts(e) }
 
 // KeepOrder repairs the order of lines after a change that ct made has been taken out. Edits with no known actor are
 // compared afresh at each look, so in the weave they may have moved past lines that the change removed. KeepOrder puts

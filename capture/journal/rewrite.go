@@ -117,9 +117,9 @@ func (r *Rewrite) Changes() []Change {
 	return changes
 }
 
-// Refile updates the steps' owners after an entry's list of files has changed. places holds the new index of each of
+// RenumberFiles updates the steps' owners after an entry's list of files has changed. places holds the new index of each of
 // its former files, or -1 for one that is gone.
-func (r *Rewrite) Refile(e *store.Summary, places []int) {
+func (r *Rewrite) RenumberFiles(e *store.Summary, places []int) {
 	for _, step := range r.files.steps() {
 		if step.Owner.ID == e.ID && step.Uncommitted() && step.Owner.File < len(places) && places[step.Owner.File] >= 0 {
 			step.Owner = PartOf(e, places[step.Owner.File]).Owner
@@ -144,7 +144,7 @@ func (r *Rewrite) addParts(e *store.Summary) {
 // Save writes the rewrite into the journal, once the files on disk are as it leaves them.
 func (r *Rewrite) Save() error {
 	for path := range r.stats {
-		r.stats[path] = r.Repo.Stamp(path)
+		r.stats[path] = r.Repo.Stat(path)
 	}
 	return r.State.Save()
 }

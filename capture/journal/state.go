@@ -40,7 +40,7 @@ type State struct {
 	// base is the files before all uncommitted steps, and top is the files after them.
 	base, top Tree
 	// stats holds the stat that each path had on disk when it was read.
-	stats   map[string]repo.Stamp
+	stats   map[string]repo.Stat
 	settled bool
 	// elsewhere caches which parts the stashes and other branches have. It is nil until parked needs it.
 	elsewhere map[weave.Owner]bool

@@ -125,7 +125,7 @@ const applyTemp = ".ct-apply" + atomicfile.TempSuffix
 
 func replaceFile(r *repo.Repo, path, content string) error {
 	perm := fs.FileMode(0o644)
-	if stat := r.Stamp(path); stat.Exists() {
+	if stat := r.Stat(path); stat.Exists() {
 		perm = stat.Mode.Perm()
 	}
 	if err := os.MkdirAll(filepath.Dir(r.Abs(path)), 0o755); err != nil {

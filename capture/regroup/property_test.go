@@ -379,7 +379,7 @@ func (s *shop) madeBy() (unexplained string) {
 	s.T.Helper()
 	survey := s.Survey()
 	for _, u := range survey.Unexplained {
-		unexplained += u.String() + " " + u.Maker().String() + "; "
+		unexplained += u.String() + " " + u.Attribution().String() + "; "
 	}
 	lines, written := diff.Lines(s.Read("a.txt")), 0
 	for _, b := range must(s.W.Why(s.T.Context(), "a.txt", 0)) {

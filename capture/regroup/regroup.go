@@ -32,7 +32,7 @@ func Undo(ctx context.Context, w *capture.Workspace, id string) (result Result, 
 		return result, err
 	}
 	err = w.Exclusively(ctx, e.Origin.Worktree, func(l *journal.Look) error {
-		r, entries, err := w.Timeline.Ungroup(e.ID)
+		r, entries, err := w.Timeline.UndoRegrouping(e.ID)
 		if err == nil {
 			noteRegrouped(ctx, w, l, entries)
 			result = Result{entries[0], slices.DeleteFunc(entries[1:], func(e *store.Entry) bool { return r.Member(e.ID).Role == store.Between })}

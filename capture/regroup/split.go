@@ -149,7 +149,7 @@ func (s *splitter) chooseToday(ctx context.Context, span capture.Span) error {
 
 // today returns the name that a file has now.
 func (s *splitter) today(ctx context.Context, path string) string {
-	if !s.Repo.Stamp(path).Exists() {
+	if !s.Repo.Stat(path).Exists() {
 		if state, err := s.Follow(ctx, path); err == nil {
 			return state.Today(path)
 		}
@@ -300,8 +300,8 @@ func Split(ctx context.Context, w *capture.Workspace, plan *SplitPlan, title, wh
 			return err
 		}
 		entries, err := w.Timeline.Split(
-			store.Share{Entry: e, Role: store.SplitSource, Patch: store.Patch{Date: e.Date, Base: e.Origin.Base, Files: plan.Kept}},
-			store.Share{Entry: fresh, Role: store.SplitOff, Patch: store.Patch{Date: fresh.Date, Base: e.Origin.Base, Files: plan.Moved}},
+			store.MemberCode{Entry: e, Role: store.SplitSource, Patch: store.Patch{Date: e.Date, Base: e.Origin.Base, Files: plan.Kept}},
+			store.MemberCode{Entry: fresh, Role: store.SplitOff, Patch: store.Patch{Date: fresh.Date, Base: e.Origin.Base, Files: plan.Moved}},
 			plan.threads, words.By)
 		if err == nil {
 			result = Result{entries[1], entries[:1]}

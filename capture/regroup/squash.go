@@ -145,7 +145,7 @@ func describeConflict(t *conflictError) error {
 		store.ShortID(t.Entry.ID), t.Entry.Title, place)
 }
 
-func squashShares(w *capture.Workspace, members, others []*store.Entry, s *squashedCode) ([]store.Share, error) {
+func squashShares(w *capture.Workspace, members, others []*store.Entry, s *squashedCode) ([]store.MemberCode, error) {
 	if len(s.Files) == 0 {
 		return nil, errors.New("these entries cancel out, so the result would have no code; squash them together with an entry that has some")
 	}
@@ -157,9 +157,9 @@ func squashShares(w *capture.Workspace, members, others []*store.Entry, s *squas
 		return nil, err
 	}
 	oldest := slices.MinFunc(members, func(a, b *store.Entry) int { return a.Date.Compare(b.Date) })
-	shares := []store.Share{{Entry: members[0], Role: store.SquashTarget, Patch: store.Patch{Date: s.Date, Base: oldest.Origin.Base, Files: files}}}
+	shares := []store.MemberCode{{Entry: members[0], Role: store.SquashTarget, Patch: store.Patch{Date: s.Date, Base: oldest.Origin.Base, Files: files}}}
 	for _, e := range members[1:] {
-		shares = append(shares, store.Share{Entry: e, Role: store.Squashed})
+		shares = append(shares, store.MemberCode{Entry: e, Role: store.Squashed})
 	}
 	for _, e := range others {
 		files, moved := slices.Clone(e.Files), false
@@ -175,7 +175,7 @@ func squashShares(w *capture.Workspace, members, others []*store.Entry, s *squas
 			if err := mustBeUnmasked(e); err != nil {
 				return nil, err
 			}
-			shares = append(shares, store.Share{Entry: e, Role: store.Between, Patch: store.Patch{Date: e.Date, Base: e.Origin.Base, Files: files}})
+			shares = append(shares, store.MemberCode{Entry: e, Role: store.Between, Patch: store.Patch{Date: e.Date, Base: e.Origin.Base, Files: files}})
 		}
 	}
 	return shares, nil

@@ -154,7 +154,7 @@ func (r *Repo) ObjectOf(ctx context.Context, b Blob) (Object, error) {
 // ReadLarge returns all of a file past the size limit: from the repository, or else from the disk if that has this very version at path.
 func (r *Repo) ReadLarge(ctx context.Context, id, path string) ([]byte, error) {
 	data, err := r.Git(ctx, "cat-file", "blob", id)
-	if err == nil || !r.Inside(path) || !r.Stamp(path).Mode.IsRegular() {
+	if err == nil || !r.Inside(path) || !r.Stat(path).Mode.IsRegular() {
 		return data, err
 	}
 	if data, err = os.ReadFile(r.Abs(path)); err != nil {

@@ -83,7 +83,7 @@ func (r *Repo) CommonAncestor(ctx context.Context, commits []string) (string, er
 }
 
 // Depth returns the stat of the file that marks a shallow clone. It changes when the clone is deepened.
-func (r *Repo) Depth() Stamp { return statOf(filepath.Join(r.CommonDir, "shallow")) }
+func (r *Repo) Depth() Stat { return statOf(filepath.Join(r.CommonDir, "shallow")) }
 
 // Changed is what a commit changed from its first parent.
 type Changed struct {

@@ -45,7 +45,7 @@ func (w *Worktree) Hidings(ctx context.Context, paths []string) (map[string]Hidi
 			return nil, err
 		}
 		// A sparse checkout flags the files that it leaves out, which hides nothing.
-		h := Hiding{Ignored: ignored[path], Overlooked: entry.Overlooked() && w.repo.Stamp(path).Exists()}
+		h := Hiding{Ignored: ignored[path], Overlooked: entry.Overlooked() && w.repo.Stat(path).Exists()}
 		if h.Filter, err = inner.Filter(ctx, name); err != nil {
 			return nil, err
 		}
@@ -61,7 +61,7 @@ func (w *Worktree) Hidings(ctx context.Context, paths []string) (map[string]Hidi
 
 // ReadRaw returns a text file's bytes as they are on disk. It returns nil for a file that is large, binary, unreadable or not a plain one.
 func (r *Repo) ReadRaw(path string) []byte {
-	if stat := r.Stamp(path); !r.Inside(path) || !stat.Exists() || !stat.Mode.IsRegular() || stat.Size > store.MaxFileBytes {
+	if stat := r.Stat(path); !r.Inside(path) || !stat.Exists() || !stat.Mode.IsRegular() || stat.Size > store.MaxFileBytes {
 		return nil
 	}
 	data, err := os.ReadFile(r.Abs(path))

@@ -65,9 +65,9 @@ func (r *Repo) Reachable(ctx context.Context, head string, commits []string) (ma
 	return reachable, nil
 }
 
-// Elsewhere returns the commits that hold work put aside: the tips of the
+// ParkedCommits returns the commits that hold work put aside: the tips of the
 // newest local branches, and each stash with its untracked files.
-func (r *Repo) Elsewhere(ctx context.Context) ([]string, error) {
+func (r *Repo) ParkedCommits(ctx context.Context) ([]string, error) {
 	out, err := r.Git(ctx, "for-each-ref", "--sort=-committerdate", "--format=%(objectname) %(refname)", "refs/heads", "refs/stash")
 	if err != nil {
 		return nil, err

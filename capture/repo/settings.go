@@ -37,7 +37,7 @@ type settings struct {
 type settingsCache struct {
 	mu    sync.Mutex
 	value settings
-	stat  Stamp
+	stat  Stat
 	read  time.Time
 }
 

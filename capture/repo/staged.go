@@ -58,8 +58,8 @@ func (s Staged) content() treeEntry {
 	return treeEntry{s.Mode, s.ID}
 }
 
-// IndexStamp returns the stat of the index, which changes whenever git writes it.
-func (r *Repo) IndexStamp() Stamp { return statOf(filepath.Join(r.GitDir, "index")) }
+// IndexStat returns the stat of the index, which changes whenever git writes it.
+func (r *Repo) IndexStat() Stat { return statOf(filepath.Join(r.GitDir, "index")) }
 
 // Index returns what the index holds for at least the given paths.
 func (r *Repo) Index(ctx context.Context, paths []string) (map[string]Staged, error) {

@@ -7,36 +7,36 @@ import (
 	"time"
 )
 
-// Stamp is a file's mode, size and time, which the file system gives without reading the file. The zero value is a
+// Stat is a file's mode, size and time, which the file system gives without reading the file. The zero value is a
 // missing file.
-type Stamp struct {
+type Stat struct {
 	Mode     fs.FileMode
 	Size     int64
 	Modified int64
 }
 
-// Stamp returns the stat of the file at a repository path.
-func (r *Repo) Stamp(path string) Stamp {
+// Stat returns the stat of the file at a repository path.
+func (r *Repo) Stat(path string) Stat {
 	if !wellFormed(path) {
-		return Stamp{}
+		return Stat{}
 	}
 	return statOf(r.Abs(path))
 }
 
-func statOf(abs string) Stamp {
+func statOf(abs string) Stat {
 	info, err := os.Lstat(abs)
 	if err != nil {
-		return Stamp{}
+		return Stat{}
 	}
-	return Stamp{info.Mode(), info.Size(), info.ModTime().UnixNano()}
+	return Stat{info.Mode(), info.Size(), info.ModTime().UnixNano()}
 }
 
 // Exists reports whether there is anything at the path.
-func (s Stamp) Exists() bool { return s != Stamp{} }
+func (s Stat) Exists() bool { return s != Stat{} }
 
 // Settled reports whether the file is old enough that another write must change its stat. Some file systems keep times
 // no finer than two seconds.
-func (s Stamp) Settled() bool {
+func (s Stat) Settled() bool {
 	resolution := 2 * time.Second
 	if s.Modified%int64(time.Second) != 0 {
 		resolution = 50 * time.Millisecond
@@ -44,16 +44,16 @@ func (s Stamp) Settled() bool {
 	return time.Since(time.Unix(0, s.Modified)) > resolution
 }
 
-// RefStamps returns the stats of some of git's own files, for noticing changes without starting a process. At least one
+// RefStats returns the stats of some of git's own files, for noticing changes without starting a process. At least one
 // of them changes when the repository's configuration does, when one of the refs with the given full names moves, or
 // when a branch with no slash in its name is made or deleted.
-func (r *Repo) RefStamps(refs []string) []Stamp {
+func (r *Repo) RefStats(refs []string) []Stat {
 	names := append([]string{"config", "shallow", "packed-refs", "reftable/tables.list", localPrefix, remotePrefix}, refs...)
 	remotes, _ := os.ReadDir(filepath.Join(r.CommonDir, remotePrefix)) // There may be none.
 	for _, remote := range remotes {
 		names = append(names, remotePrefix+remote.Name())
 	}
-	stats := make([]Stamp, len(names))
+	stats := make([]Stat, len(names))
 	for i, name := range names {
 		stats[i] = statOf(filepath.Join(r.CommonDir, name))
 	}

@@ -23,8 +23,8 @@ type Trunk struct {
 	// Refs holds, by full name, every ref that a branch can have been started
 	// from: each remote's main branch, and then the local ones of those names.
 	Refs []string
-	// Beside names every local branch.
-	Beside []string
+	// LocalBranches names every local branch.
+	LocalBranches []string
 }
 
 // branchRef is a local or remote branch. Its fields hold full names.
@@ -52,7 +52,7 @@ func (r *Repo) Trunk(ctx context.Context) (Trunk, error) {
 		target, upstream, _ := strings.Cut(rest, " ")
 		refs[name] = branchRef{target, upstream}
 		if branch, ok := strings.CutPrefix(name, localPrefix); ok {
-			trunk.Beside = append(trunk.Beside, branch)
+			trunk.LocalBranches = append(trunk.LocalBranches, branch)
 		}
 	}
 	primary, others := splitRemotes(s.remotes)

@@ -55,7 +55,7 @@ func (w *Worktree) Read(ctx context.Context, path string) (Blob, error) {
 			return inner.Read(ctx, name)
 		}
 	}
-	switch stat := w.repo.Stamp(path); {
+	switch stat := w.repo.Stat(path); {
 	case !stat.Exists():
 		return w.readMissing(ctx, path)
 	case stat.Mode&fs.ModeSymlink != 0:
@@ -146,7 +146,7 @@ func (w *Worktree) readFolder(ctx context.Context, path string) (Blob, error) {
 	return submoduleBlob(head.Commit), nil
 }
 
-func (w *Worktree) readRegular(ctx context.Context, path string, stat Stamp) (Blob, error) {
+func (w *Worktree) readRegular(ctx context.Context, path string, stat Stat) (Blob, error) {
 	attrs, err := w.attributesOf(ctx, path)
 	switch {
 	case err != nil:
@@ -172,7 +172,7 @@ func (r *Repo) TrustsModes(ctx context.Context) (bool, error) {
 }
 
 // mode keeps the index's mode where git is told that the file system cannot show it.
-func (w *Worktree) mode(ctx context.Context, path string, stat Stamp) (string, error) {
+func (w *Worktree) mode(ctx context.Context, path string, stat Stat) (string, error) {
 	mode := ModeFile
 	if stat.Mode&0o100 != 0 {
 		mode = ModeExecutable
@@ -191,12 +191,12 @@ func (w *Worktree) mode(ctx context.Context, path string, stat Stamp) (string, e
 }
 
 type largeFile struct {
-	stat Stamp
+	stat Stat
 	id   string
 }
 
 // largeID hashes a file without holding it, and only once while it stays the same.
-func (r *Repo) largeID(ctx context.Context, path string, stat Stamp) (string, error) {
+func (r *Repo) largeID(ctx context.Context, path string, stat Stat) (string, error) {
 	if known, ok := r.large.Load(path); ok && known.(largeFile).stat == stat {
 		return known.(largeFile).id, nil
 	}

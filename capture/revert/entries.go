@@ -36,7 +36,7 @@ func reverse(ctx context.Context, w *capture.Workspace, rewrite *journal.Rewrite
 	if err != nil {
 		return nil, err
 	}
-	r := &reversal{Reversal: v, note: note, at: delta.Date(v.Look, nil, time.Time{}), record: revertRecord{ID: t.EntryID, Aim: t}}
+	r := &reversal{Reversal: v, note: note, at: delta.Date(v.Look, nil, time.Time{}), record: revertRecord{ID: t.EntryID, Target: t}}
 	if r.author, err = v.Repo.Identity(ctx); err != nil {
 		return nil, err
 	}
@@ -50,7 +50,7 @@ func reverse(ctx context.Context, w *capture.Workspace, rewrite *journal.Rewrite
 		r.entries.Verdicts = append(r.entries.Verdicts, transaction.Verdict{ID: e.ID, Status: store.StatusRejected, DecidedAt: r.at, Note: note})
 		r.record.Verdicts = append(r.record.Verdicts, transaction.Verdict{ID: e.ID, Status: e.Status, DecidedAt: e.DecidedAt, Note: e.DecisionNote, Relayed: e.Relayed})
 	}
-	if len(out.Carved) > 0 {
+	if len(out.Separated) > 0 {
 		r.rejectSeparated(w, out)
 	}
 	if err := r.followRenames(w.Timeline, out.Renamed); err != nil {
@@ -92,23 +92,23 @@ func (r *reversal) newEntry(status store.Status, title, explanation string, chan
 // rejectSeparated makes a rejected entry of the reverted edits, if those are only part of an entry or are unexplained.
 func (r *reversal) rejectSeparated(w *capture.Workspace, out journal.TakenOut) {
 	if source := r.Entry; source != nil {
-		e := r.newEntry(store.StatusRejected, titled("Part of ", source.Title), source.Explanation, out.Carved)
+		e := r.newEntry(store.StatusRejected, titled("Part of ", source.Title), source.Explanation, out.Separated)
 		e.Date, e.Unit, e.Author, e.Agent = source.Date.Add(time.Millisecond), source.Unit, source.Author, source.Agent
 		e.Topic = r.Index.Topics().Beside(r.Index.Find(source.ID))
-		r.record.Carved = e.ID
+		r.record.Separated = e.ID
 		r.keepRest(out.Rest)
 		return
 	}
-	place := out.Carved[0].Path
-	if len(out.Carved) > 1 {
-		place = fmt.Sprint(len(out.Carved), " files")
+	place := out.Separated[0].Path
+	if len(out.Separated) > 1 {
+		place = fmt.Sprint(len(out.Separated), " files")
 	}
-	e := r.newEntry(store.StatusRejected, titled("Unexplained edit in ", place), "No reason was recorded for this edit.", out.Carved)
+	e := r.newEntry(store.StatusRejected, titled("Unexplained edit in ", place), "No reason was recorded for this edit.", out.Separated)
 	e.Topic = store.OwnTopic()
 	if made := out.Conversations; len(made) == 1 {
 		e.Agent = w.KnownAgent(store.Agent{Conversation: made[0]})
 	}
-	r.record.Carved = e.ID
+	r.record.Separated = e.ID
 }
 
 // keepRest gives a partly reverted entry new files, which hold only the edits that stay.
@@ -157,8 +157,8 @@ func (r *reversal) followRenames(timeline *store.Timeline, parts []journal.Renam
 }
 
 func (r *reversal) replaceFiles(before, after *store.Entry, places []int) {
-	r.Refile(after.Summary(), places)
-	r.entries.Refile = append(r.entries.Refile, transaction.NewFiles{ID: after.ID, Files: after.Files})
+	r.RenumberFiles(after.Summary(), places)
+	r.entries.RenumberFiles = append(r.entries.RenumberFiles, transaction.NewFiles{ID: after.ID, Files: after.Files})
 	r.record.Refiled = append(r.record.Refiled, refiled{transaction.NewFiles{ID: before.ID, Files: before.Files}, after.Summary().Files, places})
 }
 
@@ -170,10 +170,10 @@ func (r *reversal) addInverseChange(rejected []*store.Summary) error {
 		undone = append(undone, r.Index.Find(r.Entry.ID))
 	}
 	undone = slices.DeleteFunc(append(undone, r.Dependents...), func(e *store.Summary) bool { return slices.Contains(rejected, e) })
-	steps := r.Counter()
+	steps := r.AddInverseSteps()
 	if len(steps) == 0 {
-		if by := r.Index.Reverts()[r.record.Aim.EntryID]; by != nil {
-			return alreadyReverted(r.record.Aim.EntryID, by)
+		if by := r.Index.Reverts()[r.record.Target.EntryID]; by != nil {
+			return alreadyReverted(r.record.Target.EntryID, by)
 		}
 		return ErrAlreadyUndone
 	}
@@ -190,14 +190,14 @@ func (r *reversal) addInverseChange(rejected []*store.Summary) error {
 	for _, e := range undone {
 		r.change.Reverts = append(r.change.Reverts, e.ID)
 	}
-	r.Own(r.change.Summary(), steps)
+	r.OwnInverseSteps(r.change.Summary(), steps)
 	return nil
 }
 
 // inverseTitle returns the title of that change, worded as git revert would word it.
 func (r *reversal) inverseTitle(undone []*store.Summary) string {
 	if r.Commit != "" {
-		return quotedTitle("Revert ", cmp.Or(r.record.Aim.Subject, store.ShortID(r.Commit)))
+		return quotedTitle("Revert ", cmp.Or(r.record.Target.Subject, store.ShortID(r.Commit)))
 	}
 	if r.Partial {
 		return quotedTitle("Revert part of ", undone[0].Title)

@@ -181,11 +181,11 @@ func (w *writer) blocked(file string) bool {
 		return true
 	}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if stat := w.Repo.Stamp(dir); !goes(dir) && (w.writes[dir] != nil || stat.Exists() && !stat.Mode.IsDir()) {
+		if stat := w.Repo.Stat(dir); !goes(dir) && (w.writes[dir] != nil || stat.Exists() && !stat.Mode.IsDir()) {
 			return true
 		}
 	}
-	if stat := w.Repo.Stamp(file); !stat.Mode.IsDir() {
+	if stat := w.Repo.Stat(file); !stat.Mode.IsDir() {
 		return stat.Exists() && w.Repo.Inside(file) && !w.writes[file].Before.Exists
 	}
 	stays := errors.New("a file stays in the folder")

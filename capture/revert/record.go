@@ -15,15 +15,15 @@ import (
 type revertRecord struct {
 	// ID is the entry that the revert is known by. Each other entry that it rejected has a page with only this field.
 	ID string
-	// Aim is what was reverted.
-	Aim target
+	// Target is what was reverted.
+	Target target
 	// Verdicts holds the entries that were rejected whole, as they were before.
 	Verdicts []transaction.Verdict
-	// Carved is the rejected entry that was made of part of another entry, or of unexplained edits. Change is the entry
+	// Separated is the rejected entry that was made of part of another entry, or of unexplained edits. Change is the entry
 	// that undoes committed code.
-	Carved, Change string
-	Refiled        []refiled
-	// Joined says that the revert joined several files of the source entry into one, so that Carved cannot be put back
+	Separated, Change string
+	Refiled           []refiled
+	// Joined says that the revert joined several files of the source entry into one, so that Separated cannot be put back
 	// into that entry.
 	Joined bool
 	Steps  journal.Undone
@@ -39,8 +39,8 @@ type refiled struct {
 }
 
 func (r *revertRecord) rejected() (ids []string) {
-	if r.Carved != "" {
-		ids = append(ids, r.Carved)
+	if r.Separated != "" {
+		ids = append(ids, r.Separated)
 	}
 	for _, v := range r.Verdicts {
 		ids = append(ids, v.ID)

@@ -93,9 +93,9 @@ func Undo(ctx context.Context, w *capture.Workspace, id string) error {
 
 // revertAgain returns a function that takes out just what a restoration brings back, with the reason that it had.
 func revertAgain(w *capture.Workspace, r *restoration) func(context.Context) error {
-	t, note := r.record.Aim, r.Index.Find(r.record.ID).DecisionNote
-	if r.record.Carved != "" && !slices.Contains(r.entries.Remove, r.record.Carved) {
-		t = target{Worktree: t.Worktree, EntryID: r.record.Carved, WithDependents: true}
+	t, note := r.record.Target, r.Index.Find(r.record.ID).DecisionNote
+	if r.record.Separated != "" && !slices.Contains(r.entries.Remove, r.record.Separated) {
+		t = target{Worktree: t.Worktree, EntryID: r.record.Separated, WithDependents: true}
 	}
 	return func(ctx context.Context) error {
 		return w.Exclusively(ctx, t.Worktree, func(l *journal.Look) error {
@@ -129,10 +129,10 @@ func planRestore(ctx context.Context, w *capture.Workspace, l *journal.Look, id 
 			err = r.putBack(ctx)
 		}
 	case e.Reverted():
-		r.record = &revertRecord{ID: e.ID, Aim: target{Worktree: e.Origin.Worktree, EntryID: e.ID}}
+		r.record = &revertRecord{ID: e.ID, Target: target{Worktree: e.Origin.Worktree, EntryID: e.ID}}
 		err = r.fromOwnPatch(ctx, w)
 	case len(e.Reverts) > 0:
-		r.record = &revertRecord{ID: e.ID, Change: e.ID, Aim: target{Worktree: e.Origin.Worktree, EntryID: e.Reverts[0], WithDependents: true}}
+		r.record = &revertRecord{ID: e.ID, Change: e.ID, Target: target{Worktree: e.Origin.Worktree, EntryID: e.Reverts[0], WithDependents: true}}
 		err = r.takeBackChange(ctx, w)
 	default:
 		err = fmt.Errorf("%s has not been reverted, so there is nothing to undo; if a part of it was, that part is among the rejected entries", store.ShortID(e.ID))
@@ -176,11 +176,11 @@ func (r *restoration) takeBackChange(ctx context.Context, w *capture.Workspace) 
 
 // putBack puts back the steps that the revert took out, and gives the entries their earlier status and files.
 func (r *restoration) putBack(ctx context.Context) error {
-	record, separated := r.record, r.Index.Find(r.record.Carved)
+	record, separated := r.record, r.Index.Find(r.record.Separated)
 	// An entry that has been commented on must stay, and so becomes a change of its own.
 	rejoins := separated == nil || len(separated.ThreadIDs) == 0 && !record.Joined
 	for _, f := range record.Refiled {
-		source := separated != nil && f.Before.ID == record.Aim.EntryID
+		source := separated != nil && f.Before.ID == record.Target.EntryID
 		if source && !rejoins {
 			continue
 		}
@@ -191,7 +191,7 @@ func (r *restoration) putBack(ctx context.Context) error {
 		rejoins = rejoins && (done || !source)
 	}
 	changed, err := r.PutBack(ctx, record.Steps, func(step *weave.Step, names []string) {
-		if !rejoins && (step.Owner.ID == record.Aim.EntryID || !step.InEntry()) {
+		if !rejoins && (step.Owner.ID == record.Target.EntryID || !step.InEntry()) {
 			at := slices.IndexFunc(separated.Files, func(f store.FileSummary) bool { return slices.Contains(names, f.Path) })
 			step.Status, step.Owner = weave.Recorded, journal.PartOf(separated, max(at, 0)).Owner
 		}
@@ -213,7 +213,7 @@ func (r *restoration) putBack(ctx context.Context) error {
 
 func (r *restoration) restoreEntry(v transaction.Verdict) {
 	e := r.Index.Find(v.ID)
-	r.Admit(e)
+	r.RestoreParts(e)
 	r.entries.Verdicts, r.restored = append(r.entries.Verdicts, v), append(r.restored, e)
 }
 
@@ -234,8 +234,8 @@ func (r *restoration) restoreFiles(ctx context.Context, f refiled) (bool, error)
 	for i := range places {
 		places[i] = slices.Index(f.Places, i)
 	}
-	r.Refile(&restored, places)
-	r.entries.Refile = append(r.entries.Refile, f.Before)
+	r.RenumberFiles(&restored, places)
+	r.entries.RenumberFiles = append(r.entries.RenumberFiles, f.Before)
 	return true, nil
 }
 

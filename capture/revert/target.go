@@ -60,7 +60,7 @@ func targetOf(ctx context.Context, w *capture.Workspace, req Request) (target, e
 	}
 	// A new file may be another one renamed, which a revert then brings back.
 	for _, path := range t.Paths {
-		if id, _ := l.Base.ID(path); id == "" && l.Repo.Stamp(path).Exists() {
+		if id, _ := l.Base.ID(path); id == "" && l.Repo.Stat(path).Exists() {
 			vanished, err := l.Vanished(ctx)
 			t.Paths = append(t.Paths, vanished...)
 			return t, err
@@ -235,7 +235,7 @@ func nothingToRevert(ctx context.Context, r *journal.Rewrite, t target, e *store
 	if err != nil {
 		return err
 	}
-	if !slices.ContainsFunc(outcomes, func(o journal.Outcome) bool { return o.ID == e.ID && o.Fate == journal.Parked }) {
+	if !slices.ContainsFunc(outcomes, func(o journal.Outcome) bool { return o.ID == e.ID && o.State == journal.Parked }) {
 		return ErrAlreadyUndone
 	}
 	return fmt.Errorf("the code of %s is neither in this working tree nor in a commit under HEAD; switch to its branch, or apply the stash that holds it", store.ShortID(e.ID))

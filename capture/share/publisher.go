@@ -130,7 +130,7 @@ func (p *publisher) EntryForgotten(e *store.Entry) (alsoIn []string) {
 		tracked, err := tree.TrackedAmong(context.Background(), files)
 		for _, file := range files {
 			if path := filepath.Join(tree.Root, file); err != nil || slices.Contains(tracked, file) || os.Remove(path) != nil {
-				alsoIn = append(alsoIn, path+store.InSharedCopy)
+				alsoIn = append(alsoIn, path+store.InSharedHistory)
 			}
 		}
 	}

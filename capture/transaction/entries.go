@@ -10,10 +10,10 @@ import (
 
 // EntryChanges is what a revert, or its undoing, does to the entries. Applying it twice is the same as once.
 type EntryChanges struct {
-	Add      []*store.Entry `json:"add,omitempty"`
-	Verdicts []Verdict      `json:"verdicts,omitempty"`
-	Refile   []NewFiles     `json:"refile,omitempty"`
-	Remove   []string       `json:"remove,omitempty"`
+	Add           []*store.Entry `json:"add,omitempty"`
+	Verdicts      []Verdict      `json:"verdicts,omitempty"`
+	RenumberFiles []NewFiles     `json:"refile,omitempty"`
+	Remove        []string       `json:"remove,omitempty"`
 }
 
 // Verdict is an entry's status, with the time and the note of the decision that led to it.
@@ -45,7 +45,7 @@ func (c EntryChanges) apply(t *store.Timeline) error {
 			e.Status, e.DecidedAt, e.DecisionNote, e.Relayed = v.Status, v.DecidedAt, v.Note, v.Relayed
 		})
 	}
-	for _, r := range c.Refile {
+	for _, r := range c.RenumberFiles {
 		edit(r.ID, func(e *store.Entry) { e.Files = r.Files })
 	}
 	missing := func(id string) bool {

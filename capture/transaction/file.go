@@ -23,7 +23,7 @@ type File struct {
 
 // ReadFile returns what is at a path. A folder, or anything outside the repository, counts as a missing file.
 func ReadFile(r *repo.Repo, path string) (f File, err error) {
-	switch stat := r.Stamp(path); {
+	switch stat := r.Stat(path); {
 	case !r.Inside(path):
 	case stat.Mode&fs.ModeSymlink != 0:
 		target, err := os.Readlink(r.Abs(path))

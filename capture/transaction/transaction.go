@@ -138,7 +138,7 @@ func moveIntoPlace(r *repo.Repo, file, from string, exists bool) error {
 		if err := os.MkdirAll(filepath.Dir(r.Abs(file)), 0o777); err != nil {
 			return err
 		}
-		if r.Stamp(file).Mode.IsDir() {
+		if r.Stat(file).Mode.IsDir() {
 			_ = os.Remove(r.Abs(file)) // Only an empty folder can go, and the rename reports any other.
 		}
 		return atomicfile.Writer{}.Rename(from, r.Abs(file))
@@ -232,7 +232,7 @@ func Recover(st *store.Store, t *store.Timeline) error {
 // content may have been edited since.
 func wasWritten(r *repo.Repo, file int, f intendedAt) bool {
 	if f.After == "" {
-		return !r.Stamp(f.Path).Exists()
+		return !r.Stat(f.Path).Exists()
 	}
 	return !exists(staged(r, file, store.SideAfter))
 }

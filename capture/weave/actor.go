@@ -49,8 +49,8 @@ func (a Actor) Among(conversations []string) bool {
 	return slices.ContainsFunc(a.ConversationIDs(), func(id string) bool { return slices.Contains(conversations, id) })
 }
 
-// Earlier reports whether the edit was already there when a conversation began, and so counts as the person's.
-func (a Actor) Earlier() bool { return a.Kind == Person && !a.BetweenCalls }
+// Preexisting reports whether the edit was already there when a conversation began, and so counts as the person's.
+func (a Actor) Preexisting() bool { return a.Kind == Person && !a.BetweenCalls }
 
 func items(list string) []string {
 	return strings.FieldsFunc(list, func(r rune) bool { return r == '\n' })

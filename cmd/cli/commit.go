@@ -135,7 +135,7 @@ func commitQuestion(plan *advisor.CommitPlan) string {
 	switch {
 	case plan.Ready() == 0:
 		return "Finish the commit that was interrupted?"
-	case len(plan.Tangles) > 0:
+	case len(plan.Inseparable) > 0:
 		return "Make " + commits + ", with the topics joined as shown?"
 	}
 	return "Make " + commits + "?"

@@ -14,7 +14,7 @@ import (
 // planOrOfferToJoin plans the chosen commits. If their order is impossible, it names the lines and asks whether to join
 // the topics. --yes does not answer that question, since joining would commit topics that the script did not name.
 func planOrOfferToJoin(ctx context.Context, app *App, w *capture.Workspace, opts commitOptions) (*advisor.CommitPlan, error) {
-	plan, err := advisor.PlanChosen(ctx, w, nil, opts.choice)
+	plan, err := advisor.PlanCommits(ctx, w, nil, opts.choice)
 	impossible, ok := errors.AsType[*advisor.OrderError](err)
 	if !ok {
 		return plan, err
@@ -31,7 +31,7 @@ func planOrOfferToJoin(ctx context.Context, app *App, w *capture.Workspace, opts
 		return nil, err
 	}
 	opts.choice.Join = true
-	return advisor.PlanChosen(ctx, w, nil, opts.choice)
+	return advisor.PlanCommits(ctx, w, nil, opts.choice)
 }
 
 // editMessages opens the editor on the message of each commit that can be made. It returns the commits

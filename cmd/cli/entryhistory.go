@@ -26,12 +26,12 @@ func (a *App) printCorrections(shown jsonout.Entry) {
 		if r.Kind == "split" {
 			label, what = "Split", store.ShortID(r.To)+" off "+strings.Join(from, ", ")
 		}
-		fate := map[jsonout.RegroupingState]string{
+		state := map[jsonout.RegroupingState]string{
 			jsonout.Undone:     "\nThis was undone.",
 			jsonout.Overruled:  "\nThis does not count: these entries were also regrouped in another clone.",
 			jsonout.Incomplete: "\nThis counts once the records of all these entries are here.",
 		}
-		a.printField(label, fmt.Sprintf("%s, %s%s", what, signature(r.Date, r.By), fate[r.State]))
+		a.printField(label, fmt.Sprintf("%s, %s%s", what, signature(r.Date, r.By), state[r.State]))
 	}
 }
 

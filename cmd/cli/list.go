@@ -34,7 +34,7 @@ func byFlag(cmd *cobra.Command, by *string) {
 func (a *App) reportList(index *store.Index, status store.Status, opts listOptions, whenEmpty string) error {
 	entries := jsonout.WithStatus(index, status)
 	if opts.by != "" {
-		entries = slices.DeleteFunc(entries, func(e *store.Summary) bool { return !capture.MakerOf(e.Agent).Is(opts.by) })
+		entries = slices.DeleteFunc(entries, func(e *store.Summary) bool { return !capture.AttributionOf(e.Agent).Is(opts.by) })
 		whenEmpty = "None of them was made by " + opts.by + "."
 	}
 	if opts.limit > 0 && opts.limit < uint(len(entries)) {
@@ -81,8 +81,8 @@ func (a *App) marks(e *store.Summary) painted {
 	if e.Test.Status == store.TestFailing {
 		words, colour = append(words, "failing"), styleRed
 	}
-	if maker := capture.MakerOf(e.Agent).Label(); maker != "" {
-		words = append(words, "by "+text.Line(maker))
+	if actor := capture.AttributionOf(e.Agent).Label(); actor != "" {
+		words = append(words, "by "+text.Line(actor))
 	}
 	if e.Commit != "" {
 		words = append(words, "in "+store.ShortID(e.Commit))

@@ -84,7 +84,7 @@ func (a *App) openScope(ctx context.Context, o scopeOptions) (*capture.Workspace
 		return nil, nil, err
 	}
 	for _, path := range scope.Paths {
-		if path != "." && !d.Changes(path) && !w.Repo.Stamp(path).Exists() {
+		if path != "." && !d.Changes(path) && !w.Repo.Stat(path).Exists() {
 			return nil, nil, fmt.Errorf("%s is neither in this diff nor in the working tree; check the path", path)
 		}
 	}

@@ -161,7 +161,7 @@ func (a *App) printUnexplained(spans []capture.Unexplained) {
 		}
 		if span.Preexisting {
 			line += " (there before the agent began)"
-		} else if made := span.Maker().Describe(); made != "" {
+		} else if made := span.Attribution().Describe(); made != "" {
 			line += " (made " + text.Line(made) + ")"
 		}
 		if span.Staged {

@@ -138,7 +138,7 @@ func NewStatus(p *advisor.Pending, form IDForm) Status {
 		Comments:         NewComments(p.Comments, form),
 		Unexplained: each(p.Unexplained, func(u capture.Unexplained) Span {
 			span := Span{File: u.Path, LineStart: u.LineStart, LineEnd: u.LineEnd, Preexisting: u.Preexisting, Staged: u.Staged}
-			maker := u.Maker()
+			maker := u.Attribution()
 			span.By, span.Conversations, span.Shared, span.Background = maker.String(), maker.Conversations, maker.Shared, maker.Background
 			if u.Entry != nil {
 				span.Entry = form(u.Entry.ID)

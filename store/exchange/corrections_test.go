@@ -18,7 +18,7 @@ func corrected(t *testing.T) (site, *store.Entry) {
 	must(s.MoveToTopic([]string{target.ID}, "Rotate "+correctedSecret))(t)
 	must(s.RenameTopic(target.ID, "Revoke "+correctedSecret))(t)
 	both := store.Patch{Date: target.Date, Files: append(target.Files, squashed.Files...)}
-	shares := []store.Share{{Entry: target, Role: store.SquashTarget, Patch: both}, {Entry: squashed, Role: store.Squashed}}
+	shares := []store.MemberCode{{Entry: target, Role: store.SquashTarget, Patch: both}, {Entry: squashed, Role: store.Squashed}}
 	return s, must(s.Squash(shares, store.Wording{Title: "Use a token", Explanation: "It is " + correctedSecret}))(t)[0]
 }
 

@@ -58,7 +58,7 @@ func EarlierWording(env *pane.Env, f Focus, e Entry) pane.Effect {
 
 func wordingRows(env *pane.Env, w store.Wording, width int) []string {
 	th := env.Theme
-	facts := []string{w.Date.In(env.Now().Location()).Format(dateLayout), capture.MakerOf(w.Agent).Label(), withoutMail(w.By)}
+	facts := []string{w.Date.In(env.Now().Location()).Format(dateLayout), capture.AttributionOf(w.Agent).Label(), withoutMail(w.By)}
 	return slices.Concat(pane.Paragraph(th.Strong, w.Title, width), factRows(facts, width, th), pane.Paragraph(th.Text, w.Explanation, width))
 }
 

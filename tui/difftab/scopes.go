@@ -46,9 +46,9 @@ func (p *Pane) chooseScope() pane.Effect {
 
 func (p *Pane) pickCommit() pane.Effect {
 	r := p.data.Workspace.Repo
-	return pane.Prepare("Listing the commits", func(ctx context.Context) ([]repo.Titled, error) {
+	return pane.Prepare("Listing the commits", func(ctx context.Context) ([]repo.CommitTitle, error) {
 		return r.RecentCommits(ctx, recentCommits)
-	}, func(commits []repo.Titled) pane.Effect {
+	}, func(commits []repo.CommitTitle) pane.Effect {
 		if len(commits) == 0 {
 			return pane.Say("Nothing is committed yet.")
 		}

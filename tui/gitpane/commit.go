@@ -32,16 +32,16 @@ type committer struct {
 // them, and then carries out the effect again.
 func commit(env *pane.Env, w *capture.Workspace, choice advisor.CommitChoice, again pane.Effect) pane.Effect {
 	return pane.Wait{Label: "Planning the commit", Do: func(ctx context.Context) pane.Effect {
-		plan, err := advisor.PlanChosen(ctx, w, nil, choice)
+		plan, err := advisor.PlanCommits(ctx, w, nil, choice)
 		return pane.Call(func() pane.Effect {
 			c := committer{env, w, plan}
 			switch refused, outOfOrder := errors.AsType[*advisor.OrderError](err); {
 			case outOfOrder:
-				return offerJoin(env, "This cannot be committed first", refused.Tangle, again)
+				return offerJoin(env, "This cannot be committed first", refused.Inseparable, again)
 			case err != nil:
 				return pane.Fail(err)
-			case len(plan.Tangles) > 0:
-				return offerJoin(env, "These topics cannot be separated", plan.Tangles[0], again)
+			case len(plan.Inseparable) > 0:
+				return offerJoin(env, "These topics cannot be separated", plan.Inseparable[0], again)
 			case len(plan.Commits) == 0:
 				return dialog.Confirm(env, "Finish the interrupted commit?", "A commit was cut off before its entries were stamped.", "", "finish", c.run())
 			}

@@ -108,9 +108,9 @@ func (p *Pane) reorder(topic *store.Topic, direction int) pane.Effect {
 	saved := pane.Saved{Text: done, Undo: func() error { return nil }, Undone: p.setOrder(p.order)}
 	swap := pane.Save{Then: p.setOrder(order), Do: func(context.Context, *capture.Workspace) (pane.Saved, error) { return saved, nil }}
 	return pane.Wait{Label: "Trying that order", Do: func(ctx context.Context) pane.Effect {
-		_, err := advisor.PlanChosen(ctx, w, survey, choice)
+		_, err := advisor.PlanCommits(ctx, w, survey, choice)
 		if refused, ok := errors.AsType[*advisor.OrderError](err); ok {
-			return pane.Call(func() pane.Effect { return offerJoin(p.env, "These cannot change places", refused.Tangle, nil) })
+			return pane.Call(func() pane.Effect { return offerJoin(p.env, "These cannot change places", refused.Inseparable, nil) })
 		}
 		if err != nil {
 			return pane.Fail(err)
@@ -129,16 +129,16 @@ func (p *Pane) setOrder(order []string) pane.Effect {
 
 // offerJoin names the lines that tie some topics together, and offers to join the topics. The effect after is carried
 // out once they are joined.
-func offerJoin(env *pane.Env, title string, tangle advisor.Tangle, after pane.Effect) pane.Effect {
-	tangle.Topics = slices.SortedStableFunc(slices.Values(tangle.Topics), func(a, b *store.Topic) int { return a.Entries[0].Date.Compare(b.Entries[0].Date) })
-	named := max(slices.IndexFunc(tangle.Topics, func(t *store.Topic) bool { return t.Named }), 0)
-	outcome := "Joining them makes one topic and one commit: " + act.Quote(tangle.Topics[named].Name) + "."
+func offerJoin(env *pane.Env, title string, inseparable advisor.Inseparable, after pane.Effect) pane.Effect {
+	inseparable.Topics = slices.SortedStableFunc(slices.Values(inseparable.Topics), func(a, b *store.Topic) int { return a.Entries[0].Date.Compare(b.Entries[0].Date) })
+	named := max(slices.IndexFunc(inseparable.Topics, func(t *store.Topic) bool { return t.Named }), 0)
+	outcome := "Joining them makes one topic and one commit: " + act.Quote(inseparable.Topics[named].Name) + "."
 	return dialog.Tell(env, dialog.Text{
 		Title: title, Width: 90,
 		Rows: func(width int, th *theme.Theme) []string {
-			rows := pane.Paragraph(th.Text, strings.Join(tangle.Lines, "\n"), width)
+			rows := pane.Paragraph(th.Text, strings.Join(inseparable.Lines, "\n"), width)
 			return slices.Concat(rows, []string{""}, pane.Paragraph(th.Muted, outcome, width))
 		},
-		Choices: []dialog.Choice{{Key: "y", Label: "join them", Effect: act.JoinTopics(tangle.EntryIDs(), after)}, {Key: "n", Label: "no"}},
+		Choices: []dialog.Choice{{Key: "y", Label: "join them", Effect: act.JoinTopics(inseparable.EntryIDs(), after)}, {Key: "n", Label: "no"}},
 	})
 }

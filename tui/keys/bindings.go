@@ -144,7 +144,7 @@ func defaults() []Group {
 			bind(PrevHunk, "previous hunk", "[", "("),
 			bind(NextMatch, "next match", "n"),
 			bind(PrevMatch, "previous match", "N"),
-			bind(Filter, "filter by file, review, test or maker; in Diff, only what is unread", "f"),
+			bind(Filter, "filter by file, review, test or actor; in Diff, only what is unread", "f"),
 			bind(Elsewhere, "show or fold other worktrees and branches in Pending", "B"),
 			bind(Explanations, "show or hide per-line explanations; in Diff, the reasons' text", "i"),
 			bind(Explain, "generate per-line explanations", "I"),

@@ -25,7 +25,7 @@ type filter struct {
 	file   string
 	review reviewState
 	test   store.TestStatus
-	maker  makerChoice
+	actor  actorChoice
 	// person is whose marks count as reviewed.
 	person pane.Person
 	topics *store.Topics
@@ -46,7 +46,7 @@ func (f *filter) search(query string) {
 
 // String describes the filter; it is empty if everything is let through.
 func (f *filter) String() string {
-	parts := []string{f.file, string(f.review), string(f.test), f.maker.label}
+	parts := []string{f.file, string(f.review), string(f.test), f.actor.label}
 	if f.query != "" {
 		parts = append(parts, "/"+f.query)
 	}
@@ -54,7 +54,7 @@ func (f *filter) String() string {
 }
 
 func (f *filter) admits(s act.Subject) bool {
-	if f.maker.word != "" && !makerOf(s).Is(f.maker.word) {
+	if f.actor.word != "" && !attributionOf(s).Is(f.actor.word) {
 		return false
 	}
 	if e, ok := s.(act.Entry); ok {
@@ -153,7 +153,7 @@ func (l *entryList) filterMenu(pendingByMaker pane.Effect) pane.Effect {
 		review("n", "Not reviewed", onlyUnreviewed), review("r", "Reviewed", onlyReviewed),
 		test("x", "Failing", store.TestFailing), test("u", "Untested", store.TestUntested),
 		test("a", "Passing an automatic test", store.TestAuto), test("m", "Tested by hand", store.TestManual),
-		dialog.Choice{Key: "w", Label: "By who made it…", Aside: text.Line(f.maker.label), Effect: pane.Call(l.pickMaker)},
+		dialog.Choice{Key: "w", Label: "By who made it…", Aside: text.Line(f.actor.label), Effect: pane.Call(l.pickActor)},
 		dialog.Choice{Key: "p", Label: "Pending, by who made it…", Effect: pendingByMaker},
 		dialog.Choice{Key: "c", Label: "Clear the filter", Aside: l.env.Keys.Key(keys.Back), Effect: l.refilter(func() { *f = filter{} })},
 	)

@@ -80,7 +80,7 @@ func (h heading) entryFacts(th *theme.Theme) []string {
 	if fromElsewhere(e.Origin, e.Author) {
 		muted("by " + e.Author)
 	}
-	muted(capture.MakerOf(e.Agent).Label())
+	muted(capture.AttributionOf(e.Agent).Label())
 	muted(e.Agent.Model)
 	return parts
 }
@@ -238,7 +238,7 @@ func (h heading) unexplained(u act.Unexplained) string {
 	case u.Preexisting:
 		what = "This change was there before the agent began, and no entry explains it."
 	}
-	if made := u.Maker().Describe(); made != "" && !u.Preexisting {
+	if made := u.Attribution().Describe(); made != "" && !u.Preexisting {
 		what += " It was made " + text.Line(made) + "."
 	}
 	if u.Keepable {

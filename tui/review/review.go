@@ -249,7 +249,7 @@ func (p *Pane) Do(action keys.Action) (pane.Effect, bool) {
 		p.ShowTab(History)
 		return p.browser.list().filterMenu(pane.Call(func() pane.Effect {
 			p.ShowTab(Pending)
-			return p.browser.list().pickMaker()
+			return p.browser.list().pickActor()
 		})), true
 	case action == keys.Elsewhere:
 		return p.toggleElsewhere(), true

@@ -169,18 +169,18 @@ func (l *entryList) badges(s act.Subject, width int) string {
 			parts = append(parts, style.Render(label))
 		}
 	}
-	maker := makerBadge(s, width)
+	actor := actorBadge(s, width)
 	switch s := s.(type) {
 	case act.Unexplained:
 		if s.Commit != nil {
-			add(maker != "", th.Muted, maker)
+			add(actor != "", th.Muted, actor)
 			add(true, th.Muted, s.Commit.ID[:7])
 			break
 		}
 		add(s.Entry != nil, th.Warn, "≠ drift")
 		add(s.Staged, th.Muted, "staged")
 		add(s.Kind != store.FileModified, th.Muted, string(s.Kind))
-		add(maker != "", th.Muted, maker)
+		add(actor != "", th.Muted, actor)
 	case act.Thread:
 		add(s.Thread.Answered(), th.Accent, "↩ reply")
 		add(s.Outdated, th.Muted, "since changed")
@@ -191,7 +191,7 @@ func (l *entryList) badges(s act.Subject, width int) string {
 		add(driftOf(l.data, s.ID) != nil, th.Warn, "≠ drift")
 		add(s.Test.Status == store.TestFailing, th.Bad, "✗ fails")
 		add(fromElsewhere(s.Origin, s.Author), th.Muted, "@"+text.Truncate(firstName(s.Author), 10))
-		add(maker != "" && !fromElsewhere(s.Origin, s.Author), th.Muted, maker)
+		add(actor != "" && !fromElsewhere(s.Origin, s.Author), th.Muted, actor)
 	}
 	return strings.Join(parts, " ")
 }

@@ -93,7 +93,7 @@ func (s *linkedEvent) endTurn(ctx context.Context) (Output, error) {
 	}
 	own := slices.DeleteFunc(slices.Concat(survey.Unexplained, survey.UnexplainedCommits), func(u capture.Unexplained) bool {
 		// A sub-agent is asked only about edits that a hook saw being made. Its parent is asked about the rest.
-		return !claim.Includes(u) || s.Parent != "" && len(u.Maker().Conversations) == 0 || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
+		return !claim.Includes(u) || s.Parent != "" && len(u.Attribution().Conversations) == 0 || u.Commit != nil && slices.Contains(c.Earlier, u.Key())
 	})
 	asked := map[string]bool{}
 	for _, key := range c.Asked {

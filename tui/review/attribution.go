@@ -11,19 +11,19 @@ import (
 	"code-timeline/tui/text"
 )
 
-func makerOf(s act.Subject) capture.Maker {
+func attributionOf(s act.Subject) capture.Attribution {
 	switch s := s.(type) {
 	case act.Entry:
-		return capture.MakerOf(s.Agent)
+		return capture.AttributionOf(s.Agent)
 	case act.Unexplained:
-		return s.Maker()
+		return s.Attribution()
 	}
-	return capture.Maker{}
+	return capture.Attribution{}
 }
 
-// makerBadge says who made a row's subject. Only a wide row has room to say which of a host's conversations it was.
-func makerBadge(s act.Subject, width int) string {
-	m := makerOf(s)
+// actorBadge says who made a row's subject. Only a wide row has room to say which of a host's conversations it was.
+func actorBadge(s act.Subject, width int) string {
+	m := attributionOf(s)
 	switch u, isUnexplained := s.(act.Unexplained); {
 	case isUnexplained && u.Preexisting:
 		return "earlier"
@@ -37,12 +37,12 @@ func makerBadge(s act.Subject, width int) string {
 	return text.Truncate(clip(m.String(), width), width/3)
 }
 
-// makerChoice is one thing to filter by: a word that capture.Maker.Is takes, and how it is shown.
-type makerChoice struct{ word, label string }
+// actorChoice is one thing to filter by: a word that capture.Attribution.Is takes, and how it is shown.
+type actorChoice struct{ word, label string }
 
-// pickMaker offers the person, each host and each conversation that has a row in the list.
-func (l *entryList) pickMaker() pane.Effect {
-	l.filter.maker = makerChoice{}
+// pickActor offers the person, each host and each conversation that has a row in the list.
+func (l *entryList) pickActor() pane.Effect {
+	l.filter.actor = actorChoice{}
 	l.rebuild()
 	rows, words := map[string]int{}, map[string]string{}
 	offer := func(word, label string) { rows[label], words[label] = rows[label]+1, word }
@@ -50,7 +50,7 @@ func (l *entryList) pickMaker() pane.Effect {
 		if r.kind != subjectRow {
 			continue
 		}
-		m := makerOf(r.subject)
+		m := attributionOf(r.subject)
 		if m.Person {
 			offer(capture.PersonName, capture.PersonName)
 		}
@@ -67,7 +67,7 @@ func (l *entryList) pickMaker() pane.Effect {
 	var choices []dialog.Choice
 	for _, label := range slices.Sorted(maps.Keys(rows)) {
 		choices = append(choices, dialog.Choice{
-			Label: text.Line(label), Aside: text.Count(rows[label], "row"), Effect: l.refilter(func() { l.filter.maker = makerChoice{words[label], label} }),
+			Label: text.Line(label), Aside: text.Count(rows[label], "row"), Effect: l.refilter(func() { l.filter.actor = actorChoice{words[label], label} }),
 		})
 	}
 	return dialog.Pick(l.env, l.tab.String()+" by who made it", choices)
