@@ -53,7 +53,7 @@ func forEachLegacyFile(t *testing.T, test func(*testing.T, *shop, legacyFile)) {
 }
 
 func TestCodeIsDrawnInItsEncoding(t *testing.T) {
-	forEachLegacyFile(t, func(t *testing.T, s *shop, f legacyFile) {
+	forEachLegacyFile(t, func(_ *testing.T, s *shop, f legacyFile) {
 		r := s.review().shows("unexplained", f.near, f.before, f.after)
 		r.press("enter").shows("Full file", f.far, f.near, f.before, f.after)
 
@@ -84,7 +84,7 @@ func TestDecodingLeavesTheStoreAndTheFilesAlone(t *testing.T) {
 }
 
 func TestAThreadDrawsItsQuoteAndItsFixInTheirEncoding(t *testing.T) {
-	forEachLegacyFile(t, func(t *testing.T, s *shop, f legacyFile) {
+	forEachLegacyFile(t, func(_ *testing.T, s *shop, f legacyFile) {
 		id := s.recordFiles("Drop the tax", []string{f.path})
 		r := s.review().press("enter", "/", f.after, "enter", "c", "Why?", "enter")
 		s.Write(f.path, f.holding("12345"))
@@ -98,7 +98,7 @@ func TestAThreadDrawsItsQuoteAndItsFixInTheirEncoding(t *testing.T) {
 }
 
 func TestAFileThatIsConvertedToUTF8IsLegibleOnBothSides(t *testing.T) {
-	forEachLegacyFile(t, func(t *testing.T, s *shop, f legacyFile) {
+	forEachLegacyFile(t, func(_ *testing.T, s *shop, f legacyFile) {
 		s.Write(f.path, must(f.encoding.NewDecoder().String(f.holding(f.after))))
 		s.recordFiles("Convert it", []string{f.path})
 		s.review().shows(f.before, f.after, f.far+"  [not UTF-8]")

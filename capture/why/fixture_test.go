@@ -17,7 +17,6 @@ func newShop(t *testing.T, initArgs ...string) *shop {
 func link(t *testing.T, r *repotest.Repo) *shop { return &shop{capturetest.Link(t, r)} }
 
 var (
-	check     = capturetest.Check
 	wantError = capturetest.WantError
 )
 

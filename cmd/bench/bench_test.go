@@ -46,7 +46,7 @@ func TestExperimentsOnRealCommitsNeedAHistory(t *testing.T) {
 	if _, err := choose(options{only: "pile,stamp"}); err == nil || !strings.Contains(err.Error(), "-history") {
 		t.Errorf("got %v", err)
 	}
-	for history, want := range map[string]int{"": len(experiments) - 2, "repo": len(experiments)} {
+	for history, want := range map[string]int{"": len(experiments) - 3, "repo": len(experiments)} {
 		if chosen, err := choose(options{history: history, rangeRepo: "repo", commitRange: "a..b"}); err != nil || len(chosen) != want {
 			t.Errorf("with -history %q, got %d experiments and %v", history, len(chosen), err)
 		}
