@@ -19,6 +19,9 @@ const (
 	// sweepAhead is how many lines past the screen the sweep goes. Chroma takes a second for 20,000 lines, which is
 	// wasted on those that are never scrolled to.
 	sweepAhead = 400
+	// sweepMargin is how many lines beyond that Chroma is given at least, so that it finds the end of a long comment.
+	// It is not given the whole file, because it keeps four bytes for each character.
+	sweepMargin = 1500
 )
 
 // accuracy says how a line was coloured.
@@ -47,6 +50,8 @@ type coloring struct {
 	// swept are exact.
 	sweep []*pass
 	swept int
+	// sweepEnd is the number of lines that the sweep was given.
+	sweepEnd int
 }
 
 // pass reads consecutive lines of one side.
@@ -69,6 +74,7 @@ type coloredMsg struct {
 	accuracy accuracy
 	sweep    []*pass
 	swept    int
+	sweepEnd int
 }
 
 func newColoring(f *file) *coloring {
@@ -90,6 +96,7 @@ func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
 		return nil
 	}
 	var unswept *coloring
+	var goal int
 	visible := v.visibleLines()
 	for _, in := range visible {
 		if c := in.file.colors; c.started.Load() > c.finished {
@@ -104,14 +111,14 @@ func (v *Viewer) Update(msg tea.Msg) tea.Cmd {
 		if v.skimming && len(c.lines) > sliceLines/4 {
 			continue
 		}
-		if unswept == nil && c.swept < min(slices.Max(in.lines)+sweepAhead, len(c.lines)) {
-			unswept = c
+		if wanted := min(slices.Max(in.lines)+sweepAhead, len(c.lines)); unswept == nil && c.swept < wanted {
+			unswept, goal = c, wanted
 		}
 	}
 	if unswept == nil {
 		return nil
 	}
-	return unswept.advance()
+	return unswept.advance(goal)
 }
 
 func (m coloredMsg) apply() {
@@ -121,12 +128,12 @@ func (m coloredMsg) apply() {
 	}
 	c.finished = m.job
 	for _, l := range m.lines {
-		if m.accuracy > c.accuracy[l.index] {
+		if m.accuracy == exact || m.accuracy > c.accuracy[l.index] {
 			c.spans[l.index], c.accuracy[l.index] = l.spans, m.accuracy
 		}
 	}
 	if m.accuracy == exact {
-		c.sweep, c.swept = m.sweep, m.swept
+		c.sweep, c.swept, c.sweepEnd = m.sweep, m.swept, m.sweepEnd
 	}
 }
 
@@ -190,18 +197,23 @@ func (c *coloring) guess(lines []int) tea.Cmd {
 	})
 }
 
-func (c *coloring) advance() tea.Cmd {
-	sweep := c.sweep
+// advance sweeps one more slice towards the line goal. A sweep that was given too few lines to get there starts again
+// from the top with at least twice as many.
+func (c *coloring) advance(goal int) tea.Cmd {
+	sweep, end := c.sweep, c.sweepEnd
+	if end < min(goal+sweepMargin, len(c.lines)) {
+		sweep, end = nil, min(max(2*goal+sweepMargin, 2*end), len(c.lines))
+	}
 	return c.job(func() coloredMsg {
 		if sweep == nil {
-			all := make([]int, len(c.lines))
+			all := make([]int, end)
 			for i := range all {
 				all[i] = i
 			}
 			sweep = c.passes(all)
 		}
 		colored, rest := c.run(sweep, sliceLines)
-		done := coloredMsg{lines: colored, accuracy: exact, sweep: rest, swept: len(c.lines)}
+		done := coloredMsg{lines: colored, accuracy: exact, sweep: rest, swept: end, sweepEnd: end}
 		if len(rest) > 0 {
 			done.swept = rest[0].lines[0]
 		}

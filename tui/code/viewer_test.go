@@ -280,6 +280,20 @@ func TestColoringKeepsAheadOfTheScreenOnBothSides(t *testing.T) {
 	}
 }
 
+func TestACommentLongerThanTheFirstSweepIsColoredOnceItsEndIsNear(t *testing.T) {
+	const length = 3 * sweepMargin
+	view := &capture.FileView{Path: "a.go", Source: capture.ViewDisk, Lines: change("", "", "/*\n"+numbered(length, nil)+"*/\n").After}
+	v := openIn(theme.New("dark", true, theme.TrueColor), Document{Files: []File{{View: view}}}, 80, 24)
+	colors := v.page.files[0].colors
+	if v.settle(); colors.sweepEnd >= length {
+		t.Errorf("at the top, the sweep was given %d lines", colors.sweepEnd)
+	}
+	v.do(Bottom).settle()
+	if i := slices.IndexFunc(colors.spans, func(spans []syntax.Span) bool { return len(spans) != 1 || spans[0].Class != syntax.Comment }); i >= 0 {
+		t.Errorf("at the bottom, line %d has the spans %v", i, colors.spans[i])
+	}
+}
+
 func TestChangedWords(t *testing.T) {
 	marked := func(s string, extents []extent) string {
 		for _, e := range slices.Backward(extents) {
