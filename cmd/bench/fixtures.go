@@ -65,7 +65,7 @@ func (b *bench) prepare() (err error) {
 		return err
 	}
 	progress("building ct")
-	b.ct, err = sandbox.BuildCT(b.scratch)
+	b.ct, err = sandbox.BuildCT(b.scratch, "CGO_ENABLED=0") // The release archives are built so too.
 	return err
 }
 

@@ -37,10 +37,12 @@ func (s Sandbox) Run(program string, args ...string) (string, error) {
 	return string(out), nil
 }
 
-// BuildCT builds ct from this module into a folder and returns its path.
-func BuildCT(dir string) (string, error) {
+// BuildCT builds ct from this module into a folder and returns its path. env adds variables for the go command.
+func BuildCT(dir string, env ...string) (string, error) {
 	path := filepath.Join(dir, "ct")
-	if out, err := exec.Command("go", "build", "-o", path, "code-timeline/cmd/ct").CombinedOutput(); err != nil {
+	build := exec.Command("go", "build", "-o", path, "code-timeline/cmd/ct")
+	build.Env = append(os.Environ(), env...)
+	if out, err := build.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("build ct (run this inside its repository): %w\n%s", err, out)
 	}
 	return path, nil
