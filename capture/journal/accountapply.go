@@ -102,7 +102,18 @@ func (f fileAccount) apply(past weave.Weave, steps []*weave.Step) weave.Weave {
 	}
 	w := make(weave.Weave, 0, size)
 	for _, r := range f.Runs {
-		for i := range r.Count {
+		done := 0
+		if r.Added == 0 && r.Removed == 0 {
+			// Most lines are unchanged, so they are copied all at once.
+			end := 0
+			for ; done < r.Count && end < len(past); end++ {
+				if past[end].Removed == nil {
+					done++
+				}
+			}
+			w, past = append(w, past[:end]...), past[end:]
+		}
+		for i := done; i < r.Count; i++ {
 			if r.Added > 0 {
 				w = append(w, weave.Line{Added: steps[r.Added]})
 				continue

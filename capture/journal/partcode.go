@@ -15,7 +15,8 @@ import (
 // maxKeptEntries bounds the entries that a look keeps in memory.
 const maxKeptEntries = 2000
 
-func (l *Look) entry(id string) *store.Entry {
+// Entry reads an entry once for the whole look. It returns nil if the entry cannot be read. The caller must not change it.
+func (l *Look) Entry(id string) *store.Entry {
 	l.entries.limit(maxKeptEntries)
 	// An entry that cannot be read is reported when the index is checked. Here it is skipped, so that the others still
 	// show.
@@ -24,7 +25,7 @@ func (l *Look) entry(id string) *store.Entry {
 }
 
 // DriftSeen returns the key of the drift that the reviewer acknowledged in an entry.
-func (l *Look) DriftSeen(id string) string { return cmp.Or(l.entry(id), &store.Entry{}).DriftSeen }
+func (l *Look) DriftSeen(id string) string { return cmp.Or(l.Entry(id), &store.Entry{}).DriftSeen }
 
 // loadedPart is a part together with its code, which the index of entries does not hold.
 type loadedPart struct {
@@ -38,7 +39,7 @@ func (l *Look) load(parts []*Part) []loadedPart {
 	for _, p := range parts {
 		if p.layer != nil {
 			all = append(all, loadedPart{p, &p.layer.File})
-		} else if e := l.entry(p.ID); e != nil && p.File < len(e.Files) && e.Files[p.File].Path == p.Path {
+		} else if e := l.Entry(p.ID); e != nil && p.File < len(e.Files) && e.Files[p.File].Path == p.Path {
 			all = append(all, loadedPart{p, &e.Files[p.File]})
 		}
 	}
@@ -195,4 +196,14 @@ func nearestUnmasked(masked string, file []string, start int) string {
 		}
 	}
 	return ""
+}
+
+// EachEntry reads some entries on all processors, and calls visit there with each that can be read and its index in ids.
+func (l *Look) EachEntry(ids []string, visit func(int, *store.Entry)) error {
+	return inParallel(len(ids), func(i int) error {
+		if e := l.Entry(ids[i]); e != nil {
+			visit(i, e)
+		}
+		return nil
+	})
 }

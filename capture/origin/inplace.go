@@ -151,40 +151,18 @@ func counterpart(e Edit, old, added span, line int) (replaced span, alike bool) 
 // mostAlike prefers, among equals, the pair whose old line is nearest to the new one's number plus shift.
 func mostAlike(e Edit, old, added span, shift int) (was, now int, found bool) {
 	best, nearest := leastLikeness, 0
+	oldPairs := make([]pairs, old.size())
+	for i := range oldPairs {
+		oldPairs[i] = pairsOf(e.Old[old.start+i])
+	}
 	for j := added.start; j < added.end; j++ {
-		pairs := pairsOf(e.New[j])
+		newPairs := pairsOf(e.New[j])
 		for i := old.start; i < old.end; i++ {
-			score, distance := pairs.likeness(e.Old[i]), max(i-j-shift, j+shift-i)
+			score, distance := newPairs.likeness(oldPairs[i-old.start]), max(i-j-shift, j+shift-i)
 			if score > best || score == best && (!found || distance < nearest) {
 				was, now, found, best, nearest = i, j, true, score, distance
 			}
 		}
 	}
 	return was, now, found
-}
-
-// Alike reports whether two lines could be two versions of one.
-func Alike(a, b string) bool { return pairsOf(a).likeness(b) >= leastLikeness }
-
-// pairs holds the pairs of neighbouring bytes in a line.
-type pairs struct {
-	count map[string]int
-	total int
-}
-
-func pairsOf(text string) pairs {
-	p := pairs{count: map[string]int{}}
-	for ; p.total+2 <= len(text); p.total++ {
-		p.count[text[p.total:p.total+2]]++
-	}
-	return p
-}
-
-// likeness is Dice's coefficient, from 0 to 1.
-func (p pairs) likeness(text string) float64 {
-	other, shared := pairsOf(text), 0
-	for pair, count := range other.count {
-		shared += min(count, p.count[pair])
-	}
-	return float64(2*shared) / float64(max(p.total+other.total, 1))
 }

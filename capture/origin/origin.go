@@ -43,20 +43,12 @@ type Change struct {
 func New(edits []Edit) *Change {
 	c := &Change{removed: map[string][]Place{}, compared: map[int]*comparison{}}
 	for i, e := range edits {
-		c.edits = append(c.edits, Edit{squeezed(e.Old), squeezed(e.New)})
+		c.edits = append(c.edits, Edit{weave.SqueezeEach(e.Old), weave.SqueezeEach(e.New)})
 		for line, text := range c.edits[i].Old {
 			c.removed[text] = append(c.removed[text], Place{i, line})
 		}
 	}
 	return c
-}
-
-func squeezed(lines []string) []string {
-	bare := make([]string, len(lines))
-	for i, line := range lines {
-		bare[i] = weave.Squeeze(line)
-	}
-	return bare
 }
 
 // Of returns what the change did to one of the lines that it added, and the removed lines that this one came from.

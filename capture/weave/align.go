@@ -19,23 +19,29 @@ func HasWords(line string) bool {
 
 // Squeeze joins lines and removes all their white space.
 func Squeeze(lines ...string) string {
-	var out strings.Builder
+	text := make([]byte, 0, 128)
 	for _, line := range lines {
-		for i := range len(line) {
-			if c := line[i]; c != ' ' && (c < '\t' || c > '\r') {
-				out.WriteByte(c)
-			}
-		}
+		text = appendSqueezed(text, line)
 	}
-	return out.String()
+	return string(text)
 }
 
-func squeezeEach(lines []string) []string {
+// SqueezeEach removes all white space from each line.
+func SqueezeEach(lines []string) []string {
 	squeezed := make([]string, len(lines))
 	for i, line := range lines {
 		squeezed[i] = Squeeze(line)
 	}
 	return squeezed
+}
+
+func appendSqueezed(text []byte, line string) []byte {
+	for i := range len(line) {
+		if c := line[i]; c != ' ' && (c < '\t' || c > '\r') {
+			text = append(text, c)
+		}
+	}
+	return text
 }
 
 // Align returns, for each line of from, its index in to, or -1 if it is gone. A line whose white space has changed
@@ -47,7 +53,7 @@ func Align(from, to []string) []int {
 		if e.Added() == 0 || e.Removed() == 0 {
 			continue
 		}
-		loose := diff.Edits(squeezeEach(from[e.OldStart:e.OldEnd]), squeezeEach(to[e.NewStart:e.NewEnd]))
+		loose := diff.Edits(SqueezeEach(from[e.OldStart:e.OldEnd]), SqueezeEach(to[e.NewStart:e.NewEnd]))
 		for i, at := range diff.Match(e.Removed(), loose) {
 			if at >= 0 {
 				match[e.OldStart+i] = e.NewStart + at

@@ -16,10 +16,37 @@ func (s *Step) Until() Selection {
 }
 
 // Replacements returns a step's edits to the file's text, in order.
-func (w Weave) Replacements(step *Step) []Replacement {
+func (w Weave) Replacements(step *Step) []Replacement { return w.replacementsIn(step, 0, len(w)) }
+
+// ReplacementFinder returns a function that does what Replacements does, for a caller that asks about many steps.
+// It reads only the stretch of the weave between each step's first and last line.
+func (w Weave) ReplacementFinder() func(*Step) []Replacement {
+	type stretch struct{ start, end int }
+	// Steps that count as the same have the same owner, so one stretch covers them all.
+	stretches := map[Owner]stretch{}
+	for i, l := range w {
+		for _, step := range [...]*Step{l.Added, l.Removed} {
+			if step == nil {
+				continue
+			}
+			s, seen := stretches[step.Owner]
+			if !seen {
+				s.start = i
+			}
+			stretches[step.Owner] = stretch{s.start, i + 1}
+		}
+	}
+	return func(step *Step) []Replacement {
+		s := stretches[step.Owner]
+		return w.replacementsIn(step, s.start, s.end)
+	}
+}
+
+func (w Weave) replacementsIn(step *Step, start, end int) []Replacement {
 	var all []Replacement
 	until, within := step.Until(), false
-	for i, l := range w {
+	for i := start; i < end; i++ {
+		l := w[i]
 		added, removed := step.sameAs(l.Added), step.sameAs(l.Removed)
 		if IsFact(l.Text) || added == removed {
 			within = within && !l.In(until)

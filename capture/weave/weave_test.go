@@ -53,6 +53,22 @@ func TestEveryVersionCanBeReadFoundAndCarried(t *testing.T) {
 	}
 }
 
+func TestTheFinderGivesEachStepsReplacements(t *testing.T) {
+	rng := rand.New(rand.NewPCG(2, 2))
+	for range 3000 {
+		w, versions := randomHistory(rng)
+		for _, step := range w.Steps() {
+			step.Status, step.Owner = weave.Recorded, weave.Owner{File: rng.IntN(4)}
+		}
+		find := w.ReplacementFinder()
+		for _, step := range w.Steps() {
+			if got, want := fmt.Sprint(find(step)), fmt.Sprint(w.Replacements(step)); got != want {
+				t.Fatalf("step %d of %q has the replacements %s, and the finder gives %s", step.Seq, versions, want, got)
+			}
+		}
+	}
+}
+
 func TestADeltaIsMadeWhereItsLinesHaveGone(t *testing.T) {
 	before, after := diff.Lines("a\nb\nc\nd\ne\n"), diff.Lines("a\nb\nnew\nd\ne\n")
 	d := weave.Delta{Hunks: diff.Hunks(before, after, diff.Edits(before, after))}

@@ -38,7 +38,7 @@ func LineHistory(ctx context.Context, w *capture.Workspace, name string, line in
 	if err != nil || line > len(f.LineWriters) {
 		return nil, err
 	}
-	trace := newTracer(w.Timeline, f.Look)
+	trace := newTracer(f.Look)
 	var events []LineEvent
 	err = trace.walk(ctx, trace.today(f)[line-1], func(l tracedLine, kind origin.Kind) {
 		if e := trace.writer(l.step()); e != nil && !slices.ContainsFunc(events, isOf(e.ID)) {
@@ -47,7 +47,7 @@ func LineHistory(ctx context.Context, w *capture.Workspace, name string, line in
 	})
 	// Code that was only typed, or committed where git cannot be searched, is known by its text and has no steps.
 	if s := f.LineWriters[line-1]; s != nil && !slices.ContainsFunc(events, isOf(s.ID)) {
-		if e := trace.entry(s.ID); e != nil {
+		if e := trace.look.Entry(s.ID); e != nil {
 			event := newLineEvent(e, origin.Added, f.OnDisk.Lines[line-1])
 			event.Path, event.Line, event.Commit = f.Path, line, e.Commit
 			events = slices.Insert(events, 0, event)

@@ -70,9 +70,24 @@ type recordedChange struct {
 }
 
 func (t *tracer) recorded(e *store.Entry) *recordedChange {
-	if c := t.changes[e.ID]; c != nil {
-		return c
+	if t.changes[e.ID] == nil {
+		t.changes[e.ID] = newRecordedChange(e)
 	}
+	return t.changes[e.ID]
+}
+
+// readAhead prepares the recorded changes of some entries at the same time, which is quicker than one by one.
+func (t *tracer) readAhead(ids []string) error {
+	ids = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(ids))), func(id string) bool { return t.changes[id] != nil })
+	changes := make([]*recordedChange, len(ids))
+	err := t.look.EachEntry(ids, func(i int, e *store.Entry) { changes[i] = newRecordedChange(e) })
+	for i, id := range ids {
+		t.changes[id] = changes[i]
+	}
+	return err
+}
+
+func newRecordedChange(e *store.Entry) *recordedChange {
 	c := &recordedChange{entry: e, added: map[string][]origin.Place{}}
 	var texts []origin.Edit
 	for i := range e.Files {
@@ -88,7 +103,7 @@ func (t *tracer) recorded(e *store.Entry) *recordedChange {
 			}
 		}
 	}
-	c.origin, t.changes[e.ID] = origin.New(texts), c
+	c.origin = origin.New(texts)
 	return c
 }
 

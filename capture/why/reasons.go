@@ -52,18 +52,9 @@ func Reasons(ctx context.Context, w *capture.Workspace, name string, first, last
 	if first == 0 {
 		entries = entries[:min(len(entries), maxCheckedEntries)]
 	}
-	trace, earlier := newTracer(w.Timeline, f.Look), map[int][]*store.Summary{}
-	today := sync.OnceValue(func() []tracedLine { return trace.today(f) })
-	for _, s := range entries {
-		for _, line := range asked[s] {
-			// The entry's own hunks rule most lines out, so that no commit is read for them.
-			if e := trace.entry(s.ID); e == nil || !trace.recorded(e).mayBeCosmetic(f.OnDisk.Lines[line-1]) {
-				continue
-			}
-			if earlier[line], err = trace.writersOf(ctx, today()[line-1]); err != nil {
-				return nil, err
-			}
-		}
+	earlier, err := earlierWriters(ctx, f, entries, asked)
+	if err != nil {
+		return nil, err
 	}
 	for i := range reasons {
 		reasons[i].addEarlier(earlier)
@@ -83,39 +74,30 @@ func (r *Reason) addEarlier(writers map[int][]*store.Summary) {
 	}
 }
 
-// writersOf returns the last entries that did more to a line than reformat or move it. There are several if lines were joined.
-func (t *tracer) writersOf(ctx context.Context, start tracedLine) (writers []*store.Summary, err error) {
-	found := func(e *store.Entry) {
-		if s := t.look.Index.Find(e.ID); s != nil && !slices.Contains(writers, s) {
-			writers = append(writers, s)
-		}
+// earlierWriters returns, by line number, the writers of those of the entries' lines that they only reformatted or moved.
+func earlierWriters(ctx context.Context, f *capture.BlamedFile, entries []*store.Summary, linesOf map[*store.Summary][]int) (map[int][]*store.Summary, error) {
+	trace, ids := newTracer(f.Look), make([]string, len(entries))
+	for i, s := range entries {
+		ids[i] = s.ID
 	}
-	seen := map[tracedLine]bool{}
-	for waiting := []tracedLine{start}; len(waiting) > 0; waiting = waiting[1:] {
-		l, err := t.whereAdded(ctx, waiting[0], func(step *weave.Step) bool {
-			e := t.writer(step)
-			if e != nil && !t.recorded(e).mayBeCosmetic(waiting[0].text()) {
-				found(e)
-				return false
+	if err := trace.readAhead(ids); err != nil {
+		return nil, err
+	}
+	today := sync.OnceValue(func() []tracedLine { return trace.today(f) })
+	var numbers []int
+	var lines []tracedLine
+	for _, s := range entries {
+		for _, number := range linesOf[s] {
+			// The entry's own hunks rule most lines out, so that no commit is read for them.
+			if e := f.Look.Entry(s.ID); e != nil && trace.recorded(e).mayBeCosmetic(f.OnDisk.Lines[number-1]) {
+				numbers, lines = append(numbers, number), append(lines, today()[number-1])
 			}
-			return true
-		})
-		if err != nil {
-			return nil, err
-		}
-		if l.file == nil || seen[l] {
-			continue
-		}
-		seen[l] = true
-		kind, earlier, err := t.before(ctx, l)
-		switch e := t.writer(l.step()); {
-		case err != nil:
-			return nil, err
-		case kind.Cosmetic():
-			waiting = append(waiting, earlier...)
-		case e != nil:
-			found(e)
 		}
 	}
-	return writers, nil
+	writers, err := trace.writersOfEach(ctx, lines)
+	earlier := map[int][]*store.Summary{}
+	for i := range writers {
+		earlier[numbers[i]] = writers[i]
+	}
+	return earlier, err
 }

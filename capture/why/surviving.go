@@ -27,7 +27,7 @@ func SurvivingSince(ctx context.Context, w *capture.Workspace, base string, entr
 			return nil, err
 		}
 	}
-	t := survivalTally{tracer: newTracer(w.Timeline, look), before: weave.None, after: func(s *weave.Step) bool { return s.Committed() || s.InEntry() }}
+	t := survivalTally{tracer: newTracer(look), before: weave.None, after: func(s *weave.Step) bool { return s.Committed() || s.InEntry() }}
 	if t.whole, err = look.Range(ctx, commits, look.Head.Commit, true); err != nil {
 		return nil, err
 	}
@@ -45,7 +45,7 @@ func SurvivingIn(ctx context.Context, s *capture.Survey, entries []*store.Summar
 	for _, e := range entries {
 		inCommit[e.ID] = true
 	}
-	t := survivalTally{tracer: newTracer(s.Timeline, s.Look)}
+	t := survivalTally{tracer: newTracer(s.Look)}
 	t.before = func(step *weave.Step) bool { return step.InEntry() && earlier(step.Owner.ID) }
 	t.after = func(step *weave.Step) bool { return t.before(step) || step.InEntry() && inCommit[step.Owner.ID] }
 	for _, state := range s.StatesOf(entries) {
@@ -127,6 +127,7 @@ func (t *survivalTally) add(ctx context.Context, file *tracedFile) error {
 		}
 	}
 	created, deleted := file.Name(t.before) == "", file.Name(t.after) == ""
+	var arrived []tracedLine
 	for at, l := range file.Weave {
 		arrives, leaves := shows[at] && l.In(t.after), shows[at] && !l.In(t.after)
 		// Having created a file does not keep an entry once all the file's content is another entry's.
@@ -136,14 +137,15 @@ func (t *survivalTally) add(ctx context.Context, file *tracedFile) error {
 		t.note(l.Added, meaningful, arrives && first == at)
 		t.note(l.Removed, deleted && weave.IsFact(l.Text), leaves)
 		if arrives && meaningful {
-			writers, err := t.writersOf(ctx, tracedLine{file, first})
-			if err != nil {
-				return err
-			}
-			for _, e := range writers {
-				t.noteEntry(e.ID, true, true)
-			}
+			arrived = append(arrived, tracedLine{file, first})
 		}
+	}
+	writers, err := t.writersOfEach(ctx, arrived)
+	if err != nil {
+		return err
+	}
+	for _, e := range slices.Concat(writers...) {
+		t.noteEntry(e.ID, true, true)
 	}
 	t.addRemovals(file.Weave, shows)
 	t.addCorrected(file.Weave, shows)
@@ -223,11 +225,12 @@ func (t *survivalTally) addRemovals(w weave.Weave, shows map[int]bool) {
 			}
 		}
 	}
+	replacementsOf := w.ReplacementFinder()
 	for _, step := range w.Steps() {
 		if !step.InEntry() || t.before(step) {
 			continue
 		}
-		for _, r := range w.Replacements(step) {
+		for _, r := range replacementsOf(step) {
 			if least := 2 * count(r.Added, every); count(r.Removed, every) > least {
 				t.note(step, true, count(r.Removed, func(at int) bool { return shows[at] || emptied[at] && len(t.revertedBy(step)) == 0 }) > least)
 			}

@@ -13,9 +13,8 @@ import (
 
 // tracer follows lines back through the steps that made them. It caches what it reads, so use one for each question.
 type tracer struct {
-	look     *journal.Look
-	timeline *store.Timeline
-	commits  *journal.Past
+	look    *journal.Look
+	commits *journal.Past
 	// whole is nil, or the only commits that count. If it is set, each file is traced through all of them at once.
 	whole *journal.Range
 
@@ -23,7 +22,6 @@ type tracer struct {
 	files   map[fileInCommit][]*tracedFile
 	layers  map[*journal.Layer]*tracedFile
 	steps   map[stepInFile]*stepChange
-	entries map[string]*store.Entry
 }
 
 type stepInFile struct {
@@ -53,25 +51,17 @@ func (l tracedLine) step() *weave.Step { return l.file.Weave[l.at].Added }
 
 func (l tracedLine) text() string { return l.file.Weave[l.at].Text }
 
-func newTracer(timeline *store.Timeline, look *journal.Look) *tracer {
+func newTracer(look *journal.Look) *tracer {
 	return &tracer{
-		look: look, timeline: timeline, commits: look.Past(), changes: map[string]*recordedChange{}, steps: map[stepInFile]*stepChange{},
-		files: map[fileInCommit][]*tracedFile{}, layers: map[*journal.Layer]*tracedFile{}, entries: map[string]*store.Entry{},
+		look: look, commits: look.Past(), changes: map[string]*recordedChange{}, steps: map[stepInFile]*stepChange{},
+		files: map[fileInCommit][]*tracedFile{}, layers: map[*journal.Layer]*tracedFile{},
 	}
-}
-
-// entry returns nil for an entry that cannot be read. The check of the index reports such an entry.
-func (t *tracer) entry(id string) *store.Entry {
-	if _, read := t.entries[id]; !read {
-		t.entries[id], _ = t.timeline.Get(id)
-	}
-	return t.entries[id]
 }
 
 // writer returns the entry that recorded a step. It returns nil if none did, or if step is nil.
 func (t *tracer) writer(step *weave.Step) *store.Entry {
 	if step != nil && step.Status == weave.Recorded {
-		return t.entry(step.Owner.ID)
+		return t.look.Entry(step.Owner.ID)
 	}
 	return nil
 }
