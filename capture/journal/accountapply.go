@@ -64,7 +64,8 @@ func (f mergedFile) weave(ours, theirs weave.Weave) weave.Weave {
 }
 
 // apply returns the files after the commit, and adds the commit's unexplained edits to into.Open.
-func (a *account) apply(n *node, commit string, into *History) pastFiles {
+// If spare is not nil, the first file that the commit changes is written into its memory.
+func (a *account) apply(n *node, commit string, into *History, spare weave.Weave) pastFiles {
 	before := a.merged(n)
 	after := maps.Collect(maps.All(before))
 	steps := append(make([]*weave.Step, 0, len(a.Steps)+1), nil)
@@ -78,7 +79,8 @@ func (a *account) apply(n *node, commit string, into *History) pastFiles {
 	}
 	for _, f := range a.Files {
 		path := cmp.Or(f.To, f.From)
-		after[path] = append(f.apply(before[f.From], steps), after[path]...)
+		after[path] = append(f.apply(before[f.From], steps, spare), after[path]...)
+		n.made, spare = after[path], nil
 		for _, r := range f.Runs {
 			if step := steps[max(r.Added, r.Removed)]; step != nil && step.Status == weave.Open {
 				into.Open = append(into.Open, OpenStep{commit, path, step.Key})
@@ -92,15 +94,30 @@ func (a *account) apply(n *node, commit string, into *History) pastFiles {
 // committedSeqOffset is subtracted from the Seq of every committed step, which makes it negative.
 const committedSeqOffset = math.MaxInt / 2
 
+// replacedWeave returns the weave that n's parent made, if n has replaced it and no other commit can have it. Reusing
+// its memory matters, because a file's weave is copied once for each commit that changed the file.
+func (n *node) replacedWeave() weave.Weave {
+	parent := n.parents[0]
+	if len(n.parents) != 1 || parent.children != 1 || len(parent.made) == 0 {
+		return nil
+	}
+	for _, w := range n.files {
+		if len(w) > 0 && &w[0] == &parent.made[0] {
+			return nil
+		}
+	}
+	return parent.made
+}
+
 // apply makes the file's edits in past, which is its weave before the commit.
-func (f fileAccount) apply(past weave.Weave, steps []*weave.Step) weave.Weave {
+func (f fileAccount) apply(past weave.Weave, steps []*weave.Step, spare weave.Weave) weave.Weave {
 	size := len(past)
 	for _, r := range f.Runs {
 		if r.Added > 0 || len(past) == 0 {
 			size += r.Count
 		}
 	}
-	w := make(weave.Weave, 0, size)
+	w := slices.Grow(spare[:0], size)
 	for _, r := range f.Runs {
 		done := 0
 		if r.Added == 0 && r.Removed == 0 {

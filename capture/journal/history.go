@@ -62,6 +62,9 @@ type node struct {
 	// readers counts the child nodes that still need files, so that the memory can be freed after the last of them.
 	readers int
 	files   pastFiles
+	// children counts all child nodes, and made is a weave among files that this commit made.
+	children int
+	made     weave.Weave
 }
 
 // includes reports whether other is this node or one of its ancestors.
@@ -109,9 +112,11 @@ func (h *historyBuilder) build(ctx context.Context) (*History, error) {
 	for _, n := range nodes {
 		for _, parent := range n.parents {
 			parent.readers++
+			parent.children = parent.readers
 		}
 	}
 	h.holds = map[weave.Owner][]heldAt{}
+	var spare weave.Weave
 	for _, n := range nodes {
 		id := h.ancestry.Commits[n.index].ID
 		a, err := h.accountOf(ctx, n)
@@ -119,7 +124,7 @@ func (h *historyBuilder) build(ctx context.Context) (*History, error) {
 			return nil, err
 		}
 		open := len(result.Open)
-		if n.files = a.apply(n, id, result); len(result.Open) > open {
+		if n.files = a.apply(n, id, result, spare); len(result.Open) > open {
 			result.openAbove[append(slices.Clip(h.ancestry.Commits[n.index].Parents), "")[0]] = true
 		}
 		for _, hold := range a.Holds {
@@ -128,9 +133,10 @@ func (h *historyBuilder) build(ctx context.Context) (*History, error) {
 				result.Holds[hold.Owner] = Held{hold, id}
 			}
 		}
+		spare = n.replacedWeave()
 		for _, parent := range n.parents {
 			if parent.readers--; parent.readers == 0 {
-				parent.files = nil
+				parent.files, parent.made = nil, nil
 			}
 		}
 	}

@@ -35,6 +35,8 @@ type Change struct {
 	edits []Edit
 	// removed lists the places of each removed line.
 	removed map[string][]Place
+	// added does the same for each added line. It is filled on first use.
+	added map[string][]Place
 	// compared caches the comparison of each edit that was asked about, by its index.
 	compared map[int]*comparison
 }
@@ -97,4 +99,21 @@ func (s span) places(edit int) (all []Place) {
 		all = append(all, Place{edit, line})
 	}
 	return all
+}
+
+// Added returns the places of the added lines that differ from text in white space at most.
+func (c *Change) Added(text string) []Place {
+	if c.added == nil {
+		count := 0
+		for _, e := range c.edits {
+			count += len(e.New)
+		}
+		c.added = make(map[string][]Place, count)
+		for i, e := range c.edits {
+			for line, text := range e.New {
+				c.added[text] = append(c.added[text], Place{i, line})
+			}
+		}
+	}
+	return c.added[weave.Squeeze(text)]
 }

@@ -65,8 +65,6 @@ type recordedChange struct {
 	origin *origin.Change
 	// files holds the index of each edit's file in the entry.
 	files []int
-	// added lists the places of each added line, by its text without white space.
-	added map[string][]origin.Place
 }
 
 func (t *tracer) recorded(e *store.Entry) *recordedChange {
@@ -88,16 +86,12 @@ func (t *tracer) readAhead(ids []string) error {
 }
 
 func newRecordedChange(e *store.Entry) *recordedChange {
-	c := &recordedChange{entry: e, added: map[string][]origin.Place{}}
+	c := &recordedChange{entry: e}
 	var texts []origin.Edit
 	for i := range e.Files {
 		for _, h := range diff.FileHunks(&e.Files[i]) {
 			before, after, edits := diff.Split(h)
 			for _, edit := range edits {
-				for n, text := range after[edit.NewStart:edit.NewEnd] {
-					line := weave.Squeeze(text)
-					c.added[line] = append(c.added[line], origin.Place{Edit: len(texts), Line: n})
-				}
 				texts = append(texts, origin.Edit{Old: before[edit.OldStart:edit.OldEnd], New: after[edit.NewStart:edit.NewEnd]})
 				c.files = append(c.files, i)
 			}
@@ -109,7 +103,7 @@ func newRecordedChange(e *store.Entry) *recordedChange {
 
 // sourcesOf returns the other files that lines with this text came from.
 func (c *recordedChange) sourcesOf(file int, text string) (paths []string) {
-	for _, at := range c.added[weave.Squeeze(text)] {
+	for _, at := range c.origin.Added(text) {
 		if c.files[at.Edit] != file {
 			continue
 		}
@@ -124,5 +118,5 @@ func (c *recordedChange) sourcesOf(file int, text string) (paths []string) {
 
 // mayBeCosmetic reports whether the entry only reformatted or moved some line that has this text.
 func (c *recordedChange) mayBeCosmetic(text string) bool {
-	return slices.ContainsFunc(c.added[weave.Squeeze(text)], c.origin.Cosmetic)
+	return slices.ContainsFunc(c.origin.Added(text), c.origin.Cosmetic)
 }

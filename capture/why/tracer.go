@@ -18,10 +18,11 @@ type tracer struct {
 	// whole is nil, or the only commits that count. If it is set, each file is traced through all of them at once.
 	whole *journal.Range
 
-	changes map[string]*recordedChange
-	files   map[fileInCommit][]*tracedFile
-	layers  map[*journal.Layer]*tracedFile
-	steps   map[stepInFile]*stepChange
+	changes   map[string]*recordedChange
+	files     map[fileInCommit][]*tracedFile
+	layers    map[*journal.Layer]*tracedFile
+	steps     map[stepInFile]*stepChange
+	additions map[tracedLine]*journal.Addition
 }
 
 type stepInFile struct {
@@ -54,7 +55,7 @@ func (l tracedLine) text() string { return l.file.Weave[l.at].Text }
 func newTracer(look *journal.Look) *tracer {
 	return &tracer{
 		look: look, commits: look.Past(), changes: map[string]*recordedChange{}, steps: map[stepInFile]*stepChange{},
-		files: map[fileInCommit][]*tracedFile{}, layers: map[*journal.Layer]*tracedFile{},
+		files: map[fileInCommit][]*tracedFile{}, layers: map[*journal.Layer]*tracedFile{}, additions: map[tracedLine]*journal.Addition{},
 	}
 }
 
@@ -157,9 +158,16 @@ func (t *tracer) whereAdded(ctx context.Context, l tracedLine, wanted weave.Sele
 		}
 		return l, nil
 	}
-	addition, err := l.file.layer.Below(ctx, l.at)
+	addition, known := t.additions[l]
+	if !known {
+		var err error
+		if addition, err = l.file.layer.Below(ctx, l.at); err != nil {
+			return tracedLine{}, err
+		}
+		t.additions[l] = addition
+	}
 	if addition == nil || !wanted(addition.Step) {
-		return tracedLine{}, err
+		return tracedLine{}, nil
 	}
 	layer, at, err := addition.Read(ctx)
 	if layer == nil {

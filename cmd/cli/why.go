@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"runtime/debug"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -45,6 +46,8 @@ Where an entry only reformatted or moved a line, the reason before it follows.`,
 }
 
 func runWhy(ctx context.Context, app *App, w *capture.Workspace, span capture.Span) error {
+	// The command ends in a moment, and collecting garbage as often as usual would take a tenth of that time.
+	defer debug.SetGCPercent(debug.SetGCPercent(400))
 	found, err := why.Reasons(ctx, w, span.Path, span.LineStart, cmp.Or(span.LineEnd, span.LineStart))
 	if err != nil {
 		return err
