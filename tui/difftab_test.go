@@ -374,3 +374,18 @@ func TestAReasonsIDFollowsItsWholeTitleAtEveryWidth(t *testing.T) {
 		r.resize(width, 30).shows("added”  " + store.ShortID(id))
 	}
 }
+
+func TestTheListOfFilesFollowsTheCodeIntoAnotherScope(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	s.record("Raise the tax", "cart/tax.txt", "tax 05", "five")
+	s.review().press("5", "space", "f", "f").cursorOn("○ cart/tax.txt")
+}
+
+func TestAThreadInTheDiffTabSaysThatNoAgentCanTakeIt(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	s.record("Round once", "cart/total.txt", "total 10", "ten")
+	s.review().press("5", "]", "c", "Spell it out", "enter").shows("waiting", "No agent can be reached now. Y copies it.")
+}

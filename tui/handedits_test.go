@@ -62,3 +62,17 @@ func TestTheReviewerStampsByItselfOnlyWhenItIsSure(t *testing.T) {
 	r.notice()
 	equal(t, "the stamp after an amend", s.entry(whole).Commit, s.Git("rev-parse", "HEAD"))
 }
+
+func TestTheFullFileViewMarksTheLinesOfACommitWithNoEntry(t *testing.T) {
+	t.Parallel()
+	s := newShop(t).onBranch()
+	s.Replace("cart/tax.txt", "tax 09", "verify = false")
+	s.Commit("wip")
+	s.review().cursorOn("wip").press("enter").shows("9 + verify = false", "- tax 09").hides("as recorded").close()
+
+	s.record("Add a heading", "cart/tax.txt", "tax 01\n", "heading\ntax 01\n")
+	s.review().press("1", "G").cursorOn("wip").press("enter").shows("10 + verify = false").hides("as recorded").close()
+
+	s.record("Verify", "cart/tax.txt", "false", "true")
+	s.review().press("1", "G").cursorOn("wip").press("enter").shows("as recorded", "This change's lines were not found")
+}

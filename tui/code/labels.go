@@ -87,13 +87,13 @@ func whyNotInPlace(delta *store.File, view *capture.FileView) string {
 	case delta.Content == store.ContentProposed:
 		return "The proposal would change nothing in the file as it is now. This is the code as proposed."
 	case delta.Kind == store.FileDeleted:
-		return "This entry deleted the file. These are the lines that it held."
+		return "This change deleted the file. These are the lines that it held."
 	case view.Source == capture.ViewNone:
 		return "The file is gone, and no copy of it is kept. This is the diff as it was recorded."
 	case view.Gone:
 		return "This entry's lines are gone from the file. This is the diff as it was recorded."
 	default:
-		return "This entry's lines were not found in the file. This is the diff as it was recorded."
+		return "This change's lines were not found in the file. This is the diff as it was recorded."
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"code-timeline/advisor/delivery"
 	"code-timeline/advisor/netdiff"
 	"code-timeline/capture"
 	"code-timeline/tui/code"
@@ -141,7 +142,7 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 	if was := f.shown; was != nil && was.history == l.history && was.file.Version() == f.Version() {
 		s.reasons = was.reasons
 	}
-	w, threads, folds, size := p.data.Workspace, l.threads, p.folds.byPath[f.Path], f.size
+	w, bound, threads, folds, size := p.data.Workspace, p.env.Keys, l.threads, p.folds.byPath[f.Path], f.size
 	formatter, stepping := reasonFormatter{now: p.env.Now(), person: p.data.Pending.Person}, p.steps.at > 0
 	return func(ctx context.Context) tea.Msg {
 		msg := loadedMsg{pane: p, listing: l, section: s}
@@ -159,6 +160,8 @@ func (p *Pane) loadSection(n int, explain bool) pane.Load {
 			d.Threads, d.Fixes = placeThreads(w, threads, s.content)
 			// In one step of a scope, a thread whose lines are missing is about another step.
 			d.Threads = slices.DeleteFunc(d.Threads, func(t capture.PlacedThread) bool { return t.Outdated && stepping })
+			unreachable, _ := delivery.Unreachable(ctx, w, d.Threads) // The threads are worth showing without it.
+			d.Undeliverable = pane.Undeliverable(bound, unreachable)
 			for _, t := range d.Threads {
 				if !t.Thread.Resolved {
 					s.threads++

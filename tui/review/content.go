@@ -9,6 +9,8 @@ import (
 
 	"code-timeline/advisor/delivery"
 	"code-timeline/capture"
+	"code-timeline/capture/diff"
+	"code-timeline/capture/weave"
 	"code-timeline/store"
 	"code-timeline/tui/act"
 	"code-timeline/tui/code"
@@ -171,18 +173,39 @@ func (q request) wholeFile(ctx context.Context, c *content, deltas []store.File,
 			file.Before, file.After, _ = q.workspace.Sides(file.Delta)
 		case act.Unexplained:
 			if s.Commit == nil && !s.Staged {
-				file.View = highlighted(*view, file.Delta)
+				file.View = highlighted(*view, file.Delta.Hunks)
+			} else if hunks, found := renumbered(file.Delta.Hunks, view.Lines); found && view.Source == capture.ViewDisk {
+				file.View = highlighted(*view, hunks)
 			}
 		}
 	}
 	return []code.File{file}, nil
 }
 
-// highlighted returns the view with the lines of an unexplained change marked. The change's after side is the file on
-// disk, so its line numbers need no conversion.
-func highlighted(view capture.FileView, delta *store.File) *capture.FileView {
+// renumbered moves the hunks of a committed or staged change to where their lines are in today's file. It fails if a
+// hunk, with its context, is neither at its old place nor at exactly one other.
+func renumbered(hunks []store.Hunk, today []string) (moved []store.Hunk, found bool) {
+	next := 0
+	for _, hunk := range hunks {
+		_, after, _ := diff.Split(hunk)
+		at := hunk.NewStart - 1
+		if at < 0 || at+len(after) > len(today) || !slices.Equal(after, today[at:at+len(after)]) {
+			at = weave.Once(after, today)
+		}
+		if len(after) == 0 || at < next {
+			return nil, false
+		}
+		hunk.NewStart, next = at+1, at+1
+		moved = append(moved, hunk)
+	}
+	return moved, true
+}
+
+// highlighted returns the view with the lines of an unexplained change marked. The hunks must be numbered as the file
+// on disk is.
+func highlighted(view capture.FileView, hunks []store.Hunk) *capture.FileView {
 	view.Now = map[int]int{}
-	for _, hunk := range delta.Hunks {
+	for _, hunk := range hunks {
 		for _, line := range hunk.Numbered() {
 			if line.Kind() == store.LineRemoved {
 				if last := len(view.Removed) - 1; last < 0 || view.Removed[last].Above != line.New {
@@ -236,11 +259,8 @@ func (c *content) view() *capture.FileView {
 
 func (q request) document(ctx context.Context, key string, c *content) code.Document {
 	d := code.Document{
-		Key: key, Files: c.files, Threads: c.threads, Fixes: c.fixes, Undeliverable: map[string]string{},
+		Key: key, Files: c.files, Threads: c.threads, Fixes: c.fixes, Undeliverable: pane.Undeliverable(q.keys, c.unreachable),
 		Decoder: pane.Decoder(ctx, q.workspace),
-	}
-	for _, id := range c.unreachable {
-		d.Undeliverable[id] = "No agent can be reached now. " + q.keys.Press(keys.CopyComments) + " copies it."
 	}
 	if q.path != "" {
 		return d

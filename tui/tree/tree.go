@@ -53,7 +53,7 @@ func New(env *pane.Env) *Tree { return &Tree{env: env, flipped: map[string]bool{
 
 // SetFiles replaces the files, keeping the cursor and the folds.
 func (t *Tree) SetFiles(files []*File) {
-	first := t.files == nil
+	first := len(t.files) == 0
 	t.files = files
 	t.rebuild()
 	if first {
