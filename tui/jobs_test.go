@@ -78,7 +78,7 @@ func TestApplyingDirectly(t *testing.T) {
 
 	r.press("A", "d", "y").shows("To review", "History 1")
 	contains(t, s.Read("cart/tax.txt"), "tax 04\ncached\ntax 06")
-	r.press("u").shows("take that back with git")
+	r.press("u").shows("wrote to your files; x on the entry reverts it")
 	equal(t, "the status", s.entry(id).Status, store.StatusChange)
 }
 

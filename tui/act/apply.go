@@ -43,9 +43,9 @@ func applyMenu(env *pane.Env, f Focus, e Entry) pane.Effect {
 }
 
 // Irreversible returns the Undo for a write to the repository. It always fails, so that u does not skip that write
-// unnoticed and undo an earlier one.
-func Irreversible(what string) func() error {
-	return func() error { return errors.New(what + "; take that back with git") }
+// unnoticed and undo an earlier one. The error says what was written, and how else to take it back.
+func Irreversible(what, remedy string) func() error {
+	return func() error { return errors.New(what + "; " + remedy) }
 }
 
 func applyDirectly(env *pane.Env, w *capture.Workspace, e Entry) pane.Effect {
@@ -57,7 +57,7 @@ func applyDirectly(env *pane.Env, w *capture.Workspace, e Entry) pane.Effect {
 		page := PreparePreview(ctx, w, nil, plan.Files)
 		save := pane.Save{Survey: true, Do: func(ctx context.Context, w *capture.Workspace) (pane.Saved, error) {
 			_, err := proposal.Apply(ctx, w, plan)
-			return pane.Saved{Text: "Wrote " + quoted(e) + "; it now waits for review", Undo: Irreversible("applying " + quoted(e) + " wrote to your files")}, err
+			return pane.Saved{Text: "Wrote " + quoted(e) + "; it now waits for review", Undo: Irreversible("applying "+quoted(e)+" wrote to your files", env.Keys.Press(keys.Reject)+" on the entry reverts it")}, err
 		}}
 		return pane.Call(func() pane.Effect {
 			return dialog.Review(env, "Write this to "+text.Count(len(plan.Files), "file")+"?", page,
@@ -78,7 +78,7 @@ func applyThrough(env *pane.Env, w *capture.Workspace, e Entry, engine agent.Eng
 			fmt.Fprintln(output, applied.Report)
 			return pane.Saved{
 				Text: withUsage(engine.Title()+" wrote "+quoted(e)+"; it now waits for review", applied.Usage),
-				Undo: Irreversible(engine.Title() + " wrote to your files"),
+				Undo: Irreversible(engine.Title()+" wrote to your files", env.Keys.Press(keys.Reject)+" on the entry reverts it"),
 			}, nil
 		}}
 		return dialog.Tell(env, dialog.Text{

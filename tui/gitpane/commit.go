@@ -182,7 +182,7 @@ func (c committer) commit(ctx context.Context, output io.Writer) (pane.Saved, er
 	lines = append(lines, committed.Notices...)
 	saved := pane.Saved{Text: strings.Join(lines, "\n")}
 	if len(committed.Commits) > 0 {
-		saved.Undo = act.Irreversible("a commit was made")
+		saved.Undo = act.Irreversible("a commit was made", "take that back with git")
 	}
 	switch {
 	case err == nil:
