@@ -17,6 +17,7 @@ type Drift struct {
 	Entry *store.Summary
 	// Spans is where the lines would be today.
 	Spans []Span
+	// Lines counts the lines of text that are gone. A lost name, mode or binary content alone counts as one.
 	Lines int
 	// Key identifies the lines that are gone, so that acknowledging this drift does not hide the loss of other lines.
 	Key string
@@ -29,12 +30,16 @@ func driftOf(entry *store.Summary, losses []journal.Loss) *Drift {
 		return nil
 	}
 	slices.SortStableFunc(losses, func(a, b journal.Loss) int { return cmp.Compare(a.Path, b.Path) })
-	d := &Drift{Entry: entry, Lines: len(losses)}
+	d := &Drift{Entry: entry}
 	var gone strings.Builder
 	for _, loss := range losses {
 		d.Spans = append(d.Spans, Span{loss.Path, loss.Line, loss.Line})
 		gone.WriteString(loss.Text)
+		if loss.Text != loss.Path { // A loss that is no line of text has the path as its text.
+			d.Lines++
+		}
 	}
+	d.Lines = max(d.Lines, 1)
 	d.Spans, d.Key = slices.Compact(d.Spans), store.Hash([]byte(gone.String()))[:16]
 	return d
 }

@@ -64,15 +64,20 @@ func (w *Workspace) record(ctx context.Context, l *journal.Look, req *Request, e
 		return Recorded{}, err
 	}
 	same, newest := earlierCall(l, call, targets[0].path)
-	if newest {
+	// After a revert, the same call on the same content can be the same work done again. Only the journal can tell.
+	mayBeRedone := slices.ContainsFunc(targets, func(t *target) bool { return hasRevert(l.Index, t.path) })
+	if newest && !mayBeRedone {
 		return w.repeated(same)
 	}
 	found, err := c.capture(ctx, targets)
-	if same != nil && (err != nil || slices.ContainsFunc(targets, func(t *target) bool { return len(t.ranges) > 0 })) {
+	if same != nil && (err != nil || !mayBeRedone && slices.ContainsFunc(targets, func(t *target) bool { return len(t.ranges) > 0 })) {
 		return w.repeated(same)
 	}
 	if err != nil {
 		return Recorded{}, err
+	}
+	if len(found.deltas) == 0 && newest {
+		return w.repeated(same)
 	}
 	if len(found.deltas) == 0 {
 		return w.repeatedOr(l, e, errNoOwnEdits)
@@ -140,12 +145,17 @@ func fingerprint(ctx context.Context, l *journal.Look, req *Request, targets []*
 func earlierCall(l *journal.Look, call, path string) (same *store.Summary, newest bool) {
 	newest = true
 	for _, s := range slices.Backward(l.Index.Touching(path)) {
-		if s.Origin.Call == call {
+		if s.Origin.Call == call && !s.Reverted() {
 			return s, newest
 		}
 		newest = newest && s.Status != store.StatusChange
 	}
 	return nil, false
+}
+
+// hasRevert reports whether any code of a file has been reverted.
+func hasRevert(index *store.Index, path string) bool {
+	return slices.ContainsFunc(index.Touching(path), func(s *store.Summary) bool { return s.Reverted() || len(s.Reverts) > 0 })
 }
 
 func (c captured) origin(l *journal.Look) store.Origin {

@@ -42,18 +42,20 @@ type entryState struct {
 
 // partStates returns the state of each of the entry's files that no commit holds in full.
 func (st *entryState) partStates() []journal.PartState {
-	fates := make([]journal.PartState, len(st.Waiting))
+	states := make([]journal.PartState, len(st.Waiting))
 	for i, file := range st.Waiting {
 		switch at := slices.IndexFunc(st.outcomes, func(o journal.Outcome) bool { return o.File == file }); {
 		case at >= 0 && st.outcomes[at].State == journal.Live && !st.live:
-			fates[i] = journal.Cancelled
+			states[i] = journal.Cancelled
 		case at >= 0:
-			fates[i] = st.outcomes[at].State
+			states[i] = st.outcomes[at].State
+		case st.entry.Files[file].Content == store.ContentSecret && st.entry.Files[file].Kind == store.FileAdded:
+			states[i] = journal.Unknown // ct never commits such a file, so no branch is waiting with it.
 		case st.entry.Files[file].Content != store.ContentTyped:
-			fates[i] = journal.Parked
+			states[i] = journal.Parked
 		}
 	}
-	return fates
+	return states
 }
 
 // complete reports whether commits under HEAD hold the entry, with nothing of it left to commit.
@@ -69,16 +71,16 @@ func (s *Survey) State(id string) State {
 	}
 	adds := slices.ContainsFunc(st.entry.Files, func(f store.FileSummary) bool { return f.Added > 0 })
 	stands := slices.ContainsFunc(st.outcomes, func(o journal.Outcome) bool { return o.Standing }) || st.Standing && len(st.outcomes) < len(st.entry.Files)
-	switch fate := slices.Max(append(st.partStates(), journal.Unknown)); {
-	case (st.live || st.Begun) && adds && !stands && !st.drifted || fate == journal.Cancelled && !st.Begun && !st.Stamped:
+	switch furthest := slices.Max(append(st.partStates(), journal.Unknown)); {
+	case (st.live || st.Begun) && adds && !stands && !st.drifted || furthest == journal.Cancelled && !st.Begun && !st.Stamped:
 		return StateSuperseded
 	case st.live:
 		return StateLive
-	case st.Begun || st.Stamped || fate == journal.Committed:
+	case st.Begun || st.Stamped || furthest == journal.Committed:
 		return StateCommitted
-	case fate == journal.Parked:
+	case furthest == journal.Parked:
 		return StateParked
-	case fate == journal.Dropped:
+	case furthest == journal.Dropped:
 		return StateDropped
 	}
 	return StateUnknown

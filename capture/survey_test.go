@@ -174,3 +174,34 @@ func TestABranchIsAccountedForAgainstItsBase(t *testing.T) {
 	survey := must(s.W.SurveySince(t.Context(), base))
 	equal(t, "branch", fmt.Sprint(len(survey.Live), survey.Live[0].Title, survey.Unexplained), "1e2[a.txt:20]")
 }
+
+func TestARenameThatComesBackFromAStashIsStillExplained(t *testing.T) {
+	s := newShop(t)
+	s.Git("mv", "a.txt", "moved.txt")
+	s.Record("moved.txt")
+	s.Git("stash", "-q")
+	s.Git("stash", "pop", "-q") // The index now has both names.
+	s.WantSurvey("live e1")
+}
+
+func TestDriftCountsOnlyTheLinesOfADeletedFile(t *testing.T) {
+	s := newShop(t)
+	s.Write("new.txt", "one\ntwo\n")
+	s.Record("new.txt")
+	s.Git("clean", "-qf", "new.txt")
+	equal(t, "lines", s.Survey().Drifted[0].Lines, 2)
+}
+
+func TestANewSecretFileThatIsNotHereIsNotCalledParked(t *testing.T) {
+	s := newShop(t)
+	s.Write(".env", "KEY=1\n")
+	e := s.Record(".env")
+	s.Git("clean", "-qf", ".env")
+	s.Change(5, "later\n")
+	s.Commit("Later")
+	must(s.W.Timeline.Update(e.ID, func(e *store.Entry) error {
+		e.Origin.Worktree = "" // This is how a teammate's entry arrives.
+		return nil
+	}))
+	equal(t, "state", s.Survey().State(e.ID), capture.StateUnknown)
+}

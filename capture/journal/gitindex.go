@@ -157,7 +157,11 @@ func (s *State) OnlyStaged(index map[string]repo.Staged) (*State, error) {
 		}
 		staged.set(path, s.versionAt(path, blob))
 	}
-	if staged.equal(s.base) || staged.equal(s.top) {
+	// Each path is judged alone, because git stash pop leaves only half of a rename staged.
+	if !slices.ContainsFunc(s.Paths, func(path string) bool {
+		key := staged.At(path).Key()
+		return key != s.base.At(path).Key() && key != s.top.At(path).Key()
+	}) {
 		return nil, nil
 	}
 	var seen files
