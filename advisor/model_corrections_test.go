@@ -122,7 +122,8 @@ func (m *model) commitInChosenOrder() {
 	m.commitChosen(choice)
 }
 
-// squashEntries may be refused, but not for two entries in a row that no commit or stash has ever held.
+// squashEntries may be refused, but not for two entries in a row that no commit or stash has ever held, unless they
+// cancel out and so leave no code.
 func (m *model) squashEntries() {
 	first, second := m.anyEntry(), m.anyEntry()
 	if first == second {
@@ -133,7 +134,7 @@ func (m *model) squashEntries() {
 	_, err := regroup.Squash(m.t.Context(), m.w, []string{first.id, second.id}, "", "")
 	if err != nil {
 		m.t.Log("refused:", err)
-		if apart*apart == 1 && m.plain(first) && m.plain(second) {
+		if apart*apart == 1 && m.plain(first) && m.plain(second) && !cancelOut(m.stored(first), m.stored(second)) {
 			m.t.Fatal("two entries in a row could not be squashed")
 		}
 		return
@@ -153,6 +154,25 @@ func (m *model) squashEntries() {
 	first.letters += second.letters
 	m.regrouped = true
 	m.forget(second)
+}
+
+// cancelOut reports whether each of two entries removes just the lines that the other adds.
+func cancelOut(a, b *store.Entry) bool {
+	type line struct{ path, text string }
+	net := map[line]int{}
+	for _, f := range slices.Concat(a.Files, b.Files) {
+		for _, h := range f.Hunks {
+			for _, l := range h.Lines {
+				if l.On(store.SideAfter) {
+					net[line{f.Path, l.Text()}]++
+				}
+				if l.On(store.SideBefore) {
+					net[line{f.Path, l.Text()}]--
+				}
+			}
+		}
+	}
+	return !slices.ContainsFunc(slices.Collect(maps.Values(net)), func(count int) bool { return count != 0 })
 }
 
 // plain reports whether an entry is as it was recorded, and has never left the working tree.

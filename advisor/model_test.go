@@ -33,6 +33,7 @@ var rareCorrectionSeeds = []int{
 	50, 102, // a squash among repeated lines, and one above a revert
 	168, // a revert that is undone beside an unexplained line
 	108, // two topics that cancel out, committed in one run
+	416, // a squash of two entries that cancel out
 }
 
 // The model names a line's writer by the entry's title, or by one of these.
