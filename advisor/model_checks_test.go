@@ -46,6 +46,24 @@ func driftedTitles(s *capture.Survey) (titles []string) {
 	return titles
 }
 
+// withStrayCopies adds to strays one copy of each hand-typed line that a merge has kept twice: once where an entry moved
+// it, and once where it was. The model knows lines only by their text, so it takes the first copy that got has.
+func (m *model) withStrayCopies(strays, got []int, path, base string) []int {
+	copies := map[string][]int{}
+	for i, line := range m.linesOf(path) {
+		if w := m.authors[line]; w.anyOf && w.latest() != byHand && slices.Contains(w.names, byHand) {
+			copies[line] = append(copies[line], i+1)
+		}
+	}
+	for line, numbers := range copies {
+		if len(numbers) > 1 && !slices.Contains(m.textAt(base), line) {
+			strays = append(strays, numbers[max(slices.IndexFunc(numbers, func(n int) bool { return slices.Contains(got, n) }), 0)])
+		}
+	}
+	slices.Sort(strays)
+	return strays
+}
+
 func unexplainedLines(list []capture.Unexplained, path string) (numbers []int) {
 	for _, u := range list {
 		for n := u.LineStart; u.Path == path && n <= u.LineEnd; n++ {
@@ -108,7 +126,8 @@ func (m *model) checkUnexplainedCommits(rows []capture.Unexplained) {
 func (m *model) checkUnexplained(what string, list []capture.Unexplained, base string) {
 	m.t.Helper()
 	for _, path := range m.paths() {
-		same(m.t, "unexplained lines of "+path+" in "+what, unexplainedLines(list, path), m.strays(path, base))
+		got := unexplainedLines(list, path)
+		same(m.t, "unexplained lines of "+path+" in "+what, got, m.withStrayCopies(m.strays(path, base), got, path, base))
 	}
 	for _, u := range list {
 		if !slices.Contains(m.paths(), u.Path) {

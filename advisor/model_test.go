@@ -34,6 +34,8 @@ var rareCorrectionSeeds = []int{
 	168, // a revert that is undone beside an unexplained line
 	108, // two topics that cancel out, committed in one run
 	416, // a squash of two entries that cancel out
+	580, // a merge that keeps a dismissed line beside its moved copy
+	818, // a squash of a resolution, onto a branch that has removed some of what it kept
 }
 
 // The model names a line's writer by the entry's title, or by one of these.

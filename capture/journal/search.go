@@ -121,6 +121,9 @@ func (s *search) find() *searchResult {
 	if better(doubtful); best.unexplained > 0 {
 		s.bySameLines(best, parts)
 	}
+	if best.unexplained > 0 {
+		s.byKeptSides(best, parts)
+	}
 	return best
 }
 

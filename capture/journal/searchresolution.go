@@ -67,3 +67,50 @@ func overWholeConflicts(conflicted []string, edits []diff.Edit) []diff.Edit {
 	}
 	return joined
 }
+
+// byKeptSides is the last resort after a squash of a merge whose resolution kept both sides of a conflict. The lines
+// that one side replaced are then still in the file, and the replacement can be above them, where no weave puts it.
+// If the unexplained edits only add lines, and those are all the added lines of a resolution and some other parts, it
+// gives each line to its part.
+func (s *search) byKeptSides(x *searchResult, parts []loadedPart) {
+	open := map[string][]*weave.Line{}
+	for _, w := range x.files {
+		for i, l := range w {
+			if weave.Selection(ownerless).Picks(l.Removed) {
+				return
+			}
+			if weave.Selection(ownerless).Picks(l.Added) {
+				open[l.Text] = append(open[l.Text], &w[i])
+			}
+		}
+	}
+	steps, resolves, seq := map[*weave.Line]*weave.Step{}, false, x.files.nextSeq()
+	for i, p := range parts {
+		added, removed := p.changedLines()
+		if s.recordedOnStart(p) || !slices.ContainsFunc(added, weave.HasWords) || !eachIsOpen(added, open) {
+			continue
+		}
+		step := p.step(seq + i)
+		for _, text := range added {
+			steps[open[text][0]], open[text] = step, open[text][1:]
+		}
+		resolves = resolves || slices.ContainsFunc(removed, isConflictMarker)
+	}
+	if !resolves || len(steps) < x.unexplained {
+		return
+	}
+	for line, step := range steps {
+		line.Added = step
+		x.holds = append(slices.DeleteFunc(x.holds, func(h Hold) bool { return h.Owner == step.Owner }), Hold{Owner: step.Owner, Whole: true})
+	}
+	x.unexplained = 0
+}
+
+// eachIsOpen reports whether open has a line of its own for each of the texts.
+func eachIsOpen(texts []string, open map[string][]*weave.Line) bool {
+	needed := map[string]int{}
+	return !slices.ContainsFunc(texts, func(text string) bool {
+		needed[text]++
+		return needed[text] > len(open[text])
+	})
+}
