@@ -86,8 +86,13 @@ func isCodexDaemon(p process.Process) bool {
 
 // NoteStop records whether a conversation is idle after the end of a turn. The stop hook calls it.
 func NoteStop(w *capture.Workspace, conversation string, idle bool) error {
-	host := process.Caller()
-	return updateListener(w, conversation, func(l *listener) { l.Host, l.Heard, l.Idle = host, time.Now().UTC(), idle })
+	return updateListener(w, conversation, func(l *listener) {
+		// The host that the prompt hook saw is kept, since a host can exit without waiting for its stop hook.
+		if !l.Host.Visible() {
+			l.Host = process.Caller()
+		}
+		l.Heard, l.Idle = time.Now().UTC(), idle
+	})
 }
 
 // NoteApplying keeps feedback away from a conversation that is only there to write a proposal.
