@@ -106,7 +106,7 @@ func TestAFileThatIsConvertedToUTF8IsLegibleOnBothSides(t *testing.T) {
 }
 
 func TestTheDiffTabSearchesUnloadedFilesInTheirEncoding(t *testing.T) {
-	forEachLegacyFile(t, func(t *testing.T, s *shop, f legacyFile) {
+	forEachLegacyFile(t, func(_ *testing.T, s *shop, f legacyFile) {
 		for i := range 45 {
 			s.Write(fmt.Sprintf("a/%02d.txt", i), numbered("filler", 40))
 		}

@@ -89,7 +89,7 @@ func earlierWriters(ctx context.Context, f *capture.BlamedFile, entries []*store
 	for _, s := range entries {
 		for _, number := range linesOf[s] {
 			// The entry's own hunks rule most lines out, so that no commit is read for them.
-			if e := f.Look.Entry(s.ID); e != nil && trace.recorded(e).mayBeCosmetic(f.OnDisk.Lines[number-1]) {
+			if e := trace.look.Entry(s.ID); e != nil && trace.recorded(e).mayBeCosmetic(f.OnDisk.Lines[number-1]) {
 				numbers, lines = append(numbers, number), append(lines, today()[number-1])
 			}
 		}
