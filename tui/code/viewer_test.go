@@ -281,8 +281,9 @@ func TestColoringKeepsAheadOfTheScreenOnBothSides(t *testing.T) {
 }
 
 func TestACommentLongerThanTheFirstSweepIsColoredOnceItsEndIsNear(t *testing.T) {
-	const length = 3 * sweepMargin
-	view := &capture.FileView{Path: "a.go", Source: capture.ViewDisk, Lines: change("", "", "/*\n"+numbered(length, nil)+"*/\n").After}
+	const length = 2 * sweepMargin
+	// The lines are short because Chroma gives up on a match that takes a quarter of a second.
+	view := &capture.FileView{Path: "a.go", Source: capture.ViewDisk, Lines: change("", "", "/*\n"+strings.Repeat("x\n", length)+"*/\n").After}
 	v := openIn(theme.New("dark", true, theme.TrueColor), Document{Files: []File{{View: view}}}, 80, 24)
 	colors := v.page.files[0].colors
 	if v.settle(); colors.sweepEnd >= length {
