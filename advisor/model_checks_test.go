@@ -51,7 +51,7 @@ func driftedTitles(s *capture.Survey) (titles []string) {
 func (m *model) withStrayCopies(strays, got []int, path, base string) []int {
 	copies := map[string][]int{}
 	for i, line := range m.linesOf(path) {
-		if w := m.authors[line]; w.anyOf && w.latest() != byHand && slices.Contains(w.names, byHand) {
+		if w := m.authors[line]; w.stillByHand && w.latest() != byHand {
 			copies[line] = append(copies[line], i+1)
 		}
 	}

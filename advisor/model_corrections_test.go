@@ -63,7 +63,7 @@ func (m *model) rewriteWriters(title string, change func(line string, w writers)
 	for _, a := range all {
 		for line, w := range a {
 			if slices.Contains(w.names, title) {
-				a[line] = change(line, writers{slices.Clone(w.names), w.anyOf})
+				a[line] = change(line, writers{names: slices.Clone(w.names), anyOf: w.anyOf, stillByHand: w.stillByHand})
 			}
 		}
 	}
@@ -147,7 +147,8 @@ func (m *model) squashEntries() {
 	// A line that one of the two took out and the other put back is no longer an edit at all.
 	m.retitle(second.title, first.title)
 	m.rewriteWriters(first.title, func(_ string, w writers) writers {
-		return writers{w.names, w.anyOf || slices.ContainsFunc(w.names, func(name string) bool { return name != first.title })}
+		w.anyOf = w.anyOf || slices.ContainsFunc(w.names, func(name string) bool { return name != first.title })
+		return w
 	})
 	first.fresh, first.kept, first.commits = append(first.fresh, second.fresh...), append(first.kept, second.kept...), append(first.commits, second.commits...)
 	first.cancelled, first.before, first.after = first.cancelled || second.cancelled, nil, nil
@@ -245,7 +246,7 @@ func (m *model) splitEntry() {
 			return writers{names: []string{title}}
 		}
 		if len(w.names) > 1 || !m.distinct(text) {
-			return writers{append([]string{title}, w.names...), true}
+			return writers{names: append([]string{title}, w.names...), anyOf: true}
 		}
 		return w
 	})
@@ -326,7 +327,7 @@ func (m *model) noteReverted(reverted revert.Result) {
 		if slices.ContainsFunc(reverted.Rejected, func(r *store.Entry) bool { return r.ID == e.id }) {
 			same(m.t, "the status of "+e.title, m.stored(e).Status, store.StatusRejected)
 			m.rewriteWriters(e.title, func(_ string, w writers) writers {
-				return writers{slices.DeleteFunc(w.names, func(name string) bool { return name == e.title }), w.anyOf}
+				return writers{names: slices.DeleteFunc(w.names, func(name string) bool { return name == e.title }), anyOf: w.anyOf, stillByHand: w.stillByHand}
 			})
 			m.forget(e)
 		}

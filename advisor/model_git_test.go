@@ -38,7 +38,7 @@ func (m *model) committed(subject, parent string, whole func(*modelEntry) bool) 
 func (m *model) loosen(commit string) {
 	before := m.textAt(commit)
 	for line, w := range m.authors {
-		m.authors[line] = writers{w.names, w.anyOf || len(w.names) > 1 && slices.Contains(before, line)}
+		m.authors[line] = writers{names: w.names, anyOf: w.anyOf || len(w.names) > 1 && slices.Contains(before, line), stillByHand: w.stillByHand}
 	}
 }
 
@@ -236,7 +236,7 @@ func (m *model) returnToHead() {
 	inHead := maps.Clone(m.atCommit[m.subject("HEAD")])
 	for line, w := range m.authors {
 		if slices.ContainsFunc(m.uncommitted, func(e *modelEntry) bool { return slices.Contains(w.names, e.title) }) {
-			inHead[line] = writers{slices.Concat(w.names, inHead[line].names), true}
+			inHead[line] = writers{names: slices.Concat(w.names, inHead[line].names), anyOf: true}
 		}
 	}
 	m.authors = inHead

@@ -56,6 +56,8 @@ type writers struct {
 	names []string
 	// anyOf says that git has merged versions in which the line had different writers.
 	anyOf bool
+	// stillByHand says that in one of those versions the line was as it had been typed by hand.
+	stillByHand bool
 }
 
 func (w writers) latest() string {
@@ -82,7 +84,8 @@ func (a authorship) merged(other authorship) authorship {
 			if len(shorter) > len(longer) {
 				shorter, longer = longer, shorter
 			}
-			both[line] = writers{names: slices.Concat(shorter, longer), anyOf: true}
+			stillByHand := slices.ContainsFunc([]writers{w, a[line]}, func(side writers) bool { return side.stillByHand || side.latest() == byHand })
+			both[line] = writers{names: slices.Concat(shorter, longer), anyOf: true, stillByHand: stillByHand}
 		}
 	}
 	return both
