@@ -59,24 +59,38 @@ func (b *bench) stampedFixture(h replay.History) (replay.Repo, error) {
 	})
 }
 
-// replayed measures why, status and the size of the store after real commits.
-func (b *bench) replayed() ([]row, error) {
+// replayedHistory is the stamped fixture, and the same repository with a copy of its store to run on.
+type replayedHistory struct {
+	fixture, copy replay.Repo
+	commits       int
+	// mostEdited is the file that the most commits changed, and edits is how many did.
+	mostEdited string
+	edits      int
+}
+
+func (b *bench) afterHistory() (after replayedHistory, err error) {
 	h, err := replay.Load(b.history, "HEAD", b.commits)
 	if err != nil {
-		return nil, err
+		return after, err
 	}
-	fixture, err := b.stampedFixture(h)
+	after.commits = len(h.Commits)
+	if after.fixture, err = b.stampedFixture(h); err != nil {
+		return after, err
+	}
+	if after.mostEdited, after.edits, err = mostEditedFile(after.fixture, h.Start); err != nil {
+		return after, err
+	}
+	after.copy, err = b.withCopyOfStore(after.fixture)
+	return after, err
+}
+
+// replayed measures why, status and the size of the store after real commits.
+func (b *bench) replayed() ([]row, error) {
+	after, err := b.afterHistory()
 	if err != nil {
 		return nil, err
 	}
-	file, edits, err := mostEditedFile(fixture, h.Start)
-	if err != nil {
-		return nil, err
-	}
-	r, err := b.withCopyOfStore(fixture)
-	if err != nil {
-		return nil, err
-	}
+	fixture, r, file := after.fixture, after.copy, after.mostEdited
 	if _, err := r.Git("status"); err != nil { // This lets git bring its index up to date.
 		return nil, err
 	}
@@ -94,9 +108,9 @@ func (b *bench) replayed() ([]row, error) {
 	gitSize, gitErr := megabytes(filepath.Join(r.Dir, ".git"))
 	start, blame, gitStatus := warm[0], warm[1], warm[2]
 	return []row{
-		{fmt.Sprintf("ct why on %s, edited %d times, less process start", file, edits), warm[3] - start, blame, "ms", "git blame", 1},
+		{fmt.Sprintf("ct why on %s, edited %d times, less process start", file, after.edits), warm[3] - start, blame, "ms", "git blame", 1},
 		{"Its first call", cold[0] - start, blame, "ms", "git blame", noTarget},
-		{fmt.Sprintf("ct status after %d commits", len(h.Commits)), warm[4], start + gitStatus, "ms", "process start and git status", 2},
+		{fmt.Sprintf("ct status after %d commits", after.commits), warm[4], start + gitStatus, "ms", "process start and git status", 2},
 		{"Its first call", cold[1], start + gitStatus, "ms", "process start and git status", noTarget},
 		{"The store, with its caches", storeSize, gitSize, "MB", ".git", 2.3},
 	}, errors.Join(storeErr, gitErr)

@@ -13,22 +13,11 @@ import (
 
 // weight measures the reviewer's launch, keys and memory beside lazygit's, on the store that a real history left.
 func (b *bench) weight() (rows []row, err error) {
-	h, err := replay.Load(b.history, "HEAD", b.commits)
+	after, err := b.afterHistory()
 	if err != nil {
 		return nil, err
 	}
-	fixture, err := b.stampedFixture(h)
-	if err != nil {
-		return nil, err
-	}
-	file, _, err := mostEditedFile(fixture, h.Start)
-	if err != nil {
-		return nil, err
-	}
-	r, err := b.withCopyOfStore(fixture)
-	if err != nil {
-		return nil, err
-	}
+	r, file := after.copy, after.mostEdited
 	defer func() {
 		_, restoreErr := r.Git("checkout", "--", file)
 		err = errors.Join(err, restoreErr)
@@ -52,7 +41,7 @@ func (b *bench) weight() (rows []row, err error) {
 		return nil, err
 	}
 	return []row{
-		{fmt.Sprintf("Launch until the diff shows, after %d commits", len(h.Commits)), launch[0], launch[1], "ms", "lazygit", maxLaunch},
+		{fmt.Sprintf("Launch until the diff shows, after %d commits", after.commits), launch[0], launch[1], "ms", "lazygit", maxLaunch},
 		{"Key until output there", latency[0], latency[1], "ms", "lazygit", maxKey},
 		{"Peak memory there", memory[0], memory[1], "MB", "lazygit", maxMemory},
 	}, nil
